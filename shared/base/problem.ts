@@ -1,0 +1,48 @@
+/** The way to a value inside a node's settings, such as `['aggregates', 0, 'field']`. */
+export type SettingPath = readonly (string | number)[];
+
+/** Something wrong with the user's input: where it is, and its cause. */
+export interface Problem {
+  /** The cause and, where there is one, the fix, as whole sentences. */
+  message: string;
+  /** The event file at fault. Absent when the pipeline file is. */
+  file?: string;
+  /** The place in the file, such as "line 12". */
+  place?: string;
+  node?: string;
+  /** An index into the pipeline's edges. */
+  edge?: number;
+  /** Within `node`, or else from the root of the pipeline file. */
+  setting?: SettingPath;
+  /** An offset into the text of the setting, for a mistake in an expression. */
+  character?: number;
+}
+
+/** The user's input cannot be used. Any other error is a fault of Tidemark's own. */
+export class BadInput extends Error {
+  constructor(readonly problem: Problem) {
+    super(describeProblem(problem));
+  }
+}
+
+export function formatPath(path: SettingPath): string {
+  return path.map((part, i) => (typeof part === 'number' ? `[${part}]` : i > 0 ? `.${part}` : part)).join('');
+}
+
+/** One line that names the file, the place and the cause. */
+export function describeProblem(problem: Problem, pipelineFile?: string): string {
+  const inPipeline = [
+    problem.node !== undefined && `node ${JSON.stringify(problem.node)}`,
+    problem.edge !== undefined && `edges[${problem.edge}]`,
+    problem.setting && formatPath(problem.setting),
+    problem.character !== undefined && `character ${problem.character + 1}`,
+  ];
+  const inFile = [problem.file, problem.place];
+  return [
+    pipelineFile,
+    ...[inPipeline, inFile].map((parts) => parts.filter(Boolean).join(', ')),
+    problem.message,
+  ]
+    .filter(Boolean)
+    .join(': ');
+}

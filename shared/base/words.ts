@@ -1,0 +1,56 @@
+const NUMBER = new Intl.NumberFormat('en-US', { maximumFractionDigits: 4 });
+
+export function formatNumber(value: number): string {
+  return NUMBER.format(value);
+}
+
+/** `1 row`, `1,200 rows`. */
+export function count(n: number, one: string, many = `${one}s`): string {
+  return `${formatNumber(n)} ${n === 1 ? one : many}`;
+}
+
+/** `a, b and c`; past `most` items, `a, b and 7 more`. */
+export function list(items: readonly string[], conjunction = 'and', most = Infinity): string {
+  const shown =
+    items.length > most ? [...items.slice(0, most), `${formatNumber(items.length - most)} more`] : items;
+  return shown.length < 2
+    ? shown.join('')
+    : `${shown.slice(0, -1).join(', ')} ${conjunction} ${shown.at(-1)}`;
+}
+
+export function shorten(text: string, most = 60): string {
+  return text.length > most ? `${text.slice(0, most - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
+}
+
+/** A user's value inside a message. */
+export function quote(value: unknown): string {
+  return shorten(JSON.stringify(value) ?? 'nothing');
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** ` Did you mean "card"?` when one of `names` is a slip of the finger away, else nothing. */
+export function didYouMean(typed: string, names: readonly string[]): string {
+  let best: string | undefined;
+  let limit = Math.min(2, Math.floor(typed.length / 2));
+  for (const name of names) {
+    if (Math.abs(name.length - typed.length) > limit || name.length > 64) continue;
+    const edits = editDistance(typed.toLowerCase(), name.toLowerCase());
+    if (edits <= limit) [best, limit] = [name, edits - 1];
+  }
+  return best === undefined ? '' : ` Did you mean ${quote(best)}?`;
+}
+
+function editDistance(a: string, b: string): number {
+  let above = Array.from({ length: b.length + 1 }, (_, j) => j);
+  for (let i = 0; i < a.length; i++) {
+    const row = [i + 1];
+    for (let j = 0; j < b.length; j++) {
+      row.push(Math.min(row[j]! + 1, above[j + 1]! + 1, above[j]! + Number(a[i] !== b[j])));
+    }
+    above = row;
+  }
+  return above[b.length]!;
+}

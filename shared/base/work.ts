@@ -1,0 +1,33 @@
+export interface Progress {
+  /** What is being done, such as "Reading payments.csv". */
+  doing: string;
+  /** From 0 to 1. */
+  done: number;
+}
+
+/**
+ * Long work that pauses every few milliseconds to report progress. Whoever drives it can answer
+ * queries between pauses, and cancels it by not resuming.
+ */
+export type Work<Result> = Generator<Progress, Result, void>;
+
+export function finish<Result>(work: Work<Result>): Result {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** Runs `work` as part `index` of `parts` equal parts of a larger job. */
+export function* asPart<Result>(
+  work: Work<Result>,
+  doing: string,
+  index: number,
+  parts: number,
+): Work<Result> {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+    yield { doing, done: (index + step.value.done) / parts };
+  }
+}

@@ -1,0 +1,40 @@
+import type { Row, Value } from '../base/values';
+
+/** Rows as a file, the pipeline or the generator gave them, before any field is taken as a time. */
+export interface Table {
+  readonly length: number;
+  /** Every field that any row has, nested ones as dotted paths, in order of first appearance. */
+  readonly fields: readonly string[];
+  /** Kafka messages without a value, which are passed over. */
+  readonly tombstones: number;
+  /** Reads one field fast, with null for a row that lacks it; undefined if no row has the field. */
+  reader(field: string): ((row: number) => Value) | undefined;
+  row(index: number): Row;
+  /** Where the user finds a row: "line 12" in a file, "row 11" otherwise. */
+  place(index: number): string;
+}
+
+/** Something worth knowing about a source's rows, found while reading them. It becomes a finding. */
+export interface InputNote {
+  code: string;
+  severity: 'notice' | 'warning';
+  message: string;
+}
+
+/** A source's rows with their times and partitions. The arrays other than `order` are indexed by table row. */
+export interface Events {
+  readonly table: Table;
+  readonly eventTimes: Float64Array;
+  readonly arrivalTimes: Float64Array;
+  /** An index into `partitions`. */
+  readonly partitionOf: Uint16Array;
+  /** The name of each partition that exists, silent ones included; at least one. */
+  readonly partitions: readonly string[];
+  /** The table rows to read, by arrival and then by row. Skipped rows are not in it. */
+  readonly order: Uint32Array;
+  /** Unreadable rows that the user chose to skip. */
+  readonly skipped: number;
+  /** True with no `arrivalTime`, or with one that is the producer's clock. */
+  readonly arrivalEstimated: boolean;
+  readonly notes: readonly InputNote[];
+}
