@@ -1,0 +1,37 @@
+// The pipeline as its file writes it. Settings stay as they were typed, and fields that this
+// version does not know stay too, so that a save loses nothing. `graph.ts` reads and checks it.
+
+export const FORMAT_VERSION = 1;
+
+export interface PipelineNode {
+  id: string;
+  type: string;
+  label?: string;
+  position?: { x: number; y: number };
+  [setting: string]: unknown;
+}
+
+export interface PipelineEdge {
+  from: string;
+  to: string;
+  output?: string;
+  input?: string;
+  [unknown: string]: unknown;
+}
+
+export interface Pipeline {
+  version: number;
+  name?: string;
+  run?: Record<string, unknown>;
+  nodes: PipelineNode[];
+  edges: PipelineEdge[];
+  [unknown: string]: unknown;
+}
+
+export function emptyPipeline(): Pipeline {
+  return { version: FORMAT_VERSION, name: 'Untitled', nodes: [], edges: [] };
+}
+
+export function nameOf(node: PipelineNode): string {
+  return node.label || node.id;
+}

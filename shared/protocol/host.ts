@@ -1,0 +1,105 @@
+import type { Problem } from '../base/problem';
+import type { Progress } from '../base/work';
+import type { Pipeline } from '../model/pipeline';
+import type { JobName, JobParams, JobResult } from './jobs';
+import type { QueryName, QueryParams, QueryResult } from './queries';
+
+/** What a call that depends on the user's input gives. Only Tidemark's own faults reject. */
+export type Outcome<T> =
+  { status: 'done'; value: T } | { status: 'refused'; problems: Problem[] } | { status: 'cancelled' };
+
+export interface OpenDocument {
+  pipeline: Pipeline;
+  /** Absent until it is first saved. */
+  path?: string;
+  /** Whether it holds work that its file does not. */
+  unsaved: boolean;
+}
+
+export interface Startup {
+  shell: 'desktop' | 'browser';
+  /** The file asked for, else unsaved work from last time, else the last file, else the example. */
+  document: OpenDocument;
+  /** Unsaved work from last time that is not `document`, to offer to the user. */
+  drafts: Draft[];
+  /** Why the file asked for could not be opened. */
+  problem?: Problem;
+}
+
+export interface Draft {
+  id: string;
+  name: string;
+  path?: string;
+}
+
+export interface FileRequest {
+  mode: 'open' | 'save';
+  title: string;
+  /** Without dots; empty for any file. */
+  extensions: string[];
+  /** The folder to start in, or the path to suggest. */
+  near?: string;
+}
+
+export interface Folder {
+  path: string;
+  parent?: string;
+  separator: string;
+  entries: { name: string; path: string; folder: boolean; bytes: number }[];
+}
+
+/** Chosen by the renderer: names a run or a job in progress reports, queries and `cancel`. */
+export type Ticket = number;
+
+/** What the renderer may ask of the host, over IPC or a WebSocket alike. */
+export interface HostApi {
+  start(): Promise<Startup>;
+  open(path: string): Promise<Outcome<OpenDocument>>;
+  /**
+   * Writes `document` to `path` atomically, and gives it back as saved: a source's `file` is
+   * rewritten to stay right from the new folder. Refused with a `place` of "changed on disk" when
+   * another program wrote the file since it was read, unless `overwrite` is set.
+   */
+  save(document: OpenDocument, path: string, overwrite?: boolean): Promise<Outcome<OpenDocument>>;
+  /** Called after every edit. Unsaved work is kept where it survives a crash; a saved document clears it. */
+  keepDraft(document: OpenDocument): Promise<void>;
+  openDraft(id: string): Promise<Outcome<OpenDocument>>;
+  discardDraft(id: string): Promise<void>;
+  recentFiles(): Promise<string[]>;
+
+  /** The native dialog; desktop only. In a browser the renderer shows its own, from `listFolder`. */
+  pickFile(request: FileRequest): Promise<string | undefined>;
+  listFolder(path?: string): Promise<Outcome<Folder>>;
+  /** Keeps a file that was dropped on a browser, which tells no paths, and gives its path. */
+  keepUpload(name: string, bytes: Uint8Array): Promise<Outcome<string>>;
+  writeFile(path: string, content: string | Uint8Array): Promise<Outcome<void>>;
+  copyText(text: string): Promise<void>;
+
+  /** Cancels the run before it. The last two runs that finished can be queried by their tickets. */
+  run(ticket: Ticket, pipeline: Pipeline, path?: string): Promise<Outcome<void>>;
+  /** Undefined when that run is no longer held. */
+  query<Name extends QueryName>(
+    run: Ticket,
+    name: Name,
+    params: QueryParams<Name>,
+  ): Promise<QueryResult<Name> | undefined>;
+  /** `path` is the pipeline file's, for sources that name a file relative to it. */
+  job<Name extends JobName>(
+    ticket: Ticket,
+    name: Name,
+    params: JobParams<Name>,
+    path?: string,
+  ): Promise<Outcome<JobResult<Name>>>;
+  cancel(ticket: Ticket): Promise<void>;
+}
+
+export type MenuCommand =
+  'new' | 'open' | 'save' | 'save-as' | 'export-mermaid' | 'undo' | 'redo' | 'tidy' | 'fit' | 'commands';
+
+/** What the host tells the renderer. */
+export interface RendererApi {
+  progress(ticket: Ticket, progress: Progress): void;
+  command(command: MenuCommand): void;
+  /** The system asks for a file to be opened: a double click, a second launch or the recent files menu. */
+  openRequested(path: string): void;
+}
