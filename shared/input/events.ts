@@ -12,6 +12,24 @@ export interface Table {
   row(index: number): Row;
   /** Where the user finds a row: "line 12" in a file, "row 11" otherwise. */
   place(index: number): string;
+  /** The field's own storage, not to be changed, if every row has a number there. */
+  numbers?(field: string): Float64Array | undefined;
+  /** Absent for inline and generated rows. */
+  readonly file?: FileFacts;
+}
+
+/** What reading a file found, besides its rows. */
+export interface FileFacts {
+  /** The path as the pipeline writes it. */
+  readonly name: string;
+  /** For a person to read, such as "CSV with semicolons". */
+  readonly format: string;
+  /** Set for a Kafka dump: whose clock `kafka.timestamp` is. */
+  readonly kafkaClock?: 'producer' | 'broker';
+  /** How many lines could not be made into rows, and so are not in the table. */
+  readonly unreadable: number;
+  readonly firstUnreadable?: { readonly place: string; readonly message: string };
+  readonly notes: readonly InputNote[];
 }
 
 /** Something worth knowing about a source's rows, found while reading them. It becomes a finding. */

@@ -1,0 +1,89 @@
+import { BadInput } from '../base/problem';
+import type { Value } from '../base/values';
+import { list, quote } from '../base/words';
+import type { Work } from '../base/work';
+import type { Events, InputNote, Table } from './events';
+import type { BackfillSettings } from './source-settings';
+import { inSteps, sortByTime, spread } from './steps';
+
+/** With no arrival time, rows come in file order, each at the largest event time so far. */
+export function estimateArrivals(rows: Uint32Array, eventTimes: Float64Array): Float64Array {
+  const arrivals = new Float64Array(eventTimes.length);
+  let newest = -Infinity;
+  for (let i = 0; i < rows.length; i++) arrivals[rows[i]!] = newest = Math.max(newest, eventTimes[rows[i]!]!);
+  return arrivals;
+}
+
+/** A Kafka partition is read in order, so a row arrives no earlier than the one before it there. */
+export function* keepLogOrder(
+  table: Table,
+  rows: Uint32Array,
+  times: Float64Array,
+  partitionOf: Uint16Array,
+): Work<Float64Array> {
+  const arrivals = times.slice();
+  const topicOf = table.reader('kafka.topic');
+  const logOf = table.reader('kafka.partition') ?? ((row: number) => partitionOf[row]!);
+  const topics = new Map<Value, Map<Value, number>>();
+  yield* inSteps('Reading partitions', rows.length, (from, to) => {
+    for (const row of rows.subarray(from, to)) {
+      const topic = topicOf?.(row) ?? null;
+      const newest = topics.get(topic) ?? topics.set(topic, new Map()).get(topic)!;
+      arrivals[row] = Math.max(arrivals[row]!, newest.get(logOf(row)) ?? -Infinity);
+      newest.set(logOf(row), arrivals[row]);
+    }
+  });
+  return arrivals;
+}
+
+/**
+ * Warns when file order, taken as arrival order, cannot be that. It counts the pairs of rows in one
+ * partition that stand the wrong way round: none when sorted, half when shuffled, all when reversed.
+ */
+export function fileOrderNotes({ order, eventTimes, partitionOf, table }: Events): InputNote[] {
+  const sample = spread(order.length, 400).map((i) => order[i]!);
+  let [pairs, reversed] = [0, 0];
+  sample.forEach((later, i) => {
+    for (const earlier of sample.slice(0, i)) {
+      if (partitionOf[earlier] !== partitionOf[later] || eventTimes[earlier] === eventTimes[later]) continue;
+      pairs++;
+      if (eventTimes[earlier]! > eventTimes[later]!) reversed++;
+    }
+  });
+  const share = reversed / pairs;
+  // A few late rows in a short file are a large share of its pairs.
+  const shuffled = pairs >= 60 && share > (pairs < 1000 ? 0.38 : 0.3);
+  const newestFirst = pairs >= 3 && share > 0.85;
+  if (!shuffled && !newestFirst) return [];
+  const message =
+    `${table.file ? 'The file looks' : 'The rows look'} ${newestFirst ? 'sorted newest first' : 'shuffled, or sorted by something other than time'} ` +
+    `(${Math.round(share * 100)}% of pairs of rows are the wrong way round), and with no arrivalTime that order is ` +
+    'taken as arrival order, so most rows seem late; set arrivalTime, or sort the rows oldest first.';
+  return [{ code: 'file-order', severity: 'warning', message }];
+}
+
+/** The same rows read as a backlog, from the moment that the last of them came. */
+export function* asBackfill(events: Events, { speed, lead, partition }: BackfillSettings): Work<Events> {
+  const { order, partitions, partitionOf } = events;
+  if (order.length === 0) return events;
+  const racer =
+    partition === undefined
+      ? order.reduce((lowest, row) => Math.min(lowest, partitionOf[row]!), Infinity)
+      : partitions.indexOf(partition);
+  if (racer < 0) {
+    throw new BadInput({
+      setting: ['backfill', 'partition'],
+      message: `There is no partition ${quote(partition)}. Give ${list(partitions.map(quote), 'or', 8)}.`,
+    });
+  }
+  const first = events.arrivalTimes[order[0]!]!;
+  const start = events.arrivalTimes[order.at(-1)!]!;
+  const arrivalTimes = new Float64Array(events.arrivalTimes.length);
+  yield* inSteps('Planning the backfill', order.length, (from, to) => {
+    for (const row of order.subarray(from, to)) {
+      const pace = partitionOf[row] === racer ? speed * lead : speed;
+      arrivalTimes[row] = start + Math.floor((events.arrivalTimes[row]! - first) / pace);
+    }
+  });
+  return { ...events, arrivalTimes, order: yield* sortByTime(order.slice(), arrivalTimes) };
+}

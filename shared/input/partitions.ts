@@ -1,0 +1,66 @@
+import { BadInput } from '../base/problem';
+import { asText, compareValues, type Value } from '../base/values';
+import { count, formatNumber, list, quote } from '../base/words';
+import type { Work } from '../base/work';
+import type { Events, Table } from './events';
+import { badRow, type NamedField } from './fields';
+import { LIMITS } from './limits';
+import { inSteps } from './steps';
+
+/** Gives each of `rows` its partition. Partitions are in order of their names, silent ones included. */
+export function* assignPartitions(
+  table: Table,
+  rows: Uint32Array,
+  field: NamedField | undefined,
+  declared: number | undefined,
+): Work<Pick<Events, 'partitionOf' | 'partitions'>> {
+  const partitionOf = new Uint16Array(table.length);
+  const seen: string[] = [];
+  if (field) {
+    const byValue = new Map<Value, number>();
+    const discover = (value: Value, row: number): number => {
+      const name = asText(value);
+      if (!seen.includes(name) && seen.push(name) > LIMITS.partitions) {
+        const cause = `${quote(field.name)} has more than ${formatNumber(LIMITS.partitions)} distinct values`;
+        throw badRow(
+          table,
+          field,
+          row,
+          `${cause}, the most partitions a source may have. Is it a key instead?`,
+        );
+      }
+      byValue.set(value, seen.indexOf(name));
+      return seen.indexOf(name);
+    };
+    yield* inSteps('Reading partitions', rows.length, (from, to) => {
+      for (let i = from; i < to; i++) {
+        const row = rows[i]!;
+        const read = field.read(row);
+        const value = typeof read === 'object' ? asText(read) : read;
+        partitionOf[row] = byValue.get(value) ?? discover(value, row);
+      }
+    });
+  }
+  if (seen.length === 0) seen.push('0');
+  if (declared !== undefined && declared < seen.length) {
+    throw new BadInput({
+      file: table.file?.name,
+      setting: ['partitions'],
+      message: `This is ${declared}, but the rows have ${count(seen.length, 'partition')}: ${list(seen.map(quote), 'and', 8)}.`,
+    });
+  }
+  const partitions = withSilent(seen, declared ?? seen.length);
+  const moved = seen.map((name) => partitions.indexOf(name));
+  if (moved.some((to, from) => to !== from)) {
+    for (let row = 0; row < partitionOf.length; row++) partitionOf[row] = moved[partitionOf[row]!]!;
+  }
+  return { partitionOf, partitions };
+}
+
+/** Silent partitions take the lowest free numbers, as a topic's would. */
+function withSilent(seen: readonly string[], total: number): string[] {
+  const numbered = seen.every((name) => /^\d+$/.test(name));
+  const names = new Set(numbered ? seen : seen.toSorted(compareValues));
+  for (let i = 0; names.size < total; i++) names.add(numbered ? `${i}` : `silent ${i + 1}`);
+  return numbered ? [...names].toSorted(compareValues) : [...names];
+}

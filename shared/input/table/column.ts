@@ -1,0 +1,80 @@
+import { isRow, type Row, type Value } from '../../base/values';
+import { grown } from './grow';
+import { TextPool } from './text-pool';
+
+// What a cell holds. A cell that was never set is absent.
+export const ABSENT = 0;
+export const NULL = 1;
+export const NUMBER = 2;
+export const TEXT = 3;
+const BOOLEAN = 4;
+/** Kept as JSON text. */
+const LIST = 5;
+/** Its fields are in the column's children. */
+const OBJECT = 6;
+
+/** One field of every row, in typed arrays. */
+export class Column {
+  kinds = new Uint8Array(0);
+  /** A number, or an id in `texts`. */
+  values = new Float64Array(0);
+  readonly texts = new TextPool();
+  readonly children = new Map<string, Column>();
+  /** Whether some row has something other than an object here. */
+  isLeaf = false;
+
+  reserve(rows: number): void {
+    if (rows <= this.kinds.length) return;
+    this.kinds = grown(this.kinds, rows);
+    this.values = grown(this.values, rows);
+  }
+
+  put(row: number, kind: number, value: number): void {
+    if (row >= this.kinds.length) this.reserve(row * 2 + 64);
+    this.kinds[row] = kind;
+    this.values[row] = value;
+  }
+
+  /** An object's fields are for the caller to set, in `children`. */
+  set(row: number, value: Value): void {
+    if (isRow(value)) return this.put(row, OBJECT, 0);
+    this.isLeaf = true;
+    if (typeof value === 'string') this.put(row, TEXT, this.texts.add(value));
+    else if (typeof value === 'number') this.put(row, Number.isFinite(value) ? NUMBER : NULL, value);
+    else if (typeof value === 'boolean') this.put(row, BOOLEAN, Number(value));
+    else if (value === null) this.put(row, NULL, 0);
+    else this.put(row, LIST, this.texts.add(JSON.stringify(value)));
+  }
+
+  has(row: number): boolean {
+    return (this.kinds[row] ?? ABSENT) !== ABSENT;
+  }
+
+  get(row: number): Value {
+    const kind = this.kinds[row];
+    if (kind === NUMBER) return this.values[row]!;
+    if (kind === TEXT) return this.texts.get(this.values[row]!);
+    if (kind === BOOLEAN) return this.values[row] === 1;
+    if (kind === LIST) return JSON.parse(this.texts.get(this.values[row]!)) as Value;
+    return kind === OBJECT ? this.object(row) : null;
+  }
+
+  object(row: number): Row {
+    const object: Record<string, Value> = {};
+    for (const [name, child] of this.children) {
+      if (!child.has(row)) continue;
+      // Assigning this one name would replace the object's prototype.
+      if (name === '__proto__')
+        Object.defineProperty(object, name, { value: child.get(row), enumerable: true });
+      else object[name] = child.get(row);
+    }
+    return object;
+  }
+
+  /** The first `rows` values, if all are numbers. */
+  numbers(rows: number): Float64Array | undefined {
+    const { kinds } = this;
+    for (let row = 0; row < rows; row++) if (kinds[row] !== NUMBER) return undefined;
+    return this.values.subarray(0, rows);
+  }
+}

@@ -1,0 +1,58 @@
+import { DAY, HOUR, MINUTE, SECOND } from '../../base/duration';
+
+const MONTHS = 'january february march april may june july august september october november december'.split(
+  ' ',
+);
+
+/** Hours ahead of UTC. Names with several meanings, such as CST, IST and BST, are left out. */
+const ZONE_NAMES = new Map(
+  Object.entries({
+    ...{ z: 0, ut: 0, utc: 0, gmt: 0, wet: 0, west: 1, cet: 1, cest: 2, eet: 2, eest: 3, jst: 9, kst: 9 },
+    ...{ est: -5, edt: -4, mst: -7, mdt: -6, pst: -8, pdt: -7, aest: 10, aedt: 11 },
+  }),
+);
+
+/** Midnight of a date as if in UTC; NaN if there is no such date. */
+export function dateValue(year: number, month: number, day: number): number {
+  if (!(year >= 1 && year <= 9999 && month >= 1 && month <= 12 && day >= 1)) return NaN;
+  const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+  if (day > (month === 2 ? 28 + Number(leap) : 30 + ((month + (month >> 3)) & 1))) return NaN;
+  // Date.UTC takes years below 100 as 19xx. The calendar repeats every 400 years.
+  return Date.UTC(year + 400, month - 1, day) - 146_097 * DAY;
+}
+
+/** Time since midnight; NaN if no clock shows it. `half` is "am" or "pm" on a twelve-hour clock. */
+export function clockValue(hour: number, minute: number, second: number, half?: string): number {
+  if (half !== undefined) {
+    if (hour > 12) return NaN;
+    return clockValue((hour % 12) + (/^p/i.test(half) ? 12 : 0), minute, second);
+  }
+  const valid = hour < 24 ? minute < 60 && second <= 60 : hour === 24 && minute + second === 0;
+  return valid ? hour * HOUR + minute * MINUTE + second * SECOND : NaN;
+}
+
+/** The whole milliseconds in the digits after a second's point. */
+export function fractionValue(digits = ''): number {
+  return Number(digits.slice(0, 3).padEnd(3, '0'));
+}
+
+/** From 1 to 12 for an English name or its first three or more letters, else NaN. */
+export function monthNamed(name: string): number {
+  const start = name.toLowerCase();
+  return (start.length >= 3 && MONTHS.findIndex((month) => month.startsWith(start)) + 1) || NaN;
+}
+
+/** Two digits mean 1969 to 2068, as in POSIX. */
+export function fullYear(digits: string): number {
+  const year = Number(digits);
+  if (digits.length === 2) return year + (year < 69 ? 2000 : 1900);
+  return digits.length === 4 ? year : NaN;
+}
+
+/** How far ahead of UTC `Z`, `CET`, `+0100` or `GMT-5` is; NaN for anything else. */
+export function offsetValue(text: string): number {
+  const match = /^(?:utc|gmt)? ?([+-])(\d\d?)(?::?([0-5]\d))?$/i.exec(text);
+  if (!match) return (ZONE_NAMES.get(text.toLowerCase()) ?? NaN) * HOUR;
+  const size = Number(match[2]) * HOUR + Number(match[3] ?? 0) * MINUTE;
+  return size > 18 * HOUR ? NaN : match[1] === '-' ? -size : size;
+}
