@@ -1,4 +1,5 @@
-import type { Problem } from '../base/problem';
+import { BadInput, type Problem } from '../base/problem';
+import type { Value } from '../base/values';
 import type { Progress } from '../base/work';
 import type { Pipeline } from '../model/pipeline';
 import type { JobName, JobParams, JobResult } from './jobs';
@@ -7,6 +8,26 @@ import type { QueryName, QueryParams, QueryResult } from './queries';
 /** What a call that depends on the user's input gives. Only Tidemark's own faults reject. */
 export type Outcome<T> =
   { status: 'done'; value: T } | { status: 'refused'; problems: Problem[] } | { status: 'cancelled' };
+
+export function refusal(...problems: Problem[]): Outcome<never> {
+  return { status: 'refused', problems };
+}
+
+/** What `act` gives, or a refusal if it throws `BadInput`. */
+export async function outcomeOf<T>(act: () => Promise<T>): Promise<Outcome<T>> {
+  try {
+    return { status: 'done', value: await act() };
+  } catch (error) {
+    if (error instanceof BadInput) return refusal(error.problem);
+    throw error;
+  }
+}
+
+/** The `place` of the problem when a save would overwrite another program's work. */
+export const CHANGED_ON_DISK = 'changed on disk';
+
+/** The largest file that `keepUpload` takes. A file that is chosen by its path has no such limit. */
+export const MAX_UPLOAD_BYTES = 256 * 2 ** 20;
 
 export interface OpenDocument {
   pipeline: Pipeline;
@@ -57,15 +78,24 @@ export interface HostApi {
   open(path: string): Promise<Outcome<OpenDocument>>;
   /**
    * Writes `document` to `path` atomically, and gives it back as saved: a source's `file` is
-   * rewritten to stay right from the new folder. Refused with a `place` of "changed on disk" when
+   * rewritten to stay right from the new folder. Refused with a `place` of `CHANGED_ON_DISK` when
    * another program wrote the file since it was read, unless `overwrite` is set.
    */
   save(document: OpenDocument, path: string, overwrite?: boolean): Promise<Outcome<OpenDocument>>;
-  /** Called after every edit. Unsaved work is kept where it survives a crash; a saved document clears it. */
+  /** Whether another program wrote `path` since it was opened or saved here. Worth asking on regaining focus. */
+  changedOnDisk(path: string): Promise<boolean>;
+  /**
+   * Called after every edit. Unsaved work is kept where it survives a crash; a saved document clears it.
+   * A window has one draft, so ask before putting another document in the place of an unsaved one.
+   */
   keepDraft(document: OpenDocument): Promise<void>;
   openDraft(id: string): Promise<Outcome<OpenDocument>>;
   discardDraft(id: string): Promise<void>;
   recentFiles(): Promise<string[]>;
+
+  /** A small store that outlasts the window, for lesson progress and the like. Undefined until written. */
+  readSetting(name: string): Promise<Value | undefined>;
+  writeSetting(name: string, value: Value): Promise<void>;
 
   /** The native dialog; desktop only. In a browser the renderer shows its own, from `listFolder`. */
   pickFile(request: FileRequest): Promise<string | undefined>;
@@ -73,6 +103,8 @@ export interface HostApi {
   /** Keeps a file that was dropped on a browser, which tells no paths, and gives its path. */
   keepUpload(name: string, bytes: Uint8Array): Promise<Outcome<string>>;
   writeFile(path: string, content: string | Uint8Array): Promise<Outcome<void>>;
+  /** `files` maps paths within the folder to their text. Nothing is written if one would land outside it. */
+  writeFolder(path: string, files: Record<string, string>): Promise<Outcome<void>>;
   copyText(text: string): Promise<void>;
 
   /** Cancels the run before it. The last two runs that finished can be queried by their tickets. */
@@ -102,4 +134,15 @@ export interface RendererApi {
   command(command: MenuCommand): void;
   /** The system asks for a file to be opened: a double click, a second launch or the recent files menu. */
   openRequested(path: string): void;
+}
+
+/** These are told, and not answered. */
+export const RENDERER_EVENTS: (keyof RendererApi)[] = ['progress', 'command', 'openRequested'];
+
+/** What Electron's preload gives the page as `window.tidemark`. Messages are in the codec's text. */
+export interface DesktopBridge {
+  post(message: string): void;
+  listen(listener: (message: string) => void): void;
+  /** Takes a DOM `File`; empty if that is not on a disk. */
+  pathOf(file: object): string;
 }

@@ -1,0 +1,109 @@
+import { randomBytes } from 'node:crypto';
+import { access, constants, mkdir, open, readlink, realpath, rename, rm, stat } from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { BadInput } from '../../shared/base/problem';
+import { quote } from '../../shared/base/words';
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'There is no such file or folder.',
+  ENOTDIR: 'A part of the path is not a folder.',
+  EEXIST: 'A part of the path is not a folder.',
+  EISDIR: 'This is a folder, not a file.',
+  EACCES: 'Permission is denied.',
+  EPERM: 'Permission is denied.',
+  EROFS: 'The disk is read-only.',
+  ENOSPC: 'The disk is full.',
+  EDQUOT: 'The disk quota is used up.',
+  EFBIG: 'The file would be larger than the system allows.',
+  EBUSY: 'Another program is using it.',
+  ELOOP: 'Its symbolic links go round in a circle.',
+  ENAMETOOLONG: 'The name is too long.',
+  ERR_INVALID_ARG_VALUE: 'This is not a valid path.',
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** Runs `act`, turning the system's refusal into `BadInput` that opens with `failure`. */
+export async function onDisk<T>(
+  failure: string,
+  file: string | undefined,
+  act: () => Promise<T>,
+): Promise<T> {
+  try {
+    return await act();
+  } catch (error) {
+    const code = errorCode(error);
+    if (code === undefined) throw error;
+    throw new BadInput({ file, message: `${failure} ${CAUSES[code] ?? `The system reports ${code}.`}` });
+  }
+}
+
+/** After a kill, a power cut or a full disk, the file is either as it was or complete. */
+export function writeAtomically(path: string, content: string | Uint8Array): Promise<void> {
+  return onDisk('It could not be written, and is as it was.', path, async () => {
+    const old = await stat(path).catch(() => undefined);
+    if (old && !old.isFile()) {
+      throw new BadInput({ file: path, message: old.isDirectory() ? CAUSES.EISDIR! : 'This is not a file.' });
+    }
+    const target = await followLinks(resolve(path));
+    // Renaming would get past a file that its owner made read-only.
+    if (old) await access(target, constants.W_OK);
+    const temporary = join(dirname(target), `.tidemark-${randomBytes(6).toString('hex')}.tmp`);
+    const file = await open(temporary, 'wx', old?.mode);
+    try {
+      if (old) {
+        // Only root may give a file away, and some disks have no owners or modes.
+        await file.chown(old.uid, old.gid).catch(() => {});
+        await file.chmod(old.mode).catch(() => {});
+      }
+      await file.writeFile(content);
+      await file.sync();
+      await file.close();
+      await rename(temporary, target);
+    } catch (error) {
+      await file.close().catch(() => {});
+      await rm(temporary, { force: true });
+      throw error;
+    }
+  });
+}
+
+/** As `writeAtomically`, but makes the folders that lead to the file. */
+export async function writeWithFolders(path: string, content: string | Uint8Array): Promise<void> {
+  const folder = dirname(path);
+  await onDisk('The folder could not be made.', folder, () => mkdir(folder, { recursive: true }));
+  await writeAtomically(path, content);
+}
+
+/** `files` maps paths within `folder` to their text. Nothing is written if one would land outside. */
+export async function writeFolder(folder: string, files: Record<string, string>): Promise<void> {
+  await onDisk('The folder could not be written.', folder, async () => {
+    const root = await followLinks(resolve(folder));
+    for (const name of Object.keys(files)) {
+      if (isAbsolute(name) || !isInside(root, await followLinks(resolve(folder, name)))) {
+        const message = `${quote(name)} would be outside this folder, so nothing was written.`;
+        throw new BadInput({ file: folder, message });
+      }
+    }
+  });
+  for (const [name, text] of Object.entries(files)) await writeWithFolders(resolve(folder, name), text);
+}
+
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '' && way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+/** `realpath`, also for a file that is yet to be made and for a link to one. */
+async function followLinks(path: string): Promise<string> {
+  try {
+    return await realpath(path);
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT' || dirname(path) === path) throw error;
+    const folder = await followLinks(dirname(path));
+    const link = await readlink(path).catch(() => undefined);
+    return link === undefined ? join(folder, basename(path)) : followLinks(resolve(folder, link));
+  }
+}

@@ -1,0 +1,55 @@
+import { readFile, stat } from 'node:fs/promises';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { BadInput } from '../../shared/base/problem';
+import { parsePipeline } from '../../shared/model/file';
+import type { Pipeline } from '../../shared/model/pipeline';
+import { isInside, onDisk } from './disk';
+
+const MAX_MEGABYTES = 256;
+
+export async function readPipelineFile(path: string): Promise<{ pipeline: Pipeline; bytes: Uint8Array }> {
+  const bytes = await onDisk('It could not be read.', undefined, async () => {
+    const found = await stat(path);
+    // A device may never end.
+    if (found.isCharacterDevice() || found.isBlockDevice()) {
+      throw new BadInput({ message: 'This is a device, not a file.' });
+    }
+    if (found.size > MAX_MEGABYTES * 2 ** 20) {
+      const message = `A pipeline file may have at most ${MAX_MEGABYTES} MB. Keep its rows in an event file.`;
+      throw new BadInput({ message });
+    }
+    return readFile(path);
+  });
+  return { pipeline: parsePipeline(decode(bytes)), bytes };
+}
+
+/** PowerShell's `>` writes UTF-16. JSON starts with an ASCII character, so a zero byte tells too. */
+function decode(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  const encoding =
+    first === 0xff || second === 0 ? 'utf-16le' : first === 0xfe || first === 0 ? 'utf-16be' : 'utf-8';
+  try {
+    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  } catch {
+    // Reading on would replace characters, and a save would make that permanent.
+    const lines = new TextDecoder(encoding).decode(bytes).split('\uFFFD', 1)[0]!.split('\n');
+    const message = 'This is not UTF-8 text. Save the pipeline file as UTF-8.';
+    throw new BadInput({ message, place: `line ${lines.length}` });
+  }
+}
+
+/**
+ * The pipeline as it must read in the file `to`, having been in `from`. An event file within the new
+ * folder is named relatively, so that the folder can be handed on.
+ */
+export function relocate(pipeline: Pipeline, from: string | undefined, to: string): Pipeline {
+  const [before, after] = [from === undefined ? undefined : dirname(from), dirname(to)];
+  if (before === after) return pipeline;
+  const nodes = pipeline.nodes.map((node) => {
+    if (node.type !== 'source' || typeof node.file !== 'string' || node.file === '') return node;
+    const events = resolve(before ?? '.', node.file);
+    if (isAbsolute(node.file) && !isInside(after, events)) return node;
+    return { ...node, file: relative(after, events).replaceAll(sep, '/') };
+  });
+  return { ...pipeline, nodes };
+}

@@ -1,0 +1,24 @@
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** Where Tidemark keeps drafts, recent files, settings and uploads. */
+export function homeFolder(): string {
+  const { TIDEMARK_HOME, APPDATA, XDG_CONFIG_HOME } = process.env;
+  if (TIDEMARK_HOME) return resolve(TIDEMARK_HOME);
+  if (process.platform === 'darwin') return join(homedir(), 'Library', 'Application Support', 'Tidemark');
+  if (process.platform === 'win32') return join(APPDATA || join(homedir(), 'AppData', 'Roaming'), 'Tidemark');
+  return join(XDG_CONFIG_HOME || join(homedir(), '.config'), 'tidemark');
+}
+
+// Once built, this code is in some chunk directly under dist/main.
+const dist = dirname(dirname(fileURLToPath(import.meta.url)));
+
+/** The parts of the build that are started or served by their paths. */
+export const built = {
+  app: join(dist, 'main', 'app.js'),
+  // A packaged app keeps the worker beside its archive, where plain Node can load it.
+  worker: join(dist.replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked'), 'main', 'worker.js'),
+  preload: join(dist, 'preload', 'preload.cjs'),
+  renderer: join(dist, 'renderer'),
+};

@@ -1,0 +1,54 @@
+// The worker thread: it runs pipelines, holds their traces and answers queries on them.
+
+import { parentPort } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import { runPipeline } from '../../shared/engine/run';
+import { checkPipeline } from '../../shared/model/graph';
+import { refusal, type RendererApi, type Ticket } from '../../shared/protocol/host';
+import { startJob } from '../../shared/protocol/jobs';
+import { answer } from '../../shared/protocol/queries';
+import type { Run } from '../../shared/trace/run';
+import { EventFiles } from './event-files';
+import type { WorkerApi } from './runner';
+import { Tasks } from './tasks';
+
+/** The screen goes on asking about the run before the latest until it has redrawn. */
+const RUNS_HELD = 2;
+
+const files = new EventFiles();
+const runs = new Map<Ticket, Run>();
+const tasks = new Tasks((ticket, progress) => void host.progress(ticket, progress));
+let latest: Ticket | undefined;
+
+const api: WorkerApi = {
+  async run(ticket, pipeline, path) {
+    if (latest !== undefined) tasks.cancel(latest);
+    latest = ticket;
+    const { graph, problems } = checkPipeline(pipeline);
+    if (!graph) return refusal(...problems);
+    const outcome = await tasks.drive(ticket, () => runPipeline(pipeline, files.loader(path)));
+    if (outcome.status !== 'done') return outcome;
+    runs.delete(ticket);
+    runs.set(ticket, outcome.value);
+    for (const old of [...runs.keys()].slice(0, -RUNS_HELD)) runs.delete(old);
+    return { status: 'done', value: undefined };
+  },
+  async query(ticket, name, params) {
+    const run = runs.get(ticket);
+    return run && answer(run, name, params);
+  },
+  job(ticket, name, params, path) {
+    const context = { loader: files.loader(path), run: (held: Ticket) => runs.get(held) };
+    return tasks.drive(ticket, () => startJob(context, name, params));
+  },
+  cancel: async (ticket) => tasks.cancel(ticket),
+  ping: async () => {},
+};
+
+const host = createBirpc<Pick<RendererApi, 'progress'>, WorkerApi>(api, {
+  post: (message) => parentPort!.postMessage(message),
+  on: (listener) => parentPort!.on('message', listener),
+  eventNames: ['progress'],
+  // An answer that cannot be sent fails its own call, not the thread.
+  onGeneralError: () => true,
+});

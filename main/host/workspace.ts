@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Value } from '../../shared/base/values';
+import type { Pipeline } from '../../shared/model/pipeline';
+import { Store } from './store';
+
+const RECENT_FILES = 'recent-files';
+const MAX_RECENT_FILES = 10;
+
+export interface KeptDraft {
+  pipeline: Pipeline;
+  path?: string;
+  /** Of the file's content when this work branched from it. */
+  fingerprint?: string;
+}
+
+/** What all windows of one process share, and what outlasts them. */
+export class Workspace {
+  readonly settings: Store<Value>;
+  /** By the id of the window that wrote each. */
+  readonly drafts: Store<KeptDraft>;
+  /** The ids of open windows, whose drafts are not for others to take. */
+  readonly openWindows = new Set<string>();
+  /** The file that a new or reloaded window shows: the one asked for, then the one last worked on. */
+  current: string | undefined;
+  onRecentFiles: (() => void) | undefined;
+
+  constructor(
+    readonly home: string,
+    asked?: string,
+  ) {
+    this.settings = new Store(join(home, 'settings'));
+    this.drafts = new Store(join(home, 'drafts'));
+    this.current = asked === undefined ? undefined : resolve(asked);
+  }
+
+  async recentFiles(): Promise<string[]> {
+    return pathsIn(await this.settings.read(RECENT_FILES)).filter((path) => existsSync(path));
+  }
+
+  async noteOpened(path: string): Promise<void> {
+    this.current = path;
+    await this.settings
+      .update(RECENT_FILES, (kept) => [...new Set([path, ...pathsIn(kept)])].slice(0, MAX_RECENT_FILES))
+      // A home folder that cannot be written must not stop a file from opening.
+      .catch(() => {});
+    this.onRecentFiles?.();
+  }
+
+  async settled(): Promise<void> {
+    await Promise.all([this.settings.settled(), this.drafts.settled()]);
+  }
+}
+
+function pathsIn(kept: Value | undefined): string[] {
+  return Array.isArray(kept) ? kept.filter((path) => typeof path === 'string') : [];
+}

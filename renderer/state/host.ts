@@ -1,0 +1,99 @@
+import { createBirpc } from 'birpc';
+import { codec } from '../../shared/protocol/codec';
+import {
+  MAX_UPLOAD_BYTES,
+  refusal,
+  type DesktopBridge,
+  type HostApi,
+  type MenuCommand,
+  type Outcome,
+  type RendererApi,
+} from '../../shared/protocol/host';
+import { HostSocket } from './host-socket';
+
+interface Events extends RendererApi {
+  connection(connected: boolean): void;
+}
+
+const desktop = (globalThis as { tidemark?: DesktopBridge }).tidemark;
+const listeners = new Map<keyof Events, Set<(...args: never[]) => void>>();
+
+function emit<Name extends keyof Events>(name: Name, ...args: Parameters<Events[Name]>): void {
+  for (const listener of listeners.get(name) ?? []) listener(...(args as unknown[] as never[]));
+}
+
+/** Hears what the host tells the renderer. Gives the function that stops listening. */
+export function onHost<Name extends keyof Events>(name: Name, listener: Events[Name]): () => void {
+  const named = listeners.get(name) ?? new Set();
+  listeners.set(name, named.add(listener));
+  return () => void named.delete(listener);
+}
+
+/**
+ * Hears when a browser loses its host and when it has it back. Calls wait in between, and those that
+ * had no answer are made again. The host comes back without its runs, so run the pipeline anew.
+ */
+export function onConnection(listener: (connected: boolean) => void): () => void {
+  return onHost('connection', listener);
+}
+
+/** The native menu takes the keys for undo and redo, but a text field has a history of its own. */
+function command(name: MenuCommand): void {
+  const typing = document.activeElement?.matches(':read-write');
+  if (typing && (name === 'undo' || name === 'redo')) document.execCommand(name);
+  else emit('command', name);
+}
+
+class Disconnected extends Error {}
+
+const channel =
+  desktop ??
+  new HostSocket((connected) => {
+    if (!connected) void rpc.$rejectPendingCalls(({ reject }) => reject(new Disconnected()));
+    emit('connection', connected);
+  });
+
+const rpc = createBirpc<HostApi, RendererApi>(
+  {
+    progress: (ticket, progress) => emit('progress', ticket, progress),
+    command,
+    openRequested: (path) => emit('openRequested', path),
+  },
+  {
+    ...codec,
+    post: (message: string) => channel.post(message),
+    on: (listener) => channel.listen(listener),
+  },
+);
+
+async function call(name: keyof HostApi, args: unknown[]): Promise<unknown> {
+  if (name === 'copyText' && !desktop) return navigator.clipboard.writeText(args[0] as string);
+  for (;;) {
+    try {
+      return await rpc.$callRaw({ method: name, args });
+    } catch (error) {
+      if (!(error instanceof Disconnected)) throw error;
+    }
+  }
+}
+
+/** Over IPC in the desktop app, else over a WebSocket. */
+export const host = new Proxy({} as HostApi, {
+  get:
+    (_, name: keyof HostApi) =>
+    (...args: unknown[]) =>
+      call(name, args),
+});
+
+/** A browser tells no paths, so there the host keeps a copy of the file. */
+export async function pathOfDropped(file: File): Promise<Outcome<string>> {
+  const path = desktop?.pathOf(file);
+  if (path) return { status: 'done', value: path };
+  if (file.size > MAX_UPLOAD_BYTES) {
+    const message = `A browser can hand over ${MAX_UPLOAD_BYTES / 2 ** 20} MB at most. Choose the file from its folder instead.`;
+    return refusal({ file: file.name, message });
+  }
+  const bytes = await file.arrayBuffer().catch(() => undefined);
+  if (!bytes) return refusal({ file: file.name, message: 'It could not be read. Is it a folder?' });
+  return host.keepUpload(file.name, new Uint8Array(bytes));
+}

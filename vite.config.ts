@@ -1,0 +1,74 @@
+import { builtinModules } from 'node:module';
+import { resolve } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { defineConfig, type Plugin } from 'vite';
+
+const here = (path: string): string => resolve(import.meta.dirname, path);
+const dist = resolve(process.env.TIDEMARK_DIST || here('dist'));
+
+/** Node then reads the bundle as ES modules wherever it lies, as when it is unpacked from an asar. */
+const markAsModules: Plugin = {
+  name: 'mark-as-modules',
+  applyToEnvironment: ({ name }) => name === 'main',
+  generateBundle() {
+    this.emitFile({ type: 'asset', fileName: 'package.json', source: '{ "type": "module" }\n' });
+  },
+};
+
+export default defineConfig(({ mode }) => ({
+  root: here('renderer'),
+  base: './',
+  logLevel: 'warn',
+  plugins: [react(), markAsModules],
+  build: { emptyOutDir: true, reportCompressedSize: false },
+  environments: {
+    client: {
+      build: {
+        outDir: resolve(dist, 'renderer'),
+        // The content policy allows no fonts or scripts from data URLs.
+        assetsInlineLimit: 0,
+        // It is read from the local disk, so size costs little.
+        chunkSizeWarningLimit: 4000,
+      },
+    },
+    main: {
+      consumer: 'server',
+      resolve: { noExternal: true, builtins: [...builtinModules, /^node:/, 'electron'] },
+      build: {
+        outDir: resolve(dist, 'main'),
+        target: 'node20.19',
+        copyPublicDir: false,
+        rolldownOptions: {
+          input: {
+            cli: here('main/cli/main.ts'),
+            app: here('main/electron/main.ts'),
+            worker: here('main/host/worker.ts'),
+          },
+          // Native add-ons that `ws` uses if they happen to be there.
+          external: ['bufferutil', 'utf-8-validate'],
+          // One flat folder, so that any chunk finds its neighbours: see main/host/places.ts.
+          output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+        },
+      },
+    },
+    preload: {
+      consumer: 'server',
+      resolve: { noExternal: true, builtins: ['electron'] },
+      build: {
+        outDir: resolve(dist, 'preload'),
+        copyPublicDir: false,
+        rolldownOptions: {
+          input: here('main/electron/preload.ts'),
+          output: { format: 'cjs', entryFileNames: 'preload.cjs' },
+        },
+      },
+    },
+  },
+  builder: {
+    async buildApp(builder) {
+      for (const name of mode === 'cli' ? ['main'] : ['main', 'preload', 'client']) {
+        await builder.build(builder.environments[name]!);
+      }
+    },
+  },
+}));
