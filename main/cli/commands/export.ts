@@ -1,0 +1,24 @@
+import { Option } from 'commander';
+import { toMermaid } from '../../../shared/export/mermaid';
+import { checkPipeline } from '../../../shared/model/graph';
+import { BadInput } from '../../../shared/base/problem';
+import { writeAtomically } from '../../host/disk';
+import { write } from '../output';
+import { pipelineCommand, withPipeline, type OpenPipeline, type Overrides } from '../pipeline';
+
+/** `out` is the value of `--out`. */
+const FORMATS: Record<string, (opened: OpenPipeline, out: string | undefined) => Promise<void>> = {
+  mermaid: ({ pipeline }, out) =>
+    out === undefined ? write([toMermaid(pipeline)]) : writeAtomically(out, toMermaid(pipeline)),
+};
+
+export const command = pipelineCommand('export', 'write a pipeline in another form')
+  .addOption(new Option('--to <format>', 'what to write').choices(Object.keys(FORMATS)).makeOptionMandatory())
+  .option('--out <path>', 'where to write it; a diagram otherwise goes to standard output')
+  .action((file: string, options: Overrides & { to: string; out?: string }) =>
+    withPipeline(file, options, (opened) => {
+      const { graph, problems } = checkPipeline(opened.pipeline);
+      if (!graph) throw new BadInput(problems[0]!);
+      return FORMATS[options.to]!(opened, options.out);
+    }),
+  );

@@ -1,0 +1,9 @@
+import type { Command } from 'commander';
+
+/** In the order that `--help` lists them. */
+export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
+  open: () => import('./open'),
+  run: () => import('./run'),
+  export: () => import('./export'),
+  serve: () => import('./serve'),
+};

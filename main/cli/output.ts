@@ -1,0 +1,75 @@
+import { once } from 'node:events';
+
+/** Control characters drive a terminal, and direction overrides reorder what it shows. */
+const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
+const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+/** Text that a terminal shows on one line, and does not obey. */
+export function printable(text: string): string {
+  return text.replace(
+    UNPRINTABLE,
+    (character) => SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** One line on standard error. */
+export function complain(message: string): void {
+  process.stderr.write(`tidemark: ${printable(message)}\n`);
+}
+
+/** Prints lines for people to read. Users' text in them needs no care of its own. */
+export function print(lines: Iterable<string>): Promise<void> {
+  return write(Array.from(lines, (line) => `${printable(line)}\n`));
+}
+
+/** Prints JSON with an item of a list on each line, in pieces, since it may not fit in one string. */
+export function printJson(value: unknown): Promise<void> {
+  return write(jsonPieces(value, ''));
+}
+
+function* jsonPieces(value: unknown, indent: string): Generator<string> {
+  const inner = `${indent}  `;
+  if (Array.isArray(value) && value.length > 0) {
+    for (const [i, item] of value.entries()) yield `${i > 0 ? ',' : '['}\n${inner}${JSON.stringify(item)}`;
+    yield `\n${indent}]`;
+  } else if (typeof value === 'object' && value !== null && Object.values(value).some(isDefined)) {
+    const fields = Object.entries(value).filter(([, field]) => isDefined(field));
+    for (const [i, [name, field]] of fields.entries()) {
+      yield `${i > 0 ? ',' : '{'}\n${inner}${JSON.stringify(name)}: `;
+      yield* jsonPieces(field, inner);
+    }
+    yield `\n${indent}}`;
+  } else {
+    yield JSON.stringify(value);
+  }
+  if (indent === '') yield '\n';
+}
+
+function isDefined(value: unknown): boolean {
+  return value !== undefined;
+}
+
+const CHUNK = 2 ** 16;
+let closed = false;
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` may stop early. That is no fault, and leaves the exit code as it would be.
+  if (!closed && error.code !== 'EPIPE') {
+    complain(`The output could not be written (${error.code}).`);
+    process.exitCode = 2;
+  }
+  closed = true;
+});
+
+/** Writes text as it is, no faster than it is read. */
+export async function write(pieces: Iterable<string>): Promise<void> {
+  let chunk = '';
+  for (const piece of pieces) {
+    chunk += piece;
+    if (chunk.length < CHUNK) continue;
+    if (closed) return;
+    if (!process.stdout.write(chunk)) await once(process.stdout, 'drain').catch(() => {});
+    chunk = '';
+  }
+  if (!closed) process.stdout.write(chunk);
+}

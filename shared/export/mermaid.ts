@@ -1,0 +1,60 @@
+import { edgeRouting } from '../model/graph';
+import { nameOf, type Pipeline, type PipelineNode } from '../model/pipeline';
+import { describeNode } from '../nodes/registry';
+
+/** The pipeline as a Mermaid flowchart. An unfinished one is drawn as it stands. */
+export function toMermaid(pipeline: Pipeline): string {
+  const ids = diagramIds(pipeline.nodes);
+  const routing = edgeRouting(pipeline);
+  const nodes = pipeline.nodes.map((node) => {
+    const { title, summary } = describeNode(node);
+    const lines = new Set([nameOf(node), title, summary].filter(Boolean));
+    const label = `"${[...lines].map(asText).join('<br>')}"`;
+    return (
+      ids.get(node.id) + (node.type === 'source' || node.type === 'sink' ? `([${label}])` : `[${label}]`)
+    );
+  });
+  const edges = pipeline.edges.map(({ from, to, output, input }, index) => {
+    const hashed = routing[index] === 'hashed';
+    const arrow = output === 'late' ? '-.->' : hashed ? '==>' : '-->';
+    const words = [output, input, hashed && 'hashed by key'].filter(Boolean).join(', ');
+    return `${ids.get(from)} ${arrow}${words && `|"${asText(words)}"|`} ${ids.get(to)}`;
+  });
+  return `${['flowchart LR', ...nodes, ...edges].join('\n  ')}\n`;
+}
+
+/** Made from the nodes' own ids, to keep diffs small; the prefix keeps them from being keywords. */
+function diagramIds(nodes: readonly PipelineNode[]): Map<string, string> {
+  const taken = new Set<string>();
+  return new Map(
+    nodes.map(({ id }) => {
+      const plain = `n_${id.replace(/[^a-z\d]+/gi, '_')}`;
+      let unique = plain;
+      for (let copy = 2; taken.has(unique); copy++) unique = `${plain}_${copy}`;
+      taken.add(unique);
+      return [id, unique];
+    }),
+  );
+}
+
+/** Mermaid reads HTML, Markdown, formulas, icons and directives even in quotes, so few characters pass as they are. */
+const UNSAFE = new RegExp(
+  [
+    /[^\p{L}\p{M}\p{N} ,.=?'/·+-]/u,
+    // What would start a list, a heading's underline or a block of code.
+    /^[ +=-]|(?<=^\d+)\./u,
+    // What would become a link, and what the parser takes as a statement wherever it stands.
+    /(?<=www)\.|(?<=direction) /u,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'giu',
+);
+
+const NAMED: Record<string, string> = { '"': 'quot', '<': 'lt', '>': 'gt', '&': 'amp' };
+
+function asText(text: string): string {
+  return text
+    .replace(/[\p{Cc}\p{Cs}]/gu, ' ')
+    .replace(UNSAFE, (character) => `#${NAMED[character] ?? character.codePointAt(0)};`);
+}
