@@ -5,7 +5,7 @@ import type { Work } from '../base/work';
 import type { Table } from './events';
 import { LIMITS } from './limits';
 import type { GenerateSettings } from './source-settings';
-import { inSteps, sortByTime } from './steps';
+import { firstAtLeast, inSteps, sortByTime } from './steps';
 import { Column, NUMBER } from './table/column';
 import { ColumnTable } from './table/column-table';
 
@@ -116,16 +116,7 @@ function* keyPicker(keys: number, skew: number): Work<(chance: number) => number
   yield* inSteps(DOING, keys, (from, to) => {
     for (let key = from; key < to; key++) upTo[key] = (upTo[key - 1] ?? 0) + (key + 1) ** -skew;
   });
-  return (chance) => {
-    const wanted = chance * upTo[keys - 1]!;
-    let low = 0;
-    for (let high = keys - 1; low < high;) {
-      const middle = (low + high) >> 1;
-      if (upTo[middle]! < wanted) low = middle + 1;
-      else high = middle;
-    }
-    return low;
-  };
+  return (chance) => firstAtLeast(upTo, chance * upTo[keys - 1]!);
 }
 
 function delays(delay: GenerateSettings['delay'], random: Random): (i: number) => number {

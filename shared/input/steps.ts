@@ -61,3 +61,14 @@ function merge(
     to[i] = from[takeLeft ? left++ : right++]!;
   }
 }
+
+/** The index of the first item of `sorted` that is at least `wanted`; its length if there is none. */
+export function firstAtLeast(sorted: ArrayLike<number>, wanted: number): number {
+  let low = 0;
+  for (let high = sorted.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]! < wanted) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -50,7 +50,13 @@ export class ColumnTable implements Table {
   }
 
   place(index: number): string {
-    return this.parts.lineOf ? `line ${this.parts.lineOf(index)}` : `row ${index + 1}`;
+    const { lineOf } = this.parts;
+    if (!lineOf) return `row ${index + 1}`;
+    const line = lineOf(index);
+    const crowded = [index - 1, index + 1].some(
+      (row) => row >= 0 && row < this.length && lineOf(row) === line,
+    );
+    return crowded ? `line ${line}, row ${index + 1}` : `line ${line}`;
   }
 
   private find(field: string): Column[] | undefined {

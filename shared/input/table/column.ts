@@ -7,11 +7,13 @@ export const ABSENT = 0;
 export const NULL = 1;
 export const NUMBER = 2;
 export const TEXT = 3;
-const BOOLEAN = 4;
+/** A number in a column that turned out to be text. */
+export const DIGITS = 4;
+const BOOLEAN = 5;
 /** Kept as JSON text. */
-const LIST = 5;
+const LIST = 6;
 /** Its fields are in the column's children. */
-const OBJECT = 6;
+const OBJECT = 7;
 
 /** One field of every row, in typed arrays. */
 export class Column {
@@ -54,6 +56,7 @@ export class Column {
     const kind = this.kinds[row];
     if (kind === NUMBER) return this.values[row]!;
     if (kind === TEXT) return this.texts.get(this.values[row]!);
+    if (kind === DIGITS) return String(this.values[row]);
     if (kind === BOOLEAN) return this.values[row] === 1;
     if (kind === LIST) return JSON.parse(this.texts.get(this.values[row]!)) as Value;
     return kind === OBJECT ? this.object(row) : null;

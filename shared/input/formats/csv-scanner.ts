@@ -1,0 +1,114 @@
+import { decode } from '../table/text';
+import { CR, LF, QUOTE, SPACE, TAB, type ByteStream } from './byte-stream';
+
+/** `more` asks for more bytes. `unclosed` is a line, now passed, with a quote that nothing closes. */
+export type Scanned = 'record' | 'more' | 'unclosed';
+
+/** Finds the cells of one record after another, without making strings of them. */
+export class CsvScanner {
+  /** How many cells the record has. The arrays may hold more, from earlier records. */
+  width = 0;
+  /** The line that the record starts on. */
+  line = 0;
+  readonly starts: number[] = [];
+  readonly ends: number[] = [];
+  /** Whether a cell has doubled quotes or line breaks, so that its bytes are not its text. */
+  readonly escaped: boolean[] = [];
+
+  constructor(
+    readonly stream: ByteStream,
+    private readonly separator: number,
+  ) {}
+
+  next(): Scanned {
+    const { stream, separator, starts, ends, escaped } = this;
+    const { bytes } = stream;
+    const { length } = bytes;
+    let i = stream.at;
+    let breaks = 0;
+    this.line = stream.line;
+    for (let cell = 0; ; cell++, i++) {
+      while (i < length && this.isPadding(bytes[i]!)) i++;
+      if (i >= length) return 'more';
+      let start = i;
+      let end = -1;
+      escaped[cell] = false;
+      if (bytes[i] === QUOTE) {
+        const close = this.closingQuote(i + 1, cell);
+        if (close < 0) return stream.ended || stream.overfull ? this.passUnclosed() : 'more';
+        const inside = escaped[cell] ? countBreaks(bytes, start, close) : 0;
+        for (i = close + 1; i < length && this.isPadding(bytes[i]!);) i++;
+        if (i >= length) return 'more';
+        if (bytes[i] === separator || bytes[i] === LF || bytes[i] === CR) {
+          start++;
+          end = close;
+          breaks += inside;
+        } else if (inside > 0) return this.passUnclosed();
+        // Otherwise the quotes are part of the text, as in: "Big" Joe
+        else escaped[cell] = false;
+      }
+      if (end < 0) {
+        for (; i < length; i++) {
+          const byte = bytes[i]!;
+          if (byte === separator || byte === LF || byte === CR) break;
+        }
+        if (i >= length) return 'more';
+        for (end = i; end > start && this.isPadding(bytes[end - 1]!);) end--;
+      }
+      starts[cell] = start;
+      ends[cell] = end;
+      if (bytes[i] === separator) continue;
+      if (bytes[i] === CR && i + 1 === length) return 'more';
+      this.width = cell + 1;
+      stream.line += breaks;
+      stream.passLine(i);
+      return 'record';
+    }
+  }
+
+  text(cell: number): string {
+    const text = decode(this.stream.bytes, this.starts[cell], this.ends[cell]);
+    return this.escaped[cell] ? text.replaceAll('""', '"').replace(/\r\n?/g, '\n') : text;
+  }
+
+  texts(): string[] {
+    return Array.from({ length: this.width }, (_, cell) => this.text(cell));
+  }
+
+  /** The number of cells up to the last that is not empty. */
+  filledWidth(): number {
+    let { width } = this;
+    while (width > 0 && this.starts[width - 1] === this.ends[width - 1]) width--;
+    return width;
+  }
+
+  /** Fixed-width exports pad with NUL. */
+  private isPadding(byte: number): boolean {
+    return byte <= SPACE && (byte === SPACE || byte === 0 || (byte === TAB && this.separator !== TAB));
+  }
+
+  /** -1 if it is not in the window. */
+  private closingQuote(from: number, cell: number): number {
+    const { bytes } = this.stream;
+    for (let i = from; i + 1 < bytes.length; i++) {
+      const byte = bytes[i]!;
+      if (byte > QUOTE) continue;
+      if (byte === QUOTE && bytes[++i] !== QUOTE) return i - 1;
+      if (byte === QUOTE || byte === LF || byte === CR) this.escaped[cell] = true;
+    }
+    return -1;
+  }
+
+  private passUnclosed(): Scanned {
+    const end = this.stream.lineEnd();
+    if (end < 0) return 'more';
+    this.stream.passLine(end);
+    return 'unclosed';
+  }
+}
+
+export function countBreaks(bytes: Uint8Array, start: number, end: number): number {
+  let breaks = 0;
+  for (let i = start; i < end; i++) if (bytes[i] === LF || (bytes[i] === CR && bytes[i + 1] !== LF)) breaks++;
+  return breaks;
+}

@@ -1,0 +1,114 @@
+import { quote } from '../../base/words';
+import type { Work } from '../../base/work';
+import type { InputNote } from '../events';
+import { inSteps } from '../steps';
+import { DIGITS, NULL, NUMBER, TEXT, type Column } from '../table/column';
+import type { Separator } from './csv-layout';
+import { isMissing, spelledNumber, type DecimalMark } from './numbers';
+
+const DOING = 'Reading numbers';
+
+/** A column's texts as numbers, NaN for the missing ones, under each decimal mark that fits all its cells. */
+interface Readings {
+  name: string;
+  column: Column;
+  point?: Float64Array;
+  comma?: Float64Array;
+  /** A cell whose value depends on the mark, or that only one mark fits. */
+  telling?: string;
+}
+
+/** Makes each column all numbers or all text, now that all its cells are known. */
+export function* settleTypes(
+  columns: ReadonlyMap<string, Column>,
+  rows: number,
+  separator: Separator,
+  setting: DecimalMark | 'auto',
+): Work<InputNote[]> {
+  const all: Readings[] = [];
+  for (const [name, column] of columns) all.push(yield* readingsOf(name, column, rows));
+  const shows = (mark: DecimalMark, other: DecimalMark): boolean =>
+    all.some((readings) => readings.telling !== undefined && readings[mark] && !readings[other]);
+  const [point, comma] = [shows('point', 'comma'), shows('comma', 'point')];
+  const shown = point === comma ? undefined : point ? 'point' : 'comma';
+
+  const notes: InputNote[] = [];
+  for (const readings of all) {
+    const { name, column, telling } = readings;
+    let mark: DecimalMark = readings.point ? 'point' : 'comma';
+    if (readings.point && readings.comma && telling !== undefined) {
+      // Such as 1,234. Spreadsheets that write decimal commas separate cells by semicolons.
+      const usual = separator === ';' && telling.includes(',') ? 'comma' : 'point';
+      // One column of "1,5" in a file of commas does not turn another's 1.234 into thousands.
+      const plain = separator === ',' && !telling.includes(',');
+      mark = setting !== 'auto' ? setting : plain ? 'point' : (shown ?? usual);
+      if (setting === 'auto' && !shown && (separator === ';' || telling.includes(','))) {
+        const message =
+          `${quote(telling)} in ${quote(name)} was read as ${spelledNumber(telling, mark)}, but the file does not ` +
+          `show whether its decimal mark is a point or a comma; set decimalMark to settle it.`;
+        notes.push({ code: 'decimal-mark', severity: 'notice', message });
+      }
+    }
+    if (column.texts.size === 0 && mark === 'point') continue;
+    yield* inSteps(DOING, rows, (from, to) => retype(column, from, to, readings[mark], mark));
+  }
+  return notes;
+}
+
+function* readingsOf(name: string, column: Column, rows: number): Work<Readings> {
+  const { texts, kinds } = column;
+  const fraction = judgeFractions(column, rows);
+  const readings: Readings = { name, column, telling: fraction.example };
+  for (const mark of ['point', 'comma'] as const) {
+    let fits = mark === 'point' || fraction.couldBeThousands;
+    let numbers = kinds.subarray(0, rows).includes(NUMBER);
+    const values = new Float64Array(texts.size);
+    yield* inSteps(DOING, texts.size, (from, to) => {
+      for (let id = from; id < to && fits; id++) {
+        const text = texts.get(id);
+        values[id] = spelledNumber(text, mark);
+        if (Number.isNaN(values[id])) fits = isMissing(text);
+        else {
+          numbers = true;
+          if (readings.telling === undefined && /[.,]/.test(text)) readings.telling = text;
+        }
+      }
+    });
+    // With no number beside it, NA may be Namibia.
+    if (fits && numbers) readings[mark] = values;
+  }
+  return readings;
+}
+
+/** Plain numbers such as 1.234 were read with a decimal point, which may yet prove to mark thousands. */
+function judgeFractions(
+  { kinds, values }: Column,
+  rows: number,
+): { example?: string; couldBeThousands: boolean } {
+  let example: string | undefined;
+  for (let row = 0; row < rows; row++) {
+    if (kinds[row] !== NUMBER || Math.floor(values[row]!) === values[row]) continue;
+    example = String(values[row]);
+    if (!/^-?[1-9]\d{0,2}\.\d{3}$/.test(example)) return { example, couldBeThousands: false };
+  }
+  return { example, couldBeThousands: true };
+}
+
+function retype(
+  { kinds, values }: Column,
+  from: number,
+  to: number,
+  numbers: Float64Array | undefined,
+  mark: DecimalMark,
+): void {
+  for (let row = from; row < to; row++) {
+    const value = values[row]!;
+    if (kinds[row] === NUMBER) {
+      if (!numbers) kinds[row] = DIGITS;
+      else if (mark === 'comma' && !Number.isInteger(value)) values[row] = Math.round(value * 1000);
+    } else if (kinds[row] === TEXT && numbers) {
+      values[row] = numbers[value]!;
+      kinds[row] = Number.isNaN(values[row]) ? NULL : NUMBER;
+    }
+  }
+}
