@@ -1,0 +1,99 @@
+import { DAY, HOUR, MINUTE, SECOND } from '../base/duration';
+import type { Events } from './events';
+import { firstAtLeast } from './steps';
+
+/** Durations that people choose, each about two to three times the one before. */
+export const ROUND_DURATIONS: readonly number[] = [
+  ...[0, 1, 2, 5, 10, 20, 50, 100, 200, 500],
+  ...[1, 2, 5, 10, 30].map((n) => n * SECOND),
+  ...[1, 2, 5, 10, 30].map((n) => n * MINUTE),
+  ...[1, 2, 6, 12].map((n) => n * HOUR),
+  ...[1, 2, 7, 30, 90, 365].map((n) => n * DAY),
+];
+
+/**
+ * How far out of order some rows are. A row's lag is how far it is behind the largest event time
+ * that arrived before it; a watermark whose delay is at least that has not passed it.
+ */
+export interface Disorder {
+  rows: number;
+  /** Rows with a lag above 0. */
+  outOfOrder: number;
+  /** How many rows are in each of the profile's bins. */
+  histogram: number[];
+  /** The smallest delay that covers 99%, 99.9% and all of the rows. */
+  delay: { p99: number; p999: number; all: number };
+  /** The table row with the largest lag, if any has one. */
+  worstRow?: number;
+}
+
+export interface DisorderProfile {
+  /** The largest lag in each bin. The first is 0, for rows in order; the last holds the worst row. */
+  bins: number[];
+  /** With partitions mixed, as one watermark for the whole stream sees them. */
+  overall: Disorder;
+  /** All rows, each measured within its own partition, as per-partition watermarks see them. */
+  withinPartitions: Disorder;
+  partitions: (Disorder & { name: string })[];
+}
+
+export function profileDisorder({ order, eventTimes, partitionOf, partitions }: Events): DisorderProfile {
+  const mixed = new Float64Array(order.length);
+  let newest = -Infinity;
+  const starts = new Uint32Array(partitions.length + 1);
+  for (let i = 0; i < order.length; i++) {
+    const time = eventTimes[order[i]!]!;
+    newest = Math.max(newest, time);
+    mixed[i] = newest - time;
+    starts[partitionOf[order[i]!]! + 1]!++;
+  }
+  const largest = mixed.reduce((a, b) => Math.max(a, b), 0);
+  const bins = [...ROUND_DURATIONS, largest].slice(0, firstAtLeast(ROUND_DURATIONS, largest) + 1);
+  const overall = summarise(mixed, order, bins);
+  if (partitions.length === 1) {
+    return { bins, overall, withinPartitions: overall, partitions: [{ name: partitions[0]!, ...overall }] };
+  }
+
+  // The same again with the rows laid out partition after partition.
+  for (let p = 0; p < partitions.length; p++) starts[p + 1]! += starts[p]!;
+  const next = starts.slice();
+  const newestIn = new Float64Array(partitions.length).fill(-Infinity);
+  const [lags, rows] = [mixed, new Uint32Array(order.length)];
+  for (let i = 0; i < order.length; i++) {
+    const row = order[i]!;
+    const p = partitionOf[row]!;
+    newestIn[p] = Math.max(newestIn[p]!, eventTimes[row]!);
+    rows[next[p]!] = row;
+    lags[next[p]!++] = newestIn[p] - eventTimes[row]!;
+  }
+  return {
+    bins,
+    overall,
+    withinPartitions: summarise(lags, rows, bins),
+    partitions: partitions.map((name, p) => ({
+      name,
+      ...summarise(lags.subarray(starts[p], starts[p + 1]), rows.subarray(starts[p], starts[p + 1]), bins),
+    })),
+  };
+}
+
+function summarise(lags: Float64Array, rows: Uint32Array, bins: readonly number[]): Disorder {
+  const histogram = bins.map(() => 0);
+  for (let i = 0; i < lags.length; i++) histogram[firstAtLeast(bins, lags[i]!)]!++;
+
+  // Only the bins that hold the worst hundredth need sorting.
+  let [bin, held] = [bins.length, 0];
+  while (bin > 1 && held <= lags.length / 100) held += histogram[--bin]!;
+  const worst = new Float64Array(held);
+  for (let i = 0, n = 0; n < held; i++) if (lags[i]! > bins[bin - 1]!) worst[n++] = lags[i]!;
+  worst.sort();
+  const leavingOut = (count: number): number => worst[held - 1 - Math.floor(count)] ?? 0;
+  const all = leavingOut(0);
+  return {
+    rows: lags.length,
+    outOfOrder: lags.length - histogram[0]!,
+    histogram,
+    delay: { p99: leavingOut(lags.length / 100), p999: leavingOut(lags.length / 1000), all },
+    ...(all > 0 && { worstRow: rows[lags.indexOf(all)] }),
+  };
+}

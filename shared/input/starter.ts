@@ -1,0 +1,87 @@
+import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../base/duration';
+import { BadInput } from '../base/problem';
+import { list, quote } from '../base/words';
+import type { Work } from '../base/work';
+import { FORMAT_VERSION, type Pipeline, type PipelineNode } from '../model/pipeline';
+import { schemaOf } from '../model/settings';
+import type { Events } from './events';
+import { ADDITIVE, guessSource, wordsOf, type SourceGuess } from './guess';
+import type { Loader } from './loader';
+import { profileDisorder, ROUND_DURATIONS } from './profile';
+import { sourceSettings } from './source-settings';
+import { spread } from './steps';
+
+const WINDOW_SIZES = [
+  ...[1, 5, 10, 30].map((n) => n * SECOND),
+  ...[1, 5, 15].map((n) => n * MINUTE),
+  ...[1, 6].map((n) => n * HOUR),
+  ...[1, 7, 30].map((n) => n * DAY),
+];
+
+/** A source node's settings as a pipeline file writes them, such as `{ file, eventTime }`. */
+export type WrittenSource = Readonly<Record<string, unknown>>;
+
+/** A window size that gives a timeline's worth of windows, and a delay that covers 99% of the rows. */
+export function suitedTiming(events: Events): { size: number; delay: number } {
+  const { order, eventTimes } = events;
+  const times = spread(order.length, 1000)
+    .map((i) => eventTimes[order[i]!]!)
+    .toSorted((a, b) => a - b);
+  // A stray time at either end should not stretch the windows.
+  const trim = times.length > 10 ? Math.ceil(times.length / 100) : 0;
+  const span = (times.at(-1 - trim) ?? 0) - (times[trim] ?? 0);
+  const wanted = span / Math.max(2, Math.min(20, order.length / 5));
+  const distance = (size: number): number => Math.abs(Math.log(size / (wanted || MINUTE)));
+  const size = WINDOW_SIZES.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+  const { p99 } = profileDisorder(events).withinPartitions.delay;
+  const covering = ROUND_DURATIONS.find((delay) => delay >= p99) ?? Infinity;
+  // With a delay as long as the data no window would fire, and the replay would show nothing.
+  return {
+    size,
+    delay: Math.min(
+      covering,
+      ROUND_DURATIONS.findLast((delay) => delay <= span / 2)!,
+    ),
+  };
+}
+
+/** source → watermark → keyBy → window → sink for `events`, which `source` gives. With no key there is no keyBy. */
+export function starterPipeline(
+  source: WrittenSource,
+  events: Events,
+  { key, value }: Pick<SourceGuess, 'key' | 'value'>,
+): Pipeline {
+  const { size, delay } = suitedTiming(events);
+  const aggregates: Record<string, string>[] = [{ fn: 'count', as: key === 'n' ? 'rows' : 'n' }];
+  if (value !== undefined) {
+    const [fn, as] = ADDITIVE.test(wordsOf(value)) ? ['sum', 'total'] : ['avg', 'average'];
+    aggregates.push({ fn, field: value, as: as === key ? fn : as });
+  }
+  const nodes: PipelineNode[] = [
+    { id: 'events', type: 'source', ...source },
+    { id: 'watermark', type: 'watermark', delay: formatDuration(delay) },
+    ...(key === undefined ? [] : [{ id: 'by-key', type: 'keyBy', field: key }]),
+    { id: 'window', type: 'window', window: { kind: 'tumbling', size: formatDuration(size) }, aggregates },
+    { id: 'results', type: 'sink' },
+  ];
+  const fileName = events.table.file?.name.split(/[\\/]/).at(-1);
+  return {
+    version: FORMAT_VERSION,
+    name: fileName?.replace(/(?:\.\w{1,6})?(?:\.gz)?$/i, '') || 'Untitled',
+    nodes,
+    edges: nodes.slice(1).map(({ id }, i) => ({ from: nodes[i]!.id, to: id })),
+  };
+}
+
+/** Reads `source`, guesses the fields that it does not name, and gives its starter pipeline. */
+export function* guessPipeline(loader: Loader, source: WrittenSource): Work<Pipeline> {
+  const schema = schemaOf(sourceSettings);
+  const table = yield* loader.table(schema.parse(source));
+  const { key, value, timeFields: _, ...times } = guessSource(table);
+  const complete = { ...source, ...times, ...source };
+  if (complete.eventTime === undefined) {
+    const message = `No field looks like a time. The fields are ${list(table.fields.map(quote), 'and', 12)}.`;
+    throw new BadInput({ file: table.file?.name, message });
+  }
+  return starterPipeline(complete, yield* loader.events(schema.parse(complete)), { key, value });
+}
