@@ -1,0 +1,34 @@
+import { spawnSync } from 'node:child_process';
+
+const probe = new URL('peak-memory.mjs', import.meta.url).href;
+
+/** Runs a Node script as a process of its own, from its start to its end. */
+export function measure(script, ...args) {
+  const started = performance.now();
+  const { status, output } = spawnSync(process.execPath, ['--import', probe, script, ...args], {
+    stdio: ['ignore', 'pipe', 'inherit', 'pipe'],
+    maxBuffer: Infinity,
+  });
+  const seconds = (performance.now() - started) / 1000;
+  if (status !== 0) throw new Error(`${script} ended with status ${status}.`);
+  return {
+    seconds,
+    megabytes: Number(output[3].toString()) / 1024,
+    printed: JSON.parse(output[1].toString()),
+  };
+}
+
+/** The median time and the highest peak of several measurements. */
+export function summarise(measurements) {
+  const times = measurements.map(({ seconds }) => seconds).sort((a, b) => a - b);
+  return {
+    seconds: times[times.length >> 1],
+    megabytes: Math.max(...measurements.map(({ megabytes }) => megabytes)),
+  };
+}
+
+/** What `tidemark run --json` printed for the workload, in the bare loop's terms. */
+export function totalsOf({ sinks, late }) {
+  const sum = (field) => sinks.out.reduce((total, { record }) => total + record[field], 0);
+  return { panes: sinks.out.length, rows: sum('n'), amount: sum('total'), late: late.minute };
+}

@@ -1,0 +1,6 @@
+// npm runs this after "npm ci", before "npm pack", and when Tidemark is installed from git.
+
+import { ensureBuilt, ensurePackages } from './setup.mjs';
+
+ensurePackages();
+ensureBuilt();
