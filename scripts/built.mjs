@@ -26,6 +26,7 @@ export async function startServer(args, { home, cwd, script = cli, env = {} }) {
   ]);
   return {
     url,
+    pid: child.pid,
     stderr: () => stderr,
     async stop(signal = 'SIGTERM') {
       child.kill(signal);

@@ -3,6 +3,7 @@ import { Command, Option } from 'commander';
 import { BadInput, describeProblem } from '../../shared/base/problem';
 import type { Loader } from '../../shared/input/loader';
 import type { Pipeline } from '../../shared/model/pipeline';
+import { ENGINES } from '../../shared/model/run-settings';
 import { EventFiles } from '../host/event-files';
 import { readPipelineFile } from '../host/pipeline-file';
 
@@ -21,7 +22,7 @@ export interface OpenPipeline {
 
 /** A command that takes a pipeline file, `--events` and `--engine`. */
 export function pipelineCommand(name: string, description: string): Command {
-  const engines = ['flink', 'spark', 'kafka-streams', 'batch'];
+  const engines = Object.keys(ENGINES);
   return new Command(name)
     .description(description)
     .argument('<file>', 'a pipeline file (*.tidemark.json)')

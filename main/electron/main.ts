@@ -51,7 +51,6 @@ app.setPath('userData', join(workspace.home, 'electron'));
 
 // The file goes along explicitly: Chromium reorders a second instance's arguments.
 if (app.requestSingleInstanceLock({ file: workspace.current })) {
-  app.enableSandbox();
   protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
   app.on('second-instance', (_event, _argv, _folder, data) => show((data as { file?: string } | null)?.file));
   // On macOS this may come before the app is ready.

@@ -10,6 +10,7 @@ export function menuTemplate(recentFiles: string[], actions: MenuActions): Item[
   const mac = process.platform === 'darwin';
   const line: Item = { type: 'separator' };
   const item = (label: string, command: MenuCommand, accelerator?: string): Item => ({
+    id: command,
     label,
     accelerator,
     click: () => actions.command(command),

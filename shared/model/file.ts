@@ -88,7 +88,7 @@ function checkEdge(edge: unknown, index: number, ids: ReadonlySet<string>): void
 }
 
 // Fields are written in this order, with all others between the two lists, by name.
-const FIRST = ['version', 'name', 'id', 'type', 'label', 'kind', 'fn', 'field', 'from', 'output', 'to'];
+const FIRST = '$schema version name id type label kind fn field from output to'.split(' ');
 const LAST = ['position', 'events', 'nodes', 'edges'];
 /** These hold the user's own fields, whose order is that of the columns. */
 const AS_WRITTEN = new Set(['events', 'set']);

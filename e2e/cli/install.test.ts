@@ -1,0 +1,67 @@
+import { execFile } from 'node:child_process';
+import { cpSync, symlinkSync } from 'node:fs';
+import { relative } from 'node:path';
+import { promisify } from 'node:util';
+import { expect, test } from 'vitest';
+import { connectTo } from '../../main/testing/client';
+import { countByCard } from '../../main/testing/pipelines';
+import { scratch } from '../../main/testing/scratch';
+import { root } from '../../scripts/built.mjs';
+import { serving } from './tidemark';
+
+const MINUTES = 60_000;
+const NOT_SOURCE = /^(\.git|node_modules|dist|release|test-results|playwright-report)$/;
+
+/** As in a user's terminal: without what the test runner and the npm around it have set. */
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(TIDEMARK_|VITEST|NODE_ENV$|npm_config_local_prefix$)/.test(name),
+  ),
+);
+
+async function run(cwd, command, ...args) {
+  return (await promisify(execFile)(command, args, { cwd, env })).stdout;
+}
+
+function freshCopy() {
+  const files = scratch();
+  cpSync(root, files.path('source'), {
+    recursive: true,
+    filter: (path) => !NOT_SOURCE.test(relative(root, path)),
+  });
+  return files;
+}
+
+async function expectInstalls(files, spec) {
+  files.write('user/package.json', {});
+  await run(files.path('user'), 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', spec);
+  const script = files.path('user/node_modules/.bin/tidemark');
+  const printed = await run(files.folder, script, 'run', files.write('job.json', countByCard()), '--json');
+  expect(JSON.parse(printed).late).toEqual({ win: 1 });
+
+  const { url } = await serving(files, ['serve'], { script });
+  const [, bundle] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
+  expect((await fetch(new URL(bundle, url))).status).toBe(200);
+  const { host } = await connectTo(url);
+  expect((await host.run(1, (await host.start()).document.pipeline)).status).toBe('done');
+}
+
+// On Windows npm and its installed commands are batch files, which need a shell.
+const posix = test.skipIf(process.platform === 'win32');
+
+posix('installs from "npm pack"', { timeout: 10 * MINUTES }, async () => {
+  const files = freshCopy();
+  symlinkSync(`${root}node_modules`, files.path('source/node_modules'));
+  const tarball = (await run(files.path('source'), 'npm', 'pack', '--silent')).trim();
+  await expectInstalls(files, files.path(`source/${tarball}`));
+});
+
+posix('installs from a git URL', { timeout: 10 * MINUTES }, async () => {
+  const files = freshCopy();
+  const git = (...args) =>
+    run(files.path('source'), 'git', '-c', 'user.name=test', '-c', 'user.email=', ...args);
+  await git('init');
+  await git('add', '.');
+  await git('commit', '--no-gpg-sign', '--no-verify', '--message=Copy');
+  await expectInstalls(files, `git+file://${files.path('source')}`);
+});
