@@ -1,0 +1,58 @@
+import { Heap } from '../base/heap';
+
+/** The order of things within one instant. */
+export const Phase = { Faults: 0, Records: 1, Ticks: 2, Timers: 3, Barriers: 4, Drain: 5 } as const;
+export type Phase = (typeof Phase)[keyof typeof Phase];
+
+export interface Scheduled {
+  readonly at: number;
+  /** Set to call it off. */
+  cancelled: boolean;
+}
+
+interface Action extends Scheduled {
+  phase: Phase;
+  rank: number;
+  tie: number;
+  run: () => void;
+}
+
+function before(a: Action, b: Action): boolean {
+  if (a.at !== b.at) return a.at < b.at;
+  if (a.phase !== b.phase) return a.phase < b.phase;
+  return a.rank !== b.rank ? a.rank < b.rank : a.tie < b.tie;
+}
+
+/** Simulated processing time. It jumps from one action to the next, so a silence costs nothing. */
+export class Clock {
+  private actions = new Heap(before);
+  private made = 0;
+
+  constructor(public now: number) {}
+
+  /** Within a phase, actions go by `rank`, then by `tie` or else as they were scheduled. An overdue one runs now. */
+  schedule(at: number, phase: Phase, run: () => void, rank = -Infinity, tie = this.made++): Scheduled {
+    const action = { at: Math.max(at, this.now), phase, rank, tie, run, cancelled: false };
+    this.actions.push(action);
+    return action;
+  }
+
+  /** When the next action is due; infinity when none is left. */
+  get next(): number {
+    while (this.actions.peek()?.cancelled) this.actions.pop();
+    return this.actions.peek()?.at ?? Infinity;
+  }
+
+  /** Runs the next action; false when none is left. */
+  step(): boolean {
+    if (this.next === Infinity) return false;
+    const action = this.actions.pop()!;
+    this.now = action.at;
+    action.run();
+    return true;
+  }
+
+  clear(): void {
+    this.actions = new Heap(before);
+  }
+}

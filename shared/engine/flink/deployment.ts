@@ -1,0 +1,119 @@
+import { upstreamOf, type GraphEdge, type GraphNode } from '../../model/graph';
+import { FrameKind } from '../../trace/frames';
+import { NO_KEY } from '../../trace/keys';
+import type { SourceRecords } from '../../trace/records';
+import type { Run } from '../../trace/run';
+import type { Clock } from '../clock';
+import { keyGroupOf, subtaskOf } from '../key-groups';
+import { SourceReader } from '../source-reader';
+import { Channel, Kind } from './channel';
+import { Task, type Surroundings } from './task';
+
+export interface Listener {
+  acknowledge(checkpoint: number, task: Task): void;
+  /** A source has read its last row. */
+  exhausted(): void;
+}
+
+/** The graph as running tasks, readers and channels. A crash throws it away, and the restart builds another. */
+export class Deployment implements Surroundings {
+  /** In flow order. */
+  readonly tasks: readonly Task[];
+  readonly readers = new Map<Task, SourceReader>();
+  private readonly subtasks: readonly Task[][];
+  private readonly parallelism: number;
+  private readonly subtaskOfKey: number[] = [];
+  private sent = 0;
+
+  constructor(
+    readonly run: Run,
+    readonly clock: Clock,
+    private readonly listener: Listener,
+  ) {
+    const { nodes, edges } = run.graph;
+    // Subtasks that take no time all move in step, so one task does the work of all.
+    this.parallelism = nodes.some((node) => node.cost > 0) ? run.attempts.at(-1)!.parallelism : 1;
+    this.subtasks = nodes.map((node) =>
+      Array.from({ length: node.key ? this.parallelism : 1 }, (_, subtask) => new Task(this, node, subtask)),
+    );
+    this.tasks = this.subtasks.flat();
+    for (const source of run.records.sources) this.addReader(source);
+    for (const edge of edges) this.connect(edge);
+    for (const task of this.tasks) task.operator = task.node.type.operator(task.node.settings, task);
+  }
+
+  sequence(): number {
+    return this.sent++;
+  }
+
+  subtasksOf(node: GraphNode): readonly Task[] {
+    return this.subtasks[node.index]!;
+  }
+
+  subtaskFor(key: number): number {
+    return (this.subtaskOfKey[key] ??= subtaskOf(keyGroupOf(this.run.keys.valuesOf(key)), this.parallelism));
+  }
+
+  readersOf(node: GraphNode): SourceReader[] {
+    return upstreamOf(node).flatMap((each) => this.readers.get(this.subtasksOf(each)[0]!) ?? []);
+  }
+
+  earliestInFlightTo(node: GraphNode): number {
+    const onTheWay = new Set([node, ...upstreamOf(node)]);
+    let earliest = Infinity;
+    for (const task of [...onTheWay].flatMap((each) => this.subtasksOf(each))) {
+      const queues = [task.outbox.waiting, ...task.inputs.map((channel) => channel.queue)];
+      for (const element of [task.inService, ...queues.flatMap((queue) => queue.all())]) {
+        if (element?.kind !== Kind.Record || !onTheWay.has(element.channel.edge.to)) continue;
+        earliest = Math.min(earliest, this.run.records.time(element.value));
+      }
+    }
+    return earliest;
+  }
+
+  acknowledge(checkpoint: number, task: Task): void {
+    this.listener.acknowledge(checkpoint, task);
+  }
+
+  private addReader(source: SourceRecords): void {
+    const task = this.subtasks[source.node]![0]!;
+    const reader = new SourceReader(source, this.clock, {
+      get ready() {
+        return !task.stalled;
+      },
+      cost: task.node.cost,
+      read: (record) => {
+        task.beginFrame(FrameKind.Read, record);
+        task.process(record, NO_KEY, 0);
+      },
+      exhausted: () => this.listener.exhausted(),
+    });
+    task.onUnblocked = () => reader.resume();
+    this.readers.set(task, reader);
+  }
+
+  /** Equal numbers of subtasks are wired one to one; otherwise every sender reaches every receiver. */
+  private connect(edge: GraphEdge): void {
+    const [senders, receivers] = [this.subtasksOf(edge.from), this.subtasksOf(edge.to)];
+    const input = edge.to.inputs.indexOf(edge);
+    const all: Channel[] = [];
+    for (const sender of senders) {
+      const oneToOne = senders.length === receivers.length;
+      const channels = (oneToOne ? [receivers[sender.subtask]!] : receivers).map((receiver) => {
+        const channel = new Channel(
+          this.run,
+          edge,
+          all,
+          sender.outbox,
+          receiver,
+          input,
+          receiver.laneFor(input),
+        );
+        receiver.inputs.push(channel);
+        return channel;
+      });
+      all.push(...channels);
+      sender.outputs.push({ late: edge.late, channels });
+    }
+  }
+}

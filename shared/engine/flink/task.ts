@@ -1,0 +1,263 @@
+import type { GraphNode } from '../../model/graph';
+import { FrameKind } from '../../trace/frames';
+import { NO_KEY } from '../../trace/keys';
+import type { NodeLog } from '../../trace/node-log';
+import { NO_CHECKPOINT, type Run } from '../../trace/run';
+import { Phase, type Clock } from '../clock';
+import type { Context, Operator } from '../operator';
+import type { SourceReader } from '../source-reader';
+import { Kind, type Channel, type Element, type Receiver } from './channel';
+import { Outbox } from './outbox';
+import { twoSides, Valve, type WatermarkOutput } from './valve';
+
+/** What a task needs of the job around it. */
+export interface Surroundings {
+  readonly run: Run;
+  readonly clock: Clock;
+  sequence(): number;
+  subtasksOf(node: GraphNode): readonly Task[];
+  subtaskFor(key: number): number;
+  readersOf(node: GraphNode): SourceReader[];
+  earliestInFlightTo(node: GraphNode): number;
+  acknowledge(checkpoint: number, task: Task): void;
+}
+
+const FRAME_FOR = [FrameKind.Take, FrameKind.Watermark, FrameKind.Idleness, FrameKind.Barrier] as const;
+
+/** One subtask of a node: it feeds its operator from its channels, aligns barriers, and waits when it must. */
+export class Task implements Context, Receiver {
+  readonly run: Run;
+  readonly clock: Clock;
+  readonly log: NodeLog;
+  readonly outbox: Outbox;
+  readonly inputs: Channel[] = [];
+  /** For each edge out: one channel, or one for each subtask when records go by key. */
+  readonly outputs: { late: boolean; channels: Channel[] }[] = [];
+  operator!: Operator;
+  watermark = -Infinity;
+  idle = false;
+  /** The record that it is spending its cost on. */
+  inService?: Element;
+  /** Called when it can send again after backpressure. */
+  onUnblocked?: () => void;
+
+  private readonly valves: Valve[];
+  private queued = 0;
+  private pumping = false;
+  /** The last checkpoint whose barrier it passed on. */
+  private epoch: number;
+  private aligning = NO_CHECKPOINT;
+
+  constructor(
+    private readonly job: Surroundings,
+    readonly node: GraphNode,
+    readonly subtask: number,
+  ) {
+    ({ run: this.run, clock: this.clock } = job);
+    this.log = job.run.logs[node.index]!;
+    this.epoch = job.run.attempts.at(-1)!.restored;
+    this.outbox = new Outbox({
+      clock: job.clock,
+      sequence: () => job.sequence(),
+      unblocked: (from) => {
+        this.logStall(from);
+        this.pump();
+        this.onUnblocked?.();
+      },
+    });
+    const merged: WatermarkOutput = {
+      watermark: (value) =>
+        this.operator.makesWatermarks && value !== Infinity ? undefined : this.advance(value),
+      idle: (idle) => (this.operator.makesWatermarks ? undefined : this.setIdle(idle)),
+    };
+    this.valves = (node.type.inputs === 'sides' ? twoSides(merged) : [merged]).map((side) => new Valve(side));
+  }
+
+  get frame(): number {
+    return this.run.frames.last;
+  }
+
+  get stalled(): boolean {
+    return this.outbox.stalledSince !== undefined;
+  }
+
+  laneFor(input: number): WatermarkOutput {
+    return (this.valves[input] ?? this.valves[0]!).addLane();
+  }
+
+  // Receiving.
+
+  isFreeFor(kind: Kind): boolean {
+    return (
+      this.queued === 0 && !this.inService && !this.stalled && (this.node.cost === 0 || kind !== Kind.Record)
+    );
+  }
+
+  notify(): void {
+    this.queued++;
+    this.pump();
+  }
+
+  handle(channel: Channel, kind: Kind, value: number, key: number): void {
+    if (kind === Kind.Record) this.process(value, key, channel.input);
+    else if (kind === Kind.Watermark) channel.lane.watermark(value);
+    else if (kind === Kind.Idle) channel.lane.idle(value === 1);
+    else this.align(channel, value);
+  }
+
+  process(record: number, key: number, input: number): void {
+    this.log.take(this.run.frames.last, record, key, input);
+    this.operator.onRecord(record, key, input);
+  }
+
+  /** Handles what is queued, oldest first, until it must wait. */
+  private pump(): void {
+    if (this.pumping) return;
+    this.pumping = true;
+    for (let channel = this.oldestOpen(); channel; channel = this.oldestOpen()) {
+      const element = channel.take();
+      this.queued--;
+      if (element.kind !== Kind.Record || this.node.cost === 0) this.replay(element);
+      else this.serve(element);
+    }
+    this.pumping = false;
+  }
+
+  private oldestOpen(): Channel | undefined {
+    if (this.queued === 0 || this.inService || this.stalled) return undefined;
+    let oldest: Element | undefined;
+    for (const { aligning, queue } of this.inputs) {
+      if (!aligning && queue.first && queue.first.start < (oldest?.start ?? Infinity)) oldest = queue.first;
+    }
+    return oldest?.channel;
+  }
+
+  private serve(element: Element): void {
+    this.inService = element;
+    this.clock.schedule(this.clock.now + this.node.cost, Phase.Records, () => {
+      this.replay(element);
+      this.inService = undefined;
+      this.pump();
+    });
+  }
+
+  /** Something that waited gets a frame of its own. */
+  private replay({ channel, kind, value, key }: Element): void {
+    if (kind === Kind.Barrier && !this.isPending(value)) return;
+    this.beginFrame(FRAME_FOR[kind], kind === Kind.Record || kind === Kind.Barrier ? value : -1);
+    this.handle(channel, kind, value, key);
+  }
+
+  // Barriers.
+
+  private isPending(checkpoint: number): boolean {
+    return this.run.checkpoints[checkpoint]!.outcome === 'pending';
+  }
+
+  private align(channel: Channel, checkpoint: number): void {
+    if (!this.isPending(checkpoint)) return;
+    channel.aligning = true;
+    this.aligning = checkpoint;
+    if (this.inputs.some((input) => !input.aligning)) return;
+    this.passBarrier(checkpoint);
+    this.stopAligning(checkpoint);
+  }
+
+  /** Reads all its inputs again, if it was holding some back for this checkpoint. */
+  stopAligning(checkpoint: number): void {
+    if (this.aligning !== checkpoint) return;
+    this.aligning = NO_CHECKPOINT;
+    for (const input of this.inputs) input.aligning = false;
+    this.pump();
+  }
+
+  passBarrier(checkpoint: number): void {
+    this.epoch = checkpoint;
+    this.log.barriers.frame.push(this.frame);
+    this.log.barriers.checkpoint.push(checkpoint);
+    this.log.barriers.subtask.push(this.subtask);
+    this.operator.onBarrier(checkpoint);
+    this.job.acknowledge(checkpoint, this);
+    this.broadcast(Kind.Barrier, checkpoint);
+  }
+
+  // What the operator may do.
+
+  beginFrame(kind: FrameKind, subject?: number): void {
+    this.run.frames.begin(this.clock.now, kind, this.node.index, subject);
+  }
+
+  emit(record: number, key: number): void {
+    this.log.sent.add(this.run.frames.last, record);
+    this.route(record, key, false);
+  }
+
+  drop(record: number): void {
+    this.log.drop(this.frame, this.epoch);
+    this.log.sentLate.add(this.frame, record);
+    this.route(record, NO_KEY, true);
+  }
+
+  advance(watermark: number): void {
+    if (watermark <= this.watermark) return;
+    if (this.operator.makesWatermarks) this.setIdle(false);
+    this.watermark = watermark;
+    this.logWatermark();
+    this.operator.onWatermark(watermark);
+    this.broadcast(Kind.Watermark, watermark);
+  }
+
+  setIdle(idle: boolean): void {
+    if (idle === this.idle) return;
+    this.idle = idle;
+    this.logWatermark();
+    this.broadcast(Kind.Idle, Number(idle));
+  }
+
+  owns(key: number): boolean {
+    return this.job.subtasksOf(this.node).length === 1 || this.job.subtaskFor(key) === this.subtask;
+  }
+
+  readers(): SourceReader[] {
+    return this.job.readersOf(this.node);
+  }
+
+  earliestInFlight(): number {
+    return this.job.earliestInFlightTo(this.node);
+  }
+
+  private route(record: number, key: number, late: boolean): void {
+    for (const output of this.outputs) {
+      if (output.late !== late) continue;
+      const { channels } = output;
+      this.outbox.send(
+        channels[channels.length === 1 ? 0 : this.job.subtaskFor(key)]!,
+        Kind.Record,
+        record,
+        key,
+      );
+    }
+  }
+
+  private broadcast(kind: Kind, value: number): void {
+    for (const { channels } of this.outputs) {
+      for (const channel of channels) this.outbox.send(channel, kind, value, NO_KEY);
+    }
+  }
+
+  private logWatermark(): void {
+    let [lowest, idle] = [Infinity, true];
+    for (const task of this.job.subtasksOf(this.node)) {
+      lowest = Math.min(lowest, task.watermark);
+      idle &&= task.idle;
+    }
+    this.log.watermark.change(this.frame, lowest, idle);
+  }
+
+  logStall(from: number): void {
+    if (from === this.clock.now) return;
+    this.log.stalls.from.push(from);
+    this.log.stalls.to.push(this.clock.now);
+    this.log.stalls.subtask.push(this.subtask);
+  }
+}

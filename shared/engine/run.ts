@@ -1,0 +1,47 @@
+import { BadInput } from '../base/problem';
+import type { Work } from '../base/work';
+import type { Events } from '../input/events';
+import type { Loader } from '../input/loader';
+import { checkPipeline, isA, type Graph } from '../model/graph';
+import type { Pipeline } from '../model/pipeline';
+import type { Engine } from '../model/run-settings';
+import { source } from '../nodes/source';
+import { Run } from '../trace/run';
+import { runFlink } from './flink/job';
+
+/** Each execution model fills in the trace of a run. */
+const MODELS: Partial<Record<Engine, (run: Run) => Work<void>>> = { flink: runFlink };
+
+/** Checks a pipeline, reads its sources and runs it. Throws `BadInput`. */
+export function* runPipeline(pipeline: Pipeline, loader: Loader): Work<Run> {
+  const run = yield* prepareRun(pipeline, loader);
+  const model = MODELS[run.graph.run.engine];
+  if (!model) {
+    throw new BadInput({ message: 'This version runs the "flink" engine only.', setting: ['run', 'engine'] });
+  }
+  yield* model(run);
+  return run;
+}
+
+/** A run that is checked and has its rows, with nothing recorded yet. */
+export function* prepareRun(pipeline: Pipeline, loader: Loader): Work<Run> {
+  const sources = new Map<number, Events>();
+  const fields = new Map<string, readonly string[]>();
+  for (const node of soundGraph(pipeline).nodes) {
+    if (!isA(node, source)) continue;
+    try {
+      const events = yield* loader.events(node.settings);
+      sources.set(node.index, events);
+      if (events.table.length > 0) fields.set(node.id, events.table.fields);
+    } catch (error) {
+      throw error instanceof BadInput ? new BadInput({ ...error.problem, node: node.id }) : error;
+    }
+  }
+  return new Run(pipeline, soundGraph(pipeline, fields), sources);
+}
+
+function soundGraph(...checking: Parameters<typeof checkPipeline>): Graph {
+  const { graph, problems } = checkPipeline(...checking);
+  if (!graph) throw new BadInput(problems[0]!);
+  return graph;
+}

@@ -1,0 +1,117 @@
+import { memo } from '../base/memo';
+import { firstIndex } from '../base/search';
+import type { Events } from '../input/events';
+import type { SourceRecords } from '../trace/records';
+import { Phase, type Clock, type Scheduled } from './clock';
+import { NOTHING, PartitionOffsets, SharedOffset, type Offsets } from './offsets';
+
+/** Where a reader puts what it reads. */
+export interface Intake {
+  /** False while it waits for room downstream. */
+  readonly ready: boolean;
+  readonly cost: number;
+  read(record: number): void;
+  /** Called when the reader has read its last row. */
+  exhausted(): void;
+}
+
+/** For each position, the smallest event time from there on. */
+const earliestFrom = memo(({ order, eventTimes }: Events): Float64Array => {
+  const earliest = new Float64Array(order.length + 1).fill(Infinity);
+  for (let at = order.length - 1; at >= 0; at--)
+    earliest[at] = Math.min(earliest[at + 1]!, eventTimes[order[at]!]!);
+  return earliest;
+});
+
+/** Reads a source's rows as they arrive, or later when it is held back. */
+export class SourceReader {
+  /** Called when the drain is due. */
+  onEnding?: () => void;
+  /** Whether the drain is due, so that a partition with no rows left will get none. */
+  ending = false;
+  private offsets: Offsets;
+  private readonly paused: boolean[] = [];
+  private pending?: Scheduled;
+  private position = NOTHING;
+
+  constructor(
+    readonly source: SourceRecords,
+    private readonly clock: Clock,
+    private readonly intake: Intake,
+  ) {
+    this.offsets = new SharedOffset(source.events);
+  }
+
+  get exhausted(): boolean {
+    return this.offsets.next([]) === NOTHING;
+  }
+
+  /** When its next row will be read at the earliest; infinity if none can be. */
+  get nextArrival(): number {
+    const position = this.offsets.next(this.paused);
+    return position === NOTHING ? Infinity : this.arrivalAt(position);
+  }
+
+  get earliestUnread(): number {
+    const position = this.offsets.next([]);
+    return position === NOTHING ? Infinity : earliestFrom(this.source.events)[position]!;
+  }
+
+  /** Must be called before any reading or restoring, by whoever means to pause partitions. */
+  trackPartitions(): PartitionOffsets {
+    if (!(this.offsets instanceof PartitionOffsets)) this.offsets = new PartitionOffsets(this.source.events);
+    return this.offsets as PartitionOffsets;
+  }
+
+  setPaused(partition: number, paused: boolean): void {
+    this.paused[partition] = paused;
+    if (this.pending && this.offsets.next(this.paused) !== this.position) {
+      this.pending.cancelled = true;
+      this.pending = undefined;
+    }
+    this.resume();
+  }
+
+  end(): void {
+    this.ending = true;
+    this.onEnding?.();
+  }
+
+  snapshot(): number[] {
+    return [...this.offsets.values];
+  }
+
+  restore(offsets: readonly number[]): void {
+    this.offsets.values = [...offsets];
+  }
+
+  /** Gives up every row that arrived before now, as a source that cannot rewind must. */
+  skipToNow(): void {
+    const { length } = this.source.events.order;
+    this.offsets.seek(firstIndex(0, length, (position) => this.arrivalAt(position) >= this.clock.now));
+  }
+
+  /** Schedules the next read, unless one is scheduled or none can be. */
+  resume(): void {
+    if (this.pending || !this.intake.ready) return;
+    this.position = this.offsets.next(this.paused);
+    if (this.position === NOTHING) return;
+    const arrival = this.arrivalAt(this.position);
+    const at = Math.max(arrival, this.clock.now) + this.intake.cost;
+    // A backlog is read at one instant, still by arrival and then by source.
+    this.pending = this.clock.schedule(at, Phase.Records, this.read, arrival, this.source.first);
+  }
+
+  private readonly read = (): void => {
+    const { position } = this;
+    this.pending = undefined;
+    this.offsets.advance(position);
+    this.intake.read(this.source.first + this.source.events.order[position]!);
+    this.resume();
+    if (!this.pending && this.exhausted) this.intake.exhausted();
+  };
+
+  private arrivalAt(position: number): number {
+    return this.source.events.arrivalTimes[this.source.events.order[position]!]!;
+  }
+}

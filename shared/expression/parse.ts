@@ -1,0 +1,129 @@
+import jsep from 'jsep';
+import { BadInput } from '../base/problem';
+import type { Value } from '../base/values';
+import { didYouMean, formatNumber, quote } from '../base/words';
+import { BINARY, FUNCTIONS, UNARY } from './functions';
+
+export const MAX_EXPRESSION_LENGTH = 10_000;
+export const MAX_EXPRESSION_DEPTH = 500;
+
+/** An expression that is known to be sound. */
+export type Expression =
+  | { kind: 'literal'; value: Value }
+  | { kind: 'field'; name: string }
+  | { kind: 'eventTime' }
+  | { kind: 'unary' | 'binary' | 'call'; name: string; operands: Expression[] }
+  | { kind: 'choice'; operands: [test: Expression, then: Expression, otherwise: Expression] };
+
+const INSTEAD: Readonly<Record<string, string>> = { '===': '==', '!==': '!=', '&': '&&', '|': '||' };
+const WORDS: Readonly<Record<string, string>> = { and: '&&', or: '||', not: '!' };
+
+/** Where a name or an operator first stands outside quotes. The parser keeps no positions. */
+export function locate(text: string, token: string): number {
+  const bare = text.replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g, (quoted) => ' '.repeat(quoted.length));
+  const isWord = /\w/.test(token);
+  for (let at = bare.indexOf(token); at >= 0; at = bare.indexOf(token, at + 1)) {
+    if (!isWord || !/\w/.test(bare.charAt(at - 1) + bare.charAt(at + token.length))) return at;
+  }
+  return Math.max(0, text.indexOf(token));
+}
+
+/** Throws `BadInput` with the character at fault. */
+export function parseExpression(text: string): Expression {
+  const refuse = (message: string, token = ''): never => {
+    throw new BadInput({ message, character: locate(text, token) });
+  };
+
+  function pathOf(node: jsep.CoreExpression): string {
+    if (node.type === 'Identifier') return node.name;
+    if (node.type === 'ThisExpression') return 'this';
+    if (node.type !== 'MemberExpression') return refuse('Only a field can have fields inside it.', '.');
+    const property = node.property as jsep.CoreExpression;
+    const name = !node.computed ? pathOf(property) : property.type === 'Literal' ? property.value : undefined;
+    if (typeof name !== 'string') return refuse('Brackets take the name of a field, in quotes.', '[');
+    return `${pathOf(node.object as jsep.CoreExpression)}.${name}`;
+  }
+
+  function call(name: string, operands: Expression[]): Expression {
+    if (!Object.hasOwn(FUNCTIONS, name)) {
+      refuse(`There is no function ${quote(name)}.${didYouMean(name, Object.keys(FUNCTIONS))}`, name);
+    }
+    const { least, most, usage } = FUNCTIONS[name]!;
+    if (operands.length < least || operands.length > most) refuse(`Write this as ${usage}.`, name);
+    if (name === 'eventTime') return { kind: 'eventTime' };
+    if (name !== 'field') return { kind: 'call', name, operands };
+    const named = operands[0]!.kind === 'literal' ? operands[0]!.value : undefined;
+    return typeof named === 'string'
+      ? { kind: 'field', name: named }
+      : refuse(`Write this as ${usage}.`, name);
+  }
+
+  function convert(parsed: jsep.Expression, depth: number): Expression {
+    if (depth > MAX_EXPRESSION_DEPTH) refuse(`This nests more than ${MAX_EXPRESSION_DEPTH} deep.`);
+    const node = parsed as jsep.CoreExpression;
+    const inner = (part: jsep.Expression): Expression => convert(part, depth + 1);
+    switch (node.type) {
+      case 'Literal':
+        if (typeof node.value === 'number' && !Number.isFinite(node.value))
+          refuse('This is too large.', node.raw);
+        return { kind: 'literal', value: node.value as Value };
+      case 'Identifier':
+      case 'ThisExpression':
+      case 'MemberExpression':
+        return { kind: 'field', name: pathOf(node) };
+      case 'UnaryExpression':
+      case 'BinaryExpression': {
+        const { operator: name } = node;
+        const unary = node.type === 'UnaryExpression';
+        if (!Object.hasOwn(unary ? UNARY : BINARY, name)) {
+          refuse(`There is no operator ${name}.${INSTEAD[name] ? ` Write ${INSTEAD[name]}.` : ''}`, name);
+        }
+        const operands = unary ? [node.argument] : [node.left, node.right];
+        return { kind: unary ? 'unary' : 'binary', name, operands: operands.map(inner) };
+      }
+      case 'ConditionalExpression':
+        return {
+          kind: 'choice',
+          operands: [inner(node.test), inner(node.consequent), inner(node.alternate)],
+        };
+      case 'CallExpression':
+        return call(pathOf(node.callee as jsep.CoreExpression), node.arguments.map(inner));
+      case 'Compound': {
+        if (node.body.length === 0) refuse('This is empty. Give an expression such as n >= 3.');
+        const names = node.body.map((part) => (typeof part.name === 'string' ? part.name : ''));
+        const word = names.find((name) => Object.hasOwn(WORDS, name.toLowerCase()));
+        if (word) refuse(`Write ${WORDS[word.toLowerCase()]} for ${quote(word)}.`, word);
+        const second = node.body[1]!;
+        return refuse(
+          'An operator is missing before this. Write a name with spaces as field("its name").',
+          typeof second.raw === 'string' ? second.raw : names[1],
+        );
+      }
+      default:
+        return refuse('An expression cannot hold a list.', node.type === 'ArrayExpression' ? '[' : ',');
+    }
+  }
+
+  if (text.length > MAX_EXPRESSION_LENGTH) {
+    refuse(`This is longer than ${formatNumber(MAX_EXPRESSION_LENGTH)} characters.`);
+  }
+  return convert(parseSyntax(text), 0);
+}
+
+function parseSyntax(text: string): jsep.Expression {
+  try {
+    return jsep(text);
+  } catch (error) {
+    const { index = 0, description } = error as { index?: number; description?: string };
+    const message =
+      description === undefined
+        ? `This nests more than ${MAX_EXPRESSION_DEPTH} deep.`
+        : `${description.trim()}.${text[index] === '=' ? ' To compare, write ==.' : ''}`;
+    throw new BadInput({ message, character: index });
+  }
+}
+
+export function fieldsIn(expression: Expression): string[] {
+  if (expression.kind === 'field') return [expression.name];
+  return 'operands' in expression ? expression.operands.flatMap(fieldsIn) : [];
+}

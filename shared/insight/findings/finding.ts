@@ -1,0 +1,17 @@
+import type { Run } from '../../trace/run';
+
+export type Severity = 'notice' | 'warning' | 'error';
+
+export interface Finding {
+  code: string;
+  severity: Severity;
+  /** The id of the node that it is about. */
+  node?: string;
+  /** One sentence, with the run's own numbers: what happened, and which row, partition or setting caused it. */
+  message: string;
+  /** The frame that shows it. */
+  frame?: number;
+}
+
+/** Looks for one kind of finding. It reads the trace and reruns nothing. */
+export type Detector = (run: Run) => Finding[];

@@ -1,0 +1,52 @@
+import type { Row } from '../base/values';
+import type { GraphNode } from '../model/graph';
+import { visibleRows } from '../trace/output';
+import type { Pane } from '../trace/records';
+import type { Run } from '../trace/run';
+import { findingsOf, type Severity } from './findings';
+import { metricsOf, type Metrics } from './metrics';
+
+export interface SinkRow {
+  /** The processing time at which it became visible. */
+  at: number;
+  record: Row;
+  pane?: Pane;
+}
+
+/** What `tidemark run --json` prints. */
+export interface RunResult {
+  sinks: Record<string, SinkRow[]>;
+  late: Record<string, number>;
+  metrics: Metrics;
+  findings: { code: string; severity: Severity; node?: string; message: string }[];
+}
+
+export function sinksOf(run: Run): GraphNode[] {
+  return run.graph.nodes.filter((node) => node.type.outputs === 'none');
+}
+
+export function sinkRows(run: Run, sink: GraphNode): SinkRow[] {
+  const { records } = run;
+  return visibleRows(run, sink).map(({ at, record }) => ({
+    at,
+    record: records.row(record),
+    pane: records.pane(record),
+  }));
+}
+
+/** By node id, the records dropped as late that no crash rolled back. */
+export function lateCounts(run: Run): Record<string, number> {
+  const dropping = run.graph.nodes.filter((node) => node.type.outputs === 'main and late');
+  return Object.fromEntries(
+    dropping.map(({ id, index }) => [id, run.logs[index]!.droppedAt(run.frames.last).length]),
+  );
+}
+
+export function resultOf(run: Run): RunResult {
+  return {
+    sinks: Object.fromEntries(sinksOf(run).map((sink) => [sink.id, sinkRows(run, sink)])),
+    late: lateCounts(run),
+    metrics: metricsOf(run),
+    findings: findingsOf(run).map(({ code, severity, node, message }) => ({ code, severity, node, message })),
+  };
+}

@@ -1,0 +1,69 @@
+/** What is known about the records on an edge before any run. */
+export interface Stream {
+  /** Their fields, nested ones as dotted paths. Undefined while a source's rows are unread. */
+  fields?: readonly string[];
+  /** The fields that they are keyed by. */
+  key?: readonly string[];
+  /** For panes, the fields that tell one window from another. */
+  windowFields?: readonly string[];
+  /** Whether every path to here has a watermark node on it. */
+  watermarked: boolean;
+  /** Whether some of them take back earlier ones. */
+  retracts: boolean;
+  /** Whether they come from a global window, and so have no finite event time. */
+  timeless: boolean;
+  /** Whether they come out of a node's state, rather than straight from the sources. */
+  computed: boolean;
+}
+
+/** A stream about which nothing is known. */
+export const PLAIN: Stream = { watermarked: false, retracts: false, timeless: false, computed: false };
+
+export function unkeyed(stream: Stream): Stream {
+  return { ...stream, key: undefined };
+}
+
+export function withFields(stream: Stream, added: readonly string[]): Stream {
+  return { ...stream, fields: stream.fields && [...new Set([...stream.fields, ...added])] };
+}
+
+/** Several streams as one. */
+export function merged(streams: readonly Stream[]): Stream {
+  const all = (part: 'fields' | 'windowFields'): string[] | undefined =>
+    streams.every((stream) => stream[part])
+      ? [...new Set(streams.flatMap((stream) => stream[part]!))]
+      : undefined;
+  return {
+    fields: all('fields'),
+    windowFields: all('windowFields'),
+    watermarked: streams.every((stream) => stream.watermarked),
+    retracts: streams.some((stream) => stream.retracts),
+    timeless: streams.some((stream) => stream.timeless),
+    computed: streams.some((stream) => stream.computed),
+  };
+}
+
+/** The `{ left, right }` records that a join or an enrichment makes. */
+export function paired([left, right]: readonly Stream[]): Stream {
+  const under = (side: string, fields: readonly string[]): string[] =>
+    fields.map((field) => `${side}.${field}`);
+  return {
+    ...merged([left!, right!]),
+    fields: left!.fields &&
+      right!.fields && [...under('left', left!.fields), ...under('right', right!.fields)],
+    windowFields: undefined,
+    computed: true,
+  };
+}
+
+/** False only when no record can have the field. */
+export function mayHave({ fields }: Stream, field: string): boolean {
+  const wanted = field.toLowerCase();
+  return (
+    fields === undefined ||
+    fields.some((known) => {
+      const name = known.toLowerCase();
+      return name === wanted || name.startsWith(`${wanted}.`) || wanted.startsWith(`${name}.`);
+    })
+  );
+}

@@ -1,0 +1,9 @@
+import type { Loader } from '../input/loader';
+import type { Run } from '../trace/run';
+
+export interface JobContext {
+  /** Reads sources relative to the open pipeline file, from rows already read where it can. */
+  loader: Loader;
+  /** A run that the host still holds. */
+  run(ticket: number): Run | undefined;
+}

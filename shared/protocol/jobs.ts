@@ -1,0 +1,24 @@
+import type { Work } from '../base/work';
+import { previewSource } from '../insight/source-preview';
+import type { JobContext } from './job-context';
+
+export type { JobContext } from './job-context';
+
+/** Long work that the renderer can start, watch and cancel. Each takes one plain value, and may throw `BadInput`. */
+const JOBS = {
+  source: previewSource,
+} satisfies Record<string, (context: JobContext, params: never) => Work<unknown>>;
+
+export type JobName = keyof typeof JOBS;
+export type JobParams<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[1];
+export type JobResult<Name extends JobName> =
+  ReturnType<(typeof JOBS)[Name]> extends Work<infer Result> ? Result : never;
+
+export function startJob<Name extends JobName>(
+  context: JobContext,
+  name: Name,
+  params: JobParams<Name>,
+): Work<JobResult<Name>> {
+  if (!Object.hasOwn(JOBS, name)) throw new Error(`There is no job ${name}.`);
+  return (JOBS[name] as (context: JobContext, params: unknown) => Work<JobResult<Name>>)(context, params);
+}

@@ -1,0 +1,68 @@
+import { firstIndex } from '../base/search';
+
+type Numbers = Int32Array | Float64Array | Uint16Array;
+
+/** A typed array that grows. */
+export class Column {
+  length = 0;
+  private values: Numbers;
+
+  constructor(private readonly Kind: new (length: number) => Numbers) {
+    this.values = new Kind(16);
+  }
+
+  get bytes(): number {
+    return this.length * this.values.BYTES_PER_ELEMENT;
+  }
+
+  /** Gives the new value's index. */
+  push(value: number): number {
+    if (this.length === this.values.length) this.reserve(this.length * 2);
+    this.values[this.length] = value;
+    return this.length++;
+  }
+
+  /** Room that is never written costs no memory, so reserving generously saves copying for free. */
+  reserve(capacity: number): void {
+    if (capacity <= this.values.length) return;
+    const grown = new this.Kind(capacity);
+    grown.set(this.view());
+    this.values = grown;
+  }
+
+  at(index: number): number {
+    return this.values[index]!;
+  }
+
+  set(index: number, value: number): void {
+    this.values[index] = value;
+  }
+
+  view(): Numbers {
+    return this.values.subarray(0, this.length);
+  }
+
+  /** The indexes at which it holds a value, in a column that never decreases. */
+  indexesOf(value: number): number[] {
+    const first = this.countUpTo(value - 1);
+    return Array.from({ length: this.countUpTo(value) - first }, (_, offset) => first + offset);
+  }
+
+  /** How many values are at most `limit`, in a column that never decreases. */
+  countUpTo(limit: number): number {
+    return firstIndex(0, this.length, (index) => this.values[index]! > limit);
+  }
+}
+
+export const ints = (): Column => new Column(Int32Array);
+export const times = (): Column => new Column(Float64Array);
+export const codes = (): Column => new Column(Uint16Array);
+
+/** The memory in the columns of a log, however deep they lie in it. */
+export function bytesIn(log: object): number {
+  if (log instanceof Column) return log.bytes;
+  let bytes = 0;
+  for (const part of Object.values(log))
+    if (typeof part === 'object' && part) bytes += bytesIn(part as object);
+  return bytes;
+}

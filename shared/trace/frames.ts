@@ -1,0 +1,56 @@
+import { codes, ints, times } from './column';
+
+/** In a column of frames: it has not happened by the end of the run. */
+export const NEVER = 2 ** 31 - 1;
+export const NO_NODE = -1;
+
+/** What a frame is about, with the meaning of its `subject`. */
+export const FrameKind = {
+  /** Frame 0: nothing has happened yet. */
+  Start: 0,
+  /** A source read the record `subject`, which went as far as it could at once. */
+  Read: 1,
+  /** A node got to the record `subject`, which had waited in a queue or taken time. */
+  Take: 2,
+  /** A node's watermark moved. */
+  Watermark: 3,
+  /** The partition `subject` of a watermark node went idle or came back; with -1, the whole node or an input did. */
+  Idleness: 4,
+  /** A node emitted the record `subject` out of its state: a pane, a retraction, or a row that had waited. */
+  Result: 5,
+  /** The barrier of checkpoint `subject` left the sources, or reached the front of a node's queue. */
+  Barrier: 6,
+  /** Checkpoint `subject` timed out. */
+  Timeout: 7,
+  /** A sink ended the commit of transaction `subject`, which had taken time or waited for a restart. */
+  Commit: 8,
+  /** Attempt `subject` crashed. */
+  Crash: 9,
+  /** Attempt `subject` began. */
+  Restart: 10,
+  Drain: 11,
+} as const;
+export type FrameKind = (typeof FrameKind)[keyof typeof FrameKind];
+
+/** The steps of the replay. Every log is in order of frame, so the run as of any frame is a binary search away. */
+export class Frames {
+  /** Processing time. */
+  readonly at = times();
+  readonly kind = codes();
+  readonly node = ints();
+  readonly subject = ints();
+  /** The frame being recorded, or the last one once the run is over. */
+  last = -1;
+
+  begin(at: number, kind: FrameKind, node = NO_NODE, subject = -1): void {
+    this.kind.push(kind);
+    this.node.push(node);
+    this.subject.push(subject);
+    this.last = this.at.push(at);
+  }
+
+  /** The last frame at or before a processing time. */
+  upTo(time: number): number {
+    return Math.max(0, this.at.countUpTo(time) - 1);
+  }
+}

@@ -1,0 +1,41 @@
+import { asText, identity, type Value } from '../base/values';
+
+/** The key of a record on an unkeyed stream. */
+export const NO_KEY = -1;
+
+/** Gives each distinct key of a run a number. Equal values get the same one at every keyBy, so two sides can meet. */
+export class Keys {
+  private readonly plain = new Map<Value, number>();
+  private readonly composite = new Map<string, number>();
+  /** A lone plain value, or the list of a key's values. */
+  private readonly values: Value[] = [];
+
+  get count(): number {
+    return this.values.length;
+  }
+
+  ofValue(value: Value): number {
+    if (typeof value === 'object' && value !== null) return this.ofValues([value]);
+    let key = this.plain.get(value);
+    if (key === undefined) this.plain.set(value, (key = this.values.push(value) - 1));
+    return key;
+  }
+
+  ofValues(values: readonly Value[]): number {
+    const text = identity(values);
+    let key = this.composite.get(text);
+    if (key === undefined) this.composite.set(text, (key = this.values.push(values) - 1));
+    return key;
+  }
+
+  /** One value for each of the key's fields. */
+  valuesOf(key: number): readonly Value[] {
+    if (key === NO_KEY) return [];
+    const value = this.values[key]!;
+    return Array.isArray(value) ? (value as readonly Value[]) : [value];
+  }
+
+  text(key: number): string {
+    return this.valuesOf(key).map(asText).join(', ');
+  }
+}

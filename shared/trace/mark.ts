@@ -1,0 +1,10 @@
+/** Something in a run that the user can pick. `node` is a node's id. */
+export type Mark =
+  /** A record as one node got it in one frame; after a crash the same record comes again in another. */
+  | { kind: 'record'; node: string; record: number; frame: number }
+  /** An index into the node's `entries`: a window, or a record that it keeps. */
+  | { kind: 'entry'; node: string; entry: number }
+  /** A pane or a retraction, by its record. */
+  | { kind: 'pane'; node: string; record: number }
+  /** An index into the run's `checkpoints`. */
+  | { kind: 'checkpoint'; checkpoint: number };

@@ -1,0 +1,83 @@
+import type { Graph, GraphNode } from '../model/graph';
+import type { Pipeline } from '../model/pipeline';
+import type { Events } from '../input/events';
+import { bytesIn, ints, type Column } from './column';
+import { Frames } from './frames';
+import { Keys } from './keys';
+import { NodeLog } from './node-log';
+import { Records } from './records';
+
+export const NO_CHECKPOINT = -1;
+
+export interface Checkpoint {
+  /** As the job counts them, from 1. Barriers in a long silence change nothing and are left out of the trace. */
+  number: number;
+  /** The frame in which its barrier left the sources. */
+  started: number;
+  outcome: 'pending' | 'complete' | 'timed-out' | 'crashed';
+  /** The frame of its outcome. */
+  ended: number;
+  /** Whether it is the one that ends the drain. */
+  final: boolean;
+}
+
+/** The job from its start or a restart, until a crash or its end. */
+export interface Attempt {
+  started: number;
+  crashed: number;
+  parallelism: number;
+  /** The index of the checkpoint that it restored. */
+  restored: number;
+}
+
+/** How many records wait on an edge: in its fullest channel, when it has one for each subtask. */
+export interface QueueLog {
+  frame: Column;
+  size: Column;
+}
+
+/** A pipeline, and the trace that the engine recorded of it. All that Tidemark shows is a query on this. */
+export class Run {
+  readonly frames = new Frames();
+  readonly keys = new Keys();
+  readonly records: Records;
+  /** By node index. */
+  readonly logs: readonly NodeLog[];
+  /** By edge index. */
+  readonly queues: readonly QueueLog[];
+  readonly checkpoints: Checkpoint[] = [];
+  readonly attempts: Attempt[] = [];
+
+  constructor(
+    readonly pipeline: Pipeline,
+    readonly graph: Graph,
+    /** By node index, in the order of the file. */
+    readonly sources: ReadonlyMap<number, Events>,
+  ) {
+    this.records = new Records(sources);
+    this.logs = graph.nodes.map(() => new NodeLog());
+    this.queues = graph.edges.map(() => ({ frame: ints(), size: ints() }));
+  }
+
+  get bytes(): number {
+    const logs = this.logs.map((log) => ({ ...log, transactions: [] }));
+    return bytesIn([this.frames, logs, this.queues]) + this.records.bytes;
+  }
+
+  /** The first and the last arrival over all sources; 0 and 0 when they are empty. */
+  get arrivals(): [first: number, last: number] {
+    const ends = [...this.sources.values()].flatMap(({ order, arrivalTimes }) =>
+      order.length === 0 ? [] : [arrivalTimes[order[0]!]!, arrivalTimes[order.at(-1)!]!],
+    );
+    return ends.length === 0 ? [0, 0] : [Math.min(...ends), Math.max(...ends)];
+  }
+
+  /** Undefined for a node that was added to the document after this run. */
+  node(id: string): GraphNode | undefined {
+    return this.graph.nodes.find((node) => node.id === id);
+  }
+
+  attemptAt(frame: number): Attempt {
+    return this.attempts.findLast((attempt) => attempt.started <= frame)!;
+  }
+}

@@ -1,0 +1,127 @@
+import { asNumber, compareValues, identity, type Value } from '../base/values';
+
+/** One aggregate's arithmetic. `State` is plain data, which `add` and `merge` may change and give back. */
+export interface AggregateFunction<State> {
+  empty(): State;
+  /** A `weight` of -1 takes back a value added before. `order` grows with arrival. */
+  add(state: State, value: Value, weight: number, time: number, order: number): State;
+  merge(state: State, other: State): State;
+  result(state: State): Value;
+}
+
+const count: AggregateFunction<number> = {
+  empty: () => 0,
+  add: (n, _value, weight) => n + weight,
+  merge: (a, b) => a + b,
+  result: (n) => n,
+};
+
+const sum: AggregateFunction<number> = {
+  ...count,
+  add: (total, value, weight) => total + weight * (value as number),
+};
+
+const avg: AggregateFunction<{ total: number; n: number }> = {
+  empty: () => ({ total: 0, n: 0 }),
+  add: ({ total, n }, value, weight) => ({ total: total + weight * (value as number), n: n + weight }),
+  merge: (a, b) => ({ total: a.total + b.total, n: a.n + b.n }),
+  result: ({ total, n }) => (n > 0 ? total / n : null),
+};
+
+/** How often each value is there. */
+const countDistinct: AggregateFunction<Map<string, number>> = {
+  empty: () => new Map(),
+  add: (counts, value, weight) => tally(counts, identity(value), weight),
+  merge: (counts, other) => [...other].reduce((all, [id, n]) => tally(all, id, n), counts),
+  result: (counts) => counts.size,
+};
+
+function tally(counts: Map<string, number>, id: string, weight: number): Map<string, number> {
+  const n = (counts.get(id) ?? 0) + weight;
+  if (n > 0) counts.set(id, n);
+  else counts.delete(id);
+  return counts;
+}
+
+interface Candidate {
+  value: Value;
+  time: number;
+  order: number;
+}
+
+type Beats = (a: Candidate, b: Candidate) => boolean;
+
+/** Keeps only the best value so far, so it cannot take one back. */
+function best(beats: Beats): AggregateFunction<Candidate | undefined> {
+  const better = (a: Candidate | undefined, b: Candidate | undefined): Candidate | undefined =>
+    !a || (b && beats(b, a)) ? b : a;
+  return {
+    empty: () => undefined,
+    add: (held, value, _weight, time, order) => better(held, { value, time, order }),
+    merge: better,
+    result: (held) => held?.value ?? null,
+  };
+}
+
+interface Candidates {
+  /** By time and value, which is all that a retraction tells; equal ones in order of arrival. */
+  all: Map<string, Candidate[]>;
+  /** Undefined after the best one was taken back, until the next result finds another. */
+  best?: Candidate;
+}
+
+/** Keeps every value, so that the next best is known when one is taken back. */
+function bestOfAll(beats: Beats): AggregateFunction<Candidates> {
+  function add(state: Candidates, value: Value, weight: number, time: number, order: number): Candidates {
+    const id = `${time} ${identity(value)}`;
+    const equal = state.all.get(id) ?? [];
+    if (weight > 0) {
+      const candidate = { value, time, order };
+      equal.push(candidate);
+      if (state.best && beats(candidate, state.best)) state.best = candidate;
+    } else if (equal.shift() === state.best) state.best = undefined;
+    if (equal.length > 0) state.all.set(id, equal);
+    else state.all.delete(id);
+    return state;
+  }
+  return {
+    empty: () => ({ all: new Map() }),
+    add,
+    merge: (state, other) =>
+      [...other.all.values()]
+        .flat()
+        .reduce((all, { value, time, order }) => add(all, value, 1, time, order), state),
+    result: (state) => {
+      if (state.best) return state.best.value;
+      for (const equal of state.all.values()) {
+        for (const candidate of equal)
+          if (!state.best || beats(candidate, state.best)) state.best = candidate;
+      }
+      return state.best?.value ?? null;
+    },
+  };
+}
+
+const earlier: Beats = (a, b) => (a.time !== b.time ? a.time < b.time : a.order < b.order);
+
+const PICKS = {
+  min: (a, b) => compareValues(a.value, b.value) < 0,
+  max: (a, b) => compareValues(a.value, b.value) > 0,
+  first: earlier,
+  last: (a, b) => earlier(b, a),
+} satisfies Record<string, Beats>;
+
+const TOTALS = { count, sum, avg, countDistinct };
+
+export type AggregateName = keyof typeof TOTALS | keyof typeof PICKS;
+
+export function aggregateFunction(name: AggregateName, retractable: boolean): AggregateFunction<unknown> {
+  if (name in TOTALS) return TOTALS[name as keyof typeof TOTALS];
+  return (retractable ? bestOfAll : best)(PICKS[name as keyof typeof PICKS]);
+}
+
+/** A field's value as an aggregate takes it: undefined if it needs a number and this is none. */
+export function operandOf(name: AggregateName, value: Value): Value | undefined {
+  if (name === 'sum' || name === 'avg') return asNumber(value);
+  return name === 'min' || name === 'max' ? (asNumber(value) ?? value) : value;
+}

@@ -1,0 +1,85 @@
+import {
+  emptyList,
+  indexAfter,
+  insert,
+  itemsOf,
+  sizeOf,
+  takeBefore,
+  type SortedList,
+} from '../base/sorted-list';
+import type { Span } from './assigners';
+
+export interface KeyedSpan extends Span {
+  readonly key: number;
+}
+
+/** Where an operator finds its windows. */
+export interface WindowStore<Window extends KeyedSpan> {
+  add(window: Window): void;
+  remove(window: Window): void;
+  all(): Iterable<Window>;
+}
+
+/** Windows whose bounds are the same for every key. */
+export class AlignedStore<Window extends KeyedSpan> implements WindowStore<Window> {
+  private readonly byStart = new Map<number, Map<number, Window>>();
+  private recentStart = NaN;
+  private recent?: Map<number, Window>;
+
+  find(key: number, start: number): Window | undefined {
+    if (start !== this.recentStart) [this.recentStart, this.recent] = [start, this.byStart.get(start)];
+    return this.recent?.get(key);
+  }
+
+  add(window: Window): void {
+    const windows = this.byStart.get(window.start);
+    if (windows) return void windows.set(window.key, window);
+    this.byStart.set(window.start, new Map([[window.key, window]]));
+    this.recentStart = NaN;
+  }
+
+  remove({ key, start }: Window): void {
+    const windows = this.byStart.get(start)!;
+    windows.delete(key);
+    if (windows.size > 0) return;
+    this.byStart.delete(start);
+    this.recentStart = NaN;
+  }
+
+  *all(): Iterable<Window> {
+    for (const windows of this.byStart.values()) yield* windows.values();
+  }
+}
+
+/** Each key's sessions, which never overlap or touch. */
+export class SessionStore<Window extends KeyedSpan> implements WindowStore<Window> {
+  private readonly byKey = new Map<number, SortedList<Window>>();
+
+  /** The sessions that overlap or touch a span, earliest first. */
+  touching(key: number, { start, end }: Span): Window[] {
+    const sessions = this.byKey.get(key);
+    if (!sessions) return [];
+    const to = indexAfter(sessions, end);
+    let from = to;
+    while (from > sessions.head && sessions.items[from - 1]!.end >= start) from--;
+    return sessions.items.slice(from, to);
+  }
+
+  add(window: Window): void {
+    let sessions = this.byKey.get(window.key);
+    if (!sessions) this.byKey.set(window.key, (sessions = emptyList()));
+    insert(sessions, window);
+  }
+
+  remove({ key, start }: Window): void {
+    const sessions = this.byKey.get(key)!;
+    if (sizeOf(sessions) === 1) return void this.byKey.delete(key);
+    const index = indexAfter(sessions, start) - 1;
+    if (index === sessions.head) takeBefore(sessions, index + 1);
+    else sessions.items.splice(index, 1);
+  }
+
+  *all(): Iterable<Window> {
+    for (const sessions of this.byKey.values()) yield* itemsOf(sessions);
+  }
+}
