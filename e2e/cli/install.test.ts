@@ -32,10 +32,20 @@ function freshCopy() {
   return files;
 }
 
-async function expectInstalls(files, spec) {
+async function expectInstalls(files, spec, where = 'locally') {
   files.write('user/package.json', {});
-  await run(files.path('user'), 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', spec);
-  const script = files.path('user/node_modules/.bin/tidemark');
+  const flags = where === 'globally' ? ['--global', '--prefix', files.path('user')] : [];
+  await run(
+    files.path('user'),
+    'npm',
+    'install',
+    ...flags,
+    '--prefer-offline',
+    '--no-audit',
+    '--no-fund',
+    spec,
+  );
+  const script = files.path(where === 'globally' ? 'user/bin/tidemark' : 'user/node_modules/.bin/tidemark');
   const printed = await run(files.folder, script, 'run', files.write('job.json', countByCard()), '--json');
   expect(JSON.parse(printed).late).toEqual({ win: 1 });
 
@@ -56,12 +66,16 @@ posix('installs from "npm pack"', { timeout: 10 * MINUTES }, async () => {
   await expectInstalls(files, files.path(`source/${tarball}`));
 });
 
-posix('installs from a git URL', { timeout: 10 * MINUTES }, async () => {
-  const files = freshCopy();
-  const git = (...args) =>
-    run(files.path('source'), 'git', '-c', 'user.name=test', '-c', 'user.email=', ...args);
-  await git('init');
-  await git('add', '.');
-  await git('commit', '--no-gpg-sign', '--no-verify', '--message=Copy');
-  await expectInstalls(files, `git+file://${files.path('source')}`);
-});
+posix.each(['locally', 'globally'])(
+  'installs %s from a git URL',
+  { timeout: 10 * MINUTES },
+  async (where) => {
+    const files = freshCopy();
+    const git = (...args) =>
+      run(files.path('source'), 'git', '-c', 'user.name=test', '-c', 'user.email=', ...args);
+    await git('init');
+    await git('add', '.');
+    await git('commit', '--no-gpg-sign', '--no-verify', '--message=Copy');
+    await expectInstalls(files, `git+file://${files.path('source')}`, where);
+  },
+);

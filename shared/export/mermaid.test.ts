@@ -5,7 +5,7 @@ import { awkwardLabel, SYNTAX } from '../testing/awkward-labels';
 import { toMermaid } from './mermaid';
 
 // What Mermaid then draws is tested in e2e/browser/mermaid.spec.ts.
-const ACCEPTED = { diagramType: 'flowchart-v2', config: {} };
+const ACCEPTED = { diagramType: 'flowchart-v2', config: {}, warnings: [] };
 
 test('shows what is hashed and what is late', async () => {
   const text = toMermaid({

@@ -26,7 +26,7 @@ describe('reading', () => {
     [file({ nodes: [null] }), /^nodes\[0\]: This must be an object/],
     [file({ nodes: [sink, { type: 'sink' }] }), /^nodes\[1\].id: This is missing/],
     [file({ nodes: [sink, sink] }), /^nodes\[1\].id: Two nodes have the id "out"/],
-    [file({ nodes: [{ id: 'w', type: 'windw' }] }), /^node "w", type: "windw" is an unknown node type/],
+    [file({ nodes: [{ id: 'w', type: 'windw' }] }), /^node "w", type: "windw" .* Did you mean "window"/],
     [file({ nodes: [{ id: 'w', type: 'constructor' }] }), /unknown node type/],
     [file({ nodes: [{ ...sink, position: { x: '1', y: 2 } }] }), /^node "out", position: /],
     [file({ nodes: [sink], edges: [{ from: 'out', to: 'oot' }] }), /^edges\[0\], to: .* Did you mean "out"/],

@@ -1,7 +1,7 @@
 import { BadInput, type Problem } from '../base/problem';
 import { isRow, type Row } from '../base/values';
-import { didYouMean, quote } from '../base/words';
-import { isNodeType } from '../nodes/registry';
+import { didYouMean, list, quote } from '../base/words';
+import { isNodeType, NODE_TYPES } from '../nodes/registry';
 import { parseJson } from './json';
 import { FORMAT_VERSION, type Pipeline } from './pipeline';
 
@@ -63,7 +63,9 @@ function checkNode(node: unknown, index: number, earlier: ReadonlySet<string>): 
   const at = (setting: string): Where => ({ node: id, setting: [setting] });
   demand(typeof type === 'string', type, 'a node type such as "source"', at('type'));
   if (!isNodeType(type)) {
-    throw new BadInput({ ...at('type'), message: `${quote(type)} is an unknown node type.` });
+    const known = NODE_TYPES.map(({ name }) => name);
+    const hint = didYouMean(type, known) || ` The types are ${list(known)}.`;
+    throw new BadInput({ ...at('type'), message: `${quote(type)} is an unknown node type.${hint}` });
   }
   demand(label === undefined || typeof label === 'string', label, 'text', at('label'));
   const isPoint = isRow(position) && Number.isFinite(position.x) && Number.isFinite(position.y);
