@@ -20,5 +20,8 @@ export function startJob<Name extends JobName>(
   params: JobParams<Name>,
 ): Work<JobResult<Name>> {
   if (!Object.hasOwn(JOBS, name)) throw new Error(`There is no job ${name}.`);
-  return (JOBS[name] as (context: JobContext, params: unknown) => Work<JobResult<Name>>)(context, params);
+  return (JOBS[name] as unknown as (context: JobContext, params: unknown) => Work<JobResult<Name>>)(
+    context,
+    params,
+  );
 }

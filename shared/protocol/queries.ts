@@ -18,5 +18,5 @@ export function answer<Name extends QueryName>(
   params: QueryParams<Name>,
 ): QueryResult<Name> {
   if (!Object.hasOwn(QUERIES, name)) throw new Error(`There is no query ${name}.`);
-  return (QUERIES[name] as (run: Run, params: unknown) => QueryResult<Name>)(run, params);
+  return (QUERIES[name] as unknown as (run: Run, params: unknown) => QueryResult<Name>)(run, params);
 }

@@ -60,7 +60,7 @@ export class Run {
   }
 
   get bytes(): number {
-    const logs = this.logs.map((log) => ({ ...log, transactions: [] }));
+    const logs = this.logs.map((log) => Object.values(log).filter((part) => part !== log.transactions));
     return bytesIn([this.frames, logs, this.queues]) + this.records.bytes;
   }
 
