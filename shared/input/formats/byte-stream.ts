@@ -1,9 +1,14 @@
 import { BadInput } from '../../base/problem';
 import type { Progress } from '../../base/work';
 import { LIMITS, MEGABYTE } from '../limits';
+import { grown } from '../table/grow';
 import { fromUtf16 } from '../table/text';
 
-export const [TAB, LF, CR, SPACE, QUOTE] = [9, 10, 13, 32, 34];
+export const TAB = 9;
+export const LF = 10;
+export const CR = 13;
+export const SPACE = 32;
+export const QUOTE = 34;
 
 /** A file's bytes, after any unpacking. */
 export interface ByteSource {
@@ -51,14 +56,19 @@ export class ByteStream {
         `This row is longer than ${LIMITS.rowBytes / MEGABYTE} MB, the most that one may be.`,
       );
     }
-    const next = this.source.chunks.next();
-    this.ended = next.done === true;
-    const chunk = next.done ? Uint8Array.of(LF) : this.asUtf8(next.value);
-    const kept = this.bytes.subarray(this.at);
-    const length = kept.length + chunk.length;
-    if (length > this.buffer.length) this.buffer = new Uint8Array(length * 2);
-    this.buffer.set(kept);
-    this.buffer.set(chunk, kept.length);
+    let length = this.bytes.length - this.at;
+    this.buffer.copyWithin(0, this.at, this.bytes.length);
+    // A long row is scanned again after each call, so the window at least doubles.
+    const wanted = Math.min(2 * length, LIMITS.rowBytes);
+    do {
+      const next = this.source.chunks.next();
+      this.ended = next.done === true;
+      const chunk = next.done ? Uint8Array.of(LF) : this.asUtf8(next.value);
+      if (length + chunk.length > this.buffer.length)
+        this.buffer = grown(this.buffer, 2 * (length + chunk.length));
+      this.buffer.set(chunk, length);
+      length += chunk.length;
+    } while (length < wanted && !this.ended);
     this.bytes = this.buffer.subarray(0, length);
     this.at = 0;
     return true;

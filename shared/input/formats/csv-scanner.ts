@@ -1,5 +1,6 @@
 import { decode } from '../table/text';
 import { CR, LF, QUOTE, SPACE, TAB, type ByteStream } from './byte-stream';
+import { plainNumber, ZERO } from './numbers';
 
 /** `more` asks for more bytes. `unclosed` is a line, now passed, with a quote that nothing closes. */
 export type Scanned = 'record' | 'more' | 'unclosed';
@@ -14,6 +15,8 @@ export class CsvScanner {
   readonly ends: number[] = [];
   /** Whether a cell has doubled quotes or line breaks, so that its bytes are not its text. */
   readonly escaped: boolean[] = [];
+  /** A cell's value if it is a plain number, else NaN. */
+  readonly numbers: number[] = [NaN];
 
   constructor(
     readonly stream: ByteStream,
@@ -21,18 +24,36 @@ export class CsvScanner {
   ) {}
 
   next(): Scanned {
-    const { stream, separator, starts, ends, escaped } = this;
+    const { stream, separator, starts, ends, escaped, numbers } = this;
     const { bytes } = stream;
     const { length } = bytes;
     let i = stream.at;
     let breaks = 0;
     this.line = stream.line;
     for (let cell = 0; ; cell++, i++) {
-      while (i < length && this.isPadding(bytes[i]!)) i++;
-      if (i >= length) return 'more';
+      // Most cells of a large file are whole numbers, so those are read in the same pass that finds their end.
       let start = i;
-      let end = -1;
+      let value = 0;
+      for (; i < length; i++) {
+        const digit = bytes[i]! - ZERO;
+        if (digit < 0 || digit > 9) break;
+        value = value * 10 + digit;
+      }
+      if (i >= length) return 'more';
       escaped[cell] = false;
+      const digits = i - start;
+      if (digits > 0 && digits < 16 && (digits === 1 || bytes[start] !== ZERO)) {
+        starts[cell] = start;
+        ends[cell] = i;
+        numbers[cell] = value;
+        if (bytes[i] === separator) continue;
+        if (bytes[i] === LF) return this.passRecord(cell + 1, i, breaks);
+      }
+
+      while (start < length && this.isPadding(bytes[start]!)) start++;
+      if (start >= length) return 'more';
+      i = start;
+      let end = -1;
       if (bytes[i] === QUOTE) {
         const close = this.closingQuote(i + 1, cell);
         if (close < 0) return stream.ended || stream.overfull ? this.passUnclosed() : 'more';
@@ -57,12 +78,9 @@ export class CsvScanner {
       }
       starts[cell] = start;
       ends[cell] = end;
+      numbers[cell] = plainNumber(bytes, start, end);
       if (bytes[i] === separator) continue;
-      if (bytes[i] === CR && i + 1 === length) return 'more';
-      this.width = cell + 1;
-      stream.line += breaks;
-      stream.passLine(i);
-      return 'record';
+      return bytes[i] === CR && i + 1 === length ? 'more' : this.passRecord(cell + 1, i, breaks);
     }
   }
 
@@ -97,6 +115,13 @@ export class CsvScanner {
       if (byte === QUOTE || byte === LF || byte === CR) this.escaped[cell] = true;
     }
     return -1;
+  }
+
+  private passRecord(width: number, end: number, breaks: number): Scanned {
+    this.width = width;
+    this.stream.line += breaks;
+    this.stream.passLine(end);
+    return 'record';
   }
 
   private passUnclosed(): Scanned {

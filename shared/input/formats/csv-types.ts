@@ -1,7 +1,8 @@
+import { asText } from '../../base/values';
 import { quote } from '../../base/words';
 import type { Work } from '../../base/work';
 import type { InputNote } from '../events';
-import { inSteps } from '../steps';
+import { inSteps, spread } from '../steps';
 import { DIGITS, NULL, NUMBER, TEXT, type Column } from '../table/column';
 import type { Separator } from './csv-layout';
 import { isMissing, spelledNumber, type DecimalMark } from './numbers';
@@ -49,10 +50,30 @@ export function* settleTypes(
         notes.push({ code: 'decimal-mark', severity: 'notice', message });
       }
     }
+    if (!readings[mark]) notes.push(...strayTextNotes(name, column, rows));
     if (column.texts.size === 0 && mark === 'point') continue;
     yield* inSteps(DOING, rows, (from, to) => retype(column, from, to, readings[mark], mark));
   }
   return notes;
+}
+
+/** A few words among amounts make the whole column text, which is easy to miss. */
+function strayTextNotes(name: string, column: Column, rows: number): InputNote[] {
+  const isNumber = (text: string): boolean =>
+    !Number.isNaN(spelledNumber(text, 'point')) || !Number.isNaN(spelledNumber(text, 'comma'));
+  const cells = spread(rows, 200)
+    .map((row) => asText(column.get(row)))
+    .filter((text) => !isMissing(text));
+  if (cells.filter(isNumber).length < Math.max(2, cells.length * 0.75)) return [];
+  for (let id = 0; id < column.texts.size; id++) {
+    const text = column.texts.get(id);
+    if (isNumber(text) || isMissing(text)) continue;
+    // Such as 007, which is text on purpose.
+    if (/^\d+$/.test(text)) return [];
+    const message = `${quote(name)} is mostly numbers, but is read as text because it also has ${quote(text)}.`;
+    return [{ code: 'mixed-column', severity: 'notice', message }];
+  }
+  return [];
 }
 
 function* readingsOf(name: string, column: Column, rows: number): Work<Readings> {

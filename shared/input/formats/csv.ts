@@ -8,7 +8,7 @@ import { findLayout, SEPARATORS, type Layout } from './csv-layout';
 import { CsvScanner } from './csv-scanner';
 import { settleTypes } from './csv-types';
 import { isNoise } from './noise';
-import { plainNumber, type DecimalMark } from './numbers';
+import type { DecimalMark } from './numbers';
 import { TableBuilder } from './table-builder';
 
 export function* readCsv(stream: ByteStream, decimalMark: DecimalMark | 'auto'): Work<Table> {
@@ -33,7 +33,7 @@ export function* readCsv(stream: ByteStream, decimalMark: DecimalMark | 'auto'):
 
 /** Takes every whole record in the stream's window. */
 function readRows(scanner: CsvScanner, layout: Layout, columns: Column[], builder: TableBuilder): void {
-  const { starts, ends, escaped } = scanner;
+  const { starts, ends, escaped, numbers } = scanner;
   const { bytes } = scanner.stream;
   const width = columns.length;
   const isHeader = headerMatcher(scanner, layout);
@@ -54,7 +54,7 @@ function readRows(scanner: CsvScanner, layout: Layout, columns: Column[], builde
       const column = columns[cell]!;
       const start = starts[cell]!;
       const end = ends[cell]!;
-      const number = plainNumber(bytes, start, end);
+      const number = numbers[cell]!;
       if (!Number.isNaN(number)) column.put(row, NUMBER, number);
       else if (start === end) column.put(row, NULL, 0);
       else if (escaped[cell]) column.set(row, scanner.text(cell));

@@ -1,4 +1,5 @@
-import type { Value } from '../../base/values';
+import type { Row, Value } from '../../base/values';
+import { LIMITS } from '../limits';
 import { losesDigits } from './numbers';
 
 const LONG_NUMBER = /[:,[]\s*-?(?:\d{16}|\d{9,15}\.\d\d)/;
@@ -24,6 +25,19 @@ function attempt(text: string): Value | undefined {
  * Infinity become null, and a trailing comma is allowed. Undefined if it is not JSON even so.
  */
 export function parseJson(text: string): Value | undefined {
-  const plain = LONG_NUMBER.test(text) ? undefined : attempt(text);
-  return plain === undefined ? attempt(text.replace(TOKEN, mendToken)) : plain;
+  const plain = attempt(text);
+  const exact = plain !== undefined && !(mayBeRounded(plain, 0) && LONG_NUMBER.test(text));
+  return exact ? plain : attempt(text.replace(TOKEN, mendToken));
+}
+
+/** Looking at the values is several times faster than searching the text, and clears most rows. */
+function mayBeRounded(value: Value, depth: number): boolean {
+  if (typeof value === 'number') {
+    // Seconds with nine decimals can round to a whole number.
+    return Math.abs(value) >= 1e8 && (Math.abs(value) < 1e11 || !Number.isSafeInteger(value));
+  }
+  if (typeof value !== 'object' || depth > LIMITS.nesting) return false;
+  const object = value as Row;
+  for (const name in object) if (mayBeRounded(object[name]!, depth + 1)) return true;
+  return false;
 }

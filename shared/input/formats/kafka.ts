@@ -63,6 +63,6 @@ function addMessage(
   if (value === null) builder.tombstones++;
   else if (isRow(value)) builder.addRecord(Object.assign(value, { kafka }), line);
   else if (typeof payload === 'string' && BINARY.test(payload)) {
-    builder.reject(line, `This message's value is binary, probably Avro or Protobuf. ${DUMP_AS_JSON}`);
+    builder.reject(line, `This message's value is binary, probably Avro or Protobuf. ${DUMP_AS_JSON}`, true);
   } else builder.reject(line, `This message's value is not a JSON object: ${quote(payload)}.`);
 }

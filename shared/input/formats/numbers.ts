@@ -1,7 +1,9 @@
 export type DecimalMark = 'point' | 'comma';
 
 const POWERS_OF_TEN = Array.from({ length: 16 }, (_, n) => Number(`1e${n}`));
-const [MINUS, POINT, ZERO] = [45, 46, 48];
+const MINUS = 45;
+const POINT = 46;
+export const ZERO = 48;
 
 /**
  * The number in these bytes if JavaScript would print it just so, else NaN. Nothing is lost by
@@ -30,10 +32,10 @@ export function plainNumber(bytes: Uint8Array, start: number, end: number): numb
 
 /** Whether a double would change what these digits say: a long id, or seconds down to the nanosecond. */
 export function losesDigits(whole: string, fraction = ''): boolean {
-  const significant = fraction.slice(0, 20).replace(/0+$/, '');
-  return (
-    Number(whole) > Number.MAX_SAFE_INTEGER || (whole.length >= 9 && whole.length + significant.length > 16)
-  );
+  if (Number(whole) > Number.MAX_SAFE_INTEGER) return true;
+  if (whole.length < 9) return false;
+  const digits = `${whole}.${fraction.slice(0, 20)}`.replace(/\.?0*$/, '');
+  return String(Number(digits)) !== digits;
 }
 
 const MISSING =

@@ -44,7 +44,8 @@ export function* readTable(source: ByteSource, settings: Pick<SourceSettings, 'd
     .slice(0, 20);
   const first = lines[0]?.trim() ?? '';
   const most = (test: (line: string) => boolean): boolean => lines.filter(test).length * 2 > lines.length;
-  if (isConsoleLine(lines[0] ?? '') || most((line) => /^\w+Time:\d/.test(line)))
+  const firstWithValue = lines.find((line) => !line.endsWith('\tnull')) ?? lines[0] ?? '';
+  if (isConsoleLine(firstWithValue) || most((line) => /^\w+Time:\d/.test(line)))
     return yield* readLines(stream, true);
   if (/^\[\s*(?:[{\]]|$)/.test(first)) return yield* readObjects(stream);
   if (first.startsWith('{') || first === 'null') {

@@ -20,7 +20,7 @@ export class TableBuilder {
   private fields = 0;
   private mostRows: number = LIMITS.rows;
   private unreadable = 0;
-  private firstUnreadable: { line: number; message: string } | undefined;
+  private firstUnreadable: { line: number; message: string; telling: boolean } | undefined;
   /** Only the rows that are not on the line after the row before them, and their lines. */
   private readonly jumpRows: number[] = [];
   private readonly jumpLines: number[] = [];
@@ -67,8 +67,10 @@ export class TableBuilder {
     }
   }
 
-  reject(line: number, message: string): void {
-    const first = (this.firstUnreadable ??= { line, message });
+  /** A `telling` cause, such as a binary value, also explains the broken lines before it. */
+  reject(line: number, message: string, telling = false): void {
+    if (telling && this.length === 0 && !this.firstUnreadable?.telling) this.firstUnreadable = undefined;
+    const first = (this.firstUnreadable ??= { line, message, telling });
     if (++this.unreadable >= HOPELESS && this.length === 0)
       throw this.stream.refusal(first.message, first.line);
   }

@@ -1,14 +1,17 @@
 import { grown } from './grow';
-import { decode, encode } from './text';
+import { decode, encodeInto } from './text';
 
 /** A column with more distinct texts than this is ids or times, which are not worth looking up. */
 const INTERNED = 65_536;
 /** Gives up on a crowded run of slots, so that no choice of texts makes reading slow. */
 const PROBES = 32;
+/** Once it is full, a pool stops looking texts up after this many new ones in a row. */
+const MISSES = 1000;
 
 /** A column's texts, kept as bytes outside the JavaScript heap. A repeated text is stored and decoded once. */
 export class TextPool {
   size = 0;
+  private misses = 0;
   private bytes = new Uint8Array(0);
   /** Text `i` runs from `offsets[i]` to `offsets[i + 1]`. */
   private offsets = new Uint32Array(2);
@@ -18,19 +21,22 @@ export class TextPool {
   private readonly ids = new Map<string, number>();
 
   add(text: string): number {
-    let id = this.ids.get(text);
-    if (id === undefined) {
-      const bytes = encode(text);
-      id = this.append(bytes, 0, bytes.length);
-      if (id < INTERNED) this.ids.set(text, id);
-    }
+    const known = this.misses < MISSES ? this.ids.get(text) : undefined;
+    if (known !== undefined) return this.hit(known);
+    // A UTF-16 unit takes at most three bytes.
+    const at = this.makeRoom(text.length * 3);
+    const id = this.close(encodeInto(text, this.bytes, at));
+    if (id < INTERNED) this.ids.set(text, id);
     return id;
   }
 
   addBytes(source: Uint8Array, start: number, end: number): number {
-    const slot = this.slotOf(source, start, end);
-    if (slot >= 0 && this.slots[slot] !== 0) return this.slots[slot]! - 1;
-    const id = this.append(source, start, end);
+    const slot = this.misses < MISSES ? this.slotOf(source, start, end) : -1;
+    if (slot >= 0 && this.slots[slot] !== 0) return this.hit(this.slots[slot]! - 1);
+    let at = this.makeRoom(end - start);
+    const { bytes } = this;
+    for (let i = start; i < end; i++) bytes[at++] = source[i]!;
+    const id = this.close(at);
     if (slot >= 0 && id < INTERNED) {
       this.slots[slot] = id + 1;
       if (this.size * 2 > this.slots.length) this.rehash();
@@ -65,15 +71,25 @@ export class TextPool {
     return -1;
   }
 
-  private append(source: Uint8Array, start: number, end: number): number {
-    let at = this.offsets[this.size]!;
-    const needed = at + end - start;
-    if (needed > this.bytes.length) this.bytes = grown(this.bytes, Math.min(needed * 2, 2 ** 32 - 1));
+  private hit(id: number): number {
+    this.misses = 0;
+    return id;
+  }
+
+  /** Gives the place for the next text. */
+  private makeRoom(length: number): number {
+    const at = this.offsets[this.size]!;
+    if (at + length > this.bytes.length)
+      this.bytes = grown(this.bytes, Math.min((at + length) * 2, 2 ** 32 - 1));
     if (this.size + 2 > this.offsets.length) this.offsets = grown(this.offsets, this.offsets.length * 2);
-    const { bytes } = this;
-    for (let i = start; i < end; i++) bytes[at++] = source[i]!;
-    this.offsets[this.size + 1] = at;
+    return at;
+  }
+
+  /** Ends the next text at `end`, and gives its id. */
+  private close(end: number): number {
+    this.offsets[this.size + 1] = end;
     if (this.size < INTERNED) this.decoded.push(undefined);
+    else this.misses++;
     return this.size++;
   }
 

@@ -15,6 +15,20 @@ export function encode(text: string): Uint8Array {
   return encoder.encode(text);
 }
 
+/** Writes `text` at `start`, and gives where it ends. For short ASCII a loop is faster than the encoder. */
+export function encodeInto(text: string, bytes: Uint8Array, start: number): number {
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code > 0x7f) {
+      const encoded = encode(text);
+      bytes.set(encoded, start);
+      return start + encoded.length;
+    }
+    bytes[start + i] = code;
+  }
+  return start + text.length;
+}
+
 /** UTF-8 where the bytes are that, else Windows-1252. Accents are composed, so that equal words are equal keys. */
 export function decode(bytes: Uint8Array, start = 0, end = bytes.length): string {
   const part = bytes.subarray(start, end);

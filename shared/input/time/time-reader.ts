@@ -52,7 +52,11 @@ export class TimeReader {
       };
       if (sample.some((value) => this.needsOrder(value))) yield* this.findOrder();
       yield* inSteps('Reading times', parsed.length, fill);
-      if (!this.order && parsed.some((time, row) => Number.isNaN(time) && this.needsOrder(field.read(row)))) {
+      if (
+        !this.order &&
+        parsed.includes(NaN) &&
+        parsed.some((time, row) => Number.isNaN(time) && this.needsOrder(field.read(row)))
+      ) {
         yield* this.findOrder();
         yield* inSteps('Reading times', parsed.length, fill);
       }

@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest';
+import { fileEvents, refusal, rowsOf, tableOf } from '../testing/read';
+
+const kcat = (partition, ts, payload, more = {}) =>
+  JSON.stringify({
+    topic: 'orders',
+    partition,
+    offset: 7,
+    tstype: 'create',
+    ts,
+    broker: 1,
+    key: 'a',
+    payload,
+    ...more,
+  });
+
+test('kcat: a row is the value, with the envelope under kafka; status lines and tombstones are passed over', () => {
+  const table = tableOf(
+    [
+      '% Auto-selecting Consumer mode',
+      kcat(0, 5, '{"n":1}'),
+      kcat(0, 6, null),
+      kcat(1, -1, { n: 2 }),
+      '% Reached end',
+    ].join('\n'),
+  );
+  expect(table.row(0)).toEqual({
+    n: 1,
+    kafka: { timestamp: 5, partition: 0, offset: 7, key: 'a', topic: 'orders' },
+  });
+  expect(table.row(1)).toMatchObject({ n: 2, kafka: { timestamp: null } });
+  expect([table.length, table.tombstones, table.place(1)]).toEqual([2, 1, 'line 4']);
+});
+
+test.each([
+  ['CreateTime:5\tPartition:1\tOffset:7\ta\t', { timestamp: 5, partition: 1, offset: 7, key: 'a' }],
+  ['LogAppendTime:5\tPartition:1\th1:x,h2:y\tnull\t', { timestamp: 5, partition: 1, key: null }],
+  ['NO_TIMESTAMP\tOffset:7\tNO_HEADERS\t', { timestamp: null, offset: 7 }],
+  ['CreateTime:5\t', { timestamp: 5 }],
+  ['a\t', { key: 'a' }],
+  ['{"id":1}\t', { key: '{"id":1}' }],
+])('the console consumer with %j', (prefix, kafka) => {
+  const content = `[2026-03-14 12:00:00,000] WARN slow\n${prefix}null\n${prefix}{"n":1}\nProcessed a total of 2 messages\n`;
+  expect([rowsOf(content), tableOf(content).tombstones]).toEqual([[{ n: 1, kafka }], 1]);
+});
+
+test('the console consumer with values alone', () => {
+  const table = tableOf('null\n{"n":1}\nProcessed a total of 2 messages\n');
+  expect([table.row(0), table.tombstones]).toEqual([{ n: 1 }, 1]);
+});
+
+test.each([
+  kcat(0, 5, '\0\0\0\0\x01\x0cZurich'),
+  Buffer.from(kcat(0, 5, '\n\x06Zurich\x10\x96'), 'latin1'),
+  Buffer.from('CreateTime:5\tPartition:0\ta\t\0\0\0\0\x01\tZ\xfc\nrich\n', 'latin1'),
+  Buffer.from('CreateTime:5\tPartition:0\ta\t\n\x06Zurich\x10\x96\n', 'latin1'),
+  Buffer.from('\0\0\0\0\x01\x0cZurich\x06\n'.repeat(3), 'latin1'),
+])('a binary value is refused with how to dump it as JSON (%#)', (content) => {
+  expect(refusal(() => tableOf(content)).message).toMatch(/binary.*-s value=avro/);
+});
+
+test('a partition keeps its order, and only the broker’s clock is a true arrival', () => {
+  const dump = (tstype) =>
+    [
+      [0, 30],
+      [0, 10],
+      [1, 20],
+      [0, 40],
+    ]
+      .map(([p, ts]) => kcat(p, ts, `{"ts":${ts}}`, { tstype }))
+      .join('\n');
+  const events = fileEvents(dump('create'), { arrivalTime: 'kafka.timestamp' });
+  expect([...events.arrivalTimes]).toEqual([30, 30, 20, 40]);
+  expect([...events.order]).toEqual([2, 0, 1, 3]);
+  expect(events.table.row(1).kafka.timestamp).toBe(10);
+  expect(events.arrivalEstimated).toBe(true);
+  expect(fileEvents(dump('logappend'), { arrivalTime: 'kafka.timestamp' }).arrivalEstimated).toBe(false);
+});

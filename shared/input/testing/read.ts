@@ -1,0 +1,41 @@
+import { BadInput } from '../../base/problem';
+import { finish } from '../../base/work';
+import { schemaOf } from '../../model/settings';
+import { readTable } from '../formats/read-table';
+import { inlineLoader } from '../inline-loader';
+import { readEvents } from '../read-events';
+import { sourceSettings } from '../source-settings';
+
+export const settingsOf = (written) => schemaOf(sourceSettings).parse(written);
+
+export function byteSource(content, chunkBytes = 65_536) {
+  const bytes = new Uint8Array(Buffer.from(content));
+  const chunks = [];
+  for (let at = 0; at < bytes.length; at += chunkBytes) chunks.push(bytes.subarray(at, at + chunkBytes));
+  return { name: 'events', size: bytes.length, chunks: chunks.values() };
+}
+
+export function tableOf(content, written = {}, chunkBytes = undefined) {
+  return finish(readTable(byteSource(content, chunkBytes), settingsOf(written)));
+}
+
+export const allRows = (table) => Array.from({ length: table.length }, (_, row) => table.row(row));
+
+export const rowsOf = (content, written = {}) => allRows(tableOf(content, written));
+
+export function fileEvents(content, written = {}) {
+  return finish(readEvents(tableOf(content, written), settingsOf({ eventTime: 'ts', ...written })));
+}
+
+export const inlineEvents = (written) => finish(inlineLoader.events(settingsOf(written)));
+
+/** The problem that `action` is refused with. */
+export function refusal(action) {
+  try {
+    action();
+  } catch (error) {
+    if (error instanceof BadInput) return error.problem;
+    throw error;
+  }
+  throw new Error('It was not refused.');
+}
