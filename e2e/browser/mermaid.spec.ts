@@ -15,6 +15,6 @@ test('the real Mermaid draws any label as the text it is', async ({ page }) => {
   );
   const drawn = await page.locator('.node text').allTextContents();
   // A long label is wrapped at its spaces, and the node's type follows it.
-  const squeezed = (text) => text.replace(/\s|Sink.*$/g, '');
+  const squeezed = (text: string): string => text.replace(/\s|Sink.*$/g, '');
   expect(drawn.map(squeezed).sort()).toEqual(names.map(squeezed).sort());
 });

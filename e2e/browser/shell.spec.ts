@@ -1,15 +1,12 @@
 import { expect, test } from './fixtures';
 
 test('the page reaches its host, and again after a reload', async ({ app, page }) => {
-  let answered = 0;
-  page.on('websocket', async (socket) => {
-    await socket.waitForEvent('framereceived', { timeout: 0 }).catch(() => answered--);
-    answered++;
-  });
+  const answered = new Set();
+  page.on('websocket', (socket) => socket.on('framereceived', () => answered.add(socket)));
   await app.open();
-  await expect.poll(() => answered).toBe(1);
+  await expect.poll(() => answered.size).toBe(1);
   await page.reload();
-  await expect.poll(() => answered).toBe(2);
+  await expect.poll(() => answered.size).toBe(2);
 });
 
 test('the content policy stops a script that was put into the page', async ({ app, page }) => {

@@ -70,6 +70,15 @@ test('runs in its worker, and an edit cancels the run before it', async () => {
   });
 });
 
+test('answers queries on the last two runs', async () => {
+  const { host } = await connectTo((await serving(scratch())).url);
+  for (const ticket of [1, 2, 3]) await host.run(ticket, countByCard());
+  const answers = await Promise.all([1, 2, 3].map((ticket) => host.query(ticket, 'findings', undefined)));
+  expect(answers).toEqual([undefined, expect.any(Array), expect.any(Array)]);
+  await expect(host.query(3, 'unheard-of', undefined)).rejects.toThrow('unheard-of');
+  expect(await host.query(3, 'overview', undefined)).toBeDefined();
+});
+
 test('unsaved work and settings survive a kill', async () => {
   const files = scratch();
   const first = await serving(files);

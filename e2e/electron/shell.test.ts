@@ -8,7 +8,7 @@ import { dist } from '../../scripts/built.mjs';
 import { codec } from '../../shared/protocol/codec';
 
 /** Loads the built main process, laid out as in a packaged app, beside the stand-in. */
-async function load({ file = undefined, alreadyRunning = false } = {}) {
+async function load({ file = '', alreadyRunning = false } = {}) {
   const files = scratch();
   // Under node_modules, the test runner leaves modules to Node.
   const inApp = (path) => files.path(`node_modules/${path}`);

@@ -32,16 +32,16 @@ export function pipelineCommand(name: string, description: string): Command {
 
 const files = new EventFiles();
 
-/** Opens `file` for `use`. Bad input met on the way is told with the file's name in front. */
+/** Opens `file` for `act`. Bad input met on the way is told with the file's name in front. */
 export async function withPipeline<T>(
   file: string,
   overrides: Overrides,
-  use: (opened: OpenPipeline) => T | Promise<T>,
+  act: (opened: OpenPipeline) => T | Promise<T>,
 ): Promise<T> {
   try {
     const path = resolve(file);
     const { pipeline } = await readPipelineFile(path);
-    return await use({ pipeline: override(pipeline, overrides), loader: files.loader(path), path });
+    return await act({ pipeline: override(pipeline, overrides), loader: files.loader(path), path });
   } catch (error) {
     if (!(error instanceof BadInput) || error instanceof NamedBadInput) throw error;
     throw new NamedBadInput({ message: describeProblem(error.problem, file) });

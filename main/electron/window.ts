@@ -38,7 +38,9 @@ export class AppWindow {
     page.ipc.on(CHANNEL, ({ senderFrame }, message: string) => {
       if (senderFrame?.parent !== null || !senderFrame.url.startsWith(ADDRESS)) return;
       this.#connection ??= host.connect({
-        post: (answer) => void (page.isDestroyed() || page.send(CHANNEL, answer)),
+        post: (answer) => {
+          if (!page.isDestroyed()) page.send(CHANNEL, answer);
+        },
         listen: (listener) => (receive = listener),
       });
       receive?.(message);

@@ -16,7 +16,7 @@ const ENDS = {
     for (;;) hoard.push(Array.from({ length: 1000 }, () => ({})));
   },
   hang() {
-    host.progress.asEvent(0, { doing: 'Hanging', done: 0 });
+    void host.progress.asEvent(0, { doing: 'Hanging', done: 0 });
     for (;;);
   },
 };

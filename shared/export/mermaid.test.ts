@@ -13,7 +13,12 @@ test('shows what is hashed and what is late', async () => {
     nodes: [
       { id: 'payments', type: 'source' },
       { id: 'by-card', type: 'keyBy', field: 'card' },
-      { id: 'minute', type: 'window', window: { kind: 'tumbling', size: '1m' } },
+      {
+        id: 'minute',
+        type: 'window',
+        window: { kind: 'tumbling', size: '1m' },
+        aggregates: [{ fn: 'count', as: 'n' }],
+      },
       { id: 'end', type: 'sink' },
     ],
     edges: [

@@ -49,7 +49,9 @@ function refuse(text: string): never {
   const enter = (_offset: number, _length: number, line: number, column: number): void => {
     if (++depth > MAX_NESTING) stop(TOO_DEEP, line, column);
   };
-  const leave = (): void => void depth--;
+  const leave = (): void => {
+    depth--;
+  };
   visit(
     text,
     {
