@@ -6,7 +6,7 @@ import { afterAll, expect, test } from 'vitest';
 import { finish } from '../../shared/base/work';
 import { LIMITS } from '../../shared/input/limits';
 import { guessPipeline } from '../../shared/input/starter';
-import { refusal, settingsOf } from '../../shared/input/testing/read';
+import { refusal, settingsOf } from '../../shared/testing/sources';
 import { EventFiles } from './event-files';
 
 const folder = mkdtempSync(join(tmpdir(), 'tidemark-events-'));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { allRows, inlineEvents, refusal } from './testing/read';
+import { allRows, inlineEvents, refusal } from '../testing/sources';
 
 const rowsOf = (generate) => allRows(inlineEvents({ generate: { start: 0, ...generate } }).table);
 const many = (generate) => rowsOf({ rate: 200, duration: '100s', ...generate });

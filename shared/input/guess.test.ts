@@ -3,7 +3,7 @@ import { finish } from '../base/work';
 import { guessSource } from './guess';
 import { inlineLoader } from './inline-loader';
 import { guessPipeline } from './starter';
-import { refusal, tableOf } from './testing/read';
+import { refusal, tableOf } from '../testing/sources';
 
 const T = 1773493509000;
 const iso = (time) => new Date(time).toISOString();

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { profileDisorder } from './profile';
-import { allRows, inlineEvents } from './testing/read';
+import { allRows, inlineEvents } from '../testing/sources';
 
 const lagsOf = (rows) => rows.map(({ ts }, i) => Math.max(...rows.slice(0, i + 1).map((row) => row.ts)) - ts);
 

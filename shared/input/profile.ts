@@ -4,7 +4,8 @@ import { firstAtLeast } from './steps';
 
 /** Durations that people choose, each about two to three times the one before. */
 export const ROUND_DURATIONS: readonly number[] = [
-  ...[0, 1, 2, 5, 10, 20, 50, 100, 200, 500],
+  0,
+  ...[1, 10, 100].flatMap((n) => [n, 2 * n, 5 * n]),
   ...[1, 2, 5, 10, 30].map((n) => n * SECOND),
   ...[1, 2, 5, 10, 30].map((n) => n * MINUTE),
   ...[1, 2, 6, 12].map((n) => n * HOUR),

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fileEvents, inlineEvents, refusal } from './testing/read';
+import { fileEvents, inlineEvents, refusal } from '../testing/sources';
 
 const read = (events, written = {}) => inlineEvents({ events, eventTime: 'ts', ...written });
 

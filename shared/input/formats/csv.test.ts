@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
-import { byteSource, fileEvents, refusal, rowsOf, tableOf } from '../testing/read';
+import { byteSource, fileEvents, refusal, rowsOf, tableOf } from '../../testing/sources';
 import { ByteStream } from './byte-stream';
 import { CsvScanner } from './csv-scanner';
 import { plainNumber } from './numbers';
@@ -152,11 +152,11 @@ test('more distinct texts than are interned all come back', () => {
 });
 
 test('the scanner finds the cells that papaparse finds, wherever the chunks end', () => {
-  const unit = fc.constantFrom(...'0019.-ab é語,;\t|"\n');
+  const unit = fc.constantFrom(...'0019.-ab é語,;\t|"\n'.split(''));
   const cell = fc.oneof(fc.string({ unit, maxLength: 6 }), fc.integer().map(String));
   const records = fc.array(fc.array(cell, { minLength: 2, maxLength: 5 }), { minLength: 1 });
   const dialect = fc.record({
-    delimiter: fc.constantFrom(...',;\t|'),
+    delimiter: fc.constantFrom(...',;\t|'.split('')),
     newline: fc.constantFrom('\n', '\r\n', '\r'),
     quotes: fc.boolean(),
   });
@@ -188,7 +188,7 @@ test('a plain number prints as the text that it was read from', () => {
   const read = (text) => plainNumber(Buffer.from(text), 0, text.length);
   fc.assert(
     fc.property(
-      fc.string({ unit: fc.constantFrom(...'00123456789.-'), maxLength: 18, size: 'max' }),
+      fc.string({ unit: fc.constantFrom(...'00123456789.-'.split('')), maxLength: 18, size: 'max' }),
       (text) => {
         if (!Number.isNaN(read(text))) expect(String(read(text))).toBe(text);
       },

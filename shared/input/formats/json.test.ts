@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readField } from '../../base/values';
 import { finish } from '../../base/work';
-import { allRows, byteSource, fileEvents, refusal, rowsOf, tableOf } from '../testing/read';
+import { allRows, byteSource, fileEvents, refusal, rowsOf, tableOf } from '../../testing/sources';
 import { ByteStream } from './byte-stream';
 import { readLines, readObjects } from './json';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fileEvents, refusal, rowsOf, tableOf } from '../testing/read';
+import { fileEvents, refusal, rowsOf, tableOf } from '../../testing/sources';
 
 const kcat = (partition, ts, payload, more = {}) =>
   JSON.stringify({

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { BadInput } from '../../base/problem';
 import { guessSource } from '../guess';
 import { LIMITS } from '../limits';
-import { allRows, fileEvents, refusal, tableOf } from '../testing/read';
+import { allRows, fileEvents, refusal, tableOf } from '../../testing/sources';
 
 const names = (n) => Array.from({ length: n }, (_, i) => `f${i}`);
 
@@ -44,7 +44,7 @@ test('damaged files are read or refused as bad input, and nothing else', () => {
   const piece = fc.oneof(
     fc.uint8Array({ maxLength: 3 }).map((bytes) => [...bytes]),
     fc
-      .constantFrom(...'",;\t\r\n{}[]\\:-.0e', 'null', '1e999', '9'.repeat(30), '\ufeff')
+      .constantFrom(...'",;\t\r\n{}[]\\:-.0e'.split(''), 'null', '1e999', '9'.repeat(30), '\ufeff')
       .map((text) => [...Buffer.from(text)]),
   );
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(12), piece), { maxLength: 4 });

@@ -8,12 +8,28 @@ const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334
 const DAYS_BEFORE_1970 = 719_162;
 
 /** Hours ahead of UTC. Names with several meanings, such as CST, IST and BST, are left out. */
-const ZONE_NAMES = new Map(
-  Object.entries({
-    ...{ z: 0, ut: 0, utc: 0, gmt: 0, wet: 0, west: 1, cet: 1, cest: 2, eet: 2, eest: 3, jst: 9, kst: 9 },
-    ...{ est: -5, edt: -4, mst: -7, mdt: -6, pst: -8, pdt: -7, aest: 10, aedt: 11 },
-  }),
-);
+const ZONE_NAMES: Readonly<Record<string, number>> = {
+  Z: 0,
+  UT: 0,
+  UTC: 0,
+  GMT: 0,
+  WET: 0,
+  WEST: 1,
+  CET: 1,
+  CEST: 2,
+  EET: 2,
+  EEST: 3,
+  JST: 9,
+  KST: 9,
+  AEST: 10,
+  AEDT: 11,
+  EST: -5,
+  EDT: -4,
+  MST: -7,
+  MDT: -6,
+  PST: -8,
+  PDT: -7,
+};
 
 /** Midnight of a date as if in UTC; NaN if there is no such date. */
 export function dateValue(year: number, month: number, day: number): number {
@@ -57,7 +73,7 @@ export function fullYear(digits: string): number {
 /** How far ahead of UTC `Z`, `CET`, `+0100` or `GMT-5` is; NaN for anything else. */
 export function offsetValue(text: string): number {
   const match = /^(?:utc|gmt)? ?([+-])(\d\d?)(?::?([0-5]\d))?$/i.exec(text);
-  if (!match) return (ZONE_NAMES.get(text.toLowerCase()) ?? NaN) * HOUR;
+  if (!match) return (ZONE_NAMES[text.toUpperCase()] ?? NaN) * HOUR;
   const size = Number(match[2]) * HOUR + Number(match[3] ?? 0) * MINUTE;
   return size > 18 * HOUR ? NaN : match[1] === '-' ? -size : size;
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BadInput } from '../../base/problem';
-import { fileEvents, inlineEvents, refusal } from '../testing/read';
+import { fileEvents, inlineEvents, refusal } from '../../testing/sources';
 
 const csv = (cells) => `ts\tk\n${cells.map((cell) => `${cell}\ta\n`).join('')}`;
 const times = (cells, written = {}) => [...fileEvents(csv(cells), written).eventTimes];
@@ -143,7 +143,11 @@ test('a wrong timeFormat is refused with the cause', () => {
 test('any timeFormat is used or refused as bad input', () => {
   fc.assert(
     fc.property(
-      fc.string({ unit: fc.constantFrom(..."yMdHhmsSaEXT'/-.([\\*? "), minLength: 1, maxLength: 16 }),
+      fc.string({
+        unit: fc.constantFrom(..."yMdHhmsSaEXT'/-.([\\*? ".split('')),
+        minLength: 1,
+        maxLength: 16,
+      }),
       (timeFormat) => {
         try {
           expect(times(['2026-02-01T00:00:00Z'], { timeFormat })).toHaveLength(1);

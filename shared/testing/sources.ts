@@ -1,10 +1,10 @@
-import { BadInput } from '../../base/problem';
-import { finish } from '../../base/work';
-import { schemaOf } from '../../model/settings';
-import { readTable } from '../formats/read-table';
-import { inlineLoader } from '../inline-loader';
-import { readEvents } from '../read-events';
-import { sourceSettings } from '../source-settings';
+import { BadInput } from '../base/problem';
+import { finish } from '../base/work';
+import { schemaOf } from '../model/settings';
+import { readTable } from '../input/formats/read-table';
+import { inlineLoader } from '../input/inline-loader';
+import { readEvents } from '../input/read-events';
+import { sourceSettings } from '../input/source-settings';
 
 export const settingsOf = (written) => schemaOf(sourceSettings).parse(written);
 
@@ -15,8 +15,8 @@ export function byteSource(content, chunkBytes = 65_536) {
   return { name: 'events', size: bytes.length, chunks: chunks.values() };
 }
 
-export function tableOf(content, written = {}, chunkBytes = undefined) {
-  return finish(readTable(byteSource(content, chunkBytes), settingsOf(written)));
+export function tableOf(content, written = {}) {
+  return finish(readTable(byteSource(content), settingsOf(written)));
 }
 
 export const allRows = (table) => Array.from({ length: table.length }, (_, row) => table.row(row));
