@@ -87,25 +87,32 @@ function findHeader(lines: Line[], usualFilled: number): Line | undefined {
   const named = ({ cells }: Line): number => new Set(cells.filter(Boolean)).size;
   let best: Line | undefined;
   for (const [i, line] of lines.entries()) {
+    if (isDetail(line)) continue;
     if (dataCells(line) > 0) {
       // The rows have begun, so a later line of words is a footer or a row without a time.
       if (best && best.filled >= Math.max(usualFilled, 3) && line.filled >= usualFilled) break;
       continue;
     }
     const next = lines[i + 1];
-    const startsTable = line.afterBlank && next && dataCells(next) > 0 && line.cells[0] !== best?.cells[0];
+    const setOff = line.afterBlank || (usualFilled === 1 && best === lines[i - 1]);
+    const startsTable = setOff && next && dataCells(next) > 0 && line.cells[0] !== best?.cells[0];
     if (!best || named(line) > named(best) || (named(line) === named(best) && startsTable)) best = line;
   }
   // Some names are numbers, such as years; then the header has clearly fewer than the row below it.
   const top = lines.findIndex(({ filled }) => filled * 2 > usualFilled);
   const rowsAbove = lines.filter(
-    (line) => best && line.line < best.line && line.filled >= best.filled,
+    (line) => best && line.line < best.line && line.filled >= best.filled && !isDetail(line),
   ).length;
   if (best && best.filled * 2 >= usualFilled && (rowsAbove < 2 || best.afterBlank)) return best;
   const [first, second] = [lines[top], lines[top + 1]];
   return first && second && dataCells(first) < dataCells(second) && named(first) >= second.filled
     ? first
     : undefined;
+}
+
+/** A detail of the export, such as `Source:,orders`. */
+function isDetail({ cells, filled }: Line): boolean {
+  return filled <= 2 && cells[0]!.endsWith(':');
 }
 
 function distinctNames(written: readonly string[]): string[] {

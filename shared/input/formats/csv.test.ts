@@ -40,6 +40,7 @@ describe('a file as people save it gives the clean rows', () => {
       'quotes everywhere': CLEAN.replace(/[^,\n]+/g, ' "$&"'),
       'a separator at the end': CLEAN.replaceAll('\n', ',\n'),
       'a repeated header': CLEAN.replace('.5\n', '.5\nts,shop,amount\n'),
+      "psql's rule and footer": `${CLEAN.replaceAll(',', ' | ').replace('\n', '\n---+---+---\n')}(2 rows)\n`,
       'a code fence': `\`\`\`csv\n${CLEAN}\`\`\`\n`,
     }),
   )('%s', (_, content) => {
@@ -62,6 +63,11 @@ test('columns without a name, or with the same one, are told apart', () => {
   expect(rowsOf('1773493159,a\n1773493160,b\n')[0]).toEqual({ column1: 1773493159, column2: 'a' });
   expect(Object.keys(rowsOf('ts,__proto__\n1,a\n')[0])).toEqual(['ts', '__proto__']);
   expect(rowsOf('ts,k,2025\n1,a,5\n2,b,6\n')[1]).toEqual({ ts: 2, k: 'b', 2025: 6 });
+});
+
+test('in a narrow file, a title or detail as wide as the header is not taken for it', () => {
+  expect(rowsOf('Report\nts\n5\n6\n')).toEqual([{ ts: 5 }, { ts: 6 }]);
+  expect(rowsOf('Source:,db\nDate:,2026-01-01\nts,k\n5,a\n')).toEqual([{ ts: 5, k: 'a' }]);
 });
 
 test('a later row of words alone is not taken for the header', () => {

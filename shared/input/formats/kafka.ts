@@ -58,11 +58,12 @@ function addMessage(
   payload: Value,
   line: number,
 ): void {
-  if (builder.kafkaClock !== 'producer') builder.kafkaClock = brokerClock ? 'broker' : 'producer';
   const value = typeof payload === 'string' ? parseJson(payload) : payload;
   if (value === null) builder.tombstones++;
-  else if (isRow(value)) builder.addRecord(Object.assign(value, { kafka }), line);
-  else if (typeof payload === 'string' && BINARY.test(payload)) {
+  else if (isRow(value)) {
+    if (builder.kafkaClock !== 'producer') builder.kafkaClock = brokerClock ? 'broker' : 'producer';
+    builder.addRecord(Object.assign(value, { kafka }), line);
+  } else if (typeof payload === 'string' && BINARY.test(payload)) {
     builder.reject(line, `This message's value is binary, probably Avro or Protobuf. ${DUMP_AS_JSON}`, true);
   } else builder.reject(line, `This message's value is not a JSON object: ${quote(payload)}.`);
 }

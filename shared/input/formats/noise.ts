@@ -6,11 +6,16 @@ const NOISE = [
   /^Processed a total of \d+ messages/,
   /^\[\d{4}-\d\d-\d\d [\d:,]+\] [A-Z]+ /, // The console consumer's log, and the exception that ends --timeout-ms.
   /^(?:org\.apache\.)?kafka\.[\w.]+Exception/,
-  /^\(\d+ rows?(?: affected)?\)$/, // A SQL client's footer.
+  /^\(\d+ rows?(?: affected)?\)$/, // A SQL client's footer, and the rule under its header.
+  /^[-+=| ]{3,}$/,
 ];
 
 /** Whether a line is something that tools print among the rows. */
 export function isNoise(line: string): boolean {
-  const text = line.trim();
+  // oxlint-disable-next-line no-control-regex -- A terminal's colour codes.
+  const text = line
+    .replace(/\x1b\[[\d;]*m/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
   return NOISE.some((pattern) => pattern.test(text));
 }

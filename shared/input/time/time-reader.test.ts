@@ -165,6 +165,7 @@ test('time-unit is raised for 1970 and the far future, and not otherwise', () =>
   expect(notes([1773493509], { timeFormat: 'milliseconds' })).toEqual(['time-unit warning']);
   expect(notes([20260314130509])).toEqual(['time-unit warning']);
   expect(notes([1773493509, 1773493509000, 1773493510000])).toEqual(['time-unit warning']);
+  expect(notes(Array(10).fill('1.77349E+12'))).toEqual(['time-unit warning']);
   expect(notes([1773493509, 1773493510])).toEqual([]);
   expect(notes([1000, 4000], { timeFormat: 'seconds' })).toEqual([]);
   expect(inlineEvents({ eventTime: 'ts', events: [{ ts: 1000 }] }).notes).toEqual([]);

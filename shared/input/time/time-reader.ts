@@ -157,6 +157,12 @@ export class TimeReader {
         'warning',
         `${landing}; set timeFormat to ${digits ?? (likely === unit ? 'their unit' : quote(likely))}.`,
       );
+    } else if (times.length >= 10 && unit !== 'seconds' && sample.every((time) => time % 1e7 === 0)) {
+      note(
+        'warning',
+        `The numbers in ${quote(field.name)} have only six digits, as when a spreadsheet saves 1.77349E+12, so ` +
+          'the times are off by hours; use the file as it was before a spreadsheet saved it.',
+      );
     } else if (typical >= YEAR_1990) {
       const { strays, first } = timesIn1970(times);
       if (strays === 0) return;
