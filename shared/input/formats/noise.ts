@@ -10,12 +10,11 @@ const NOISE = [
   /^[-+=| ]{3,}$/,
 ];
 
+// oxlint-disable-next-line no-control-regex
+const COLOUR_CODE = /\x1b\[[\d;]*m/g;
+
 /** Whether a line is something that tools print among the rows. */
 export function isNoise(line: string): boolean {
-  // oxlint-disable-next-line no-control-regex -- A terminal's colour codes.
-  const text = line
-    .replace(/\x1b\[[\d;]*m/g, '')
-    .replace(/\s+/g, ' ')
-    .trim();
+  const text = line.replace(COLOUR_CODE, '').replace(/\s+/g, ' ').trim();
   return NOISE.some((pattern) => pattern.test(text));
 }
