@@ -32,6 +32,17 @@ test('prints the result as JSON', () => {
   });
 });
 
+// The file stays as it is: a later format reads it through its migrations.
+test('a version 1 file of every node type always opens, and means the same', () => {
+  const { stdout } = tidemark(scratch(), 'run', `${root}shared/testing/version-1.tidemark.json`, '--json');
+  const { sinks, findings } = JSON.parse(stdout);
+  expect(sinks.totals).toMatchObject([{ record: { card: 'A', total: 1200 } }]);
+  expect(sinks.firsts).toMatchObject([{ record: { amount: 5, n: 1 } }]);
+  // Both payments have a limit, and only the first is within a second of it.
+  expect(sinks.paired.map(({ record }) => record.left.amount).sort((a, b) => a - b)).toEqual([5, 5, 7]);
+  expect(findings.map(({ code }) => code)).not.toContain('unknown-field');
+});
+
 test('prints a table otherwise', () => {
   expect(run(countByCard()).stdout.split('\n').slice(0, 8)).toEqual([
     'out: 3 rows',
