@@ -35,3 +35,8 @@ export function emptyPipeline(): Pipeline {
 export function nameOf(node: PipelineNode): string {
   return node.label || node.id;
 }
+
+/** Tells an edge from all others, whatever its place in the file. */
+export function edgeKey({ from, to, output, input }: PipelineEdge): string {
+  return JSON.stringify([from, output ?? '', to, input ?? '']);
+}

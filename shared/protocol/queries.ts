@@ -1,10 +1,15 @@
 import { findingsOf } from '../insight/findings';
+import { cursorFor, placeOf } from '../replay/cursor';
+import { momentOf } from '../replay/moment';
 import { overviewOf } from '../replay/overview';
 import type { Run } from '../trace/run';
 
 /** All that the renderer can ask about a run. Each is a quick, pure function of the run and one plain value. */
 const QUERIES = {
   overview: overviewOf,
+  moment: momentOf,
+  placeOf,
+  cursorFor,
   findings: (run: Run) => findingsOf(run),
 } satisfies Record<string, (run: Run, params: never) => unknown>;
 

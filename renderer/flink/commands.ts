@@ -1,0 +1,3 @@
+import type { Command } from '../ui/command';
+
+export const commands: Command[] = [];

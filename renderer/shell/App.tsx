@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import { Group, Panel, Separator } from 'react-resizable-panels';
+import { Canvas } from '../canvas/Canvas';
+import { Transport } from '../transport/Transport';
+import { Boundary } from '../ui/Boundary';
+import { Dialogs } from '../ui/Dialog';
+import { Toasts } from '../ui/Toasts';
+import { Inspector } from './Inspector';
+import { LowerPanel } from './LowerPanel';
+import { SidePanel } from './SidePanel';
+import { TopBar } from './TopBar';
+import './shell.css';
+
+export function App(): ReactNode {
+  return (
+    <div className="shell">
+      <TopBar />
+      <main>
+        <Group>
+          <SidePanel />
+          <Separator className="shell-separator" aria-label="Resize the palette" />
+          <Panel minSize={420}>
+            <Group orientation="vertical">
+              <Panel defaultSize={214} minSize={120} groupResizeBehavior="preserve-pixel-size">
+                <Boundary>
+                  <Canvas />
+                </Boundary>
+              </Panel>
+              <Separator className="shell-separator" aria-label="Resize the canvas" />
+              <Panel minSize={120}>
+                <LowerPanel />
+              </Panel>
+            </Group>
+          </Panel>
+          <Separator className="shell-separator" aria-label="Resize the inspector" />
+          <Panel
+            defaultSize={innerWidth < 1400 ? 328 : 352}
+            minSize={320}
+            maxSize="60"
+            groupResizeBehavior="preserve-pixel-size"
+          >
+            <Inspector />
+          </Panel>
+        </Group>
+      </main>
+      <Transport />
+      <Dialogs />
+      <Toasts />
+    </div>
+  );
+}

@@ -1,0 +1,78 @@
+import { Redo2, Undo2, Upload } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { useStore } from 'zustand';
+import { EngineMenu } from '../compare/EngineMenu';
+import { FileMenu } from '../files/FileMenu';
+import { FindingsButton } from '../findings/FindingsButton';
+import { redo, undo, useDocument } from '../state/document';
+import { onConnection } from '../state/host';
+import { stopRun, useRun } from '../state/run';
+import { Button, IconButton } from '../ui/Button';
+import { keysText } from '../ui/command';
+import { Logo } from '../ui/Logo';
+import { Menu, MenuItem } from '../ui/Menu';
+import { ProgressBar } from '../ui/ProgressBar';
+import { COMMANDS, runCommand } from './commands';
+
+export function TopBar(): ReactNode {
+  const canUndo = useStore(useDocument.temporal, (history) => history.pastStates.length > 0);
+  const canRedo = useStore(useDocument.temporal, (history) => history.futureStates.length > 0);
+  return (
+    <header className="shell-top">
+      <Logo />
+      <h1>Tidemark</h1>
+      <FileMenu />
+      <span className="shell-divider" />
+      <IconButton icon={Undo2} label="Undo" hint={keysText('Mod+Z')} disabled={!canUndo} onClick={undo} />
+      <IconButton
+        icon={Redo2}
+        label="Redo"
+        hint={keysText('Mod+Shift+Z')}
+        disabled={!canRedo}
+        onClick={redo}
+      />
+      <div className="shell-activity">
+        <Activity />
+      </div>
+      <Button look="quiet" onClick={() => runCommand('commands')}>
+        Commands <kbd>{keysText('Mod+K')}</kbd>
+      </Button>
+      <EngineMenu />
+      <FindingsButton />
+      <Menu
+        align="end"
+        trigger={
+          <Button look="primary" icon={Upload}>
+            Export
+          </Button>
+        }
+      >
+        <ExportItems />
+      </Menu>
+    </header>
+  );
+}
+
+function ExportItems(): ReactNode {
+  return COMMANDS.filter((command) => command.group === 'Export').map((command) => (
+    <MenuItem
+      key={command.id}
+      disabled={command.enabled?.() === false}
+      onSelect={() => runCommand(command.id)}
+    >
+      {command.title}
+    </MenuItem>
+  ));
+}
+
+function Activity(): ReactNode {
+  const progress = useRun((run) => run.progress);
+  const [connected, setConnected] = useState(true);
+  useEffect(() => onConnection(setConnected), []);
+  if (connected) return progress && <ProgressBar progress={progress} onCancel={stopRun} />;
+  return (
+    <span className="tone-dropped truncate" role="alert">
+      The host has stopped. Your work stays on this page while it tries to reconnect.
+    </span>
+  );
+}

@@ -1,0 +1,65 @@
+import { commands as canvas } from '../canvas/commands';
+import { commands as compare } from '../compare/commands';
+import { commands as faults } from '../faults/commands';
+import { commands as files } from '../files/commands';
+import { commands as findings } from '../findings/commands';
+import { commands as flink } from '../flink/commands';
+import { commands as imports } from '../import/commands';
+import { commands as lessons } from '../lessons/commands';
+import { commands as output } from '../output/commands';
+import { commands as reprocess } from '../reprocess/commands';
+import { redo, undo } from '../state/document';
+import { rerun } from '../state/run';
+import { showLower, showTab } from '../state/view';
+import { commands as sweep } from '../sweep/commands';
+import { commands as timeline } from '../timeline/commands';
+import { commands as transport } from '../transport/commands';
+import type { Command } from '../ui/command';
+import { entriesOf, INSPECTOR_TABS, LOWER_VIEWS } from '../ui/panels';
+import { openPalette } from './CommandPalette';
+
+/** Every command, in the order of the palette. */
+export const COMMANDS: readonly Command[] = [
+  ...files,
+  ...imports,
+  { id: 'undo', title: 'Undo', group: 'Edit', keys: 'Mod+Z', run: undo },
+  { id: 'redo', title: 'Redo', group: 'Edit', keys: 'Mod+Shift+Z', run: redo },
+  ...canvas,
+  ...transport,
+  { id: 'rerun', title: 'Reread the files and run again', group: 'Replay', run: rerun },
+  ...faults,
+  ...findings,
+  ...sweep,
+  ...compare,
+  ...reprocess,
+  ...timeline,
+  ...output,
+  ...flink,
+  ...lessons,
+  ...entriesOf(LOWER_VIEWS).map(([view, title]): Command => ({
+    id: `show-${view}`,
+    title: `Show ${title}`,
+    group: 'View',
+    run: () => showLower(view),
+  })),
+  ...entriesOf(INSPECTOR_TABS).map(([tab, title], index): Command => ({
+    id: `inspect-${tab}`,
+    title: `Inspect ${title}`,
+    group: 'View',
+    keys: String(index + 1),
+    run: () => showTab(tab),
+  })),
+  {
+    id: 'commands',
+    title: 'Commands',
+    group: 'View',
+    keys: 'Mod+K',
+    whileTyping: true,
+    run: () => openPalette(COMMANDS),
+  },
+];
+
+export function runCommand(id: string): void {
+  const command = COMMANDS.find((each) => each.id === id);
+  if (command && command.enabled?.() !== false) void command.run();
+}

@@ -1,0 +1,33 @@
+import { onHost } from '../state/host';
+import { matches } from '../ui/command';
+import { isDialogOpen } from '../ui/Dialog';
+import { COMMANDS, runCommand } from './commands';
+
+const TYPING = 'input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]';
+/** These use plain keys themselves. */
+const WIDGETS = '[role=menu], [role=listbox], [role=dialog]';
+const PRESSABLE = 'button, summary, a, input';
+
+function onKeyDown(event: KeyboardEvent): void {
+  if (event.defaultPrevented || isDialogOpen()) return;
+  const command = COMMANDS.find(({ keys }) => keys !== undefined && matches(event, keys));
+  const target = event.target instanceof Element ? event.target : document.body;
+  if (!command || command.enabled?.() === false) return;
+  if (!command.whileTyping && (target.matches(TYPING) || target.closest(WIDGETS))) return;
+  // Space presses a button that was reached by keyboard; after a click it plays.
+  if (event.key === ' ' && target.matches(PRESSABLE) && target !== clicked?.closest(PRESSABLE)) return;
+  event.preventDefault();
+  void command.run();
+}
+
+let clicked: Element | undefined;
+
+export function listenForCommands(): void {
+  addEventListener(
+    'pointerdown',
+    ({ target }) => (clicked = target instanceof Element ? target : undefined),
+    true,
+  );
+  addEventListener('keydown', onKeyDown);
+  onHost('command', (id) => (isDialogOpen() ? undefined : runCommand(id)));
+}

@@ -1,0 +1,68 @@
+import { create } from 'zustand';
+import type { SourcePreview } from '../../shared/insight/source-preview';
+import { checkPipeline, type Checked } from '../../shared/model/graph';
+import type { PipelineNode } from '../../shared/model/pipeline';
+import { useDocument } from './document';
+import { startJob } from './query';
+import { useRun } from './run';
+
+interface CheckedState extends Omit<Checked, 'graph'> {
+  /** By source id, once its rows have been read. */
+  previews: ReadonlyMap<string, SourcePreview>;
+}
+
+/** What is wrong with the document as it is now, and what travels on each of its edges. */
+export const useChecked = create<CheckedState>(() => ({
+  problems: [],
+  notices: [],
+  streams: [],
+  previews: new Map(),
+}));
+
+/** The settings that decide a source's fields. */
+const ROW_SETTINGS = ['events', 'file', 'generate', 'decimalMark', 'skipUnreadable'];
+const previewed = new Map<string, PipelineNode>();
+const previews = new Map<string, SourcePreview>();
+
+function check(): void {
+  const { pipeline, opening } = useDocument.getState();
+  if (opening === 0) return;
+  const fields = new Map(
+    [...previews].flatMap(([id, preview]) => (preview.rows > 0 ? [[id, preview.fields] as const] : [])),
+  );
+  const { problems, notices, streams } = checkPipeline(pipeline, fields);
+  // The host finds what only the rows show. It stops at the first problem, which may be one of these.
+  const { refused } = useRun.getState();
+  useChecked.setState({
+    problems: problems.length > 0 ? problems : [...refused],
+    notices,
+    streams,
+    previews: new Map(previews),
+  });
+}
+
+async function preview(source: PipelineNode): Promise<void> {
+  previewed.set(source.id, source);
+  const outcome = await startJob(
+    'source',
+    Object.fromEntries(ROW_SETTINGS.map((name) => [name, source[name]])),
+  ).outcome;
+  if (previewed.get(source.id) !== source) return;
+  if (outcome.status === 'done') previews.set(source.id, outcome.value);
+  else previews.delete(source.id);
+  check();
+}
+
+export function followProblems(): void {
+  useDocument.subscribe((now, before) => {
+    if (now.opening !== before.opening) for (const known of [previewed, previews]) known.clear();
+    for (const source of now.pipeline.nodes.filter((node) => node.type === 'source')) {
+      const known = previewed.get(source.id);
+      if (!known || ROW_SETTINGS.some((name) => known[name] !== source[name])) void preview(source);
+    }
+    check();
+  });
+  useRun.subscribe((now, before) =>
+    now.refused.length + before.refused.length > 0 && now.refused !== before.refused ? check() : undefined,
+  );
+}

@@ -1,0 +1,7 @@
+import type { Ticket } from '../../shared/protocol/host';
+
+let issued = 0;
+
+export function newTicket(): Ticket {
+  return ++issued;
+}

@@ -1,0 +1,69 @@
+import { create } from 'zustand';
+import type { Mark } from '../../shared/trace/mark';
+
+export type InspectorTab = 'settings' | 'state' | 'why' | 'output' | 'findings';
+export type LowerView = 'timeline' | 'results' | 'health' | 'subtasks' | 'sweep' | 'compare' | 'reprocess';
+
+/** What the user is looking at: one cursor and one selection for all panels. None of it is saved or undone. */
+interface ViewState {
+  /** The cursor. */
+  frame: number;
+  /** The ids of the nodes selected on the canvas. */
+  nodes: readonly string[];
+  /** The `edgeKey` of each selected edge. */
+  edges: readonly string[];
+  /** The node last selected or picked in. Read it through `useWatched`, which knows the default. */
+  watched?: string;
+  /** The record, window, pane or checkpoint that is picked. */
+  mark?: Mark;
+  /** The timeline shows only this key: the text of its values. */
+  key?: string;
+  tab: InspectorTab;
+  lower: LowerView;
+}
+
+export const FRESH_VIEW: ViewState = {
+  frame: 0,
+  nodes: [],
+  edges: [],
+  watched: undefined,
+  mark: undefined,
+  key: undefined,
+  tab: 'settings',
+  lower: 'timeline',
+};
+
+export const useView = create<ViewState>(() => FRESH_VIEW);
+
+/** Selecting one node also makes the timeline and the inspector follow it. */
+export function select(nodes: readonly string[], edges: readonly string[] = []): void {
+  const { watched, mark, tab } = useView.getState();
+  const next = nodes.length === 1 ? nodes[0] : watched;
+  const elsewhere = mark && 'node' in mark && mark.node !== next;
+  const aboutSelection = edges.length > 0 || (nodes.length > 0 && tab !== 'state' && tab !== 'output');
+  useView.setState({
+    nodes,
+    edges,
+    watched: next,
+    mark: elsewhere ? undefined : mark,
+    tab: aboutSelection ? 'settings' : tab,
+  });
+}
+
+/** Picks a mark, watches its node and shows the tab that explains it. With a frame, moves the cursor too. */
+export function pick(mark: Mark | undefined, frame?: number): void {
+  useView.setState((view) => ({
+    mark,
+    frame: frame ?? view.frame,
+    watched: mark && 'node' in mark ? mark.node : view.watched,
+    tab: !mark ? view.tab : mark.kind === 'checkpoint' ? 'state' : 'why',
+  }));
+}
+
+export function showTab(tab: InspectorTab): void {
+  useView.setState({ tab });
+}
+
+export function showLower(lower: LowerView): void {
+  useView.setState({ lower });
+}

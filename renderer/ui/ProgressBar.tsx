@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import type { Progress } from '../../shared/base/work';
+import { Button } from './Button';
+
+export function ProgressBar({
+  progress,
+  onCancel,
+}: {
+  progress: Progress;
+  onCancel?: () => void;
+}): ReactNode {
+  return (
+    <div className="progress">
+      <span className="truncate">{progress.doing}</span>
+      <progress value={progress.done} aria-label={progress.doing} />
+      {onCancel && (
+        <Button look="quiet" onClick={onCancel}>
+          Cancel
+        </Button>
+      )}
+    </div>
+  );
+}

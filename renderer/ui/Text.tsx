@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import type { Sentence as Phrases } from '../../shared/base/sentence';
+
+export function Sentence({ of }: { of: Phrases }): ReactNode {
+  return of.map((phrase, index) =>
+    typeof phrase === 'string' ? (
+      phrase
+    ) : (
+      <span key={index} className={`tone-${phrase.tone}`}>
+        {phrase.text}
+      </span>
+    ),
+  );
+}
+
+/** A block of the inspector. `aside` is a quiet note, or a control, opposite the title. */
+export function Section({
+  title,
+  aside,
+  children,
+}: {
+  title?: ReactNode;
+  aside?: ReactNode;
+  children?: ReactNode;
+}): ReactNode {
+  return (
+    <section className="section">
+      {title && (
+        <div className="section-head">
+          <h2>{title}</h2>
+          {aside && <span className="faint truncate">{aside}</span>}
+        </div>
+      )}
+      {children}
+    </section>
+  );
+}
+
+/** Fills a panel that has nothing to show: why not, and what to do about it. */
+export function Empty({ children, action }: { children: ReactNode; action?: ReactNode }): ReactNode {
+  return (
+    <div className="empty">
+      <p>{children}</p>
+      {action}
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+/** Something that the user can ask for: from the command palette, by its keys, or from a native menu. */
+export interface Command {
+  /** A native menu's `MenuCommand` runs the command with that id. */
+  id: string;
+  title: string;
+  /** Its heading in the palette. Those of `Export` also make up the Export menu. */
+  group: 'File' | 'Edit' | 'Canvas' | 'Replay' | 'Analyse' | 'Export' | 'View' | 'Learn';
+  /** Such as `Mod+Shift+S`, `Space` or `Shift+ArrowRight`. Mod is Ctrl, or Command on a Mac. */
+  keys?: string;
+  /** Whether its keys work while the user types in a field. */
+  whileTyping?: boolean;
+  enabled?(): boolean;
+  run(): unknown;
+}
+
+const MAC = /Mac/.test(navigator.userAgent);
+
+const SIGNS: Readonly<Record<string, string>> = {
+  Mod: MAC ? '⌘' : 'Ctrl',
+  Alt: MAC ? '⌥' : 'Alt',
+  ArrowLeft: '←',
+  ArrowRight: '→',
+};
+
+export function keysText(keys: string): string {
+  return keys
+    .split('+')
+    .map((key) => SIGNS[key] ?? key)
+    .join(' ');
+}
+
+export function matches(event: KeyboardEvent, keys: string): boolean {
+  const parts = keys.split('+');
+  const key = parts.at(-1)!;
+  // Some keyboards need Shift to type a sign at all.
+  const isSign = /^\W$/.test(key);
+  return (
+    (event.key === ' ' ? 'space' : event.key.toLowerCase()) === key.toLowerCase() &&
+    (event.ctrlKey || event.metaKey) === parts.includes('Mod') &&
+    event.altKey === parts.includes('Alt') &&
+    (isSign || event.shiftKey === parts.includes('Shift'))
+  );
+}
