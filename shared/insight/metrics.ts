@@ -1,18 +1,105 @@
+import type { GraphNode } from '../model/graph';
 import type { Run } from '../trace/run';
+import { backpressureOf } from './health/backpressure';
+import { checkpointSizesOf, durationOf } from './health/checkpoint-sizes';
+import { consumerLagOf } from './health/consumer-lag';
+import { latencyOf, type Latency } from './health/latency';
+import { peakStateAt } from './health/peak-state';
+import { bytesPerEntry } from './health/state-size';
+import { watermarkLagOf } from './health/watermark-lag';
 
+/** A run's health in a few numbers. Maps go by node id, times are milliseconds, and bytes are estimates. */
 export interface Metrics {
   /** Rereads included. */
   recordsRead: number;
   tombstones: number;
   skippedRows: number;
+  crashes: number;
+  consumerLag: Record<string, { maxRecords: number; maxTime: number }>;
+  watermarkLag: Record<string, { max: number }>;
+  checkpoints: CheckpointMetrics;
+  /** The share of the run for which a node waited for room downstream. */
+  backpressure: Record<string, number>;
+  state: Record<string, { maxEntries: number; maxBytes: number }>;
+  /** Records sent down each `late` output that is wired, those of a replay included. */
+  sideOutputs: Record<string, number>;
+  latency: Record<string, Latency>;
+}
+
+export interface CheckpointMetrics {
+  completed: number;
+  timedOut: number;
+  /** Under way at a crash. */
+  interrupted: number;
+  /** These three are over the completed ones. */
+  maxDuration: number;
+  maxBytes: number;
+  maxIncrementalBytes: number;
+}
+
+export function checkpointMetricsOf(run: Run): CheckpointMetrics {
+  const { whole, incremental } = checkpointSizesOf(run);
+  let [timedOut, interrupted, pending, maxDuration] = [0, 0, 0, 0];
+  for (const [index, { outcome }] of run.checkpoints.entries()) {
+    if (outcome === 'complete') maxDuration = Math.max(maxDuration, durationOf(run, index));
+    else if (outcome === 'timed-out') timedOut++;
+    else if (outcome === 'crashed') interrupted++;
+    else pending++;
+  }
+  const largest = (sizes: Float64Array): number => sizes.reduce((most, size) => Math.max(most, size), 0);
+  return {
+    // Those that the trace leaves out of a long silence completed too.
+    completed: (run.checkpoints.at(-1)?.number ?? 0) - timedOut - interrupted - pending,
+    timedOut,
+    interrupted,
+    maxDuration,
+    maxBytes: largest(whole),
+    maxIncrementalBytes: largest(incremental),
+  };
+}
+
+/** The nodes whose watermark says something of its own: those that make one, and those that act on one. */
+export function tellsTime({ type }: GraphNode): boolean {
+  return type.name === 'watermark' || type.group === 'Stateful';
 }
 
 export function metricsOf(run: Run): Metrics {
-  const metrics = { recordsRead: 0, tombstones: 0, skippedRows: 0 };
-  for (const [node, events] of run.sources) {
-    metrics.recordsRead += run.logs[node]!.taken.frame.length;
-    metrics.tombstones += events.table.tombstones;
-    metrics.skippedRows += events.skipped;
-  }
-  return metrics;
+  const { frames, logs, graph } = run;
+  const byNode = <Value>(measure: (node: GraphNode) => Value | undefined | false): Record<string, Value> =>
+    Object.fromEntries(
+      graph.nodes.flatMap((node) => {
+        const value = measure(node);
+        return value === undefined || value === false ? [] : [[node.id, value]];
+      }),
+    );
+  const sources = [...run.sources];
+  return {
+    recordsRead: sources.reduce((sum, [node]) => sum + logs[node]!.taken.frame.length, 0),
+    tombstones: sources.reduce((sum, [, events]) => sum + events.table.tombstones, 0),
+    skippedRows: sources.reduce((sum, [, events]) => sum + events.skipped, 0),
+    crashes: Math.max(0, run.attempts.length - 1),
+    consumerLag: byNode((node) => {
+      const lag = run.sources.has(node.index) && consumerLagOf(run, node);
+      return lag && { maxRecords: lag.records.peak.value, maxTime: lag.time.peak.value };
+    }),
+    watermarkLag: byNode((node) => {
+      const lag = tellsTime(node) && watermarkLagOf(run, node);
+      return lag && { max: lag.peak.value };
+    }),
+    checkpoints: checkpointMetricsOf(run),
+    backpressure: byNode(
+      (node) =>
+        node.outputs.length > 0 &&
+        Number(backpressureOf(run, node)(frames.at.at(0), frames.at.at(frames.last)).toFixed(4)),
+    ),
+    state: byNode((node) => {
+      if (node.type.group !== 'Stateful') return undefined;
+      const maxEntries = peakStateAt(run, node).value;
+      return { maxEntries, maxBytes: maxEntries * bytesPerEntry(run, node) };
+    }),
+    sideOutputs: byNode(
+      (node) => node.outputs.some(({ late }) => late) && logs[node.index]!.sentLate.frame.length,
+    ),
+    latency: byNode((node) => node.type.outputs === 'none' && latencyOf(run, node)),
+  };
 }

@@ -1,0 +1,37 @@
+import { count } from '../../base/words';
+import { isA } from '../../model/graph';
+import { sink, type SinkSettings } from '../../nodes/sink';
+import { namingOf } from '../../trace/naming';
+import { deliveriesOf } from '../../trace/output';
+import { replaysOf } from '../../trace/replays';
+import type { Detector } from './finding';
+
+function whyRepeated({ delivery, idFields, readUncommitted }: SinkSettings): string {
+  if (delivery === 'append') return 'an append sink cannot take a write back';
+  if (delivery === 'webhook')
+    return idFields ? 'its idempotency key changed in the replay' : 'the webhook has no idempotency key';
+  return readUncommitted
+    ? 'its reader sees uncommitted writes, aborted ones too'
+    : 'the watermark restarted at −∞, so a window that was over took a row and fired again';
+}
+
+export const duplicateEffects: Detector = (run) =>
+  run.graph.nodes.flatMap((node) => {
+    if (!isA(node, sink)) return [];
+    const { repeats } = replaysOf(run, node);
+    const [example] = repeats;
+    if (!example) return [];
+    const [again, first] = example;
+    const { shown } = deliveriesOf(run, node);
+    const { frame, record } = run.logs[node.index]!.taken;
+    const naming = namingOf(run);
+    const crash = run.attempts.findLast(({ crashed }) => crashed < frame.at(again))!.crashed;
+    const effects = count(repeats.size, node.settings.delivery === 'webhook' ? 'call' : 'write');
+    return {
+      code: 'duplicate-effects',
+      severity: 'warning',
+      node: node.id,
+      message: `${node.name} repeated ${effects} because ${whyRepeated(node.settings)}: ${naming.record(record.at(again))} showed at ${naming.at(shown[first]!)} and, after the crash at ${naming.at(crash)}, again at ${naming.at(shown[again]!)}.`,
+      frame: shown[again],
+    };
+  });

@@ -1,0 +1,78 @@
+import { formatDuration } from '../../base/duration';
+import { count } from '../../base/words';
+import { isA, upstreamOf, type GraphNode } from '../../model/graph';
+import { sink, type SinkSettings } from '../../nodes/sink';
+import { source } from '../../nodes/source';
+import { namingOf } from '../../trace/naming';
+import type { Transaction } from '../../trace/node-log';
+import { deliveriesOf } from '../../trace/output';
+import { replaysOf } from '../../trace/replays';
+import type { Run } from '../../trace/run';
+import type { Detector } from './finding';
+
+interface Loss {
+  message: string;
+  frame: number;
+}
+
+const writesIn = (transactions: readonly Transaction[]): string =>
+  count(
+    transactions.reduce((sum, { writes }) => sum + writes.length, 0),
+    'result',
+  );
+
+function timedOut(run: Run, node: GraphNode): Loss | undefined {
+  const expired = run.logs[node.index]!.transactions.filter(({ outcome }) => outcome === 'expired');
+  if (!expired[0]) return undefined;
+  const { openedAt, settled, writes } = expired[0];
+  const naming = namingOf(run);
+  const age = formatDuration(run.frames.at.at(settled) - openedAt);
+  const timeout = formatDuration((node.settings as SinkSettings).transactionTimeout!);
+  const { crashed } = run.attemptAt(run.logs[node.index]!.taken.frame.at(writes[0]!));
+  const waited = crashed < settled ? `waited out the crash at ${naming.at(crashed)} and ` : '';
+  return {
+    message: `${node.name} lost ${writesIn(expired)} to its transaction timeout of ${timeout}: the transaction opened at ${naming.time(openedAt)} ${waited}was ${age} old at its commit.`,
+    frame: settled,
+  };
+}
+
+function neverCommitted(run: Run, node: GraphNode): Loss | undefined {
+  const { transactions, taken } = run.logs[node.index]!;
+  const pending = transactions.filter(({ outcome }) => outcome === 'pending');
+  if (!pending[0]) return undefined;
+  const frame = taken.frame.at(pending[0].writes[0]!);
+  const cause =
+    run.graph.run.checkpointEvery === undefined ? 'checkpoints are off' : 'none completed after them';
+  return {
+    message: `${writesIn(pending)} written to ${node.name} from ${namingOf(run).at(frame)} on never became visible: a transactional sink commits only when a checkpoint completes, and ${cause}.`,
+    frame,
+  };
+}
+
+function neverRewritten(run: Run, node: GraphNode): Loss | undefined {
+  const { abandoned } = replaysOf(run, node);
+  const [first] = abandoned;
+  if (first === undefined) return undefined;
+  const naming = namingOf(run);
+  const frame = deliveriesOf(run, node).ended[first]!;
+  const record = naming.record(run.logs[node.index]!.taken.record.at(first));
+  const stuck = upstreamOf(node).find((each) => isA(each, source) && !each.settings.replayable);
+  const cause = stuck
+    ? `${stuck.name} cannot rewind`
+    : 'the replay, with its watermarks back at −∞, went another way';
+  return {
+    message: `${node.name} lost ${count(abandoned.size, 'result')}: the crash at ${naming.at(frame)} aborted the write of ${record}, and it was never written again because ${cause}.`,
+    frame,
+  };
+}
+
+export const lostResults: Detector = (run) =>
+  run.graph.nodes.flatMap((node) => {
+    // A reader of uncommitted data has seen every write, whatever became of it.
+    if (!isA(node, sink) || node.settings.delivery !== 'transactional' || node.settings.readUncommitted)
+      return [];
+    return [timedOut, neverCommitted, neverRewritten].flatMap((look) => {
+      const loss = look(run, node);
+      return loss ? { code: 'lost-results', severity: 'warning', node: node.id, ...loss } : [];
+    });
+  });

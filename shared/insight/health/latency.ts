@@ -1,0 +1,61 @@
+import { memo } from '../../base/memo';
+import type { GraphNode } from '../../model/graph';
+import { NEVER } from '../../trace/frames';
+import type { NodeLog } from '../../trace/node-log';
+import { deliveriesOf } from '../../trace/output';
+import type { Run } from '../../trace/run';
+
+/** In milliseconds. */
+export interface Latency {
+  /** How many results it is taken over. */
+  results: number;
+  mean: number;
+  p50: number;
+  p99: number;
+  max: number;
+}
+
+/** A sink's results in the order in which they became visible. */
+export interface Latencies {
+  frames: Int32Array;
+  values: Float64Array;
+}
+
+const latenciesIn = memo((log: NodeLog, run: Run, sink: GraphNode): Latencies => {
+  const { shown } = deliveriesOf(run, sink);
+  const frames = new Int32Array(shown.length);
+  const values = new Float64Array(shown.length);
+  let length = 0;
+  for (let write = 0; write < shown.length; write++) {
+    if (shown[write] === NEVER) continue;
+    const record = log.taken.record.at(write);
+    const pane = run.records.pane(record);
+    const waited = run.frames.at.at(shown[write]!) - run.records.time(record);
+    if (pane && (pane.retraction || pane.timing === 'early' || waited < 0)) continue;
+    frames[length] = shown[write]!;
+    values[length++] = pane ? Math.max(0, waited - 1) : waited;
+  }
+  return { frames: frames.subarray(0, length), values: values.subarray(0, length) };
+});
+
+/**
+ * From each result's event time, which for a pane is its window's end, until a reader outside sees it.
+ * Retractions, early panes and panes that the drain fired before their window's end have none.
+ */
+export function latenciesOf(run: Run, sink: GraphNode): Latencies {
+  return latenciesIn(run.logs[sink.index]!, run, sink);
+}
+
+/** Undefined if no result of the sink has a latency. */
+export function latencyOf(run: Run, sink: GraphNode): Latency | undefined {
+  const sorted = latenciesOf(run, sink).values.toSorted();
+  if (sorted.length === 0) return undefined;
+  const percentile = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1]!;
+  return {
+    results: sorted.length,
+    mean: Math.round(sorted.reduce((sum, value) => sum + value) / sorted.length),
+    p50: percentile(0.5),
+    p99: percentile(0.99),
+    max: percentile(1),
+  };
+}

@@ -1,0 +1,45 @@
+import { findingsOf } from '../insight/findings';
+import { chain, rowsSource, runOf } from './pipelines';
+
+/** Rows of key `a` that happen and arrive at these seconds. */
+export const rowsAt = (...seconds) => seconds.map((s) => ({ ts: s * 1000, at: s * 1000, k: 'a' }));
+
+export const crashAt = (second, downFor = 1, more = {}) => ({
+  kind: 'crash',
+  at: second * 1000,
+  downFor: downFor * 1000,
+  ...more,
+});
+
+/** Source `in` wired straight to sink `out`. */
+export const direct = (events, sink = {}, run = {}, source = {}) =>
+  chain([rowsSource(events, source), { id: 'out', type: 'sink', ...sink }], run);
+
+export const findingsFor = (pipeline, code) =>
+  findingsOf(runOf(pipeline)).filter((finding) => finding.code === code);
+
+/** Sources `left` and `right`, each with a watermark and a key, into the node `both` and on to sink `out`. */
+export function twoSided(left, right, both, run = {}) {
+  const sides = Object.entries({ left, right });
+  return {
+    version: 1,
+    run,
+    nodes: [
+      ...sides.flatMap(([id, events]) => [
+        rowsSource(events, { id }),
+        { id: `${id}-wm`, type: 'watermark' },
+        { id: `${id}-key`, type: 'keyBy', field: 'k' },
+      ]),
+      { id: 'both', ...both },
+      { id: 'out', type: 'sink' },
+    ],
+    edges: [
+      ...sides.flatMap(([id]) => [
+        { from: id, to: `${id}-wm` },
+        { from: `${id}-wm`, to: `${id}-key` },
+        { from: `${id}-key`, to: 'both', input: id },
+      ]),
+      { from: 'both', to: 'out' },
+    ],
+  };
+}
