@@ -1,3 +1,4 @@
+import type { Mark } from '../../trace/mark';
 import type { Run } from '../../trace/run';
 
 export type Severity = 'notice' | 'warning' | 'error';
@@ -11,6 +12,10 @@ export interface Finding {
   message: string;
   /** The frame that shows it. */
   frame?: number;
+  /** The record or window that shows it. */
+  mark?: Mark;
+  /** How many rows or windows it is about, which tells whether a fix helped in part. */
+  amount?: number;
 }
 
 /** Looks for one kind of finding. It reads the trace and reruns nothing. */

@@ -1,0 +1,31 @@
+import { downstreamOf, isA, type GraphNode } from '../../model/graph';
+import { source } from '../../nodes/source';
+import type { Run } from '../../trace/run';
+import { isBounded, type WatermarkNode } from '../reading/lanes';
+import type { Detector } from './finding';
+
+/** The watermark nodes after a source that move only at ticks, and that feed a node which can drop rows. */
+export function tickingClocksAfter(run: Run, node: GraphNode): WatermarkNode[] {
+  if (run.graph.run.engine !== 'flink') return [];
+  return downstreamOf(node)
+    .filter(isBounded)
+    .filter((clock) => clock.settings.emitEvery > 0)
+    .filter((clock) => downstreamOf(clock).some(({ type }) => type.outputs === 'main and late'));
+}
+
+export const estimatedArrival: Detector = (run) =>
+  run.graph.nodes.flatMap((node) => {
+    const events = run.sources.get(node.index);
+    if (!isA(node, source) || !events?.arrivalEstimated || tickingClocksAfter(run, node).length === 0)
+      return [];
+    const why =
+      node.settings.arrivalTime === undefined
+        ? 'it has no arrivalTime'
+        : `${node.settings.arrivalTime} is the producer's clock`;
+    return {
+      code: 'estimated-arrival',
+      severity: 'notice',
+      node: node.id,
+      message: `Arrival times at ${node.name} are an estimate, since ${why}, so late rows can be undercounted: a row that shares an instant with the one that would make it late is read before the watermark's tick.`,
+    };
+  });

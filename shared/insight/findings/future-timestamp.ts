@@ -1,0 +1,89 @@
+import { MINUTE, roughDuration } from '../../base/duration';
+import { capitalise, count } from '../../base/words';
+import { isA } from '../../model/graph';
+import { source } from '../../nodes/source';
+import { namingOf } from '../../trace/naming';
+import { NO_RECORD } from '../../trace/records';
+import type { Run } from '../../trace/run';
+import { isBounded, type WatermarkNode } from '../reading/lanes';
+import { takenMark } from '../reading/lateness';
+import type { Detector } from './finding';
+
+/** The rows that are over a minute ahead of both neighbours and of their own arrival, with by how much. */
+function rowsFromTheFuture(run: Run): Map<number, number> {
+  const ahead = new Map<number, number>();
+  for (const { node: index, first, events } of run.records.sources) {
+    const node = run.graph.nodes[index]!;
+    const { order, eventTimes, arrivalTimes } = events;
+    const hasArrival =
+      isA(node, source) && (node.settings.arrivalTime ?? node.settings.generate) !== undefined;
+    // The first row has one neighbour, so only its arrival can speak against it. The last harms no one.
+    for (let at = hasArrival ? 0 : 1; at < order.length - 1; at++) {
+      const row = order[at]!;
+      const next = eventTimes[order[at + 1]!]!;
+      if (eventTimes[row]! - next <= MINUTE) continue;
+      const previous = at > 0 ? eventTimes[order[at - 1]!]! : -Infinity;
+      const lead = eventTimes[row]! - Math.max(previous, next, hasArrival ? arrivalTimes[row]! : -Infinity);
+      if (lead > MINUTE) ahead.set(first + row, lead);
+    }
+  }
+  return ahead;
+}
+
+/** The records that a watermark had passed only because of such rows, and where the first such row was taken. */
+function passedBy(
+  run: Run,
+  node: WatermarkNode,
+  suspects: ReadonlyMap<number, number>,
+): { victims: number; culprit: number } {
+  const { records, frames } = run;
+  const { taken, partitions, watermark } = run.logs[node.index]!;
+  const flink = run.graph.run.engine === 'flink';
+  const { delay } = node.settings;
+  const maxAhead = (flink ? node.settings.maxAhead : undefined) ?? Infinity;
+  const fresh = (): { honest: number; lead: number; leader: number }[] =>
+    Array.from({ length: Math.max(1, partitions.length) }, () => ({
+      honest: -Infinity,
+      lead: -Infinity,
+      leader: NO_RECORD,
+    }));
+  let [lanes, attempt, victims, culprit] = [fresh(), 0, 0, NO_RECORD];
+  for (let index = 0; index < taken.frame.length; index++) {
+    const [frame, record] = [taken.frame.at(index), taken.record.at(index)];
+    // Only Flink forgets its watermarks in a crash.
+    while (flink && frame > run.attempts[attempt]!.crashed) [lanes, attempt] = [fresh(), attempt + 1];
+    const from = lanes.length > 1 ? records.sourceOf(record) : undefined;
+    const lane = lanes[from ? from.events.partitionOf[record - from.first]! : 0]!;
+    const time = records.time(record);
+    const onTime = time >= lane.honest - delay;
+    if (onTime && time < lane.lead - delay && time <= watermark.at(frame).value) {
+      if (victims++ === 0) culprit = lane.leader;
+    }
+    if (time - frames.at.at(frame) > maxAhead) continue;
+    if (!suspects.has(records.origin(record))) lane.honest = Math.max(lane.honest, time);
+    else if (time > lane.lead) [lane.lead, lane.leader] = [time, index];
+  }
+  return { victims, culprit };
+}
+
+export const futureTimestamp: Detector = (run) => {
+  const suspects = run.graph.run.engine === 'batch' ? undefined : rowsFromTheFuture(run);
+  if (!suspects?.size) return [];
+  return run.graph.nodes.filter(isBounded).flatMap((node) => {
+    const { victims, culprit } = passedBy(run, node, suspects);
+    if (victims === 0) return [];
+    const naming = namingOf(run);
+    const mark = takenMark(run, node, culprit);
+    const lead = roughDuration(suspects.get(run.records.origin(mark.record))!);
+    const who = suspects.size > 1 ? `it and ${count(suspects.size - 1, 'more such row')} ` : '';
+    return {
+      code: 'future-timestamp',
+      severity: 'warning',
+      node: node.id,
+      message: `${capitalise(naming.record(mark.record))} is dated ${naming.time(run.records.time(mark.record))}, ${lead} ahead of the rows around it, and ${who}pushed the watermark past ${count(victims, 'row that was', 'rows that were')} on time.`,
+      frame: mark.frame,
+      mark,
+      amount: victims,
+    };
+  });
+};

@@ -1,0 +1,116 @@
+import { ceilTo } from '../../base/duration';
+import { count } from '../../base/words';
+import { combine } from '../../engine/flink/valve';
+import { upstreamOf, type GraphNode } from '../../model/graph';
+import { namingOf } from '../../trace/naming';
+import type { Run } from '../../trace/run';
+import { boundedClocksOf, type WatermarkNode } from '../reading/lanes';
+import { dropsOf, limitAt, takenMark } from '../reading/lateness';
+import type { Detector } from './finding';
+
+/** What a watermark node would have made of its partitions had it told them apart, followed frame by frame. */
+class Unmixed {
+  private readonly lanes = new Map<number, { watermark: number; heard: number; idle: boolean }>();
+  private next = 0;
+  private attempt = 0;
+  private value = -Infinity;
+
+  constructor(
+    private readonly run: Run,
+    private readonly node: WatermarkNode,
+  ) {
+    // A partition with no rows at all would stop the watermark for good, which saves no row: it is left out.
+    for (const record of run.logs[node.index]!.taken.record.view()) {
+      const lane = this.laneOf(record);
+      if (!this.lanes.has(lane)) this.lanes.set(lane, { watermark: -Infinity, heard: 0, idle: false });
+    }
+    this.restart(run.arrivals[0]);
+  }
+
+  get partitions(): number {
+    return this.lanes.size;
+  }
+
+  /** Frames must be asked for in order. */
+  before(frame: number): number {
+    const { frames, logs, records, attempts } = this.run;
+    const { taken } = logs[this.node.index]!;
+    const { delay, emitEvery, idleAfter = Infinity, maxAhead = Infinity } = this.node.settings;
+    while (frame > attempts[this.attempt]!.crashed) {
+      const { started } = attempts[++this.attempt]!;
+      this.next = taken.frame.countUpTo(started - 1);
+      this.restart(frames.at.at(started));
+    }
+    const now = frames.at.at(frame);
+    const tick = emitEvery > 0 ? ceilTo(now, emitEvery) - emitEvery : now;
+    for (; this.next < taken.frame.length && taken.frame.at(this.next) < frame; this.next++) {
+      const [at, record] = [frames.at.at(taken.frame.at(this.next)), taken.record.at(this.next)];
+      if (at > tick) break;
+      if (idleAfter !== Infinity) this.tick(ceilTo(at, emitEvery) - emitEvery, idleAfter);
+      const lane = this.lanes.get(this.laneOf(record))!;
+      lane.heard = at;
+      const time = records.time(record);
+      if (time - at <= maxAhead) lane.watermark = Math.max(lane.watermark, time - delay - 1);
+    }
+    this.tick(tick, idleAfter);
+    return this.value;
+  }
+
+  private tick(at: number, idleAfter: number): void {
+    const lanes = [...this.lanes.values()];
+    for (const lane of lanes) lane.idle = at - lane.heard > idleAfter + this.node.settings.emitEvery;
+    this.value = Math.max(this.value, combine(lanes));
+  }
+
+  private restart(at: number): void {
+    this.value = -Infinity;
+    for (const lane of this.lanes.values()) [lane.watermark, lane.heard] = [-Infinity, at];
+  }
+
+  private laneOf(record: number): number {
+    const row = this.run.records.origin(record);
+    const from = this.run.records.sourceOf(row);
+    return from ? from.node * 2 ** 16 + from.events.partitionOf[row - from.first]! : -1;
+  }
+}
+
+function mixes(run: Run, clock: WatermarkNode): boolean {
+  if (run.logs[clock.index]!.partitions.length > 1) return false;
+  const partitions = upstreamOf(clock).map((node) => run.sources.get(node.index)?.partitions.length ?? 0);
+  return partitions.reduce((sum, each) => sum + each) > 1;
+}
+
+/** The watermark nodes that mix partitions on the way to a node. */
+export function mixingClocksOf(run: Run, node: GraphNode): WatermarkNode[] {
+  return run.graph.run.engine === 'flink' ? boundedClocksOf(node).filter((clock) => mixes(run, clock)) : [];
+}
+
+export const mixedPartitions: Detector = (run) =>
+  run.graph.nodes.flatMap((node) => {
+    const drops = dropsOf(run, node);
+    const { taken } = run.logs[node.index]!;
+    for (const clock of drops.length > 0 ? mixingClocksOf(run, node) : []) {
+      const unmixed = new Unmixed(run, clock);
+      if (unmixed.partitions < 2) continue;
+      const limit = limitAt(node);
+      const saved = drops.filter(
+        (drop) => unmixed.before(taken.frame.at(drop)) < limit(run.records.time(taken.record.at(drop))),
+      );
+      if (saved.length === 0) continue;
+      const mark = takenMark(run, node, saved[0]!);
+      const why = run.sources.has(clock.inputs[0]!.from.index)
+        ? 'perPartition is off'
+        : 'it is not wired straight to a source';
+      const rows = `${count(saved.length, 'row')} at ${node.name}, ${saved.length > 1 ? 'from ' : ''}${namingOf(run).record(mark.record)}${saved.length > 1 ? ' on, are' : ', is'}`;
+      return {
+        code: 'mixed-partitions',
+        severity: 'warning',
+        node: node.id,
+        message: `${rows} late only because ${clock.name} makes one watermark for ${count(unmixed.partitions, 'partition')} (${why}), so the fastest sets the pace.`,
+        frame: mark.frame,
+        mark,
+        amount: saved.length,
+      };
+    }
+    return [];
+  });

@@ -1,0 +1,37 @@
+import { roughDuration } from '../../base/duration';
+import { capitalise, count } from '../../base/words';
+import { isA } from '../../model/graph';
+import { source } from '../../nodes/source';
+import { spread } from '../../input/steps';
+import { isWatermarkDriven, lastInputFrame, lengthOf, windowNodes } from '../reading/ending';
+import { isBounded, laneName, lanesInto } from '../reading/lanes';
+import type { Detector } from './finding';
+
+const FRAMES_SAMPLED = 256;
+
+/** In a backfill, a partition far ahead of the slowest opens windows that nothing can close yet. */
+export const racingPartition: Detector = (run) =>
+  windowNodes(run).flatMap((node) => {
+    if (run.graph.run.engine !== 'flink' || !isWatermarkDriven(node)) return [];
+    const lanes = lanesInto(run, node).filter(({ node: clock }) => {
+      const feeder = clock.inputs[0]?.from;
+      const unaligned = isBounded(clock) && clock.settings.maxDrift === undefined;
+      return unaligned && feeder && isA(feeder, source) && feeder.settings.backfill !== undefined;
+    });
+    let widest = { lead: 2 * lengthOf(node), frame: 0, lane: -1 };
+    for (const frame of lanes.length > 1 ? spread(lastInputFrame(run) + 1, FRAMES_SAMPLED) : []) {
+      const values = lanes.map((lane) => lane.log.at(frame).value);
+      const ahead = Math.max(...values);
+      const lead = ahead - Math.min(...values.filter(Number.isFinite));
+      if (lead > widest.lead) widest = { lead, frame, lane: values.indexOf(ahead) };
+    }
+    if (widest.lane < 0) return [];
+    const held = count(run.logs[node.index]!.entries.countAt(widest.frame), 'window');
+    return {
+      code: 'racing-partition',
+      severity: 'notice',
+      node: node.id,
+      message: `${capitalise(laneName(run, lanes[widest.lane]!))} races ${roughDuration(widest.lead)} ahead of the slowest in this backfill, with no maxDrift to pause it, so ${node.name} holds ${held} at once.`,
+      frame: widest.frame,
+    };
+  });
