@@ -1,0 +1,33 @@
+import { Button } from '../ui/Button';
+import { Dialog, openDialog } from '../ui/Dialog';
+
+/** Gives the choice that was made, or undefined for Cancel. The last is the main one. */
+export function ask<const Choice extends string>(
+  title: string,
+  text: string,
+  choices: readonly Choice[],
+  cancel = 'Cancel',
+): Promise<Choice | undefined> {
+  return openDialog<Choice>((close) => (
+    <Dialog
+      title={title}
+      className="files-question"
+      footer={[
+        <Button key={cancel} onClick={() => close()}>
+          {cancel}
+        </Button>,
+        choices.map((choice) => (
+          <Button
+            key={choice}
+            look={choice === choices.at(-1) ? 'primary' : 'plain'}
+            onClick={() => close(choice)}
+          >
+            {choice}
+          </Button>
+        )),
+      ]}
+    >
+      <p>{text}</p>
+    </Dialog>
+  ));
+}
