@@ -3,10 +3,10 @@ import { matches } from '../ui/command';
 import { isDialogOpen } from '../ui/Dialog';
 import { COMMANDS, runCommand } from './commands';
 
-const TYPING = 'input:not([type=checkbox], [type=radio]), textarea, select, [contenteditable]';
+const TYPING = 'input:not([type=checkbox], [type=radio], [type=range]), textarea, select, [contenteditable]';
 /** These use plain keys themselves. */
 const WIDGETS = '[role=menu], [role=listbox], [role=dialog]';
-const PRESSABLE = 'button, summary, a, input';
+const PRESSABLE = 'button, summary, a, input:not([type=range])';
 
 function onKeyDown(event: KeyboardEvent): void {
   if (event.defaultPrevented || isDialogOpen()) return;

@@ -42,6 +42,7 @@ interface TableProps<Row> {
 export function VirtualTable<Row>(props: TableProps<Row>): ReactNode {
   const { label, columns, rows, offset = 0, total = rows.length, onPage, onPick, isPicked } = props;
   const scroller = useRef<HTMLDivElement>(null);
+  // oxlint-disable-next-line react/incompatible-library -- the React compiler is not in use
   const virtual = useVirtualizer({
     count: Math.min(total, MAX_ROWS),
     getScrollElement: () => scroller.current,

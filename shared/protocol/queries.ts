@@ -1,5 +1,7 @@
 import { findingsOf } from '../insight/findings';
 import { cursorFor, placeOf } from '../replay/cursor';
+import { frameAt, jump, landmarks } from '../replay/landmarks';
+import { stateOf } from '../replay/state';
 import { momentOf } from '../replay/moment';
 import { overviewOf } from '../replay/overview';
 import type { Run } from '../trace/run';
@@ -10,6 +12,10 @@ const QUERIES = {
   moment: momentOf,
   placeOf,
   cursorFor,
+  frameAt,
+  jump,
+  landmarks,
+  state: stateOf,
   findings: (run: Run) => findingsOf(run),
 } satisfies Record<string, (run: Run, params: never) => unknown>;
 

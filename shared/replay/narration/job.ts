@@ -1,0 +1,100 @@
+import { formatDuration, roughDuration } from '../../base/duration';
+import { say, toned, type Sentence } from '../../base/sentence';
+import { count, list } from '../../base/words';
+import { NO_CHECKPOINT } from '../../trace/run';
+import type { Narrator, Step } from './step';
+
+export const start: Narrator = ({ run }) => {
+  const rows = [...run.sources.values()].reduce((sum, { order }) => sum + order.length, 0);
+  return rows === 0
+    ? say`The job has started, but its sources have no rows.`
+    : say`The job has started, with ${count(rows, 'row')} to come and no watermark yet.`;
+};
+
+function held({ run }: Step, frame: number): number {
+  return run.logs.reduce((sum, log) => sum + log.entries.countAt(frame), 0);
+}
+
+/** What became of the sinks' transactions in a frame, as a clause to append. */
+function settlements({ run, frame }: Step): Sentence {
+  for (const node of run.graph.nodes) {
+    const settled = run.logs[node.index]!.transactions.filter((transaction) => transaction.settled === frame);
+    if (settled.length === 0) continue;
+    const { outcome } = settled[0]!;
+    const writes = count(
+      settled.reduce((sum, each) => sum + (each.outcome === outcome ? each.writes.length : 0), 0),
+      'write',
+    );
+    if (outcome === 'committed') return say`; ${node.name} ${toned('on-time', 'committed')} ${writes}`;
+    if (outcome === 'aborted') return say`; ${node.name} aborted ${writes}`;
+    return say`; ${node.name} ${toned('dropped', 'lost')} ${writes} to its transaction timeout`;
+  }
+  return [];
+}
+
+export const barrier: Narrator = (step) => {
+  const { run, frame, at, node, subject } = step;
+  const { number, started, ended, outcome, final } = run.checkpoints[subject]!;
+  const which = final ? 'The last checkpoint' : `Checkpoint ${number}`;
+  if (outcome === 'complete' && ended === frame) {
+    const took = at - run.frames.at.at(started);
+    const how =
+      took > 0
+        ? `completed after ${roughDuration(took)}, when its barrier reached ${node?.name}`
+        : `sent its barrier through every node and saved the offsets with ${count(held(step, frame), 'piece')} of state`;
+    return say`${toned('strong', which)} ${how}${settlements(step)}.`;
+  }
+  if (!node)
+    return say`${toned('strong', which)} began: the sources noted their offsets, and its barrier now waits behind the records in the queues.`;
+  const passed = run.logs[node.index]!.barriers.frame.indexesOf(frame).length > 0;
+  const then = passed
+    ? 'saved its state and passed it on'
+    : 'holds that input back until the barrier has come on the others';
+  return say`Barrier ${number} reached ${node.name} after ${roughDuration(at - run.frames.at.at(started))}, which ${then}.`;
+};
+
+export const timeout: Narrator = ({ run, subject }) => {
+  const waiting = run.graph.nodes.find(
+    (node) => !run.logs[node.index]!.barriers.checkpoint.view().includes(subject),
+  );
+  const why = waiting ? `, with its barrier still queued before ${waiting.name}` : '';
+  return say`Checkpoint ${run.checkpoints[subject]!.number} ${toned('dropped', 'timed out')} after ${formatDuration(run.graph.run.checkpointTimeout)}${why}.`;
+};
+
+export const commit: Narrator = (step) => {
+  const { run, at, node, subject } = step;
+  const { openedAt } = run.logs[node!.index]!.transactions[subject]!;
+  return say`The commit of a transaction that was ${roughDuration(at - openedAt)} old ended${settlements(step)}.`;
+};
+
+export const crash: Narrator = (step) => {
+  const { run, name, subject } = step;
+  const checkpoint = run.checkpoints[run.attempts[subject + 1]?.restored ?? NO_CHECKPOINT];
+  const lost = checkpoint
+    ? `all that it did since checkpoint ${checkpoint.number}, at ${name.at(checkpoint.started)}`
+    : 'everything, since no checkpoint had completed';
+  return say`The job ${toned('dropped', 'crashed')} and lost ${lost}${settlements(step)}.`;
+};
+
+export const restart: Narrator = (step) => {
+  const { run, frame, at, subject } = step;
+  const [before, attempt] = [run.attempts[subject - 1]!, run.attempts[subject]!];
+  const checkpoint = run.checkpoints[attempt.restored];
+  const down = at - run.frames.at.at(before.crashed);
+  const changes = [
+    checkpoint
+      ? `restored ${count(held(step, frame), 'piece')} of state from checkpoint ${checkpoint.number}`
+      : 'began again with no state',
+    ...(attempt.parallelism === before.parallelism
+      ? []
+      : [`went from ${before.parallelism} to ${count(attempt.parallelism, 'subtask')}`]),
+  ];
+  return say`The job ${toned('strong', 'restarted')}${down > 0 ? ` after ${formatDuration(down)}` : ''} and ${list(changes)}, with its watermarks back at −∞${settlements(step)}.`;
+};
+
+export const drain: Narrator = (step) => {
+  const open = step.run.graph.nodes.some(
+    (node) => node.type.name === 'window' && step.run.logs[node.index]!.entries.countAt(step.frame - 1) > 0,
+  );
+  return say`The input has ended, so the ${toned('strong', 'drain')} sends the watermark to infinity${open ? ' and open windows fire, which a live stream would never do' : ''}.`;
+};
