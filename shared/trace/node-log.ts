@@ -52,7 +52,7 @@ export class NodeLog {
   readonly drops = { frame: ints(), taken: ints(), epoch: ints(), undone: ints() };
   /** The lowest of its subtasks' watermarks. */
   readonly watermark = new WatermarkLog();
-  /** For a watermark node, one for each partition that it tells apart. */
+  /** For a watermark node, one for each partition that it tells apart. On Kafka Streams, one for each task. */
   readonly partitions: WatermarkLog[] = [];
   readonly entries = new Entries();
   readonly writes = new Writes();
@@ -60,6 +60,8 @@ export class NodeLog {
   readonly panes = { frame: ints(), record: ints(), entry: ints(), write: ints() };
   /** When each subtask took its snapshot. */
   readonly barriers = { frame: ints(), checkpoint: ints(), subtask: codes() };
+  /** How long a subtask held inputs back for a barrier, when that took any time. */
+  readonly alignments = { checkpoint: ints(), duration: times() };
   /** Spans of processing time in which a subtask waited for room downstream, in order of their end. */
   readonly stalls = { from: times(), to: times(), subtask: codes() };
   readonly transactions: Transaction[] = [];

@@ -47,6 +47,7 @@ export class Task implements Context, Receiver {
   /** The last checkpoint whose barrier it passed on. */
   private epoch: number;
   private aligning = NO_CHECKPOINT;
+  private aligningSince = 0;
 
   constructor(
     private readonly job: Surroundings,
@@ -157,6 +158,7 @@ export class Task implements Context, Receiver {
   private align(channel: Channel, checkpoint: number): void {
     if (!this.isPending(checkpoint)) return;
     channel.aligning = true;
+    if (this.aligning !== checkpoint) this.aligningSince = this.clock.now;
     this.aligning = checkpoint;
     if (this.inputs.some((input) => !input.aligning)) return;
     this.passBarrier(checkpoint);
@@ -166,6 +168,10 @@ export class Task implements Context, Receiver {
   /** Reads all its inputs again, if it was holding some back for this checkpoint. */
   stopAligning(checkpoint: number): void {
     if (this.aligning !== checkpoint) return;
+    if (this.clock.now > this.aligningSince) {
+      this.log.alignments.checkpoint.push(checkpoint);
+      this.log.alignments.duration.push(this.clock.now - this.aligningSince);
+    }
     this.aligning = NO_CHECKPOINT;
     for (const input of this.inputs) input.aligning = false;
     this.pump();
