@@ -17,6 +17,8 @@ const FILES = [
   'findings',
   'mistakes',
   'imports',
+  'spark',
+  'fraud-models',
 ];
 
 describe.each(FILES)('%s', (file) => {

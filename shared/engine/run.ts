@@ -7,19 +7,25 @@ import type { Pipeline } from '../model/pipeline';
 import type { Engine } from '../model/run-settings';
 import { source } from '../nodes/source';
 import { Run } from '../trace/run';
+import { runBatch } from './batch/job';
 import { runFlink } from './flink/job';
+import { runKafkaStreams } from './kafka-streams/job';
+import { checkSupport } from './support/refusals';
+import { runSpark } from './spark/job';
 
 /** Each execution model fills in the trace of a run. */
-const MODELS: Partial<Record<Engine, (run: Run) => Work<void>>> = { flink: runFlink };
+const MODELS: Record<Engine, (run: Run) => Work<void>> = {
+  flink: runFlink,
+  spark: runSpark,
+  'kafka-streams': runKafkaStreams,
+  batch: runBatch,
+};
 
 /** Checks a pipeline, reads its sources and runs it. Throws `BadInput`. */
 export function* runPipeline(pipeline: Pipeline, loader: Loader): Work<Run> {
   const run = yield* prepareRun(pipeline, loader);
-  const model = MODELS[run.graph.run.engine];
-  if (!model) {
-    throw new BadInput({ message: 'This version runs the "flink" engine only.', setting: ['run', 'engine'] });
-  }
-  yield* model(run);
+  checkSupport(run.graph);
+  yield* MODELS[run.graph.run.engine](run);
   return run;
 }
 

@@ -36,7 +36,7 @@ interface Table {
 }
 
 /** Flink SQL's temporal join. */
-class TemporalJoin extends KeyedOperator<Table> {
+export class TemporalJoin extends KeyedOperator<Table> {
   private readonly tables = new Map<number, Table>();
   private readonly shape: number;
 
@@ -82,12 +82,16 @@ class TemporalJoin extends KeyedOperator<Table> {
       entries.close(context.frame, left.entry, pair === NO_RECORD ? Closing.Expired : Closing.Emitted);
       if (pair !== NO_RECORD) context.emit(pair, NO_KEY);
     }
-    const current = Math.max(versions.head, indexAfter(versions, context.watermark) - 1);
-    for (const { entry } of takeBefore(versions, current))
-      entries.close(context.frame, entry, Closing.Expired);
+    this.discardOld(versions);
     table.timer = waiting.items[waiting.head]?.start ?? Infinity;
     if (table.timer !== Infinity) this.setEventTimer(table.timer, table);
     else if (versions.items.length === 0) this.tables.delete(table.key);
+  }
+
+  protected discardOld(versions: SortedList<Kept>): void {
+    const { log, frame, watermark } = this.context;
+    const current = Math.max(versions.head, indexAfter(versions, watermark) - 1);
+    for (const { entry } of takeBefore(versions, current)) log.entries.close(frame, entry, Closing.Expired);
   }
 
   protected held(): Iterable<Table> {

@@ -29,6 +29,10 @@ export const FrameKind = {
   /** Attempt `subject` began. */
   Restart: 10,
   Drain: 11,
+  /** Batch `subject` began. The rows that it takes are read in the frames that follow. */
+  Batch: 12,
+  /** Batch `subject` is complete, and no crash will repeat it. */
+  BatchEnd: 13,
 } as const;
 export type FrameKind = (typeof FrameKind)[keyof typeof FrameKind];
 

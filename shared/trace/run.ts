@@ -21,6 +21,20 @@ export interface Checkpoint {
   final: boolean;
 }
 
+/** A Spark micro-batch, or one run of a batch job. One that had nothing to do is left out of the trace. */
+export interface Batch {
+  /** From 1. A batch that is run again after a crash keeps its number. */
+  number: number;
+  started: number;
+  outcome: 'pending' | 'complete' | 'crashed';
+  /** The frame of its outcome. */
+  ended: number;
+  /** It takes no row that arrived after this. */
+  upTo: number;
+  /** How many rows it read. */
+  rows: number;
+}
+
 /** The job from its start or a restart, until a crash or its end. */
 export interface Attempt {
   started: number;
@@ -46,6 +60,7 @@ export class Run {
   /** By edge index. */
   readonly queues: readonly QueueLog[];
   readonly checkpoints: Checkpoint[] = [];
+  readonly batches: Batch[] = [];
   readonly attempts: Attempt[] = [];
 
   constructor(

@@ -11,7 +11,7 @@ import { AlignedStore, SessionStore, type WindowStore } from './stores';
 import { keptFor, paneFields, type WindowSettings } from './window-settings';
 
 /** One key's window, from its first record until it is removed or merged away. */
-interface Window {
+export interface Window {
   key: number;
   start: number;
   end: number;
@@ -29,6 +29,8 @@ interface Window {
   earlyAt: number;
   /** When retracting: the panes that its next one replaces. */
   shown?: number[];
+  /** For an engine that stamps a pane with its newest record's time, rather than `end - 1`. */
+  newest?: number;
   /** Set when it leaves the store, so that its timers do nothing. */
   gone: boolean;
   /** Its place in the log, and the newest write to it there. */
@@ -38,7 +40,7 @@ interface Window {
 
 /** Flink's window operator, with the panes of the Dataflow model. */
 export class WindowOperator extends KeyedOperator<Window> {
-  private readonly assign: Assigner;
+  protected assign: Assigner;
   private readonly aggregator: Aggregator;
   private readonly aligned = new AlignedStore<Window>();
   private readonly sessions?: SessionStore<Window>;
@@ -49,7 +51,7 @@ export class WindowOperator extends KeyedOperator<Window> {
   private readonly retractionShape: number;
 
   constructor(
-    private readonly settings: WindowSettings,
+    protected readonly settings: WindowSettings,
     context: Context,
   ) {
     super(context);
@@ -120,7 +122,7 @@ export class WindowOperator extends KeyedOperator<Window> {
     else if (!window.gone && time === window.earlyAt) this.fire(window, 'early');
   }
 
-  private isPassed(end: number): boolean {
+  protected isPassed(end: number): boolean {
     return this.byEventTime && end - 1 <= this.context.watermark;
   }
 
@@ -129,7 +131,7 @@ export class WindowOperator extends KeyedOperator<Window> {
     return this.aligned.find(key, start) ?? this.open(key, start, end, []);
   }
 
-  private sessionFor(key: number, span: Span, sessions: SessionStore<Window>): Window | undefined {
+  protected sessionFor(key: number, span: Span, sessions: SessionStore<Window>): Window | undefined {
     const parts = sessions.touching(key, span);
     const start = Math.min(span.start, parts[0]?.start ?? Infinity);
     const end = Math.max(span.end, parts.at(-1)?.end ?? -Infinity);
@@ -170,7 +172,7 @@ export class WindowOperator extends KeyedOperator<Window> {
   }
 
   /** Gives whether the window must fire now. */
-  private add(window: Window, record: number): boolean {
+  protected add(window: Window, record: number): boolean {
     const { log, frame, clock, run } = this.context;
     const write = log.writes.add(frame, window.entry, record, window.write);
     this.logWrite(window, write);
@@ -191,13 +193,14 @@ export class WindowOperator extends KeyedOperator<Window> {
     return false;
   }
 
-  private fire(window: Window, timing: Timing): void {
+  protected fire(window: Window, timing: Timing): void {
     const { context } = this;
     const { records, keys } = context.run;
     for (const pane of window.shown ?? []) this.emit(window, records.retract(this.retractionShape, pane));
     const bounds = this.settings.window.kind === 'global' ? [] : [window.start, window.end];
     const values = [...keys.valuesOf(window.key), ...bounds, ...this.aggregator.results(window.accumulator)];
-    const pane = records.makePane(this.paneShape, values, window.end - 1, timing, window.panes++);
+    const time = window.newest ?? window.end - 1;
+    const pane = records.makePane(this.paneShape, values, time, timing, window.panes++);
     if (window.shown) window.shown = [pane];
     window.fresh = 0;
     window.earlyAt = Infinity;

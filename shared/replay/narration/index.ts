@@ -1,6 +1,7 @@
 import type { Sentence } from '../../base/sentence';
 import { FrameKind } from '../../trace/frames';
 import type { Run } from '../../trace/run';
+import { batch, batchEnd } from './batches';
 import { barrier, commit, crash, drain, restart, start, timeout } from './job';
 import { arrival, result } from './records';
 import { stepAt, type Narrator } from './step';
@@ -19,6 +20,8 @@ const NARRATORS: Record<FrameKind, Narrator> = {
   [FrameKind.Crash]: crash,
   [FrameKind.Restart]: restart,
   [FrameKind.Drain]: drain,
+  [FrameKind.Batch]: batch,
+  [FrameKind.BatchEnd]: batchEnd,
 };
 
 /** One plain sentence on what a frame did and why, with its real numbers. */

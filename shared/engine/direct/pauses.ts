@@ -1,0 +1,25 @@
+import type { Progress } from '../../base/work';
+import type { Run } from '../../trace/run';
+import { checkBudget } from '../budget';
+
+const FRAMES_PER_PAUSE = 1024;
+const PAUSES_PER_BUDGET_CHECK = 8;
+
+/** Says when a job should pause, and checks the run's budget as it does. */
+export class Pauses {
+  private dueAt = FRAMES_PER_PAUSE;
+  private count = 0;
+
+  constructor(private readonly run: Run) {}
+
+  get due(): boolean {
+    return this.run.frames.last >= this.dueAt;
+  }
+
+  take(now: number): Progress {
+    this.dueAt = this.run.frames.last + FRAMES_PER_PAUSE;
+    if (++this.count % PAUSES_PER_BUDGET_CHECK === 0) checkBudget(this.run);
+    const [first, last] = this.run.arrivals;
+    return { doing: 'Running', done: Math.min(1, Math.max(0, now - first) / (last - first || 1)) };
+  }
+}

@@ -1,0 +1,14 @@
+import { memo } from '../../base/memo';
+import { isA, type GraphNode } from '../../model/graph';
+import { watermark } from '../../nodes/watermark';
+import { window } from '../../nodes/window';
+
+/** The longest delay among the nearest watermark nodes upstream; 0 with none. */
+const delayAt: (node: GraphNode) => number = memo((node: GraphNode) =>
+  isA(node, watermark) ? node.settings.delay : Math.max(0, ...node.inputs.map((edge) => delayAt(edge.from))),
+);
+
+/** How far behind stream time a node still takes records. The trace has stream time less this as its watermark. */
+export function graceOf(node: GraphNode): number {
+  return delayAt(node) + (isA(node, window) ? node.settings.allowedLateness : 0);
+}

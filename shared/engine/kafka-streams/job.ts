@@ -1,0 +1,183 @@
+import { ceilTo } from '../../base/duration';
+import { BadInput } from '../../base/problem';
+import type { Work } from '../../base/work';
+import { FrameKind, NO_NODE } from '../../trace/frames';
+import { NO_RECORD } from '../../trace/records';
+import { NO_CHECKPOINT, type Run } from '../../trace/run';
+import { Clock, Phase } from '../clock';
+import { Backlog, cannotRewind } from '../direct/backlog';
+import { Pauses } from '../direct/pauses';
+import type { Surroundings } from '../direct/stage';
+import { logCrash, logStart, Topology } from '../direct/topology';
+import { outagesOf, type Outage } from '../outages';
+import { commitInterval, isExactlyOnce } from './guarantee';
+import { partitionOf } from './partitioner';
+import { Processor } from './processor';
+
+/** The `kafka-streams` model: record at a time, with stream time and grace in place of a watermark. */
+export function* runKafkaStreams(run: Run): Work<void> {
+  checkTimestamps(run);
+  const { clock } = new Application(run);
+  const pauses = new Pauses(run);
+  while (clock.step()) if (pauses.due) yield pauses.take(clock.now);
+}
+
+function checkTimestamps(run: Run): void {
+  for (const [node, { order, eventTimes, table }] of run.sources) {
+    const row = order.find((each) => eventTimes[each]! < 0);
+    if (row === undefined) continue;
+    throw new BadInput({
+      node: run.graph.nodes[node]!.id,
+      setting: ['eventTime'],
+      message: `Kafka Streams takes no event time before 1970, and ${table.place(row)} has one. Check the time format, or use another engine.`,
+    });
+  }
+}
+
+/** What a commit saved. */
+interface Committed {
+  offsets: number[];
+  /** For each processor, the record that had set its stream time. */
+  newest: number[];
+  /** Only a transaction ties the changelogs to the offsets. */
+  state?: unknown[];
+}
+
+class Application implements Surroundings {
+  readonly clock: Clock;
+  /** The last commit, as an index into the run's checkpoints. */
+  epoch = NO_CHECKPOINT;
+  private topology!: Topology<Processor>;
+  private readonly backlog: Backlog;
+  private readonly outages: Outage[];
+  private readonly drainAt: number;
+  private readonly exactlyOnce: boolean;
+  /** Undefined where a commit could change nothing that the run shows. */
+  private readonly commitEvery?: number;
+  private committed: Committed;
+  private commitDue = false;
+  private readonly taskOfKey: number[] = [];
+
+  constructor(readonly run: Run) {
+    const { graph } = run;
+    const [first, last] = run.arrivals;
+    this.outages = outagesOf(graph.run);
+    this.drainAt = Math.max(last, this.outages.at(-1)?.to ?? last);
+    this.clock = new Clock(Math.min(first, this.crashAt));
+    this.backlog = new Backlog(run.records.sources);
+    this.exactlyOnce = isExactlyOnce(graph);
+    if (this.exactlyOnce || this.outages.length > 0 || graph.run.checkpointEvery !== undefined) {
+      this.commitEvery = commitInterval(graph);
+    }
+    logStart(run, this.clock.now);
+    this.deploy();
+    this.committed = this.save();
+    this.resume();
+  }
+
+  private get crashAt(): number {
+    return this.outages[0]?.from ?? Infinity;
+  }
+
+  private deploy(): void {
+    const { run } = this;
+    const { parallelism } = run.graph.run;
+    this.topology = new Topology(
+      run,
+      (node) => {
+        const length = node.key && node.type.group === 'Stateful' ? parallelism : 1;
+        return Array.from({ length }, (_, task) => new Processor(this, node, task));
+      },
+      (key) => (this.taskOfKey[key] ??= partitionOf(run.keys.valuesOf(key), parallelism)),
+    );
+  }
+
+  private resume(): void {
+    const { clock } = this;
+    this.scheduleRead();
+    if (this.outages.length > 0) clock.schedule(this.crashAt, Phase.Faults, () => this.crash());
+    if (this.run.graph.run.end === 'drain') clock.schedule(this.drainAt, Phase.Drain, () => this.drain());
+  }
+
+  private scheduleRead(): void {
+    const { nextArrival } = this.backlog;
+    if (nextArrival < Infinity) this.clock.schedule(nextArrival, Phase.Records, this.read);
+  }
+
+  private readonly read = (): void => {
+    if (!this.commitDue && this.commitEvery !== undefined) {
+      const every = this.commitEvery;
+      this.beginTransaction();
+      this.clock.schedule(ceilTo(this.clock.now, every), Phase.Barriers, () => {
+        if (!this.commitDue) return;
+        this.commit(false);
+        // Only the last commit before a crash is ever restored.
+        const next = ceilTo(this.backlog.nextArrival, every);
+        if (this.outages.length > 0 && next >= this.crashAt) this.committed = this.save();
+      });
+    }
+    this.backlog.take((source, record) => this.topology.read(source, record));
+    this.scheduleRead();
+  };
+
+  /** A transaction's age counts from the first record after a commit, and with no record there is no commit. */
+  private beginTransaction(): void {
+    this.commitDue = true;
+    for (const { operator } of this.topology.stages) operator.onBarrier(this.epoch);
+  }
+
+  private commit(final: boolean): void {
+    const { frames, checkpoints } = this.run;
+    const index = (this.epoch = checkpoints.length);
+    this.commitDue = false;
+    frames.begin(this.clock.now, FrameKind.Barrier, NO_NODE, index);
+    checkpoints.push({
+      number: index + 1,
+      started: frames.last,
+      outcome: 'complete',
+      ended: frames.last,
+      final,
+    });
+    for (const { operator } of this.topology.stages) {
+      operator.onBarrier(index);
+      operator.onCheckpointComplete(index);
+    }
+  }
+
+  private save(): Committed {
+    return {
+      offsets: [...this.backlog.offsets],
+      newest: this.topology.stages.map((stage) => stage.newest),
+      state: this.exactlyOnce ? this.topology.snapshot() : undefined,
+    };
+  }
+
+  /** At least once, the changelogs hold all up to the crash, so the rows that are read again count twice. */
+  private crash(): void {
+    const { run, clock, backlog } = this;
+    const { offsets, newest, state = this.topology.snapshot() } = this.committed;
+    const { to } = this.outages.shift()!;
+    logCrash(run, clock.now, this.epoch);
+    clock.clear();
+    this.commitDue = false;
+    clock.schedule(to, Phase.Faults, () => {
+      logStart(run, to, this.epoch);
+      this.deploy();
+      this.topology.restore(state);
+      for (const [index, stage] of this.topology.stages.entries()) {
+        if (newest[index] !== NO_RECORD) stage.observe(newest[index]!);
+      }
+      backlog.offsets = [...offsets];
+      backlog.skipTo(to, cannotRewind(run));
+      this.resume();
+    });
+  }
+
+  /** The library has no drain. This is what a last record from the far future would do in each task. */
+  private drain(): void {
+    this.run.frames.begin(this.clock.now, FrameKind.Drain);
+    if (!this.commitDue) this.beginTransaction();
+    for (const stage of this.topology.stages) stage.drain();
+    if (this.commitEvery !== undefined) this.commit(true);
+  }
+}

@@ -1,0 +1,52 @@
+import type { Span } from '../../windowing/assigners';
+import { WindowOperator, type Window } from '../../windowing/window-operator';
+import type { WindowSettings } from '../../windowing/window-settings';
+import { withoutTriggers } from '../direct/windows';
+import type { Context } from '../operator';
+
+/**
+ * A windowed aggregation with no cache, suppressed until its windows close unless it emits `updates`.
+ * Its watermark is stream time less grace, and moves after each record.
+ */
+export class StreamsWindows extends WindowOperator {
+  private readonly updates: boolean;
+  /** Undefined unless its windows are sessions. */
+  private readonly gap?: number;
+
+  constructor(settings: WindowSettings, context: Context) {
+    const updates = context.run.graph.run.emit === 'updates';
+    const gap = settings.window.kind === 'session' ? settings.window.gap : undefined;
+    // A session's update begins with a tombstone for each session that it replaces.
+    const mode = updates && gap !== undefined ? 'retracting' : 'accumulating';
+    super({ ...withoutTriggers(settings, context), mode }, context);
+    [this.updates, this.gap] = [updates, gap];
+    if (settings.window.kind !== 'hopping') return;
+    const { assign } = this;
+    const isReal = ({ start }: Span): boolean => start >= 0;
+    this.assign = (time) => assign(time).filter(isReal).reverse();
+  }
+
+  override onWatermark(watermark: number): void {
+    // Timers are set for `end - 1`, and a window closes at `end`.
+    super.onWatermark(watermark - 1);
+  }
+
+  protected override onEventTimer(window: Window, time: number): void {
+    if (this.updates) window.armed = false;
+    super.onEventTimer(window, time);
+  }
+
+  /** A session that closes at this very instant is still taken, and leaves at once. */
+  protected override isPassed(end: number): boolean {
+    return this.gap === undefined ? end <= this.context.watermark : end < this.context.watermark;
+  }
+
+  protected override add(window: Window, record: number): boolean {
+    const time = this.context.run.records.time(record);
+    window.newest = this.gap === undefined ? Math.max(window.newest ?? time, time) : window.end - this.gap;
+    // The one case with no tombstone: the session is a single instant, before the record and after it.
+    if (window.shown && window.newest === window.start) window.shown = [];
+    super.add(window, record);
+    return this.updates;
+  }
+}
