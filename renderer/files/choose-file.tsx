@@ -12,12 +12,16 @@ export function setShell(name: Startup['shell']): void {
   shell = name;
 }
 
+export function isDesktop(): boolean {
+  return shell === 'desktop';
+}
+
 /** A path from the user, who has agreed to overwrite it if need be. Starts where they last worked. */
 export async function chooseFile(request: FileRequest): Promise<string | undefined> {
   const { near = '' } = request;
   const folder = lastFolder ?? folderOf(useDocument.getState().path ?? '');
   const asked = { ...request, near: (isAbsolute(near) ? near : folder + near) || undefined };
-  const path = await (shell === 'desktop'
+  const path = await (isDesktop()
     ? host.pickFile(asked)
     : openDialog<string>((close) => <FileDialog request={asked} close={close} />));
   if (path !== undefined) lastFolder = folderOf(path);

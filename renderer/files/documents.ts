@@ -34,11 +34,15 @@ export function newDocument(): Promise<boolean> {
 /** A file that will not open leaves the document as it is, and the user is told why. */
 export async function openPath(path: string): Promise<boolean> {
   // Reading the open file again makes the host forget that it changed, so there the question comes first.
-  const again = path === useDocument.getState().path;
-  if (again && !(await mayLeave())) return false;
+  if (path === useDocument.getState().path) return (await mayLeave()) && reread(path);
+  const opened = await host.open(path);
+  return succeeded(opened) && replaceDocument(opened.value);
+}
+
+/** Opens a file without asking about unsaved work. */
+export async function reread(path: string): Promise<boolean> {
   const opened = await host.open(path);
   if (!succeeded(opened)) return false;
-  if (!again) return replaceDocument(opened.value);
   setDocument(opened.value);
   return true;
 }

@@ -1,9 +1,23 @@
 import { setDocument } from '../state/document';
-import { host } from '../state/host';
+import { host, onHost } from '../state/host';
+import { tell, tellProblem } from '../ui/Toasts';
 import { setShell } from './choose-file';
+import { watchDisk } from './disk';
+import { documentName, openPath } from './documents';
+import { keepDrafts, offerDrafts } from './drafts';
+import { followTitle } from './title';
 
+/** Opens what the host found to open, and from then on looks after the document's file. */
 export async function startFiles(): Promise<void> {
-  const { shell, document } = await host.start();
+  const { shell, document, drafts, problem } = await host.start();
   setShell(shell);
+  followTitle();
   setDocument(document);
+  keepDrafts();
+  watchDisk();
+  onHost('openRequested', (path) => void openPath(path));
+
+  if (problem) tellProblem(problem);
+  if (document.unsaved) tell(`Your unsaved work on “${documentName(document)}” is back.`);
+  offerDrafts(drafts);
 }
