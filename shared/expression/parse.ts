@@ -119,7 +119,7 @@ function parseSyntax(text: string): jsep.Expression {
       description === undefined
         ? `This nests more than ${MAX_EXPRESSION_DEPTH} deep.`
         : `${description.trim()}.${text[index] === '=' ? ' To compare, write ==.' : ''}`;
-    throw new BadInput({ message, character: index });
+    throw new BadInput({ message, character: Math.min(index, text.length) });
   }
 }
 

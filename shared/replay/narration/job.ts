@@ -11,8 +11,12 @@ export const start: Narrator = ({ run }) => {
     : say`The job has started, with ${count(rows, 'row')} to come and no watermark yet.`;
 };
 
-function held({ run }: Step, frame: number): number {
-  return run.logs.reduce((sum, log) => sum + log.entries.countAt(frame), 0);
+/** Such as "3 windows and 2 records". */
+function held({ run, frame }: Step): string {
+  const amounts = { window: 0, record: 0 };
+  for (const { type, index } of run.graph.nodes)
+    amounts[type.name === 'window' ? 'window' : 'record'] += run.logs[index]!.entries.countAt(frame);
+  return list(Object.entries(amounts).flatMap(([noun, amount]) => (amount > 0 ? [count(amount, noun)] : [])));
 }
 
 /** What became of the sinks' transactions in a frame, as a clause to append. */
@@ -41,7 +45,7 @@ export const barrier: Narrator = (step) => {
     const how =
       took > 0
         ? `completed after ${roughDuration(took)}, when its barrier reached ${node?.name}`
-        : `sent its barrier through every node and saved the offsets with ${count(held(step, frame), 'piece')} of state`;
+        : `sent its barrier through every node and saved the offsets${held(step) ? ` with ${held(step)}` : '; no node held state'}`;
     return say`${toned('strong', which)} ${how}${settlements(step)}.`;
   }
   if (!node)
@@ -77,19 +81,19 @@ export const crash: Narrator = (step) => {
 };
 
 export const restart: Narrator = (step) => {
-  const { run, frame, at, subject } = step;
+  const { run, at, subject } = step;
   const [before, attempt] = [run.attempts[subject - 1]!, run.attempts[subject]!];
   const checkpoint = run.checkpoints[attempt.restored];
   const down = at - run.frames.at.at(before.crashed);
   const changes = [
     checkpoint
-      ? `restored ${count(held(step, frame), 'piece')} of state from checkpoint ${checkpoint.number}`
+      ? `restored ${held(step) || 'its offsets'} from checkpoint ${checkpoint.number}`
       : 'began again with no state',
     ...(attempt.parallelism === before.parallelism
       ? []
       : [`went from ${before.parallelism} to ${count(attempt.parallelism, 'subtask')}`]),
   ];
-  return say`The job ${toned('strong', 'restarted')}${down > 0 ? ` after ${formatDuration(down)}` : ''} and ${list(changes)}, with its watermarks back at −∞${settlements(step)}.`;
+  return say`The job ${toned('strong', 'restarted')}${down > 0 ? ` after ${formatDuration(down)}` : ''} with its watermarks back at −∞; it ${list(changes)}${settlements(step)}.`;
 };
 
 export const drain: Narrator = (step) => {

@@ -29,7 +29,9 @@ export const arrival: Narrator = (step) => {
 /** With `brief`, only what is out of the ordinary: the rest of the sentence has more to explain. */
 function howItCame({ run, frame, at, kind, node, subject: record }: Step, brief: boolean): string {
   if (kind === FrameKind.Take)
-    return node!.cost > 0 ? `took ${formatDuration(node!.cost)} at ${node!.name}` : 'left the queue';
+    return node!.cost > 0
+      ? `took ${formatDuration(node!.cost)} at ${node!.name}`
+      : `reached ${node!.name} after a wait`;
   const source = run.records.sourceOf(record);
   if (!source) return '';
   const arrived = source.events.arrivalTimes[record - source.first]!;
@@ -49,7 +51,8 @@ export const result: Narrator = (step) => {
   const { run, name, frame, subject: record } = step;
   const node = step.node!;
   const log = run.logs[node.index]!;
-  const watermark = name.watermark(log.watermark.at(frame).value);
+  const { value } = log.watermark.at(frame);
+  const cause = value === Infinity ? say`The drain` : say`The watermark, ${name.watermark(value)},`;
   const then = onward(step);
   if (isA(node, window)) return say`${pane(step)}${then}.`;
   const [parent, version] = run.records.parents(record) as [number, number?];
@@ -60,13 +63,13 @@ export const result: Narrator = (step) => {
       node.settings.aggregates.map((spec) => spec.as),
     );
     const span = formatDuration(node.settings.size);
-    return say`The watermark, ${watermark}, let ${who} leave with ${toned('strong', values)} over the last ${span}${then}.`;
+    return say`${cause} let ${who} leave with ${toned('strong', values)} over the last ${span}${then}.`;
   }
   const met =
     version === undefined
       ? say`${toned('late', 'no version')}, since its key had none at that time`
       : say`the version of ${name.time(run.records.time(version))}, ${name.record(version)}`;
-  return say`The watermark, ${watermark}, let ${who} leave with ${met}${then}.`;
+  return say`${cause} let ${who} leave with ${met}${then}.`;
 };
 
 function pane({ run, name, frame, at, node, subject: record }: Step): Sentence {
