@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { NodeState, StateRow } from '../../shared/replay/state';
+import type { NodeState, StateRequest, StateRow } from '../../shared/replay/state';
 import { useQuery } from '../state/query';
 import { pick } from '../state/view';
 import { Empty, Section } from '../ui/Text';
@@ -20,9 +20,9 @@ function columnsOf({ columns, rows }: NodeState): TableColumn<StateRow>[] {
 }
 
 /** What a node holds at a frame. It fills a flex column. */
-export function StateTable({ node, frame }: { node: string; frame: number }): ReactNode {
+export function StateTable(request: Omit<StateRequest, 'offset' | 'limit'>): ReactNode {
   const [page, onPage] = usePage();
-  const state = useQuery('state', { node, frame, ...page });
+  const state = useQuery('state', { ...request, ...page });
   if (!state) return <Empty>This node keeps no state: each record passes through and is forgotten.</Empty>;
   return (
     <>

@@ -64,7 +64,7 @@ export function VirtualTable<Row>(props: TableProps<Row>): ReactNode {
   }
 
   // Rows are placed one by one, which the table elements do not allow.
-  /* oxlint-disable jsx-a11y/prefer-tag-over-role, jsx-a11y/no-noninteractive-tabindex */
+  /* oxlint-disable jsx-a11y/no-noninteractive-tabindex */
   return (
     <div
       ref={scroller}

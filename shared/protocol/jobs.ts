@@ -1,4 +1,6 @@
 import type { Work } from '../base/work';
+import { exportRowsJob } from '../export/rows';
+import { crashTestJob } from '../insight/faults/crash-test';
 import { previewSource } from '../insight/source-preview';
 import type { JobContext } from './job-context';
 
@@ -7,6 +9,8 @@ export type { JobContext } from './job-context';
 /** Long work that the renderer can start, watch and cancel. Each takes one plain value, and may throw `BadInput`. */
 const JOBS = {
   source: previewSource,
+  crashTest: crashTestJob,
+  exportRows: exportRowsJob,
 } satisfies Record<string, (context: JobContext, params: never) => Work<unknown>>;
 
 export type JobName = keyof typeof JOBS;

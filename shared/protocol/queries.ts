@@ -1,9 +1,14 @@
+import { checkpointOf, checkpointPageOf } from '../insight/faults/checkpoints';
+import { crashesOf } from '../insight/faults/faults';
+import { sinkOutputOf } from '../insight/faults/sink-output';
+import { subtasksOf } from '../insight/faults/subtasks';
 import { findingsOf } from '../insight/findings';
+import { healthAt, healthOf } from '../insight/health/charts';
 import { cursorFor, placeOf } from '../replay/cursor';
 import { frameAt, jump, landmarks } from '../replay/landmarks';
-import { stateOf } from '../replay/state';
 import { momentOf } from '../replay/moment';
 import { overviewOf } from '../replay/overview';
+import { stateOf } from '../replay/state';
 import type { Run } from '../trace/run';
 
 /** All that the renderer can ask about a run. Each is a quick, pure function of the run and one plain value. */
@@ -16,6 +21,13 @@ const QUERIES = {
   jump,
   landmarks,
   state: stateOf,
+  output: sinkOutputOf,
+  crashes: (run: Run) => crashesOf(run),
+  checkpoint: checkpointOf,
+  checkpoints: checkpointPageOf,
+  subtasks: subtasksOf,
+  health: (run: Run) => healthOf(run),
+  healthAt,
   findings: (run: Run) => findingsOf(run),
 } satisfies Record<string, (run: Run, params: never) => unknown>;
 

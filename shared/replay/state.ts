@@ -2,6 +2,7 @@ import { roughDuration } from '../base/duration';
 import { memo } from '../base/memo';
 import type { Tone } from '../base/sentence';
 import { count, formatNumber } from '../base/words';
+import { keyGroupOf, subtaskOf } from '../engine/key-groups';
 import { isA, type GraphNode } from '../model/graph';
 import { window } from '../nodes/window';
 import { ints, type Column } from '../trace/column';
@@ -33,6 +34,8 @@ export interface NodeState {
 export interface StateRequest {
   node: string;
   frame: number;
+  /** To read a checkpoint: the frame in which each subtask took its snapshot. */
+  snapshots?: number[];
   offset: number;
   limit: number;
 }
@@ -45,9 +48,12 @@ interface Listing {
 }
 
 /** Undefined for a node that holds nothing. */
-export function stateOf(run: Run, { node: id, frame, offset, limit }: StateRequest): NodeState | undefined {
+export function stateOf(
+  run: Run,
+  { node: id, frame, snapshots, offset, limit }: StateRequest,
+): NodeState | undefined {
   const node = run.node(id);
-  const listing = node && listingOf(run, node, Math.min(frame, run.frames.last));
+  const listing = node && listingOf(run, node, Math.min(frame, run.frames.last), snapshots);
   if (!listing) return undefined;
   const { title, columns, total } = listing;
   const rows = Array.from({ length: Math.max(0, Math.min(limit, total - offset)) }, (_, index) =>
@@ -56,10 +62,10 @@ export function stateOf(run: Run, { node: id, frame, offset, limit }: StateReque
   return { title, columns, total, offset, rows };
 }
 
-function listingOf(run: Run, node: GraphNode, frame: number): Listing | undefined {
+function listingOf(run: Run, node: GraphNode, frame: number, frames = [frame]): Listing | undefined {
   if (node.type.inputs === 'none') return offsets(run, node, frame);
   if (node.type.group === 'Stateful')
-    return isA(node, window) ? windows(run, node, frame) : keptRecords(run, node, frame);
+    return isA(node, window) ? windows(run, node, frames) : keptRecords(run, node, frames);
   return node.type.name === 'watermark' || node.inputs.length > 1 ? lanes(run, node, frame) : undefined;
 }
 
@@ -140,13 +146,26 @@ const aggregatorOf = memo((_log: NodeLog, run: Run, node: GraphNode): Aggregator
     : undefined,
 );
 
-function windows(run: Run, node: GraphNode, frame: number): Listing | undefined {
+function ownerOf(run: Run, node: GraphNode, entry: number, subtasks: number): number {
+  const key = run.logs[node.index]!.entries.key.at(entry);
+  return subtasks === 1 ? 0 : subtaskOf(keyGroupOf(run.keys.valuesOf(key)), subtasks);
+}
+
+/** A node's entries, with each of its subtasks as of its own frame. One frame stands for them all. */
+export function heldIn(run: Run, node: GraphNode, frames: readonly number[]): number[] {
+  const { entries } = run.logs[node.index]!;
+  if (frames.length === 1) return entries.heldAt(frames[0]!);
+  return frames.flatMap((frame, subtask) =>
+    entries.heldAt(frame).filter((entry) => ownerOf(run, node, entry, frames.length) === subtask),
+  );
+}
+
+function windows(run: Run, node: GraphNode, frames: readonly number[]): Listing | undefined {
   if (!isA(node, window)) return undefined;
   const name = namingOf(run);
   const log = run.logs[node.index]!;
   const { entries, writes } = log;
-  const held = entries.heldAt(frame);
-  const watermark = node.settings.time === 'event' ? log.watermark.at(frame).value : -Infinity;
+  const held = heldIn(run, node, frames);
   return {
     title: count(held.length, 'window'),
     columns: [
@@ -158,6 +177,8 @@ function windows(run: Run, node: GraphNode, frame: number): Listing | undefined 
     total: held.length,
     row(index) {
       const entry = held[index]!;
+      const frame = frames[ownerOf(run, node, entry, frames.length)]!;
+      const watermark = node.settings.time === 'event' ? log.watermark.at(frame).value : -Infinity;
       const [key, last] = [entries.key.at(entry), entries.end.at(entry) - 1];
       const values = aggregatorOf(log, run, node)!.over(
         writes.members(writes.asOf(entries.lastWrite.at(entry), frame)),
@@ -183,10 +204,10 @@ function windows(run: Run, node: GraphNode, frame: number): Listing | undefined 
   };
 }
 
-function keptRecords(run: Run, node: GraphNode, frame: number): Listing {
+function keptRecords(run: Run, node: GraphNode, frames: readonly number[]): Listing {
   const name = namingOf(run);
   const { entries } = run.logs[node.index]!;
-  const held = entries.heldAt(frame);
+  const held = heldIn(run, node, frames);
   return {
     title: count(held.length, 'record'),
     columns: [node.key!.join(', '), 'Record', 'Event time', 'Kept until'],

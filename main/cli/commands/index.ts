@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   open: () => import('./open'),
   run: () => import('./run'),
+  'crash-test': () => import('./crash-test'),
   export: () => import('./export'),
   serve: () => import('./serve'),
 };

@@ -13,11 +13,14 @@ export interface Amounts {
   incremental: Float64Array;
 }
 
-/** The subtask that snapshots an entry. Where nothing takes time, subtask 0 does so for all. */
-export function snapshotterOf(run: Run, node: GraphNode): (entry: number) => number {
-  const split =
-    run.graph.nodes.some(({ cost }) => cost > 0) && run.attempts.some((each) => each.parallelism > 1);
-  if (!node.key || !split) return () => 0;
+/** Whether a node's subtasks each go their own pace. Where nothing takes time, subtask 0 does the work of all. */
+export function isSplit({ graph }: Run, node: GraphNode): boolean {
+  return node.key !== undefined && graph.nodes.some(({ cost }) => cost > 0);
+}
+
+/** The subtask that snapshots an entry. */
+function snapshotterOf(run: Run, node: GraphNode): (entry: number) => number {
+  if (!isSplit(run, node) || run.attempts.every((each) => each.parallelism === 1)) return () => 0;
   const { key, opened } = run.logs[node.index]!.entries;
   const groups = keyGroupsOf(run);
   return (entry) => subtaskOf(groups[key.at(entry)]!, run.attemptAt(opened.at(entry)).parallelism);
@@ -50,8 +53,8 @@ function addEntries(run: Run, node: GraphNode, weight: number, { whole, incremen
     own.checkpoints.push(barriers.checkpoint.at(barrier));
     own.growth.push(0);
   }
-  // The checkpoint after a drain holds nothing, and is often the only one.
-  if (run.checkpoints.every(({ final }) => final)) return;
+  // The checkpoint after a drain is often the only one, and empty.
+  if (barriers.frame.view().every((frame) => entries.countAt(frame) === 0)) return;
 
   const snapshotter = snapshotterOf(run, node);
   const counted = new Int32Array(entries.length).fill(-1);

@@ -25,8 +25,12 @@ const latenciesIn = memo((log: NodeLog, run: Run, sink: GraphNode): Latencies =>
   const { shown } = deliveriesOf(run, sink);
   const frames = new Int32Array(shown.length);
   const values = new Float64Array(shown.length);
+  const writes = shown.map((_, write) => write);
+  // Subtasks commit each at its own time.
+  if (shown.some((frame, write) => write > 0 && frame < shown[write - 1]!))
+    writes.sort((a, b) => shown[a]! - shown[b]! || a - b);
   let length = 0;
-  for (let write = 0; write < shown.length; write++) {
+  for (const write of writes) {
     if (shown[write] === NEVER) continue;
     const record = log.taken.record.at(write);
     const pane = run.records.pane(record);

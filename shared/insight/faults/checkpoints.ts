@@ -1,0 +1,167 @@
+import { formatDuration } from '../../base/duration';
+import { firstIndex } from '../../base/search';
+import { say, toned, type Sentence } from '../../base/sentence';
+import { list } from '../../base/words';
+import type { GraphNode } from '../../model/graph';
+import { heldIn, offsetsAt } from '../../replay/state';
+import { NEVER } from '../../trace/frames';
+import { namingOf } from '../../trace/naming';
+import type { Checkpoint, Run } from '../../trace/run';
+import { checkpointSizesOf, durationOf, isSplit } from '../health/checkpoint-sizes';
+import { bytesPerEntry } from '../health/state-size';
+
+export interface CheckpointRow extends Pick<Checkpoint, 'number' | 'started' | 'outcome'> {
+  /** Its index, as a mark has it. */
+  checkpoint: number;
+  at: number;
+  duration: number;
+  /** Estimates; 0 unless it completed. */
+  bytes: number;
+  incrementalBytes: number;
+  /** Whether a restart restored it. */
+  restored: boolean;
+}
+
+/** One node's part in a checkpoint. */
+export interface Snapshot {
+  node: string;
+  name: string;
+  stateful: boolean;
+  /** Absent if the barrier did not get through all its subtasks. */
+  taken?: {
+    /** By subtask; one frame stands for all where they move in step. */
+    frames: number[];
+    /** From the checkpoint's start until the last of them. */
+    after: number;
+    bytes: number;
+  };
+  /** The longest that a subtask held one input back for another's barrier. */
+  alignment: number;
+}
+
+export interface CheckpointDetail extends CheckpointRow {
+  verdict: Sentence;
+  /** How many checkpoints the trace has. */
+  total: number;
+  /** For each source, the rows read from each partition. */
+  offsets: { source: string; offsets: number[] }[];
+  snapshots: Snapshot[];
+}
+
+function rowOf(run: Run, checkpoint: number): CheckpointRow {
+  const { number, started, outcome } = run.checkpoints[checkpoint]!;
+  const { whole, incremental } = checkpointSizesOf(run);
+  return {
+    checkpoint,
+    number,
+    started,
+    outcome,
+    at: run.frames.at.at(started),
+    duration: durationOf(run, checkpoint),
+    bytes: whole[checkpoint]!,
+    incrementalBytes: incremental[checkpoint]!,
+    restored: run.attempts.some(({ restored }) => restored === checkpoint),
+  };
+}
+
+export function checkpointPageOf(
+  run: Run,
+  { frame, offset, limit }: { frame: number; offset: number; limit: number },
+): { rows: CheckpointRow[]; offset: number; total: number; latest: number } {
+  const total = run.checkpoints.length;
+  const length = Math.max(0, Math.min(limit, total - offset));
+  return {
+    rows: Array.from({ length }, (_, index) => rowOf(run, offset + index)),
+    offset,
+    total,
+    latest: checkpointBefore(run, frame),
+  };
+}
+
+function snapshotFrames(run: Run, node: GraphNode, checkpoint: number): number[] | undefined {
+  const { started, ended } = run.checkpoints[checkpoint]!;
+  // Kafka Streams commits all at once, with no barrier.
+  if (run.graph.run.engine !== 'flink') return [started];
+  const { barriers } = run.logs[node.index]!;
+  const frames = Array.from(
+    { length: isSplit(run, node) ? run.attemptAt(started).parallelism : 1 },
+    () => NEVER,
+  );
+  for (
+    let at = barriers.frame.countUpTo(started - 1), end = barriers.frame.countUpTo(ended);
+    at < end;
+    at++
+  ) {
+    if (barriers.checkpoint.at(at) === checkpoint) frames[barriers.subtask.at(at)] = barriers.frame.at(at);
+  }
+  return frames.includes(NEVER) ? undefined : frames;
+}
+
+function snapshotOf(run: Run, node: GraphNode, checkpoint: number): Snapshot {
+  const { alignments } = run.logs[node.index]!;
+  const alignment = [...alignments.checkpoint.view()].reduce(
+    (most, of, index) => (of === checkpoint ? Math.max(most, alignments.duration.at(index)) : most),
+    0,
+  );
+  const snapshot = { node: node.id, name: node.name, stateful: node.type.group === 'Stateful', alignment };
+  const frames = snapshotFrames(run, node, checkpoint);
+  if (!frames) return snapshot;
+  const after =
+    run.frames.at.at(Math.max(...frames)) - run.frames.at.at(run.checkpoints[checkpoint]!.started);
+  const bytes = heldIn(run, node, frames).length * bytesPerEntry(run, node);
+  return { ...snapshot, taken: { frames, after, bytes } };
+}
+
+function verdictOf(run: Run, row: CheckpointRow, snapshots: readonly Snapshot[]): Sentence {
+  const naming = namingOf(run);
+  const took = formatDuration(row.duration);
+  const left = `Its barrier left the sources at ${naming.time(row.at)}`;
+  if (row.outcome === 'complete') {
+    const restarts = run.attempts.filter(({ restored }) => restored === row.checkpoint);
+    const times = list(
+      restarts.map(({ started }) => naming.at(started)),
+      'and',
+      3,
+    );
+    const use = row.restored ? ` The job went back to it at ${times}.` : '';
+    if (run.graph.run.engine !== 'flink')
+      return say`Kafka Streams ${toned('on-time', 'committed')} its offsets at ${naming.time(row.at)}; its state is in changelog topics.${use}`;
+    return say`${left}, and it ${toned('on-time', 'completed')} ${row.duration === 0 ? 'at once' : `${took} later`}.${use}`;
+  }
+  const stuck = run.graph.nodes.filter(
+    ({ index, inputs }) =>
+      !snapshots[index]!.taken && inputs.every(({ from }) => snapshots[from.index]!.taken),
+  );
+  const where = `it still waited behind the records queued for ${list(
+    stuck.map(({ name }) => name),
+    'and',
+    3,
+  )}`;
+  const end = { 'timed-out': 'it timed out', crashed: 'the job crashed', pending: 'the run ended' }[
+    row.outcome
+  ];
+  return say`${left}, but ${where} when ${toned('dropped', end)} ${took} later. Nothing can be restored from it.`;
+}
+
+/** What a checkpoint saved, and how its barrier fared. Undefined if this run has no such checkpoint. */
+export function checkpointOf(run: Run, checkpoint: number): CheckpointDetail | undefined {
+  if (!run.checkpoints[checkpoint]) return undefined;
+  const row = rowOf(run, checkpoint);
+  const snapshots = run.graph.nodes.map((node) => snapshotOf(run, node, checkpoint));
+  const offsets = [...run.sources.keys()].map((index) => {
+    const source = run.graph.nodes[index]!;
+    return { source: source.name, offsets: offsetsAt(run, source, row.started) };
+  });
+  return {
+    ...row,
+    verdict: verdictOf(run, row, snapshots),
+    total: run.checkpoints.length,
+    offsets,
+    snapshots,
+  };
+}
+
+/** The index of the last checkpoint that had started by a frame; -1 if none had. */
+function checkpointBefore({ checkpoints }: Run, frame: number): number {
+  return firstIndex(0, checkpoints.length, (index) => checkpoints[index]!.started > frame) - 1;
+}

@@ -1,0 +1,137 @@
+import { SECOND } from '../../base/duration';
+import { identity, type Value } from '../../base/values';
+import { capitalise, formatNumber } from '../../base/words';
+import { asPart, type Work } from '../../base/work';
+import { runPipeline } from '../../engine/run';
+import type { Loader } from '../../input/loader';
+import type { Pipeline } from '../../model/pipeline';
+import type { JobContext } from '../../protocol/job-context';
+import { namingOf } from '../../trace/naming';
+import type { Run } from '../../trace/run';
+import { sinksOf } from '../result';
+import { Baseline, HARMS, type Difference, type Harm } from './differences';
+import { crashFault, ownDowntime, withFaults, type Fault } from './faults';
+
+/** Unless told otherwise, it tries as many crashes as it can replay in this many frames, within these bounds. */
+const FRAME_BUDGET = 5_000_000;
+const [FEWEST_CRASHES, MOST_CRASHES] = [10, 1000];
+const DEFAULT_DOWNTIME = SECOND;
+
+export interface CrashTestOptions {
+  pipeline: Pipeline;
+  /** By default that of the pipeline's own first crash, else a second. */
+  downFor?: number;
+  /** Of each restart. */
+  parallelism?: number;
+  /** The most crashes to try. */
+  crashes?: number;
+}
+
+export interface Harmed {
+  /** How many of the crashes that were tried did this harm. */
+  crashes: number;
+  /** The most results that one of them harmed so. */
+  most: number;
+  /** The earliest of them. `frame` shows the harm when `fault` is the pipeline's only one. */
+  first?: { fault: Fault; frame: number; message: string };
+}
+
+export type SinkReport = { /** Without a crash. */ results: number } & Record<Harm, Harmed>;
+
+/** What `tidemark crash-test --json` prints. */
+export interface CrashTest {
+  /** The gaps between two instants at which something happens. */
+  gaps: number;
+  /** Fewer than `gaps` when they are a sample. */
+  tried: number;
+  downFor: number;
+  safe: boolean;
+  sinks: Record<string, SinkReport>;
+}
+
+/**
+ * The last moment of each gap, when there is most to lose. A fault comes first in its instant, so a gap
+ * of 1 ms has one too. A job that holds runs on after its last frame, and can crash then as well.
+ */
+function crashTimes({ frames, graph }: Run): number[] {
+  const times = frames.at.view();
+  const found: number[] = [];
+  for (let frame = 1; frame < times.length; frame++) {
+    if (times[frame]! > times[frame - 1]!) found.push(Math.max(times[frame]! - 1, times[frame - 1]! + 1));
+  }
+  const holds = graph.run.end === 'hold' && graph.run.engine !== 'batch';
+  return holds ? [...found, times[frames.last]! + 1] : found;
+}
+
+/** One from each of `size` equal stretches, at a place that varies so as not to keep step with the checkpoints. */
+function spread(times: readonly number[], size: number): readonly number[] {
+  if (times.length <= size) return times;
+  const golden = (Math.sqrt(5) - 1) / 2;
+  return Array.from({ length: size }, (_, part) => {
+    const [from, to] = [part, part + 1].map((edge) => Math.floor((edge * times.length) / size));
+    return times[from! + Math.floor((((part + 1) * golden) % 1) * (to! - from!))]!;
+  });
+}
+
+/** Runs a pipeline without its own faults, then once with each crash, and compares what readers see in the end. */
+export function* crashTest(loader: Loader, options: CrashTestOptions): Work<CrashTest> {
+  const { pipeline, parallelism } = options;
+  const runWith = (faults: Fault[]): Work<Run> => runPipeline(withFaults(pipeline, faults), loader);
+  const calm = yield* runWith([]);
+  const downFor = options.downFor ?? ownDowntime(pipeline) ?? DEFAULT_DOWNTIME;
+  const gaps = crashTimes(calm);
+  const affordable = Math.floor(FRAME_BUDGET / (calm.frames.last + 1));
+  const times = spread(gaps, options.crashes ?? Math.max(FEWEST_CRASHES, Math.min(MOST_CRASHES, affordable)));
+
+  const sinks = sinksOf(calm).map((sink) => {
+    const baseline = new Baseline(calm, sink);
+    const none = (): Harmed => ({ crashes: 0, most: 0 });
+    const report: SinkReport = { results: baseline.results, lost: none(), repeated: none(), changed: none() };
+    return { id: sink.id, baseline, report };
+  });
+  for (const [index, at] of times.entries()) {
+    const doing = `Crash ${formatNumber(index + 1)} of ${formatNumber(times.length)}`;
+    yield { doing, done: index / times.length };
+    const fault = crashFault(at, downFor, parallelism);
+    const crashed = yield* asPart(runWith([fault]), doing, index, times.length);
+    for (const { id, baseline, report } of sinks) {
+      const differences = baseline.differences(crashed, crashed.node(id)!);
+      for (const harm of HARMS) {
+        const own = differences.filter((difference) => difference.harm === harm);
+        if (!own[0]) continue;
+        const harmed = report[harm];
+        harmed.crashes++;
+        harmed.most = Math.max(harmed.most, own.length);
+        harmed.first ??= { fault, frame: own[0].frame, message: describe(calm, crashed, at, own[0]) };
+      }
+    }
+  }
+  return {
+    gaps: gaps.length,
+    tried: times.length,
+    downFor,
+    safe: sinks.every(({ report }) => HARMS.every((harm) => report[harm].crashes === 0)),
+    sinks: Object.fromEntries(sinks.map(({ id, report }) => [id, report])),
+  };
+}
+
+export function crashTestJob({ loader }: JobContext, options: CrashTestOptions): Work<CrashTest> {
+  return crashTest(loader, options);
+}
+
+function describe(calm: Run, crashed: Run, at: number, { harm, before, after }: Difference): string {
+  const naming = namingOf(calm);
+  const was = before && naming.record(before.record);
+  const now = after && namingOf(crashed).record(after.record);
+  const crash = `after a crash at ${naming.time(at)}`;
+  if (!after) return capitalise(`${crash}, ${was} never shows.`);
+  if (harm === 'repeated') return capitalise(`${crash}, ${now} shows again.`);
+  if (!before) return capitalise(`${crash}, ${now} shows, which it does not without one.`);
+  if (was !== now) return capitalise(`${crash}, ${was} gives way to ${now}.`);
+  const [old, fresh] = [calm.records.row(before.record), crashed.records.row(after.record)];
+  const differs = (a: Value = null, b: Value = null): boolean => identity(a) !== identity(b);
+  const fields = Object.keys(old).filter((field) => differs(old[field], fresh[field]));
+  if (fields.length === 0) return capitalise(`${crash}, ${was} shows fewer times.`);
+  const values = `${namingOf(crashed).values(after.record, fields)} in place of ${naming.values(before.record, fields)}`;
+  return capitalise(`${crash}, ${was} has ${values}.`);
+}

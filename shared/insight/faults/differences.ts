@@ -1,0 +1,109 @@
+import { identity } from '../../base/values';
+import type { GraphNode } from '../../model/graph';
+import { deliveriesOf, visibleRows } from '../../trace/output';
+import { replaysOf } from '../../trace/replays';
+import type { Run } from '../../trace/run';
+import { subjectOf, Subjects } from '../../trace/subjects';
+
+export const HARMS = ['lost', 'repeated', 'changed'] as const;
+export type Harm = (typeof HARMS)[number];
+
+/** A write that a reader sees in the end. */
+export interface Seen {
+  record: number;
+  write: number;
+}
+
+/** One result that a crash harmed. */
+export interface Difference {
+  harm: Harm;
+  /** In the run without a crash. */
+  before?: Seen;
+  /** In the run with one. */
+  after?: Seen;
+  /** The frame of the run with a crash that shows it. */
+  frame: number;
+}
+
+/** What a reader goes by. When a result showed and how its pane was timed are not part of it. */
+function contentOf({ records }: Run, record: number): string {
+  return `${records.isRetraction(record) ? '-' : '+'}${identity(records.row(record))}`;
+}
+
+/** A sink's results in the run without a crash, to hold runs with one against. */
+export class Baseline {
+  private readonly byContent = new Map<string, Seen[]>();
+  /** Source rows have the same number in every run, so their content is worked out once. */
+  private readonly rowContents = new Map<number, string>();
+  readonly results: number;
+
+  constructor(
+    readonly run: Run,
+    sink: GraphNode,
+  ) {
+    const rows = visibleRows(run, sink);
+    this.results = rows.length;
+    for (const row of rows) {
+      const content = contentOf(run, row.record);
+      if (run.records.sourceOf(row.record)) this.rowContents.set(row.record, content);
+      const equal = this.byContent.get(content);
+      if (equal) equal.push(row);
+      else this.byContent.set(content, [row]);
+    }
+  }
+
+  /** In order of frame. `sink` is the same sink in the graph of `crashed`. */
+  differences(crashed: Run, sink: GraphNode): Difference[] {
+    const { shown, ended } = deliveriesOf(crashed, sink);
+    const { repeats, abandoned } = replaysOf(crashed, sink);
+    const rows = visibleRows(crashed, sink);
+    const found: Difference[] = [];
+
+    const matched = new Map<string, number>();
+    const strangers: Seen[] = [];
+    for (const after of rows) {
+      const content = this.rowContents.get(after.record) ?? contentOf(crashed, after.record);
+      const equal = this.byContent.get(content) ?? [];
+      const times = matched.get(content) ?? 0;
+      if (times < equal.length) matched.set(content, times + 1);
+      else if (equal.length > 0 || repeats.has(after.write))
+        found.push({ harm: 'repeated', before: equal[0], after, frame: shown[after.write]! });
+      else strangers.push(after);
+    }
+    const missing = [...this.byContent].flatMap(([content, equal]) => equal.slice(matched.get(content) ?? 0));
+
+    const { record } = crashed.logs[sink.index]!.taken;
+    const others = subjectsOf(crashed, strangers);
+    const aborted = subjectsOf(
+      crashed,
+      Array.from(abandoned, (write) => ({ write, record: record.at(write) })),
+    );
+    const explained = new Set<Seen>();
+    let all: Subjects<Seen> | undefined;
+    for (const before of missing) {
+      const subject = subjectOf(this.run, before.record);
+      // A backlog skips early and late panes. The window is not lost while another of its panes shows.
+      const interim = (this.run.records.pane(before.record)?.timing ?? 'on-time') !== 'on-time';
+      const after =
+        others.find(subject) ?? (interim ? (all ??= subjectsOf(crashed, rows)).find(subject) : undefined);
+      if (after) explained.add(after);
+      const abort = aborted.find(subject);
+      const frame = after
+        ? shown[after.write]!
+        : abort
+          ? ended[abort.write]!
+          : Math.min(crashed.attempts[0]!.crashed, crashed.frames.last);
+      found.push({ harm: after ? 'changed' : 'lost', before, after, frame });
+    }
+    for (const after of strangers) {
+      if (!explained.has(after)) found.push({ harm: 'changed', after, frame: shown[after.write]! });
+    }
+    return found.sort((a, b) => a.frame - b.frame);
+  }
+}
+
+function subjectsOf(run: Run, rows: readonly Seen[]): Subjects<Seen> {
+  const subjects = new Subjects<Seen>();
+  for (const row of rows) subjects.add(subjectOf(run, row.record), row);
+  return subjects;
+}

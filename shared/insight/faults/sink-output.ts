@@ -1,0 +1,108 @@
+import type { Sentence } from '../../base/sentence';
+import { isA, type GraphNode } from '../../model/graph';
+import { sink as sinkType } from '../../nodes/sink';
+import type { Mark } from '../../trace/mark';
+import { formatValue, namingOf } from '../../trace/naming';
+import { deliveriesOf, isVisible } from '../../trace/output';
+import type { Run } from '../../trace/run';
+import { howItDelivers, surprisesAt } from './sink-notes';
+import { STATUSES, writeStatusesOf, type Status, type WriteFilter } from './write-status';
+
+const FIELDS_SHOWN = 12;
+
+export interface OutputRow {
+  /** The frame of the write. */
+  frame: number;
+  time: string;
+  text: string;
+  retraction: boolean;
+  status: Status;
+  /** Whether a reader outside sees it at the cursor. */
+  seen: boolean;
+  /** The pane that it is, or else the record as the sink got it. */
+  mark: Mark;
+}
+
+export interface OutputQuestion {
+  sink: string;
+  frame: number;
+  only: WriteFilter;
+  offset: number;
+  limit: number;
+}
+
+export interface SinkOutput {
+  written: number;
+  seen: number;
+  counts: Partial<Record<Status, number>>;
+  /** How this sink delivers, in a sentence. */
+  promise: string;
+  surprises: Sentence[];
+  /** The frame of the first write of the run, if there is one. */
+  firstWrite?: number;
+  /** The page asked for, newest first, of `total` rows. */
+  rows: OutputRow[];
+  offset: number;
+  total: number;
+}
+
+/** A sink's writes as of a frame. Undefined for a node that is no sink in this run. */
+export function sinkOutputOf(
+  run: Run,
+  { sink: id, frame, only, offset, limit }: OutputQuestion,
+): SinkOutput | undefined {
+  const sink = run.node(id);
+  if (!sink || !isA(sink, sinkType)) return undefined;
+  const { taken } = run.logs[sink.index]!;
+  const statuses = writeStatusesOf(run, sink);
+  const counts = STATUSES.map((status) => [status, statuses.countAt(status, frame)] as const);
+  const rows = statuses.pageAt(only, frame, offset, limit).map((write): OutputRow => {
+    const [record, wrote] = [taken.record.at(write), taken.frame.at(write)];
+    return {
+      frame: wrote,
+      time: namingOf(run).at(wrote),
+      retraction: run.records.isRetraction(record),
+      status: statuses.statusAt(write, frame),
+      seen: isVisible(deliveriesOf(run, sink), write, frame),
+      ...describe(run, sink, record, wrote),
+    };
+  });
+  return {
+    written: statuses.countAt('written', frame),
+    seen: statuses.countAt('seen', frame),
+    counts: Object.fromEntries(counts.filter(([, writes]) => writes > 0)),
+    promise: howItDelivers(run, sink.settings),
+    surprises: surprisesAt(run, sink, frame),
+    firstWrite: taken.frame.length > 0 ? taken.frame.at(0) : undefined,
+    rows,
+    offset,
+    total: statuses.countAt(only, frame),
+  };
+}
+
+/** A record in a line, with what tells it from its neighbours first. */
+function describe(
+  run: Run,
+  sink: GraphNode,
+  record: number,
+  frame: number,
+): Pick<OutputRow, 'text' | 'mark'> {
+  const { records, graph, logs } = run;
+  const naming = namingOf(run);
+  const origin = records.origin(record);
+  const values = (except: readonly string[]): string[] =>
+    Object.entries(records.row(record))
+      .filter(([name]) => !except.includes(name))
+      .slice(0, FIELDS_SHOWN)
+      .map(([name, value]) => `${name} ${formatValue(value)}`);
+  if (!records.pane(origin)) {
+    const text = [naming.record(record).replace(/^the pair of /, ''), ...values([])].join(' · ');
+    return { text, mark: { kind: 'record', node: sink.id, record, frame } };
+  }
+  const node = graph.nodes[records.nodeOf(origin)]!;
+  const log = logs[node.index]!;
+  const entry = log.panes.entry.at(log.paneIndex(origin));
+  const key = run.keys.text(log.entries.key.at(entry));
+  const parts = [key, ...values(node.stream.windowFields ?? []), naming.span(node, entry)];
+  return { text: parts.filter(Boolean).join(' · '), mark: { kind: 'pane', node: node.id, record: origin } };
+}
