@@ -1,5 +1,64 @@
-import type { ReactNode } from 'react';
+import { ChevronDown } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { shorten } from '../../shared/base/words';
+import { isUnsaved, useDocument } from '../state/document';
+import { host } from '../state/host';
+import { Button } from '../ui/Button';
+import { keysText } from '../ui/command';
+import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
+import { commands } from './commands';
+import { useDisk } from './disk';
+import { documentName, openPath } from './documents';
+import { recoverDraft, useDrafts } from './drafts';
+import { fileName, folderOf } from './paths';
 
+/** The document's name, which opens the menu of files, and whether it is saved. */
 export function FileMenu(): ReactNode {
-  return null;
+  const name = useDocument(documentName);
+  const path = useDocument((state) => state.path);
+  const unsaved = useDocument(isUnsaved);
+  const changed = useDisk((disk) => disk.changed);
+  const drafts = useDrafts((state) => state.drafts);
+  const [recent, setRecent] = useState<string[]>([]);
+  const trigger = (
+    <Button look="quiet" className="files-name" aria-label={`File: ${name}`} title={path}>
+      <span className="truncate">{name}</span>
+      <ChevronDown aria-hidden />
+    </Button>
+  );
+  return (
+    <>
+      <Menu trigger={trigger} onOpenChange={() => void host.recentFiles().then(setRecent)}>
+        {commands
+          .filter(({ group }) => group === 'File')
+          .map((command) => (
+            <MenuItem
+              key={command.id}
+              hint={command.keys && keysText(command.keys)}
+              onSelect={() => void command.run()}
+            >
+              {command.title}
+            </MenuItem>
+          ))}
+        {drafts.length + recent.length > 0 && <MenuSeparator />}
+        {drafts.map((draft) => (
+          <MenuItem key={draft.id} hint="unsaved" onSelect={() => void recoverDraft(draft)}>
+            Recover {draft.name}
+          </MenuItem>
+        ))}
+        {recent.map((each) => (
+          <MenuItem
+            key={each}
+            hint={shorten(fileName(folderOf(each).slice(0, -1)), 24)}
+            onSelect={() => void openPath(each)}
+          >
+            {fileName(each)}
+          </MenuItem>
+        ))}
+      </Menu>
+      <span className={`files-state ${changed ? 'tone-late' : 'faint'}`}>
+        {changed ? 'Changed on disk' : unsaved ? 'Edited' : path && 'Saved'}
+      </span>
+    </>
+  );
 }

@@ -10,9 +10,11 @@ const PRESSABLE = 'button, summary, a, input:not([type=range])';
 
 function onKeyDown(event: KeyboardEvent): void {
   if (event.defaultPrevented || isDialogOpen()) return;
-  const command = COMMANDS.find(({ keys }) => keys !== undefined && matches(event, keys));
+  const command = COMMANDS.find(
+    (each) => each.keys !== undefined && matches(event, each.keys) && each.enabled?.() !== false,
+  );
   const target = event.target instanceof Element ? event.target : document.body;
-  if (!command || command.enabled?.() === false) return;
+  if (!command) return;
   if (!command.whileTyping && (target.matches(TYPING) || target.closest(WIDGETS))) return;
   // Space presses a button that was reached by keyboard; after a click it plays.
   if (event.key === ' ' && target.matches(PRESSABLE) && target !== clicked?.closest(PRESSABLE)) return;

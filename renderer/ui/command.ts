@@ -20,7 +20,12 @@ const SIGNS: Readonly<Record<string, string>> = {
   Alt: MAC ? '⌥' : 'Alt',
   ArrowLeft: '←',
   ArrowRight: '→',
+  ArrowUp: '↑',
+  ArrowDown: '↓',
 };
+
+/** A Mac's delete key is Backspace. */
+const ALIASES: Readonly<Record<string, string>> = { ' ': 'Space', Backspace: 'Delete' };
 
 export function keysText(keys: string): string {
   return keys
@@ -35,7 +40,7 @@ export function matches(event: KeyboardEvent, keys: string): boolean {
   // Some keyboards need Shift to type a sign at all.
   const isSign = /^\W$/.test(key);
   return (
-    (event.key === ' ' ? 'space' : event.key.toLowerCase()) === key.toLowerCase() &&
+    (ALIASES[event.key] ?? event.key).toLowerCase() === key.toLowerCase() &&
     (event.ctrlKey || event.metaKey) === parts.includes('Mod') &&
     event.altKey === parts.includes('Alt') &&
     (isSign || event.shiftKey === parts.includes('Shift'))

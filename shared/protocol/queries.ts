@@ -4,11 +4,19 @@ import { sinkOutputOf } from '../insight/faults/sink-output';
 import { subtasksOf } from '../insight/faults/subtasks';
 import { findingsOf } from '../insight/findings';
 import { healthAt, healthOf } from '../insight/health/charts';
+import { explain } from '../insight/why';
+import { search } from '../insight/why/search';
 import { cursorFor, placeOf } from '../replay/cursor';
 import { frameAt, jump, landmarks } from '../replay/landmarks';
 import { momentOf } from '../replay/moment';
+import { narrate } from '../replay/narration';
 import { overviewOf } from '../replay/overview';
 import { stateOf } from '../replay/state';
+import { keysAt } from '../timeline/keys';
+import { laneStatuses } from '../timeline/lanes';
+import { pictureOf } from '../timeline/picture';
+import { editedSource } from '../timeline/row-edits';
+import { extentOf } from '../timeline/viewport';
 import type { Run } from '../trace/run';
 
 /** All that the renderer can ask about a run. Each is a quick, pure function of the run and one plain value. */
@@ -20,6 +28,14 @@ const QUERIES = {
   frameAt,
   jump,
   landmarks,
+  narrate,
+  extent: extentOf,
+  picture: pictureOf,
+  lanes: laneStatuses,
+  keys: keysAt,
+  editedSource,
+  explain,
+  search,
   state: stateOf,
   output: sinkOutputOf,
   crashes: (run: Run) => crashesOf(run),

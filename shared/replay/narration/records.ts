@@ -1,12 +1,17 @@
 import { formatDuration, roughDuration } from '../../base/duration';
-import { capitalised, say, toned, type Sentence } from '../../base/sentence';
+import { capitalised, say, toned, type Phrase, type Sentence } from '../../base/sentence';
 import { count } from '../../base/words';
+import { clockName } from '../../insight/reading/lateness';
 import { isA } from '../../model/graph';
 import { trailing } from '../../nodes/trailing';
 import { window } from '../../nodes/window';
 import { FrameKind } from '../../trace/frames';
 import { NO_KEY } from '../../trace/keys';
+import { firstReadOf } from '../../trace/lineage';
+import { namingOf } from '../../trace/naming';
 import { Fate } from '../../trace/node-log';
+import type { Timing } from '../../trace/records';
+import { Run } from '../../trace/run';
 import { keptFor } from '../../windowing/window-settings';
 import { describeTake, mainTake, onward } from './fates';
 import type { Narrator, Step } from './step';
@@ -36,8 +41,7 @@ function howItCame({ run, frame, at, kind, node, subject: record }: Step, brief:
   if (!source) return '';
   const arrived = source.events.arrivalTimes[record - source.first]!;
   if (at > arrived) {
-    const reads = run.logs[source.node]!.taken;
-    const again = reads.frame.at(reads.record.view().indexOf(record)) < frame;
+    const again = firstReadOf(run, record) < frame;
     return again ? 'was read again' : `was read ${roughDuration(at - arrived)} after it arrived`;
   }
   if (brief || source.events.arrivalEstimated) return '';
@@ -54,7 +58,7 @@ export const result: Narrator = (step) => {
   const { value } = log.watermark.at(frame);
   const cause = value === Infinity ? say`The drain` : say`The watermark, ${name.watermark(value)},`;
   const then = onward(step);
-  if (isA(node, window)) return say`${pane(step)}${then}.`;
+  if (isA(node, window)) return say`${describePane(step)}${then}.`;
   const [parent, version] = run.records.parents(record) as [number, number?];
   const who = `${name.record(parent)} (${name.time(run.records.time(parent))})`;
   if (isA(node, trailing)) {
@@ -72,7 +76,7 @@ export const result: Narrator = (step) => {
   return say`${cause} let ${who} leave with ${met}${then}.`;
 };
 
-function pane({ run, name, frame, at, node, subject: record }: Step): Sentence {
+export function describePane({ run, name, frame, at, node, subject: record }: Step): Sentence {
   if (!node || !isA(node, window)) return [];
   const { settings } = node;
   const log = run.logs[node.index]!;
@@ -90,6 +94,7 @@ function pane({ run, name, frame, at, node, subject: record }: Step): Sentence {
     return say`${which} ${toned('late', 'took back')} its pane with ${values}, which a new one replaces`;
 
   const watermark = log.watermark.at(frame).value;
+  if (run.graph.run.engine !== 'flink') return say`${which} ${emittedBy(run, timing, values, watermark)}`;
   if (timing === 'late') {
     const left = log.entries.end.at(entry) - 1 + keptFor(settings) - watermark;
     return say`${which} fired ${toned('late', 'late')} with ${values}, since it took a row with ${roughDuration(left)} of its allowed lateness left`;
@@ -111,4 +116,19 @@ function pane({ run, name, frame, at, node, subject: record }: Step): Sentence {
         ? say`the clock reached its end`
         : say`the watermark, ${name.watermark(watermark)}, reached its end`;
   return say`${which} fired ${toned('on-time', 'on time')} with ${values} because ${why}`;
+}
+
+/** Why an engine other than Flink emitted a pane. */
+function emittedBy(run: Run, timing: Timing, values: Phrase, watermark: number): Sentence {
+  const { engine, emit } = run.graph.run;
+  if (engine === 'batch')
+    return say`came out with ${values}, as this run found it: a batch waits for no watermark`;
+  if (emit === 'updates' || timing === 'early') {
+    return say`was ${toned('strong', 'updated')} to ${values}, since ${engine === 'spark' ? 'this batch changed it' : 'every row emits its windows'}`;
+  }
+  const why =
+    watermark === Infinity
+      ? say`the drain ended event time`
+      : say`${clockName(run)}, ${namingOf(run).watermark(watermark)}, reached its end`;
+  return say`fired ${toned('on-time', 'for good')} with ${values} because ${why}`;
 }

@@ -1,0 +1,105 @@
+import { Handle, Position, type Node, type NodeProps } from '@xyflow/react';
+import { X } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
+import { formatTime } from '../../shared/base/time-text';
+import { capitalise, formatNumber } from '../../shared/base/words';
+import { nameOf, type PipelineNode } from '../../shared/model/pipeline';
+import { SIDES } from '../../shared/model/wiring';
+import { describeNode, nodeType } from '../../shared/nodes/registry';
+import { useChecked } from '../state/checked';
+import { useDocument } from '../state/document';
+import { useMoment } from '../state/moment';
+import { isStale, useRun, useWatched } from '../state/run';
+import { NodeIcon } from './NodeIcon';
+
+export type FlowNode = Node<{ node: PipelineNode }>;
+
+export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode {
+  const type = nodeType(node.type);
+  const { title, summary } = useMemo(() => describeNode(node), [node]);
+  const problem = useChecked((checked) => checked.problems.find((each) => each.node === id));
+  const watched = useWatched() === id;
+  return (
+    <div className="node" data-broken={problem !== undefined} data-watched={watched}>
+      <div className="node-head">
+        <p className="node-name" title={`${nameOf(node)} (${title})`}>
+          <NodeIcon type={node.type} />
+          <span className="truncate">{nameOf(node)}</span>
+        </p>
+        <p className="faint truncate" title={summary}>
+          {summary || title}
+        </p>
+      </div>
+      {problem ? (
+        <p className="node-problem" title={problem.message}>
+          <span>{problem.message}</span>
+        </p>
+      ) : (
+        <NodeNumbers id={id} />
+      )}
+      {type?.inputs === 'sides'
+        ? SIDES.map((side) => (
+            <Handle
+              key={side}
+              id={side}
+              type="target"
+              position={Position.Left}
+              className={`node-side node-${side}`}
+              title={`${capitalise(side)} input`}
+            />
+          ))
+        : type?.inputs !== 'none' && <Handle id="in" type="target" position={Position.Left} />}
+      {type?.outputs !== 'none' && <Handle id="out" type="source" position={Position.Right} />}
+      {type?.outputs === 'main and late' && (
+        <>
+          <Handle
+            id="late"
+            type="source"
+            position={Position.Bottom}
+            className="node-late"
+            title="Late output"
+          />
+          <Drops id={id} />
+        </>
+      )}
+    </div>
+  );
+}
+
+function NodeNumbers({ id }: { id: string }): ReactNode {
+  const status = useMoment(({ moment }) => moment?.nodes.get(id));
+  const style = useRun((run) => run.shown?.overview.style);
+  const stale = useRun(isStale);
+  if (!status || !style || stale) return <div className="node-numbers" />;
+  return (
+    <div className="node-numbers numeric">
+      {status.watermark !== undefined && (
+        <p className="node-watermark" title={`Its watermark: ${formatTime(status.watermark, style)}`}>
+          {!style.dated && <NodeIcon type="watermark" />}
+          <span className="truncate">{formatTime(status.watermark, style)}</span>
+        </p>
+      )}
+      {status.lines.map((line) => (
+        <p key={line} className="truncate" title={line}>
+          {line}
+        </p>
+      ))}
+    </div>
+  );
+}
+
+function Drops({ id }: { id: string }): ReactNode {
+  const dropped = useMoment(({ moment }) => moment?.nodes.get(id)?.dropped ?? 0);
+  const wired = useDocument(({ pipeline }) =>
+    pipeline.edges.some(({ from, output }) => from === id && output),
+  );
+  if (dropped === 0 || wired) return null;
+  return (
+    <p className="node-drops numeric">
+      <span>
+        <X aria-hidden /> {formatNumber(dropped)} dropped
+      </span>
+      late output not wired
+    </p>
+  );
+}

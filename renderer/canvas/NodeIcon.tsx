@@ -1,0 +1,39 @@
+import {
+  ArrowDownToLine,
+  ArrowRightLeft,
+  Blend,
+  Box,
+  Columns3,
+  CopyMinus,
+  createLucideIcon,
+  Database,
+  Funnel,
+  KeyRound,
+  ListEnd,
+  Merge,
+  TableProperties,
+  type LucideIcon,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+
+const Staircase = createLucideIcon('staircase', [['path', { d: 'M3 19h6v-7h6V5h6', key: 'steps' }]]);
+
+const ICONS: Readonly<Record<string, LucideIcon>> = {
+  source: Database,
+  watermark: Staircase,
+  filter: Funnel,
+  map: ArrowRightLeft,
+  keyBy: KeyRound,
+  union: Merge,
+  window: Columns3,
+  join: Blend,
+  enrich: TableProperties,
+  trailing: ListEnd,
+  dedupe: CopyMinus,
+  sink: ArrowDownToLine,
+};
+
+export function NodeIcon({ type }: { type: string }): ReactNode {
+  const Icon = Object.hasOwn(ICONS, type) ? ICONS[type]! : Box;
+  return <Icon aria-hidden />;
+}

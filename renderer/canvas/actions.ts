@@ -1,0 +1,141 @@
+import { create } from 'zustand';
+import {
+  copyFor,
+  edgeInto,
+  fragmentOf,
+  freshNode,
+  passesThrough,
+  withAdded,
+  withInserted,
+  without,
+  type Fragment,
+} from '../../shared/model/graph-edits';
+import { edgeKey, type Pipeline, type PipelineEdge, type PipelineNode } from '../../shared/model/pipeline';
+import { whyNotConnect } from '../../shared/model/wiring';
+import type { NodeType } from '../../shared/nodes/node-type';
+import { nodeType } from '../../shared/nodes/registry';
+import { edit, useDocument } from '../state/document';
+import { select, useView } from '../state/view';
+import { tell } from '../ui/Toasts';
+import { COLUMN, freePlace, placed, ROW, tidied, withRoomFor, type Position } from './layout';
+
+/** Goes up when the whole graph should be brought into view. */
+export const useFit = create<{ requests: number }>(() => ({ requests: 0 }));
+
+export function fit(): void {
+  useFit.setState(({ requests }) => ({ requests: requests + 1 }));
+}
+
+export function tidy(): void {
+  edit(tidied);
+  fit();
+}
+
+const current = (): Pipeline => placed(useDocument.getState().pipeline);
+
+function insertInto(pipeline: Pipeline, node: PipelineNode, edge: PipelineEdge): Pipeline {
+  return withRoomFor(withInserted(pipeline, node, edge), node.id);
+}
+
+/** Adds a node at a place, or on the edge that is there. */
+export function addAt(type: NodeType, position: Position, edge?: PipelineEdge): void {
+  const node = freshNode(current(), type, position);
+  const added = withAdded(current(), { nodes: [node] });
+  const inserts = edge && passesThrough(type);
+  edit(() => (inserts ? insertInto(added, node, edge) : added));
+  select([node.id]);
+  if (inserts) fit();
+}
+
+/** Adds a node where the selection suggests: on the selected edge, or wired after the selected node. */
+export function addNext(type: NodeType): void {
+  const pipeline = current();
+  const { nodes, edges } = useView.getState();
+  const after = pipeline.nodes.find(({ id }) => id === nodes[0]);
+  const outputs = pipeline.edges.filter((edge) => edge.from === after?.id && !edge.output);
+  const edge =
+    pipeline.edges.find((each) => edgeKey(each) === edges[0]) ??
+    (outputs.length === 1 ? outputs[0] : undefined);
+  if (edge && passesThrough(type)) return addAt(type, { x: 0, y: 0 }, edge);
+
+  const follows = after && type.inputs !== 'none' && nodeType(after.type)?.outputs !== 'none';
+  const wanted = follows
+    ? { x: after.position!.x + COLUMN, y: after.position!.y }
+    : (pipeline.nodes[0]?.position ?? { x: 0, y: 0 });
+  const node = freshNode(pipeline, type, freePlace(pipeline.nodes, wanted));
+  edit(() =>
+    withAdded(pipeline, {
+      nodes: [node],
+      edges: follows ? [edgeInto(pipeline, { from: after.id }, node)] : [],
+    }),
+  );
+  select([node.id]);
+  fit();
+}
+
+/** Leads an edge through a node that stands alone. */
+export function insertExisting(id: string, edge: PipelineEdge): void {
+  edit(
+    () =>
+      insertInto(
+        current(),
+        current().nodes.find((node) => node.id === id)!,
+        edge,
+      ),
+    'move',
+  );
+  fit();
+}
+
+/** Says why, if it cannot. */
+export function connect(edge: PipelineEdge): void {
+  const pipeline = current();
+  const obstacle = whyNotConnect(pipeline.nodes, pipeline.edges, edge);
+  if (obstacle) tell(obstacle);
+  else edit(() => withAdded(pipeline, { edges: [edge] }));
+}
+
+export function move(positions: ReadonlyMap<string, Position>): void {
+  const moved = (node: PipelineNode): PipelineNode => {
+    const to = positions.get(node.id);
+    return to ? { ...node, position: { x: Math.round(to.x), y: Math.round(to.y) } } : node;
+  };
+  edit(() => ({ ...current(), nodes: current().nodes.map(moved) }), 'move');
+}
+
+export function nudge(dx: number, dy: number): void {
+  const { nodes } = fragmentOf(current(), useView.getState().nodes);
+  move(new Map(nodes.map(({ id, position }) => [id, { x: position!.x + dx, y: position!.y + dy }])));
+}
+
+export function hasSelection(): boolean {
+  const { nodes, edges } = useView.getState();
+  return nodes.length + edges.length > 0;
+}
+
+export function deleteSelection(): void {
+  const { nodes, edges } = useView.getState();
+  // A box around nodes selects their edges too, and those should still close the gap.
+  const own = nodes.length > 0 ? [] : edges;
+  edit(() => without(current(), nodes, own));
+  select([]);
+}
+
+export function selectedFragment(): Fragment {
+  return fragmentOf(current(), useView.getState().nodes);
+}
+
+/** Adds copies below all that is there. */
+export function paste(fragment: Fragment): void {
+  const pipeline = current();
+  const copy = placed({ ...pipeline, ...copyFor(pipeline, fragment) });
+  const top = Math.min(...copy.nodes.map((node) => node.position!.y));
+  const floor = Math.max(-ROW, ...pipeline.nodes.map((node) => node.position!.y)) + ROW;
+  const nodes = copy.nodes.map((node) => ({
+    ...node,
+    position: { ...node.position!, y: node.position!.y - top + floor },
+  }));
+  edit(() => withAdded(pipeline, { nodes, edges: copy.edges }));
+  select(nodes.map(({ id }) => id));
+  fit();
+}

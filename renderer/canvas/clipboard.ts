@@ -1,0 +1,43 @@
+import { BadInput } from '../../shared/base/problem';
+import { parsePipeline } from '../../shared/model/file';
+import { FORMAT_VERSION } from '../../shared/model/pipeline';
+import { isDialogOpen } from '../ui/Dialog';
+import { tell } from '../ui/Toasts';
+import { deleteSelection, paste, selectedFragment } from './actions';
+
+/** Text fields and selected text keep their own copy and paste. */
+function isForCanvas(): boolean {
+  return !isDialogOpen() && !document.activeElement?.matches(':read-write');
+}
+
+/** Nodes travel as a small pipeline file, so they can go to another window or into an editor. */
+function copy(event: ClipboardEvent): void {
+  const fragment = selectedFragment();
+  if (!isForCanvas() || fragment.nodes.length === 0 || getSelection()?.toString()) return;
+  event.preventDefault();
+  event.clipboardData?.setData(
+    'text/plain',
+    JSON.stringify({ version: FORMAT_VERSION, ...fragment }, null, 2),
+  );
+  if (event.type === 'cut') deleteSelection();
+}
+
+function take(event: ClipboardEvent): void {
+  if (!isForCanvas()) return;
+  try {
+    const pasted = parsePipeline(event.clipboardData?.getData('text/plain') ?? '');
+    if (pasted.nodes.length > 0) paste(pasted);
+  } catch (error) {
+    if (!(error instanceof BadInput)) throw error;
+    tell('The clipboard holds no nodes. Select some and copy them first.');
+  }
+}
+
+/** Gives the function that stops listening. */
+export function listenToClipboard(): () => void {
+  const listening = new AbortController();
+  document.addEventListener('copy', copy, { signal: listening.signal });
+  document.addEventListener('cut', copy, { signal: listening.signal });
+  document.addEventListener('paste', take, { signal: listening.signal });
+  return () => listening.abort();
+}

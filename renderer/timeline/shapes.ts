@@ -1,0 +1,28 @@
+import type { Picture } from '../../shared/timeline/picture';
+import { Fate } from '../../shared/trace/node-log';
+import type { Scales } from './geometry';
+
+export type Look = 'on-time' | 'late' | 'dropped' | 'passed-over';
+
+export function lookOf(fate: Fate): Look {
+  if (fate === Fate.Taken) return 'on-time';
+  if (fate === Fate.Dropped) return 'dropped';
+  return fate === Fate.Late || fate === Fate.Partial ? 'late' : 'passed-over';
+}
+
+/** The path of a mark about `r` in radius. A right side is square. */
+export function shapeOf(look: Look, x: number, y: number, r: number, square = false): string {
+  const d = Math.round(r * (look === 'dropped' ? 8 : look === 'late' ? 13 : 9)) / 10;
+  if (look === 'dropped') return `M${x - d} ${y - d}l${2 * d} ${2 * d}m0 ${-2 * d}l${-2 * d} ${2 * d}`;
+  if (look === 'late') return `M${x} ${y - d}l${d} ${d}l${-d} ${d}l${-d} ${-d}z`;
+  if (square) return `M${x - d} ${y - d}h${2 * d}v${2 * d}h${-2 * d}z`;
+  return `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+}
+
+export const BOLT = 'M1 -8L-6 1h5l-1 7l7 -9h-5z';
+
+/** Dots are as large as their crowd allows, and carry their key when it is short. */
+export function radiusFor({ dots, density }: Picture, { width, height }: Scales): number {
+  const room = Math.hypot(width, height) / Math.max(1, dots.length);
+  return density ? 3 : room >= 14 ? 8 : room >= 5 ? 4 : room >= 1.5 ? 3 : 2.2;
+}

@@ -1,0 +1,130 @@
+import { formatDuration, roughDuration, SECOND } from '../../base/duration';
+import { say, toned } from '../../base/sentence';
+import { capitalise } from '../../base/words';
+import type { GraphNode } from '../../model/graph';
+import { describeTake, mainTake } from '../../replay/narration/fates';
+import { stepAt } from '../../replay/narration/step';
+import { frameReaching, lastTakeOf } from '../../trace/lineage';
+import { namingOf } from '../../trace/naming';
+import { NO_RECORD } from '../../trace/records';
+import { Run } from '../../trace/run';
+import { holderOf, moverOf } from '../../trace/watermarks';
+import { isBounded, laneName, lanesInto, lastHeard } from '../reading/lanes';
+import { clockName } from '../reading/lateness';
+import type { Cause } from './explanation';
+
+/** What the engine calls the clock that closes windows. */
+export function clockFigure(run: Run): string {
+  return run.graph.run.engine === 'kafka-streams' ? 'Close time' : 'Watermark';
+}
+
+/** What put a node's watermark where it stands at a frame. Nothing while it has not moved. */
+export function moverCause(run: Run, node: GraphNode, frame: number): Cause[] {
+  const name = namingOf(run);
+  const log = run.logs[node.index]!;
+  const { value } = log.watermark.at(frame);
+  if (value === -Infinity) return [];
+  const mover = moverOf(run, node, frame);
+  const [when, to, clock] = [name.at(mover.frame), name.watermark(value), clockName(run)];
+  if (value === Infinity)
+    return [
+      {
+        frame: mover.frame,
+        sentence: say`At ${when} the input ended, and the drain sent ${clock} to infinity. A live stream would go on waiting.`,
+      },
+    ];
+  if (mover.cause === NO_RECORD)
+    return [{ frame: mover.frame, sentence: say`At ${when}, ${clock} moved to ${to}.` }];
+
+  const row = name.record(mover.cause);
+  const time = run.records.time(mover.cause);
+  const lanes = run.graph.run.engine === 'flink' ? lanesInto(run, node) : [];
+  const active = lanes.filter((lane) => !lane.log.at(mover.frame).idle).length;
+  const rank =
+    active === 0
+      ? 'the furthest once all were idle'
+      : active < lanes.length
+        ? 'the slowest that was not idle'
+        : lanes.length > 2
+          ? 'the slowest'
+          : 'the slower one';
+  const via = lanes.length > 1 ? `${laneName(run, mover)}, ${rank}, and with it ` : '';
+  const clockLog = run.logs[mover.node.index]!;
+  const take = lastTakeOf(clockLog, mover.cause, mover.frame);
+  const at = run.frames.at.at(take < 0 ? mover.frame : clockLog.taken.frame.at(take));
+  return [
+    {
+      frame: mover.frame,
+      sentence: say`At ${when}, ${toned('strong', row)} (event time ${name.time(time)}) moved ${via}${clock} to ${to}.`,
+      callout: {
+        kind: 'row',
+        time,
+        at,
+        title: `${capitalise(row)} moved ${run.graph.run.engine === 'kafka-streams' ? 'stream time' : clock}`,
+        detail: `to ${name.time(value)}, at ${when}`,
+      },
+    },
+  ];
+}
+
+/** What a node's watermark waits for at a frame, to get to `due`. */
+export function waitingCause(run: Run, node: GraphNode, frame: number, due: number): Cause {
+  const name = namingOf(run);
+  const holder = holderOf(run, node, frame);
+  if (run.graph.run.engine === 'batch') return { frame, sentence: say`It waits for its batch to end.` };
+  if (run.graph.run.engine !== 'flink')
+    return {
+      frame,
+      sentence: say`Only a newer row can move ${clockName(run)} on, to ${name.watermark(due)}.`,
+    };
+  if (holder.node.inputs.length === 0)
+    return {
+      frame,
+      sentence: say`No watermark node lies between ${holder.node.name} and ${node.name}, so event time stands still.`,
+    };
+
+  const lane = toned('strong', capitalise(laneName(run, holder)));
+  const now = run.frames.at.at(frame);
+  const heard = lastHeard(run, holder, now);
+  const silence = !heard
+    ? 'has had no row yet'
+    : `last had one ${now === heard.at ? 'just now' : `${roughDuration(now - heard.at)} ago`}, ${name.record(heard.record)}`;
+  if (!isBounded(holder.node))
+    return {
+      frame,
+      sentence: say`${lane} holds the watermark, which ${holder.node.name} has not moved that far.`,
+    };
+  const { delay, idleAfter } = holder.node.settings;
+  const idle =
+    lanesInto(run, node).length < 2
+      ? ''
+      : idleAfter === undefined
+        ? ', and cannot go idle'
+        : `, or must be silent for ${formatDuration(idleAfter)}`;
+  return {
+    frame,
+    sentence: say`${lane} holds the watermark back. It needs a row of ${name.time(due + 1 + delay)} or later${idle}. It ${silence}.`,
+  };
+}
+
+/** The lane that kept a window waiting after the others had passed its end, if that was for long. */
+export function stallCause(run: Run, node: GraphNode, due: number, opened: number, fired: number): Cause[] {
+  const lanes = run.graph.run.engine === 'flink' ? lanesInto(run, node) : [];
+  if (lanes.length < 2) return [];
+  const passed = lanes
+    .map((lane) => ({ lane, frame: Math.min(fired, frameReaching(run, lane.log, due, opened)) }))
+    .sort((a, b) => a.frame - b.frame);
+  const [first, last] = [passed[0]!, passed.at(-1)!];
+  const waited = run.frames.at.at(fired) - run.frames.at.at(first.frame);
+  if (waited < SECOND) return [];
+  const idle = last.lane.log.at(fired).idle ? ', until that went idle' : '';
+  const sentence = say`At ${namingOf(run).at(first.frame)}, ${laneName(run, first.lane)} had passed its end, but ${toned('strong', laneName(run, last.lane))} kept it waiting ${roughDuration(waited)} more${idle}.`;
+  return [{ frame: first.frame, sentence }];
+}
+
+/** What became of a result downstream, in the frame that emitted it. */
+export function onwardCause(run: Run, frame: number): Cause[] {
+  const step = stepAt(run, frame);
+  const take = mainTake(step);
+  return take ? [{ frame, sentence: say`The result ${describeTake(step, take)}.` }] : [];
+}

@@ -1,0 +1,44 @@
+import type { Phrase, Sentence } from '../../base/sentence';
+import type { Row } from '../../base/values';
+import type { Spot } from '../../timeline/holds';
+import type { Mark } from '../../trace/mark';
+
+/** A note pinned to the timeline, at an event time and a processing time. */
+export interface Callout extends Spot {
+  title: string;
+  detail: string;
+  /** `delay` hangs a line from a row down to the diagonal; `limit` stands on the watermark. */
+  kind: 'row' | 'delay' | 'limit';
+}
+
+export interface Cause {
+  sentence: Sentence;
+  frame: number;
+  callout?: Callout;
+}
+
+export interface Figure {
+  name: string;
+  value: Phrase;
+  note?: string;
+}
+
+/** Why something happened to a row, a window or a pane. */
+export interface Explanation {
+  mark: Mark & { node: string };
+  tone: 'on-time' | 'late' | 'dropped' | 'waiting';
+  title: string;
+  verdict: Sentence;
+  /** Its key, its partition and the like. */
+  about: string;
+  figures: Figure[];
+  /** In order of time. */
+  causes: Cause[];
+  /** The records that it is made of. */
+  records: number[];
+  /** The codes of the findings whose fixes would change it. */
+  findings: string[];
+  fields?: Row;
+}
+
+export const RECORDS_LIT = 2000;
