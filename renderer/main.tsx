@@ -1,8 +1,10 @@
+import { Tooltip } from 'radix-ui';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import './ui/theme.css';
 import './ui/ui.css';
 import { startFiles } from './files/start';
+import { acceptDrops } from './import/importing';
 import { App } from './shell/App';
 import { listenForCommands } from './shell/keys';
 import { followProblems } from './state/checked';
@@ -13,10 +15,13 @@ followDocument();
 followProblems();
 followCursor();
 listenForCommands();
+acceptDrops();
 void startFiles();
 
 createRoot(document.querySelector('#root')!).render(
   <StrictMode>
-    <App />
+    <Tooltip.Provider delayDuration={300}>
+      <App />
+    </Tooltip.Provider>
   </StrictMode>,
 );

@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { finish } from '../../shared/base/work';
 import { LIMITS } from '../../shared/input/limits';
-import { guessPipeline } from '../../shared/input/starter';
+import { guessedPipeline } from '../../shared/testing/pipelines';
 import { refusal, settingsOf } from '../../shared/testing/sources';
 import { EventFiles } from './event-files';
 
@@ -87,7 +87,7 @@ test.each([
 ])('the guesses for %s give the rows of array.json', (name) => {
   const read = (file) => {
     const loader = newLoader();
-    const [source, , keyBy] = finish(guessPipeline(loader, { file: resolve('cases/imports', file) })).nodes;
+    const [source, , keyBy] = guessedPipeline(loader, { file: resolve('cases/imports', file) }).nodes;
     const { order, eventTimes, arrivalTimes, partitionOf, table, notes } = load(loader, source);
     const rows = [...order].map((row) => [
       eventTimes[row],

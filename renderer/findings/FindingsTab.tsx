@@ -1,5 +1,47 @@
+import { Crosshair, Info, TriangleExclamationPoint } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { capitalise } from '../../shared/base/words';
+import type { Finding } from '../../shared/insight/findings/finding';
+import { useQuery } from '../state/query';
+import { useView } from '../state/view';
+import { pause } from '../transport/playback';
+import { Button } from '../ui/Button';
+import { Empty, Section } from '../ui/Text';
+import { Fixes } from './Fixes';
+import './findings.css';
+
+function jumpToFinding({ mark, frame, node }: Finding): void {
+  pause();
+  useView.setState((view) => ({
+    mark,
+    frame: frame ?? view.frame,
+    watched: mark && 'node' in mark ? mark.node : node,
+    lower: 'timeline',
+  }));
+}
 
 export function FindingsTab(): ReactNode {
-  return null;
+  const findings = useQuery('findings', undefined);
+  if (!findings) return <Empty>Findings appear here once the pipeline runs.</Empty>;
+  if (findings.length === 0)
+    return <Empty>Nothing to report: no row was lost, and no window is stuck.</Empty>;
+  return findings.map((finding, index) => (
+    <Section key={`${finding.code} ${finding.node} ${index}`}>
+      <div className="row finding" data-severity={finding.severity}>
+        {finding.severity === 'notice' ? (
+          <Info aria-label="Notice" />
+        ) : (
+          <TriangleExclamationPoint aria-label="Warning" />
+        )}
+        <h2 className="grow tone-strong">{capitalise(finding.code.replaceAll('-', ' '))}</h2>
+        {finding.frame !== undefined && (
+          <Button look="quiet" icon={Crosshair} onClick={() => jumpToFinding(finding)}>
+            Show
+          </Button>
+        )}
+      </div>
+      <p>{finding.message}</p>
+      <Fixes finding={finding} quiet={finding.severity === 'notice'} />
+    </Section>
+  ));
 }

@@ -1,3 +1,6 @@
 import type { Command } from '../ui/command';
+import { chooseEvents } from './importing';
 
-export const commands: Command[] = [];
+export const commands: Command[] = [
+  { id: 'import', title: 'Import events…', group: 'File', keys: 'Mod+I', run: () => chooseEvents() },
+];

@@ -1,5 +1,128 @@
-import type { ReactNode } from 'react';
+import { Download } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { formatNumber } from '../../shared/base/words';
+import type { OutputRow } from '../../shared/insight/faults/sink-output';
+import type { Status } from '../../shared/insight/faults/write-status';
+import { nameOf } from '../../shared/model/pipeline';
+import { SKIP, useQuery } from '../state/query';
+import { useRun } from '../state/run';
+import { pick, select, useView } from '../state/view';
+import { goTo } from '../transport/playback';
+import { Button, IconButton } from '../ui/Button';
+import { Glossed } from '../ui/Glossed';
+import { Menu, MenuItem } from '../ui/Menu';
+import { Segments, Select } from '../ui/Select';
+import { Empty, Section, Sentence } from '../ui/Text';
+import { usePage, VirtualTable, type TableColumn } from '../ui/VirtualTable';
+import { exportSink, shownSink, sinksIn } from './export-rows';
 
+const TONES: Partial<Record<Status, string>> = {
+  committed: 'tone-on-time',
+  visible: 'tone-on-time',
+  repeated: 'tone-late',
+  lost: 'tone-dropped',
+  aborted: 'tone-dropped',
+};
+
+const COLUMNS: TableColumn<OutputRow>[] = [
+  {
+    title: 'Written',
+    cell: ({ text, time, retraction }) => (
+      <span title={`${time}: ${text}`}>{retraction ? <s>{text}</s> : text}</span>
+    ),
+  },
+  {
+    title: 'Reader',
+    width: '88px',
+    align: 'right',
+    cell: ({ status, seen }) => (
+      <span className={TONES[status] ?? 'faint'}>
+        {seen && !TONES[status]?.match(/on-time|late/) ? `seen, ${status}` : status}
+      </span>
+    ),
+  },
+];
+
+/** What a sink has written by the cursor, beside what a reader outside sees. */
 export function OutputTab(): ReactNode {
-  return null;
+  const pipeline = useRun((run) => run.shown?.pipeline);
+  const sink = shownSink(
+    pipeline,
+    useView((view) => view.watched),
+  );
+  const frame = useView((view) => view.frame);
+  const [only, setOnly] = useState<'written' | 'seen'>('written');
+  const [page, onPage] = usePage();
+  const output = useQuery('output', sink ? { sink: sink.id, frame, only, ...page } : SKIP);
+  if (!sink || !output) return <Empty>Wire a sink, and what it writes appears here.</Empty>;
+  const sinks = sinksIn(pipeline);
+  return (
+    <>
+      <Section>
+        <div className="row">
+          {sinks.length > 1 ? (
+            <Select
+              aria-label="Sink"
+              options={Object.fromEntries(sinks.map((each) => [each.id, nameOf(each)]))}
+              value={sink.id}
+              onChoose={(id) => select([id])}
+            />
+          ) : (
+            <h2 className="grow truncate tone-strong">{nameOf(sink)}</h2>
+          )}
+          <Menu align="end" trigger={<IconButton icon={Download} label="Save its rows" />}>
+            <MenuItem onSelect={() => void exportSink('csv')}>As CSV…</MenuItem>
+            <MenuItem onSelect={() => void exportSink('jsonl')}>As JSON Lines…</MenuItem>
+          </Menu>
+        </div>
+        <p className="soft">
+          <Glossed text={output.promise} />
+        </p>
+        {output.surprises.map((sentence, index) => (
+          <p key={index} className="card">
+            <Sentence of={sentence} />
+          </p>
+        ))}
+        <Segments
+          label="Rows to list"
+          options={{
+            written: `${formatNumber(output.written)} written`,
+            seen: `${formatNumber(output.seen)} seen outside`,
+          }}
+          value={only}
+          onChoose={setOnly}
+        />
+        {output.written > 0 && (
+          <p className="faint small" aria-label="Writes by status" role="group">
+            {Object.entries(output.counts)
+              .map(([status, writes]) => `${formatNumber(writes)} ${status}`)
+              .join(' · ')}
+          </p>
+        )}
+      </Section>
+      {output.written > 0 ? (
+        <VirtualTable
+          label="Output"
+          columns={COLUMNS}
+          rows={output.rows}
+          offset={output.offset}
+          total={output.total}
+          onPage={onPage}
+          onPick={(row) => pick(row.mark)}
+        />
+      ) : (
+        <Empty
+          action={
+            output.firstWrite !== undefined && (
+              <Button onClick={() => goTo(output.firstWrite!)}>Go to the first write</Button>
+            )
+          }
+        >
+          {output.firstWrite === undefined
+            ? 'Nothing reaches this sink in the whole run. The findings may say why.'
+            : 'Nothing has been written by this frame.'}
+        </Empty>
+      )}
+    </>
+  );
 }

@@ -2,7 +2,6 @@ import { commands as canvas } from '../canvas/commands';
 import { commands as compare } from '../compare/commands';
 import { commands as faults } from '../faults/commands';
 import { commands as files } from '../files/commands';
-import { commands as findings } from '../findings/commands';
 import { commands as flink } from '../flink/commands';
 import { commands as imports } from '../import/commands';
 import { commands as lessons } from '../lessons/commands';
@@ -11,7 +10,6 @@ import { commands as reprocess } from '../reprocess/commands';
 import { redo, undo } from '../state/document';
 import { rerun } from '../state/run';
 import { showLower, showTab } from '../state/view';
-import { commands as sweep } from '../sweep/commands';
 import { commands as timeline } from '../timeline/commands';
 import { commands as transport } from '../transport/commands';
 import type { Command } from '../ui/command';
@@ -28,8 +26,6 @@ export const COMMANDS: readonly Command[] = [
   ...transport,
   { id: 'rerun', title: 'Reread the files and run again', group: 'Replay', run: rerun },
   ...faults,
-  ...findings,
-  ...sweep,
   ...compare,
   ...reprocess,
   ...timeline,

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import type { Sentence as Phrases } from '../../shared/base/sentence';
+import { Glossed } from './Glossed';
 
 export function Sentence({ of }: { of: Phrases }): ReactNode {
   return of.map((phrase, index) =>
     typeof phrase === 'string' ? (
-      phrase
+      <Glossed key={index} text={phrase} />
     ) : (
       <span key={index} className={`tone-${phrase.tone}`}>
         {phrase.text}

@@ -1,5 +1,133 @@
-import type { ReactNode } from 'react';
+import { Check, Diamond, Hourglass, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { asText } from '../../shared/base/values';
+import { shorten } from '../../shared/base/words';
+import type { Explanation } from '../../shared/insight/why/explanation';
+import type { Hit } from '../../shared/insight/why/search';
+import { Fixes } from '../findings/Fixes';
+import { SKIP, useQuery } from '../state/query';
+import { useWatched } from '../state/run';
+import { pick, useView } from '../state/view';
+import { Empty, Section, Sentence } from '../ui/Text';
+import './why.css';
 
+const SIGNS = { 'on-time': Check, late: Diamond, dropped: X, waiting: Hourglass };
+
+/** What is picked, or else what the cursor's frame is about. */
 export function WhyTab(): ReactNode {
-  return null;
+  const mark = useView((view) => view.mark);
+  const frame = useView((view) => view.frame);
+  const node = useWatched();
+  const [text, setText] = useState('');
+  const explanation = useQuery('explain', { mark: mark?.kind === 'checkpoint' ? undefined : mark, frame });
+  const hits = useQuery('search', node !== undefined && text.trim() !== '' ? { node, text } : SKIP);
+  if (node === undefined) return <Empty>Explanations appear here once the pipeline runs.</Empty>;
+  const choose = (hit: Hit): void => {
+    setText('');
+    pick(hit.mark, hit.frame);
+  };
+  return (
+    <>
+      <div className="why-search">
+        <input
+          className="input"
+          type="search"
+          aria-label="Find a row or a window"
+          placeholder="Row number, key or time"
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+          onKeyDown={({ key }) => key === 'Enter' && hits?.[0] && choose(hits[0])}
+        />
+      </div>
+      {hits ? (
+        <Section>
+          {hits.map((hit, index) => (
+            <button key={index} type="button" className="pressable row" onClick={() => choose(hit)}>
+              <span className="grow truncate">{hit.title}</span>
+              <span className="faint small">{hit.note}</span>
+            </button>
+          ))}
+          {hits.length === 0 && <p className="faint">No row or window here has that number, key or time.</p>}
+        </Section>
+      ) : explanation ? (
+        <Why explanation={explanation} />
+      ) : (
+        <Empty>Pick a row, a window or a pane on the timeline, step to one, or search for it.</Empty>
+      )}
+    </>
+  );
+}
+
+function Why({ explanation }: { explanation: Explanation }): ReactNode {
+  const { mark, tone, title, verdict, about, figures, causes, fields } = explanation;
+  const findings = useQuery('findings', undefined) ?? [];
+  const finding = explanation.findings.flatMap((code) =>
+    findings.filter((each) => each.code === code && (each.node === mark.node || code === 'future-timestamp')),
+  )[0];
+  const Sign = SIGNS[tone];
+  return (
+    <>
+      <Section>
+        <h2 className="row why-title">
+          <span className="why-sign" data-tone={tone}>
+            <Sign aria-hidden />
+          </span>
+          {title}
+        </h2>
+        <p className="soft">
+          <Sentence of={verdict} />
+        </p>
+      </Section>
+      <Section title="Numbers" aside={about}>
+        <dl className="facts numeric">
+          {figures.map(({ name, value, note }) => (
+            <div key={name} className="why-figure">
+              <dt>{name}</dt>
+              <dd>
+                <span>
+                  <Sentence of={[value]} />
+                </span>
+                <span className="faint small">{note}</span>
+              </dd>
+            </div>
+          ))}
+        </dl>
+      </Section>
+      <Section title="Causes, in order">
+        <ol className="why-causes">
+          {causes.map(({ sentence, frame }, index) => (
+            <li key={index}>
+              <button
+                type="button"
+                className="pressable"
+                title="Go to this frame"
+                onClick={() => useView.setState({ mark, frame, watched: mark.node })}
+              >
+                <Sentence of={sentence} />
+              </button>
+            </li>
+          ))}
+        </ol>
+      </Section>
+      {finding && (
+        <Section title="Fixes" aside="each rerun on all rows">
+          <Fixes finding={finding} />
+        </Section>
+      )}
+      {fields && (
+        <Section title="Fields">
+          <dl className="facts small">
+            {Object.entries(fields)
+              .slice(0, 60)
+              .map(([name, value]) => (
+                <div key={name} className="why-figure">
+                  <dt>{shorten(name, 24)}</dt>
+                  <dd>{shorten(asText(value), 300)}</dd>
+                </div>
+              ))}
+          </dl>
+        </Section>
+      )}
+    </>
+  );
 }

@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest';
-import { finish } from '../base/work';
+import { guessedPipeline } from '../testing/pipelines';
+import { refusal, tableOf } from '../testing/sources';
 import { guessSource } from './guess';
 import { inlineLoader } from './inline-loader';
-import { guessPipeline } from './starter';
-import { refusal, tableOf } from '../testing/sources';
 
 const T = 1773493509000;
 const iso = (time) => new Date(time).toISOString();
@@ -59,7 +58,7 @@ test.each([
 
 test('the starter pipeline suits ten minutes of rows, up to four seconds out of order', () => {
   const events = rows((i, t) => ({ ts: t - (i % 10 === 5 ? 7000 : 0), at: t, card: `c${i % 3}`, amount: i }));
-  const { nodes, edges } = finish(guessPipeline(inlineLoader, { events }));
+  const { nodes, edges } = guessedPipeline(inlineLoader, { events });
   expect(nodes).toMatchObject([
     { type: 'source', eventTime: 'ts', arrivalTime: 'at' },
     { type: 'watermark', delay: '5s' },
@@ -76,11 +75,9 @@ test('the starter pipeline suits ten minutes of rows, up to four seconds out of 
 });
 
 test('a field that the user names is kept, and rows without a time are refused', () => {
-  const { nodes } = finish(
-    guessPipeline(inlineLoader, { events: [{ ts: 1, other: 2 }], eventTime: 'other' }),
-  );
+  const { nodes } = guessedPipeline(inlineLoader, { events: [{ ts: 1, other: 2 }], eventTime: 'other' });
   expect(nodes[0].eventTime).toBe('other');
-  expect(refusal(() => finish(guessPipeline(inlineLoader, { events: [{ k: 'a' }] }))).message).toMatch(
+  expect(refusal(() => guessedPipeline(inlineLoader, { events: [{ k: 'a' }] })).message).toMatch(
     'No field looks like a time',
   );
 });

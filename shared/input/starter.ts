@@ -1,14 +1,8 @@
 import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../base/duration';
-import { BadInput } from '../base/problem';
-import { list, quote } from '../base/words';
-import type { Work } from '../base/work';
 import { FORMAT_VERSION, type Pipeline, type PipelineNode } from '../model/pipeline';
-import { schemaOf } from '../model/settings';
 import type { Events } from './events';
-import { ADDITIVE, guessSource, wordsOf, type SourceGuess } from './guess';
-import type { Loader } from './loader';
+import { ADDITIVE, wordsOf, type SourceGuess } from './guess';
 import { profileDisorder, ROUND_DURATIONS } from './profile';
-import { sourceSettings } from './source-settings';
 import { spread } from './steps';
 
 const WINDOW_SIZES = [
@@ -71,17 +65,4 @@ export function starterPipeline(
     nodes,
     edges: nodes.slice(1).map(({ id }, i) => ({ from: nodes[i]!.id, to: id })),
   };
-}
-
-/** Reads `source`, guesses the fields that it does not name, and gives its starter pipeline. */
-export function* guessPipeline(loader: Loader, source: WrittenSource): Work<Pipeline> {
-  const schema = schemaOf(sourceSettings);
-  const table = yield* loader.table(schema.parse(source));
-  const { key, value, timeFields: _, ...times } = guessSource(table);
-  const complete = { ...source, ...times, ...source };
-  if (complete.eventTime === undefined) {
-    const message = `No field looks like a time. The fields are ${list(table.fields.map(quote), 'and', 12)}.`;
-    throw new BadInput({ file: table.file?.name, message });
-  }
-  return starterPipeline(complete, yield* loader.events(schema.parse(complete)), { key, value });
 }

@@ -15,7 +15,7 @@ export interface SourcePreview {
 
 /** A source's fields and first rows, even while the rest of the pipeline cannot run. */
 export function* previewSource(
-  { loader }: JobContext,
+  { loader }: Pick<JobContext, 'loader'>,
   written: Record<string, unknown>,
 ): Work<SourcePreview> {
   const { parsed, problems } = readSettings(sourceSettings, written);

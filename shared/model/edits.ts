@@ -50,3 +50,15 @@ export function freeId({ nodes }: Pick<Pipeline, 'nodes'>, wanted: string): stri
   for (let n = 2; taken.has(id); n++) id = `${stem}-${n}`;
   return id;
 }
+
+/** Sets several of a node's settings, or with `undefined`, removes them. */
+export function withSettings(
+  pipeline: Pipeline,
+  id: string,
+  settings: Readonly<Record<string, unknown>>,
+): Pipeline {
+  return Object.entries(settings).reduce(
+    (edited, [name, value]) => withSetting(edited, id, [name], value),
+    pipeline,
+  );
+}

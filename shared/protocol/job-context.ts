@@ -1,3 +1,4 @@
+import { BadInput } from '../base/problem';
 import type { Loader } from '../input/loader';
 import type { Run } from '../trace/run';
 
@@ -6,4 +7,10 @@ export interface JobContext {
   loader: Loader;
   /** A run that the host still holds. */
   run(ticket: number): Run | undefined;
+}
+
+export function heldRun(context: JobContext, ticket: number): Run {
+  const run = context.run(ticket);
+  if (!run) throw new BadInput({ message: 'The pipeline has changed meanwhile. Try again.' });
+  return run;
 }

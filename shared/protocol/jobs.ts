@@ -1,7 +1,11 @@
 import type { Work } from '../base/work';
 import { exportRowsJob } from '../export/rows';
 import { crashTestJob } from '../insight/faults/crash-test';
+import { fixesJob } from '../insight/fixes';
+import { previewImport } from '../insight/import-preview';
 import { previewSource } from '../insight/source-preview';
+import { answerTables } from '../insight/what-if/answer-table';
+import { sweep } from '../insight/what-if/sweep';
 import type { JobContext } from './job-context';
 
 export type { JobContext } from './job-context';
@@ -9,6 +13,10 @@ export type { JobContext } from './job-context';
 /** Long work that the renderer can start, watch and cancel. Each takes one plain value, and may throw `BadInput`. */
 const JOBS = {
   source: previewSource,
+  import: previewImport,
+  fixes: fixesJob,
+  trueAnswer: answerTables,
+  sweep,
   crashTest: crashTestJob,
   exportRows: exportRowsJob,
 } satisfies Record<string, (context: JobContext, params: never) => Work<unknown>>;

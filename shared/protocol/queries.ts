@@ -4,6 +4,8 @@ import { sinkOutputOf } from '../insight/faults/sink-output';
 import { subtasksOf } from '../insight/faults/subtasks';
 import { findingsOf } from '../insight/findings';
 import { healthAt, healthOf } from '../insight/health/charts';
+import { sourceProfile } from '../insight/import-preview';
+import { sweepSuggestions } from '../insight/what-if/sweep';
 import { explain } from '../insight/why';
 import { search } from '../insight/why/search';
 import { cursorFor, placeOf } from '../replay/cursor';
@@ -36,6 +38,8 @@ const QUERIES = {
   editedSource,
   explain,
   search,
+  profile: sourceProfile,
+  sweepSuggestions: (run: Run) => sweepSuggestions(run),
   state: stateOf,
   output: sinkOutputOf,
   crashes: (run: Run) => crashesOf(run),

@@ -1,6 +1,8 @@
+import { BadInput } from '../base/problem';
 import { finish } from '../base/work';
 import { runPipeline } from '../engine/run';
 import { inlineLoader } from '../input/inline-loader';
+import { previewImport } from '../insight/import-preview';
 import { resultOf } from '../insight/result';
 
 /** A source of inline rows with the fields `ts` and `at`, and `p` if they have partitions. */
@@ -38,3 +40,10 @@ export function windowed(events, { source = {}, watermark = {}, window = {}, sin
 
 export const runOf = (pipeline) => finish(runPipeline(pipeline, inlineLoader));
 export const resultFor = (pipeline) => resultOf(runOf(pipeline));
+
+/** The pipeline that an import would build on a source. */
+export function guessedPipeline(loader, source) {
+  const { pipeline, problem } = finish(previewImport({ loader }, { source }));
+  if (!pipeline) throw new BadInput(problem);
+  return pipeline;
+}

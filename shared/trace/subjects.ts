@@ -6,7 +6,7 @@ import type { Run } from './run';
 
 /**
  * What a record is about, whatever its values. A replay makes new records, and this is how to tell that one
- * stands for another. It is the same in every run on the same graph and rows.
+ * stands for another. It is the same in every run with that node and those rows.
  */
 export interface Subject {
   /** A source row, a pair, or for a pane, its node and key. */
@@ -29,13 +29,13 @@ export function subjectOf(run: Run, record: number): Subject {
     // An enriched row is the same result whichever version it met.
     const sides = records.parents(origin).slice(0, isA(node, enrich) ? 1 : 2);
     const names = sides.map((side) => exactName(subjectOf(run, side)));
-    return { name: `${node.index}(${names.join()})`, ...ALL_TIME };
+    return { name: `${node.id}(${names.join()})`, ...ALL_TIME };
   }
   const log = logs[node.index]!;
   const entry = log.panes.entry.at(log.paneIndex(origin));
   const { time, window: shape } = node.settings;
   return {
-    name: `${node.index}${identity(keys.valuesOf(log.entries.key.at(entry)))}`,
+    name: `${node.id}${identity(keys.valuesOf(log.entries.key.at(entry)))}`,
     start: log.entries.start.at(entry),
     end: log.entries.end.at(entry),
     drifts: time === 'processing' ? 'clock' : shape.kind === 'session' ? 'session' : undefined,

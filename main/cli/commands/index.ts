@@ -4,6 +4,10 @@ import type { Command } from 'commander';
 export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   open: () => import('./open'),
   run: () => import('./run'),
+  check: () => import('./check'),
+  new: () => import('./new'),
+  why: () => import('./why'),
+  sweep: () => import('./sweep'),
   'crash-test': () => import('./crash-test'),
   export: () => import('./export'),
   serve: () => import('./serve'),

@@ -1,0 +1,88 @@
+import { roughDuration } from '../../../shared/base/duration';
+import { BadInput } from '../../../shared/base/problem';
+import { asText } from '../../../shared/base/values';
+import { didYouMean, list, quote } from '../../../shared/base/words';
+import { finish } from '../../../shared/base/work';
+import { parseValues, sweep, withPoint, type Axis } from '../../../shared/insight/what-if/sweep';
+import { checkPipeline } from '../../../shared/model/graph';
+import type { Pipeline } from '../../../shared/model/pipeline';
+import { runSettings } from '../../../shared/model/run-settings';
+import { nodeType } from '../../../shared/nodes/registry';
+import { print, printJson } from '../output';
+import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';
+import { table } from '../table';
+
+/** `NODE.FIELD=A,B,C`. An id may hold dots itself, so the longest that fits is taken. */
+function axisOf(pipeline: Pipeline, text: string): Axis {
+  const [, target, listed] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  const values = parseValues(listed ?? '');
+  if (target === undefined || values.length === 0)
+    throw new BadInput({
+      message: `--set needs NODE.FIELD=A,B,C, such as wm.delay=0,5s,1m, not ${quote(text)}.`,
+    });
+  const node = pipeline.nodes
+    .filter(({ id }) => target.startsWith(`${id}.`))
+    .sort((a, b) => b.id.length - a.id.length)[0];
+  if (!node && !target.startsWith('run.')) {
+    throw new BadInput({
+      message: `--set ${quote(target)} names no node. The nodes are ${list(
+        pipeline.nodes.map(({ id }) => quote(id)),
+        'and',
+        12,
+      )}; run.FIELD is a setting of the run.`,
+    });
+  }
+  const path = target
+    .slice((node?.id ?? 'run').length + 1)
+    .split('.')
+    .map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  const axis = { node: node?.id, path, values };
+  // A misspelt setting would give the same result for every value.
+  const known = checkPipeline(pipeline).notices.length;
+  const unknown = checkPipeline(withPoint(pipeline, [axis], values[0]!)).notices;
+  const names = Object.keys((node ? nodeType(node.type)?.settings : runSettings) ?? {});
+  if (unknown.length > known)
+    throw new BadInput({
+      node: node?.id,
+      message: `--set names no setting ${quote(path.join('.'))}.${didYouMean(
+        String(path[0]),
+        names.filter((name) => name !== path[0]),
+      )}`,
+    });
+  return axis;
+}
+
+export const command = pipelineCommand(
+  'sweep',
+  'run a pipeline with each of some values, and print what each loses and costs',
+)
+  .requiredOption(
+    '--set <NODE.FIELD=A,B,C>',
+    'a setting and its values; give it twice for every pair',
+    (text, earlier?: string[]) => [...(earlier ?? []), text],
+  )
+  .option('--json', 'print the points as JSON')
+  .action((file: string, options: Overrides & { set: string[]; json?: boolean }) =>
+    withPipeline(file, options, ({ pipeline, loader }) => {
+      const axes = options.set.map((text) => axisOf(pipeline, text));
+      const points = finish(sweep({ loader }, { pipeline, axes }));
+      if (options.json) return printJson(points);
+      const header = [
+        ...options.set.map((text) => text.split('=')[0]!),
+        'rows dropped',
+        'wrong windows',
+        'latency',
+        'peak state',
+        'left open',
+      ];
+      const rows = points.map(({ value, late, wrongWindows, latency, peakState, open }) => [
+        ...[value].flat().map(asText),
+        late,
+        wrongWindows,
+        latency === null ? '-' : roughDuration(latency),
+        peakState,
+        open,
+      ]);
+      return print(table(header, rows));
+    }),
+  );

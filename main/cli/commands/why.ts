@@ -1,0 +1,72 @@
+import { InvalidArgumentError } from 'commander';
+import { BadInput } from '../../../shared/base/problem';
+import { plainText } from '../../../shared/base/sentence';
+import { count, quote } from '../../../shared/base/words';
+import { finish } from '../../../shared/base/work';
+import { runPipeline } from '../../../shared/engine/run';
+import { explainRow } from '../../../shared/insight/why';
+import type { Explanation } from '../../../shared/insight/why/explanation';
+import { NEVER } from '../../../shared/trace/frames';
+import { firstReadOf } from '../../../shared/trace/lineage';
+import { print, printJson } from '../output';
+import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';
+import { table } from '../table';
+
+function rowNumber(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
+  return Number(text);
+}
+
+function* explanationLines({ title, mark, about, verdict, figures, causes }: Explanation): Generator<string> {
+  yield `${title} (${[`at ${mark.node}`, about].filter(Boolean).join(' · ')})`;
+  yield plainText(verdict);
+  yield '';
+  const rows = figures.map(({ name, value, note }) => [name, plainText([value]), note]);
+  yield* table(['', '', ''], rows)
+    .slice(2)
+    .map((line) => `  ${line}`);
+  yield '';
+  yield* causes.map(({ sentence }, index) => `  ${index + 1}. ${plainText(sentence)}`);
+}
+
+export const command = pipelineCommand('why', 'print what became of one row, and why')
+  .requiredOption('--row <n>', "the row's place in its source, counted from 1", rowNumber)
+  .option('--source <id>', 'the source (default: the first)')
+  .option('--json', 'print the explanations as JSON')
+  .action((file: string, options: Overrides & { row: number; source?: string; json?: boolean }) =>
+    withPipeline(file, options, ({ pipeline, loader }) => {
+      const run = finish(runPipeline(pipeline, loader));
+      const id = options.source ?? pipeline.nodes.find(({ type }) => type === 'source')!.id;
+      const events = run.sources.get(run.node(id)?.index ?? -1);
+      if (!events) throw new BadInput({ message: `There is no source ${quote(id)}.` });
+      if (options.row > events.table.length)
+        throw new BadInput({
+          node: id,
+          message: `It has ${count(events.table.length, 'row')}, so there is no row ${options.row}.`,
+        });
+      const explanations = explainRow(run, run.node(id)!, options.row - 1);
+      if (options.json) {
+        return printJson(
+          explanations.map(({ mark, title, verdict, causes }) => ({
+            node: mark.node,
+            title,
+            verdict: plainText(verdict),
+            causes: causes.map(({ sentence }) => plainText(sentence)),
+          })),
+        );
+      }
+      if (explanations.length > 0)
+        return print(
+          explanations.flatMap((each, index) => [...(index > 0 ? [''] : []), ...explanationLines(each)]),
+        );
+      const cause = !events.order.includes(options.row - 1)
+        ? 'was skipped, since its time cannot be read'
+        : firstReadOf(
+              run,
+              run.records.sources.find((each) => each.node === run.node(id)!.index)!.first + options.row - 1,
+            ) === NEVER
+          ? 'was never read: the job was down or its partition paused when it came'
+          : 'was read, but a crash lost it on its way';
+      return print([`Row ${options.row} ${cause}.`]);
+    }),
+  );

@@ -1,0 +1,181 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import { describeProblem } from '../../shared/base/problem';
+import { readField } from '../../shared/base/values';
+import { capitalise, count, shorten } from '../../shared/base/words';
+import { sourceSettings } from '../../shared/input/source-settings';
+import type { ImportPreview } from '../../shared/insight/import-preview';
+import { field } from '../../shared/model/settings';
+import { fileName } from '../files/paths';
+import { Form } from '../settings/Form';
+import { textOf, type Scope } from '../settings/scope';
+import { useJob } from '../state/query';
+import { Button } from '../ui/Button';
+import { Dialog } from '../ui/Dialog';
+import { entriesOf } from '../ui/panels';
+import { ProgressBar } from '../ui/ProgressBar';
+import { Empty } from '../ui/Text';
+import { Profile } from './Profile';
+
+export interface Imported {
+  preview: ImportPreview;
+  /** Whether to build a new pipeline, rather than feed a source of the open one. */
+  fresh: boolean;
+}
+
+interface ImportProps {
+  file: string;
+  /** The name of the source that could take the rows. */
+  into?: string;
+  /** Whether the user asked to feed that source. */
+  feeding: boolean;
+  close: (imported?: Imported) => void;
+}
+
+const { eventTime, arrivalTime, partition, timeFormat, timeZone, decimalMark, skipUnreadable } =
+  sourceSettings;
+const SETTINGS = {
+  eventTime,
+  arrivalTime,
+  partition,
+  key: field('Key', 'Windows are kept for each value of this field.').optional('none'),
+  timeFormat,
+  timeZone,
+  decimalMark,
+  skipUnreadable,
+};
+const ROLES = { eventTime: 'Event time', arrivalTime: 'Arrival', partition: 'Partition', key: 'Key' };
+const COLUMNS_SHOWN = 40;
+
+export function ImportDialog({ file, into, feeding, close }: ImportProps): ReactNode {
+  const [chosen, setChosen] = useState<Record<string, unknown>>({});
+  const { start, cancel, result, progress, problem: failure } = useJob('import');
+  const [preview, setPreview] = useState(result);
+  if (result && result !== preview) setPreview(result);
+  useEffect(() => {
+    const { key, ...source } = chosen;
+    start({ source: { file, ...source }, key: key as string | null | undefined });
+  }, [start, file, chosen]);
+
+  const choose = (name: string, value: unknown): void =>
+    setChosen((before) => ({ ...before, [name]: value ?? null }));
+  const written: Record<string, unknown> = { ...preview?.source, key: preview?.key };
+  const problem = failure ?? preview?.problem;
+  const scope: Scope = {
+    write: ([name], value) => choose(String(name), value),
+    problems: [],
+    fields: preview?.fields,
+  };
+  const take = (fresh: boolean, title: string): ReactNode => (
+    <Button
+      key={title}
+      look={fresh === feeding ? 'plain' : 'primary'}
+      disabled={!result?.pipeline}
+      onClick={() => close({ preview: result!, fresh })}
+    >
+      {title}
+    </Button>
+  );
+  const buttons = [
+    ...(into === undefined ? [] : [take(false, `Use in ${shorten(into, 24)}`)]),
+    take(true, 'Build a pipeline'),
+  ];
+  const footer = (
+    <>
+      {progress && progress.done > 0 && <ProgressBar progress={progress} />}
+      <Button
+        onClick={() => {
+          cancel();
+          close();
+        }}
+      >
+        Cancel
+      </Button>
+      {feeding ? buttons.toReversed() : buttons}
+    </>
+  );
+  return (
+    <Dialog title={`Import ${fileName(file)}`} width={940} footer={footer}>
+      {preview && <Sample preview={preview} written={written} />}
+      {problem && (
+        <div className="import-problem" role="alert">
+          <p>{describeProblem({ ...problem, file: undefined, setting: undefined })}</p>
+          {problem.message.includes('day-first') &&
+            ['day-first', 'month-first'].map((order) => (
+              <Button key={order} onClick={() => choose('timeFormat', order)}>
+                {capitalise(order.replace('-', ' '))}
+              </Button>
+            ))}
+          {problem.message.includes('skipUnreadable') && (
+            <Button onClick={() => choose('skipUnreadable', true)}>Skip such rows</Button>
+          )}
+        </div>
+      )}
+      {!preview && !problem && <Empty>Reading…</Empty>}
+      {preview && (
+        <div className="import-halves">
+          <Form settings={SETTINGS} written={written} scope={scope} />
+          <div className="stack">
+            {preview.profile && <Profile profile={preview.profile} />}
+            {preview.notes.map((note) => (
+              <p key={note} className="import-note small">
+                {note}
+              </p>
+            ))}
+          </div>
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
+function Sample({
+  preview,
+  written,
+}: {
+  preview: ImportPreview;
+  written: Record<string, unknown>;
+}): ReactNode {
+  const rolesOf = (name: string): string =>
+    entriesOf(ROLES)
+      .flatMap(([role, title]) => (written[role] === name ? title : []))
+      .join(', ');
+  const leaves = preview.fields.filter(
+    (name) => !preview.fields.some((other) => other.startsWith(`${name}.`)) || rolesOf(name),
+  );
+  const fields = [...leaves.filter(rolesOf), ...leaves.filter((name) => !rolesOf(name))].slice(
+    0,
+    COLUMNS_SHOWN,
+  );
+  return (
+    <>
+      <p className="faint">
+        {preview.format} · {count(preview.rows, 'row')} · {count(leaves.length, 'field')}
+      </p>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls */}
+      <div className="import-sample" role="region" aria-label="First rows" tabIndex={0}>
+        <table className="plain-table">
+          <thead>
+            <tr>
+              {fields.map((name) => (
+                <th key={name}>
+                  <span className="tone-watermark">{rolesOf(name) || '\u00a0'}</span>
+                  <br />
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {preview.sample.slice(0, 4).map((row, index) => (
+              <tr key={index}>
+                {fields.map((name) => (
+                  <td key={name}>{shorten(textOf(readField(row, name) ?? undefined), 32)}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+import { Spline, Trash } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { describeProblem } from '../../shared/base/problem';
+import { withSetting } from '../../shared/model/edits';
+import { edgeInto } from '../../shared/model/graph-edits';
+import { nameOf, type PipelineNode } from '../../shared/model/pipeline';
+import { merged, PLAIN } from '../../shared/model/stream';
+import { whyNotConnect } from '../../shared/model/wiring';
+import { nodeType } from '../../shared/nodes/registry';
+import { connect, deleteSelection } from '../canvas/actions';
+import { NodeIcon } from '../canvas/NodeIcon';
+import { SourceProfile } from '../import/Profile';
+import { useChecked } from '../state/checked';
+import { edit, useDocument } from '../state/document';
+import { Button, IconButton } from '../ui/Button';
+import { Glossed } from '../ui/Glossed';
+import { Menu, MenuItem } from '../ui/Menu';
+import { Section } from '../ui/Text';
+import { Form } from './Form';
+import type { Scope } from './scope';
+import { SourceForm } from './SourceForm';
+import { TextField } from './TextField';
+
+export function NodeSettings({ node }: { node: PipelineNode }): ReactNode {
+  const { id } = node;
+  const type = nodeType(node.type);
+  const pipeline = useDocument((state) => state.pipeline);
+  const checked = useChecked();
+  const problems = checked.problems.filter((problem) => problem.node === id);
+  const inputs = pipeline.edges.flatMap((edge, index) =>
+    edge.to === id ? (checked.streams[index] ?? PLAIN) : [],
+  );
+  const scope: Scope = {
+    write: (path, value) => edit((now) => withSetting(now, id, path, value), `${id} ${path.join()}`),
+    problems,
+    notices: checked.notices.filter((notice) => notice.node === id),
+    fields: inputs.length > 0 ? merged(inputs).fields : undefined,
+  };
+  const general = problems.filter(
+    ({ setting }) => !setting || !type || !Object.hasOwn(type.settings, setting[0]!),
+  );
+  return (
+    <>
+      <Section>
+        <div className="row settings-title">
+          <NodeIcon type={node.type} />
+          <TextField
+            aria-label="Label"
+            value={node.label ?? ''}
+            placeholder={id}
+            onText={(text) => scope.write(['label'], text || undefined)}
+          />
+          <span className="faint">{type?.title}</span>
+          <IconButton icon={Trash} label="Delete this node" hint="Delete" onClick={deleteSelection} />
+        </div>
+        {type && (
+          <p className="soft">
+            <Glossed text={type.purpose} />
+          </p>
+        )}
+        {general.map((problem) => (
+          <p key={problem.message} className="form-problem" role="alert">
+            {describeProblem({ ...problem, node: undefined })}
+          </p>
+        ))}
+      </Section>
+      {type && (
+        <Section>
+          {node.type === 'source' ? (
+            <SourceForm node={node} scope={scope} />
+          ) : (
+            <Form settings={type.settings} written={node} scope={scope} />
+          )}
+        </Section>
+      )}
+      {node.type === 'source' && <SourceProfile id={id} />}
+      {type && type.outputs !== 'none' && (
+        <Section>
+          <div className="row">
+            <WireMenu from={id} title="Wire to…" />
+            {type.outputs === 'main and late' && (
+              <WireMenu from={id} output="late" title="Wire late output to…" />
+            )}
+          </div>
+        </Section>
+      )}
+    </>
+  );
+}
+
+/** Wiring without a mouse. */
+function WireMenu({ from, output, title }: { from: string; output?: string; title: string }): ReactNode {
+  const pipeline = useDocument((state) => state.pipeline);
+  const [open, setOpen] = useState(false);
+  const edges = (open ? pipeline.nodes : []).map((to) => ({
+    to,
+    edge: edgeInto(pipeline, { from, output }, to),
+  }));
+  const possible = edges.filter(({ edge }) => !whyNotConnect(pipeline.nodes, pipeline.edges, edge));
+  return (
+    <Menu trigger={<Button icon={Spline}>{title}</Button>} onOpenChange={setOpen}>
+      {possible.map(({ to, edge }) => (
+        <MenuItem key={to.id} hint={edge.input} onSelect={() => connect(edge)}>
+          {nameOf(to)}
+        </MenuItem>
+      ))}
+      {possible.length === 0 && (
+        <MenuItem disabled onSelect={() => undefined}>
+          No node has a free input
+        </MenuItem>
+      )}
+    </Menu>
+  );
+}

@@ -1,0 +1,197 @@
+import { Plus, X } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { formatDuration } from '../../shared/base/duration';
+import { isRow, type Value } from '../../shared/base/values';
+import { freeId } from '../../shared/model/edits';
+import { Button, IconButton } from '../ui/Button';
+import { Select } from '../ui/Select';
+import { ExpressionField } from './ExpressionField';
+import { isWithin, textOf, type ControlProps } from './scope';
+import { TextField } from './TextField';
+
+// The controls for settings that hold one value.
+
+const has = ({ scope, path }: ControlProps): boolean =>
+  scope.problems.some((problem) => isWithin(path, problem));
+
+export function Typed(props: ControlProps): ReactNode {
+  const {
+    setting: { about, schema },
+    value,
+    path,
+    scope,
+    id,
+  } = props;
+  const { kind } = about.control;
+  const isNumeric = kind === 'number' || kind === 'duration' || kind === 'instant';
+  const read = (text: string): unknown =>
+    text.trim() === ''
+      ? undefined
+      : isNumeric && /^-?\d+(\.\d+)?$/.test(text.trim())
+        ? Number(text)
+        : text.trim();
+  const show = (of: unknown): string =>
+    kind === 'duration' && typeof of === 'number' ? formatDuration(of) : textOf(of);
+  // A bare number is milliseconds, and is more likely the start of "5s".
+  const isSound = (text: string): boolean =>
+    schema.safeParse(read(text)).success && !(kind === 'duration' && /^-?[1-9]\d*$/.test(text));
+  return (
+    <>
+      <TextField
+        id={id}
+        value={show(value)}
+        placeholder={about.unset ?? show(about.fallback)}
+        aria-invalid={has(props)}
+        list={kind === 'timeZone' ? `${id}-zones` : undefined}
+        isSound={isSound}
+        onText={(text) => scope.write(path, read(text))}
+      />
+      {kind === 'timeZone' && (
+        <datalist id={`${id}-zones`}>
+          {Intl.supportedValuesOf('timeZone').map((zone) => (
+            <option key={zone}>{zone}</option>
+          ))}
+        </datalist>
+      )}
+    </>
+  );
+}
+
+export function Toggle({ setting: { about }, value, path, scope, id }: ControlProps): ReactNode {
+  return (
+    <input
+      id={id}
+      type="checkbox"
+      checked={(value ?? about.fallback) === true}
+      onChange={({ target }) =>
+        scope.write(path, target.checked === about.fallback ? undefined : target.checked)
+      }
+    />
+  );
+}
+
+export function Choice(props: ControlProps & { options: Readonly<Record<string, string>> }): ReactNode {
+  const {
+    setting: { about },
+    value,
+    path,
+    scope,
+    id,
+    options,
+  } = props;
+  return (
+    <Select
+      id={id}
+      aria-invalid={has(props)}
+      options={options}
+      value={textOf(value ?? about.fallback)}
+      none={about.unset}
+      onChoose={(chosen) => scope.write(path, chosen || undefined)}
+    />
+  );
+}
+
+export function FieldChoice(props: ControlProps): ReactNode {
+  const { fields } = props.scope;
+  return fields ? (
+    <Choice {...props} options={Object.fromEntries(fields.map((field) => [field, field]))} />
+  ) : (
+    <Typed {...props} />
+  );
+}
+
+/** One field or several. A file writes one as a plain name. */
+export function FieldChoices(props: ControlProps): ReactNode {
+  const { setting, value, path, scope, id } = props;
+  const names = value === undefined ? [] : [value].flat();
+  const [adding, setAdding] = useState(false);
+  const write = (index: number, name: unknown): void => {
+    const next = name === undefined ? names.toSpliced(index, 1) : names.toSpliced(index, 1, name);
+    scope.write(path, next.length > 1 ? next : next[0]);
+    setAdding(false);
+  };
+  const shown = adding || names.length === 0 ? [...names, undefined] : names;
+  return (
+    <div className="form-stack">
+      {shown.map((name, index) => (
+        <div key={index} className="form-line">
+          {index > 0 && (
+            <label className="visually-hidden" htmlFor={`${id}-${index}`}>
+              {setting.about.label} {index + 1}
+            </label>
+          )}
+          <FieldChoice
+            {...props}
+            id={index > 0 ? `${id}-${index}` : id}
+            value={name}
+            scope={{ ...scope, write: (_, chosen) => write(index, chosen) }}
+          />
+          {index > 0 ? (
+            <IconButton icon={X} label="Remove this field" onClick={() => write(index, undefined)} />
+          ) : (
+            <IconButton
+              icon={Plus}
+              label="Add a field"
+              disabled={name === undefined}
+              onClick={() => setAdding(true)}
+            />
+          )}
+        </div>
+      ))}
+    </div>
+  );
+}
+
+export function ExpressionControl({ setting, value, path, scope, id }: ControlProps): ReactNode {
+  const remark = scope.notices?.find((notice) => isWithin(path, notice));
+  return (
+    <ExpressionField
+      id={id}
+      label={setting.about.label}
+      value={textOf(value)}
+      fields={scope.fields}
+      remark={remark}
+      onText={(text) => scope.write(path, text)}
+    />
+  );
+}
+
+export function Assignments({ value, path, scope }: ControlProps): ReactNode {
+  const pairs = Object.entries(isRow(value) ? value : {});
+  const write = (next: [string, Value][]): void => scope.write(path, Object.fromEntries(next));
+  const free = (name: string): string =>
+    freeId({ nodes: pairs.map(([id]) => ({ id, type: '' })) }, name).replace(/-(\d+)$/, '$1');
+  const isFree = (name: string): boolean => name !== '' && pairs.every(([other]) => other !== name);
+  return (
+    <div className="form-stack">
+      {pairs.map(([name, text], index) => (
+        <div key={index} className="card form-stack">
+          <div className="form-line">
+            <TextField
+              aria-label="Field to set"
+              value={name}
+              onText={(next) => isFree(next) && write(pairs.with(index, [next, text]))}
+            />
+            =
+            <IconButton icon={X} label={`Remove ${name}`} onClick={() => write(pairs.toSpliced(index, 1))} />
+          </div>
+          <ExpressionField
+            label={`Expression for ${name}`}
+            value={textOf(text)}
+            fields={scope.fields}
+            remark={scope.notices?.find((notice) => isWithin([...path, name], notice))}
+            onText={(next) => write(pairs.with(index, [name, next]))}
+          />
+        </div>
+      ))}
+      <Button
+        icon={Plus}
+        onClick={() =>
+          write([...pairs, [isFree(free('field')) ? free('field') : `field${pairs.length + 1}`, 'null']])
+        }
+      >
+        Set a field
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,41 @@
+import type { Problem, SettingPath } from '../../shared/base/problem';
+import { valueAt } from '../../shared/model/edits';
+import { Setting, type Settings } from '../../shared/model/settings';
+
+/** What a form edits: a node, the run, or anything else that has settings. */
+export interface Scope {
+  /** `undefined` removes the setting. */
+  write(path: SettingPath, value: unknown): void;
+  /** Their `setting` is a path within what is edited. */
+  problems: readonly Problem[];
+  notices?: readonly Problem[];
+  /** The fields of the records that reach it, if they are known. */
+  fields?: readonly string[];
+}
+
+export interface ControlProps {
+  setting: Setting<unknown>;
+  value: unknown;
+  path: SettingPath;
+  scope: Scope;
+  /** For its label. */
+  id: string;
+}
+
+export function isWithin(path: SettingPath, { setting = [] }: Problem): boolean {
+  return path.every((step, index) => setting[index] === step);
+}
+
+/** A value as a field shows it. */
+export function textOf(value: unknown): string {
+  return value === undefined ? '' : typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** The settings that a new item or variant starts with: those that it shares with `before`, and examples of the needed rest. */
+export function startingValues(settings: Settings, before?: unknown): Record<string, unknown> {
+  const values = Object.entries(settings).map(([name, { about }]) => {
+    const needed = about.fallback === undefined && about.unset === undefined;
+    return [name, valueAt(before, [name]) ?? (needed ? about.example : undefined)] as const;
+  });
+  return Object.fromEntries(values.filter(([, value]) => value !== undefined));
+}

@@ -1,0 +1,48 @@
+import { ceilTo, DAY, formatDuration, HOUR, MINUTE, SECOND } from '../../base/duration';
+import { freeId, withSettings } from '../../model/edits';
+import type { GraphNode } from '../../model/graph';
+import { withAdded } from '../../model/graph-edits';
+import type { Pipeline, PipelineNode } from '../../model/pipeline';
+import { Run } from '../../trace/run';
+
+/** An edit that may help with a finding. Only a run tells whether it does. */
+export interface Candidate {
+  title: string;
+  pipeline: Pipeline;
+  /** What it gained, if that is not simply less of the finding. Undefined for nothing. */
+  gain?: (after: Run) => string | undefined;
+  /** A price that a run does not show. */
+  catch?: string;
+}
+
+export type Remedy = (run: Run, node: GraphNode) => Candidate[];
+
+/** The next duration that a person would type: whole seconds under two minutes, then whole minutes, and so on. */
+export function roundUp(duration: number): number {
+  const step =
+    [DAY, HOUR, MINUTE].find((unit) => duration >= 2 * unit) ?? (duration >= SECOND ? SECOND : 100);
+  return ceilTo(duration, step);
+}
+
+/** The same settings on several nodes. */
+export function withEach(
+  pipeline: Pipeline,
+  nodes: readonly GraphNode[],
+  settings: Readonly<Record<string, unknown>>,
+): Pipeline {
+  return nodes.reduce((edited, { id }) => withSettings(edited, id, settings), pipeline);
+}
+
+/** Puts a new node straight after another, on all its main edges. */
+export function withAfter(pipeline: Pipeline, after: string, written: PipelineNode): Pipeline {
+  const id = freeId(pipeline, written.id);
+  const edges = pipeline.edges.map((edge) =>
+    edge.from === after && !edge.output ? { ...edge, from: id } : edge,
+  );
+  return withAdded({ ...pipeline, edges }, { nodes: [{ ...written, id }], edges: [{ from: after, to: id }] });
+}
+
+/** A setting that changes from one duration to another. */
+export function change(label: string, from: number, to: number): string {
+  return `${label} ${formatDuration(from)} → ${formatDuration(to)}`;
+}

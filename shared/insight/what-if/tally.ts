@@ -1,0 +1,70 @@
+import type { GraphNode } from '../../model/graph';
+import { sampleOf } from '../../timeline/viewport';
+import { NEVER } from '../../trace/frames';
+import { visibleRows } from '../../trace/output';
+import { Run } from '../../trace/run';
+import { exactName, subjectOf } from '../../trace/subjects';
+import { peakStateOf } from '../health/peak-state';
+import { drainFrame, endingOf } from '../reading/ending';
+import { lateCounts } from '../result';
+
+/** The few numbers by which two versions of a pipeline are weighed. */
+export interface Tally {
+  /** Rows dropped as late. */
+  late: number;
+  /** On average, from a window's end until it fires, or a waiting row's time until it leaves. Null if nothing did. */
+  latency: number | null;
+  /** The most windows and kept records held at once. */
+  peakState: number;
+  /** Windows and rows that still waited for the watermark when the input ended. */
+  open: number;
+}
+
+export const statefulNodes = (run: Run): GraphNode[] =>
+  run.graph.nodes.filter(({ type }) => type.group === 'Stateful');
+
+/** The indexes into a node's `sent` of the results that it gave of its own accord: no drain, no early or late pane. */
+export function timelyResults(run: Run, node: GraphNode): number[] {
+  const log = run.logs[node.index]!;
+  const end = run.graph.run.engine === 'batch' ? NEVER : (drainFrame(log) ?? NEVER);
+  return sampleOf([0, log.sent.frame.countUpTo(end - 1)], Infinity).filter((index) => {
+    const pane = node.type.name === 'window' ? run.records.pane(log.sent.record.at(index)) : undefined;
+    return !pane || (pane.timing === 'on-time' && !pane.retraction);
+  });
+}
+
+export function tallyOf(run: Run): Tally {
+  const stateful = statefulNodes(run);
+  let [waited, results] = [0, 0];
+  for (const node of stateful.filter(({ type }) => type.name !== 'dedupe')) {
+    const { sent } = run.logs[node.index]!;
+    for (const index of timelyResults(run, node)) {
+      const wait =
+        run.frames.at.at(sent.frame.at(index)) -
+        run.records.time(sent.record.at(index)) -
+        Number(node.type.name === 'window');
+      if (Number.isFinite(wait)) [waited, results] = [waited + wait, results + 1];
+    }
+  }
+  return {
+    late: Object.values(lateCounts(run)).reduce((sum, each) => sum + each, 0),
+    latency: results === 0 ? null : Math.round(waited / results),
+    peakState: peakStateOf(run).value,
+    open: stateful.reduce((sum, node) => sum + endingOf(run, node).waiting.length, 0),
+  };
+}
+
+/** When each result first came out of a stateful node, or showed at a sink. */
+export function resultTimes(run: Run, node: GraphNode): Map<string, number> {
+  const { sent } = run.logs[node.index]!;
+  const results =
+    node.type.outputs === 'none'
+      ? visibleRows(run, node)
+      : timelyResults(run, node).map((index) => ({
+          record: sent.record.at(index),
+          at: run.frames.at.at(sent.frame.at(index)),
+        }));
+  const times = new Map<string, number>();
+  for (const { record, at } of results.toReversed()) times.set(exactName(subjectOf(run, record)), at);
+  return times;
+}
