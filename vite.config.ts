@@ -29,6 +29,10 @@ export default defineConfig(({ mode }) => ({
         assetsInlineLimit: 0,
         // It is read from the local disk, so size costs little.
         chunkSizeWarningLimit: 4000,
+        // Libraries carry directives for React's server and compiler, neither of which is in use.
+        rolldownOptions: {
+          onwarn: (warning, warn) => warning.code !== 'MODULE_LEVEL_DIRECTIVE' && warn(warning),
+        },
       },
     },
     main: {

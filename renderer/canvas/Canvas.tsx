@@ -166,7 +166,7 @@ function Flow(): ReactNode {
         disableKeyboardA11y
         attributionPosition="bottom-right"
       >
-        <Background gap={16} />
+        <Background gap={16} size={1.5} />
         <CanvasBar />
       </ReactFlow>
       {opening > 0 && nodes.length === 0 && (

@@ -76,7 +76,9 @@ function NodeNumbers({ id }: { id: string }): ReactNode {
       {status.watermark !== undefined && (
         <p className="node-watermark" title={`Its watermark: ${formatTime(status.watermark, style)}`}>
           {!style.dated && <NodeIcon type="watermark" />}
-          <span className="truncate">{formatTime(status.watermark, style)}</span>
+          <span className="truncate" data-dated={style.dated}>
+            {formatTime(status.watermark, style)}
+          </span>
         </p>
       )}
       {status.lines.map((line) => (

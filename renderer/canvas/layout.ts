@@ -1,6 +1,7 @@
 import { Graph, layout } from '@dagrejs/dagre';
 import { memo } from '../../shared/base/memo';
 import type { Pipeline, PipelineNode } from '../../shared/model/pipeline';
+import type { Size } from '../ui/use-size';
 
 export interface Position {
   x: number;
@@ -75,7 +76,10 @@ export function withRoomFor(pipeline: Pipeline, id: string): Pipeline {
   return { ...pipeline, nodes };
 }
 
-export function heightOf(pipeline: Pipeline): number {
-  const tops = placed(pipeline).nodes.map((node) => node.position!.y);
-  return tops.length === 0 ? 0 : Math.max(...tops) - Math.min(...tops) + NODE_SIZE.height;
+/** Undefined for an empty one. */
+export function sizeOfGraph(pipeline: Pipeline): Size | undefined {
+  const positions = placed(pipeline).nodes.map((node) => node.position!);
+  const reach = (axis: keyof Position): number =>
+    Math.max(...positions.map((at) => at[axis])) - Math.min(...positions.map((at) => at[axis]));
+  return positions[0] && { width: reach('x') + NODE_SIZE.width, height: reach('y') + NODE_SIZE.height };
 }

@@ -1,7 +1,8 @@
-import { Crosshair, Info, TriangleExclamationPoint } from 'lucide-react';
+import { Check, Crosshair, Info, TriangleExclamationPoint } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { capitalise } from '../../shared/base/words';
 import type { Finding } from '../../shared/insight/findings/finding';
+import { SourceProfile } from '../import/Profile';
 import { useQuery } from '../state/query';
 import { useView } from '../state/view';
 import { pause } from '../transport/playback';
@@ -22,9 +23,33 @@ function jumpToFinding({ mark, frame, node }: Finding): void {
 
 export function FindingsTab(): ReactNode {
   const findings = useQuery('findings', undefined);
+  const files = useQuery('fileNotes', undefined);
   if (!findings) return <Empty>Findings appear here once the pipeline runs.</Empty>;
-  if (findings.length === 0)
-    return <Empty>Nothing to report: no row was lost, and no window is stuck.</Empty>;
+  return (
+    <>
+      {findings.every(({ severity }) => severity === 'notice') && (
+        <Section>
+          <p className="row">
+            <Check aria-hidden className="tone-on-time" /> No warning: these settings suit these rows.
+          </p>
+        </Section>
+      )}
+      <Findings findings={findings} />
+      {files?.map(({ id, name, oddities }) => (
+        <Section key={id} title={`About ${name}`}>
+          {oddities.map((oddity) => (
+            <p key={oddity} className="soft">
+              {oddity}
+            </p>
+          ))}
+          <SourceProfile id={id} />
+        </Section>
+      ))}
+    </>
+  );
+}
+
+function Findings({ findings }: { findings: readonly Finding[] }): ReactNode {
   return findings.map((finding, index) => (
     <Section key={`${finding.code} ${finding.node} ${index}`}>
       <div className="row finding" data-severity={finding.severity}>

@@ -90,11 +90,5 @@ export function Profile({
 
 export function SourceProfile({ id }: { id: string }): ReactNode {
   const profile = useQuery('profile', id);
-  return (
-    profile && (
-      <Section title="Out of order">
-        <Profile profile={profile} />
-      </Section>
-    )
-  );
+  return profile && <Profile profile={profile} />;
 }

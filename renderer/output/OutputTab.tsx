@@ -27,18 +27,28 @@ const TONES: Partial<Record<Status, string>> = {
 const COLUMNS: TableColumn<OutputRow>[] = [
   {
     title: 'Written',
-    cell: ({ text, time, retraction }) => (
-      <span title={`${time}: ${text}`}>{retraction ? <s>{text}</s> : text}</span>
+    cell: ({ name, text, retraction }) => (
+      <span title={text}>
+        {name}
+        <br />
+        {retraction ? <s>{text}</s> : <span className="soft">{text}</span>}
+      </span>
     ),
   },
   {
     title: 'Reader',
     width: '88px',
     align: 'right',
-    cell: ({ status, seen }) => (
-      <span className={TONES[status] ?? 'faint'}>
-        {seen && !TONES[status]?.match(/on-time|late/) ? `seen, ${status}` : status}
-      </span>
+    cell: ({ status, seen, time }) => (
+      <>
+        <span className={TONES[status] ?? 'faint'}>
+          {seen && status === 'aborted' ? 'seen, aborted' : status}
+        </span>
+        <br />
+        <span className="faint" title={`Written at ${time}`}>
+          {time.replace(/^.* /, '')}
+        </span>
+      </>
     ),
   },
 ];
@@ -104,6 +114,7 @@ export function OutputTab(): ReactNode {
         <VirtualTable
           label="Output"
           columns={COLUMNS}
+          rowHeight={42}
           rows={output.rows}
           offset={output.offset}
           total={output.total}

@@ -73,7 +73,11 @@ export function NodeSettings({ node }: { node: PipelineNode }): ReactNode {
           )}
         </Section>
       )}
-      {node.type === 'source' && <SourceProfile id={id} />}
+      {node.type === 'source' && problems.length === 0 && (
+        <Section title="Out of order">
+          <SourceProfile id={id} />
+        </Section>
+      )}
       {type && type.outputs !== 'none' && (
         <Section>
           <div className="row">

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
-import { Canvas } from '../canvas/Canvas';
 import { Transport } from '../transport/Transport';
-import { Boundary } from '../ui/Boundary';
 import { Dialogs } from '../ui/Dialog';
 import { Toasts } from '../ui/Toasts';
+import { CanvasPanel } from './CanvasPanel';
 import { Inspector } from './Inspector';
 import { LowerPanel } from './LowerPanel';
 import { SidePanel } from './SidePanel';
@@ -21,11 +20,7 @@ export function App(): ReactNode {
           <Separator className="shell-separator" aria-label="Resize the palette" />
           <Panel minSize={420}>
             <Group orientation="vertical">
-              <Panel defaultSize={214} minSize={120} groupResizeBehavior="preserve-pixel-size">
-                <Boundary>
-                  <Canvas />
-                </Boundary>
-              </Panel>
+              <CanvasPanel />
               <Separator className="shell-separator" aria-label="Resize the canvas" />
               <Panel minSize={120}>
                 <LowerPanel />

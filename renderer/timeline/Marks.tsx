@@ -60,6 +60,7 @@ export function Bars({
                   rx={6}
                 />
               )}
+              <rect className="plot-tag-ground" {...rect} rx={4} />
               <rect {...rect} rx={4} />
               <text x={rect.x + rect.width / 2} y={y + 3.7}>
                 {tag.text}

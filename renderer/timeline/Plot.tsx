@@ -13,7 +13,7 @@ import { Sentence } from '../ui/Text';
 import { useSize, type Size } from '../ui/use-size';
 import { Axes, CursorLine } from './Axes';
 import { Callouts } from './Callouts';
-import { clamp, MARGIN, scalesFor, snapped, type Rect } from './geometry';
+import { clamp, MARGIN, scalesFor, snapped } from './geometry';
 import { Ground } from './Ground';
 import { targetAt, type Target } from './hit';
 import { Lanes, lanesHeight } from './Lanes';
@@ -71,7 +71,7 @@ function SizedPlot({
   const lit = useMemo(() => new Set(explanation?.records), [explanation]);
   const obstacles = useMemo(
     () => [
-      ...bars.flatMap(({ tags }): Rect[] => tags),
+      ...bars.map(({ left, right, y }) => ({ x: left, y: y - 14, width: right - left, height: 24 })),
       ...(picture?.dots ?? [])
         .slice(0, 400)
         .map(({ time, at }) => ({ x: scales.xOf(time) - 9, y: scales.yOf(at) - 9, width: 18, height: 18 })),

@@ -1,7 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 
-const ROW_HEIGHT = 26;
 const PAGE = 100;
 /** Browsers cannot scroll an element much taller than this many rows. */
 const MAX_ROWS = 1_000_000;
@@ -33,6 +32,7 @@ interface TableProps<Row> {
   rows: readonly Row[];
   offset?: number;
   total?: number;
+  rowHeight?: number;
   onPage?: (offset: number) => void;
   onPick?: (row: Row) => void;
   isPicked?: (row: Row) => boolean;
@@ -40,13 +40,23 @@ interface TableProps<Row> {
 
 /** A table that draws only the rows in view. It fills a flex column. */
 export function VirtualTable<Row>(props: TableProps<Row>): ReactNode {
-  const { label, columns, rows, offset = 0, total = rows.length, onPage, onPick, isPicked } = props;
+  const {
+    label,
+    columns,
+    rows,
+    offset = 0,
+    total = rows.length,
+    rowHeight = 26,
+    onPage,
+    onPick,
+    isPicked,
+  } = props;
   const scroller = useRef<HTMLDivElement>(null);
   // oxlint-disable-next-line react/incompatible-library -- the React compiler is not in use
   const virtual = useVirtualizer({
     count: Math.min(total, MAX_ROWS),
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
+    estimateSize: () => rowHeight,
     overscan: 8,
   });
   const items = virtual.getVirtualItems();
@@ -99,7 +109,7 @@ export function VirtualTable<Row>(props: TableProps<Row>): ReactNode {
               aria-rowindex={index + 2}
               aria-current={isPicked?.(row) || undefined}
               tabIndex={onPick && (index === items[0]!.index ? 0 : -1)}
-              style={{ gridTemplateColumns, position: 'absolute', top: start }}
+              style={{ gridTemplateColumns, position: 'absolute', top: start, height: rowHeight }}
               onClick={() => onPick?.(row)}
               onKeyDown={(event) => onKeyDown(event, row)}
             >

@@ -11,6 +11,7 @@ import { readSettings } from '../model/read-settings';
 import { schemaOf } from '../model/settings';
 import type { JobContext } from '../protocol/job-context';
 import { Run } from '../trace/run';
+import { odditiesOf } from './oddities';
 import { previewSource, type SourcePreview } from './source-preview';
 
 export interface ImportRequest {
@@ -54,7 +55,10 @@ export function* previewImport(
   if (!parsed) return { ...known, problem: problems[0] };
   try {
     const events = yield* context.loader.events(parsed);
-    const notes = events.notes.map(({ message }) => message);
+    const notes = [
+      ...events.notes.map(({ message }) => message),
+      ...odditiesOf(events, parsed, key === undefined ? [] : [key]),
+    ];
     return {
       ...known,
       notes,

@@ -5,6 +5,7 @@ import { subtasksOf } from '../insight/faults/subtasks';
 import { findingsOf } from '../insight/findings';
 import { healthAt, healthOf } from '../insight/health/charts';
 import { sourceProfile } from '../insight/import-preview';
+import { fileNotesOf } from '../insight/oddities';
 import { sweepSuggestions } from '../insight/what-if/sweep';
 import { explain } from '../insight/why';
 import { search } from '../insight/why/search';
@@ -39,6 +40,7 @@ const QUERIES = {
   explain,
   search,
   profile: sourceProfile,
+  fileNotes: (run: Run) => fileNotesOf(run),
   sweepSuggestions: (run: Run) => sweepSuggestions(run),
   state: stateOf,
   output: sinkOutputOf,

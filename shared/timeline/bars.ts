@@ -1,4 +1,5 @@
 import { memo } from '../base/memo';
+import { compareValues } from '../base/values';
 import { shorten } from '../base/words';
 import type { WindowNode } from '../insight/reading/ending';
 import { isA, type GraphNode } from '../model/graph';
@@ -111,6 +112,11 @@ export function barsIn(run: Run, node: GraphNode, lens: Lens, key: string | unde
   const crowded = lengthOfRange(range) > MOST_PANES || all.length > MOST_BARS / 4;
   return sampleOf([0, all.length], MOST_BARS).map((index) => {
     const { shown, ...bar } = all[index]!;
-    return crowded ? bar : { ...bar, tags: shown.map((pane) => tagOf(run, node, pane)) };
+    return crowded
+      ? bar
+      : {
+          ...bar,
+          tags: shown.map((pane) => tagOf(run, node, pane)).sort((a, b) => compareValues(a.text, b.text)),
+        };
   });
 }

@@ -74,6 +74,8 @@ function staircaseOf(run: Run, { watermark }: NodeLog, lens: Lens): Spot[] {
 
 function rulesOf(run: Run, { barriers }: NodeLog, { processing, height }: Lens): Rule[] {
   const { frames, batches, checkpoints } = run;
+  // The one that ends the drain is only noise in a job that takes no others.
+  if (batches.length === 0 && run.graph.run.checkpointEvery === undefined) return [];
   const all = batches.length > 0 ? batches : checkpoints;
   const [from, to] = [processing[0] - 1, processing[1]].map((time) =>
     firstIndex(0, all.length, (index) => frames.at.at(all[index]!.started) > time),

@@ -1,4 +1,5 @@
 import type { Sentence } from '../../base/sentence';
+import { capitalise, shorten } from '../../base/words';
 import { isA, type GraphNode } from '../../model/graph';
 import { sink as sinkType } from '../../nodes/sink';
 import type { Mark } from '../../trace/mark';
@@ -14,6 +15,8 @@ export interface OutputRow {
   /** The frame of the write. */
   frame: number;
   time: string;
+  /** Which row or window it is, and its fields. */
+  name: string;
   text: string;
   retraction: boolean;
   status: Status;
@@ -86,7 +89,7 @@ function describe(
   sink: GraphNode,
   record: number,
   frame: number,
-): Pick<OutputRow, 'text' | 'mark'> {
+): Pick<OutputRow, 'name' | 'text' | 'mark'> {
   const { records, graph, logs } = run;
   const naming = namingOf(run);
   const origin = records.origin(record);
@@ -96,13 +99,19 @@ function describe(
       .slice(0, FIELDS_SHOWN)
       .map(([name, value]) => `${name} ${formatValue(value)}`);
   if (!records.pane(origin)) {
-    const text = [naming.record(record).replace(/^the pair of /, ''), ...values([])].join(' · ');
-    return { text, mark: { kind: 'record', node: sink.id, record, frame } };
+    return {
+      name: capitalise(naming.record(record).replace(/^the pair of /, '')),
+      text: values([]).join(' · '),
+      mark: { kind: 'record', node: sink.id, record, frame },
+    };
   }
   const node = graph.nodes[records.nodeOf(origin)]!;
   const log = logs[node.index]!;
   const entry = log.panes.entry.at(log.paneIndex(origin));
   const key = run.keys.text(log.entries.key.at(entry));
-  const parts = [key, ...values(node.stream.windowFields ?? []), naming.span(node, entry)];
-  return { text: parts.filter(Boolean).join(' · '), mark: { kind: 'pane', node: node.id, record: origin } };
+  return {
+    name: [shorten(key, 16), naming.span(node, entry)].filter(Boolean).join(' · '),
+    text: values(node.stream.windowFields ?? []).join(' · '),
+    mark: { kind: 'pane', node: node.id, record: origin },
+  };
 }

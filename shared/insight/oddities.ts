@@ -1,0 +1,94 @@
+import { roughDuration } from '../base/duration';
+import { memo } from '../base/memo';
+import { asNumber } from '../base/values';
+import { count } from '../base/words';
+import type { Events } from '../input/events';
+import type { SourceSettings } from '../input/source-settings';
+import { spread } from '../input/steps';
+import { unitOfMagnitude } from '../input/time/units';
+import { downstreamOf } from '../model/graph';
+import { Run } from '../trace/run';
+
+const SAMPLE = 2000;
+const ZONELESS = /\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?$/i;
+const OFFSET = /\d:\d\d[\d:.,]* ?[+-]\d\d:\d\d$/;
+
+function countRows({ order }: Events, test: (row: number, place: number) => boolean): number {
+  let rows = 0;
+  for (let place = 0; place < order.length; place++) if (test(order[place]!, place)) rows++;
+  return rows;
+}
+
+function aboutOrder(events: Events, arrivalField: string | undefined): string | false {
+  const { order } = events;
+  const backward = countRows(events, (row, place) => row < order[place - 1]!) / order.length;
+  if (arrivalField === undefined || backward < 0.2) return false;
+  const isNewestFirst =
+    countRows(events, (row) => events.eventTimes[row]! < events.eventTimes[row - 1]!) > 0.9 * order.length;
+  return `The file is ${isNewestFirst ? 'sorted newest first' : 'not in order of arrival'}. Its rows are replayed in order of ${arrivalField}.`;
+}
+
+function aboutArrival(events: Events): (string | false)[] {
+  const { order, eventTimes, arrivalTimes } = events;
+  if (events.arrivalEstimated) return [];
+  const delays = spread(order.length, SAMPLE)
+    .map((place) => arrivalTimes[order[place]!]! - eventTimes[order[place]!]!)
+    .sort((a, b) => a - b);
+  const early = countRows(events, (row) => arrivalTimes[row]! < eventTimes[row]!);
+  const [median, slow] = [0.5, 0.99].map((share) => delays[Math.floor(delays.length * share)] ?? 0) as [
+    number,
+    number,
+  ];
+  return [
+    early > 0 &&
+      `${count(early, 'row arrives', 'rows arrive')} before ${early === 1 ? 'its' : 'their'} own event time: the two clocks disagree.`,
+    median > 0 &&
+      `Half of the rows take over ${roughDuration(median)} to arrive, and one in 100 takes ${roughDuration(slow)} or more.`,
+  ];
+}
+
+function aboutTimes(
+  { table }: Events,
+  { eventTime, arrivalTime, timeZone }: SourceSettings,
+): (string | false)[] {
+  return [...new Set([eventTime, arrivalTime])].map((field) => {
+    const first = field === undefined ? null : (table.reader(field)?.(0) ?? null);
+    const unit =
+      table.file && Math.abs(asNumber(first) ?? 0) >= 1e14 && unitOfMagnitude(Math.abs(asNumber(first)!));
+    if (unit) return `${field} is in ${unit}. Digits below a millisecond are cut off.`;
+    const isLocal = typeof first === 'string' && ZONELESS.test(first) && !OFFSET.test(first);
+    return (
+      isLocal &&
+      field === eventTime &&
+      timeZone === 'UTC' &&
+      'The times name no zone, and are read as UTC. If they are local, set the time zone, or a clock change will look like a missing or doubled hour.'
+    );
+  });
+}
+
+/** What someone who has just opened these rows should know about them. `keys` are the fields that they are keyed by. */
+export function odditiesOf(events: Events, source: SourceSettings, keys: readonly string[]): string[] {
+  const empty = keys.map((field) => {
+    const read = events.table.reader(field);
+    const rows = read ? countRows(events, (row) => read(row) === null) : 0;
+    return rows > 0 && `${count(rows, 'row has', 'rows have')} no ${field}. They count under one key, null.`;
+  });
+  return [
+    aboutOrder(events, source.backfill ? undefined : source.arrivalTime),
+    ...aboutArrival(events),
+    ...aboutTimes(events, source),
+    ...empty,
+  ].filter((oddity) => oddity !== false);
+}
+
+/** For each source that reads a file. */
+export const fileNotesOf = memo((run: Run): { id: string; name: string; oddities: string[] }[] =>
+  [...run.sources].flatMap(([index, events]) => {
+    const node = run.graph.nodes[index]!;
+    const keys = downstreamOf(node).find(({ type }) => type.name === 'keyBy')?.stream.key ?? [];
+    const name = events.table.file?.name.split(/[\\/]/).at(-1);
+    return name === undefined
+      ? []
+      : { id: node.id, name, oddities: odditiesOf(events, node.settings as SourceSettings, keys) };
+  }),
+);
