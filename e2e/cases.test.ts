@@ -19,6 +19,7 @@ const FILES = [
   'imports',
   'spark',
   'fraud-models',
+  'kafka-streams',
 ];
 
 describe.each(FILES)('%s', (file) => {

@@ -54,7 +54,7 @@ test('a checkpoint can be read, and health follows the cursor', async ({ app, pa
   await expect(inspector).toContainText('Checkpoint 1');
   await tab('Health');
   const state = page.getByRole('figure').filter({ hasText: 'State' }).first().locator('b.numeric');
-  await expect(state).toHaveText('0');
+  await expect(state).toHaveText('0 B');
   await toEnd();
-  await expect(state).toHaveText('1');
+  await expect(state).toHaveText(/^[1-9]\d* B$/);
 });

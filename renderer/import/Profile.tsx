@@ -6,7 +6,6 @@ import { formatShare } from '../../shared/insight/health/units';
 import { sampleOf } from '../../shared/timeline/viewport';
 import { useQuery } from '../state/query';
 import { Select } from '../ui/Select';
-import { Section } from '../ui/Text';
 import './import.css';
 
 /** How far out of order some rows are. */

@@ -1,5 +1,6 @@
 import { memo } from '../../base/memo';
 import { isA, type GraphNode } from '../../model/graph';
+import { enrich } from '../../nodes/enrich';
 import { watermark } from '../../nodes/watermark';
 import { window } from '../../nodes/window';
 
@@ -10,5 +11,7 @@ const delayAt: (node: GraphNode) => number = memo((node: GraphNode) =>
 
 /** How far behind stream time a node still takes records. The trace has stream time less this as its watermark. */
 export function graceOf(node: GraphNode): number {
+  // Only the stream waits in a table join.
+  if (isA(node, enrich)) return delayAt(node.inputs[0]!.from);
   return delayAt(node) + (isA(node, window) ? node.settings.allowedLateness : 0);
 }

@@ -12,6 +12,7 @@ export class StreamsWindows extends WindowOperator {
   private readonly updates: boolean;
   /** Undefined unless its windows are sessions. */
   private readonly gap?: number;
+  private readonly closing: Window[] = [];
 
   constructor(settings: WindowSettings, context: Context) {
     const updates = context.run.graph.run.emit === 'updates';
@@ -29,11 +30,16 @@ export class StreamsWindows extends WindowOperator {
   override onWatermark(watermark: number): void {
     // Timers are set for `end - 1`, and a window closes at `end`.
     super.onWatermark(watermark - 1);
+    if (this.closing.length === 0) return;
+    // The suppression buffer is ordered by key within an end, which decides what is late downstream.
+    const text = ({ key }: Window): string => this.context.run.keys.text(key);
+    const closing = this.closing.splice(0).sort((a, b) => a.end - b.end || (text(a) < text(b) ? -1 : 1));
+    for (const window of closing) super.onEventTimer(window, window.end - 1);
   }
 
-  protected override onEventTimer(window: Window, time: number): void {
+  protected override onEventTimer(window: Window): void {
     if (this.updates) window.armed = false;
-    super.onEventTimer(window, time);
+    this.closing.push(window);
   }
 
   /** A session that closes at this very instant is still taken, and leaves at once. */

@@ -1,0 +1,72 @@
+import { describe, expect, it } from 'vitest';
+import { finish } from '../../base/work';
+import { inlineLoader } from '../../input/inline-loader';
+import { without } from '../../model/graph-edits';
+import { crashAt } from '../../testing/faults';
+import { rowsAt, sessions } from '../../testing/findings';
+import { runOf, windowed } from '../../testing/pipelines';
+import { findingsOf } from '../findings';
+import { fixesFor } from './index';
+
+function fixesOf(pipeline, code) {
+  const run = runOf(pipeline);
+  return finish(
+    fixesFor(
+      run,
+      findingsOf(run).find((finding) => finding.code === code),
+      inlineLoader,
+    ),
+  );
+}
+
+const steady = rowsAt([1], [12], [23], [34]);
+
+describe('fixes', () => {
+  it('keep late rows, each at its measured cost', () => {
+    const fixes = fixesOf(windowed(rowsAt([1], [12], [3, 13], [4, 13], [19], [30])), 'late-records');
+    expect(fixes.map(({ title, gain }) => `${title} ${gain}`)).toEqual([
+      'Watermark delay 0s → 3s keeps all 2 rows',
+      'Allowed lateness 0s → 3s keeps all 2 rows',
+      'Wire the late output to a sink saves 2 rows for review',
+    ]);
+    // The first of two windows now fires at 19 s, not 12 s.
+    expect(fixes[0].cost).toMatch(/^results come 3.5s later/);
+    expect(fixes[1].cost).toContain('2 more early or late panes');
+  });
+
+  it.each([
+    [
+      'stalled-partition',
+      windowed(rowsAt([1, 1, 'a', 0], [2, 2, 'a', 1], [15, 15, 'a', 0], [29, 29, 'a', 0], [45, 45, 'a', 0])),
+    ],
+    ['future-timestamp', windowed(rowsAt([1], [4000, 2], [3], [14]))],
+    [
+      'mixed-partitions',
+      windowed(rowsAt([1, 1, 'a', 0], [25, 2, 'a', 1], [3, 3, 'a', 0]), {
+        watermark: { perPartition: false },
+      }),
+    ],
+    ['split-session', windowed(rowsAt([0], [12, 12, 'b'], [8, 13]), { window: sessions('10s') })],
+    [
+      'stale-rows',
+      windowed(rowsAt([0], [5], [40]), {
+        window: sessions('10s', { early: { count: 1 } }),
+        sink: { delivery: 'idempotent' },
+      }),
+    ],
+    ['no-watermark', without(windowed(steady), ['wm'])],
+    ['processing-time-window', windowed(steady, { window: { time: 'processing' } })],
+    ['unbounded-state', windowed(steady, { window: { window: { kind: 'global' } } })],
+    ['duplicate-effects', windowed(steady, { run: { faults: [crashAt(15)] } })],
+    [
+      'duplicate-effects',
+      windowed(steady, { sink: { delivery: 'webhook' }, run: { faults: [crashAt(15)] } }),
+    ],
+    ['lost-results', windowed(steady, { sink: { delivery: 'transactional' }, run: { end: 'hold' } })],
+    ['lost-results', windowed(steady, { sink: { delivery: 'transactional', transactionTimeout: '5s' } })],
+    ['no-replay', windowed(steady, { source: { replayable: false } })],
+  ])('rid a pipeline of %s', (code, pipeline) => {
+    const [fix] = fixesOf(pipeline, code);
+    expect(findingsOf(runOf(fix.pipeline)).map((finding) => finding.code)).not.toContain(code);
+  });
+});
