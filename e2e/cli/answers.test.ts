@@ -1,7 +1,6 @@
-import { expect } from 'vitest';
+import { expect, test } from 'vitest';
 import { countByCard } from '../../main/testing/pipelines';
 import { scratch } from '../../main/testing/scratch';
-import { test } from '../browser/fixtures';
 import { tidemark } from './tidemark';
 function ask(command, ...options) {
   const files = scratch();

@@ -5,6 +5,7 @@ import { createBirpc } from 'birpc';
 import { runPipeline } from '../../shared/engine/run';
 import { checkPipeline } from '../../shared/model/graph';
 import { refusal, type RendererApi, type Ticket } from '../../shared/protocol/host';
+import type { JobContext } from '../../shared/protocol/job-context';
 import { startJob } from '../../shared/protocol/jobs';
 import { answer } from '../../shared/protocol/queries';
 import type { Run } from '../../shared/trace/run';
@@ -19,6 +20,10 @@ const files = new EventFiles();
 const runs = new Map<Ticket, Run>();
 const tasks = new Tasks((ticket, progress) => void host.progress(ticket, progress));
 let latest: Ticket | undefined;
+/** The other sides of a comparison. */
+let others: ReadonlyMap<Ticket, Run> = new Map();
+
+const held = (ticket: Ticket): Run | undefined => runs.get(ticket) ?? others.get(ticket);
 
 const api: WorkerApi = {
   async run(ticket, pipeline, path) {
@@ -34,11 +39,11 @@ const api: WorkerApi = {
     return { status: 'done', value: undefined };
   },
   async query(ticket, name, params) {
-    const run = runs.get(ticket);
+    const run = held(ticket);
     return run && answer(run, name, params);
   },
   job(ticket, name, params, path) {
-    const context = { loader: files.loader(path), run: (held: Ticket) => runs.get(held) };
+    const context: JobContext = { loader: files.loader(path), run: held, hold: (kept) => (others = kept) };
     return tasks.drive(ticket, () => startJob(context, name, params));
   },
   cancel: async (ticket) => tasks.cancel(ticket),

@@ -1,5 +1,191 @@
-import type { ReactNode } from 'react';
+import { Settings2, X } from 'lucide-react';
+import { useCallback, useEffect, useState, type ReactNode } from 'react';
+import { formatDuration, SECOND } from '../../shared/base/duration';
+import type { SettingPath } from '../../shared/base/problem';
+import { formatTime } from '../../shared/base/time-text';
+import { count, formatNumber } from '../../shared/base/words';
+import { ROUND_DURATIONS } from '../../shared/input/profile';
+import { versionAt } from '../../shared/insight/compare/results';
+import type { Reprocessing } from '../../shared/insight/reprocess';
+import { valueAt, withValue } from '../../shared/model/edits';
+import { readSettings } from '../../shared/model/read-settings';
+import { frozen, reprocessSetting, type Reprocess } from '../../shared/model/reprocess-settings';
+import type { Ticket } from '../../shared/protocol/host';
+import { resultColumns } from '../compare/Scores';
+import { TwoTimelines } from '../compare/TwoTimelines';
+import { Form } from '../settings/Form';
+import { textOf } from '../settings/scope';
+import { edit, useDocument } from '../state/document';
+import { useMoment } from '../state/moment';
+import { useJob } from '../state/query';
+import { useRun } from '../state/run';
+import { newTicket } from '../state/tickets';
+import { clamp, snapped } from '../timeline/geometry';
+import { Button, IconButton } from '../ui/Button';
+import { JobStatus } from '../ui/JobStatus';
+import { Popover } from '../ui/Menu';
+import { entriesOf } from '../ui/panels';
+import { Segments } from '../ui/Select';
+import { Toolbar } from '../ui/TabbedPanel';
+import { Empty, Sentence } from '../ui/Text';
+import { VirtualTable } from '../ui/VirtualTable';
+import './reprocess.css';
 
+type Way = Reprocess['kind'];
+
+const WAYS: Record<Way, [title: string, help: string]> = {
+  kappa: ['Kappa', 'Start v2 beside v1, replay the log into it, and cut over.'],
+  savepoint: ['Savepoint', 'Stop v1 at the cursor, and resume v2 from its state.'],
+  lambda: ['Lambda', 'Keep this graph as a batch layer under a speed layer.'],
+};
+
+const iso = (time: number): string => new Date(time).toISOString().replace('.000', '');
+const setPlan = (path: SettingPath, value: unknown): void =>
+  edit((pipeline) => withValue(pipeline, ['reprocess', ...path], value), `reprocess ${path.join()}`);
+
+function begin(kind: Way): void {
+  const { from, to } = useRun.getState().shown!.overview;
+  const every = formatDuration(
+    ROUND_DURATIONS.findLast((each) => each <= Math.max(SECOND, (to - from) / 2))!,
+  );
+  const settings = kind === 'lambda' ? { every } : { at: iso(useMoment.getState().moment?.at ?? to) };
+  setPlan([], { kind, ...settings, before: frozen(useDocument.getState().pipeline) });
+}
+
+/** How an edited pipeline takes over from the one before it. The canvas is v2; v1 is kept in the file. */
 export function ReprocessView(): ReactNode {
-  return null;
+  const planned = useRun((run) => run.shown!.pipeline.reprocess !== undefined);
+  if (planned) return <Plan />;
+  const ways = (
+    <div className="reprocess-ways">
+      {entriesOf(WAYS).map(([way, [title, help]]) => (
+        <button key={way} type="button" className="card stack" onClick={() => begin(way)}>
+          <b>{title}</b>
+          {help}
+        </button>
+      ))}
+    </div>
+  );
+  return (
+    <Empty action={ways}>
+      The logic must change while the job runs. Choose a way: the graph as it is now is kept as v1, and what
+      you then edit on the canvas is v2.
+    </Empty>
+  );
+}
+
+function Plan(): ReactNode {
+  const { pipeline, overview } = useRun((run) => run.shown)!;
+  const written = useDocument((state) => state.pipeline.reprocess);
+  const [tickets, setTickets] = useState<[Ticket, Ticket]>([0, 0]);
+  const [view, setView] = useState<'timelines' | 'results'>('timelines');
+  const [cursor, setCursor] = useState<number>();
+  const job = useJob('reprocess');
+  const { start, result } = job;
+  const play = useCallback(() => {
+    const fresh: [Ticket, Ticket] = [newTicket(), newTicket()];
+    start({ pipeline, tickets: fresh });
+    queueMicrotask(() => setTickets(fresh));
+  }, [start, pipeline]);
+  useEffect(play, [play]);
+
+  const { control } = reprocessSetting.about;
+  const kind = textOf(valueAt(written, ['kind']));
+  const { settings = {}, label = 'Plan' } =
+    (control.kind === 'variant' && Object.hasOwn(control.variants, kind) && control.variants[kind]) || {};
+  const at = result ? clamp(cursor ?? result.to, result.from, result.to) : 0;
+  return (
+    <>
+      <Toolbar>
+        <Segments
+          label="Show"
+          options={{ timelines: 'Timelines', results: 'Results' }}
+          value={view}
+          onChoose={setView}
+        />
+        <IconButton icon={X} label="Remove this plan" onClick={() => setPlan([], undefined)} />
+      </Toolbar>
+      <div className="view-head">
+        <p role="status" aria-label="Outcome">
+          {result?.sentences.map((sentence, index) => (
+            <span key={index}>
+              <Sentence of={sentence} />{' '}
+            </span>
+          ))}
+          {result && (
+            <b>
+              {result.differing === 0
+                ? 'No result differs yet: edit the graph.'
+                : `${formatNumber(result.differing)} of ${count(result.results, 'result')} ${result.differing === 1 ? 'differs' : 'differ'}.`}
+            </b>
+          )}
+        </p>
+        <Popover label={`${label} settings`} align="end" trigger={<Button icon={Settings2}>{label}</Button>}>
+          <div className="reprocess-settings">
+            <Form
+              settings={settings}
+              written={written}
+              scope={{ problems: readSettings(settings, written).problems, write: setPlan }}
+            />
+            <Button onClick={() => setPlan(['before'], frozen(pipeline))}>
+              Keep the present graph as {kind === 'lambda' ? 'the batch layer' : 'v1'}
+            </Button>
+          </div>
+        </Popover>
+      </div>
+      {!result ? (
+        <JobStatus job={job} retry={play} />
+      ) : (
+        <>
+          <div className="row reprocess-clock">
+            <b className="numeric">{formatTime(at, overview.style)}</b>
+            <input
+              className="grow"
+              type="range"
+              aria-label="Time"
+              min={result.from}
+              max={result.to}
+              step="any"
+              value={at}
+              onChange={({ target }) =>
+                setCursor(snapped(target.valueAsNumber, [result.from, result.to], 500))
+              }
+            />
+            {result.milestones.map((milestone) => (
+              <Button key={milestone.name} look="quiet" onClick={() => setCursor(milestone.at)}>
+                {milestone.name}
+              </Button>
+            ))}
+            {kind === 'kappa' && <Button onClick={() => setPlan(['cutOver'], iso(at))}>Cut over here</Button>}
+          </div>
+          {view === 'timelines' ? (
+            <TwoTimelines
+              sides={result.titles.map((title, index) => ({ title, ticket: tickets[index]! }))}
+              at={at}
+            />
+          ) : (
+            <ServedTable outcome={result} at={at} />
+          )}
+        </>
+      )}
+    </>
+  );
+}
+
+function ServedTable({ outcome: { columns, rows }, at }: { outcome: Reprocessing; at: number }): ReactNode {
+  const served = ({ served: versions }: Reprocessing['rows'][number]): ReactNode => {
+    const version = versionAt(versions, at);
+    return (
+      <>
+        {version?.value ?? 'none'} <span className="faint">{version && `from ${version.by}`}</span>
+      </>
+    );
+  };
+  return (
+    <VirtualTable
+      label="Served results"
+      columns={[...resultColumns(columns, rows), { title: 'Served at this time', cell: served }]}
+      rows={rows}
+    />
+  );
 }

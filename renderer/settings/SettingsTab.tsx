@@ -5,7 +5,6 @@ import { explainEdge } from '../../shared/model/edge-words';
 import { withValue } from '../../shared/model/edits';
 import { edgeKey, type Pipeline } from '../../shared/model/pipeline';
 import { runSettings } from '../../shared/model/run-settings';
-import type { Settings } from '../../shared/model/settings';
 import { deleteSelection } from '../canvas/actions';
 import { useChecked } from '../state/checked';
 import { edit, useDocument } from '../state/document';
@@ -86,7 +85,7 @@ function RunForm({ pipeline }: { pipeline: Pipeline }): ReactNode {
     write: (path, value) => edit((now) => withValue(now, path, value), path.join()),
     problems,
   };
-  const { reprocess: _, ...settings }: Settings = runSettings;
+
   return (
     <>
       <Section>
@@ -104,7 +103,7 @@ function RunForm({ pipeline }: { pipeline: Pipeline }): ReactNode {
         </p>
       </Section>
       <Section title="Run">
-        <Form settings={settings} written={pipeline.run} path={['run']} scope={scope} />
+        <Form settings={runSettings} written={pipeline.run} path={['run']} scope={scope} />
       </Section>
     </>
   );

@@ -6,7 +6,6 @@ import { commands as flink } from '../flink/commands';
 import { commands as imports } from '../import/commands';
 import { commands as lessons } from '../lessons/commands';
 import { commands as output } from '../output/commands';
-import { commands as reprocess } from '../reprocess/commands';
 import { redo, undo } from '../state/document';
 import { rerun } from '../state/run';
 import { showLower, showTab } from '../state/view';
@@ -27,7 +26,6 @@ export const COMMANDS: readonly Command[] = [
   { id: 'rerun', title: 'Reread the files and run again', group: 'Replay', run: rerun },
   ...faults,
   ...compare,
-  ...reprocess,
   ...timeline,
   ...output,
   ...flink,

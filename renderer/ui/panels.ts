@@ -18,6 +18,6 @@ export const LOWER_VIEWS: Record<LowerView, string> = {
   reprocess: 'Reprocess',
 };
 
-export function entriesOf<Name extends string>(titles: Record<Name, string>): [Name, string][] {
-  return Object.entries(titles) as [Name, string][];
+export function entriesOf<Name extends string, Item>(items: Record<Name, Item>): [Name, Item][] {
+  return Object.entries(items) as [Name, Item][];
 }

@@ -43,9 +43,10 @@ export class Clock {
     return this.actions.peek()?.at ?? Infinity;
   }
 
-  /** Runs the next action; false when none is left. */
-  step(): boolean {
-    if (this.next === Infinity) return false;
+  /** Runs the next action; false when none is left by `until`. */
+  step(until = Infinity): boolean {
+    const { next } = this;
+    if (next === Infinity || next > until) return false;
     const action = this.actions.pop()!;
     this.now = action.at;
     action.run();

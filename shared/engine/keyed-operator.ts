@@ -2,7 +2,7 @@ import { Phase, type Scheduled } from './clock';
 import { Operator } from './operator';
 import { Timers } from './timers';
 
-interface Snapshot<State> {
+export interface Snapshot<State> {
   held: State[];
   eventTimers: [number, State][];
   clockTimers: [number, State][];

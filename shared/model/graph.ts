@@ -68,7 +68,7 @@ export interface Checked {
 
 const NODE_FIELDS = ['id', 'type', 'label', 'position'];
 const EDGE_FIELDS = ['from', 'to', 'output', 'input'];
-const FILE_FIELDS = ['$schema', 'version', 'name', 'description', 'run', 'nodes', 'edges'];
+const FILE_FIELDS = ['$schema', 'version', 'name', 'description', 'run', 'nodes', 'edges', 'reprocess'];
 
 export function isA<S extends Settings>(
   node: GraphNode,

@@ -7,6 +7,8 @@ export interface JobContext {
   loader: Loader;
   /** A run that the host still holds. */
   run(ticket: number): Run | undefined;
+  /** Keeps runs of its own for queries, in place of those that the job before it kept. */
+  hold: (runs: ReadonlyMap<number, Run>) => void;
 }
 
 export function heldRun(context: JobContext, ticket: number): Run {

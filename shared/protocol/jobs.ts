@@ -1,8 +1,10 @@
 import type { Work } from '../base/work';
 import { exportRowsJob } from '../export/rows';
+import { compare, scores } from '../insight/compare/comparison';
 import { crashTestJob } from '../insight/faults/crash-test';
 import { fixesJob } from '../insight/fixes';
 import { previewImport } from '../insight/import-preview';
+import { reprocess } from '../insight/reprocess';
 import { previewSource } from '../insight/source-preview';
 import { answerTables } from '../insight/what-if/answer-table';
 import { sweep } from '../insight/what-if/sweep';
@@ -17,6 +19,9 @@ const JOBS = {
   fixes: fixesJob,
   trueAnswer: answerTables,
   sweep,
+  compare,
+  scores,
+  reprocess,
   crashTest: crashTestJob,
   exportRows: exportRowsJob,
 } satisfies Record<string, (context: JobContext, params: never) => Work<unknown>>;

@@ -1,3 +1,4 @@
+import { needsOf } from '../insight/compare/chooser';
 import { checkpointOf, checkpointPageOf } from '../insight/faults/checkpoints';
 import { crashesOf } from '../insight/faults/faults';
 import { sinkOutputOf } from '../insight/faults/sink-output';
@@ -39,6 +40,7 @@ const QUERIES = {
   editedSource,
   explain,
   search,
+  needs: (run: Run) => needsOf(run),
   profile: sourceProfile,
   fileNotes: (run: Run) => fileNotesOf(run),
   sweepSuggestions: (run: Run) => sweepSuggestions(run),

@@ -101,6 +101,7 @@ export class Naming {
       return `row ${formatNumber(origin - from.first + 1)}${records.sources.length > 1 ? ` of ${node.name}` : ''}`;
     const sides = records.parents(origin).map((side) => this.record(side));
     if (sides.length > 0) return sides.length === 1 ? sides[0]! : `the pair of ${list(sides)}`;
+    if (!records.pane(origin)) return `a record of ${this.time(records.time(origin))} from the savepoint`;
     const entry = logs[node.index]!.panes.entry.at(logs[node.index]!.paneIndex(origin));
     return `the ${records.isRetraction(record) ? 'retraction' : 'pane'} of ${this.window(node, entry)}`;
   }

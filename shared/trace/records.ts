@@ -80,6 +80,17 @@ export class Records {
     return this.make(shape, time, NO_RECORD, this.store(values), index * 8 + TIMINGS.indexOf(timing) * 2);
   }
 
+  /** A record that an earlier job made, and left in its savepoint. */
+  restore(row: Row, time: number): number {
+    return this.make(
+      this.shape(this.sources[0]!.node, Object.keys(row)),
+      time,
+      NO_RECORD,
+      this.store(Object.values(row)),
+      NO_PANE,
+    );
+  }
+
   /** `shape` has no fields: a retraction repeats its pane. */
   retract(shape: number, pane: number): number {
     return this.make(shape, this.time(pane), pane, 0, this.packedPane(pane) | 1);

@@ -9,6 +9,8 @@ export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   why: () => import('./why'),
   sweep: () => import('./sweep'),
   'crash-test': () => import('./crash-test'),
+  compare: () => import('./compare'),
+  reprocess: () => import('./reprocess'),
   export: () => import('./export'),
   serve: () => import('./serve'),
 };

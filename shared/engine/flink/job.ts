@@ -14,13 +14,29 @@ const STEPS_PER_PAUSE = 512;
 const PAUSES_PER_BUDGET_CHECK = 16;
 
 /** The `flink` model: each record goes through the graph on its own, on a simulated clock. */
-export function* runFlink(run: Run): Work<void> {
+export function runFlink(run: Run, savepoint?: Savepoint): Work<void> {
+  return advance(run, new Job(run, savepoint), Infinity);
+}
+
+/** What each node's subtasks held when a job was stopped, by node index. A job resumes from it at `at`. */
+export interface Savepoint {
+  at: number;
+  snapshots: unknown[][];
+}
+
+/** Runs a job in which nothing takes time up to an instant, and stops it there. */
+export function* stopFlink(run: Run, at: number): Work<Savepoint> {
   const job = new Job(run);
+  yield* advance(run, job, at);
+  return { at, snapshots: job.snapshots() };
+}
+
+function* advance(run: Run, { clock }: Job, until: number): Work<void> {
   const [first, last] = run.arrivals;
   for (let pauses = 1; ; pauses++) {
-    for (let steps = 0; steps < STEPS_PER_PAUSE; steps++) if (!job.clock.step()) return;
+    for (let steps = 0; steps < STEPS_PER_PAUSE; steps++) if (!clock.step(until)) return;
     if (pauses % PAUSES_PER_BUDGET_CHECK === 0) checkBudget(run);
-    yield { doing: 'Running', done: Math.min(1, Math.max(0, job.clock.now - first) / (last - first || 1)) };
+    yield { doing: 'Running', done: Math.min(1, Math.max(0, clock.now - first) / (last - first || 1)) };
   }
 }
 
@@ -33,8 +49,11 @@ class Job {
   private coordinator?: Coordinator;
   private drained = false;
 
-  constructor(private readonly run: Run) {
-    const [first, last] = run.arrivals;
+  constructor(
+    private readonly run: Run,
+    private readonly savepoint?: Savepoint,
+  ) {
+    const [first, last] = [savepoint?.at ?? run.arrivals[0], run.arrivals[1]];
     const points = run.graph.nodes.flatMap((node) =>
       isA(node, watermark) ? scriptedPoints(node.settings) : [],
     );
@@ -48,6 +67,12 @@ class Job {
     );
     run.frames.begin(this.clock.now, FrameKind.Start);
     this.deploy(run.graph.run.parallelism);
+  }
+
+  snapshots(): unknown[][] {
+    return this.run.graph.nodes.map((node) =>
+      this.deployment.subtasksOf(node).map(({ operator }) => operator.snapshot()),
+    );
   }
 
   private deploy(parallelism: number): void {
@@ -70,7 +95,7 @@ class Job {
     this.coordinator = coordinator;
 
     for (const task of deployment.tasks) {
-      const snapshots = saved?.snapshots[task.node.index];
+      const snapshots = (saved ?? this.savepoint)?.snapshots[task.node.index];
       const reader = deployment.readers.get(task);
       if (restarting && isA(task.node, source) && !task.node.settings.replayable) reader!.skipToNow();
       else if (snapshots && reader) reader.restore(snapshots[0] as number[]);

@@ -1,23 +1,24 @@
 import { memo } from '../../base/memo';
 import type { Run } from '../../trace/run';
-import type { Detector, Finding, Severity } from './finding';
 import { duplicateEffects } from './duplicate-effects';
-import { lostResults } from './lost-results';
-import { noReplay } from './no-replay';
-import { hotKey } from './hot-key';
-import { unboundedState } from './unbounded-state';
 import { estimatedArrival } from './estimated-arrival';
+import type { Detector, Finding, Severity } from './finding';
 import { futureTimestamp } from './future-timestamp';
+import { hotKey } from './hot-key';
 import { lateRecords } from './late-records';
+import { lostResults } from './lost-results';
 import { mixedPartitions } from './mixed-partitions';
+import { noReplay } from './no-replay';
 import { noWatermark } from './no-watermark';
+import { fileNotices, inputNotes } from './notices';
 import { processingTimeWindow } from './processing-time-window';
 import { quietStream, waitingRows } from './quiet-stream';
 import { racingPartition } from './racing-partition';
+import { setAside } from './set-aside';
 import { splitSession } from './split-session';
 import { staleRows } from './stale-rows';
 import { stalledPartition } from './stalled-partition';
-import { fileNotices, inputNotes } from './notices';
+import { unboundedState } from './unbounded-state';
 
 export type { Finding, Severity } from './finding';
 
@@ -41,6 +42,7 @@ const DETECTORS: readonly Detector[] = [
   noReplay,
   hotKey,
   unboundedState,
+  setAside,
   fileNotices,
 ];
 

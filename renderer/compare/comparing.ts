@@ -1,0 +1,39 @@
+import { create } from 'zustand';
+import type { Contender } from '../../shared/insight/compare/comparison';
+import { onEveryEngine } from '../../shared/insight/compare/words';
+import { ENGINES } from '../../shared/model/run-settings';
+import { useDocument } from '../state/document';
+import { useRun, type HeldRun } from '../state/run';
+import { newTicket } from '../state/tickets';
+import { showLower } from '../state/view';
+
+/** What the shown run is compared with: a pinned one, or itself on every engine. */
+export const useRival = create<{ rival?: Contender | 'engines' }>(() => ({}));
+
+export function pinRun(): void {
+  const { ticket, pipeline, overview } = useRun.getState().shown!;
+  useRival.setState({ rival: { title: `Pinned (${ENGINES[overview.engine]})`, ticket, pipeline } });
+  showLower('compare');
+}
+
+export function compareEngines(): void {
+  useRival.setState({ rival: 'engines' });
+  showLower('compare');
+}
+
+export function contendersFor(
+  rival: Contender | 'engines',
+  { ticket, pipeline, overview }: HeldRun,
+): Contender[] {
+  const own = ENGINES[overview.engine];
+  if (rival !== 'engines') return [rival, { title: `Now (${own})`, ticket, pipeline }];
+  return onEveryEngine(pipeline).map((each) => ({
+    ...each,
+    ticket: each.title === own ? ticket : newTicket(),
+  }));
+}
+
+// A pinned run reads its files relative to its own document.
+useDocument.subscribe((now, before) =>
+  now.opening === before.opening ? undefined : useRival.setState({ rival: undefined }),
+);

@@ -1,3 +1,0 @@
-import type { Command } from '../ui/command';
-
-export const commands: Command[] = [];

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { DAY, HOUR, SECOND } from '../../base/duration';
+import { finish } from '../../base/work';
+import { inlineLoader } from '../../input/inline-loader';
+import { readCases } from '../../testing/cases';
+import { runOf, windowed } from '../../testing/pipelines';
+import { chooseEngine } from './chooser';
+import { compare, comparisonOf } from './comparison';
+import { onEveryEngine } from './words';
+
+const needs = { kafkaToKafka: false, heavyState: false, runsSpark: false };
+
+test.each([
+  ['a daily finance report', { freshness: DAY, heavyState: true }, 'Batch, on a schedule'],
+  ['orders enriched and routed', { freshness: SECOND, kafkaToKafka: true }, 'Kafka Streams'],
+  ['a dashboard on a lake', { freshness: 10 * SECOND, runsSpark: true }, 'Spark Structured Streaming'],
+  [
+    'clicks joined with payments',
+    { freshness: 200, kafkaToKafka: true, heavyState: true, runsSpark: true },
+    'Flink',
+  ],
+  [
+    'that join within the hour',
+    { freshness: HOUR, kafkaToKafka: true, heavyState: true, runsSpark: true },
+    'Spark, on a schedule',
+  ],
+])('the chooser answers for %s', (_, stated, title) => {
+  expect(chooseEngine({ ...needs, ...stated }).title).toBe(title);
+});
+
+test('one fraud rule gives the published latencies and reads', () => {
+  const { sides, rows, differing } = comparisonOf(
+    readCases('fraud-models').map(({ name, pipeline }) => ({ title: name, ticket: 0, run: runOf(pipeline) })),
+  );
+  expect(differing).toBe(0);
+  expect(sides.map(({ score }) => score.recordsRead)).toEqual([19, 11, 181, 11]);
+  expect(rows.map(({ cells }) => cells.map(({ latency }) => latency / 1000))).toEqual([
+    [89, 9, 9, 1.2],
+    [25, 5, 5, 1.2],
+  ]);
+});
+
+test('an engine that cannot run a graph says why, and the others are still compared', () => {
+  const pipeline = windowed([{ ts: 1, at: 1, k: 'a' }], { window: { time: 'processing' } });
+  const context = { loader: inlineLoader, run: () => undefined, hold: () => {} };
+  const { sides } = finish(compare(context, onEveryEngine(pipeline)));
+  expect(sides.map(({ refusal }) => /has no processing-time windows/.test(refusal))).toEqual([
+    false,
+    true,
+    true,
+    true,
+  ]);
+});

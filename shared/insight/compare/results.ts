@@ -1,0 +1,118 @@
+import { memo } from '../../base/memo';
+import { asText, identity, type Value } from '../../base/values';
+import { capitalise } from '../../base/words';
+import { NEVER } from '../../trace/frames';
+import { namingOf } from '../../trace/naming';
+import { deliveriesOf, Ending } from '../../trace/output';
+import { Run } from '../../trace/run';
+import { exactName, subjectOf } from '../../trace/subjects';
+import { sinksOf } from '../result';
+
+/** What a reader outside sees of a result from a processing time on. With no value, it was taken back. */
+export interface Version {
+  at: number;
+  value?: string;
+}
+
+/** One row, pair or window at a sink, through a run. */
+export interface Result {
+  sink: string;
+  name: string;
+  /** The event time just after it: a window's end. */
+  end: number;
+  versions: Version[];
+  /** From the newest row in it until it first showed. */
+  latency: number;
+}
+
+/** By what a result is about, which is the same in any pipeline on the same rows. */
+export type Results = Map<string, Result>;
+
+function newestRowIn(run: Run, record: number): number {
+  const origin = run.records.origin(record);
+  if (!run.records.pane(origin)) return run.records.time(origin);
+  const log = run.logs[run.records.nodeOf(origin)]!;
+  const members = log.writes.members(log.panes.write.at(log.paneIndex(origin)));
+  return members.reduce((newest, member) => Math.max(newest, newestRowIn(run, member)), -Infinity);
+}
+
+/** To twelve digits, since sums differ in their last ones when rows are added in another order. */
+function valueText(value: Value): string {
+  return asText(
+    typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(12)) : value,
+  );
+}
+
+function describe(run: Run, record: number): { id: string; name: string; end: number; value: string } {
+  const { records } = run;
+  const origin = records.origin(record);
+  const fields = (except: readonly string[]): string =>
+    Object.entries(records.row(record))
+      .flatMap(([name, value]) => (except.includes(name) ? [] : `${name} ${valueText(value)}`))
+      .join(', ');
+  if (!records.pane(origin)) {
+    const name = capitalise(
+      namingOf(run)
+        .record(record)
+        .replace(/^the pair of /, ''),
+    );
+    const own = records.sourceOf(origin) ? Object.keys(records.row(origin)) : [];
+    return {
+      id: exactName(subjectOf(run, record)),
+      name,
+      end: records.time(record) + 1,
+      value: fields(own) || 'passed',
+    };
+  }
+  const node = run.graph.nodes[records.nodeOf(origin)]!;
+  const log = run.logs[node.index]!;
+  const entry = log.panes.entry.at(log.paneIndex(origin));
+  const [key, start, end] = [
+    log.entries.key.at(entry),
+    log.entries.start.at(entry),
+    log.entries.end.at(entry),
+  ];
+  const name = [run.keys.text(key), namingOf(run).span(node, entry)].filter(Boolean).join(' · ');
+  return {
+    id: `${identity(run.keys.valuesOf(key))} ${start} ${end}`,
+    name,
+    end,
+    value: fields(node.stream.windowFields ?? []),
+  };
+}
+
+export const resultsOf = memo((run: Run): Results => {
+  const results: Results = new Map();
+  const sinks = sinksOf(run);
+  for (const sink of sinks) {
+    const { shown, ending, ended } = deliveriesOf(run, sink);
+    const { taken } = run.logs[sink.index]!;
+    for (let write = 0; write < shown.length; write++) {
+      const record = taken.record.at(write);
+      const retracts = run.records.isRetraction(record);
+      const frame = retracts && ending[write] === Ending.Deleted ? ended[write]! : shown[write]!;
+      if (frame === NEVER) continue;
+      const { id, name, end, value } = describe(run, record);
+      const [at, own] = [run.frames.at.at(frame), sinks.length > 1 ? `${sink.id} ${id}` : id];
+      if (!results.has(own))
+        results.set(own, {
+          sink: sink.name,
+          name,
+          end,
+          versions: [],
+          latency: at - newestRowIn(run, record),
+        });
+      results.get(own)!.versions.push({ at, value: retracts ? undefined : value });
+    }
+  }
+  return results;
+});
+
+export const finalValue = (result: Result | undefined): string | undefined => result?.versions.at(-1)?.value;
+
+export function versionAt<Each extends Version>(
+  versions: readonly Each[] | undefined,
+  time: number,
+): Each | undefined {
+  return versions?.findLast(({ at }) => at <= time);
+}

@@ -1,0 +1,38 @@
+import { roughDuration } from '../../base/duration';
+import { count, formatNumber } from '../../base/words';
+import { withRunSetting } from '../../model/edits';
+import type { Pipeline } from '../../model/pipeline';
+import { ENGINES } from '../../model/run-settings';
+import type { ComparedRow, Comparison, Contender, Score } from './comparison';
+
+export const SCORE_HEADINGS = ['Results', 'Dropped', 'Latency', 'Records read', 'Peak state'];
+
+export function scoreTexts({ results, late, latency, recordsRead, peakState }: Score): string[] {
+  return [
+    formatNumber(results),
+    formatNumber(late),
+    latency === null ? '–' : roughDuration(latency),
+    formatNumber(recordsRead),
+    formatNumber(peakState),
+  ];
+}
+
+export function cellText(cell: ComparedRow['cells'][number]): string {
+  return cell
+    ? `${cell.value}${Number.isFinite(cell.latency) ? ` after ${roughDuration(cell.latency)}` : ''}`
+    : 'none';
+}
+
+export function describeAgreement({ results, differing }: Pick<Comparison, 'results' | 'differing'>): string {
+  if (results === 0) return 'There is no result to compare.';
+  return differing === 0
+    ? `They agree on ${results === 1 ? 'the one result' : `all ${formatNumber(results)} results`}.`
+    : `They differ on ${formatNumber(differing)} of ${count(results, 'result')}.`;
+}
+
+export function onEveryEngine(pipeline: Pipeline): Omit<Contender, 'ticket'>[] {
+  return Object.entries(ENGINES).map(([engine, title]) => ({
+    title,
+    pipeline: withRunSetting(pipeline, ['engine'], engine),
+  }));
+}

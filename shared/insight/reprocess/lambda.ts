@@ -1,0 +1,55 @@
+import { say, toned } from '../../base/sentence';
+import { count } from '../../base/words';
+import { asPart, type Work } from '../../base/work';
+import { runPipeline } from '../../engine/run';
+import type { Loader } from '../../input/loader';
+import type { Pipeline } from '../../model/pipeline';
+import { frozen, type Reprocess } from '../../model/reprocess-settings';
+import { scoreOf } from '../compare/comparison';
+import { finalValue, resultsOf, type Result } from '../compare/results';
+import { batchVersion } from '../what-if/true-answer';
+import { switching, type Story } from './story';
+
+/** A batch layer restates all history now and then; the speed layer serves what it has not covered yet. */
+export function* lambda(
+  { every, batchCost }: Reprocess & { kind: 'lambda' },
+  before: Pipeline,
+  after: Pipeline,
+  loader: Loader,
+): Work<Story> {
+  const speed = yield* asPart(runPipeline(after, loader), 'Running the speed layer', 0, 2);
+  const batch = yield* asPart(
+    runPipeline({ ...batchVersion(before), run: { engine: 'batch', every, batchCost } }, loader),
+    'Running the batch layer',
+    1,
+    2,
+  );
+  const published = batch.batches.map(({ upTo, ended, number }) => ({
+    upTo,
+    at: batch.frames.at.at(ended),
+    name: `Batch ${number}`,
+  }));
+  const rule = (pipeline: Pipeline): string => JSON.stringify(frozen(batchVersion(pipeline)));
+  const [fast, slow] = [resultsOf(speed), resultsOf(batch)];
+  const covered = (result: Result): number =>
+    published.find(({ upTo }) => upTo >= result.end)?.at ?? Infinity;
+  const jumps = [...new Map([...slow, ...fast])].filter(
+    ([id, result]) => covered(result) < Infinity && finalValue(fast.get(id)) !== finalValue(slow.get(id)),
+  ).length;
+  const cause =
+    rule(before) === rule(after)
+      ? 'Both layers have one rule, so that comes from late rows and open windows alone.'
+      : 'The two layers no longer have the same rule.';
+  return {
+    titles: ['Speed layer', 'Batch layer'],
+    runs: [speed, batch],
+    sentences: [
+      say`The batch layer runs ${count(published.length, 'time')} and reads ${count(scoreOf(batch).recordsRead, 'record')}. A result is served by the speed layer until a batch covers it.`,
+      jumps === 0
+        ? say`The layers ${toned('on-time', 'agree')} on all that a batch has covered.`
+        : say`The layers ${toned('dropped', 'drift')}: ${count(jumps, 'served result changes', 'served results change')} when a batch covers ${jumps === 1 ? 'it' : 'them'}. ${cause}`,
+    ],
+    milestones: published.slice(0, 4),
+    serve: (found) => switching(found, covered(found.find(Boolean)!), ['speed', 'batch']),
+  };
+}

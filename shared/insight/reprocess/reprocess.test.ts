@@ -1,0 +1,111 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { plainText } from '../../base/sentence';
+import { finish } from '../../base/work';
+import { inlineLoader } from '../../input/inline-loader';
+import { withSetting } from '../../model/edits';
+import { without } from '../../model/graph-edits';
+import { frozen } from '../../model/reprocess-settings';
+import { disorderedRows, hopping, SEEDED, session, tumbling } from '../../testing/arbitraries';
+import { rowsAt, twoSided } from '../../testing/findings';
+import { windowed } from '../../testing/pipelines';
+import { withAfter } from '../fixes/remedy';
+import { reprocess } from './index';
+
+function played(before, plan, edit = (pipeline) => pipeline) {
+  const pipeline = { ...edit(before), reprocess: { ...plan, before: frozen(before) } };
+  const outcome = finish(reprocess({ loader: inlineLoader, hold: () => {} }, { pipeline, tickets: [0, 1] }));
+  return { ...outcome, summary: outcome.sentences.map(plainText).join(' ') };
+}
+
+const values = ({ rows }) => rows.map(({ cells }) => cells.map((cell) => cell?.value));
+const v1 = windowed(rowsAt([1], [2], [12], [3, 13], [25], [38], [50], [70]));
+const patient = (pipeline) => withSetting(pipeline, 'wm', ['delay'], '5s');
+
+describe('Kappa', () => {
+  it('catches up when the replay meets the live rows, and serves the mended result from then on', () => {
+    // 40 s behind, and gaining 4 s a second.
+    const outcome = played(v1, { kind: 'kappa', at: 41_000, speed: 5 }, patient);
+    expect(outcome.summary).toContain('catches up at 00:00:51, after 10s');
+    expect(outcome.rows[0].served).toEqual([
+      { at: 12_000, value: 'n 2', by: 'v1' },
+      { at: 51_000, value: 'n 3', by: 'v2' },
+    ]);
+    expect(outcome.differing).toBe(1);
+  });
+
+  it('says when retention is too short, the cut-over too early or the replay too slow', () => {
+    expect(played(v1, { kind: 'kappa', at: 41_000, retention: '30s' }).summary).toContain(
+      '2 rows are gone. This replay needs 40s',
+    );
+    expect(played(v1, { kind: 'kappa', at: 41_000, speed: 5, cutOver: 42_000 }).summary).toContain(
+      '9s too early: 3 results',
+    );
+    expect(played(v1, { kind: 'kappa', at: 41_000, speed: 1 }).summary).toContain('never catches up');
+  });
+});
+
+describe('a savepoint', () => {
+  it('keeps what v1 counted, and applies the new rule from there', () => {
+    const filtered = (pipeline) =>
+      withAfter(pipeline, 'wm', { id: 'only', type: 'filter', where: 'ts != 1000 && ts != 4000' });
+    expect(
+      values(played(windowed(rowsAt([1], [2], [4], [5])), { kind: 'savepoint', at: 3000 }, filtered)),
+    ).toEqual([['n 4', 'n 3']]);
+  });
+
+  it.each([
+    ['its window changed', (pipeline) => withSetting(pipeline, 'win', ['window', 'size'], '20s')],
+    ['it was keyed by k, and now by ts', (pipeline) => withSetting(pipeline, 'key', ['field'], 'ts')],
+    ['no node has its id any more', (pipeline) => without(pipeline, ['win'])],
+  ])('names state that no longer fits: %s', (cause, edit) => {
+    expect(played(v1, { kind: 'savepoint', at: 5000 }, edit).summary).toContain(
+      `The state of win, 1 window, no longer fits and is left behind: ${cause}.`,
+    );
+  });
+
+  it('changes no result of an unchanged job that loses no row', () => {
+    const mapped = (pipeline, id) =>
+      withAfter(pipeline, id, { id: 'copy', type: 'map', set: { w: 'v + 1' } });
+    const patiently = (pipeline) =>
+      withSetting(withSetting(pipeline, 'left-wm', ['delay'], '28s'), 'right-wm', ['delay'], '28s');
+    const windows = fc.tuple(disorderedRows, fc.oneof(tumbling, hopping, session)).map(([rows, shape]) =>
+      mapped(
+        windowed(rows, {
+          watermark: { delay: '28s' },
+          window: { window: shape, aggregates: [{ fn: 'sum', field: 'w', as: 'total' }] },
+        }),
+        'wm',
+      ),
+    );
+    const pairs = fc
+      .tuple(
+        disorderedRows,
+        disorderedRows,
+        fc.constantFrom({ type: 'join', lower: '-2s', upper: '3s' }, { type: 'enrich' }),
+      )
+      .map((drawn) => patiently(twoSided(...drawn)));
+    fc.assert(
+      fc.property(fc.oneof(windows, pairs), fc.integer({ min: 10_000, max: 90_000 }), (pipeline, at) => {
+        expect(played(pipeline, { kind: 'savepoint', at }).differing).toBe(0);
+      }),
+      SEEDED,
+    );
+  });
+});
+
+it('Lambda serves the speed layer until a batch covers a window, and tells the drift', () => {
+  const outcome = played(v1, { kind: 'lambda', every: '30s' });
+  expect(outcome.rows[0].served.slice(0, 2)).toEqual([
+    { at: 12_000, value: 'n 2', by: 'speed' },
+    { at: 30_000, value: 'n 3', by: 'batch' },
+  ]);
+  expect(outcome.summary).toContain(
+    '1 served result changes when a batch covers it. Both layers have one rule',
+  );
+  expect(
+    played(v1, { kind: 'lambda', every: '30s' }, (pipeline) =>
+      withAfter(pipeline, 'wm', { id: 'only', type: 'filter', where: 'ts > 1000' }),
+    ).summary,
+  ).toContain('no longer have the same rule');
+});

@@ -1,0 +1,101 @@
+import { BadInput } from '../../base/problem';
+import { say, toned, type Sentence } from '../../base/sentence';
+import { count } from '../../base/words';
+import { asPart, type Work } from '../../base/work';
+import { runFlink, stopFlink } from '../../engine/flink/job';
+import { migrate, misfitOf } from '../../engine/flink/migration';
+import { prepareRun, runPipeline } from '../../engine/run';
+import type { Loader } from '../../input/loader';
+import type { GraphNode } from '../../model/graph';
+import type { Pipeline } from '../../model/pipeline';
+import type { Reprocess } from '../../model/reprocess-settings';
+import { namingOf } from '../../trace/naming';
+import { Run } from '../../trace/run';
+import { resultsOf, type Results } from '../compare/results';
+import { withFaults } from '../faults/faults';
+import { statefulNodes } from '../what-if/tally';
+import { rereading, rowsIn, type Story } from './story';
+
+/** A stop with a savepoint lets what is under way finish and commit, so costs, crashes and commits play no part. */
+function orderly(pipeline: Pipeline): Pipeline {
+  const nodes = pipeline.nodes.map((node) => ({
+    ...node,
+    cost: 0,
+    ...(node.delivery === 'transactional' && { delivery: 'append' }),
+  }));
+  return { ...withFaults(pipeline, []), nodes };
+}
+
+function joined(first: Results, second: Results): Results {
+  const all = new Map(first);
+  for (const [id, result] of second)
+    all.set(
+      id,
+      first.has(id)
+        ? { ...first.get(id)!, versions: [...first.get(id)!.versions, ...result.versions] }
+        : result,
+    );
+  return all;
+}
+
+function describeState(v1: Run, v2: Run): Sentence[] {
+  const held = (node: GraphNode): string =>
+    count(
+      v1.logs[node.index]!.entries.countAt(v1.frames.last),
+      node.type.name === 'window' ? 'window' : 'record',
+    );
+  const kept = statefulNodes(v1).map((node) => {
+    const misfit = misfitOf(node, v2.node(node.id));
+    return misfit
+      ? say`The state of ${node.name}, ${held(node)}, ${toned('dropped', 'no longer fits')} and is left behind: ${misfit}.`
+      : say`${node.name} ${toned('on-time', 'restores')} ${held(node)}.`;
+  });
+  return [
+    ...kept,
+    ...statefulNodes(v2)
+      .filter(({ id }) => !v1.node(id))
+      .map(({ name }) => say`${name} is new, and starts empty.`),
+  ];
+}
+
+/** v1 stops with a savepoint, and v2 resumes from its state and offsets. */
+export function* savepoint(
+  { at, downFor }: Reprocess & { kind: 'savepoint' },
+  before: Pipeline,
+  after: Pipeline,
+  loader: Loader,
+): Work<Story> {
+  const v1 = yield* prepareRun(orderly(before), loader);
+  if (v1.graph.run.engine !== 'flink')
+    throw new BadInput({
+      setting: ['run', 'engine'],
+      message: 'Only Flink has savepoints. Choose Flink, or replay the log the Kappa way.',
+    });
+  const resumed = at + downFor;
+  const saved = yield* asPart(stopFlink(v1, at), 'Running v1', 0, 3);
+  const v2 = yield* prepareRun(
+    orderly(after),
+    rereading(loader, at + 1, (arrival) => Math.max(arrival, resumed)),
+  );
+  yield* asPart(runFlink(v2, { at: resumed, snapshots: migrate(saved, v1, v2) }), 'Running v2', 1, 3);
+  const unbroken = yield* asPart(runPipeline(orderly(before), loader), 'Running v1 without a stop', 2, 3);
+  const name = namingOf(unbroken);
+  return {
+    titles: ['v1, until the stop', 'v2, resumed'],
+    runs: [v1, v2],
+    compared: {
+      titles: ['v1, never stopped', 'v1, then v2'],
+      results: [resultsOf(unbroken), joined(resultsOf(v1), resultsOf(v2))],
+    },
+    sentences: [
+      say`v1 stops at ${name.time(at)}, after ${count(rowsIn(v1, -Infinity, at + 1), 'row')}, and v2 resumes at ${name.time(resumed)}.`,
+      ...describeState(v1, v2),
+    ],
+    milestones: [
+      { at, name: 'Savepoint' },
+      { at: resumed, name: 'v2 resumes' },
+    ],
+    serve: ([, result]) =>
+      (result?.versions ?? []).map((version) => ({ ...version, by: version.at <= at ? 'v1' : 'v2' })),
+  };
+}

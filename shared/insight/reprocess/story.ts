@@ -1,0 +1,72 @@
+import { firstIndex } from '../../base/search';
+import type { Sentence } from '../../base/sentence';
+import type { Events } from '../../input/events';
+import type { Loader } from '../../input/loader';
+import { Run } from '../../trace/run';
+import { versionAt, type Result, type Results, type Version } from '../compare/results';
+
+/** What is served of a result from some time on, and by which side. */
+export interface Served extends Version {
+  by: string;
+}
+
+/** Two runs, and how readers get from one to the other. */
+export interface Story {
+  titles: [string, string];
+  runs: [Run, Run];
+  /** What is compared, if not simply the results of the two runs. */
+  compared?: { titles: [string, string]; results: [Results, Results] };
+  sentences: Sentence[];
+  /** The moments worth going to. */
+  milestones: { at: number; name: string }[];
+  serve(found: (Result | undefined)[]): Served[];
+}
+
+/** The first side's versions until a time, and the second's from then on. */
+export function switching(
+  [first, second]: (Result | undefined)[],
+  at: number,
+  [from, to]: readonly [string, string],
+): Served[] {
+  const before = (first?.versions ?? [])
+    .filter((version) => version.at < at)
+    .map((version) => ({ ...version, by: from }));
+  if (at === Infinity) return before;
+  const after = (second?.versions ?? []).filter((version) => version.at > at);
+  return [
+    ...before,
+    ...[{ at, value: versionAt(second?.versions, at)?.value }, ...after].map((version) => ({
+      ...version,
+      by: to,
+    })),
+  ];
+}
+
+/** Gives the rows that arrived from a time on, each at the time at which it is now read. */
+export function rereading(loader: Loader, from: number, readAt: (arrival: number) => number): Loader {
+  return {
+    table: (source) => loader.table(source),
+    *events(source) {
+      const events = yield* loader.events(source);
+      const first = firstIndex(
+        0,
+        events.order.length,
+        (place) => events.arrivalTimes[events.order[place]!]! >= from,
+      );
+      return {
+        ...events,
+        order: events.order.subarray(first),
+        arrivalTimes: events.arrivalTimes.map(readAt),
+      };
+    },
+  };
+}
+
+export function rowsIn({ sources }: Run, from: number, before: number): number {
+  const upTo = ({ order, arrivalTimes }: Events, time: number): number =>
+    firstIndex(0, order.length, (place) => arrivalTimes[order[place]!]! >= time);
+  return [...sources.values()].reduce(
+    (sum, events) => sum + Math.max(0, upTo(events, before) - upTo(events, from)),
+    0,
+  );
+}
