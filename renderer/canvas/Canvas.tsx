@@ -49,8 +49,8 @@ function idUnder({ clientX, clientY }: Pointer, kind: 'node' | 'edge'): string |
   return found.find(Boolean)?.getAttribute('data-id') ?? undefined;
 }
 
-const edgeWith = (key: string | undefined): PipelineEdge | undefined =>
-  useDocument.getState().pipeline.edges.find((edge) => edgeKey(edge) === key);
+const edgeWith = (key: string | undefined): PipelineEdge[] =>
+  useDocument.getState().pipeline.edges.filter((edge) => edgeKey(edge) === key);
 
 /** A wire may be let go anywhere on a node. */
 function onConnectEnd(
@@ -150,7 +150,7 @@ function Flow(): ReactNode {
           setTargeted('clientX' in event && standsAlone(id) ? idUnder(event, 'edge') : undefined)
         }
         onNodeDragStop={(_, { id }) => {
-          if (targeted) insertExisting(id, edgeWith(targeted)!);
+          if (targeted) insertExisting(id, edgeWith(targeted));
           setTargeted(undefined);
         }}
         onDragOver={onDragOver}

@@ -33,16 +33,16 @@ export function tidy(): void {
 
 const current = (): Pipeline => placed(useDocument.getState().pipeline);
 
-function insertInto(pipeline: Pipeline, node: PipelineNode, edge: PipelineEdge): Pipeline {
-  return withRoomFor(withInserted(pipeline, node, edge), node.id);
+function insertInto(pipeline: Pipeline, node: PipelineNode, edges: readonly PipelineEdge[]): Pipeline {
+  return withRoomFor(withInserted(pipeline, node, edges), node.id);
 }
 
-/** Adds a node at a place, or on the edge that is there. */
-export function addAt(type: NodeType, position: Position, edge?: PipelineEdge): void {
+/** Adds a node at a place, or on some edges that leave one node. */
+export function addAt(type: NodeType, position: Position, edges: readonly PipelineEdge[]): void {
   const node = freshNode(current(), type, position);
   const added = withAdded(current(), { nodes: [node] });
-  const inserts = edge && passesThrough(type);
-  edit(() => (inserts ? insertInto(added, node, edge) : added));
+  const inserts = edges.length > 0 && passesThrough(type);
+  edit(() => (inserts ? insertInto(added, node, edges) : added));
   select([node.id]);
   if (inserts) fit();
 }
@@ -52,11 +52,10 @@ export function addNext(type: NodeType): void {
   const pipeline = current();
   const { nodes, edges } = useView.getState();
   const after = pipeline.nodes.find(({ id }) => id === nodes[0]);
-  const outputs = pipeline.edges.filter((edge) => edge.from === after?.id && !edge.output);
-  const edge =
-    pipeline.edges.find((each) => edgeKey(each) === edges[0]) ??
-    (outputs.length === 1 ? outputs[0] : undefined);
-  if (edge && passesThrough(type)) return addAt(type, { x: 0, y: 0 }, edge);
+  const outputs = pipeline.edges.filter((edge) =>
+    after ? edge.from === after.id && !edge.output : edgeKey(edge) === edges[0],
+  );
+  if (outputs.length > 0 && passesThrough(type)) return addAt(type, { x: 0, y: 0 }, outputs);
 
   const follows = after && type.inputs !== 'none' && nodeType(after.type)?.outputs !== 'none';
   const wanted = follows
@@ -74,13 +73,13 @@ export function addNext(type: NodeType): void {
 }
 
 /** Leads an edge through a node that stands alone. */
-export function insertExisting(id: string, edge: PipelineEdge): void {
+export function insertExisting(id: string, edges: readonly PipelineEdge[]): void {
   edit(
     () =>
       insertInto(
         current(),
         current().nodes.find((node) => node.id === id)!,
-        edge,
+        edges,
       ),
     'move',
   );

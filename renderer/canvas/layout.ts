@@ -65,7 +65,10 @@ export function withRoomFor(pipeline: Pipeline, id: string): Pipeline {
   after.delete(id);
   const feeder = at(pipeline.edges.find(({ to }) => to === id)!.from);
   const next = at(pipeline.edges.find(({ from }) => from === id)!.to);
-  const position = { x: feeder.x + COLUMN, y: next.y };
+  const position = {
+    x: feeder.x + COLUMN,
+    y: pipeline.edges.filter(({ from }) => from === id).length > 1 ? feeder.y : next.y,
+  };
   const shift = Math.max(0, position.x + COLUMN - next.x);
   const nodes = pipeline.nodes.map((node) => {
     if (node.id === id) return { ...node, position };

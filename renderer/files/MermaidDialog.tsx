@@ -1,6 +1,6 @@
 import { Copy } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { toMermaid } from '../../shared/export/mermaid';
+import { toMermaid, type Annotations } from '../../shared/export/mermaid';
 import type { Pipeline } from '../../shared/model/pipeline';
 import { host } from '../state/host';
 import { Button } from '../ui/Button';
@@ -27,8 +27,8 @@ async function draw(text: string): Promise<string> {
   return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(picture))}`;
 }
 
-export function showMermaid(pipeline: Pipeline): Promise<void> {
-  return openDialog(() => <MermaidDialog text={toMermaid(pipeline)} name={fileStem(pipeline.name)} />);
+export function showMermaid(pipeline: Pipeline, notes?: Annotations): Promise<void> {
+  return openDialog(() => <MermaidDialog text={toMermaid(pipeline, notes)} name={fileStem(pipeline.name)} />);
 }
 
 function MermaidDialog({ text, name }: { text: string; name: string }): ReactNode {

@@ -4,6 +4,7 @@ import { describeProblem } from '../../shared/base/problem';
 import { CompareView } from '../compare/CompareView';
 import { SubtasksView } from '../faults/SubtasksView';
 import { HealthView } from '../health/HealthView';
+import { StartPage } from '../lessons/StartPage';
 import { ReprocessView } from '../reprocess/ReprocessView';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
@@ -37,7 +38,9 @@ export function LowerPanel(): ReactNode {
   return (
     <TabbedPanel label="Views" titles={LOWER_VIEWS} shown={lower} onShow={showLower}>
       {stale && !blank && <Obstacle />}
-      {hasRun && !blank ? (
+      {blank ? (
+        <StartPage />
+      ) : hasRun ? (
         <div className="shell-view" data-stale={stale}>
           <View />
         </div>

@@ -8,11 +8,11 @@ import { redo, undo, useDocument } from '../state/document';
 import { onConnection } from '../state/host';
 import { stopRun, useRun } from '../state/run';
 import { Button, IconButton } from '../ui/Button';
-import { keysText } from '../ui/command';
+import { keysText, runCommand } from '../ui/command';
 import { Logo } from '../ui/Logo';
 import { Menu, MenuItem } from '../ui/Menu';
 import { ProgressBar } from '../ui/ProgressBar';
-import { COMMANDS, runCommand } from './commands';
+import { COMMANDS } from './commands';
 
 export function TopBar(): ReactNode {
   const canUndo = useStore(useDocument.temporal, (history) => history.pastStates.length > 0);

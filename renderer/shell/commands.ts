@@ -11,7 +11,7 @@ import { rerun } from '../state/run';
 import { showLower, showTab } from '../state/view';
 import { commands as timeline } from '../timeline/commands';
 import { commands as transport } from '../transport/commands';
-import type { Command } from '../ui/command';
+import { register, type Command } from '../ui/command';
 import { entriesOf, INSPECTOR_TABS, LOWER_VIEWS } from '../ui/panels';
 import { openPalette } from './CommandPalette';
 
@@ -53,7 +53,4 @@ export const COMMANDS: readonly Command[] = [
   },
 ];
 
-export function runCommand(id: string): void {
-  const command = COMMANDS.find((each) => each.id === id);
-  if (command && command.enabled?.() !== false) void command.run();
-}
+register(COMMANDS);

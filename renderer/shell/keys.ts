@@ -1,7 +1,7 @@
 import { onHost } from '../state/host';
-import { matches } from '../ui/command';
+import { matches, runCommand } from '../ui/command';
 import { isDialogOpen } from '../ui/Dialog';
-import { COMMANDS, runCommand } from './commands';
+import { COMMANDS } from './commands';
 
 const TYPING = 'input:not([type=checkbox], [type=radio], [type=range]), textarea, select, [contenteditable]';
 /** These use plain keys themselves. */

@@ -46,3 +46,15 @@ export function matches(event: KeyboardEvent, keys: string): boolean {
     (isSign || event.shiftKey === parts.includes('Shift'))
   );
 }
+
+let registered: readonly Command[] = [];
+
+/** Lets any part run a command by its id, without importing the part that has it. */
+export function register(commands: readonly Command[]): void {
+  registered = commands;
+}
+
+export function runCommand(id: string): void {
+  const command = registered.find((each) => each.id === id);
+  if (command && command.enabled?.() !== false) void command.run();
+}

@@ -2,13 +2,19 @@ import { edgeRouting } from '../model/graph';
 import { nameOf, type Pipeline, type PipelineNode } from '../model/pipeline';
 import { describeNode } from '../nodes/registry';
 
+/** More lines for each node and edge, in the order of the file. */
+export interface Annotations {
+  nodes: readonly (readonly string[])[];
+  edges: readonly (readonly string[])[];
+}
+
 /** The pipeline as a Mermaid flowchart. An unfinished one is drawn as it stands. */
-export function toMermaid(pipeline: Pipeline): string {
+export function toMermaid(pipeline: Pipeline, notes?: Annotations): string {
   const ids = diagramIds(pipeline.nodes);
   const routing = edgeRouting(pipeline);
-  const nodes = pipeline.nodes.map((node) => {
+  const nodes = pipeline.nodes.map((node, index) => {
     const { title, summary } = describeNode(node);
-    const lines = new Set([nameOf(node), title, summary].filter(Boolean));
+    const lines = new Set([nameOf(node), title, summary, ...(notes?.nodes[index] ?? [])].filter(Boolean));
     const label = `"${[...lines].map(asText).join('<br>')}"`;
     return (
       ids.get(node.id) + (node.type === 'source' || node.type === 'sink' ? `([${label}])` : `[${label}]`)
@@ -18,9 +24,10 @@ export function toMermaid(pipeline: Pipeline): string {
     const hashed = routing[index] === 'hashed';
     const arrow = output === 'late' ? '-.->' : hashed ? '==>' : '-->';
     const words = [output, input, hashed && 'hashed by key'].filter(Boolean).join(', ');
-    return `${ids.get(from)} ${arrow}${words && `|"${asText(words)}"|`} ${ids.get(to)}`;
+    const label = [words, ...(notes?.edges[index] ?? [])].filter(Boolean).map(asText).join('<br>');
+    return `${ids.get(from)} ${arrow}${label && `|"${label}"|`} ${ids.get(to)}`;
   });
-  return `${['flowchart LR', ...nodes, ...edges].join('\n  ')}\n`;
+  return `${[notes ? 'flowchart TD' : 'flowchart LR', ...nodes, ...edges].join('\n  ')}\n`;
 }
 
 /** Made from the nodes' own ids, to keep diffs small; the prefix keeps them from being keywords. */

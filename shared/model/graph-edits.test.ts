@@ -30,7 +30,7 @@ describe('editing the graph', () => {
     const edge = { from: 'window', output: 'late', to: 'other', input: 'right' };
     const node = freshNode(line, filter);
     const before = withAdded(line, { nodes: [{ id: 'other', type: 'join' }, node], edges: [edge] });
-    expect(wires(withInserted(before, node, edge)).slice(3)).toEqual([
+    expect(wires(withInserted(before, node, [edge])).slice(3)).toEqual([
       'window late filter',
       'filter other right',
     ]);

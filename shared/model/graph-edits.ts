@@ -43,14 +43,19 @@ export function passesThrough(type: NodeType | undefined): boolean {
   return type !== undefined && type.inputs !== 'none' && type.outputs !== 'none';
 }
 
-/** Leads an edge through a node of the pipeline. It keeps its place, since edges deliver in file order. */
-export function withInserted(pipeline: Pipeline, node: PipelineNode, edge: PipelineEdge): Pipeline {
-  const { output: _, ...onward } = edge;
-  const halves = [edgeInto(pipeline, edge, node), { ...onward, from: node.id }];
-  return {
-    ...pipeline,
-    edges: pipeline.edges.flatMap((each) => (edgeKey(each) === edgeKey(edge) ? halves : each)),
-  };
+/** Leads some edges of one output through a node of the pipeline. They keep their places, since edges deliver in file order. */
+export function withInserted(
+  pipeline: Pipeline,
+  node: PipelineNode,
+  through: readonly PipelineEdge[],
+): Pipeline {
+  const keys = through.map(edgeKey);
+  const edges = pipeline.edges.flatMap((edge) => {
+    const { output: _, ...onward } = { ...edge, from: node.id };
+    const index = keys.indexOf(edgeKey(edge));
+    return index < 0 ? edge : index === 0 ? [edgeInto(pipeline, edge, node), onward] : onward;
+  });
+  return { ...pipeline, edges };
 }
 
 /** Removes nodes, and edges by their `edgeKey`. Where a node had one input, that takes over its main outputs. */

@@ -8,6 +8,7 @@ import { reprocess } from '../insight/reprocess';
 import { previewSource } from '../insight/source-preview';
 import { answerTables } from '../insight/what-if/answer-table';
 import { sweep } from '../insight/what-if/sweep';
+import { judge } from '../lessons/judge';
 import type { JobContext } from './job-context';
 
 export type { JobContext } from './job-context';
@@ -21,6 +22,7 @@ const JOBS = {
   sweep,
   compare,
   scores,
+  judge,
   reprocess,
   crashTest: crashTestJob,
   exportRows: exportRowsJob,

@@ -10,6 +10,7 @@ import { fileNotesOf } from '../insight/oddities';
 import { sweepSuggestions } from '../insight/what-if/sweep';
 import { explain } from '../insight/why';
 import { search } from '../insight/why/search';
+import { sceneCursor } from '../lessons/scene-cursor';
 import { cursorFor, placeOf } from '../replay/cursor';
 import { frameAt, jump, landmarks } from '../replay/landmarks';
 import { momentOf } from '../replay/moment';
@@ -41,6 +42,7 @@ const QUERIES = {
   explain,
   search,
   needs: (run: Run) => needsOf(run),
+  sceneCursor,
   profile: sourceProfile,
   fileNotes: (run: Run) => fileNotesOf(run),
   sweepSuggestions: (run: Run) => sweepSuggestions(run),

@@ -1,7 +1,7 @@
 import { ceilTo, DAY, formatDuration, HOUR, MINUTE, SECOND } from '../../base/duration';
 import { freeId, withSettings } from '../../model/edits';
 import type { GraphNode } from '../../model/graph';
-import { withAdded } from '../../model/graph-edits';
+import { withAdded, withInserted } from '../../model/graph-edits';
 import type { Pipeline, PipelineNode } from '../../model/pipeline';
 import { Run } from '../../trace/run';
 
@@ -35,11 +35,12 @@ export function withEach(
 
 /** Puts a new node straight after another, on all its main edges. */
 export function withAfter(pipeline: Pipeline, after: string, written: PipelineNode): Pipeline {
-  const id = freeId(pipeline, written.id);
-  const edges = pipeline.edges.map((edge) =>
-    edge.from === after && !edge.output ? { ...edge, from: id } : edge,
+  const node = { ...written, id: freeId(pipeline, written.id) };
+  return withInserted(
+    withAdded(pipeline, { nodes: [node] }),
+    node,
+    pipeline.edges.filter(({ from, output }) => from === after && !output),
   );
-  return withAdded({ ...pipeline, edges }, { nodes: [{ ...written, id }], edges: [{ from: after, to: id }] });
 }
 
 /** A setting that changes from one duration to another. */

@@ -1,6 +1,8 @@
 import { formatDuration } from '../../base/duration';
 import { say, toned, type Sentence } from '../../base/sentence';
 import { count, shorten } from '../../base/words';
+import { isNullKey } from '../../engine/kafka-streams/processor';
+import { clockName } from '../../insight/reading/lateness';
 import { isA, type GraphNode } from '../../model/graph';
 import { filter } from '../../nodes/filter';
 import { sink } from '../../nodes/sink';
@@ -60,6 +62,14 @@ export function describeTake(step: Step, take: Take): Sentence {
   const { node, fate } = take;
   const log = run.logs[node.index]!;
   const watermark = name.watermark(log.watermark.at(frame).value);
+  if (
+    fate === Fate.Filtered &&
+    run.graph.run.engine === 'kafka-streams' &&
+    isNullKey(run, take.key) &&
+    node.type.group === 'Stateful'
+  ) {
+    return say`was passed over at ${node.name}, since Kafka Streams skips a null key`;
+  }
   if (isA(node, window)) return inWindow(step, take);
   if (isA(node, sink)) return written(step, take);
   if (isA(node, filter) && fate === Fate.Filtered) return say`did not pass ${shorten(node.settings.where)}`;
@@ -88,6 +98,8 @@ export function describeTake(step: Step, take: Take): Sentence {
         return say`was ${dropped(node)} because ${node.name} had already moved past that time for its key`;
       return say`waits at ${node.name} for the watermark, now ${watermark}, to ${fate === Fate.Late ? 'move' : 'reach it'}`;
     case 'dedupe':
+      if (fate === Fate.Dropped)
+        return say`was ${dropped(node)} because the watermark, ${watermark}, had passed it`;
       return fate === Fate.Duplicate
         ? say`was taken out as a ${toned('strong', 'repeat')}, since ${node.name} still remembers its key`
         : say`passed ${node.name} as the first of its key`;
@@ -121,8 +133,9 @@ function inWindow({ run, name, frame }: Step, { node, record, fate }: Take): Sen
     const [span] = assignerFor(node.settings.window)(run.records.time(record));
     if (!span)
       return say`fell between two windows${fate === Fate.Dropped ? say` and was ${dropped(node)}` : ''}`;
-    const limit = name.time(span.end - 1 + keptFor(node.settings));
-    return say`was ${dropped(node)} because the watermark, ${watermark}, had already passed its window's limit of ${limit}`;
+    const { engine } = run.graph.run;
+    const limit = name.time(engine === 'flink' ? span.end - 1 + keptFor(node.settings) : span.end);
+    return say`was ${dropped(node)} because ${engine === 'spark' ? "the previous batch's watermark" : clockName(run)}, ${watermark}, had already passed its window's limit of ${limit}`;
   }
   const own = writes.frame.indexesOf(frame).filter((write) => writes.record.at(write) === record);
   if (own.length === 0) return say`reached ${node.name}`;

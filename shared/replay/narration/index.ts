@@ -1,8 +1,10 @@
 import type { Sentence } from '../../base/sentence';
+import type { Engine } from '../../model/run-settings';
 import { FrameKind } from '../../trace/frames';
 import type { Run } from '../../trace/run';
-import { batch, batchEnd } from './batches';
+import { batch, BATCHED, batchEnd } from './batches';
 import { barrier, commit, crash, drain, restart, start, timeout } from './job';
+import { KAFKA_STREAMS } from './kafka-streams';
 import { arrival, result } from './records';
 import { stepAt, type Narrator } from './step';
 import { idleness, watermark } from './watermarks';
@@ -24,8 +26,15 @@ const NARRATORS: Record<FrameKind, Narrator> = {
   [FrameKind.BatchEnd]: batchEnd,
 };
 
+const OWN_WORDS: Record<Engine, Partial<Record<FrameKind, Narrator>>> = {
+  flink: {},
+  spark: BATCHED,
+  batch: BATCHED,
+  'kafka-streams': KAFKA_STREAMS,
+};
+
 /** One plain sentence on what a frame did and why, with its real numbers. */
 export function narrate(run: Run, frame: number): Sentence {
   const step = stepAt(run, frame);
-  return NARRATORS[step.kind](step);
+  return (OWN_WORDS[run.graph.run.engine][step.kind] ?? NARRATORS[step.kind])(step);
 }

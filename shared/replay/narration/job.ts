@@ -1,18 +1,22 @@
 import { formatDuration, roughDuration } from '../../base/duration';
 import { say, toned, type Sentence } from '../../base/sentence';
 import { count, list } from '../../base/words';
-import { NO_CHECKPOINT } from '../../trace/run';
+import { NO_CHECKPOINT, Run } from '../../trace/run';
 import type { Narrator, Step } from './step';
 
+export function rowsToCome({ sources }: Run): number {
+  return [...sources.values()].reduce((sum, { order }) => sum + order.length, 0);
+}
+
 export const start: Narrator = ({ run }) => {
-  const rows = [...run.sources.values()].reduce((sum, { order }) => sum + order.length, 0);
+  const rows = rowsToCome(run);
   return rows === 0
     ? say`The job has started, but its sources have no rows.`
     : say`The job has started, with ${count(rows, 'row')} to come and no watermark yet.`;
 };
 
 /** Such as "3 windows and 2 records". */
-function held({ run, frame }: Step): string {
+export function heldState({ run, frame }: Step): string {
   const amounts = { window: 0, record: 0 };
   for (const { type, index } of run.graph.nodes)
     amounts[type.name === 'window' ? 'window' : 'record'] += run.logs[index]!.entries.countAt(frame);
@@ -20,7 +24,7 @@ function held({ run, frame }: Step): string {
 }
 
 /** What became of the sinks' transactions in a frame, as a clause to append. */
-function settlements({ run, frame }: Step): Sentence {
+export function settlements({ run, frame }: Step): Sentence {
   for (const node of run.graph.nodes) {
     const settled = run.logs[node.index]!.transactions.filter((transaction) => transaction.settled === frame);
     if (settled.length === 0) continue;
@@ -45,7 +49,7 @@ export const barrier: Narrator = (step) => {
     const how =
       took > 0
         ? `completed after ${roughDuration(took)}, when its barrier reached ${node?.name}`
-        : `sent its barrier through every node and saved the offsets${held(step) ? ` with ${held(step)}` : '; no node held state'}`;
+        : `sent its barrier through every node and saved the offsets${heldState(step) ? ` with ${heldState(step)}` : '; no node held state'}`;
     return say`${toned('strong', which)} ${how}${settlements(step)}.`;
   }
   if (!node)
@@ -87,7 +91,7 @@ export const restart: Narrator = (step) => {
   const down = at - run.frames.at.at(before.crashed);
   const changes = [
     checkpoint
-      ? `restored ${held(step) || 'its offsets'} from checkpoint ${checkpoint.number}`
+      ? `restored ${heldState(step) || 'its offsets'} from checkpoint ${checkpoint.number}`
       : 'began again with no state',
     ...(attempt.parallelism === before.parallelism
       ? []

@@ -33,6 +33,7 @@ export const arrival: Narrator = (step) => {
 
 /** With `brief`, only what is out of the ordinary: the rest of the sentence has more to explain. */
 function howItCame({ run, frame, at, kind, node, subject: record }: Step, brief: boolean): string {
+  if (kind === FrameKind.Take && run.batches.length > 0) return 'waited for the end of its batch';
   if (kind === FrameKind.Take)
     return node!.cost > 0
       ? `took ${formatDuration(node!.cost)} at ${node!.name}`
@@ -42,6 +43,7 @@ function howItCame({ run, frame, at, kind, node, subject: record }: Step, brief:
   const arrived = source.events.arrivalTimes[record - source.first]!;
   if (at > arrived) {
     const again = firstReadOf(run, record) < frame;
+    if (!again && run.batches.length > 0) return `waited ${roughDuration(at - arrived)} for its batch`;
     return again ? 'was read again' : `was read ${roughDuration(at - arrived)} after it arrived`;
   }
   if (brief || source.events.arrivalEstimated) return '';

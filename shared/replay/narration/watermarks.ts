@@ -24,6 +24,12 @@ export const watermark: Narrator = (step) => {
 
 function cause({ run, name, frame, node }: Step, value: number): string {
   if (!node || !isA(node, watermarkNode)) return '';
+  if (run.graph.run.engine === 'spark') {
+    const { cause: newest } = holderOf(run, node, frame);
+    return newest === NO_RECORD
+      ? ''
+      : `: ${formatDuration(run.records.time(newest) - value)} behind ${name.record(newest)}, the newest of the earlier batches`;
+  }
   const { strategy, delay } = node.settings;
   if (strategy === 'scripted') return ', as its script says';
   if (strategy === 'perfect')

@@ -1,0 +1,70 @@
+import { BookOpen, ChevronRight, FilePlus, Workflow } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Pipeline } from '../../shared/model/pipeline';
+import { replaceDocument } from '../files/documents';
+import { chooseEvents } from '../import/importing';
+import { Button } from '../ui/Button';
+import { Dialog, openDialog } from '../ui/Dialog';
+import { COURSE } from './course';
+import { openCourse } from './stage';
+import './lessons.css';
+
+const EXAMPLES = Object.values(
+  import.meta.glob<Pipeline>('../../examples/*.tidemark.json', { eager: true, import: 'default' }),
+);
+
+export function showStartPage(): Promise<void> {
+  return openDialog((close) => (
+    <Dialog title="Start" width={840}>
+      <StartPage onLeave={close} />
+    </Dialog>
+  ));
+}
+
+/** The three ways in. */
+export function StartPage({ onLeave }: { onLeave?: () => void }): ReactNode {
+  const go = (act: () => Promise<unknown>) => (): void => {
+    onLeave?.();
+    void act();
+  };
+  return (
+    <div className="start">
+      <section className="card stack">
+        <FilePlus aria-hidden />
+        <h3>Open my data</h3>
+        <p>
+          Drop a dump of your topic anywhere on this window: CSV, JSON Lines or kcat output. See which rows
+          are lost, and why.
+        </p>
+        <Button look="primary" onClick={go(chooseEvents)}>
+          Choose a file…
+        </Button>
+      </section>
+      <section className="card stack">
+        <Workflow aria-hidden />
+        <h3>Start from an example</h3>
+        {EXAMPLES.map((pipeline) => (
+          <button
+            key={pipeline.name}
+            type="button"
+            className="pressable row"
+            title={String(pipeline.description)}
+            onClick={go(() => replaceDocument({ pipeline, unsaved: false }))}
+          >
+            <span className="grow">{pipeline.name}</span>
+            <ChevronRight aria-hidden />
+          </button>
+        ))}
+      </section>
+      <section className="card stack">
+        <BookOpen aria-hidden />
+        <h3>Learn</h3>
+        <p>
+          {COURSE.length} short lessons, from the two clocks to a whole design. Each runs on this canvas, and
+          you get to break it.
+        </p>
+        <Button onClick={go(openCourse)}>Open the lessons</Button>
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,126 @@
+import { groupBy } from '../base/group-by';
+import type { SettingPath } from '../base/problem';
+import { compareValues, type Value } from '../base/values';
+import { valueAt, withValue } from '../model/edits';
+import type { Pipeline } from '../model/pipeline';
+
+// A lesson is data: lessons/NAME/lesson.json, and the pipeline files beside it. docs/lessons.md has the format.
+
+/** One of the lesson's pipelines, changed and opened at a frame. */
+export interface Scene {
+  /** The name of its file, without the ending; `main` by default. */
+  pipeline?: string;
+  /** By `NODE.FIELD`, `run.FIELD` or `reprocess.FIELD`. Null removes a setting. */
+  set?: Record<string, Value>;
+  /** The first frame whose sentence holds this text; the last frame by default. */
+  at?: string;
+  /** Whether to pick what that frame is about. */
+  pick?: boolean;
+  watch?: string;
+  /** Commands of the app to run, such as `show-health`. */
+  commands?: string[];
+}
+
+export interface Step {
+  text: string;
+  scene: Scene;
+  table?: string[][];
+  /** Makes it a question to answer before the replay goes on. `text` and `scene` are then the outcome. */
+  predict?: { ask: string; scene: Scene; options: string[]; answer: number };
+}
+
+export interface Question {
+  ask: string;
+  text: string;
+  scene: Scene;
+}
+
+export type Requirement = { text: string } &
+  /** The final results are those of another scene; with `field`, only that field's distinct values count. */
+  (
+    | { check: 'results'; like: Scene; field?: string }
+    | { check: 'true-answer' | 'crash-safe' | 'same-in-replay' }
+    | {
+        check: 'at-most';
+        measure: 'late' | 'reads' | 'state' | 'checkpoints' | 'timeouts' | 'lag';
+        limit: number;
+      }
+    /** From a result's newest row, or from its window's end, until it first shows. */
+    | { check: 'latency'; limit: string; from: 'row' | 'end' }
+    | { check: 'final-by'; time: string }
+    | { check: 'no-finding'; codes: string[] }
+    | { check: 'setting'; name: string; oneOf: Value[] }
+    | { check: 'nodes'; types: string[]; count: number }
+    | { check: 'cut-over'; by: string }
+  );
+
+export interface Challenge {
+  title: string;
+  text: string;
+  scene: Scene;
+  /** Settings that must stay as they are given. The sources' rows always must. */
+  keep?: string[];
+  requirements: Requirement[];
+  hint: string;
+  solution: Scene;
+}
+
+export interface Lesson {
+  id: string;
+  title: string;
+  summary: string;
+  gist: Step[];
+  /** The pipeline that the map draws, and why some of its nodes are there. */
+  map: { scene: Scene; notes: Record<string, string> };
+  questions: Question[];
+  challenges: Challenge[];
+  pipelines: Record<string, Pipeline>;
+}
+
+/** `{late=2}` shows as 2, and a test holds it to that fact of the scene's run. `{late==2}` is held, but not shown. */
+export const FACT = /\{([^{}=]+)(==?)([^{}]*)\}/g;
+
+export function shownText(text: string): string {
+  return text.replace(FACT, (_, _name, sign: string, value: string) => (sign === '=' ? value : ''));
+}
+
+function locateSetting(pipeline: Pipeline, name: string): SettingPath {
+  const [owner, ...path] = name.split('.');
+  const node = pipeline.nodes.findIndex(({ id }) => id === owner);
+  return [
+    ...(node < 0 ? [owner!] : ['nodes', node]),
+    ...path.map((step) => (/^\d+$/.test(step) ? Number(step) : step)),
+  ];
+}
+
+export function settingOf(pipeline: Pipeline, name: string): unknown {
+  return valueAt(pipeline, locateSetting(pipeline, name));
+}
+
+export function pipelineOf(
+  { pipelines }: Pick<Lesson, 'pipelines'>,
+  { pipeline = 'main', set = {} }: Scene,
+): Pipeline {
+  return Object.entries(set).reduce(
+    (edited, [name, value]) => withValue(edited, locateSetting(edited, name), value ?? undefined),
+    pipelines[pipeline]!,
+  );
+}
+
+/** The lessons in order of their folders, from the files under `lessons/` by path. */
+export function courseOf(files: Readonly<Record<string, unknown>>): Lesson[] {
+  const parts = Object.entries(files).map(([path, content]) => ({
+    folder: path.split('/').at(-2)!,
+    name: path.split('/').at(-1)!.split('.')[0]!,
+    content,
+  }));
+  return [...groupBy(parts, ({ folder }) => folder)]
+    .sort(([a], [b]) => compareValues(a, b))
+    .map(([folder, own]) => ({
+      ...(own.find(({ name }) => name === 'lesson')!.content as Omit<Lesson, 'id' | 'pipelines'>),
+      id: folder.replace(/^\d+-/, ''),
+      pipelines: Object.fromEntries(
+        own.filter(({ name }) => name !== 'lesson').map(({ name, content }) => [name, content as Pipeline]),
+      ),
+    }));
+}

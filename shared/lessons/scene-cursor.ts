@@ -1,0 +1,15 @@
+import { plainText } from '../base/sentence';
+import { explain } from '../insight/why';
+import type { Cursor } from '../replay/cursor';
+import { narrate } from '../replay/narration';
+import { Run } from '../trace/run';
+import type { Scene } from './lesson';
+
+/** Where a scene puts the cursor. Undefined if no frame says what it looks for. */
+export function sceneCursor(run: Run, { at, pick }: Pick<Scene, 'at' | 'pick'>): Cursor | undefined {
+  for (let frame = at === undefined ? run.frames.last : 0; frame <= run.frames.last; frame++) {
+    if (at === undefined || plainText(narrate(run, frame)).includes(at))
+      return { frame, mark: pick ? explain(run, { frame })?.mark : undefined };
+  }
+  return undefined;
+}
