@@ -47,7 +47,7 @@ function GistStep({ lesson, index }: { lesson: Lesson; index: number }): ReactNo
     >
       {predict && (
         <>
-          <p className="lesson-text">
+          <p className="lesson-text" data-asking={asking}>
             <Glossed text={shownText(predict.ask)} />
           </p>
           {predict.options.map((option, each) => (

@@ -45,7 +45,7 @@ let scenes = 0;
 /** Puts a pipeline on the canvas, and moves the replay to what a scene talks about. */
 export async function stage(
   pipeline: Pipeline,
-  { at, pick: picks, watch, commands = [] }: Scene,
+  { at, pick: picks, watch, key, commands = [] }: Scene,
 ): Promise<void> {
   const scene = ++scenes;
   const isThere = isStaged() && JSON.stringify(pipeline) === JSON.stringify(useDocument.getState().pipeline);
@@ -58,6 +58,6 @@ export async function stage(
   await settled();
   const cursor = await ask('sceneCursor', { at, pick: picks });
   if (scene !== scenes || !cursor) return;
-  useView.setState({ ...FRESH_VIEW, ...cursor, watched: watch, tab: cursor.mark ? 'why' : 'state' });
+  useView.setState({ ...FRESH_VIEW, ...cursor, watched: watch, key, tab: cursor.mark ? 'why' : 'state' });
   for (const command of commands) runCommand(command);
 }

@@ -125,6 +125,11 @@ function Staircase({
   );
 }
 
+/** It sags, since a straight line between two rows would hide in the diagonal. */
+function arc(x1: number, y1: number, x2: number, y2: number): string {
+  return `M${x1} ${y1}Q${(x1 + x2) / 2 + 8} ${Math.max(y1, y2) + 14} ${x2} ${y2}`;
+}
+
 function Holds({ picture: { holds, links }, scales: { xOf, yOf } }: LayerProps): ReactNode {
   return (
     <>
@@ -138,7 +143,7 @@ function Holds({ picture: { holds, links }, scales: { xOf, yOf } }: LayerProps):
         <path
           key={record}
           className="plot-link"
-          d={`M${xOf(left.time)} ${yOf(left.at)}L${xOf(right.time)} ${yOf(right.at)}`}
+          d={arc(xOf(left.time), yOf(left.at), xOf(right.time), yOf(right.at))}
         />
       ))}
     </>

@@ -17,6 +17,8 @@ export interface Scene {
   /** Whether to pick what that frame is about. */
   pick?: boolean;
   watch?: string;
+  /** The one key that the timeline shows. */
+  key?: string;
   /** Commands of the app to run, such as `show-health`. */
   commands?: string[];
 }
