@@ -60,6 +60,7 @@ const SOURCES = [
   'renderer',
   'examples',
   'lessons',
+  'engines/flink',
   'package.json',
   'package-lock.json',
   'vite.config.ts',

@@ -4,7 +4,7 @@ import { createBirpc } from 'birpc';
 import { refusal, type HostApi, type Outcome, type RendererApi } from '../../shared/protocol/host';
 import { errorCode } from './disk';
 
-export type RunApi = Pick<HostApi, 'run' | 'query' | 'job' | 'cancel'>;
+export type RunApi = Pick<HostApi, 'run' | 'query' | 'job' | 'verify' | 'cancel'>;
 
 export interface WorkerApi extends RunApi {
   ping(): Promise<void>;
@@ -43,6 +43,10 @@ export class Runner {
     job: (...args) =>
       this.start()
         .api.job(...args)
+        .catch(refuseIfEnded),
+    verify: (...args) =>
+      this.start()
+        .api.verify(...args)
         .catch(refuseIfEnded),
     query: async (...args) => this.#thread?.api.query(...args).catch(ignoreIfEnded),
     cancel: async (ticket) => {

@@ -2,13 +2,16 @@
 
 import { parentPort } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
+import type { Progress } from '../../shared/base/work';
 import { runPipeline } from '../../shared/engine/run';
+import { flinkProject } from '../../shared/export/flink';
 import { checkPipeline } from '../../shared/model/graph';
-import { refusal, type RendererApi, type Ticket } from '../../shared/protocol/host';
+import { outcomeOf, refusal, type RendererApi, type Ticket } from '../../shared/protocol/host';
 import type { JobContext } from '../../shared/protocol/job-context';
 import { startJob } from '../../shared/protocol/jobs';
 import { answer } from '../../shared/protocol/queries';
 import type { Run } from '../../shared/trace/run';
+import { verify } from '../flink/verify';
 import { EventFiles } from './event-files';
 import type { WorkerApi } from './runner';
 import { Tasks } from './tasks';
@@ -19,6 +22,7 @@ const RUNS_HELD = 2;
 const files = new EventFiles();
 const runs = new Map<Ticket, Run>();
 const tasks = new Tasks((ticket, progress) => void host.progress(ticket, progress));
+const verifying = new Map<Ticket, AbortController>();
 let latest: Ticket | undefined;
 /** The other sides of a comparison. */
 let others: ReadonlyMap<Ticket, Run> = new Map();
@@ -46,7 +50,21 @@ const api: WorkerApi = {
     const context: JobContext = { loader: files.loader(path), run: held, hold: (kept) => (others = kept) };
     return tasks.drive(ticket, () => startJob(context, name, params));
   },
-  cancel: async (ticket) => tasks.cancel(ticket),
+  async verify(ticket, pipeline, path) {
+    const project = await tasks.drive(ticket, () => flinkProject(pipeline, files.loader(path)));
+    if (project.status !== 'done') return project;
+    const stop = new AbortController();
+    verifying.set(ticket, stop);
+    const onProgress = (progress: Progress): void => void host.progress(ticket, progress);
+    const outcome = await outcomeOf(() => verify(project.value, { onProgress, signal: stop.signal }));
+    verifying.delete(ticket);
+    return stop.signal.aborted ? { status: 'cancelled' } : outcome;
+  },
+
+  async cancel(ticket) {
+    tasks.cancel(ticket);
+    verifying.get(ticket)?.abort();
+  },
   ping: async () => {},
 };
 

@@ -1,3 +1,36 @@
+import { ask } from '../files/ask';
+import { chooseFile } from '../files/choose-file';
+import { fileStem } from '../files/paths';
+import { succeeded } from '../files/save-as';
+import { useDocument } from '../state/document';
+import { host } from '../state/host';
+import { isStale, useRun } from '../state/run';
 import type { Command } from '../ui/command';
+import { withProgress } from '../ui/with-progress';
+import { showVerification } from './VerifyDialog';
 
-export const commands: Command[] = [];
+async function exportProject(): Promise<void> {
+  const { pipeline } = useDocument.getState();
+  const project = await withProgress('Exporting a Flink job', 'flinkProject', pipeline);
+  if (!succeeded(project)) return;
+  const folder = await chooseFile({
+    mode: 'save',
+    title: "Name the project's folder",
+    extensions: [],
+    near: `${fileStem(pipeline.name)}-flink`,
+  });
+  if (folder === undefined || !succeeded(await host.writeFolder(folder, project.value.files))) return;
+  await ask(
+    'Exported a Flink job',
+    [`The Maven project is in ${folder}. Run "mvn test" there.`, ...project.value.notes].join(' '),
+    [],
+    'Close',
+  );
+}
+
+const enabled = (): boolean => useRun.getState().shown !== undefined && !isStale(useRun.getState());
+
+export const commands: Command[] = [
+  { id: 'export-flink', title: 'Flink job…', group: 'Export', enabled, run: exportProject },
+  { id: 'verify', title: 'Verify on real Flink…', group: 'Export', enabled, run: showVerification },
+];

@@ -1,6 +1,7 @@
 import { BadInput, type Problem } from '../base/problem';
 import type { Value } from '../base/values';
 import type { Progress } from '../base/work';
+import type { Agreement } from '../export/flink/agreement';
 import type { Pipeline } from '../model/pipeline';
 import type { JobName, JobParams, JobResult } from './jobs';
 import type { QueryName, QueryParams, QueryResult } from './queries';
@@ -122,11 +123,25 @@ export interface HostApi {
     params: JobParams<Name>,
     path?: string,
   ): Promise<Outcome<JobResult<Name>>>;
+  /** Exports the pipeline and runs it on a local Flink cluster. It needs Java and Maven. */
+  verify(ticket: Ticket, pipeline: Pipeline, path?: string): Promise<Outcome<Agreement>>;
   cancel(ticket: Ticket): Promise<void>;
 }
 
 export type MenuCommand =
-  'new' | 'open' | 'save' | 'save-as' | 'export-mermaid' | 'undo' | 'redo' | 'tidy' | 'fit' | 'commands';
+  | 'new'
+  | 'open'
+  | 'save'
+  | 'save-as'
+  | 'import'
+  | 'export-mermaid'
+  | 'export-flink'
+  | 'verify'
+  | 'undo'
+  | 'redo'
+  | 'tidy'
+  | 'fit'
+  | 'commands';
 
 /** What the host tells the renderer. */
 export interface RendererApi {

@@ -1,4 +1,5 @@
 import type { Work } from '../base/work';
+import { flinkProjectJob } from '../export/flink';
 import { exportRowsJob } from '../export/rows';
 import { compare, scores } from '../insight/compare/comparison';
 import { crashTestJob } from '../insight/faults/crash-test';
@@ -23,6 +24,7 @@ const JOBS = {
   compare,
   scores,
   judge,
+  flinkProject: flinkProjectJob,
   reprocess,
   crashTest: crashTestJob,
   exportRows: exportRowsJob,

@@ -1,15 +1,27 @@
 import { Option } from 'commander';
+import { BadInput } from '../../../shared/base/problem';
+import { finish } from '../../../shared/base/work';
 import { toMermaid } from '../../../shared/export/mermaid';
 import { checkPipeline } from '../../../shared/model/graph';
-import { BadInput } from '../../../shared/base/problem';
-import { writeAtomically } from '../../host/disk';
-import { write } from '../output';
+import { writeAtomically, writeFolder } from '../../host/disk';
+import { print, write } from '../output';
 import { pipelineCommand, withPipeline, type OpenPipeline, type Overrides } from '../pipeline';
 
 /** `out` is the value of `--out`. */
 const FORMATS: Record<string, (opened: OpenPipeline, out: string | undefined) => Promise<void>> = {
   mermaid: ({ pipeline }, out) =>
     out === undefined ? write([toMermaid(pipeline)]) : writeAtomically(out, toMermaid(pipeline)),
+  async flink({ pipeline, loader }, out) {
+    if (out === undefined)
+      throw new BadInput({ message: 'A Flink project is a folder. Name it with --out.' });
+    const { flinkProject } = await import('../../../shared/export/flink');
+    const { files, notes } = finish(flinkProject(pipeline, loader));
+    await writeFolder(out, files);
+    await print([
+      `Wrote a Maven project to ${out}. Run "mvn test" there.`,
+      ...notes.map((note) => `note: ${note}`),
+    ]);
+  },
 };
 
 export const command = pipelineCommand('export', 'write a pipeline in another form')

@@ -12,5 +12,6 @@ export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   compare: () => import('./compare'),
   reprocess: () => import('./reprocess'),
   export: () => import('./export'),
+  verify: () => import('./verify'),
   serve: () => import('./serve'),
 };

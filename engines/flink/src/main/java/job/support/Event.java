@@ -1,0 +1,6 @@
+package job.support;
+
+/** A record of a stream. Its event time is not part of its JSON. */
+public interface Event extends Row {
+  long eventTime();
+}

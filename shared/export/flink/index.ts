@@ -1,0 +1,208 @@
+import { BadInput } from '../../base/problem';
+import type { Row } from '../../base/values';
+import { list } from '../../base/words';
+import type { Work } from '../../base/work';
+import { outagesOf } from '../../engine/outages';
+import { prepareRun, runPipeline } from '../../engine/run';
+import { ROWS_PER_STEP } from '../../input/limits';
+import type { Loader } from '../../input/loader';
+import { sinksOf } from '../../insight/result';
+import { withRunSetting } from '../../model/edits';
+import type { Graph, GraphNode } from '../../model/graph';
+import type { Pipeline } from '../../model/pipeline';
+import { ENGINES, KEY_GROUPS } from '../../model/run-settings';
+import type { JobContext } from '../../protocol/job-context';
+import { Run } from '../../trace/run';
+import { durationCode, indent, javaFile, literal, Names } from './java';
+import { JobWriter } from './job-writer';
+import { writeOperator } from './operators';
+import { readmeOf } from './readme';
+import { tickInterval, writeSource, type Log } from './sources';
+import { recordFile } from './types';
+
+const TEMPLATE = import.meta.glob<string>(
+  ['../../../engines/flink/pom.xml', '../../../engines/flink/src/**/*.java'],
+  { eager: true, query: '?raw', import: 'default' },
+);
+
+/** Of a source's rows as JSON: they are held, and cross to the window, as one text. */
+const MAX_CHARACTERS = 250 * 2 ** 20;
+
+export interface FlinkProject {
+  /** By path within the project. */
+  files: Record<string, string>;
+  /** Where the job or its test differs from the pipeline. */
+  notes: string[];
+}
+
+/** One record as it reached a sink. */
+export interface Write {
+  sink: string;
+  at: number;
+  record: Row;
+}
+
+/** The pipeline as the job's test can run it: on Flink, with nothing that only a simulation has. */
+export function testable(pipeline: Pipeline): Pipeline {
+  const nodes = pipeline.nodes.map((node) => ({ ...node, cost: undefined, maxDrift: undefined }));
+  return withRunSetting({ ...pipeline, nodes }, ['engine'], 'flink');
+}
+
+function notesOn({ nodes, run }: Graph): string[] {
+  const named = (test: (node: GraphNode) => boolean): string =>
+    list(nodes.filter(test).map(({ name }) => name));
+  const [costly, aligned] = [
+    named(({ cost }) => cost > 0),
+    named(({ settings }) => settings.maxDrift !== undefined),
+  ];
+  return [
+    run.engine !== 'flink' &&
+      `The pipeline is set to ${ENGINES[run.engine]}. The job and its test follow Flink's rules.`,
+    costly && `The cost of ${costly} is only simulated, so the job and its test leave it out.`,
+    aligned &&
+      `The maxDrift of ${aligned} is in the job, but not in its test: Flink aligns watermarks by the system clock.`,
+    run.faults.length > 0 && 'The crashes are in the test, not in the job.',
+    run.buffer !== 1000 && 'The buffer is left to Flink, which counts it in bytes.',
+  ]
+    .filter((note) => typeof note === 'string')
+    .filter(Boolean);
+}
+
+function pipelineFile(job: JobWriter, title: string, id: string): string {
+  const { graph } = job.run;
+  const { checkpointEvery, checkpointTimeout, parallelism } = graph.run;
+  const setUp = [
+    'env.setParallelism(1);',
+    `env.setMaxParallelism(${KEY_GROUPS});`,
+    `env.getConfig().setAutoWatermarkInterval(${durationCode(tickInterval(graph))}.toMillis());`,
+    ...(checkpointEvery === undefined
+      ? []
+      : [
+          `env.enableCheckpointing(${durationCode(Math.max(10, checkpointEvery))}.toMillis());`,
+          `env.getCheckpointConfig().setCheckpointTimeout(${durationCode(Math.max(10, checkpointTimeout))}.toMillis());`,
+        ]),
+    ...(job.statements.some((statement) => statement.includes('(parallelism)'))
+      ? [`int parallelism = io.parallelism(${parallelism});`]
+      : []),
+  ];
+  if (Math.min(checkpointEvery ?? Infinity, checkpointTimeout) < 10)
+    job.notes.push('Flink takes no checkpoint interval or timeout below 10ms, so the job has 10ms.');
+  if (
+    checkpointEvery === undefined &&
+    graph.nodes.some(({ settings }) => settings.delivery === 'transactional')
+  )
+    job.notes.push(
+      'The job takes no checkpoints, so on Kafka its transactions never commit. Set checkpointEvery.',
+    );
+  const code = `/** The job's graph. Keep each uid as it is: a savepoint finds state by it. */
+public final class Pipeline {
+  public static final String NAME = ${literal(title)};
+  public static final String ID = ${literal(id)};
+
+  private Pipeline() {}
+
+  public static void define(StreamExecutionEnvironment env, Connectors io) {
+${indent([setUp.join('\n'), ...job.statements].join('\n\n'))}
+  }
+}`;
+  return javaFile(
+    'job',
+    code,
+    job.types.all.map(({ name }) => name),
+  );
+}
+
+function* dataOf({ node, events: { table, order, eventTimes }, addedTime }: Log): Work<string> {
+  let text = '';
+  for (const [place, row] of order.entries()) {
+    text += `${JSON.stringify(addedTime ? { ...table.row(row), [addedTime]: eventTimes[row] } : table.row(row))}\n`;
+    if (text.length > MAX_CHARACTERS)
+      throw new BadInput({
+        node: node.id,
+        message: `Its rows take over ${MAX_CHARACTERS / 2 ** 20} MB as JSON. Export with a part of the file; the job will read any amount.`,
+      });
+    if (place % ROWS_PER_STEP === 0)
+      yield { doing: `Writing the rows of ${node.name}`, done: place / order.length };
+  }
+  return text;
+}
+
+function planOf(job: JobWriter, logs: readonly Log[]): object {
+  const { graph, arrivals } = job.run;
+  const outages = outagesOf(graph.run).map(({ from, to }) => ({ from, to }));
+  const tickers = [...job.clocks].flatMap(([uid, { settings }]) =>
+    settings.emitEvery > 0
+      ? [[uid, { every: settings.emitEvery, idleAfter: settings.idleAfter }] as const]
+      : [],
+  );
+  return {
+    start: arrivals[0],
+    drainAt: graph.run.end === 'drain' ? Math.max(arrivals[1], outages.at(-1)?.to ?? -Infinity) : undefined,
+    checkpointEvery: graph.run.checkpointEvery,
+    outages,
+    logs: logs.map(({ node, events }) => ({
+      name: job.slugs.get(node),
+      partitions: events.partitions.length,
+      replayable: node.settings.replayable,
+    })),
+    tickers: Object.fromEntries(tickers),
+  };
+}
+
+/** Every record that reached a sink, whatever a reader saw of it, with its frame. Sinks go by their names in the job. */
+export function writesOf(run: Run): (Write & { frame: number })[] {
+  const { slugs } = new JobWriter(run);
+  const writes = sinksOf(run).flatMap((sink) => {
+    const { frame, record } = run.logs[sink.index]!.taken;
+    return Array.from(frame.view(), (own, index) => ({
+      sink: slugs.get(sink)!,
+      at: run.frames.at.at(own),
+      record: run.records.row(record.at(index)),
+      frame: own,
+    }));
+  });
+  return writes.sort((a, b) => a.frame - b.frame);
+}
+
+/** A Maven project for a pipeline, with the replay that its test expects. Throws `BadInput` for what cannot be exported. */
+export function* flinkProject(pipeline: Pipeline, loader: Loader): Work<FlinkProject & { replay: Run }> {
+  const job = new JobWriter(yield* prepareRun(pipeline, loader));
+  const { graph } = job.run;
+  const logs: Log[] = [];
+  for (const node of graph.nodes) {
+    if (node.type.inputs === 'none') logs.push(writeSource(job, node));
+    else writeOperator(job, node);
+  }
+  job.notes.push(...notesOn(graph));
+  const replay = yield* runPipeline(testable(pipeline), loader);
+  const title = pipeline.name || 'Pipeline';
+  const id = new Names().slug(title);
+
+  const files = Object.fromEntries(
+    Object.entries(TEMPLATE).map(([path, text]) => [path.replace(/^.*engines\/flink\//, ''), text]),
+  );
+  files['pom.xml'] = files['pom.xml']!.replace('flink-job', id);
+  files['.gitignore'] = 'target/\nout/\n';
+  files['src/main/java/job/Pipeline.java'] = pipelineFile(job, title, id);
+  for (const type of job.types.all) files[`src/main/java/job/records/${type.name}.java`] = recordFile(type);
+  for (const log of logs) {
+    const { order, arrivalTimes, partitionOf } = log.events;
+    const slug = job.slugs.get(log.node)!;
+    files[`data/${slug}.jsonl`] = yield* dataOf(log);
+    files[`src/test/resources/${slug}.arrivals.csv`] = Array.from(
+      order,
+      (row) => `${arrivalTimes[row]},${partitionOf[row]}\n`,
+    ).join('');
+  }
+  files['src/test/resources/plan.json'] = `${JSON.stringify(planOf(job, logs), null, 2)}\n`;
+  files['src/test/resources/expected.jsonl'] = writesOf(replay)
+    .map(({ sink, at, record }) => `${JSON.stringify({ sink, at, record })}\n`)
+    .join('');
+  files['README.md'] = readmeOf(job, title, id);
+  return { files, notes: job.notes, replay };
+}
+
+export function* flinkProjectJob({ loader }: JobContext, pipeline: Pipeline): Work<FlinkProject> {
+  const { files, notes } = yield* flinkProject(pipeline, loader);
+  return { files, notes };
+}
