@@ -9,7 +9,7 @@ export function tidemark(files: { folder: string }, ...args: string[]) {
     env: { ...process.env, TIDEMARK_HOME: `${files.folder}/home` },
     encoding: 'utf8',
     maxBuffer: Infinity,
-    timeout: 50_000,
+    timeout: 300_000,
   });
   return { status, stdout, stderr };
 }

@@ -105,7 +105,7 @@ const PACKAGES: Readonly<Record<string, string>> = {
   'java.util': 'Optional',
   'java.util.concurrent': 'TimeUnit',
   'job.support':
-    'Aggregates Connectors Dedupe DiscardingPanes Event Json LatestJoin LocalDays Pairs Panes PaneTrigger Partial Row TemporalJoin Times Trailing Watermarks',
+    'Aggregates Connectors Dedupe DiscardingPanes Event Json LatestJoin LocalDays Pairs Panes PaneTrigger Partial Row TemporalJoin Times Trailing Values Watermarks',
   'job.support.Connectors': 'Delivery Output',
   'job.support.Partial': 'Kind',
   [`${FLINK}.api.common.eventtime`]: 'WatermarkStrategy',

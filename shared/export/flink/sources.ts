@@ -104,7 +104,7 @@ export function writeSource(job: JobWriter, node: GraphNode): Log {
     table.fields.find((each) => each === wanted) ??
     table.fields.find((each) => each.toLowerCase() === wanted.toLowerCase()) ??
     wanted;
-  const plain = timeCode(events, field, `at(json, ${literal(field)})`, timeZone);
+  const plain = timeCode(events, field, `Values.at(json, ${literal(field)})`, timeZone);
   const addedTime = plain ? undefined : new Names(table.fields).variable('event time millis');
   if (addedTime)
     job.notes.push(

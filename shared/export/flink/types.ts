@@ -102,9 +102,10 @@ export class RecordTypes {
   }
 }
 
+/** It names the class, since an accessor could hide a static import. */
 function readerOf({ field, type }: Component): string {
   const value = `json.get(${literal(field!)})`;
-  return isRecord(type) ? `${type.name}.from(${value})` : cast(type, value);
+  return isRecord(type) ? `${type.name}.from(${value})` : `Values.${cast(type, value)}`;
 }
 
 export function recordFile({ name, components, timed, parsed, members }: RecordType): string {
