@@ -18,11 +18,12 @@ export function measure(script, ...args) {
   };
 }
 
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
 /** The median time and the highest peak of several measurements. */
 export function summarise(measurements) {
-  const times = measurements.map(({ seconds }) => seconds).sort((a, b) => a - b);
   return {
-    seconds: times[times.length >> 1],
+    seconds: median(measurements.map(({ seconds }) => seconds)),
     megabytes: Math.max(...measurements.map(({ megabytes }) => megabytes)),
   };
 }

@@ -1,16 +1,25 @@
-// "npm run bench [-- --rows N --rounds N]": times "tidemark run" beside the bare loop, and checks that they agree.
+// "npm run bench [-- --rows N --rounds N --shapes --large --flink]": see docs/performance.md.
 
 import { deepStrictEqual } from 'node:assert';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { cli, root } from '../scripts/built.mjs';
+import { timeOnFlink } from './flink.mjs';
 import { measure, summarise, totalsOf } from './measure.mjs';
+import { SHAPES } from './shapes.mjs';
 import { writeWorkload } from './workload.mjs';
 
+const flag = { type: 'boolean' };
 const { values } = parseArgs({
-  options: { rows: { type: 'string', default: '1000000' }, rounds: { type: 'string', default: '3' } },
+  options: {
+    rows: { type: 'string', default: '1000000' },
+    rounds: { type: 'string', default: '5' },
+    shapes: flag,
+    large: flag,
+    flink: flag,
+  },
 });
 const [rows, rounds] = [Number(values.rows), Number(values.rounds)];
 if (![rows, rounds].every((value) => Number.isInteger(value) && value > 0)) {
@@ -18,33 +27,94 @@ if (![rows, rounds].every((value) => Number.isInteger(value) && value > 0)) {
   process.exit(2);
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'tidemark-bench-'));
-try {
-  const paths = writeWorkload(folder, rows);
+const scratch = mkdtempSync(join(tmpdir(), 'tidemark-bench-'));
+const number = (value) => value.toLocaleString('en-US');
+const ratio = (a, b) => `${(a / b).toFixed(2)}×`;
+const line = (name, ...cells) =>
+  console.log(name.padEnd(26) + cells.map((cell) => cell.padStart(16)).join(''));
+const run = (pipeline) => measure(cli, 'run', pipeline, '--json');
+const session = ({ pipeline }) => measure(join(root, 'bench', 'session.mjs'), pipeline);
+
+function workload(size) {
+  const folder = join(scratch, String(size));
+  mkdirSync(folder, { recursive: true });
+  return writeWorkload(folder, size);
+}
+
+function wholeProcess(paths) {
   const [bare, full] = [[], []];
   // By turns, so that a busy moment of the machine costs both.
   for (let round = 0; round < rounds; round++) {
     bare.push(measure(join(root, 'bench', 'bare-loop.mjs'), paths.events));
-    full.push(measure(cli, 'run', paths.pipeline, '--json'));
+    full.push(run(paths.pipeline));
     deepStrictEqual(totalsOf(full[round].printed), bare[round].printed);
   }
-  report(bare[0].printed, { 'bare loop': summarise(bare), 'tidemark run': summarise(full) });
-} finally {
-  rmSync(folder, { recursive: true });
+  const { panes, late } = bare[0].printed;
+  console.log(
+    `${number(rows)} rows, median of ${rounds}. Node ${process.versions.node} on ${cpus().length} × ${cpus()[0]?.model}`,
+  );
+  console.log(
+    `Tidemark and the bare loop agree: ${number(panes)} panes, their counts and sums, and ${number(late)} late rows.\n`,
+  );
+  return { bare: summarise(bare), full: summarise(full) };
 }
 
-function report(totals, programs) {
-  const number = (value) => value.toLocaleString('en-US');
-  const line = (name, ...cells) =>
-    console.log(name.padEnd(14) + cells.map((cell) => cell.padStart(13)).join(''));
-  console.log(`${number(rows)} rows, whole process, median of ${rounds}`);
-  console.log(`Node ${process.versions.node} on ${cpus().length} × ${cpus()[0]?.model}\n`);
-  line('', 'time', 'ratio', 'peak memory');
-  for (const [name, { seconds, megabytes }] of Object.entries(programs)) {
-    const ratio = seconds / programs['bare loop'].seconds;
-    line(name, `${seconds.toFixed(2)} s`, `${ratio.toFixed(2)}×`, `${Math.round(megabytes)} MB`);
+function shapes(paths) {
+  const quarter = Math.ceil(rows / 4);
+  const folders = [workload(quarter), paths].map(({ pipeline }) => dirname(pipeline));
+  line('\nother graphs', `${number(quarter)} rows`, `${number(rows)} rows`, 'ratio', 'peak memory');
+  for (const [name, pipeline] of Object.entries(SHAPES)) {
+    const [small, large] = folders.map((folder) => {
+      writeFileSync(join(folder, 'shape.json'), JSON.stringify(pipeline));
+      return run(join(folder, 'shape.json'));
+    });
+    line(
+      name,
+      `${small.seconds.toFixed(2)} s`,
+      `${large.seconds.toFixed(2)} s`,
+      ratio(large.seconds, small.seconds),
+      `${Math.round(large.megabytes)} MB`,
+    );
   }
-  console.log(
-    `\nThey agree: ${number(totals.panes)} panes, their counts and sums, and ${number(totals.late)} late rows.`,
-  );
+}
+
+try {
+  const paths = workload(rows);
+  const { bare, full } = wholeProcess(paths);
+  const report = (name, { seconds, megabytes }) =>
+    line(
+      name,
+      `${seconds.toFixed(2)} s`,
+      ratio(seconds, bare.seconds),
+      megabytes ? `${Math.round(megabytes)} MB` : '',
+    );
+  const [large, small] = [session(paths), session(workload(10_000))];
+  line('', 'time', 'to the bare loop', 'peak memory');
+  report('bare loop', bare);
+  report('tidemark run', full);
+  report('an edit, to its picture', { seconds: large.printed.edit / 1000, megabytes: large.megabytes });
+  if (values.flink) {
+    const seconds = timeOnFlink(paths.pipeline, mkdtempSync(join(scratch, 'flink-')));
+    report('the exported job', { seconds });
+    console.log(`tidemark run is ${ratio(seconds, full.seconds)} as fast as local Flink.`);
+  }
+  if (values.large) {
+    const tenfold = run(workload(10 * rows).pipeline);
+    report(`${number(10 * rows)} rows`, tenfold);
+    console.log(
+      `Ten times the rows take ${ratio(tenfold.seconds, full.seconds)} the time and ${ratio(tenfold.megabytes, full.megabytes)} the memory.`,
+    );
+  }
+
+  line('\nan answer of the worker', '10,000 rows', `${number(rows)} rows`, 'ratio');
+  for (const name of ['step', 'seek', 'pan', 'why']) {
+    line(
+      name,
+      ...[small, large].map(({ printed }) => `${printed[name].toFixed(2)} ms`),
+      ratio(large.printed[name], small.printed[name]),
+    );
+  }
+  if (values.shapes) shapes(paths);
+} finally {
+  rmSync(scratch, { recursive: true });
 }

@@ -39,8 +39,8 @@ test('by default the job packs into a jar, and reads and writes files', () => {
   });
   succeed(files.path('job'), 'mvn', '-B', '-q', 'package', 'exec:exec');
   expect(readdirSync(files.path('job/target'))).toContain('card-fraud-1.0-SNAPSHOT.jar');
-  const parts = readdirSync(files.path('job/out/alerts'), { recursive: true }).filter((name) =>
-    /(^|\/)part-/.test(name),
+  const parts = readdirSync(files.path('job/out/alerts'), { recursive: true, encoding: 'utf8' }).filter(
+    (name) => /(^|\/)part-/.test(name),
   );
   const alerts = parts
     .flatMap((name) => files.read(`job/out/alerts/${name}`).trim().split('\n'))

@@ -36,6 +36,13 @@ const PIPELINES = [
   ['idleness', withSettings(lesson('03-watermarks/silent'), 'watermark', { idleAfter: '20s' })],
   ['early panes, allowed lateness and the late output', lesson('04-panes/main')],
   ['discarding panes, summed', withSettings(lesson('04-panes/summed'), 'window', { mode: 'discarding' })],
+  [
+    'discarding panes of hopping windows',
+    withSettings(lesson('04-panes/main'), 'window', {
+      mode: 'discarding',
+      window: { kind: 'hopping', size: '1m', slide: '20s' },
+    }),
+  ],
   ['a join', lesson('08-joins-and-dedupe/main')],
   ['an enrichment', withSettings(lesson('08-joins-and-dedupe/prices'), 'price-time', { idleAfter: '20s' })],
   ['the trailing fraud rule', lesson('13-design-exercise/main')],

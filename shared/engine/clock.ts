@@ -27,6 +27,7 @@ function before(a: Action, b: Action): boolean {
 export class Clock {
   private actions = new Heap(before);
   private made = 0;
+  private until = Infinity;
 
   constructor(public now: number) {}
 
@@ -49,7 +50,17 @@ export class Clock {
     if (next === Infinity || next > until) return false;
     const action = this.actions.pop()!;
     this.now = action.at;
+    this.until = until;
     action.run();
+    return true;
+  }
+
+  /** Moves on to the records of an instant if no action would come first, which saves scheduling each. */
+  skipTo(at: number): boolean {
+    const first = this.actions.peek();
+    if (at > this.until || (first && (first.at < at || (first.at === at && first.phase <= Phase.Records))))
+      return false;
+    this.now = at;
     return true;
   }
 

@@ -5,6 +5,8 @@ import type { SourceRecords } from '../trace/records';
 import { Phase, type Clock, type Scheduled } from './clock';
 import { NOTHING, PartitionOffsets, SharedOffset, type Offsets } from './offsets';
 
+const ROWS_PER_TURN = 32;
+
 /** Where a reader puts what it reads. */
 export interface Intake {
   /** False while it waits for room downstream. */
@@ -103,10 +105,15 @@ export class SourceReader {
   }
 
   private readonly read = (): void => {
-    const { position } = this;
+    const { offsets, intake, clock, source } = this;
     this.pending = undefined;
-    this.offsets.advance(position);
-    this.intake.read(this.source.first + this.source.events.order[position]!);
+    for (let position = this.position, rows = 1; ; rows++) {
+      offsets.advance(position);
+      intake.read(source.first + source.events.order[position]!);
+      if (rows === ROWS_PER_TURN || this.pending || intake.cost > 0 || !intake.ready) break;
+      position = offsets.next(this.paused);
+      if (position === NOTHING || !clock.skipTo(Math.max(this.arrivalAt(position), clock.now))) break;
+    }
     this.resume();
     if (!this.pending && this.exhausted) this.intake.exhausted();
   };

@@ -22,6 +22,12 @@ export class Column {
     return this.length++;
   }
 
+  /** As `push(0)`, but it touches no memory. */
+  skip(): void {
+    if (this.length === this.values.length) this.reserve(this.length * 2);
+    this.length++;
+  }
+
   /** Room that is never written costs no memory, so reserving generously saves copying for free. */
   reserve(capacity: number): void {
     if (capacity <= this.values.length) return;
@@ -58,11 +64,10 @@ export const ints = (): Column => new Column(Int32Array);
 export const times = (): Column => new Column(Float64Array);
 export const codes = (): Column => new Column(Uint16Array);
 
-/** The memory in the columns of a log, however deep they lie in it. */
-export function bytesIn(log: object): number {
-  if (log instanceof Column) return log.bytes;
-  let bytes = 0;
+/** The columns of a log, however deep they lie in it. */
+export function columnsIn(log: object, found = new Set<Column>()): Set<Column> {
+  if (log instanceof Column) return found.add(log);
   for (const part of Object.values(log))
-    if (typeof part === 'object' && part) bytes += bytesIn(part as object);
-  return bytes;
+    if (typeof part === 'object' && part) columnsIn(part as object, found);
+  return found;
 }

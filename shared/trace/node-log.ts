@@ -1,4 +1,4 @@
-import { codes, ints, times } from './column';
+import { codes, Column, ints, times } from './column';
 import { Closing, Entries, Writes } from './entries';
 import { NEVER } from './frames';
 import { WatermarkLog } from './watermark-log';
@@ -33,10 +33,15 @@ export interface Transaction {
 
 /** The records that left a node by one output. */
 export class Sent {
-  readonly frame = ints();
-  readonly record = ints();
+  /** With `shared` columns, another log writes them. */
+  constructor(
+    readonly frame = ints(),
+    readonly record = ints(),
+    private readonly shared = false,
+  ) {}
 
   add(frame: number, record: number): void {
+    if (this.shared) return;
     this.frame.push(frame);
     this.record.push(record);
   }
@@ -46,7 +51,7 @@ export class Sent {
 export class NodeLog {
   /** The records that it got, or for a source, read. `input` indexes the node's inputs. */
   readonly taken = { frame: ints(), record: ints(), key: ints(), input: codes(), fate: codes() };
-  readonly sent = new Sent();
+  sent = new Sent();
   readonly sentLate = new Sent();
   /** `epoch` is the last barrier before a drop; `undone` the crash that rolled it back. */
   readonly drops = { frame: ints(), taken: ints(), epoch: ints(), undone: ints() };
@@ -66,13 +71,31 @@ export class NodeLog {
   readonly stalls = { from: times(), to: times(), subtask: codes() };
   readonly transactions: Transaction[] = [];
 
+  private sharesRecords = false;
+  private sharesKeys = false;
+
+  /** For a node that gets each record in the frame in which it is sent: what it takes is logged already. So may the keys be. */
+  takeFrom({ frame, record }: Sent, key?: Column): void {
+    Object.assign(this.taken, { frame, record }, key && { key });
+    this.sharesRecords = true;
+    this.sharesKeys = key !== undefined;
+  }
+
+  /** For a node that sends each record on as it is: what it sends is logged already. */
+  passThrough(): void {
+    this.sent = new Sent(this.taken.frame, this.taken.record, true);
+  }
+
   take(frame: number, record: number, key: number, input: number): void {
     const { taken } = this;
-    taken.frame.push(frame);
-    taken.record.push(record);
-    taken.key.push(key);
-    taken.input.push(input);
-    taken.fate.push(Fate.Taken);
+    if (!this.sharesRecords) {
+      taken.frame.push(frame);
+      taken.record.push(record);
+    }
+    if (!this.sharesKeys) taken.key.push(key);
+    if (input === 0) taken.input.skip();
+    else taken.input.push(input);
+    taken.fate.skip();
   }
 
   /** Sets the fate of the record just taken. */

@@ -1,13 +1,15 @@
+import type { Events } from '../input/events';
 import type { Graph, GraphNode } from '../model/graph';
 import type { Pipeline } from '../model/pipeline';
-import type { Events } from '../input/events';
-import { bytesIn, ints, type Column } from './column';
+import { columnsIn, ints, type Column } from './column';
 import { Frames } from './frames';
 import { Keys } from './keys';
 import { NodeLog } from './node-log';
 import { Records } from './records';
 
 export const NO_CHECKPOINT = -1;
+
+const MOST_RESERVED = 2 ** 25;
 
 export interface Checkpoint {
   /** As the job counts them, from 1. Barriers in a long silence change nothing and are left out of the trace. */
@@ -74,9 +76,19 @@ export class Run {
     this.queues = graph.edges.map(() => ({ frame: ints(), size: ints() }));
   }
 
-  get bytes(): number {
+  private get columns(): Column[] {
     const logs = this.logs.map((log) => Object.values(log).filter((part) => part !== log.transactions));
-    return bytesIn([this.frames, logs, this.queues]) + this.records.bytes;
+    return [...columnsIn([this.frames, logs, this.queues])];
+  }
+
+  get bytes(): number {
+    return this.columns.reduce((sum, { bytes }) => sum + bytes, this.records.bytes);
+  }
+
+  /** Makes room for the trace to grow by a factor, which saves copying it at each doubling. */
+  expect(growth: number): void {
+    for (const column of this.columns)
+      column.reserve(Math.min(MOST_RESERVED, Math.ceil(column.length * growth)));
   }
 
   /** The first and the last arrival over all sources; 0 and 0 when they are empty. */

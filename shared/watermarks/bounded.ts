@@ -67,7 +67,8 @@ export class BoundedWatermarks extends Generator {
     const watermark = time - settings.delay - 1;
     partition.heard = true;
     if (watermark > partition.watermark && time - context.clock.now <= (settings.maxAhead ?? Infinity)) {
-      [partition.watermark, partition.cause] = [watermark, record];
+      partition.watermark = watermark;
+      partition.cause = record;
       partition.log.change(context.frame, watermark, partition.idle, record);
     }
     context.emit(record, key);

@@ -27,7 +27,10 @@ export class AlignedStore<Window extends KeyedSpan> implements WindowStore<Windo
   private recent?: Map<number, Window>;
 
   find(key: number, start: number): Window | undefined {
-    if (start !== this.recentStart) [this.recentStart, this.recent] = [start, this.byStart.get(start)];
+    if (start !== this.recentStart) {
+      this.recentStart = start;
+      this.recent = this.byStart.get(start);
+    }
     return this.recent?.get(key);
   }
 

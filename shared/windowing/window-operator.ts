@@ -77,7 +77,8 @@ export class WindowOperator extends KeyedOperator<Window> {
     const spans = this.assign(time);
     // The log gets every write before any pane, so that they all fall in the record's own frame.
     let due: Window[] | undefined;
-    let [taken, late] = [0, false];
+    let taken = 0;
+    let late = false;
     for (const span of spans) {
       const window = this.sessions ? this.sessionFor(key, span, this.sessions) : this.windowFor(key, span);
       if (!window) continue;

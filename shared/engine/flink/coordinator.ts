@@ -4,6 +4,7 @@ import { formatNumber } from '../../base/words';
 import { FrameKind, NEVER, NO_NODE } from '../../trace/frames';
 import type { Checkpoint, Run } from '../../trace/run';
 import { Phase, type Clock, type Scheduled } from '../clock';
+import { isInstant } from './chaining';
 import type { Deployment } from './deployment';
 import type { Task } from './task';
 
@@ -104,7 +105,7 @@ export class Coordinator {
     });
 
     // Where nothing takes time every checkpoint completes at once, so only the last before a crash matters.
-    const instant = run.graph.nodes.every((node) => node.cost === 0);
+    const instant = isInstant(run.graph);
     const needed = this.crashAt !== Infinity && (!instant || clock.now + checkpointEvery >= this.crashAt);
     const underway: Underway = { checkpoint, snapshots: [], missing: deployment.tasks.length, needed };
     this.underway.set(checkpoint, underway);

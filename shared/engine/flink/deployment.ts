@@ -6,6 +6,7 @@ import type { Run } from '../../trace/run';
 import type { Clock } from '../clock';
 import { keyGroupOf, subtaskOf } from '../key-groups';
 import { SourceReader } from '../source-reader';
+import { isInstant } from './chaining';
 import { Channel, Kind } from './channel';
 import { Task, type Surroundings } from './task';
 
@@ -32,7 +33,7 @@ export class Deployment implements Surroundings {
   ) {
     const { nodes, edges } = run.graph;
     // Subtasks that take no time all move in step, so one task does the work of all.
-    this.parallelism = nodes.some((node) => node.cost > 0) ? run.attempts.at(-1)!.parallelism : 1;
+    this.parallelism = isInstant(run.graph) ? 1 : run.attempts.at(-1)!.parallelism;
     this.subtasks = nodes.map((node) =>
       Array.from({ length: node.key ? this.parallelism : 1 }, (_, subtask) => new Task(this, node, subtask)),
     );
@@ -113,7 +114,12 @@ export class Deployment implements Surroundings {
         return channel;
       });
       all.push(...channels);
-      sender.outputs.push({ late: edge.late, channels });
+      sender.outputs.push({
+        late: edge.late,
+        channels,
+        chained: isInstant(this.run.graph) ? receivers[0] : undefined,
+        input,
+      });
     }
   }
 }

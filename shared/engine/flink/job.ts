@@ -7,11 +7,14 @@ import { NO_CHECKPOINT, type Run } from '../../trace/run';
 import { checkBudget } from '../budget';
 import { Clock, Phase } from '../clock';
 import { outagesOf, type Outage } from '../outages';
+import { shareLogs } from './chaining';
 import { Coordinator } from './coordinator';
 import { Deployment } from './deployment';
 
-const STEPS_PER_PAUSE = 512;
-const PAUSES_PER_BUDGET_CHECK = 16;
+const STEPS_PER_PAUSE = 32;
+const PAUSES_PER_BUDGET_CHECK = 32;
+/** By this many frames, the size of the whole trace can be foreseen. */
+const FRAMES_TO_FORESEE = 50_000;
 
 /** The `flink` model: each record goes through the graph on its own, on a simulated clock. */
 export function runFlink(run: Run, savepoint?: Savepoint): Work<void> {
@@ -33,9 +36,18 @@ export function* stopFlink(run: Run, at: number): Work<Savepoint> {
 
 function* advance(run: Run, { clock }: Job, until: number): Work<void> {
   const [first, last] = run.arrivals;
+  let foreseen = false;
   for (let pauses = 1; ; pauses++) {
     for (let steps = 0; steps < STEPS_PER_PAUSE; steps++) if (!clock.step(until)) return;
     if (pauses % PAUSES_PER_BUDGET_CHECK === 0) checkBudget(run);
+    if (!foreseen && run.frames.last > FRAMES_TO_FORESEE) {
+      foreseen = true;
+      const read = [...run.sources.keys()].reduce(
+        (sum, index) => sum + run.logs[index]!.taken.frame.length,
+        1,
+      );
+      run.expect((1.1 * [...run.sources.values()].reduce((sum, { order }) => sum + order.length, 0)) / read);
+    }
     yield { doing: 'Running', done: Math.min(1, Math.max(0, clock.now - first) / (last - first || 1)) };
   }
 }
@@ -65,6 +77,7 @@ class Job {
     this.clock = new Clock(
       points.reduce((at, point) => Math.min(at, point.at), Math.min(first, this.outages[0]?.from ?? first)),
     );
+    shareLogs(run);
     run.frames.begin(this.clock.now, FrameKind.Start);
     this.deploy(run.graph.run.parallelism);
   }

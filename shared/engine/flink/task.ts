@@ -22,6 +22,16 @@ export interface Surroundings {
   acknowledge(checkpoint: number, task: Task): void;
 }
 
+/** An edge out of a task. */
+interface Output {
+  late: boolean;
+  /** One, or one for each subtask when records go by key. */
+  channels: Channel[];
+  /** Where nothing takes time no record ever waits, so it is handed straight to this task, as its `input`. */
+  chained: Task | undefined;
+  input: number;
+}
+
 const FRAME_FOR = [FrameKind.Take, FrameKind.Watermark, FrameKind.Idleness, FrameKind.Barrier] as const;
 
 /** One subtask of a node: it feeds its operator from its channels, aligns barriers, and waits when it must. */
@@ -31,8 +41,7 @@ export class Task implements Context, Receiver {
   readonly log: NodeLog;
   readonly outbox: Outbox;
   readonly inputs: Channel[] = [];
-  /** For each edge out: one channel, or one for each subtask when records go by key. */
-  readonly outputs: { late: boolean; channels: Channel[] }[] = [];
+  readonly outputs: Output[] = [];
   operator!: Operator;
   watermark = -Infinity;
   idle = false;
@@ -233,15 +242,18 @@ export class Task implements Context, Receiver {
   }
 
   private route(record: number, key: number, late: boolean): void {
-    for (const output of this.outputs) {
-      if (output.late !== late) continue;
-      const { channels } = output;
-      this.outbox.send(
-        channels[channels.length === 1 ? 0 : this.job.subtaskFor(key)]!,
-        Kind.Record,
-        record,
-        key,
-      );
+    const { outputs } = this;
+    for (let index = 0; index < outputs.length; index++) {
+      const { channels, chained, input, late: isLate } = outputs[index]!;
+      if (isLate !== late) continue;
+      if (chained) chained.process(record, key, input);
+      else
+        this.outbox.send(
+          channels[channels.length === 1 ? 0 : this.job.subtaskFor(key)]!,
+          Kind.Record,
+          record,
+          key,
+        );
     }
   }
 

@@ -147,7 +147,11 @@ export function writeWindow(job: JobWriter, node: WindowNode): void {
   const panes = job.local(
     'var',
     `${node.id} panes`,
-    call(`new DiscardingPanes<${row.name}, ${windowType}, ${type.name}>`, [aggregator, pane]),
+    call(`new DiscardingPanes<${row.name}, ${windowType}, ${type.name}>`, [
+      String(shape.kind === 'session'),
+      aggregator,
+      pane,
+    ]),
   );
   const rows = job.local(
     `DataStream<${flagged}>`,
