@@ -31,5 +31,8 @@ export function listenForCommands(): void {
     true,
   );
   addEventListener('keydown', onKeyDown);
+  // A tab takes the focus by script, so the browser cannot tell that a click needs no ring.
+  for (const type of ['pointerdown', 'keydown'])
+    addEventListener(type, () => (document.body.dataset.input = type), true);
   onHost('command', (id) => (isDialogOpen() ? undefined : runCommand(id)));
 }

@@ -4,7 +4,7 @@ import type { SweepPoint } from '../../shared/insight/what-if/sweep';
 import { CHARACTER, overlapOf, type Rect } from '../timeline/geometry';
 import { useSize } from '../ui/use-size';
 
-const EDGE = { left: 52, right: 40, top: 26, bottom: 36 };
+const EDGE = { left: 52, right: 40, top: 36, bottom: 36 };
 
 export interface SweepMeasure {
   title: string;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { MINUTE } from '../../shared/base/duration';
+import { SECOND } from '../../shared/base/duration';
 import { formatDay, formatTime, type TimeStyle } from '../../shared/base/time-text';
 import { lengthOfRange } from '../../shared/timeline/viewport';
 import { CHARACTER, MARGIN, ticksOf, type Scales } from './geometry';
@@ -39,7 +39,7 @@ export function Axes({ scales, style }: AxesProps): ReactNode {
       {from < to && (
         <line className="plot-diagonal" x1={xOf(from)} y1={yOf(from)} x2={xOf(to)} y2={yOf(to)} />
       )}
-      {xOf(to) - xOf(from) > 300 && (
+      {xOf(to) - xOf(from) > 300 && height > 360 && (
         <text transform={`translate(${xOf(middle)} ${yOf(middle)}) rotate(${angle})`} y={22}>
           zero delay
         </text>
@@ -62,7 +62,7 @@ export function CursorLine({ scales, style, at }: AxesProps & { at: number }): R
   if (y < 0 || y > scales.height) return null;
   const text = formatTime(at, { ...style, dated: false }).slice(
     0,
-    lengthOfRange(scales.viewport.processing) > 20 * MINUTE ? 8 : 10,
+    lengthOfRange(scales.viewport.processing) > 20 * SECOND ? 8 : 10,
   );
   const width = text.length * CHARACTER + 10;
   return (

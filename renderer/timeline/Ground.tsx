@@ -5,6 +5,7 @@ import type { Density } from '../../shared/timeline/dots';
 import type { Picture } from '../../shared/timeline/picture';
 import { Closing } from '../../shared/trace/entries';
 import { CHARACTER, overlapOf, type Rect, type Scales } from './geometry';
+import { clockTitle } from './shapes';
 
 interface LayerProps {
   picture: Picture;
@@ -112,13 +113,16 @@ function Staircase({
   const path = steps.map(({ x, y, lost }, index) =>
     index === 0 ? `M${x} ${y}` : `V${y}${lost || steps[index - 1]!.lost ? `M${x} ${y}` : `H${x}`}`,
   );
-  const named = steps.find(({ x, y }) => x > 100 && x < width && y > 20 && y < height - 20);
+  const named =
+    steps.length < 100 &&
+    height > 360 &&
+    steps.find(({ x, y }) => x > 100 && x < width && y > 20 && y < height - 20);
   return (
     <g className="plot-watermark">
       {steps.length > 0 && <path d={`${path.join('')}V0`} />}
       {named && (
         <text className="plot-halo" x={named.x - 8} y={named.y - 8} textAnchor="end">
-          {engine === 'kafka-streams' ? 'Stream time − grace' : 'Watermark'}
+          {clockTitle(engine)}
         </text>
       )}
     </g>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Picture } from '../../shared/timeline/picture';
 import type { Timing } from '../../shared/trace/records';
 import { MARGIN } from './geometry';
-import { lookOf, shapeOf, type Look } from './shapes';
+import { clockTitle, lookOf, shapeOf, type Look } from './shapes';
 
 const dot = (look: Look, square = false, reread = false): ReactNode => (
   <g className="plot-dot" data-look={look} data-reread={reread}>
@@ -32,6 +32,8 @@ function entriesFor({
   links,
   rules,
   type,
+  watermark,
+  engine,
 }: Picture): [string, ReactNode][] {
   const has = (look: Look): boolean => dots.some(({ fate }) => lookOf(fate) === look);
   const fired = (timing: Timing): boolean => bars.some((bar) => bar.timing === timing);
@@ -41,6 +43,7 @@ function entriesFor({
     [sided, type === 'enrich' ? 'Version' : 'Right', dot('on-time', true)],
     [has('late'), 'Late, accepted', dot('late')],
     [has('dropped'), 'Dropped', dot('dropped')],
+    [watermark.length > 0, clockTitle(engine), line('plot-watermark')],
     [has('passed-over'), type === 'dedupe' ? 'Repeat' : 'Left out', dot('passed-over')],
     [dots.some(({ reread }) => reread), 'Read again', dot('on-time', false, true)],
     [fired('early'), 'Early pane', line('plot-bar', 'early')],

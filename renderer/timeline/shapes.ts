@@ -1,3 +1,4 @@
+import type { Engine } from '../../shared/model/run-settings';
 import type { Picture } from '../../shared/timeline/picture';
 import { Fate } from '../../shared/trace/node-log';
 import type { Scales } from './geometry';
@@ -26,3 +27,6 @@ export function radiusFor({ dots, density }: Picture, { width, height }: Scales)
   const room = Math.hypot(width, height) / Math.max(1, dots.length);
   return density ? 3 : room >= 14 ? 8 : room >= 5 ? 4 : room >= 1.5 ? 3 : 2.2;
 }
+
+export const clockTitle = (engine: Engine): string =>
+  engine === 'kafka-streams' ? 'Stream time − grace' : 'Watermark';

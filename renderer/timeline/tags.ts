@@ -46,7 +46,9 @@ export function placeBars({ bars, byClock }: Picture, { xOf, yOf, width: frameWi
     }
     const text = `${placed.tags.length > 0 ? '+' : '×'}${bar.panes - placed.tags.length}`;
     const rest =
-      bar.tags.length > 0 && bar.panes > Math.max(1, placed.tags.length) ? place(text, 0) : undefined;
+      bar.tags.length > 0 && right - left > 56 && bar.panes > Math.max(1, placed.tags.length)
+        ? place(text, 0)
+        : undefined;
     return { ...placed, rest: rest && { ...rest, text } };
   });
 }
