@@ -31,7 +31,7 @@ const scratch = mkdtempSync(join(tmpdir(), 'tidemark-bench-'));
 const number = (value) => value.toLocaleString('en-US');
 const ratio = (a, b) => `${(a / b).toFixed(2)}×`;
 const line = (name, ...cells) =>
-  console.log(name.padEnd(26) + cells.map((cell) => cell.padStart(16)).join(''));
+  console.log(name.padEnd(26) + cells.map((cell) => cell.padStart(18)).join(''));
 const run = (pipeline) => measure(cli, 'run', pipeline, '--json');
 const session = ({ pipeline }) => measure(join(root, 'bench', 'session.mjs'), pipeline);
 

@@ -171,8 +171,8 @@ export const Ground = memo(function Ground({ picture, scales }: LayerProps): Rea
             <path d={`M14 ${yOf(crashedAt)}V${yOf(rewoundTo)}m-4 -6l4 6l4 -6`} />
           )}
           <text className="plot-halo" x={28} y={yOf(restartedAt) - 5}>
-            Crash: down {formatDuration(restartedAt - crashedAt)}, rewinds{' '}
-            {roughDuration(crashedAt - rewoundTo)}
+            Down {formatDuration(restartedAt - crashedAt)}
+            {width > 400 && `, back ${roughDuration(crashedAt - rewoundTo)}`}
           </text>
         </g>
       ))}

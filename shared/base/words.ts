@@ -1,9 +1,7 @@
-let fractions: Intl.NumberFormat | undefined;
-
+/** `1,234.5678`. Intl would do, but takes 20 ms to start. */
 export function formatNumber(value: number): string {
-  // Making a NumberFormat takes 20 ms, which a run that names only whole numbers can save.
-  if (Number.isSafeInteger(value)) return String(value).replace(/\B(?=(\d{3})+$)/g, ',');
-  return (fractions ??= new Intl.NumberFormat('en-US', { maximumFractionDigits: 4 })).format(value);
+  if (!Number.isFinite(value)) return value.toLocaleString('en-US');
+  return String(Number(value.toFixed(4))).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
 }
 
 /** `1 row`, `1,200 rows`. */

@@ -31,6 +31,8 @@ export class SourceReader {
   onEnding?: () => void;
   /** Whether the drain is due, so that a partition with no rows left will get none. */
   ending = false;
+  private readonly order: Uint32Array;
+  private readonly arrivalTimes: Float64Array;
   private offsets: Offsets;
   private readonly paused: boolean[] = [];
   private pending?: Scheduled;
@@ -42,6 +44,7 @@ export class SourceReader {
     private readonly intake: Intake,
   ) {
     this.offsets = new SharedOffset(source.events);
+    ({ order: this.order, arrivalTimes: this.arrivalTimes } = source.events);
   }
 
   get exhausted(): boolean {
@@ -109,7 +112,7 @@ export class SourceReader {
     this.pending = undefined;
     for (let position = this.position, rows = 1; ; rows++) {
       offsets.advance(position);
-      intake.read(source.first + source.events.order[position]!);
+      intake.read(source.first + this.order[position]!);
       if (rows === ROWS_PER_TURN || this.pending || intake.cost > 0 || !intake.ready) break;
       position = offsets.next(this.paused);
       if (position === NOTHING || !clock.skipTo(Math.max(this.arrivalAt(position), clock.now))) break;
@@ -119,6 +122,6 @@ export class SourceReader {
   };
 
   private arrivalAt(position: number): number {
-    return this.source.events.arrivalTimes[this.source.events.order[position]!]!;
+    return this.arrivalTimes[this.order[position]!]!;
   }
 }

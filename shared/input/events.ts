@@ -14,6 +14,8 @@ export interface Table {
   place(index: number): string;
   /** The field's own storage, not to be changed, if every row has a number there. */
   numbers?(field: string): Float64Array | undefined;
+  /** Gives rows that hold the same text in a field the same small number, without decoding it; -1 for any other value. */
+  textIds?(field: string): ((row: number) => number) | undefined;
   /** Absent for inline and generated rows. */
   readonly file?: FileFacts;
 }

@@ -13,7 +13,7 @@ import { Run } from '../trace/run';
 import { keyTest, perKey } from './keys';
 import { indexesIn, lengthOfRange, sampleOf, type Lens } from './viewport';
 const MOST_PANES = 3000;
-const MOST_BARS = 600;
+const MOST_BARS = 400;
 const TAGS_PER_BAR = 12;
 
 /** One key's pane. */
@@ -86,7 +86,7 @@ export function barsIn(run: Run, node: GraphNode, lens: Lens, key: string | unde
   const own = key === undefined ? undefined : panesOfKey(run, node, key);
   const range = indexesIn(run, (own ?? panes).frame, lens.processing);
   const bars = new Map<string, Bar & { shown: number[] }>();
-  for (const place of sampleOf(range, MOST_PANES)) {
+  for (const place of sampleOf(range, lengthOfRange(range) > MOST_PANES ? MOST_BARS : MOST_PANES)) {
     const pane = own?.index.at(place) ?? place;
     const { timing, retraction } = run.records.pane(panes.record.at(pane))!;
     const [entry, frame] = [panes.entry.at(pane), panes.frame.at(pane)];

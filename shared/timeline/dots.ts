@@ -1,13 +1,22 @@
+import { firstIndex } from '../base/search';
 import { shorten } from '../base/words';
 import type { GraphNode } from '../model/graph';
-import { Column, ints, times } from '../trace/column';
+import { Column, ints } from '../trace/column';
 import { firstReadOf } from '../trace/lineage';
 import { Fate } from '../trace/node-log';
 import { Run } from '../trace/run';
 import { keyOfTaken, keyTest, perKey } from './keys';
 import { laneFinder } from './lanes';
 import { isEditable } from './row-edits';
-import { indexesIn, lengthOfRange, sampleOf, type Lens, type Viewport } from './viewport';
+import {
+  everyNth,
+  indexesIn,
+  lengthOfRange,
+  strideFor,
+  type Lens,
+  type Range,
+  type Viewport,
+} from './viewport';
 
 /** Past this many rows in view, those on time become density cells. */
 const MOST_DOTS = 1500;
@@ -51,89 +60,128 @@ export interface Dots {
 }
 
 /** Some of a node's takes, with what a scan of them needs side by side. */
-interface Takes {
-  index: Column;
-  frame: Column;
-  time: Column;
+interface Points {
+  index: Int32Array;
+  time: Float64Array;
+  at: Float64Array;
+  lane: Int16Array;
 }
 
-const emptyTakes = (): Takes => ({ index: ints(), frame: ints(), time: times() });
-
-/** Those of the key, if one is asked for, and those that were late. */
-const takesOf = perKey((run, node, key): { own?: Takes; late: Takes } => {
-  const log = run.logs[node.index]!;
-  const [own, late, wanted] = [key === undefined ? undefined : emptyTakes(), emptyTakes(), keyTest(run, key)];
-  const add = (takes: Takes, index: number): void => {
-    takes.index.push(index);
-    takes.frame.push(log.taken.frame.at(index));
-    takes.time.push(run.records.time(log.taken.record.at(index)));
+function pointsOf(run: Run, node: GraphNode, indexes: readonly number[]): Points {
+  const { taken } = run.logs[node.index]!;
+  const laneOf = laneFinder(run, node);
+  const { length } = indexes;
+  const points = {
+    index: Int32Array.from(indexes),
+    time: new Float64Array(length),
+    at: new Float64Array(length),
+    lane: new Int16Array(length),
   };
+  for (let place = 0; place < length; place++) {
+    const record = taken.record.at(indexes[place]!);
+    points.time[place] = run.records.time(record);
+    points.at[place] = run.frames.at.at(taken.frame.at(indexes[place]!));
+    points.lane[place] = laneOf(record);
+  }
+  return points;
+}
+
+interface Takes {
+  /** Those of the key, if one is asked for. */
+  own?: { index: Column; frame: Column };
+  late: Points;
+  /** By stride, a sample of them all, for the wide views in which a pan would otherwise touch memory all over. */
+  samples: Map<number, Points>;
+}
+
+const takesOf = perKey((run, node, key): Takes => {
+  const log = run.logs[node.index]!;
+  const [own, wanted] = [key === undefined ? undefined : { index: ints(), frame: ints() }, keyTest(run, key)];
+  const late: number[] = [];
   const fates = log.taken.fate.view();
   for (let index = 0; index < fates.length; index++) {
     if (own && !wanted(keyOfTaken(run, log, index))) continue;
-    if (own) add(own, index);
-    if (fates[index]! >= Fate.Late && fates[index]! <= Fate.Dropped) add(late, index);
+    own?.index.push(index);
+    own?.frame.push(log.taken.frame.at(index));
+    if (fates[index]! >= Fate.Late && fates[index]! <= Fate.Dropped) late.push(index);
   }
-  return { own, late };
+  return { own, late: pointsOf(run, node, late), samples: new Map() };
 });
 
-export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | undefined): Dots {
-  const log = run.logs[node.index]!;
-  const { own, late } = takesOf(run, node, key);
-  const laneOf = laneFinder(run, node);
-  const [left, right] = lens.event;
-  const across = (time: number, cell: number): number =>
-    Math.floor(((time - left) / (right - left)) * (lens.width / cell));
-  const up = (frame: number, cell: number): number =>
-    Math.floor(
-      ((run.frames.at.at(frame) - lens.processing[0]) / lengthOfRange(lens.processing)) *
-        (lens.height / cell),
-    );
-  const timeAt = (index: number): number => run.records.time(log.taken.record.at(index));
-  const dotAt = (index: number): Dot => describeDot(run, node, index, laneOf);
+/** The places, among some points, of those in view. */
+function inView(
+  { time, at }: Points,
+  { event: [left, right], processing: [bottom, top] }: Viewport,
+): number[] {
+  const places: number[] = [];
+  for (let place = firstIndex(0, at.length, (each) => at[each]! >= bottom); at[place]! <= top; place++) {
+    if (time[place]! >= left && time[place]! <= right) places.push(place);
+  }
+  return places;
+}
 
-  const range = indexesIn(run, (own ?? log.taken).frame, lens.processing);
-  const inView = (most: number): number[] =>
-    sampleOf(range, most)
-      .map((at) => own?.index.at(at) ?? at)
-      .filter((index) => timeAt(index) >= left && timeAt(index) <= right);
-  const sample = inView(SAMPLE);
-  if (sample.length * Math.max(1, lengthOfRange(range) / SAMPLE) <= MOST_DOTS) {
-    return { dots: (lengthOfRange(range) > SAMPLE ? inView(Infinity) : sample).map(dotAt), laneTimes: [] };
+export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | undefined): Dots {
+  const { taken } = run.logs[node.index]!;
+  const { own, late, samples } = takesOf(run, node, key);
+  const { frame: frames } = own ?? taken;
+  const pointsIn = (range: Range, stride: number): Points =>
+    pointsOf(
+      run,
+      node,
+      everyNth(range, stride).map((place) => own?.index.at(place) ?? place),
+    );
+  const dotsAt = (points: Points, places: Iterable<number>): Dot[] =>
+    Array.from(places, (place) => describeDot(run, node, points.index[place]!, points.lane[place]!));
+
+  const range = indexesIn(run, frames, lens.processing);
+  const stride = strideFor(range, SAMPLE);
+  if (!samples.has(stride) && frames.length / stride <= 4 * SAMPLE)
+    samples.set(stride, pointsIn([0, frames.length], stride));
+  const sample = samples.get(stride) ?? pointsIn(range, stride);
+  const places = inView(sample, lens);
+  if (places.length * stride <= MOST_DOTS) {
+    const all = stride === 1 ? sample : pointsIn(range, 1);
+    const exact = inView(all, lens);
+    if (exact.length <= 2 * MOST_DOTS) return { dots: dotsAt(all, exact), laneTimes: [] };
   }
 
-  const columns = Math.floor(lens.width / CELL) + 1;
-  const counts = new Uint16Array(columns * (Math.floor(lens.height / CELL) + 1));
-  const lanes: Map<number, number>[] = [];
-  for (const index of sample) {
-    const [time, lane] = [timeAt(index), laneOf(log.taken.record.at(index))];
-    counts[up(log.taken.frame.at(index), CELL) * columns + across(time, CELL)]!++;
-    if (lane >= 0) (lanes[lane] ??= new Map()).set(across(time, CELL), time);
+  const [[left], [bottom]] = [lens.event, lens.processing];
+  const [timePerPixel, atPerPixel] = [
+    lengthOfRange(lens.event) / lens.width,
+    lengthOfRange(lens.processing) / lens.height,
+  ];
+  const [columns, rows] = [lens.width, lens.height].map((pixels) => Math.floor(pixels / CELL) + 1) as [
+    number,
+    number,
+  ];
+  const cellOf = ({ time, at }: Points, place: number, size: number): number =>
+    Math.floor((at[place]! - bottom) / atPerPixel / size) * columns +
+    Math.floor((time[place]! - left) / timePerPixel / size);
+
+  const counts = new Uint16Array(columns * rows);
+  const lanes: Set<number>[] = [];
+  for (const place of places) {
+    const [cell, lane] = [cellOf(sample, place, CELL), sample.lane[place]!];
+    counts[cell]!++;
+    if (lane >= 0) (lanes[lane] ??= new Set()).add(cell % columns);
   }
   // Late rows are never sampled: wherever there is one, one shows, and a dropped one before any other.
   const shown = new Map<number, number>();
-  const [first, end] = indexesIn(run, late.frame, lens.processing);
-  for (let at = first; at < end; at++) {
-    const [time, index] = [late.time.at(at), late.index.at(at)];
-    if (time < left || time > right) continue;
-    const cell = up(late.frame.at(at), CROWD) * columns + across(time, CROWD);
-    if (log.taken.fate.at(index) === Fate.Dropped || !shown.has(cell)) shown.set(cell, index);
+  for (const place of inView(late, lens)) {
+    const cell = cellOf(late, place, CROWD);
+    if (!shown.has(cell) || taken.fate.at(late.index[place]!) === Fate.Dropped) shown.set(cell, place);
   }
   const of: Viewport = {
-    event: [left, left + (lengthOfRange(lens.event) * columns * CELL) / lens.width],
-    processing: [
-      lens.processing[0],
-      lens.processing[0] + (lengthOfRange(lens.processing) * (counts.length / columns) * CELL) / lens.height,
-    ],
+    event: [left, left + columns * CELL * timePerPixel],
+    processing: [bottom, bottom + rows * CELL * atPerPixel],
   };
-  return {
-    dots: [...shown.values()].map(dotAt),
-    density: { of, columns, counts },
-    laneTimes: Array.from(lanes, (lane) => [...(lane?.values() ?? [])]),
-  };
+  const laneTimes = Array.from(lanes, (lane) =>
+    Array.from(lane ?? [], (column) => left + column * CELL * timePerPixel),
+  );
+  return { dots: dotsAt(late, shown.values()), density: { of, columns, counts }, laneTimes };
 }
 
-function describeDot(run: Run, node: GraphNode, index: number, laneOf: (record: number) => number): Dot {
+function describeDot(run: Run, node: GraphNode, index: number, lane: number): Dot {
   const log = run.logs[node.index]!;
   const [record, frame] = [log.taken.record.at(index), log.taken.frame.at(index)];
   const origin = run.records.origin(record);
@@ -151,6 +199,6 @@ function describeDot(run: Run, node: GraphNode, index: number, laneOf: (record: 
       run.attempts.length > 1 &&
       firstReadOf(run, origin) < run.attemptAt(frame).started,
     editable: source !== undefined && isEditable(run.graph.nodes[source.node]!),
-    lane: laneOf(record),
+    lane,
   };
 }

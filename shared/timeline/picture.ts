@@ -10,7 +10,7 @@ import { barsIn, type Bar } from './bars';
 import { boxesOf, type WindowBox } from './boxes';
 import { dotsOf, type Dots } from './dots';
 import { holdsOf, type Hold, type Link, type Spot } from './holds';
-import { indexesIn, sampleOf, type Lens } from './viewport';
+import { indexesIn, type Lens } from './viewport';
 /** In pixels. */
 const RULE_SPACING = 24;
 
@@ -60,15 +60,19 @@ export interface Picture extends Dots {
 function staircaseOf(run: Run, { watermark }: NodeLog, lens: Lens): Spot[] {
   const [from, to] = indexesIn(run, watermark.frame, lens.processing);
   const [bottom, top] = lens.processing;
-  const steps =
-    to - from <= 2 * lens.height
-      ? sampleOf([from, to], Infinity)
-      : sampleOf([1, lens.height + 1], Infinity).map(
-          (row) =>
-            indexesIn(run, watermark.frame, [bottom, bottom + ((top - bottom) * row) / lens.height])[1] - 1,
-        );
-  return [...new Set([from - 1, ...steps])].flatMap((step) =>
-    step < 0 ? [] : { time: watermark.value.at(step), at: run.frames.at.at(watermark.frame.at(step)) },
+  const atOf = (step: number): number => run.frames.at.at(watermark.frame.at(step));
+  const steps: number[] = [];
+  // Of the steps within two pixels, only the last is drawn.
+  for (let step = from; step < to;) {
+    const band = atOf(step) + (2 * (top - bottom)) / lens.height;
+    let reach = 1;
+    while (step + reach < to && atOf(step + reach) <= band) reach *= 2;
+    const next = firstIndex(step + 1, Math.min(to, step + reach), (each) => atOf(each) > band);
+    steps.push(next - 1);
+    step = next;
+  }
+  return [from - 1, ...steps].flatMap((step) =>
+    step < 0 ? [] : { time: watermark.value.at(step), at: atOf(step) },
   );
 }
 

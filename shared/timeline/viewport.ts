@@ -27,15 +27,24 @@ export function indexesIn({ frames }: Run, log: Column, [from, to]: Range): Rang
   return [log.countUpTo(frames.at.countUpTo(from - 1) - 1), log.countUpTo(frames.at.countUpTo(to) - 1)];
 }
 
-/** All the indexes of a range or, past `most`, one from each of that many equal stretches. */
-export function sampleOf([from, to]: Range, most: number): number[] {
-  const length = Math.max(0, Math.min(most, to - from));
-  const stride = (to - from) / length;
-  // The place within a stretch varies, or rows that take turns by key or partition would all be of one.
-  return Array.from(
-    { length },
-    (_, part) => from + Math.floor((part + (stride > 1 ? (part * 0.618034) % 1 : 0)) * stride),
-  );
+/** All the indexes of a range or, past `most`, an even sample of at least half that many. */
+export function sampleOf(range: Range, most: number): number[] {
+  return everyNth(range, strideFor(range, most));
+}
+
+/** A power of two, so that a pan keeps the same sample. */
+export function strideFor([from, to]: Range, most: number): number {
+  return to - from > most ? 2 ** Math.ceil(Math.log2((to - from) / most)) : 1;
+}
+
+export function everyNth([from, to]: Range, stride: number): number[] {
+  const sample: number[] = [];
+  for (let part = Math.floor(from / stride); part * stride < to; part++) {
+    // The place within a stretch varies, or rows that take turns by key or partition would all be of one.
+    const index = part * stride + Math.floor(((part * 0.618034) % 1) * stride);
+    if (index >= from && index < to) sample.push(index);
+  }
+  return sample;
 }
 
 export interface Extent {

@@ -5,7 +5,7 @@ type Numbers = Int32Array | Float64Array | Uint16Array;
 /** A typed array that grows. */
 export class Column {
   length = 0;
-  private values: Numbers;
+  protected values: Numbers;
 
   constructor(private readonly Kind: new (length: number) => Numbers) {
     this.values = new Kind(16);
@@ -60,8 +60,34 @@ export class Column {
   }
 }
 
-export const ints = (): Column => new Column(Int32Array);
-export const times = (): Column => new Column(Float64Array);
+// The two most used kinds repeat `push` and `at`, so that each copy is compiled for one kind of array.
+
+class Ints extends Column {
+  override push(value: number): number {
+    if (this.length === this.values.length) this.reserve(this.length * 2);
+    this.values[this.length] = value;
+    return this.length++;
+  }
+
+  override at(index: number): number {
+    return this.values[index]!;
+  }
+}
+
+class Times extends Column {
+  override push(value: number): number {
+    if (this.length === this.values.length) this.reserve(this.length * 2);
+    this.values[this.length] = value;
+    return this.length++;
+  }
+
+  override at(index: number): number {
+    return this.values[index]!;
+  }
+}
+
+export const ints = (): Column => new Ints(Int32Array);
+export const times = (): Column => new Times(Float64Array);
 export const codes = (): Column => new Column(Uint16Array);
 
 /** The columns of a log, however deep they lie in it. */

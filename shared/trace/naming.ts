@@ -4,6 +4,7 @@ import { toned, type Phrase } from '../base/sentence';
 import { formatSpan, formatTime, type TimeStyle } from '../base/time-text';
 import { asText, type Value } from '../base/values';
 import { formatNumber, list, shorten } from '../base/words';
+import type { Events } from '../input/events';
 import { isA, type GraphNode } from '../model/graph';
 import { source } from '../nodes/source';
 import { window } from '../nodes/window';
@@ -16,6 +17,15 @@ export function formatValue(value: Value): string {
     : shorten(asText(value), 40);
 }
 
+const spanOf = memo(({ order, eventTimes }: Events): [first: number, last: number] => {
+  let [first, last] = [Infinity, -Infinity];
+  for (let place = 0; place < order.length; place++) {
+    first = Math.min(first, eventTimes[order[place]!]!);
+    last = Math.max(last, eventTimes[order[place]!]!);
+  }
+  return [first, last];
+});
+
 function styleOf(run: Run): TimeStyle {
   const zones = run.graph.nodes.flatMap((node) => {
     if (isA(node, source)) return [node.settings.timeZone];
@@ -24,12 +34,8 @@ function styleOf(run: Run): TimeStyle {
       : [];
   });
   let [first, last] = run.arrivals;
-  for (const { order, eventTimes } of run.sources.values()) {
-    for (const row of order) {
-      if (eventTimes[row]! < first) first = eventTimes[row]!;
-      if (eventTimes[row]! > last) last = eventTimes[row]!;
-    }
-  }
+  for (const [from, to] of [...run.sources.values()].map((events) => spanOf(events)))
+    [first, last] = [Math.min(first, from), Math.max(last, to)];
   return { zone: zones.findLast((zone) => zone !== 'UTC') ?? 'UTC', dated: last - first > DAY / 2 };
 }
 

@@ -38,6 +38,8 @@ const NO_PANE = -1;
 export class Records {
   readonly sources: SourceRecords[] = [];
   private readonly sourceRows: number;
+  /** Those of the first source, whose rows are most runs' only ones. */
+  private readonly firstTimes: Float64Array;
   private readonly shapes: Shape[] = [];
   private readonly made = {
     shape: codes(),
@@ -59,6 +61,7 @@ export class Records {
       first += events.table.length;
     }
     this.sourceRows = first;
+    this.firstTimes = this.sources[0]?.events.eventTimes ?? new Float64Array();
   }
 
   get count(): number {
@@ -118,6 +121,7 @@ export class Records {
   }
 
   time(record: number): number {
+    if (record < this.firstTimes.length) return this.firstTimes[record]!;
     const source = this.sourceOf(record);
     return source
       ? source.events.eventTimes[record - source.first]!

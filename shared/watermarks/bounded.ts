@@ -29,6 +29,11 @@ export class BoundedWatermarks extends Generator {
   private readonly reader?: SourceReader;
   private readonly offsets?: PartitionOffsets;
   private idle = false;
+  // What each row needs, at hand.
+  private readonly partitionOf?: Uint16Array;
+  private readonly firstRow: number;
+  private readonly delay: number;
+  private readonly maxAhead: number;
 
   constructor(
     private readonly settings: WatermarkSettings,
@@ -37,6 +42,10 @@ export class BoundedWatermarks extends Generator {
     super(settings.emitEvery, context);
     const straight = context.run.sources.has(context.node.inputs[0]!.from.index);
     if (straight && settings.perPartition) this.reader = context.readers()[0]!;
+    this.partitionOf = this.reader?.source.events.partitionOf;
+    this.firstRow = this.reader?.source.first ?? 0;
+    this.delay = settings.delay;
+    this.maxAhead = settings.maxAhead ?? Infinity;
     if (this.reader && settings.maxDrift !== undefined) {
       this.offsets = this.reader.trackPartitions();
       this.reader.onEnding = () => this.align();
@@ -60,13 +69,12 @@ export class BoundedWatermarks extends Generator {
   }
 
   override onRecord(record: number, key: number): void {
-    const { context, settings } = this;
-    const source = this.reader?.source;
-    const partition = this.partitions[source ? source.events.partitionOf[record - source.first]! : 0]!;
+    const { context, partitionOf } = this;
+    const partition = this.partitions[partitionOf ? partitionOf[record - this.firstRow]! : 0]!;
     const time = context.run.records.time(record);
-    const watermark = time - settings.delay - 1;
+    const watermark = time - this.delay - 1;
     partition.heard = true;
-    if (watermark > partition.watermark && time - context.clock.now <= (settings.maxAhead ?? Infinity)) {
+    if (watermark > partition.watermark && time - context.clock.now <= this.maxAhead) {
       partition.watermark = watermark;
       partition.cause = record;
       partition.log.change(context.frame, watermark, partition.idle, record);
@@ -74,7 +82,7 @@ export class BoundedWatermarks extends Generator {
     context.emit(record, key);
     if (this.every === 0) this.moveTo(combine(this.partitions));
     else this.requestTick(context.clock.now);
-    this.align();
+    if (this.offsets) this.align();
   }
 
   protected onTick(): void {

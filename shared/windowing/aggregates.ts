@@ -1,6 +1,8 @@
+import { memo } from '../base/memo';
 import { BadInput } from '../base/problem';
 import type { Value } from '../base/values';
 import { quote } from '../base/words';
+import type { Table } from '../input/events';
 import { choice, field, listOf, text, type Parsed } from '../model/settings';
 import type { Records } from '../trace/records';
 import {
@@ -42,6 +44,15 @@ export function describeAggregates(specs: Aggregates): string {
   return specs.map((spec) => (spec.fn === 'count' ? spec.fn : `${spec.fn} ${spec.field}`)).join(', ');
 }
 
+const numberColumns = memo((_table: Table) => new Map<string, Float64Array>());
+
+/** A field of the first source's rows if all hold numbers there, which then need no checks; else nothing. */
+function numbersOf(table: Table, name: string): Float64Array {
+  const known = numberColumns(table);
+  if (!known.has(name)) known.set(name, table.numbers?.(name) ?? new Float64Array());
+  return known.get(name)!;
+}
+
 /** Computes a node's aggregates over records. */
 export class Aggregator {
   private readonly functions: AggregateFunction<unknown>[];
@@ -61,7 +72,9 @@ export class Aggregator {
     this.operands = specs.map(({ fn, field: name }, index) => {
       if (fn === 'count') return () => 1;
       const read = records.reader(name!);
+      const numbers = numbersOf(records.sources[0]!.events.table, name!);
       return (record) => {
+        if (record < numbers.length) return numbers[record]!;
         const value = read(record);
         const operand = value === null ? null : operandOf(fn, value);
         if (operand !== undefined) return operand;

@@ -7,6 +7,7 @@ import {
   takeBefore,
   type SortedList,
 } from '../base/sorted-list';
+import { NO_KEY } from '../trace/keys';
 import type { Span } from './assigners';
 
 export interface KeyedSpan extends Span {
@@ -23,30 +24,27 @@ export interface WindowStore<Window extends KeyedSpan> {
 /** Windows whose bounds are the same for every key. */
 export class AlignedStore<Window extends KeyedSpan> implements WindowStore<Window> {
   private readonly byStart = new Map<number, Map<number, Window>>();
-  private recentStart = NaN;
-  private recent?: Map<number, Window>;
+  /** By key, the window that it opened last, which most of its rows fall in. */
+  private readonly newest: (Window | undefined)[] = [];
 
   find(key: number, start: number): Window | undefined {
-    if (start !== this.recentStart) {
-      this.recentStart = start;
-      this.recent = this.byStart.get(start);
-    }
-    return this.recent?.get(key);
+    const newest = this.newest[key - NO_KEY];
+    return newest !== undefined && newest.start === start ? newest : this.byStart.get(start)?.get(key);
   }
 
   add(window: Window): void {
+    while (this.newest.length <= window.key - NO_KEY) this.newest.push(undefined);
+    this.newest[window.key - NO_KEY] = window;
     const windows = this.byStart.get(window.start);
     if (windows) return void windows.set(window.key, window);
     this.byStart.set(window.start, new Map([[window.key, window]]));
-    this.recentStart = NaN;
   }
 
   remove({ key, start }: Window): void {
     const windows = this.byStart.get(start)!;
     windows.delete(key);
-    if (windows.size > 0) return;
-    this.byStart.delete(start);
-    this.recentStart = NaN;
+    if (this.newest[key - NO_KEY]?.start === start) this.newest[key - NO_KEY] = undefined;
+    if (windows.size === 0) this.byStart.delete(start);
   }
 
   *all(): Iterable<Window> {

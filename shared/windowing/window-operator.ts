@@ -79,7 +79,8 @@ export class WindowOperator extends KeyedOperator<Window> {
     let due: Window[] | undefined;
     let taken = 0;
     let late = false;
-    for (const span of spans) {
+    for (let index = 0; index < spans.length; index++) {
+      const span = spans[index]!;
       const window = this.sessions ? this.sessionFor(key, span, this.sessions) : this.windowFor(key, span);
       if (!window) continue;
       taken++;

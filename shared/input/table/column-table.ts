@@ -1,6 +1,7 @@
 import type { Row, Value } from '../../base/values';
 import type { FileFacts, Table } from '../events';
-import type { Column } from './column';
+import { TEXT, type Column } from './column';
+import { INTERNED } from './text-pool';
 
 export interface TableParts {
   /** Its children are the fields of a row. */
@@ -43,6 +44,13 @@ export class ColumnTable implements Table {
 
   numbers(field: string): Float64Array | undefined {
     return this.find(field)?.[0]!.numbers(this.length);
+  }
+
+  textIds(field: string): ((row: number) => number) | undefined {
+    const [only, ...more] = this.find(field) ?? [];
+    if (!only || more.length > 0) return undefined;
+    const { kinds, values } = only;
+    return (row) => (kinds[row] === TEXT && values[row]! < INTERNED ? values[row]! | 0 : -1);
   }
 
   row(index: number): Row {

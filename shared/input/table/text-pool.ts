@@ -2,7 +2,7 @@ import { grown } from './grow';
 import { decode, encodeInto } from './text';
 
 /** A column with more distinct texts than this is ids or times, which are not worth looking up. */
-const INTERNED = 65_536;
+export const INTERNED = 65_536;
 /** Gives up on a crowded run of slots, so that no choice of texts makes reading slow. */
 const PROBES = 32;
 /** Once it is full, a pool stops looking texts up after this many new ones in a row. */
