@@ -27,10 +27,15 @@ export function printJson(value: unknown): Promise<void> {
   return write(jsonPieces(value, ''));
 }
 
+const ITEMS_PER_PIECE = 256;
+
 function* jsonPieces(value: unknown, indent: string): Generator<string> {
   const inner = `${indent}  `;
   if (Array.isArray(value) && value.length > 0) {
-    for (const [i, item] of value.entries()) yield `${i > 0 ? ',' : '['}\n${inner}${JSON.stringify(item)}`;
+    for (let i = 0; i < value.length; i += ITEMS_PER_PIECE) {
+      const items = value.slice(i, i + ITEMS_PER_PIECE).map((item) => JSON.stringify(item));
+      yield `${i > 0 ? ',' : '['}\n${inner}${items.join(`,\n${inner}`)}`;
+    }
     yield `\n${indent}]`;
   } else if (typeof value === 'object' && value !== null && Object.values(value).some(isDefined)) {
     const fields = Object.entries(value).filter(([, field]) => isDefined(field));

@@ -100,9 +100,11 @@ const takesOf = perKey((run, node, key): Takes => {
   const late: number[] = [];
   const fates = log.taken.fate.view();
   for (let index = 0; index < fates.length; index++) {
-    if (own && !wanted(keyOfTaken(run, log, index))) continue;
-    own?.index.push(index);
-    own?.frame.push(log.taken.frame.at(index));
+    if (own) {
+      if (!wanted(keyOfTaken(run, log, index))) continue;
+      own.index.push(index);
+      own.frame.push(log.taken.frame.at(index));
+    }
     if (fates[index]! >= Fate.Late && fates[index]! <= Fate.Dropped) late.push(index);
   }
   return { own, late: pointsOf(run, node, late), samples: new Map() };

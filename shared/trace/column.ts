@@ -86,6 +86,32 @@ class Times extends Column {
   }
 }
 
+/** Holds one value over and over, in no memory. */
+class Constant extends Column {
+  constructor(private readonly value: number) {
+    super(Int32Array);
+  }
+
+  override get bytes(): number {
+    return 0;
+  }
+
+  override push(): number {
+    return this.length++;
+  }
+
+  override reserve(): void {}
+
+  override at(): number {
+    return this.value;
+  }
+
+  override view(): Numbers {
+    return new Int32Array(this.length).fill(this.value);
+  }
+}
+
+export const constant = (value: number): Column => new Constant(value);
 export const ints = (): Column => new Ints(Int32Array);
 export const times = (): Column => new Times(Float64Array);
 export const codes = (): Column => new Column(Uint16Array);

@@ -1,6 +1,7 @@
-import { codes, Column, ints, times } from './column';
+import { codes, Column, constant, ints, times } from './column';
 import { Closing, Entries, Writes } from './entries';
 import { NEVER } from './frames';
+import { NO_KEY } from './keys';
 import { WatermarkLog } from './watermark-log';
 
 /** What a node did with a record. */
@@ -50,7 +51,7 @@ export class Sent {
 /** All that one node did, over its subtasks and across crashes. */
 export class NodeLog {
   /** The records that it got, or for a source, read. `input` indexes the node's inputs. */
-  readonly taken = { frame: ints(), record: ints(), key: ints(), input: codes(), fate: codes() };
+  readonly taken: Record<'frame' | 'record' | 'key' | 'input' | 'fate', Column>;
   sent = new Sent();
   readonly sentLate = new Sent();
   /** `epoch` is the last barrier before a drop; `undone` the crash that rolled it back. */
@@ -73,6 +74,17 @@ export class NodeLog {
 
   private sharesRecords = false;
   private sharesKeys = false;
+
+  /** `keyed` says whether any record that it takes can have a key. */
+  constructor(keyed: boolean) {
+    this.taken = {
+      frame: ints(),
+      record: ints(),
+      key: keyed ? ints() : constant(NO_KEY),
+      input: codes(),
+      fate: codes(),
+    };
+  }
 
   /** For a node that gets each record in the frame in which it is sent: what it takes is logged already. So may the keys be. */
   takeFrom({ frame, record }: Sent, key?: Column): void {

@@ -1,3 +1,4 @@
+import { memo } from '../base/memo';
 import { isRow, readField, type Row, type Value } from '../base/values';
 import type { Events } from '../input/events';
 import { codes, ints, times } from './column';
@@ -30,6 +31,10 @@ export interface Shape {
 }
 
 const NO_PANE = -1;
+
+const blankOf = memo((fields: readonly string[]): Row =>
+  Object.fromEntries(fields.map((field) => [field, null])),
+);
 
 /**
  * Every record of a run, by number: the sources' rows first, then those that nodes made.
@@ -166,7 +171,9 @@ export class Records {
     const rest = this.made.rest.at(record - this.sourceRows);
     if (fields === 'pair')
       return { left: this.row(parent), right: rest === NO_RECORD ? null : this.row(rest) };
-    const own = Object.fromEntries(fields.map((field, index) => [field, this.values[rest + index]!]));
+    // A field that is there already can be assigned, even one named __proto__.
+    const own: Record<string, Value> = { ...blankOf(fields) };
+    for (let index = 0; index < fields.length; index++) own[fields[index]!] = this.values[rest + index]!;
     return parent === NO_RECORD ? own : { ...this.row(parent), ...own };
   }
 

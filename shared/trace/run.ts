@@ -72,7 +72,9 @@ export class Run {
     readonly sources: ReadonlyMap<number, Events>,
   ) {
     this.records = new Records(sources);
-    this.logs = graph.nodes.map(() => new NodeLog());
+    this.logs = graph.nodes.map(
+      (node) => new NodeLog([node, ...node.inputs].some(({ stream }) => stream.key)),
+    );
     this.queues = graph.edges.map(() => ({ frame: ints(), size: ints() }));
   }
 

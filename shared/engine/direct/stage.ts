@@ -78,7 +78,8 @@ export class Stage implements Context {
     this.run.frames.begin(this.clock.now, kind, this.node.index, subject);
   }
 
-  emit(record: number, key = NO_KEY): void {
+  emit(record: number, own = NO_KEY): void {
+    const key = this.node.stream.key ? own : NO_KEY;
     this.log.sent.add(this.frame, record);
     for (const outlet of this.outlets) outlet.stageFor(key).receive(record, key, outlet.input);
   }

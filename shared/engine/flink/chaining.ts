@@ -15,8 +15,7 @@ export function shareLogs({ graph, logs }: Run): void {
     const [edge] = inputs;
     if (edge && inputs.length === 1 && !edge.late) {
       const before = logs[edge.from.index]!;
-      const sameKeys =
-        type.name !== 'keyBy' && (edge.from.type.name === 'keyBy' || edge.from.type.name === 'source');
+      const sameKeys = type.name !== 'keyBy' && edge.from.type.name === 'keyBy';
       logs[index]!.takeFrom(before.sent, sameKeys ? before.taken.key : undefined);
     }
     if (PASSING.has(type.name)) logs[index]!.passThrough();

@@ -51,6 +51,7 @@ export class Task implements Context, Receiver {
   onUnblocked?: () => void;
 
   private readonly valves: Valve[];
+  private readonly keepsKeys: boolean;
   private queued = 0;
   private pumping = false;
   /** The last checkpoint whose barrier it passed on. */
@@ -65,6 +66,7 @@ export class Task implements Context, Receiver {
   ) {
     ({ run: this.run, clock: this.clock } = job);
     this.log = job.run.logs[node.index]!;
+    this.keepsKeys = node.stream.key !== undefined;
     this.epoch = job.run.attempts.at(-1)!.restored;
     this.outbox = new Outbox({
       clock: job.clock,
@@ -204,7 +206,7 @@ export class Task implements Context, Receiver {
 
   emit(record: number, key: number): void {
     this.log.sent.add(this.run.frames.last, record);
-    this.route(record, key, false);
+    this.route(record, this.keepsKeys ? key : NO_KEY, false);
   }
 
   drop(record: number): void {
