@@ -29,8 +29,13 @@ export class StreamsWindows extends WindowOperator {
 
   override onWatermark(watermark: number): void {
     // Timers are set for `end - 1`, and a window closes at `end`.
-    super.onWatermark(watermark - 1);
-    if (this.closing.length === 0) return;
+    // Infinity comes last, since it abandons the windows that have not left yet.
+    super.onWatermark(Math.min(watermark - 1, Number.MAX_VALUE));
+    if (this.closing.length > 0) this.close();
+    if (watermark === Infinity) super.onWatermark(watermark);
+  }
+
+  private close(): void {
     // The suppression buffer is ordered by key within an end, which decides what is late downstream.
     const text = ({ key }: Window): string => this.context.run.keys.text(key);
     const closing = this.closing.splice(0).sort((a, b) => a.end - b.end || (text(a) < text(b) ? -1 : 1));
