@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, symlinkSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { relative } from 'node:path';
 import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
@@ -11,6 +11,10 @@ import { serving } from './tidemark';
 
 const MINUTES = 60_000;
 const NOT_SOURCE = /^(\.git|node_modules|dist|release|test-results|playwright-report)$/;
+
+const LESSONS = readdirSync(`${root}lessons`, { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map(({ name }) => JSON.parse(readFileSync(`${root}lessons/${name}/lesson.json`, 'utf8')));
 
 /** As in a user's terminal: without what the test runner and the npm around it have set. */
 const env = Object.fromEntries(
@@ -51,7 +55,9 @@ async function expectInstalls(files, spec, where = 'locally') {
 
   const { url } = await serving(files, ['serve'], { script });
   const [, bundle] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
-  expect((await fetch(new URL(bundle, url))).status).toBe(200);
+  const app = await (await fetch(new URL(bundle, url))).text();
+  expect(LESSONS).toHaveLength(13);
+  expect(LESSONS.filter(({ title }) => !app.includes(title))).toEqual([]);
   const { host } = await connectTo(url);
   expect((await host.run(1, (await host.start()).document.pipeline)).status).toBe('done');
 }

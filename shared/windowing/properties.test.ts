@@ -197,3 +197,21 @@ test('a window downstream of retractions ends with the aggregates of what stands
     SEEDED,
   );
 });
+
+test.each(['flink', 'spark', 'kafka-streams', 'batch'])('with no row late, %s gives a group-by', (engine) => {
+  fc.assert(
+    fc.property(disorderedRows, anyShape, (given, anyOffset) => {
+      // Kafka Streams has no offsets, and no window before 1970.
+      const { offset: _, ...shape } = anyOffset;
+      const rows = given.map((row) => ({ ...row, ts: row.ts + 60_000, at: row.at + 60_000 }));
+      const pipeline = windowed(rows, {
+        watermark: { delay: '1d' },
+        window: { window: shape, aggregates },
+        run: { engine, every: '2d' },
+      });
+      const results = resultFor(pipeline).sinks.out.map(({ record }) => record);
+      expect(sorted(results)).toEqual(sorted(groupBy(rows, shape)));
+    }),
+    SEEDED,
+  );
+});
