@@ -45,6 +45,9 @@ export const barrier: Narrator = (step) => {
   const { number, started, ended, outcome, final } = run.checkpoints[subject]!;
   const which = final ? 'The last checkpoint' : `Checkpoint ${number}`;
   if (outcome === 'complete' && ended === frame) {
+    // Talk of barriers would puzzle someone who has not asked for checkpoints.
+    if (final && run.graph.run.checkpointEvery === undefined)
+      return say`The job ${toned('strong', 'ended')}, with all of its input handled${settlements(step)}.`;
     const took = at - run.frames.at.at(started);
     const how =
       took > 0
