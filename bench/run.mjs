@@ -6,8 +6,8 @@ import { cpus, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { cli, root } from '../scripts/built.mjs';
-import { timeOnFlink } from './flink.mjs';
-import { measure, summarise, totalsOf } from './measure.mjs';
+import { buildForFlink } from './flink.mjs';
+import { measure, median, summarise, totalsOf } from './measure.mjs';
 import { SHAPES } from './shapes.mjs';
 import { writeWorkload } from './workload.mjs';
 
@@ -42,12 +42,14 @@ function workload(size) {
 }
 
 function wholeProcess(paths) {
-  const [bare, full] = [[], []];
-  // By turns, so that a busy moment of the machine costs both.
+  const [bare, full, flink] = [[], [], []];
+  const timeFlink = values.flink && buildForFlink(paths.pipeline, mkdtempSync(join(scratch, 'flink-')));
+  // By turns, so that a busy moment of the machine costs each.
   for (let round = 0; round < rounds; round++) {
     bare.push(measure(join(root, 'bench', 'bare-loop.mjs'), paths.events));
     full.push(run(paths.pipeline));
     deepStrictEqual(totalsOf(full[round].printed), bare[round].printed);
+    if (timeFlink) flink.push(timeFlink());
   }
   const { panes, late } = bare[0].printed;
   console.log(
@@ -56,7 +58,7 @@ function wholeProcess(paths) {
   console.log(
     `Tidemark and the bare loop agree: ${number(panes)} panes, their counts and sums, and ${number(late)} late rows.\n`,
   );
-  return { bare: summarise(bare), full: summarise(full) };
+  return { bare: summarise(bare), full: summarise(full), flink: median(flink) };
 }
 
 function shapes(paths) {
@@ -80,7 +82,7 @@ function shapes(paths) {
 
 try {
   const paths = workload(rows);
-  const { bare, full } = wholeProcess(paths);
+  const { bare, full, flink } = wholeProcess(paths);
   const report = (name, { seconds, megabytes }) =>
     line(
       name,
@@ -94,9 +96,8 @@ try {
   report('tidemark run', full);
   report('an edit, to its picture', { seconds: large.printed.edit / 1000, megabytes: large.megabytes });
   if (values.flink) {
-    const seconds = timeOnFlink(paths.pipeline, mkdtempSync(join(scratch, 'flink-')));
-    report('the exported job', { seconds });
-    console.log(`tidemark run is ${ratio(seconds, full.seconds)} as fast as local Flink.`);
+    report('the exported job', { seconds: flink });
+    console.log(`tidemark run is ${ratio(flink, full.seconds)} as fast as local Flink.`);
   }
   if (values.large) {
     const tenfold = run(workload(10 * rows).pipeline);
