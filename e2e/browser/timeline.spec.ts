@@ -1,5 +1,5 @@
-import { rowsAt, sessions, twoSided } from '../../shared/testing/findings';
-import { windowed } from '../../shared/testing/pipelines';
+import { rowsAt, sessions } from '../../shared/testing/findings';
+import { twoSided, windowed } from '../../shared/testing/pipelines';
 import { expect, test } from './fixtures';
 import { screenOf } from './screen';
 

@@ -1,12 +1,16 @@
-import { useRun } from '../state/run';
+import { hasRun } from '../state/run';
 import type { Command } from '../ui/command';
 import { showChooser } from './Chooser';
 import { compareEngines, pinRun } from './comparing';
 
-const enabled = (): boolean => useRun.getState().shown !== undefined;
-
 export const commands: Command[] = [
-  { id: 'pin', title: 'Pin this run to compare', group: 'Analyse', enabled, run: pinRun },
-  { id: 'compare-engines', title: 'Compare all engines', group: 'Analyse', enabled, run: compareEngines },
-  { id: 'choose-engine', title: 'Choose an engine…', group: 'Analyse', enabled, run: showChooser },
+  { id: 'pin', title: 'Pin this run to compare', group: 'Analyse', enabled: hasRun, run: pinRun },
+  {
+    id: 'compare-engines',
+    title: 'Compare all engines',
+    group: 'Analyse',
+    enabled: hasRun,
+    run: compareEngines,
+  },
+  { id: 'choose-engine', title: 'Choose an engine…', group: 'Analyse', enabled: hasRun, run: showChooser },
 ];

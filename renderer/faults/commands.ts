@@ -1,12 +1,10 @@
 import { ask } from '../state/query';
-import { isStale, useRun } from '../state/run';
+import { hasCurrentRun } from '../state/run';
 import { pick, useView } from '../state/view';
 import type { Command } from '../ui/command';
 import { tell } from '../ui/Toasts';
 import { crashHere } from './crashing';
 import { showCrashTest } from './CrashTestDialog';
-
-const canCrash = (): boolean => useRun.getState().shown !== undefined && !isStale(useRun.getState());
 
 async function openCheckpoint(): Promise<void> {
   const page = await ask('checkpoints', { frame: useView.getState().frame, offset: 0, limit: 0 });
@@ -20,7 +18,7 @@ export const commands: Command[] = [
     title: 'Crash here',
     group: 'Replay',
     keys: 'X',
-    enabled: canCrash,
+    enabled: hasCurrentRun,
     run: () => crashHere(),
   },
   {
@@ -28,14 +26,14 @@ export const commands: Command[] = [
     title: 'Open the latest checkpoint',
     group: 'Replay',
     keys: 'C',
-    enabled: canCrash,
+    enabled: hasCurrentRun,
     run: openCheckpoint,
   },
   {
     id: 'crash-test',
     title: 'Crash everywhere…',
     group: 'Analyse',
-    enabled: canCrash,
+    enabled: hasCurrentRun,
     run: () => showCrashTest(),
   },
 ];

@@ -4,7 +4,7 @@ import { fileStem } from '../files/paths';
 import { succeeded } from '../files/save-as';
 import { useDocument } from '../state/document';
 import { host } from '../state/host';
-import { isStale, useRun } from '../state/run';
+import { hasCurrentRun } from '../state/run';
 import type { Command } from '../ui/command';
 import { withProgress } from '../ui/with-progress';
 import { showVerification } from './VerifyDialog';
@@ -28,9 +28,13 @@ async function exportProject(): Promise<void> {
   );
 }
 
-const enabled = (): boolean => useRun.getState().shown !== undefined && !isStale(useRun.getState());
-
 export const commands: Command[] = [
-  { id: 'export-flink', title: 'Flink job…', group: 'Export', enabled, run: exportProject },
-  { id: 'verify', title: 'Verify on real Flink…', group: 'Export', enabled, run: showVerification },
+  { id: 'export-flink', title: 'Flink job…', group: 'Export', enabled: hasCurrentRun, run: exportProject },
+  {
+    id: 'verify',
+    title: 'Verify on real Flink…',
+    group: 'Export',
+    enabled: hasCurrentRun,
+    run: showVerification,
+  },
 ];

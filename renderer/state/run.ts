@@ -34,6 +34,9 @@ export function isStale({ refused, stopped }: RunState): boolean {
   return refused.length > 0 || stopped;
 }
 
+export const hasRun = (): boolean => useRun.getState().shown !== undefined;
+export const hasCurrentRun = (): boolean => hasRun() && !isStale(useRun.getState());
+
 /** The node that the timeline and the inspector show. */
 export function useWatched(): string | undefined {
   const watched = useView((view) => view.watched);

@@ -1,10 +1,10 @@
 import type { Landmark } from '../../shared/replay/landmarks';
-import { useRun } from '../state/run';
+import { hasRun } from '../state/run';
 import type { Command } from '../ui/command';
 import { goTo, jumpTo, step, togglePlay } from './playback';
 
 function replay(id: string, title: string, keys: string | undefined, run: () => unknown): Command {
-  return { id, title, keys, run, group: 'Replay', enabled: () => useRun.getState().shown !== undefined };
+  return { id, title, keys, run, group: 'Replay', enabled: hasRun };
 }
 
 export const JUMPS: readonly { to: Landmark; name: string; next: string; previous: string }[] = [

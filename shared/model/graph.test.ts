@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { describeProblem } from '../base/problem';
-import { twoSided } from '../testing/faults';
-import { resultFor, runOf, windowed } from '../testing/pipelines';
+import { resultFor, runOf, twoSided, windowed } from '../testing/pipelines';
 import { checkPipeline } from './graph';
 
 const ROWS = [{ ts: 1000, at: 1000, k: 'a' }];
@@ -47,7 +46,7 @@ test.each([
 test('a join without keys is refused, with the fix', () => {
   const unkeyed = edited(
     (_, node) => Object.assign(node('left-key'), { type: 'filter', where: 'true', field: undefined }),
-    twoSided(ROWS, ROWS, { type: 'join' }),
+    twoSided(ROWS, ROWS, { id: 'both', type: 'join' }),
   );
   expect(checkPipeline(unkeyed).problems).toMatchObject([{ node: 'both' }]);
   expect(checkPipeline(unkeyed).problems[0].message).toMatch(/key ?by/i);

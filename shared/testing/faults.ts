@@ -17,29 +17,3 @@ export const direct = (events, sink = {}, run = {}, source = {}) =>
 
 export const findingsFor = (pipeline, code) =>
   findingsOf(runOf(pipeline)).filter((finding) => finding.code === code);
-
-/** Sources `left` and `right`, each with a watermark and a key, into the node `both` and on to sink `out`. */
-export function twoSided(left, right, both, run = {}) {
-  const sides = Object.entries({ left, right });
-  return {
-    version: 1,
-    run,
-    nodes: [
-      ...sides.flatMap(([id, events]) => [
-        rowsSource(events, { id }),
-        { id: `${id}-wm`, type: 'watermark' },
-        { id: `${id}-key`, type: 'keyBy', field: 'k' },
-      ]),
-      { id: 'both', ...both },
-      { id: 'out', type: 'sink' },
-    ],
-    edges: [
-      ...sides.flatMap(([id]) => [
-        { from: id, to: `${id}-wm` },
-        { from: `${id}-wm`, to: `${id}-key` },
-        { from: `${id}-key`, to: 'both', input: id },
-      ]),
-      { from: 'both', to: 'out' },
-    ],
-  };
-}

@@ -38,6 +38,27 @@ export function windowed(events, { source = {}, watermark = {}, window = {}, sin
   );
 }
 
+/** A keyed left and right stream into one node, `node` unless it has an id, then sink `out`. */
+export function twoSided(left, right, node, run = {}) {
+  const middle = { id: 'node', ...node };
+  const side = (id, events) => [
+    { id, type: 'source', events, eventTime: 'ts', arrivalTime: 'at' },
+    { id: `${id}-wm`, type: 'watermark' },
+    { id: `${id}-key`, type: 'keyBy', field: 'k' },
+  ];
+  const wires = (id) => [
+    { from: id, to: `${id}-wm` },
+    { from: `${id}-wm`, to: `${id}-key` },
+    { from: `${id}-key`, to: middle.id, input: id },
+  ];
+  return {
+    version: 1,
+    run,
+    nodes: [...side('left', left), ...side('right', right), middle, { id: 'out', type: 'sink' }],
+    edges: [...wires('left'), ...wires('right'), { from: middle.id, to: 'out' }],
+  };
+}
+
 export const runOf = (pipeline) => finish(runPipeline(pipeline, inlineLoader));
 export const resultFor = (pipeline) => resultOf(runOf(pipeline));
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { rowsAt, twoSided } from '../testing/findings';
-import { chain, runOf, windowed } from '../testing/pipelines';
+import { rowsAt } from '../testing/findings';
+import { chain, runOf, twoSided, windowed } from '../testing/pipelines';
 import { Fate } from '../trace/node-log';
 import { pictureOf } from './picture';
 import { editedSource } from './row-edits';

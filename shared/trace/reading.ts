@@ -44,26 +44,6 @@ export class Reading {
     return checkpoint === NO_CHECKPOINT ? 0 : this.reachedBy(this.run.checkpoints[checkpoint]!.started);
   }
 
-  /** For each partition, how many of its rows a checkpoint took as read. */
-  offsetsIn(checkpoint: number): number[] {
-    const { run } = this;
-    const { first, events } = run.records.sources.find(({ node }) => node === this.source.index)!;
-    const { frame, record } = run.logs[this.source.index]!.taken;
-    const offsets = events.partitions.map(() => 0);
-    for (let saved = checkpoint; saved !== NO_CHECKPOINT;) {
-      const barrier = run.checkpoints[saved]!.started;
-      const attempt = this.attemptAt(barrier);
-      const { started, restored } = run.attempts[attempt]!;
-      for (let read = frame.countUpTo(started - 1), end = frame.countUpTo(barrier); read < end; read++)
-        offsets[events.partitionOf[record.at(read) - first]!]!++;
-      saved = this.rewinds ? restored : NO_CHECKPOINT;
-      if (this.rewinds) continue;
-      for (const row of events.order.subarray(0, this.resumedAt[attempt]))
-        offsets[events.partitionOf[row]!]!++;
-    }
-    return offsets;
-  }
-
   private attemptAt(frame: number): number {
     return this.run.attempts.findLastIndex((attempt) => attempt.started <= frame);
   }

@@ -1,6 +1,7 @@
 import type { Progress } from '../../base/work';
 import type { Run } from '../../trace/run';
 import { checkBudget } from '../budget';
+import { progressAt } from '../progress';
 
 const FRAMES_PER_PAUSE = 1024;
 const PAUSES_PER_BUDGET_CHECK = 8;
@@ -19,7 +20,6 @@ export class Pauses {
   take(now: number): Progress {
     this.dueAt = this.run.frames.last + FRAMES_PER_PAUSE;
     if (++this.count % PAUSES_PER_BUDGET_CHECK === 0) checkBudget(this.run);
-    const [first, last] = this.run.arrivals;
-    return { doing: 'Running', done: Math.min(1, Math.max(0, now - first) / (last - first || 1)) };
+    return progressAt(this.run, now);
   }
 }

@@ -7,6 +7,7 @@ import { NO_CHECKPOINT, type Run } from '../../trace/run';
 import { checkBudget } from '../budget';
 import { Clock, Phase } from '../clock';
 import { outagesOf, type Outage } from '../outages';
+import { progressAt } from '../progress';
 import { shareLogs } from './chaining';
 import { Coordinator } from './coordinator';
 import { Deployment } from './deployment';
@@ -35,7 +36,6 @@ export function* stopFlink(run: Run, at: number): Work<Savepoint> {
 }
 
 function* advance(run: Run, { clock }: Job, until: number): Work<void> {
-  const [first, last] = run.arrivals;
   let foreseen = false;
   for (let pauses = 1; ; pauses++) {
     for (let steps = 0; steps < STEPS_PER_PAUSE; steps++) if (!clock.step(until)) return;
@@ -48,7 +48,7 @@ function* advance(run: Run, { clock }: Job, until: number): Work<void> {
       );
       run.expect((1.1 * [...run.sources.values()].reduce((sum, { order }) => sum + order.length, 0)) / read);
     }
-    yield { doing: 'Running', done: Math.min(1, Math.max(0, clock.now - first) / (last - first || 1)) };
+    yield progressAt(run, clock.now);
   }
 }
 

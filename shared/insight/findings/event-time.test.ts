@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { findingIn, rowsAt, sessions, twoSided } from '../../testing/findings';
-import { chain, rowsSource, runOf, windowed } from '../../testing/pipelines';
+import { findingIn, rowsAt, sessions } from '../../testing/findings';
+import { chain, rowsSource, runOf, twoSided, windowed } from '../../testing/pipelines';
 import { findingsOf } from '.';
 
 const hold = { end: 'hold' };

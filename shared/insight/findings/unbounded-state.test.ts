@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { crashAt, findingsFor, rowsAt, twoSided } from '../../testing/faults';
-import { chain, rowsSource, windowed } from '../../testing/pipelines';
+import { crashAt, findingsFor, rowsAt } from '../../testing/faults';
+import { chain, rowsSource, twoSided, windowed } from '../../testing/pipelines';
 
 const found = (pipeline) => findingsFor(pipeline, 'unbounded-state');
 const rows = ['a', 'b', 'a', 'c'].map((k, i) => ({ k, ts: i * 1000, at: i * 1000 }));
@@ -42,7 +42,7 @@ test('a global window warns when keys make it grow', () => {
 test("an enrichment's table is noticed only while it gains keys", () => {
   const table = (keys) =>
     Array.from({ length: 600 }, (_, i) => ({ k: i % keys, ts: i * 1000, at: i * 1000 }));
-  const enrich = (keys) => found(twoSided(table(keys), table(keys), { type: 'enrich' }));
+  const enrich = (keys) => found(twoSided(table(keys), table(keys), { id: 'both', type: 'enrich' }));
   expect(enrich(600)).toMatchObject([{ severity: 'notice', node: 'both' }]);
   expect(enrich(150)).toEqual([]);
 });

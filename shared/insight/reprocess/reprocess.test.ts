@@ -7,8 +7,8 @@ import { withSetting } from '../../model/edits';
 import { without } from '../../model/graph-edits';
 import { frozen } from '../../model/reprocess-settings';
 import { disorderedRows, hopping, SEEDED, session, tumbling } from '../../testing/arbitraries';
-import { rowsAt, twoSided } from '../../testing/findings';
-import { windowed } from '../../testing/pipelines';
+import { rowsAt } from '../../testing/findings';
+import { twoSided, windowed } from '../../testing/pipelines';
 import { withAfter } from '../fixes/remedy';
 import { reprocess } from './index';
 
