@@ -5,18 +5,21 @@ import './ui/theme.css';
 import './ui/ui.css';
 import { startFiles } from './files/start';
 import { acceptDrops } from './import/importing';
+import { resumeLesson } from './lessons/stage';
 import { App } from './shell/App';
 import { listenForCommands } from './shell/keys';
+import { reportFaults } from './shell/report-faults';
 import { followProblems } from './state/checked';
 import { followCursor } from './state/moment';
 import { followDocument } from './state/run';
 
+reportFaults();
 followDocument();
 followProblems();
 followCursor();
 listenForCommands();
 acceptDrops();
-void startFiles();
+void startFiles().then(resumeLesson);
 
 createRoot(document.querySelector('#root')!).render(
   <StrictMode>

@@ -26,14 +26,26 @@ export class App {
    * on a file (absolute, or within `folder`), or as a plain launch.
    */
   async open(pipeline?: object | string) {
-    await this.stop();
     const file = typeof pipeline === 'object' ? this.write('pipeline.tidemark.json', pipeline) : pipeline;
-    this.#server = await startServer(['serve', ...(file ? [file] : [])], {
-      home: this.home,
-      cwd: this.folder,
-    });
-    this.url = this.#server.url;
+    // The page would otherwise join the new server, and be a window of it.
+    await this.page.goto('about:blank');
+    await this.restart(...(file ? [file] : []));
     await this.page.goto(this.url);
+  }
+
+  /** Starts the server again, and leaves the page as it is. */
+  async restart(...options: string[]) {
+    await this.stop();
+    this.#server = await startServer(['serve', ...options], { home: this.home, cwd: this.folder });
+    this.url = this.#server.url;
+  }
+
+  /** Another tab on the same server. */
+  async newTab() {
+    const page = await this.page.context().newPage();
+    page.on('pageerror', (error) => this.faults.push(error.stack ?? error.message));
+    await page.goto(this.url);
+    return page;
   }
 
   /** Writes text, bytes or an object as JSON within `folder`, and gives the path. */

@@ -33,6 +33,12 @@ export function screenOf(page: Page) {
     tags: page.locator('.plot-tag text'),
     dot: (row) => page.locator(`.plot-dot[data-record="${row - 1}"] path`),
     tab: (name) => page.getByRole('tab', { name, exact: true }).click(),
+    field: (label) => page.locator('.shell-inspector').getByLabel(label, { exact: true }),
+    toast: page.locator('.toasts'),
+    question: page.getByRole('dialog', { name: /^Save the changes/ }),
+    fileState: page.locator('.files-state'),
+    /** As when the user comes back from another program. */
+    refocus: () => page.evaluate(() => dispatchEvent(new Event('focus'))),
     toEnd: () => scrubber.press('End'),
     wire: async (from, to) =>
       drag(await centre(node(from).locator('[data-handleid="out"]')), await centre(node(to))),
@@ -46,7 +52,7 @@ export function screenOf(page: Page) {
       await field.fill(path);
       await field.press('Enter');
     },
-    dropFile: async (name, text) => {
+    dropFile: async (name, text, onto = page.locator('body')) => {
       await scrubber.waitFor();
       const dataTransfer = await page.evaluateHandle(
         ([fileName, content]) => {
@@ -56,7 +62,7 @@ export function screenOf(page: Page) {
         },
         [name, text],
       );
-      await page.dispatchEvent('body', 'drop', { dataTransfer });
+      await onto.dispatchEvent('drop', { dataTransfer });
     },
   };
 }

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import example from '../../examples/card-fraud.tidemark.json';
 import { BadInput } from '../../shared/base/problem';
+import { documentName } from '../../shared/model/document-name';
 import { serialisePipeline } from '../../shared/model/file';
 import type { Pipeline } from '../../shared/model/pipeline';
 import {
@@ -14,12 +15,14 @@ import {
 } from '../../shared/protocol/host';
 import { writeAtomically } from './disk';
 import { readPipelineFile, relocate } from './pipeline-file';
-import type { Workspace } from './workspace';
+import type { KeptDraft, Workspace } from './workspace';
 
 /** One window's files and its draft. Throws `BadInput`. */
 export class Documents {
-  /** Of each file's content when this window last read or wrote it. */
-  readonly #fingerprints = new Map<string, string | undefined>();
+  /** Each file as this window last read or wrote it, for a caller that names no revision. */
+  readonly #revisions = new Map<string, string | undefined>();
+  /** The file that this window shows, and shows again after a reload. */
+  #shown: string | undefined;
 
   constructor(
     private readonly workspace: Workspace,
@@ -27,9 +30,12 @@ export class Documents {
   ) {}
 
   async start(): Promise<Omit<Startup, 'shell'>> {
-    const asked = this.workspace.current;
-    const drafts = await this.#abandonedDrafts();
-    const draft = drafts.find(({ path }) => asked === undefined || path === asked);
+    const asked = this.#shown ?? this.workspace.current;
+    const found = await this.#unopenedDrafts();
+    const drafts = found.map(([id, kept]) => describeDraft(id, kept));
+    const own = found.findIndex(([id]) => id === this.window);
+    const left = found.findIndex(([, kept]) => isAbandoned(kept) && (asked ?? kept.path) === kept.path);
+    const draft = drafts[own] ?? drafts[left];
     if (draft) {
       return { document: await this.openDraft(draft.id), drafts: drafts.filter((other) => other !== draft) };
     }
@@ -49,48 +55,60 @@ export class Documents {
       // It is not the open document, so the message must name it.
       throw error instanceof BadInput ? new BadInput({ ...error.problem, file: path }) : error;
     });
-    this.#fingerprints.set(path, fingerprint(bytes));
-    await this.workspace.noteOpened(path);
-    return { pipeline, path, unsaved: false };
+    return this.#noteOnDisk(pipeline, path, fingerprint(bytes));
   }
 
-  async save(document: OpenDocument, file: string, overwrite = false): Promise<OpenDocument> {
+  save(document: OpenDocument, file: string, overwrite = false): Promise<OpenDocument> {
     const path = resolve(file);
-    if (!overwrite && path === document.path && (await this.changedOnDisk(path))) {
-      const message = 'Another program wrote this file after it was opened here. Saving would undo that.';
-      throw new BadInput({ file: path, place: CHANGED_ON_DISK, message });
-    }
     const pipeline = relocate(document.pipeline, document.path, path);
     const text = serialisePipeline(pipeline);
-    await writeAtomically(path, text);
-    this.#fingerprints.set(path, fingerprint(text));
-    await this.workspace.noteOpened(path);
-    return { pipeline, path, unsaved: false };
+    return this.workspace.saves.take(async () => {
+      const guarded = !overwrite && path === document.path;
+      // A save whose answer was lost is sent again, and finds its own text there.
+      const differs = async (): Promise<boolean> =>
+        (await this.changedOnDisk(path, document.revision)) && this.changedOnDisk(path, fingerprint(text));
+      if (guarded && (await differs())) {
+        const message = 'Another program wrote this file after it was opened here. Saving would undo that.';
+        throw new BadInput({ file: path, place: CHANGED_ON_DISK, message });
+      }
+      await writeAtomically(path, text);
+      return this.#noteOnDisk(pipeline, path, fingerprint(text));
+    });
   }
 
-  async changedOnDisk(path: string): Promise<boolean> {
-    const known = this.#fingerprints.get(path);
+  async changedOnDisk(path: string, revision = this.#revisions.get(path)): Promise<boolean> {
     // A file that is gone holds nothing that a save could destroy.
-    const now = await readFile(path).then(fingerprint, () => known);
-    return known !== undefined && now !== known;
+    const now = await readFile(path).then(fingerprint, () => revision);
+    return revision !== undefined && now !== revision;
   }
 
-  keepDraft({ pipeline, path, unsaved }: OpenDocument): Promise<void> {
+  keepDraft({ pipeline, path, unsaved, revision }: OpenDocument): Promise<void> {
     const { drafts } = this.workspace;
-    this.workspace.current = path;
+    this.workspace.current = this.#shown = path;
     if (!unsaved) return drafts.remove(this.window);
-    return drafts.write(this.window, { pipeline, path, fingerprint: path && this.#fingerprints.get(path) });
+    return drafts.write(this.window, {
+      pipeline,
+      path,
+      fingerprint: path && (revision ?? this.#revisions.get(path)),
+      process: process.pid,
+    });
+  }
+
+  async drafts(): Promise<Draft[]> {
+    const found = await this.#unopenedDrafts();
+    return found.flatMap(([id, kept]) => (id === this.window ? [] : describeDraft(id, kept)));
   }
 
   /** The draft becomes this window's. It is written anew before the old one goes. */
   async openDraft(id: string): Promise<OpenDocument> {
     const draft = await this.workspace.drafts.read(id);
     if (!draft) throw new BadInput({ message: 'That unsaved work is gone: another window took it up.' });
-    const document = { pipeline: draft.pipeline, path: draft.path, unsaved: true };
-    if (draft.path !== undefined) this.#fingerprints.set(draft.path, draft.fingerprint);
+    const { pipeline, path, fingerprint: revision } = draft;
+    const document = { pipeline, path, unsaved: true, revision };
+    if (path !== undefined) this.#revisions.set(path, revision);
     try {
       await this.keepDraft(document);
-      if (id !== this.window) await this.workspace.drafts.remove(id);
+      if (id !== this.window && isAbandoned(draft)) await this.workspace.drafts.remove(id);
     } catch (error) {
       // On a full disk the work still opens, and the old draft stays.
       if (!(error instanceof BadInput)) throw error;
@@ -98,15 +116,35 @@ export class Documents {
     return document;
   }
 
-  /** The latest first. */
-  async #abandonedDrafts(): Promise<Draft[]> {
+  async #noteOnDisk(pipeline: Pipeline, path: string, revision: string): Promise<OpenDocument> {
+    this.#revisions.set(path, revision);
+    await this.workspace.noteOpened(path);
+    return { pipeline, path, unsaved: false, revision };
+  }
+
+  /** All but those of this host's other open windows, the latest first. */
+  async #unopenedDrafts(): Promise<[id: string, draft: KeptDraft][]> {
     const { drafts, openWindows } = this.workspace;
-    const found: Draft[] = [];
+    const found: [string, KeptDraft][] = [];
     for (const id of await drafts.names()) {
       const draft = id === this.window || !openWindows.has(id) ? await drafts.read(id) : undefined;
-      if (draft?.pipeline) found.push({ id, name: draft.pipeline.name || 'Untitled', path: draft.path });
+      if (draft?.pipeline) found.push([id, draft]);
     }
     return found;
+  }
+}
+
+function describeDraft(id: string, draft: KeptDraft): Draft {
+  return { id, name: documentName(draft), path: draft.path };
+}
+
+/** Another Tidemark that still runs may have it open, and counts on it. Such a draft is only ever copied. */
+function isAbandoned({ process: writer = process.pid }: KeptDraft): boolean {
+  try {
+    // Signal 0 only asks whether the process is there.
+    return writer === process.pid || !process.kill(writer, 0);
+  } catch {
+    return true;
   }
 }
 

@@ -88,6 +88,19 @@ export class EventFiles {
   }
 }
 
+/** Changes when one of the files does, comes or goes. */
+export function versionOfFiles(files: readonly string[], pipelinePath: string | undefined): string {
+  const versionOf = (file: string): string => {
+    try {
+      return new FileBytes(locate(file, dirname(pipelinePath ?? '.')), file).version;
+    } catch (error) {
+      if (error instanceof BadInput) return 'unreadable';
+      throw error;
+    }
+  };
+  return files.map(versionOf).join(' ');
+}
+
 /** Makes `value` the most recently used, then forgets the least recently used others while there are too many. */
 function keep<Value>(cache: Map<string, Value>, key: string, value: Value, tooMany: () => boolean): void {
   cache.delete(key);

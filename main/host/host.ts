@@ -9,7 +9,9 @@ import {
 } from '../../shared/protocol/host';
 import { writeAtomically, writeFolder } from './disk';
 import { Documents } from './documents';
+import { versionOfFiles } from './event-files';
 import { keepUpload, listFolder } from './folders';
+import { relocateFile } from './pipeline-file';
 import { built } from './places';
 import { Runner } from './runner';
 import type { Workspace } from './workspace';
@@ -77,13 +79,17 @@ export class Host {
       start: async () => ({ shell: shell.name, ...(await documents.start()) }),
       open: (path) => outcomeOf(() => documents.open(path)),
       save: (document, path, overwrite) => outcomeOf(() => documents.save(document, path, overwrite)),
-      changedOnDisk: (path) => documents.changedOnDisk(path),
+      changedOnDisk: (path, revision) => documents.changedOnDisk(path, revision),
+      relocate: async (files, from, to) => files.map((file) => relocateFile(file, from, to)),
+      versionOfFiles: async (files, path) => versionOfFiles(files, path),
       keepDraft: (document) => documents.keepDraft(document),
+      drafts: () => documents.drafts(),
       openDraft: (id) => outcomeOf(() => documents.openDraft(id)),
       discardDraft: (id) => workspace.drafts.remove(id),
       recentFiles: () => workspace.recentFiles(),
       readSetting: (name) => workspace.settings.read(name),
       writeSetting: (name, value) => workspace.settings.write(name, value),
+      lessonProgress: (note) => workspace.lessonProgress(note),
       pickFile: (request) => shell.pickFile(request),
       listFolder: (path) => outcomeOf(() => listFolder(path)),
       keepUpload: (name, bytes) => outcomeOf(() => keepUpload(workspace.home, name, bytes)),

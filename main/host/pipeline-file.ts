@@ -3,6 +3,7 @@ import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { BadInput } from '../../shared/base/problem';
 import { parsePipeline } from '../../shared/model/file';
 import type { Pipeline } from '../../shared/model/pipeline';
+import { withFiles } from '../../shared/model/source-files';
 import { isInside, onDisk } from './disk';
 
 const MAX_MEGABYTES = 256;
@@ -39,17 +40,18 @@ function decode(bytes: Uint8Array): string {
 }
 
 /**
- * The pipeline as it must read in the file `to`, having been in `from`. An event file within the new
- * folder is named relatively, so that the folder can be handed on.
+ * How the pipeline file `to` must name an event file that `from` names so. One within the new folder
+ * is named relatively, so that the folder can be handed on. An unsaved pipeline has no folder.
  */
+export function relocateFile(file: string, from: string | undefined, to: string | undefined): string {
+  const [before, after] = [from, to].map((path) => path && dirname(path));
+  if (before === after) return file;
+  const events = resolve(before ?? '.', file);
+  if (after === undefined || (isAbsolute(file) && !isInside(after, events))) return events;
+  return relative(after, events).replaceAll(sep, '/');
+}
+
+/** The pipeline as it must read in the file `to`, having been in `from`. */
 export function relocate(pipeline: Pipeline, from: string | undefined, to: string): Pipeline {
-  const [before, after] = [from === undefined ? undefined : dirname(from), dirname(to)];
-  if (before === after) return pipeline;
-  const nodes = pipeline.nodes.map((node) => {
-    if (node.type !== 'source' || typeof node.file !== 'string' || node.file === '') return node;
-    const events = resolve(before ?? '.', node.file);
-    if (isAbsolute(node.file) && !isInside(after, events)) return node;
-    return { ...node, file: relative(after, events).replaceAll(sep, '/') };
-  });
-  return { ...pipeline, nodes };
+  return withFiles(pipeline, (file) => relocateFile(file, from, to));
 }

@@ -1,35 +1,36 @@
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeWithFolders } from './disk';
+import { Turns } from './turns';
 
 const EXTENSION = '.json';
 
 /** Named JSON values in a folder, a file each. Calls take effect in the order they were made. */
 export class Store<T> {
-  #last: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Turns();
 
   constructor(private readonly folder: string) {}
 
   /** Undefined if there is none, or if its file is damaged. */
   read(name: string): Promise<T | undefined> {
-    return this.#inTurn(() => this.#read(name));
+    return this.#turns.take(() => this.#read(name));
   }
 
   write(name: string, value: T): Promise<void> {
-    return this.#inTurn(() => this.#write(name, value));
+    return this.#turns.take(() => this.#write(name, value));
   }
 
   update(name: string, change: (value: T | undefined) => T): Promise<void> {
-    return this.#inTurn(async () => this.#write(name, change(await this.#read(name))));
+    return this.#turns.take(async () => this.#write(name, change(await this.#read(name))));
   }
 
   remove(name: string): Promise<void> {
-    return this.#inTurn(() => rm(this.#path(name), { force: true }));
+    return this.#turns.take(() => rm(this.#path(name), { force: true }));
   }
 
   /** The latest written first. */
   names(): Promise<string[]> {
-    return this.#inTurn(async () => {
+    return this.#turns.take(async () => {
       const found: { name: string; written: number }[] = [];
       for (const file of await readdir(this.folder).catch(() => [])) {
         const info = file.endsWith(EXTENSION) && (await stat(join(this.folder, file)).catch(() => undefined));
@@ -41,14 +42,8 @@ export class Store<T> {
   }
 
   /** Resolves when all that was asked so far is on the disk. */
-  async settled(): Promise<void> {
-    await this.#last;
-  }
-
-  #inTurn<Result>(act: () => Promise<Result>): Promise<Result> {
-    const result = this.#last.then(act);
-    this.#last = result.catch(() => {});
-    return result;
+  settled(): Promise<void> {
+    return this.#turns.settled();
   }
 
   async #read(name: string): Promise<T | undefined> {

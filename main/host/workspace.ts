@@ -1,17 +1,22 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Value } from '../../shared/base/values';
+import { isRow, type Value } from '../../shared/base/values';
 import type { Pipeline } from '../../shared/model/pipeline';
+import { withNote, type CourseProgress, type ProgressNote } from '../../shared/protocol/lesson-progress';
 import { Store } from './store';
+import { Turns } from './turns';
 
 const RECENT_FILES = 'recent-files';
 const MAX_RECENT_FILES = 10;
+const LESSONS = 'lessons';
 
 export interface KeptDraft {
   pipeline: Pipeline;
   path?: string;
   /** Of the file's content when this work branched from it. */
   fingerprint?: string;
+  /** The id of the process that wrote it. */
+  process?: number;
 }
 
 /** What all windows of one process share, and what outlasts them. */
@@ -21,7 +26,9 @@ export class Workspace {
   readonly drafts: Store<KeptDraft>;
   /** The ids of open windows, whose drafts are not for others to take. */
   readonly openWindows = new Set<string>();
-  /** The file that a new or reloaded window shows: the one asked for, then the one last worked on. */
+  /** A save looks at the file and then writes it, and no other may come between. */
+  readonly saves = new Turns();
+  /** The file that a new window shows: the one asked for, then the one last worked on. */
   current: string | undefined;
   onRecentFiles: (() => void) | undefined;
 
@@ -47,9 +54,23 @@ export class Workspace {
     this.onRecentFiles?.();
   }
 
-  async settled(): Promise<void> {
-    await Promise.all([this.settings.settled(), this.drafts.settled()]);
+  async lessonProgress(note?: ProgressNote): Promise<CourseProgress> {
+    if (note) {
+      await this.settings.update(
+        LESSONS,
+        (kept) => ({ version: 1, lessons: withNote(courseIn(kept), note) }) as Value,
+      );
+    }
+    return courseIn(await this.settings.read(LESSONS));
   }
+
+  async settled(): Promise<void> {
+    await Promise.all([this.saves.settled(), this.settings.settled(), this.drafts.settled()]);
+  }
+}
+
+function courseIn(kept: Value | undefined): CourseProgress {
+  return isRow(kept) && isRow(kept.lessons) ? (kept.lessons as CourseProgress) : {};
 }
 
 function pathsIn(kept: Value | undefined): string[] {

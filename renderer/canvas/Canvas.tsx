@@ -19,11 +19,12 @@ import { SIDES } from '../../shared/model/wiring';
 import { nodeType } from '../../shared/nodes/registry';
 import { useDocument } from '../state/document';
 import { useMoment } from '../state/moment';
-import { select, useView } from '../state/view';
+import { enter, select, useView } from '../state/view';
 import { useSize } from '../ui/use-size';
-import { addAt, connect, insertExisting, useFit } from './actions';
+import { addAt, connect, useFit } from './actions';
 import { CanvasBar } from './CanvasBar';
 import { listenToClipboard } from './clipboard';
+import { dropNodes } from './dragging';
 import { NODE_SIZE, type Position } from './layout';
 import { NodeCard } from './NodeCard';
 import { chooseNodeType, NODE_DRAG } from './Palette';
@@ -73,12 +74,19 @@ function onConnectEnd(
   connect(port(to, SIDES) ? { ...edge, input: port(to, SIDES) } : edge);
 }
 
-/** React Flow's own keys would take the arrows from the replay, so they are off, and Enter selects. */
+/** React Flow's own keys would take the arrows from the replay, so they are off, and Enter selects and goes to the settings. */
 function onKeyDown({ key, target }: KeyboardEvent): void {
   const id = (target as Element).getAttribute('data-id');
   if (key !== 'Enter' || id === null) return;
-  if ((target as Element).matches('.react-flow__node')) select([id]);
+  if ((target as Element).matches('.react-flow__node')) enter(id);
   else select([], [id]);
+}
+
+/** The keys and the clipboard go to the canvas, though React Flow keeps the browser from moving them there. */
+function takeOver({ target }: MouseEvent): void {
+  getSelection()?.removeAllRanges();
+  const focused = document.activeElement;
+  if (focused instanceof HTMLElement && !focused.contains(target as Node)) focused.blur();
 }
 
 function standsAlone(id: string): boolean {
@@ -136,7 +144,13 @@ function Flow(): ReactNode {
   }
 
   return (
-    <section className="canvas" aria-label="Canvas" ref={ref} data-down={down}>
+    <section
+      className="canvas"
+      aria-label="Canvas"
+      ref={ref}
+      data-down={down}
+      onPointerDownCapture={takeOver}
+    >
       <ReactFlow
         nodes={nodes}
         edges={edges}
@@ -150,9 +164,10 @@ function Flow(): ReactNode {
           setTargeted('clientX' in event && standsAlone(id) ? idUnder(event, 'edge') : undefined)
         }
         onNodeDragStop={(_, { id }) => {
-          if (targeted) insertExisting(id, edgeWith(targeted));
+          dropNodes(id, edgeWith(targeted));
           setTargeted(undefined);
         }}
+        onSelectionDragStop={() => dropNodes('', [])}
         onDragOver={onDragOver}
         onDragLeave={() => setTargeted(undefined)}
         onDrop={onDrop}

@@ -95,7 +95,8 @@ function Drops({ id }: { id: string }): ReactNode {
   const wired = useDocument(({ pipeline }) =>
     pipeline.edges.some(({ from, output }) => from === id && output),
   );
-  if (dropped === 0 || wired) return null;
+  const stale = useRun(isStale);
+  if (dropped === 0 || wired || stale) return null;
   return (
     <p className="node-drops numeric">
       <span>

@@ -45,12 +45,16 @@ export function Palette(): ReactNode {
   );
 }
 
+const squeezed = (text: string): string => text.toLowerCase().replace(/[\s_()-]/g, '');
+
+/** "keyBy", "key by" and "key_by" all find one node. */
+function rank(title: string, typed: string, [purpose = '']: string[] = []): number {
+  if (squeezed(title).startsWith(squeezed(typed))) return 1;
+  return Number(purpose.toLowerCase().includes(typed.trim().toLowerCase())) / 2;
+}
+
 /** Lets the user type the name of a node. */
 export function chooseNodeType(): Promise<NodeType | undefined> {
-  const rank = (title: string, typed: string, [purpose]: string[] = []): number =>
-    title.toLowerCase().startsWith(typed.toLowerCase())
-      ? 1
-      : Number(purpose!.toLowerCase().includes(typed.toLowerCase())) / 2;
   return openDialog<NodeType>((close) => (
     <Dialog title="Add a node" bare width={560} className="shell-palette">
       <Command label="Add a node" filter={rank} loop>

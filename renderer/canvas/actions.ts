@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { count } from '../../shared/base/words';
 import {
   copyFor,
   edgeInto,
@@ -6,18 +7,18 @@ import {
   freshNode,
   passesThrough,
   withAdded,
-  withInserted,
   without,
   type Fragment,
 } from '../../shared/model/graph-edits';
-import { edgeKey, type Pipeline, type PipelineEdge, type PipelineNode } from '../../shared/model/pipeline';
+import { edgeKey, type Pipeline, type PipelineEdge, nameOf } from '../../shared/model/pipeline';
 import { whyNotConnect } from '../../shared/model/wiring';
 import type { NodeType } from '../../shared/nodes/node-type';
 import { nodeType } from '../../shared/nodes/registry';
+import { overwrite } from '../files/gate';
 import { edit, useDocument } from '../state/document';
-import { select, useView } from '../state/view';
+import { enter, select, useView } from '../state/view';
 import { tell } from '../ui/Toasts';
-import { COLUMN, freePlace, placed, ROW, tidied, withRoomFor, type Position } from './layout';
+import { COLUMN, freePlace, placed, ROW, tidied, withMoves, withNodeOn, type Position } from './layout';
 
 /** Goes up when the whole graph should be brought into view. */
 export const useFit = create<{ requests: number }>(() => ({ requests: 0 }));
@@ -27,23 +28,19 @@ export function fit(): void {
 }
 
 export function tidy(): void {
-  edit(tidied);
+  overwrite('Tidied the layout.', tidied);
   fit();
 }
 
 const current = (): Pipeline => placed(useDocument.getState().pipeline);
-
-function insertInto(pipeline: Pipeline, node: PipelineNode, edges: readonly PipelineEdge[]): Pipeline {
-  return withRoomFor(withInserted(pipeline, node, edges), node.id);
-}
 
 /** Adds a node at a place, or on some edges that leave one node. */
 export function addAt(type: NodeType, position: Position, edges: readonly PipelineEdge[]): void {
   const node = freshNode(current(), type, position);
   const added = withAdded(current(), { nodes: [node] });
   const inserts = edges.length > 0 && passesThrough(type);
-  edit(() => (inserts ? insertInto(added, node, edges) : added));
-  select([node.id]);
+  edit(() => (inserts ? withNodeOn(added, node.id, edges) : added));
+  enter(node.id);
   if (inserts) fit();
 }
 
@@ -68,21 +65,7 @@ export function addNext(type: NodeType): void {
       edges: follows ? [edgeInto(pipeline, { from: after.id }, node)] : [],
     }),
   );
-  select([node.id]);
-  fit();
-}
-
-/** Leads an edge through a node that stands alone. */
-export function insertExisting(id: string, edges: readonly PipelineEdge[]): void {
-  edit(
-    () =>
-      insertInto(
-        current(),
-        current().nodes.find((node) => node.id === id)!,
-        edges,
-      ),
-    'move',
-  );
+  enter(node.id);
   fit();
 }
 
@@ -94,17 +77,10 @@ export function connect(edge: PipelineEdge): void {
   else edit(() => withAdded(pipeline, { edges: [edge] }));
 }
 
-export function move(positions: ReadonlyMap<string, Position>): void {
-  const moved = (node: PipelineNode): PipelineNode => {
-    const to = positions.get(node.id);
-    return to ? { ...node, position: { x: Math.round(to.x), y: Math.round(to.y) } } : node;
-  };
-  edit(() => ({ ...current(), nodes: current().nodes.map(moved) }), 'move');
-}
-
 export function nudge(dx: number, dy: number): void {
-  const { nodes } = fragmentOf(current(), useView.getState().nodes);
-  move(new Map(nodes.map(({ id, position }) => [id, { x: position!.x + dx, y: position!.y + dy }])));
+  const { nodes } = selectedFragment();
+  const moves = new Map(nodes.map(({ id, position }) => [id, { x: position!.x + dx, y: position!.y + dy }]));
+  edit((pipeline) => withMoves(pipeline, moves), 'nudge');
 }
 
 export function hasSelection(): boolean {
@@ -116,7 +92,9 @@ export function deleteSelection(): void {
   const { nodes, edges } = useView.getState();
   // A box around nodes selects their edges too, and those should still close the gap.
   const own = nodes.length > 0 ? [] : edges;
-  edit(() => without(current(), nodes, own));
+  const [first, ...others] = selectedFragment().nodes;
+  const what = !first ? count(own.length, 'edge') : others[0] ? count(nodes.length, 'node') : nameOf(first);
+  overwrite(`Deleted ${what}.`, () => without(current(), nodes, own));
   select([]);
 }
 

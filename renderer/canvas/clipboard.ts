@@ -1,6 +1,9 @@
 import { BadInput } from '../../shared/base/problem';
 import { parsePipeline } from '../../shared/model/file';
-import { FORMAT_VERSION } from '../../shared/model/pipeline';
+import { FORMAT_VERSION, type Pipeline } from '../../shared/model/pipeline';
+import { filesOf } from '../../shared/model/source-files';
+import { relocation } from '../files/relocation';
+import { useDocument } from '../state/document';
 import { isDialogOpen } from '../ui/Dialog';
 import { tell } from '../ui/Toasts';
 import { deleteSelection, paste, selectedFragment } from './actions';
@@ -15,18 +18,27 @@ function copy(event: ClipboardEvent): void {
   const fragment = selectedFragment();
   if (!isForCanvas() || fragment.nodes.length === 0 || getSelection()?.toString()) return;
   event.preventDefault();
+  // Its event files may be named relative to this pipeline's own.
+  const origin = filesOf(fragment).length > 0 && { copiedFrom: useDocument.getState().path ?? null };
   event.clipboardData?.setData(
     'text/plain',
-    JSON.stringify({ version: FORMAT_VERSION, ...fragment }, null, 2),
+    JSON.stringify({ version: FORMAT_VERSION, ...origin, ...fragment }, null, 2),
   );
   if (event.type === 'cut') deleteSelection();
+}
+
+async function pasteHere(pasted: Pipeline): Promise<void> {
+  const { path } = useDocument.getState();
+  const { copiedFrom = path } = pasted;
+  const moved = await relocation([pasted], typeof copiedFrom === 'string' ? copiedFrom : undefined, path);
+  paste(moved(pasted));
 }
 
 function take(event: ClipboardEvent): void {
   if (!isForCanvas()) return;
   try {
     const pasted = parsePipeline(event.clipboardData?.getData('text/plain') ?? '');
-    if (pasted.nodes.length > 0) paste(pasted);
+    if (pasted.nodes.length > 0) void pasteHere(pasted);
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;
     tell('The clipboard holds no nodes. Select some and copy them first.');

@@ -1,6 +1,8 @@
 import { Graph, layout } from '@dagrejs/dagre';
 import { memo } from '../../shared/base/memo';
-import type { Pipeline, PipelineNode } from '../../shared/model/pipeline';
+import { withValue } from '../../shared/model/edits';
+import { withInserted } from '../../shared/model/graph-edits';
+import type { Pipeline, PipelineEdge, PipelineNode } from '../../shared/model/pipeline';
 import type { Size } from '../ui/use-size';
 
 export interface Position {
@@ -58,13 +60,15 @@ export const placed = memo((pipeline: Pipeline): Pipeline => {
 });
 
 /** Puts a node just after its feeder, and moves all that follows it along if there is no room. */
-export function withRoomFor(pipeline: Pipeline, id: string): Pipeline {
+function withRoomFor(pipeline: Pipeline, id: string): Pipeline {
   const at = (of: string): Position => pipeline.nodes.find((node) => node.id === of)!.position!;
   const after = new Set([id]);
   for (const each of after) for (const { from, to } of pipeline.edges) if (from === each) after.add(to);
   after.delete(id);
-  const feeder = at(pipeline.edges.find(({ to }) => to === id)!.from);
-  const next = at(pipeline.edges.find(({ from }) => from === id)!.to);
+  const into = pipeline.edges.find(({ to }) => to === id);
+  const onward = pipeline.edges.find(({ from }) => from === id);
+  if (!into || !onward) return pipeline;
+  const [feeder, next] = [at(into.from), at(onward.to)];
   const position = {
     x: feeder.x + COLUMN,
     y: pipeline.edges.filter(({ from }) => from === id).length > 1 ? feeder.y : next.y,
@@ -77,6 +81,28 @@ export function withRoomFor(pipeline: Pipeline, id: string): Pipeline {
       : node;
   });
   return { ...pipeline, nodes };
+}
+
+/** Leads some edges through a node that stands alone. */
+export function withNodeOn(pipeline: Pipeline, id: string, edges: readonly PipelineEdge[]): Pipeline {
+  const node = pipeline.nodes.find((each) => each.id === id)!;
+  return withRoomFor(withInserted(pipeline, node, edges), id);
+}
+
+export function withMoves(pipeline: Pipeline, positions: ReadonlyMap<string, Position>): Pipeline {
+  const nodes = placed(pipeline).nodes.map((node) => {
+    const to = positions.get(node.id);
+    return to ? { ...node, position: { x: Math.round(to.x), y: Math.round(to.y) } } : node;
+  });
+  return { ...pipeline, nodes };
+}
+
+/** An edited pipeline in the user's layout, with room made for each node that is new. */
+export function laidOutLike(own: Pipeline, edited: Pipeline): Pipeline {
+  const positions = new Map(placed(own).nodes.map(({ id, position }) => [id, position]));
+  const nodes = edited.nodes.map((node) => withValue(node, ['position'], positions.get(node.id)));
+  const added = nodes.filter(({ position }) => !position).map(({ id }) => id);
+  return added.reduce(withRoomFor, placed({ ...edited, nodes }));
 }
 
 /** Undefined for an empty one. */

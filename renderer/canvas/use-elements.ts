@@ -6,7 +6,7 @@ import { nodeType } from '../../shared/nodes/registry';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
 import { select, useView } from '../state/view';
-import { move } from './actions';
+import { dragNodes } from './dragging';
 import { NODE_SIZE, placed } from './layout';
 import type { FlowNode } from './NodeCard';
 import type { FlowEdge } from './Wire';
@@ -68,7 +68,7 @@ export function onNodesChange(changes: Iterable<NodeChange>): void {
       ? [[change.id, change.position] as const]
       : [],
   );
-  if (moves.length > 0) move(new Map(moves));
+  if (moves.length > 0) dragNodes(new Map(moves));
 }
 
 export function onEdgesChange(changes: Iterable<EdgeChange>): void {

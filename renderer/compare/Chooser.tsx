@@ -5,8 +5,8 @@ import { withValue } from '../../shared/model/edits';
 import { readSettings } from '../../shared/model/read-settings';
 import { ENGINES } from '../../shared/model/run-settings';
 import { duration, toggle } from '../../shared/model/settings';
+import { overwrite } from '../files/gate';
 import { Form } from '../settings/Form';
-import { edit } from '../state/document';
 import { ask, useJob } from '../state/query';
 import { useRun } from '../state/run';
 import { newTicket } from '../state/tickets';
@@ -54,7 +54,10 @@ function Chooser({ guessed, close }: { guessed: Needs; close: () => void }): Rea
   const advice = needs && chooseEngine(needs);
   const side = result?.find(({ title }) => advice && title === ENGINES[advice.engine]);
   const take = (): void => {
-    edit((pipeline) => candidateFor(pipeline, advice!.engine, freshness));
+    const { engine } = advice!;
+    overwrite(`The run is set up for ${ENGINES[engine]}, its trigger included.`, (pipeline) =>
+      candidateFor(pipeline, engine, freshness),
+    );
     close();
   };
   return (

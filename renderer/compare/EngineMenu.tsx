@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { withRunSetting } from '../../shared/model/edits';
 import { ENGINES } from '../../shared/model/run-settings';
 import { edit, useDocument } from '../state/document';
-import { useRun } from '../state/run';
+import { isStale, useRun } from '../state/run';
 import { Button } from '../ui/Button';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import { entriesOf } from '../ui/panels';
@@ -12,7 +12,7 @@ import { compareEngines } from './comparing';
 
 export function EngineMenu(): ReactNode {
   const written = useDocument(({ pipeline }) => pipeline.run?.engine ?? 'flink');
-  const hasRun = useRun((run) => run.shown !== undefined);
+  const hasRun = useRun((run) => run.shown !== undefined && !isStale(run));
   const trigger = (
     <Button>
       <span className="faint">Engine</span>{' '}

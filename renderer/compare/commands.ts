@@ -1,16 +1,22 @@
-import { hasRun } from '../state/run';
+import { hasCurrentRun } from '../state/run';
 import type { Command } from '../ui/command';
 import { showChooser } from './Chooser';
 import { compareEngines, pinRun } from './comparing';
 
 export const commands: Command[] = [
-  { id: 'pin', title: 'Pin this run to compare', group: 'Analyse', enabled: hasRun, run: pinRun },
+  { id: 'pin', title: 'Pin this run to compare', group: 'Analyse', enabled: hasCurrentRun, run: pinRun },
   {
     id: 'compare-engines',
     title: 'Compare all engines',
     group: 'Analyse',
-    enabled: hasRun,
+    enabled: hasCurrentRun,
     run: compareEngines,
   },
-  { id: 'choose-engine', title: 'Choose an engine…', group: 'Analyse', enabled: hasRun, run: showChooser },
+  {
+    id: 'choose-engine',
+    title: 'Choose an engine…',
+    group: 'Analyse',
+    enabled: hasCurrentRun,
+    run: showChooser,
+  },
 ];

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { Contender } from '../../shared/insight/compare/comparison';
 import { onEveryEngine } from '../../shared/insight/compare/words';
 import { ENGINES } from '../../shared/model/run-settings';
+import { relocation } from '../files/relocation';
 import { useDocument } from '../state/document';
 import { useRun, type HeldRun } from '../state/run';
 import { newTicket } from '../state/tickets';
@@ -33,7 +34,15 @@ export function contendersFor(
   }));
 }
 
+async function movePinned(from: string | undefined, to: string | undefined): Promise<void> {
+  const { rival } = useRival.getState();
+  if (typeof rival !== 'object') return;
+  const pipeline = (await relocation([rival.pipeline], from, to))(rival.pipeline);
+  useRival.setState((now) => (now.rival === rival ? { rival: { ...rival, pipeline } } : now));
+}
+
 // A pinned run reads its files relative to its own document.
-useDocument.subscribe((now, before) =>
-  now.opening === before.opening ? undefined : useRival.setState({ rival: undefined }),
-);
+useDocument.subscribe((now, before) => {
+  if (now.opening !== before.opening) useRival.setState({ rival: undefined });
+  else if (now.path !== before.path) void movePinned(before.path, now.path);
+});

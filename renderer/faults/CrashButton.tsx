@@ -4,41 +4,30 @@ import { formatDuration } from '../../shared/base/duration';
 import { formatTime } from '../../shared/base/time-text';
 import { withoutCrash } from '../../shared/insight/faults/faults';
 import { withValue } from '../../shared/model/edits';
-import { readSettings } from '../../shared/model/read-settings';
-import { runSettings } from '../../shared/model/run-settings';
-import { Setting, type Settings } from '../../shared/model/settings';
 import { Form } from '../settings/Form';
-import { edit } from '../state/document';
+import { edit, useDocument } from '../state/document';
 import { useQuery } from '../state/query';
 import { isStale, useRun } from '../state/run';
 import { goTo } from '../transport/playback';
 import { Button, IconButton } from '../ui/Button';
 import { Popover } from '../ui/Menu';
+import { crashForm, useCrashOptions } from './crash-options';
 import { crashHere } from './crashing';
 import { showCrashTest } from './CrashTestDialog';
 import './faults.css';
 
-const { downFor, parallelism } = (runSettings.faults.about.control as { settings: Settings }).settings;
-const SETTINGS = {
-  downFor: downFor as Setting<number>,
-  parallelism: parallelism as Setting<number | undefined>,
-};
-
 /** Crashes the job at the cursor, and holds all else about crashes behind its arrow. */
 export function CrashButton(): ReactNode {
-  const [written, setWritten] = useState<object>({ downFor: '10s' });
+  const written = useCrashOptions((options) => options.written);
+  const pipeline = useDocument((state) => state.pipeline);
   const [open, setOpen] = useState(false);
   const stale = useRun(isStale);
   const style = useRun((run) => run.shown!.overview.style);
   const crashes = useQuery('crashes', undefined) ?? [];
-  const { parsed, problems } = readSettings(SETTINGS, written);
+  const { settings, parsed, problems } = crashForm(pipeline, written);
   return (
     <span className="crash-button">
-      <Button
-        icon={Zap}
-        disabled={stale || !parsed}
-        onClick={() => void crashHere(parsed!.downFor, parsed!.parallelism)}
-      >
+      <Button icon={Zap} disabled={stale || !parsed} onClick={() => void crashHere()}>
         Crash here
       </Button>
       <Popover
@@ -50,9 +39,12 @@ export function CrashButton(): ReactNode {
       >
         <div className="crash-options">
           <Form
-            settings={SETTINGS}
+            settings={settings}
             written={written}
-            scope={{ problems, write: (path, value) => setWritten(withValue(written, path, value)) }}
+            scope={{
+              problems,
+              write: (path, value) => useCrashOptions.setState({ written: withValue(written, path, value) }),
+            }}
           />
           {crashes.map(({ at, downFor: down, frame }, index) => (
             <div key={index} className="row">
@@ -62,7 +54,8 @@ export function CrashButton(): ReactNode {
               <IconButton
                 icon={X}
                 label={`Remove crash ${index + 1}`}
-                onClick={() => edit((pipeline) => withoutCrash(pipeline, index))}
+                disabled={stale}
+                onClick={() => edit((now) => withoutCrash(now, index))}
               />
             </div>
           ))}
@@ -71,7 +64,7 @@ export function CrashButton(): ReactNode {
             disabled={stale || !parsed}
             onClick={() => {
               setOpen(false);
-              void showCrashTest(parsed);
+              void showCrashTest();
             }}
           >
             Crash everywhere…

@@ -1,5 +1,6 @@
 import { Check, TriangleExclamationPoint } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
+import { count } from '../../shared/base/words';
 import type { CrashTestOptions } from '../../shared/insight/faults/crash-test';
 import { describeTrial, describeUnharmed, harmsTo } from '../../shared/insight/faults/crash-test-words';
 import { nameOf } from '../../shared/model/pipeline';
@@ -8,13 +9,14 @@ import { useJob } from '../state/query';
 import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';
 import { JobStatus } from '../ui/JobStatus';
+import { crashOptions } from './crash-options';
 import { replayHarm } from './crashing';
 
-type Options = Omit<CrashTestOptions, 'pipeline'>;
-
-export function showCrashTest(options: Options = {}): Promise<void> {
+export async function showCrashTest(): Promise<void> {
+  const options = crashOptions();
+  if (!options) return;
   const request = { ...options, pipeline: useDocument.getState().pipeline };
-  return openDialog((close) => <CrashTestDialog request={request} close={close} />);
+  await openDialog((close) => <CrashTestDialog request={request} close={close} />);
 }
 
 function CrashTestDialog({ request, close }: { request: CrashTestOptions; close: () => void }): ReactNode {
@@ -24,7 +26,12 @@ function CrashTestDialog({ request, close }: { request: CrashTestOptions; close:
   return (
     <Dialog title="Crash everywhere" width={620}>
       {!result && <JobStatus job={job} retry={() => start(request)} />}
-      {result && <p className="soft">{describeTrial(result)}</p>}
+      {result && (
+        <p className="soft">
+          {describeTrial(result)}
+          {request.parallelism && ` Each restarts with ${count(request.parallelism, 'subtask')}.`}
+        </p>
+      )}
       {result &&
         Object.entries(result.sinks).map(([id, sink]) => {
           const harms = harmsTo(sink, result.tried);

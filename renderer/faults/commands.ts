@@ -19,7 +19,7 @@ export const commands: Command[] = [
     group: 'Replay',
     keys: 'X',
     enabled: hasCurrentRun,
-    run: () => crashHere(),
+    run: crashHere,
   },
   {
     id: 'open-checkpoint',
@@ -34,6 +34,6 @@ export const commands: Command[] = [
     title: 'Crash everywhere…',
     group: 'Analyse',
     enabled: hasCurrentRun,
-    run: () => showCrashTest(),
+    run: showCrashTest,
   },
 ];

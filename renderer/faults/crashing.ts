@@ -1,11 +1,13 @@
-import { SECOND } from '../../shared/base/duration';
-import { crashFault, withCrash, withFaults, type Fault } from '../../shared/insight/faults/faults';
-import { edit } from '../state/document';
+import { count } from '../../shared/base/words';
+import { crashFault, faultsIn, withCrash, withFaults, type Fault } from '../../shared/insight/faults/faults';
+import { overwrite } from '../files/gate';
+import { edit, useDocument } from '../state/document';
 import { useMoment } from '../state/moment';
 import { ask } from '../state/query';
 import { settled } from '../state/run';
 import { useView } from '../state/view';
 import { pause } from '../transport/playback';
+import { crashOptions } from './crash-options';
 
 /** Goes to a frame of the run that follows an edit. */
 async function afterRerun(frameOf: () => Promise<number | undefined>): Promise<void> {
@@ -15,17 +17,23 @@ async function afterRerun(frameOf: () => Promise<number | undefined>): Promise<v
 }
 
 /** A fault comes first in its instant, so to keep what the cursor shows it goes 1 ms later. */
-export async function crashHere(downFor = 10 * SECOND, parallelism?: number): Promise<void> {
+export async function crashHere(): Promise<void> {
   const { moment } = useMoment.getState();
-  if (!moment) return;
+  const options = crashOptions();
+  if (!moment || !options) return;
   pause();
-  edit((pipeline) => withCrash(pipeline, crashFault(moment.at + 1, downFor, parallelism)));
+  edit((pipeline) => withCrash(pipeline, crashFault(moment.at + 1, options.downFor, options.parallelism)));
   await afterRerun(async () => (await ask('crashes', undefined))?.at(-1)?.frame);
 }
 
 /** Makes a crash the pipeline's only one, and shows the harm that it does at a sink. */
 export async function replayHarm(sink: string, fault: Fault, frame: number): Promise<void> {
-  edit((pipeline) => withFaults(pipeline, [fault]));
+  const own = faultsIn(useDocument.getState().pipeline).length;
+  const words =
+    own > 0
+      ? `This crash took the place of your ${count(own, 'crash', 'crashes')}.`
+      : 'Added this crash to the run.';
+  overwrite(words, (pipeline) => withFaults(pipeline, [fault]));
   await afterRerun(async () => frame);
   useView.setState({ watched: sink, tab: 'output', lower: 'timeline' });
 }

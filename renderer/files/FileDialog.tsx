@@ -5,7 +5,7 @@ import type { FileRequest, Folder } from '../../shared/protocol/host';
 import { host } from '../state/host';
 import { Button, IconButton } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
-import { ask } from './ask';
+import { confirm } from './ask';
 import './files.css';
 import { fileName, folderOf, hasExtension, isAbsolute, within } from './paths';
 
@@ -50,7 +50,8 @@ export function FileDialog({
   request: FileRequest;
   close: (path?: string) => void;
 }): ReactNode {
-  const saving = request.mode === 'save';
+  const saving = request.mode !== 'open';
+  const forFolder = request.mode === 'folder';
   const [folder, setFolder] = useState<Folder>();
   const [text, setText] = useState(saving ? fileName(request.near ?? '') : '');
   const [active, setActive] = useState(-1);
@@ -66,7 +67,7 @@ export function FileDialog({
   const sought = saving ? '' : text.trim().toLowerCase();
   const matching = (folder?.entries ?? []).filter(
     (entry) =>
-      (entry.folder || allFiles || hasExtension(entry.name, request.extensions)) &&
+      (entry.folder || (!forFolder && (allFiles || hasExtension(entry.name, request.extensions)))) &&
       entry.name.toLowerCase().includes(sought),
   );
   const entries = matching.slice(0, MAX_LISTED);
@@ -75,21 +76,25 @@ export function FileDialog({
     const here = folder ?? (await firstFolder(request));
     let found = await find(typed, here);
     const [extension] = request.extensions;
-    if ('file' in found && saving && extension && !fileName(found.file).includes('.')) {
+    if ('file' in found && saving && !hasExtension(found.file, request.extensions)) {
       found = await find(`${found.file}.${extension}`, here);
     }
     field.current?.focus();
     if ('problem' in found) return setProblem(found.problem);
     if ('folder' in found) {
+      if (forFolder && fromField) return close(found.folder.path);
       setFolder(found.folder);
       setActive(-1);
       setProblem('');
-      if (!saving || fromField) setText(saving ? fileName(request.near ?? '') : '');
+      if (!saving || forFolder) setText('');
+      else if (fromField) setText(fileName(request.near ?? ''));
       return;
     }
     if (!saving) return found.exists ? close(found.file) : setProblem(`There is no file ${found.file}.`);
+    if (forFolder)
+      return found.exists ? setProblem(`${found.file} is a file, not a folder.`) : close(found.file);
     const warning = `${found.file} exists already. Replacing it overwrites what it holds.`;
-    if (!found.exists || (await ask(`Replace ${fileName(found.file)}?`, warning, ['Replace'])))
+    if (!found.exists || (await confirm(`Replace ${fileName(found.file)}?`, warning, 'Replace')))
       close(found.file);
   }
 
@@ -97,7 +102,7 @@ export function FileDialog({
     // Windows puts quotes around a copied path.
     const typed = text.trim().replace(/^"(.*)"$/, '$1');
     if (entries[active]) void choose(entries[active].path);
-    else if (typed) void choose(typed, true);
+    else if (typed || forFolder) void choose(typed || '.', true);
   }
 
   function onKeyDown(event: KeyboardEvent): void {
@@ -125,8 +130,12 @@ export function FileDialog({
             </label>
           )}
           <Button onClick={() => close()}>Cancel</Button>
-          <Button look="primary" disabled={!text.trim() && !entries[active]} onClick={submit}>
-            {saving && !entries[active]?.folder ? 'Save' : 'Open'}
+          <Button look="primary" disabled={!text.trim() && !entries[active] && !forFolder} onClick={submit}>
+            {!saving || entries[active]?.folder
+              ? 'Open'
+              : forFolder && !text.trim()
+                ? 'Use this folder'
+                : 'Save'}
           </Button>
         </>
       }
@@ -140,7 +149,7 @@ export function FileDialog({
         aria-controls={id}
         aria-activedescendant={entries[active] && `${id}-${active}`}
         aria-invalid={problem !== ''}
-        placeholder="Type a name, or paste a path"
+        placeholder={forFolder ? 'Name a new folder, or use the one below' : 'Type a name, or paste a path'}
         spellCheck={false}
         value={text}
         onChange={(event) => {
@@ -201,7 +210,9 @@ export function FileDialog({
               ? `Only the first ${MAX_LISTED} are listed. Type a name to find another.`
               : folderOf(sought)
                 ? 'Press Enter to go to this path.'
-                : 'No matching files here.'}
+                : forFolder
+                  ? 'No folders here.'
+                  : 'No matching files here.'}
           </p>
         )}
       </div>

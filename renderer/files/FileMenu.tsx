@@ -1,6 +1,8 @@
 import { ChevronDown } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { shorten } from '../../shared/base/words';
+import { documentName } from '../../shared/model/document-name';
+import type { Draft } from '../../shared/protocol/host';
 import { isUnsaved, useDocument } from '../state/document';
 import { host } from '../state/host';
 import { Button } from '../ui/Button';
@@ -8,8 +10,8 @@ import { keysText } from '../ui/command';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import { commands } from './commands';
 import { useDisk } from './disk';
-import { documentName, openPath } from './documents';
-import { recoverDraft, useDrafts } from './drafts';
+import { recoverDraft } from './drafts';
+import { openPath } from './opening';
 import { fileName, folderOf } from './paths';
 
 /** The document's name, which opens the menu of files, and whether it is saved. */
@@ -18,8 +20,13 @@ export function FileMenu(): ReactNode {
   const path = useDocument((state) => state.path);
   const unsaved = useDocument(isUnsaved);
   const changed = useDisk((disk) => disk.changed);
-  const drafts = useDrafts((state) => state.drafts);
+  const keptIn = useDocument((state) => state.keptIn);
+  const [drafts, setDrafts] = useState<Draft[]>([]);
   const [recent, setRecent] = useState<string[]>([]);
+  const refresh = (): void => {
+    void host.drafts().then(setDrafts);
+    void host.recentFiles().then(setRecent);
+  };
   const trigger = (
     <Button look="quiet" className="files-name" aria-label={`File: ${name}`} title={path}>
       <span className="truncate">{name}</span>
@@ -28,7 +35,7 @@ export function FileMenu(): ReactNode {
   );
   return (
     <>
-      <Menu trigger={trigger} onOpenChange={() => void host.recentFiles().then(setRecent)}>
+      <Menu trigger={trigger} onOpenChange={refresh}>
         {commands
           .filter(({ group }) => group === 'File')
           .map((command) => (
@@ -57,7 +64,7 @@ export function FileMenu(): ReactNode {
         ))}
       </Menu>
       <span className={`files-state ${changed ? 'tone-late' : 'faint'}`}>
-        {changed ? 'Changed on disk' : unsaved ? 'Edited' : path && 'Saved'}
+        {changed ? 'Changed on disk' : unsaved ? 'Edited' : keptIn ? 'Kept with the lesson' : path && 'Saved'}
       </span>
     </>
   );

@@ -1,7 +1,9 @@
 import { Copy } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { toMermaid, type Annotations } from '../../shared/export/mermaid';
+import { documentName } from '../../shared/model/document-name';
 import type { Pipeline } from '../../shared/model/pipeline';
+import { useDocument } from '../state/document';
 import { host } from '../state/host';
 import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';
@@ -28,7 +30,8 @@ async function draw(text: string): Promise<string> {
 }
 
 export function showMermaid(pipeline: Pipeline, notes?: Annotations): Promise<void> {
-  return openDialog(() => <MermaidDialog text={toMermaid(pipeline, notes)} name={fileStem(pipeline.name)} />);
+  const name = fileStem(documentName({ pipeline, path: useDocument.getState().path }));
+  return openDialog(() => <MermaidDialog text={toMermaid(pipeline, notes)} name={name} />);
 }
 
 function MermaidDialog({ text, name }: { text: string; name: string }): ReactNode {

@@ -13,7 +13,7 @@ export function ask<const Choice extends string>(
       title={title}
       className="files-question"
       footer={[
-        <Button key={cancel} onClick={() => close()}>
+        <Button key={cancel} look={choices.length > 0 ? 'plain' : 'primary'} onClick={() => close()}>
           {cancel}
         </Button>,
         choices.map((choice) => (
@@ -30,4 +30,25 @@ export function ask<const Choice extends string>(
       <p>{text}</p>
     </Dialog>
   ));
+}
+
+/** For a step that cannot be taken back. Enter does not take it, since the Enter that led here may repeat. */
+export async function confirm(title: string, text: string, action: string): Promise<boolean> {
+  const confirmed = await openDialog<true>((close) => (
+    <Dialog
+      title={title}
+      className="files-question"
+      footer={
+        <>
+          <Button onClick={() => close(true)}>{action}</Button>
+          <Button look="primary" onClick={() => close()}>
+            Cancel
+          </Button>
+        </>
+      }
+    >
+      <p>{text}</p>
+    </Dialog>
+  ));
+  return confirmed === true;
 }

@@ -1,41 +1,52 @@
 import { create } from 'zustand';
-import { isUnsaved, useDocument } from '../state/document';
-import { host } from '../state/host';
+import { isUnsaved, markSaved, useDocument } from '../state/document';
+import { host, onConnection } from '../state/host';
+import { latestOnly } from '../state/query';
+import { haveFilesChanged, rerun } from '../state/run';
 import { isDialogOpen } from '../ui/Dialog';
 import { tell } from '../ui/Toasts';
 import { ask } from './ask';
-import { reread } from './documents';
+import { overwrite } from './gate';
 import { fileName } from './paths';
+import { succeeded } from './save-as';
 
 /** Whether another program wrote the open file, and the document does not show that. */
 export const useDisk = create<{ changed: boolean }>(() => ({ changed: false }));
 
-let looking = false;
-
-async function look(): Promise<void> {
-  const { path, saved } = useDocument.getState();
-  if (path === undefined || isDialogOpen() || !(await host.changedOnDisk(path))) return;
-  const now = useDocument.getState();
-  if (now.path !== path || now.saved !== saved) return;
-  const known = useDisk.getState().changed;
-  useDisk.setState({ changed: true });
-  if (!isUnsaved(now)) {
-    if (await reread(path)) tell(`${fileName(path)} changed on disk, and was read again.`);
-  } else if (!known) {
-    const text = 'Another program wrote this file. Reading it again loses your unsaved changes.';
-    if (await ask(`${fileName(path)} changed on disk`, text, ['Read it again'], 'Keep mine'))
-      await reread(path);
-  }
+/** As an edit, since what the other program wrote may be the mistake. */
+async function readAgain(path: string): Promise<void> {
+  const opened = await host.open(path);
+  if (!succeeded(opened) || useDocument.getState().path !== path) return;
+  overwrite(`${fileName(path)} changed on disk, and was read again.`, () => opened.value.pipeline);
+  markSaved(opened.value.pipeline, opened.value);
 }
 
-/** Looks at the open file whenever the user comes back from another program. */
+async function lookAtPipelineFile(): Promise<void> {
+  const { path, revision } = useDocument.getState();
+  if (path === undefined || isDialogOpen() || !(await host.changedOnDisk(path, revision))) return;
+  const now = useDocument.getState();
+  if (now.path !== path || now.revision !== revision) return;
+  const known = useDisk.getState().changed;
+  useDisk.setState({ changed: true });
+  if (!isUnsaved(now)) return readAgain(path);
+  const text = 'Another window or program wrote this file. Reading it again replaces your unsaved changes.';
+  if (!known && (await ask(`${fileName(path)} changed on disk`, text, ['Read it again'], 'Keep mine')))
+    await readAgain(path);
+}
+
+async function lookAtEventFiles(): Promise<void> {
+  if (!(await haveFilesChanged())) return;
+  tell('An event file changed on disk, so the pipeline runs again.');
+  void rerun();
+}
+
+/** Looks at the open file and its event files whenever the user comes back from another program. */
 export function watchDisk(): void {
-  addEventListener('focus', () => {
-    if (looking) return;
-    looking = true;
-    void look().finally(() => (looking = false));
-  });
+  const enqueue = latestOnly();
+  addEventListener('focus', () => enqueue(() => lookAtPipelineFile().then(lookAtEventFiles)));
+  onConnection((connected) => (connected ? enqueue(lookAtPipelineFile) : undefined));
   useDocument.subscribe((now, before) => {
-    if (now.opening !== before.opening || now.saved !== before.saved) useDisk.setState({ changed: false });
+    if (now.opening !== before.opening || now.revision !== before.revision)
+      useDisk.setState({ changed: false });
   });
 }

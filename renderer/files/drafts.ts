@@ -1,15 +1,11 @@
-import { create } from 'zustand';
 import type { Draft } from '../../shared/protocol/host';
-import { currentDocument, isUnsaved, setDocument, useDocument } from '../state/document';
+import { currentDocument, isUnsaved, useDocument } from '../state/document';
 import { host, onConnection } from '../state/host';
 import { latestOnly } from '../state/query';
 import { tell, tellProblem } from '../ui/Toasts';
 import { ask } from './ask';
-import { mayLeave } from './documents';
+import { replaceDocument } from './gate';
 import { succeeded } from './save-as';
-
-/** Unsaved work that earlier windows left behind. */
-export const useDrafts = create<{ drafts: readonly Draft[] }>(() => ({ drafts: [] }));
 
 /** From now on the host has a copy of all unsaved work, to bring back after a crash. */
 export function keepDrafts(): void {
@@ -40,17 +36,17 @@ export function keepDrafts(): void {
   });
 }
 
-export function offerDrafts(drafts: readonly Draft[]): void {
-  useDrafts.setState({ drafts });
-  if (drafts[0]) tell(`Unsaved work on “${drafts[0].name}” is waiting in the File menu.`);
+export function offerDrafts([draft]: readonly Draft[]): void {
+  if (draft) tell(`Unsaved work on “${draft.name}” is waiting in the File menu.`);
 }
 
 export async function recoverDraft(draft: Draft): Promise<void> {
   const text = `This work${draft.path ? ` on ${draft.path}` : ''} was never saved.`;
   const answer = await ask(`Recover “${draft.name}”?`, text, ['Discard it', 'Recover']);
-  if (answer === undefined || (answer === 'Recover' && !(await mayLeave()))) return;
-  useDrafts.setState(({ drafts }) => ({ drafts: drafts.filter((other) => other !== draft) }));
   if (answer === 'Discard it') return host.discardDraft(draft.id);
-  const opened = await host.openDraft(draft.id);
-  if (succeeded(opened)) setDocument(opened.value);
+  if (answer === undefined) return;
+  await replaceDocument(async () => {
+    const opened = await host.openDraft(draft.id);
+    return succeeded(opened) ? opened.value : undefined;
+  });
 }

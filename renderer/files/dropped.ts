@@ -1,8 +1,12 @@
 import { parsePipeline } from '../../shared/model/file';
+import { filesOf } from '../../shared/model/source-files';
 import { outcomeOf, refusal } from '../../shared/protocol/host';
 import { pathOfDropped } from '../state/host';
+import { tellProblem } from '../ui/Toasts';
 import { isDesktop } from './choose-file';
-import { openPath, replaceDocument } from './documents';
+import { replaceDocument } from './gate';
+import { openPath } from './opening';
+import { isAbsolute } from './paths';
 import { succeeded } from './save-as';
 
 /** Also with the " (1)" that a browser adds to a second download. */
@@ -22,5 +26,11 @@ export async function openDropped(file: File): Promise<boolean> {
       ? refusal({ message: 'It could not be read.' })
       : await outcomeOf(async () => parsePipeline(text));
   if (read.status === 'refused') for (const problem of read.problems) problem.file = file.name;
-  return succeeded(read) && replaceDocument({ pipeline: read.value, unsaved: false });
+  if (!succeeded(read) || !(await replaceDocument({ pipeline: read.value, unsaved: false }))) return false;
+  if (!filesOf(read.value).every(isAbsolute)) {
+    const message =
+      'A browser does not tell which folder this came from, so its event files are looked for where Tidemark was started. Use Open… to read those beside it.';
+    tellProblem({ file: file.name, message });
+  }
+  return true;
 }

@@ -1,10 +1,11 @@
-import { setDocument } from '../state/document';
+import { documentName } from '../../shared/model/document-name';
 import { host, onHost } from '../state/host';
 import { tell, tellProblem } from '../ui/Toasts';
 import { setShell } from './choose-file';
 import { watchDisk } from './disk';
-import { documentName, openPath } from './documents';
 import { keepDrafts, offerDrafts } from './drafts';
+import { replaceDocument } from './gate';
+import { openPath } from './opening';
 import { followTitle } from './title';
 
 /** Opens what the host found to open, and from then on looks after the document's file. */
@@ -12,8 +13,8 @@ export async function startFiles(): Promise<void> {
   const { shell, document, drafts, problem } = await host.start();
   setShell(shell);
   followTitle();
-  setDocument(document);
   keepDrafts();
+  await replaceDocument(document);
   watchDisk();
   onHost('openRequested', (path) => void openPath(path));
 

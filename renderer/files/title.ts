@@ -1,5 +1,5 @@
+import { documentName } from '../../shared/model/document-name';
 import { currentDocument, useDocument } from '../state/document';
-import { documentName } from './documents';
 
 export function followTitle(): void {
   useDocument.subscribe(() => {

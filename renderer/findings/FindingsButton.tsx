@@ -1,13 +1,23 @@
-import { Check, TriangleExclamationPoint } from 'lucide-react';
+import { Check, CircleAlert, History, TriangleExclamationPoint } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { count } from '../../shared/base/words';
-import { useQuery } from '../state/query';
+import { useAnswer } from '../state/query';
+import { isStale, useRun } from '../state/run';
 import { showTab } from '../state/view';
 import { Button } from '../ui/Button';
 
 export function FindingsButton(): ReactNode {
-  const findings = useQuery('findings', undefined);
+  const { answer: findings, outdated } = useAnswer('findings', undefined);
+  const stale = useRun(isStale);
+  const broken = useRun((run) => run.refused.length > 0);
   if (!findings) return null;
+  if (stale || outdated)
+    return (
+      <Button title="Findings" onClick={() => showTab('findings')}>
+        {broken ? <CircleAlert aria-hidden className="tone-dropped" /> : <History aria-hidden />}
+        {broken ? <span className="tone-dropped">Cannot run</span> : 'Not checked yet'}
+      </Button>
+    );
   const notices = findings.filter(({ severity }) => severity === 'notice').length;
   const warnings = findings.length - notices;
   return (

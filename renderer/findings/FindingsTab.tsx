@@ -3,7 +3,8 @@ import type { ReactNode } from 'react';
 import { capitalise } from '../../shared/base/words';
 import type { Finding } from '../../shared/insight/findings/finding';
 import { SourceProfile } from '../import/Profile';
-import { useQuery } from '../state/query';
+import { useAnswer, useQuery } from '../state/query';
+import { isStale, useRun } from '../state/run';
 import { useView } from '../state/view';
 import { pause } from '../transport/playback';
 import { Button } from '../ui/Button';
@@ -22,9 +23,11 @@ function jumpToFinding({ mark, frame, node }: Finding): void {
 }
 
 export function FindingsTab(): ReactNode {
-  const findings = useQuery('findings', undefined);
+  const { answer: findings, outdated } = useAnswer('findings', undefined);
+  const stale = useRun(isStale);
   const files = useQuery('fileNotes', undefined);
-  if (!findings) return <Empty>Findings appear here once the pipeline runs.</Empty>;
+  // Even dimmed, a verdict on an earlier pipeline would be read as one on this.
+  if (!findings || stale || outdated) return <Empty>Findings appear here once the pipeline has run.</Empty>;
   return (
     <>
       {findings.every(({ severity }) => severity === 'notice') && (

@@ -3,39 +3,29 @@ import { useEffect, type ReactNode } from 'react';
 import { capitalise } from '../../shared/base/words';
 import type { Finding } from '../../shared/insight/findings/finding';
 import type { Fix } from '../../shared/insight/fixes';
-import { withValue } from '../../shared/model/edits';
 import { fit } from '../canvas/actions';
-import { tidied } from '../canvas/layout';
-import { edit, useDocument } from '../state/document';
+import { laidOutLike } from '../canvas/layout';
+import { overwrite } from '../files/gate';
+import { useDocument } from '../state/document';
 import { useJob } from '../state/query';
-import { isStale, useRun } from '../state/run';
+import { isCurrent, useRun } from '../state/run';
 import { Button } from '../ui/Button';
 import { ProgressBar } from '../ui/ProgressBar';
-import { tell } from '../ui/Toasts';
 
 /** On a longer run, fixes are tried only when asked for. */
 const QUICK_FRAMES = 60_000;
 
 function apply({ title, pipeline }: Fix): void {
-  const added = pipeline.nodes.length !== useDocument.getState().pipeline.nodes.length;
-  // The run is of the pipeline before any node was moved. A new node needs a new layout.
-  const positions = new Map(useDocument.getState().pipeline.nodes.map(({ id, position }) => [id, position]));
-  edit(() =>
-    added
-      ? tidied(pipeline)
-      : {
-          ...pipeline,
-          nodes: pipeline.nodes.map((node) => withValue(node, ['position'], positions.get(node.id))),
-        },
-  );
+  const added = pipeline.nodes.length > useDocument.getState().pipeline.nodes.length;
+  // The run is of the pipeline before any node was moved.
+  overwrite(`${title}.`, (now) => laidOutLike(now, pipeline));
   if (added) fit();
-  tell(`${title}. Undo takes it back.`);
 }
 
 /** The edits that were run and helped with a finding. */
 export function Fixes({ finding: { code, node }, quiet }: { finding: Finding; quiet?: boolean }): ReactNode {
   const shown = useRun((run) => run.shown)!;
-  const settledRun = useRun((run) => run.running === undefined && !isStale(run));
+  const settledRun = useRun(isCurrent);
   const { start, cancel, progress, result } = useJob('fixes');
   const { ticket } = shown;
   const quick = shown.overview.lastFrame <= QUICK_FRAMES;

@@ -4,6 +4,7 @@ import type { Progress } from '../../shared/base/work';
 import { describeVerdict, type Agreement } from '../../shared/export/flink/agreement';
 import type { Outcome } from '../../shared/protocol/host';
 import { useDocument } from '../state/document';
+import { refuseOnFault } from '../state/faults';
 import { host, onHost } from '../state/host';
 import { newTicket } from '../state/tickets';
 import { useView } from '../state/view';
@@ -24,6 +25,7 @@ function VerifyDialog({ close }: { close: () => void }): ReactNode {
     const stop = onHost('progress', (of, now) => (of === ticket ? setProgress(now) : undefined));
     void host
       .verify(ticket, pipeline, path)
+      .catch(refuseOnFault)
       .then((ended) => ended.status !== 'cancelled' && setOutcome(ended));
     return () => {
       stop();

@@ -1,5 +1,5 @@
+import { documentName } from '../../shared/model/document-name';
 import { ask } from '../files/ask';
-import { chooseFile } from '../files/choose-file';
 import { fileStem } from '../files/paths';
 import { succeeded } from '../files/save-as';
 import { useDocument } from '../state/document';
@@ -7,18 +7,14 @@ import { host } from '../state/host';
 import { hasCurrentRun } from '../state/run';
 import type { Command } from '../ui/command';
 import { withProgress } from '../ui/with-progress';
+import { chooseProjectFolder } from './project-folder';
 import { showVerification } from './VerifyDialog';
 
 async function exportProject(): Promise<void> {
   const { pipeline } = useDocument.getState();
   const project = await withProgress('Exporting a Flink job', 'flinkProject', pipeline);
   if (!succeeded(project)) return;
-  const folder = await chooseFile({
-    mode: 'save',
-    title: "Name the project's folder",
-    extensions: [],
-    near: `${fileStem(pipeline.name)}-flink`,
-  });
+  const folder = await chooseProjectFolder(`${fileStem(documentName(useDocument.getState()))}-flink`);
   if (folder === undefined || !succeeded(await host.writeFolder(folder, project.value.files))) return;
   await ask(
     'Exported a Flink job',

@@ -3,7 +3,7 @@ import { describeProblem } from '../../shared/base/problem';
 import { readField } from '../../shared/base/values';
 import { capitalise, count, shorten } from '../../shared/base/words';
 import { sourceSettings } from '../../shared/input/source-settings';
-import type { ImportPreview } from '../../shared/insight/import-preview';
+import type { ImportPreview, ImportRequest } from '../../shared/insight/import-preview';
 import { field } from '../../shared/model/settings';
 import { fileName } from '../files/paths';
 import { Form } from '../settings/Form';
@@ -20,14 +20,16 @@ export interface Imported {
   preview: ImportPreview;
   /** Whether to build a new pipeline, rather than feed a source of the open one. */
   fresh: boolean;
+  /** Whether the user chose the key, or that there is none. */
+  keyChosen: boolean;
 }
 
 interface ImportProps {
   file: string;
   /** The name of the source that could take the rows. */
   into?: string;
-  /** Whether the user asked to feed that source. */
-  feeding: boolean;
+  /** Given when the file is meant for that source. */
+  before?: ImportRequest['before'];
   close: (imported?: Imported) => void;
 }
 
@@ -46,18 +48,19 @@ const SETTINGS = {
 const ROLES = { eventTime: 'Event time', arrivalTime: 'Arrival', partition: 'Partition', key: 'Key' };
 const COLUMNS_SHOWN = 40;
 
-export function ImportDialog({ file, into, feeding, close }: ImportProps): ReactNode {
+export function ImportDialog({ file, into, before, close }: ImportProps): ReactNode {
+  const feeding = before !== undefined;
   const [chosen, setChosen] = useState<Record<string, unknown>>({});
   const { start, cancel, result, progress, problem: failure } = useJob('import');
   const [preview, setPreview] = useState(result);
   if (result && result !== preview) setPreview(result);
   useEffect(() => {
     const { key, ...source } = chosen;
-    start({ source: { file, ...source }, key: key as string | null | undefined });
-  }, [start, file, chosen]);
+    start({ source: { file, ...source }, key: key as string | null | undefined, before });
+  }, [start, file, before, chosen]);
 
   const choose = (name: string, value: unknown): void =>
-    setChosen((before) => ({ ...before, [name]: value ?? null }));
+    setChosen((earlier) => ({ ...earlier, [name]: value ?? null }));
   const written: Record<string, unknown> = { ...preview?.source, key: preview?.key };
   const problem = failure ?? preview?.problem;
   const scope: Scope = {
@@ -70,7 +73,7 @@ export function ImportDialog({ file, into, feeding, close }: ImportProps): React
       key={title}
       look={fresh === feeding ? 'plain' : 'primary'}
       disabled={!result?.pipeline}
-      onClick={() => close({ preview: result!, fresh })}
+      onClick={() => close({ preview: result!, fresh, keyChosen: 'key' in chosen })}
     >
       {title}
     </Button>

@@ -1,53 +1,51 @@
-import { withSettings } from '../../shared/model/edits';
+import { keyOf, withKey, withReading } from '../../shared/model/feeding';
 import { nameOf } from '../../shared/model/pipeline';
+import { laidOutLike } from '../canvas/layout';
 import { chooseFile } from '../files/choose-file';
-import { replaceDocument } from '../files/documents';
 import { isPipelineFile, openDropped } from '../files/dropped';
-import { folderOf } from '../files/paths';
+import { overwrite, replaceDocument } from '../files/gate';
+import { fileName } from '../files/paths';
 import { succeeded } from '../files/save-as';
-import { edit, useDocument } from '../state/document';
-import { pathOfDropped } from '../state/host';
+import { textOf } from '../settings/scope';
+import { useDocument } from '../state/document';
+import { host, pathOfDropped } from '../state/host';
 import { settled } from '../state/run';
 import { useView } from '../state/view';
 import { openDialog } from '../ui/Dialog';
 import { ImportDialog, type Imported } from './ImportDialog';
 
-/** All that says where a source's rows are and how to read them. */
-const READING = [
-  'events',
-  'generate',
-  'file',
-  'eventTime',
-  'arrivalTime',
-  'partition',
-  'partitions',
-  'timeFormat',
-  'timeZone',
-  'decimalMark',
-  'skipUnreadable',
-];
+/** Feeds a source, and keys its rows as the dialog showed. */
+async function feed(id: string, file: string, { preview, keyChosen }: Imported): Promise<void> {
+  const { pipeline, path } = useDocument.getState();
+  const [named] = path === undefined ? [file] : await host.relocate([file], undefined, path);
+  const { key } = preview;
+  const before = keyOf(pipeline, id);
+  // A key that is none of the file's fields, or that has none to take its place, goes only when told to.
+  const rekeys = key !== before && (key !== undefined || keyChosen);
+  const source = nameOf(pipeline.nodes.find((node) => node.id === id)!);
+  const keyed = rekeys ? (key === undefined ? ', with no key' : `, keyed by ${key}`) : '';
+  overwrite(`${source} now reads ${fileName(file)}${keyed}.`, (now) => {
+    const fed = withReading(now, id, { ...preview.source, file: named });
+    return rekeys ? laidOutLike(now, withKey(fed, id, key)) : fed;
+  });
+}
 
 /** Previews an event file, then builds a pipeline on it or feeds it to a source: `into`, or else the first. */
 export async function importEvents(file: string, into?: string): Promise<void> {
-  const { pipeline, path } = useDocument.getState();
-  const source = pipeline.nodes.find(({ id, type }) => type === 'source' && id === (into ?? id));
+  const { pipeline, opening } = useDocument.getState();
+  const sources = pipeline.nodes.filter(({ type }) => type === 'source');
+  const namesake = sources.find((node) => fileName(textOf(node.file)) === fileName(file));
+  const meant = into === undefined ? namesake : sources.find(({ id }) => id === into);
+  const source = meant ?? sources[0];
+  const before = meant && { source: meant, key: keyOf(pipeline, meant.id) };
   const imported = await openDialog<Imported>((close) => (
-    <ImportDialog file={file} into={source && nameOf(source)} feeding={into !== undefined} close={close} />
+    <ImportDialog file={file} into={source && nameOf(source)} before={before} close={close} />
   ));
   if (!imported) return;
-  if (imported.fresh) {
-    if (!(await replaceDocument({ pipeline: imported.preview.pipeline!, unsaved: true }))) return;
-    await settled();
-    return useView.setState({ tab: 'findings' });
-  }
-  const folder = folderOf(path ?? '');
-  const settings: Record<string, unknown> = {
-    ...imported.preview.source,
-    file: folder && file.startsWith(folder) ? file.slice(folder.length) : file,
-  };
-  edit((now) =>
-    withSettings(now, source!.id, Object.fromEntries(READING.map((name) => [name, settings[name]]))),
-  );
+  if (!imported.fresh && useDocument.getState().opening === opening) return feed(source!.id, file, imported);
+  if (!(await replaceDocument({ pipeline: imported.preview.pipeline!, unsaved: true }))) return;
+  await settled();
+  useView.setState({ tab: 'findings' });
 }
 
 export async function chooseEvents(into?: string): Promise<void> {

@@ -1,31 +1,32 @@
 import { ChevronLeft } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
-import { pipelineOf, shownText, type Lesson } from '../../shared/lessons/lesson';
+import type { ReactNode } from 'react';
+import { shownText, type Lesson } from '../../shared/lessons/lesson';
 import { Button } from '../ui/Button';
 import { Glossed } from '../ui/Glossed';
 import { Section } from '../ui/Text';
-import { noteProgress, progressOf } from './progress';
+import type { PlaceIn } from './place';
 import { ReadAloud } from './ReadAloud';
-import { stage, useLesson } from './stage';
+import { openView, visit } from './stage';
 
-export function Gist({ lesson }: { lesson: Lesson }): ReactNode {
-  const [index, setIndex] = useState(Math.min(progressOf(lesson).step, lesson.gist.length - 1));
-  const go = (step: number): void => {
-    setIndex(step);
-    noteProgress(lesson, { step });
-  };
-  const isLast = index === lesson.gist.length - 1;
+interface GistProps {
+  lesson: Lesson;
+  place: PlaceIn<'gist'>;
+}
+
+export function Gist({ lesson, place }: GistProps): ReactNode {
+  const go = (step: number): void => void visit(lesson, { view: 'gist', step });
+  const isLast = place.step === lesson.gist.length - 1;
   return (
     <>
-      <GistStep key={index} lesson={lesson} index={index} />
+      <GistStep key={place.step} lesson={lesson} place={place} />
       <div className="row lesson-foot">
-        <Button icon={ChevronLeft} disabled={index === 0} onClick={() => go(index - 1)}>
+        <Button icon={ChevronLeft} disabled={place.step === 0} onClick={() => go(place.step - 1)}>
           Back
         </Button>
         <span className="grow" />
         <Button
           look="primary"
-          onClick={() => (isLast ? useLesson.setState({ view: 'sandbox' }) : go(index + 1))}
+          onClick={() => (isLast ? void openView(lesson, 'sandbox') : go(place.step + 1))}
         >
           {isLast ? 'Take the challenge' : 'Next'}
         </Button>
@@ -34,12 +35,10 @@ export function Gist({ lesson }: { lesson: Lesson }): ReactNode {
   );
 }
 
-function GistStep({ lesson, index }: { lesson: Lesson; index: number }): ReactNode {
-  const { text, table, predict, scene: outcome } = lesson.gist[index]!;
-  const [guess, setGuess] = useState<number>();
+function GistStep({ lesson, place }: GistProps): ReactNode {
+  const { step: index, guess } = place;
+  const { text, table, predict } = lesson.gist[index]!;
   const asking = predict !== undefined && guess === undefined;
-  const scene = asking ? predict.scene : outcome;
-  useEffect(() => void stage(pipelineOf(lesson, scene), scene), [lesson, scene]);
   return (
     <Section
       title={`${predict ? 'Predict, then step' : 'Step'} ${predict ? '· ' : ''}${index + 1} of ${lesson.gist.length}`}
@@ -59,7 +58,7 @@ function GistStep({ lesson, index }: { lesson: Lesson; index: number }): ReactNo
               data-verdict={
                 asking ? undefined : each === predict.answer ? 'right' : each === guess ? 'wrong' : undefined
               }
-              onClick={() => setGuess(each)}
+              onClick={() => void visit(lesson, { ...place, guess: each })}
             >
               {shownText(option)}
             </button>

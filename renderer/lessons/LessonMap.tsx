@@ -1,5 +1,5 @@
 import { Upload } from 'lucide-react';
-import { useEffect, useMemo, type ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import { pipelineOf, type Lesson } from '../../shared/lessons/lesson';
 import { explainEdge } from '../../shared/model/edge-words';
 import { checkPipeline } from '../../shared/model/graph';
@@ -11,13 +11,11 @@ import { select } from '../state/view';
 import { Button } from '../ui/Button';
 import { Glossed } from '../ui/Glossed';
 import { Section } from '../ui/Text';
-import { stage } from './stage';
 
 /** The lesson's pipeline from top to bottom: why each node is there, and what each edge does. */
 export function LessonMap({ lesson }: { lesson: Lesson }): ReactNode {
   const { scene, notes } = lesson.map;
   const pipeline = useMemo(() => pipelineOf(lesson, scene), [lesson, scene]);
-  useEffect(() => void stage(pipeline, scene), [pipeline, scene]);
   const { streams } = checkPipeline(pipeline);
   const purposes = pipeline.nodes.map(({ id, type }) => notes[id] ?? nodeType(type)!.purpose);
   const words = pipeline.edges.map((_, index) => explainEdge(pipeline, index, streams[index]));

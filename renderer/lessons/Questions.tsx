@@ -1,20 +1,19 @@
 import { Eye, Play } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { pipelineOf, shownText, type Lesson } from '../../shared/lessons/lesson';
+import { shownText, type Lesson } from '../../shared/lessons/lesson';
 import { Button } from '../ui/Button';
 import { Glossed } from '../ui/Glossed';
 import { Section } from '../ui/Text';
 import { ReadAloud } from './ReadAloud';
-import { stage } from './stage';
+import { visit } from './stage';
 
 /** From easy to hard. Each answer stays hidden until it is asked for, and comes with its run. */
 export function Questions({ lesson }: { lesson: Lesson }): ReactNode {
   const [revealed, setRevealed] = useState<number[]>([]);
-  return lesson.questions.map(({ ask: question, text, scene }, index) => {
+  return lesson.questions.map(({ ask: question, text }, index) => {
     const shown = revealed.includes(index);
-    const show = (): void => {
-      setRevealed([...revealed, index]);
-      void stage(pipelineOf(lesson, scene), scene);
+    const show = async (): Promise<void> => {
+      if (await visit(lesson, { view: 'questions', question: index })) setRevealed((now) => [...now, index]);
     };
     return (
       <Section key={question}>
@@ -27,7 +26,7 @@ export function Questions({ lesson }: { lesson: Lesson }): ReactNode {
           </p>
         )}
         <div className="row">
-          <Button icon={shown ? Play : Eye} onClick={show}>
+          <Button icon={shown ? Play : Eye} onClick={() => void show()}>
             {shown ? 'Show its run' : 'Show the answer'}
           </Button>
           <ReadAloud text={shownText(shown ? text : question)} />

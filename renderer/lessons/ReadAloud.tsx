@@ -16,7 +16,7 @@ export function ReadAloud({ text }: { text: string }): ReactNode {
   function toggle(): void {
     const voice = speech?.getVoices().find(({ lang, localService }) => localService && lang.startsWith('en'));
     if (!speech || !voice)
-      return tell('This computer has no English voice, so the lesson cannot be read aloud.');
+      return void tell('This computer has no English voice, so the lesson cannot be read aloud.');
     speech.cancel();
     if (speaking === text) return setSpeaking(undefined);
     speech.speak(

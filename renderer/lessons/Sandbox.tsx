@@ -1,12 +1,12 @@
-import { Check, Circle, Lightbulb, RotateCcw, X } from 'lucide-react';
-import { useCallback, useEffect, useState, type ReactNode } from 'react';
+import { Check, Circle, Lightbulb, RotateCcw, Undo2, X } from 'lucide-react';
+import { useEffect, useState, type ReactNode } from 'react';
 import { formatNumber } from '../../shared/base/words';
 import type { Judgement } from '../../shared/lessons/judge';
-import { pipelineOf, shownText, type Challenge, type Lesson } from '../../shared/lessons/lesson';
-import type { Pipeline } from '../../shared/model/pipeline';
+import { pipelineOf, shownText, type Lesson } from '../../shared/lessons/lesson';
 import { Palette } from '../canvas/Palette';
 import { replayHarm } from '../faults/crashing';
-import { saveUnderNewName } from '../files/documents';
+import { overwrite } from '../files/gate';
+import { saveUnderNewName } from '../files/saving';
 import { useDocument } from '../state/document';
 import { useJob } from '../state/query';
 import { isStale, useRun } from '../state/run';
@@ -16,13 +16,18 @@ import { Glossed } from '../ui/Glossed';
 import { Segments } from '../ui/Select';
 import { Section } from '../ui/Text';
 import { COURSE } from './course';
-import { noteProgress, progressOf } from './progress';
+import type { PlaceIn } from './place';
+import { syncProgress } from './progress';
 import { ReadAloud } from './ReadAloud';
-import { isStaged, openLesson, stage } from './stage';
+import { openLesson, useLesson, visit } from './stage';
+
+interface SandboxProps {
+  lesson: Lesson;
+  place: PlaceIn<'sandbox'>;
+}
 
 /** The lesson's pipeline, free to edit, with a challenge that the engine judges after every edit. */
-export function Sandbox({ lesson }: { lesson: Lesson }): ReactNode {
-  const [title, setTitle] = useState(lesson.challenges[0]!.title);
+export function Sandbox({ lesson, place }: SandboxProps): ReactNode {
   const { challenges } = lesson;
   return (
     <>
@@ -30,71 +35,44 @@ export function Sandbox({ lesson }: { lesson: Lesson }): ReactNode {
         <Section>
           <Segments
             label="Challenge"
-            options={Object.fromEntries(challenges.map((each) => [each.title, each.title]))}
-            value={title}
-            onChoose={setTitle}
+            options={Object.fromEntries(challenges.map(({ title }, index) => [index, title]))}
+            value={String(place.challenge)}
+            onChoose={(index) => void visit(lesson, { view: 'sandbox', challenge: Number(index) })}
           />
         </Section>
       )}
-      <ChallengeCard
-        key={title}
-        lesson={lesson}
-        challenge={challenges.find((each) => each.title === title)!}
-      />
+      {/* A verdict must not pass from one document to the next. */}
+      <ChallengeCard key={useDocument((state) => state.opening)} lesson={lesson} place={place} />
       <Palette />
     </>
   );
 }
 
-function ChallengeCard({ lesson, challenge }: { lesson: Lesson; challenge: Challenge }): ReactNode {
-  const { title, text, scene, requirements, hint, solution } = challenge;
-  const [help, setHelp] = useState<'hint' | 'solution'>();
-  /** The document that is the reader's attempt. */
-  const [attempt, setAttempt] = useState<number>();
-  const opening = useDocument((state) => state.opening);
-  const pipeline = useRun((run) => (isStale(run) || opening !== attempt ? undefined : run.shown?.pipeline));
+function ChallengeCard({ lesson, place }: SandboxProps): ReactNode {
+  const challenge = lesson.challenges[place.challenge]!;
+  const { title, text, scene, requirements, hint } = challenge;
+  const { solution = false } = place;
+  const [hinted, setHinted] = useState(false);
+  const staged = useLesson((state) => state.staged?.opening);
+  const isOnCanvas = useDocument(({ opening }) => opening === staged);
+  const pipeline = useRun((run) => (isStale(run) || !isOnCanvas ? undefined : run.shown?.pipeline));
   const { start, cancel, result } = useJob('judge');
-  const put = useCallback(
-    (work: Pipeline) =>
-      void stage(work, { commands: ['inspect-settings'], ...scene }).then(() =>
-        setAttempt(isStaged() ? useDocument.getState().opening : undefined),
-      ),
-    [scene],
-  );
-
-  useEffect(
-    () => put(progressOf(lesson).work[title] ?? pipelineOf(lesson, scene)),
-    [put, lesson, title, scene],
-  );
   useEffect(
     () => (pipeline ? start({ lesson: { pipelines: lesson.pipelines }, challenge, pipeline }) : cancel()),
     [start, cancel, lesson, challenge, pipeline],
   );
-  useEffect(
-    () =>
-      useDocument.subscribe((now) =>
-        now.opening === attempt && help !== 'solution'
-          ? noteProgress(lesson, { work: { ...progressOf(lesson).work, [title]: now.pipeline } })
-          : undefined,
-      ),
-    [attempt, help, lesson, title],
-  );
   const passed = result?.every(({ failure }) => !failure) ?? false;
   useEffect(() => {
-    if (passed && help !== 'solution')
-      noteProgress(lesson, { solved: [...new Set([...progressOf(lesson).solved, title])] });
-  }, [passed, help, lesson, title]);
+    if (passed && !solution) void syncProgress({ lesson: lesson.id, solved: title });
+  }, [passed, solution, lesson, title]);
 
-  function reset(): void {
+  const show = (what: { solution: boolean }): Promise<boolean> => visit(lesson, { ...place, ...what });
+  async function reset(): Promise<void> {
+    if (!(await show({ solution: false }))) return;
     const given = pipelineOf(lesson, scene);
-    noteProgress(lesson, { work: { ...progressOf(lesson).work, [title]: given } });
-    cancel();
-    setHelp(undefined);
-    put(given);
-  }
-  function showSolution(): void {
-    setHelp('solution');
-    put(pipelineOf(lesson, solution));
+    overwrite('The challenge is as it was given, in place of your attempt.', (now) =>
+      JSON.stringify(now) === JSON.stringify(given) ? now : given,
+    );
   }
   const next = COURSE[COURSE.indexOf(lesson) + 1];
   return (
@@ -112,34 +90,32 @@ function ChallengeCard({ lesson, challenge }: { lesson: Lesson; challenge: Chall
       </ul>
       {passed && (
         <div className="row lesson-passed" role="status" aria-label="Verdict">
-          <b className="grow">
-            {help === 'solution'
-              ? 'This is one solution. Reset to try your own.'
-              : 'Solved: every requirement holds.'}
-          </b>
-          {next && help !== 'solution' && (
+          <b className="grow">{solution ? 'This is one solution.' : 'Solved: every requirement holds.'}</b>
+          {next && !solution && (
             <Button look="primary" onClick={() => void openLesson(next)}>
               Next lesson
             </Button>
           )}
         </div>
       )}
-      {help && (
+      {(hinted || solution) && (
         <p className="soft">
           <Glossed text={shownText(hint)} />
         </p>
       )}
       <div className="row row-wrap">
-        {help ? (
-          <Button disabled={help === 'solution'} onClick={showSolution}>
-            Show a solution
+        {solution ? (
+          <Button icon={Undo2} onClick={() => void show({ solution: false })}>
+            Back to my attempt
           </Button>
+        ) : hinted ? (
+          <Button onClick={() => void show({ solution: true })}>Show a solution</Button>
         ) : (
-          <Button icon={Lightbulb} onClick={() => setHelp('hint')}>
+          <Button icon={Lightbulb} onClick={() => setHinted(true)}>
             Hint
           </Button>
         )}
-        <Button icon={RotateCcw} onClick={reset}>
+        <Button icon={RotateCcw} onClick={() => void reset()}>
           Reset
         </Button>
         <Button onClick={() => void saveUnderNewName()}>Save as mine…</Button>

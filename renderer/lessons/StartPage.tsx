@@ -1,7 +1,7 @@
 import { BookOpen, ChevronRight, FilePlus, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Pipeline } from '../../shared/model/pipeline';
-import { replaceDocument } from '../files/documents';
+import { replaceDocument } from '../files/gate';
 import { chooseEvents } from '../import/importing';
 import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';

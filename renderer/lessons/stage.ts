@@ -1,63 +1,123 @@
 import { create } from 'zustand';
 import { pipelineOf, type Lesson, type Scene } from '../../shared/lessons/lesson';
 import type { Pipeline } from '../../shared/model/pipeline';
-import { mayLeave } from '../files/documents';
-import { setDocument, useDocument } from '../state/document';
+import { isSameAttempt } from '../../shared/protocol/lesson-progress';
+import { replaceDocument } from '../files/gate';
+import { isUnsaved, useDocument } from '../state/document';
 import { ask } from '../state/query';
 import { settled } from '../state/run';
 import { FRESH_VIEW, useView } from '../state/view';
 import { pause } from '../transport/playback';
 import { runCommand } from '../ui/command';
-import { loadProgress } from './progress';
-
-export type LessonView = 'gist' | 'map' | 'questions' | 'sandbox';
+import { Attempt } from './attempt';
+import { COURSE } from './course';
+import { attemptedAt, sceneAt, type LessonView, type Place } from './place';
+import { progressOf, syncProgress } from './progress';
 
 interface LessonState {
-  /** Whether the side panel shows the course, and which lesson of it. */
+  /** Whether the side panel shows the course. */
   open: boolean;
-  lesson?: Lesson;
-  view: LessonView;
-  /** The document's `opening` while a lesson's pipeline is on the canvas. */
-  staged?: number;
+  /** Absent while it shows the list of lessons. */
+  shown?: { lesson: Lesson; place: Place };
+  /** What a lesson last put on the canvas. It is still there if `opening` is the document's. */
+  staged?: { lesson: Lesson; place: Place; opening: number; pipeline: Pipeline; attempt?: Attempt };
 }
 
-export const useLesson = create<LessonState>(() => ({ open: false, view: 'gist' }));
+const RELOAD_AT = 'lesson';
+
+export const useLesson = create<LessonState>(() => ({ open: false }));
+
+function onCanvas(): LessonState['staged'] {
+  const { staged } = useLesson.getState();
+  return staged?.opening === useDocument.getState().opening ? staged : undefined;
+}
+
+/** Only while its lesson is in view. Edits made with the panel closed are the reader's own, like any others. */
+async function keepAttempt(): Promise<void> {
+  const { shown, staged } = useLesson.getState();
+  if (shown && shown.lesson === staged?.lesson) await staged.attempt?.keep();
+}
+
+useDocument.subscribe((now, before) => (now.pipeline === before.pipeline ? undefined : void keepAttempt()));
+useLesson.subscribe(() => void keepAttempt());
 
 export async function openCourse(): Promise<void> {
-  await loadProgress();
-  useLesson.setState({ open: true, lesson: undefined });
+  await syncProgress();
+  useLesson.setState({ open: true, shown: undefined });
 }
 
-/** Whether the canvas holds a lesson's pipeline, which may be replaced without asking. */
-export function isStaged(): boolean {
-  const { opening, path } = useDocument.getState();
-  return opening === useLesson.getState().staged && path === undefined;
+export function closeCourse(): void {
+  useLesson.setState({ open: false, shown: undefined });
 }
 
+/** Where the reader was, if that is still on the canvas; else at the gist. */
 export async function openLesson(lesson: Lesson): Promise<void> {
-  if (!isStaged() && !(await mayLeave())) return;
-  useLesson.setState({ lesson, view: 'gist', staged: useDocument.getState().opening + 1 });
-  setDocument({ pipeline: pipelineOf(lesson, {}), unsaved: false });
+  const staged = onCanvas();
+  if (staged?.lesson === lesson) useLesson.setState({ shown: { lesson, place: staged.place } });
+  else await openView(lesson, 'gist');
+}
+
+export function openView(lesson: Lesson, view: LessonView): Promise<boolean> {
+  const staged = onCanvas();
+  if (staged?.lesson === lesson && staged.place.view === view) return visit(lesson, staged.place);
+  const step = Math.min(progressOf(lesson).step, lesson.gist.length - 1);
+  return visit(
+    lesson,
+    view === 'gist' ? { view, step } : view === 'sandbox' ? { view, challenge: 0 } : { view },
+  );
+}
+
+/** Goes to a place in a lesson, and puts its scene on the canvas. If the reader would rather keep what is there, nothing moves. */
+export async function visit(lesson: Lesson, place: Place): Promise<boolean> {
+  const [scene, challenge] = [sceneAt(lesson, place), attemptedAt(lesson, place)];
+  if (!scene || (challenge && onCanvas()?.attempt?.challenge === challenge)) {
+    useLesson.setState({ open: true, shown: { lesson, place } });
+    return true;
+  }
+  // An attempt that could not be kept is unsaved, so the gate asks about it.
+  await keepAttempt().catch(reportError);
+  if (challenge) await syncProgress();
+  const pipeline = (challenge && progressOf(lesson).work[challenge.title]) ?? pipelineOf(lesson, scene);
+  if (!isAlreadyThere(pipeline) && !(await replaceDocument({ pipeline, unsaved: false }))) return false;
+  const attempt = challenge && new Attempt(lesson, challenge);
+  const { opening, pipeline: put } = useDocument.getState();
+  const staged = { lesson, place, opening, pipeline: put, attempt };
+  useLesson.setState({ open: true, shown: { lesson, place }, staged });
+  if (place.view === 'gist') void syncProgress({ lesson: lesson.id, step: place.step });
+  void showScene(scene);
+  return true;
+}
+
+/** Steps on one pipeline keep their run, and so do not flicker. */
+function isAlreadyThere(pipeline: Pipeline): boolean {
+  const document = useDocument.getState();
+  const isScene = onCanvas() && !document.keptIn && document.path === undefined && !isUnsaved(document);
+  return !!isScene && isSameAttempt(pipeline, document.pipeline);
 }
 
 let scenes = 0;
 
-/** Puts a pipeline on the canvas, and moves the replay to what a scene talks about. */
-export async function stage(
-  pipeline: Pipeline,
-  { at, pick: picks, watch, key, commands = [] }: Scene,
-): Promise<void> {
-  const scene = ++scenes;
-  const isThere = isStaged() && JSON.stringify(pipeline) === JSON.stringify(useDocument.getState().pipeline);
-  if (!isThere) {
-    if (!isStaged() && !(await mayLeave())) return;
-    setDocument({ pipeline, unsaved: false });
-    useLesson.setState({ staged: useDocument.getState().opening });
-  }
+/** Moves the replay to what a scene talks about. */
+async function showScene({ at, pick, watch, key, commands = [] }: Scene): Promise<void> {
+  const [scene, { pipeline }] = [++scenes, useDocument.getState()];
   pause();
   await settled();
-  const cursor = await ask('sceneCursor', { at, pick: picks });
-  if (scene !== scenes || !cursor) return;
+  const cursor = await ask('sceneCursor', { at, pick });
+  if (scene !== scenes || useDocument.getState().pipeline !== pipeline || !cursor) return;
   useView.setState({ ...FRESH_VIEW, ...cursor, watched: watch, key, tab: cursor.mark ? 'why' : 'state' });
   for (const command of commands) runCommand(command);
+}
+
+/** A reload comes back to the lesson on the canvas, unless it has brought back unsaved work. */
+export async function resumeLesson(): Promise<void> {
+  const left = JSON.parse(sessionStorage.getItem(RELOAD_AT) ?? '{}') as { id?: string; place?: Place };
+  sessionStorage.removeItem(RELOAD_AT);
+  addEventListener('pagehide', () => {
+    const staged = useDocument.getState().path === undefined ? onCanvas() : undefined;
+    sessionStorage.setItem(RELOAD_AT, JSON.stringify({ id: staged?.lesson.id, place: staged?.place }));
+  });
+  const lesson = COURSE.find(({ id }) => id === left.id);
+  if (!lesson || isUnsaved(useDocument.getState())) return;
+  await syncProgress();
+  await visit(lesson, left.place!);
 }

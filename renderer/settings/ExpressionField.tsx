@@ -85,6 +85,13 @@ export function ExpressionField({
             type(currentTarget.value);
           },
           onBlur: leave,
+          onKeyDown(event) {
+            // Downshift takes Home and End for its list, and other keys even when that is empty.
+            const listed = isOpen && items.length > 0 && event.key !== 'Home' && event.key !== 'End';
+            Object.assign(event.nativeEvent, { preventDownshiftDefault: !listed });
+            if (event.key === 'Home' || event.key === 'End') setCaret(0);
+            if (event.key === 'Enter' && !listed) leave();
+          },
         })}
       />
       <ul

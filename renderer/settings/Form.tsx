@@ -2,13 +2,14 @@ import { ChevronRight, Plus, X } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
 import type { SettingPath } from '../../shared/base/problem';
 import { isRow } from '../../shared/base/values';
-import { capitalise } from '../../shared/base/words';
+import { capitalise, list } from '../../shared/base/words';
 import { valueAt, withValue } from '../../shared/model/edits';
 import type { Settings, Variant } from '../../shared/model/settings';
 import { Button, IconButton } from '../ui/Button';
 import { Select } from '../ui/Select';
-import { Assignments, Choice, ExpressionControl, FieldChoice, FieldChoices, Toggle, Typed } from './controls';
-import { isWithin, startingValues, textOf, type ControlProps, type Scope } from './scope';
+import { Assignments } from './Assignments';
+import { Choice, ExpressionControl, FieldChoice, FieldChoices, Toggle, Typed } from './controls';
+import { freeName, isWithin, startingValues, textOf, type ControlProps, type Scope } from './scope';
 import './settings.css';
 
 interface FormProps {
@@ -114,6 +115,16 @@ function ControlFor(props: ControlProps): ReactNode {
   }
 }
 
+/** Says which of the settings in `before` are not as they were in `after`, if any. */
+function lossOf(settings: Settings, before: unknown, after: unknown): string | undefined {
+  const lost = Object.entries(settings).flatMap(([name, { about }]) => {
+    const value = valueAt(before, [name]);
+    const goes = value !== undefined && textOf(value) !== textOf(valueAt(after, [name]));
+    return goes ? `${about.label} (${textOf(value)})` : [];
+  });
+  return lost.length > 0 ? `That removed ${list(lost)}.` : undefined;
+}
+
 function GroupControl({
   setting: { about },
   value,
@@ -128,7 +139,11 @@ function GroupControl({
         id={id}
         type="checkbox"
         checked={value !== undefined}
-        onChange={({ target }) => scope.write(path, target.checked ? (about.example ?? {}) : undefined)}
+        onChange={({ target }) =>
+          target.checked
+            ? scope.write(path, about.example ?? {})
+            : scope.write(path, undefined, lossOf(settings, value, about.example))
+        }
       />
       <p className="form-help">{about.help}</p>
       {value !== undefined && <Form settings={settings} written={value} path={path} scope={scope} />}
@@ -149,18 +164,19 @@ function VariantControl({
   // The first edit of a variant that was only the default must write its kind too.
   const whole: Scope = {
     ...scope,
-    write: (inner, next) => scope.write(path, withValue(value, inner.slice(path.length), next)),
+    write: (inner, next, loss) => scope.write(path, withValue(value, inner.slice(path.length), next), loss),
+  };
+  const choose = (next: string): void => {
+    const chosen = { kind: next, ...startingValues(variants[next]?.settings ?? {}, value) };
+    scope.write(
+      path,
+      chosen,
+      Object.hasOwn(variants, kind) ? lossOf(variants[kind]!.settings, value, chosen) : undefined,
+    );
   };
   return (
     <>
-      <Select
-        id={id}
-        options={options}
-        value={kind}
-        onChoose={(next) =>
-          scope.write(path, { kind: next, ...startingValues(variants[next]?.settings ?? {}, value) })
-        }
-      />
+      <Select id={id} options={options} value={kind} onChoose={choose} />
       {Object.hasOwn(variants, kind) && (
         <Form settings={variants[kind]!.settings} written={value} path={path} scope={whole} />
       )}
@@ -177,7 +193,16 @@ function ListControl({
   settings,
 }: ControlProps & { settings: Settings }): ReactNode {
   const items: unknown[] = Array.isArray(value) ? value : [];
-  const fresh = about.example ?? items.at(-1) ?? startingValues(settings);
+  // An item's text is its name, such as an aggregate's, and no two may have the same.
+  const fresh = Object.entries(settings).reduce(
+    (item, [name, setting]) => {
+      const wanted = valueAt(item, [name]);
+      if (setting.about.control.kind !== 'text' || typeof wanted !== 'string') return item;
+      const taken = [...items.map((other) => valueAt(other, [name])), ...(scope.fields ?? [])];
+      return withValue(item, [name], freeName(wanted, taken));
+    },
+    about.example ?? items.at(-1) ?? startingValues(settings),
+  );
   return (
     <>
       <Button

@@ -1,7 +1,6 @@
 import { Spline, Trash } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { describeProblem } from '../../shared/base/problem';
-import { withSetting } from '../../shared/model/edits';
 import { edgeInto } from '../../shared/model/graph-edits';
 import { nameOf, type PipelineNode } from '../../shared/model/pipeline';
 import { merged, PLAIN } from '../../shared/model/stream';
@@ -11,7 +10,8 @@ import { connect, deleteSelection } from '../canvas/actions';
 import { NodeIcon } from '../canvas/NodeIcon';
 import { SourceProfile } from '../import/Profile';
 import { useChecked } from '../state/checked';
-import { edit, useDocument } from '../state/document';
+import { useDocument } from '../state/document';
+import { useView } from '../state/view';
 import { Button, IconButton } from '../ui/Button';
 import { Glossed } from '../ui/Glossed';
 import { Menu, MenuItem } from '../ui/Menu';
@@ -20,6 +20,7 @@ import { Form } from './Form';
 import type { Scope } from './scope';
 import { SourceForm } from './SourceForm';
 import { TextField } from './TextField';
+import { writerFor } from './write';
 
 export function NodeSettings({ node }: { node: PipelineNode }): ReactNode {
   const { id } = node;
@@ -31,11 +32,18 @@ export function NodeSettings({ node }: { node: PipelineNode }): ReactNode {
     edge.to === id ? (checked.streams[index] ?? PLAIN) : [],
   );
   const scope: Scope = {
-    write: (path, value) => edit((now) => withSetting(now, id, path, value), `${id} ${path.join()}`),
+    write: writerFor(id),
     problems,
     notices: checked.notices.filter((notice) => notice.node === id),
     fields: inputs.length > 0 ? merged(inputs).fields : undefined,
   };
+  const form = useRef<HTMLDivElement>(null);
+  const wanted = useView((view) => view.entering === id);
+  useEffect(() => {
+    if (!wanted) return;
+    form.current?.focus();
+    useView.setState({ entering: undefined });
+  }, [wanted]);
   const general = problems.filter(
     ({ setting }) => !setting || !type || !Object.hasOwn(type.settings, setting[0]!),
   );
@@ -66,11 +74,20 @@ export function NodeSettings({ node }: { node: PipelineNode }): ReactNode {
       </Section>
       {type && (
         <Section>
-          {node.type === 'source' ? (
-            <SourceForm node={node} scope={scope} />
-          ) : (
-            <Form settings={type.settings} written={node} scope={scope} />
-          )}
+          {/* It takes the focus, not its first field, so that the keys of the canvas go on working. */}
+          <div
+            ref={form}
+            className="settings-form"
+            role="group"
+            aria-label={`Settings of ${nameOf(node)}`}
+            tabIndex={-1}
+          >
+            {node.type === 'source' ? (
+              <SourceForm node={node} scope={scope} />
+            ) : (
+              <Form settings={type.settings} written={node} scope={scope} />
+            )}
+          </div>
         </Section>
       )}
       {node.type === 'source' && problems.length === 0 && (

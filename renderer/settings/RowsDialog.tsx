@@ -1,42 +1,30 @@
 import { Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { describeProblem, type SettingPath } from '../../shared/base/problem';
+import { describeProblem } from '../../shared/base/problem';
 import { isRow, type Row, type Value } from '../../shared/base/values';
-import { valueAt, withSetting } from '../../shared/model/edits';
+import { valueAt } from '../../shared/model/edits';
 import { useChecked } from '../state/checked';
-import { edit, useDocument } from '../state/document';
+import { useDocument } from '../state/document';
 import { Button, IconButton } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { VirtualTable, type TableColumn } from '../ui/VirtualTable';
-import { textOf } from './scope';
+import { cellText, cellValue } from './cell-values';
+import { textOf, type Scope } from './scope';
 import { TextField } from './TextField';
-
-/** What is typed into a cell: JSON where it reads as that, else text. `007` and a long id stay text. */
-function cellValue(text: string): Value | undefined {
-  if (text === '') return undefined;
-  try {
-    const value = JSON.parse(text) as Value;
-    return typeof value === 'number' && String(value) !== text ? text : value;
-  } catch {
-    return text;
-  }
-}
-
-const cellText = (value: Value | undefined): string =>
-  typeof value === 'string' && cellValue(value) !== value ? JSON.stringify(value) : textOf(value);
+import { writerFor } from './write';
 
 /** A source's inline rows as a table. Each keystroke is an edit of the pipeline. */
 export function RowsDialog({ id }: { id: string }): ReactNode {
   const written = useDocument(({ pipeline }) => pipeline.nodes.find((node) => node.id === id)?.events);
   const problem = useChecked((checked) => checked.problems.find((each) => each.node === id));
-  const [added, setAdded] = useState<string[]>([]);
+  // Columns keep their places while it is open, also when a cleared cell takes its field out of the first row.
+  const [fields, setFields] = useState<string[]>([]);
   const rows = Array.isArray(written) ? written.map((row): Row => (isRow(row) ? row : {})) : [];
-  const fields = [...new Set([...rows.flatMap(Object.keys), ...added])];
-  const write = (path: SettingPath, value: unknown): void =>
-    edit(
-      (pipeline) => withSetting(pipeline, id, ['events', ...path], value),
-      path.length > 1 ? `${id} ${path.join()}` : undefined,
-    );
+  const unlisted = [...new Set(rows.flatMap(Object.keys))].filter((field) => !fields.includes(field));
+  if (unlisted.length > 0) setFields([...fields, ...unlisted]);
+  const write: Scope['write'] = (path, ...rest) => writerFor(id)(['events', ...path], ...rest);
+  const isAmongNumbers = (index: number, field: string): boolean =>
+    [rows[index - 1], rows[index + 1]].some((row) => typeof valueAt(row, [field]) === 'number');
 
   const columns: TableColumn<number>[] = [
     { title: 'Row', width: '36px', cell: (index) => index + 1 },
@@ -46,8 +34,9 @@ export function RowsDialog({ id }: { id: string }): ReactNode {
       cell: (index) => (
         <TextField
           aria-label={`${field} of row ${index + 1}`}
-          value={cellText(valueAt(rows[index], [field]) as Value)}
-          onText={(text) => write([index, field], cellValue(text))}
+          value={cellText(valueAt(rows[index], [field]) as Value, isAmongNumbers(index, field))}
+          data-number={typeof valueAt(rows[index], [field]) === 'number'}
+          onText={(text) => write([index, field], cellValue(text, isAmongNumbers(index, field)))}
         />
       ),
     })),
@@ -55,7 +44,11 @@ export function RowsDialog({ id }: { id: string }): ReactNode {
       title: '',
       width: '28px',
       cell: (index) => (
-        <IconButton icon={X} label={`Delete row ${index + 1}`} onClick={() => write([index], undefined)} />
+        <IconButton
+          icon={X}
+          label={`Delete row ${index + 1}`}
+          onClick={() => write([index], undefined, `Deleted row ${index + 1}.`)}
+        />
       ),
     },
   ];
@@ -65,7 +58,7 @@ export function RowsDialog({ id }: { id: string }): ReactNode {
         className="row"
         onSubmit={(event) => {
           event.preventDefault();
-          setAdded([...added, new FormData(event.currentTarget).get('field') as string]);
+          setFields([...new Set([...fields, new FormData(event.currentTarget).get('field') as string])]);
           event.currentTarget.reset();
         }}
       >
@@ -80,6 +73,7 @@ export function RowsDialog({ id }: { id: string }): ReactNode {
   return (
     <Dialog title={`Rows of ${id}`} width={860} footer={footer} className="rows-dialog">
       <VirtualTable label="Rows" columns={columns} rows={[...rows.keys()]} />
+      <p className="faint small rows-hint">Numbers are blue. Put one in quotes to keep it as text.</p>
       {problem && (
         <p className="form-problem" role="alert">
           {describeProblem({ ...problem, node: undefined })}

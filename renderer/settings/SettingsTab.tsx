@@ -2,12 +2,12 @@ import { Trash } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { list } from '../../shared/base/words';
 import { explainEdge } from '../../shared/model/edge-words';
-import { withValue } from '../../shared/model/edits';
+import { documentName } from '../../shared/model/document-name';
 import { edgeKey, type Pipeline } from '../../shared/model/pipeline';
 import { runSettings } from '../../shared/model/run-settings';
 import { deleteSelection } from '../canvas/actions';
 import { useChecked } from '../state/checked';
-import { edit, useDocument } from '../state/document';
+import { useDocument } from '../state/document';
 import { useView } from '../state/view';
 import { Button, IconButton } from '../ui/Button';
 import { Glossed } from '../ui/Glossed';
@@ -16,6 +16,7 @@ import { Form } from './Form';
 import { NodeSettings } from './NodeSettings';
 import { textOf, type Scope } from './scope';
 import { TextField } from './TextField';
+import { writerFor } from './write';
 
 /** The selected node or edge, or with none, the pipeline and its run. */
 export function SettingsTab(): ReactNode {
@@ -81,8 +82,9 @@ function RunForm({ pipeline }: { pipeline: Pipeline }): ReactNode {
   const problems = useChecked((checked) => checked.problems).filter(
     ({ node, setting }) => node === undefined && setting?.[0] === 'run',
   );
+  const name = useDocument(documentName);
   const scope: Scope = {
-    write: (path, value) => edit((now) => withValue(now, path, value), path.join()),
+    write: writerFor(),
     problems,
   };
 
@@ -93,7 +95,7 @@ function RunForm({ pipeline }: { pipeline: Pipeline }): ReactNode {
           <TextField
             aria-label="Name of the pipeline"
             value={pipeline.name ?? ''}
-            placeholder="Untitled"
+            placeholder={name}
             onText={(text) => scope.write(['name'], text || undefined)}
           />
         </div>

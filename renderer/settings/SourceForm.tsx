@@ -3,44 +3,25 @@ import type { ReactNode } from 'react';
 import { describeProblem } from '../../shared/base/problem';
 import { count } from '../../shared/base/words';
 import { sourceSettings } from '../../shared/input/source-settings';
-import { withSettings } from '../../shared/model/edits';
 import type { PipelineNode } from '../../shared/model/pipeline';
 import { nodeType } from '../../shared/nodes/registry';
 import { fileName } from '../files/paths';
 import { chooseEvents } from '../import/importing';
 import { useChecked } from '../state/checked';
-import { edit } from '../state/document';
 import { Button } from '../ui/Button';
 import { openDialog } from '../ui/Dialog';
 import { Segments } from '../ui/Select';
 import { Form } from './Form';
+import { originOf, ORIGINS, switchOrigin } from './origins';
 import { RowsDialog } from './RowsDialog';
 import { textOf, type Scope } from './scope';
 
-const ORIGINS = { file: 'File', events: 'Rows', generate: 'Generator' };
-type Origin = keyof typeof ORIGINS;
-
 const { events: _events, file: _file, generate, ...readingSettings } = sourceSettings;
-
-function switchOrigin(node: PipelineNode, origin: Origin): void {
-  if (origin === 'file') return void chooseEvents(node.id);
-  const sample = useChecked.getState().previews.get(node.id)?.sample ?? [];
-  const timed = node.generate !== undefined || sample.length === 0;
-  const rows = {
-    events: sample.length > 0 ? sample : [{ ts: 0, at: 0, key: 'A' }],
-    ...(timed && { eventTime: 'ts', arrivalTime: 'at' }),
-  };
-  const bare = { events: undefined, file: undefined, generate: undefined };
-  edit((pipeline) =>
-    withSettings(pipeline, node.id, { ...bare, ...(origin === 'events' ? rows : { generate: {} }) }),
-  );
-}
 
 /** Where a source's rows come from, and how they are read. */
 export function SourceForm({ node, scope }: { node: PipelineNode; scope: Scope }): ReactNode {
   const preview = useChecked((checked) => checked.previews.get(node.id));
-  const origin: Origin =
-    node.events !== undefined ? 'events' : node.generate !== undefined ? 'generate' : 'file';
+  const origin = originOf(node);
   const own = scope.problems.filter(({ setting = [] }) => ['events', 'file'].includes(String(setting[0])));
   const { control } = generate.about;
   return (
@@ -61,7 +42,10 @@ export function SourceForm({ node, scope }: { node: PipelineNode; scope: Scope }
         </div>
       )}
       {origin === 'events' && (
-        <Button icon={Table2} onClick={() => void openDialog(() => <RowsDialog id={node.id} />)}>
+        <Button
+          icon={Table2}
+          onClick={() => void openDialog(() => <RowsDialog id={node.id} />, { edits: true })}
+        >
           Edit {count(Array.isArray(node.events) ? node.events.length : 0, 'row')}
         </Button>
       )}

@@ -1,15 +1,15 @@
 import { Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { formatDuration } from '../../shared/base/duration';
-import { isRow, type Value } from '../../shared/base/values';
-import { freeId } from '../../shared/model/edits';
-import { Button, IconButton } from '../ui/Button';
+import { IconButton } from '../ui/Button';
 import { Select } from '../ui/Select';
 import { ExpressionField } from './ExpressionField';
 import { isWithin, textOf, type ControlProps } from './scope';
 import { TextField } from './TextField';
 
 // The controls for settings that hold one value.
+
+const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)$/;
 
 const has = ({ scope, path }: ControlProps): boolean =>
   scope.problems.some((problem) => isWithin(path, problem));
@@ -25,16 +25,13 @@ export function Typed(props: ControlProps): ReactNode {
   const { kind } = about.control;
   const isNumeric = kind === 'number' || kind === 'duration' || kind === 'instant';
   const read = (text: string): unknown =>
-    text.trim() === ''
-      ? undefined
-      : isNumeric && /^-?\d+(\.\d+)?$/.test(text.trim())
-        ? Number(text)
-        : text.trim();
+    text.trim() === '' ? undefined : isNumeric && NUMBER.test(text.trim()) ? Number(text) : text.trim();
   const show = (of: unknown): string =>
     kind === 'duration' && typeof of === 'number' ? formatDuration(of) : textOf(of);
   // A bare number is milliseconds, and is more likely the start of "5s".
   const isSound = (text: string): boolean =>
-    schema.safeParse(read(text)).success && !(kind === 'duration' && /^-?[1-9]\d*$/.test(text));
+    schema.safeParse(read(text)).success &&
+    !(kind === 'duration' && NUMBER.test(text.trim()) && text !== '0');
   return (
     <>
       <TextField
@@ -153,45 +150,5 @@ export function ExpressionControl({ setting, value, path, scope, id }: ControlPr
       remark={remark}
       onText={(text) => scope.write(path, text)}
     />
-  );
-}
-
-export function Assignments({ value, path, scope }: ControlProps): ReactNode {
-  const pairs = Object.entries(isRow(value) ? value : {});
-  const write = (next: [string, Value][]): void => scope.write(path, Object.fromEntries(next));
-  const free = (name: string): string =>
-    freeId({ nodes: pairs.map(([id]) => ({ id, type: '' })) }, name).replace(/-(\d+)$/, '$1');
-  const isFree = (name: string): boolean => name !== '' && pairs.every(([other]) => other !== name);
-  return (
-    <div className="form-stack">
-      {pairs.map(([name, text], index) => (
-        <div key={index} className="card form-stack">
-          <div className="form-line">
-            <TextField
-              aria-label="Field to set"
-              value={name}
-              onText={(next) => isFree(next) && write(pairs.with(index, [next, text]))}
-            />
-            =
-            <IconButton icon={X} label={`Remove ${name}`} onClick={() => write(pairs.toSpliced(index, 1))} />
-          </div>
-          <ExpressionField
-            label={`Expression for ${name}`}
-            value={textOf(text)}
-            fields={scope.fields}
-            remark={scope.notices?.find((notice) => isWithin([...path, name], notice))}
-            onText={(next) => write(pairs.with(index, [name, next]))}
-          />
-        </div>
-      ))}
-      <Button
-        icon={Plus}
-        onClick={() =>
-          write([...pairs, [isFree(free('field')) ? free('field') : `field${pairs.length + 1}`, 'null']])
-        }
-      >
-        Set a field
-      </Button>
-    </div>
   );
 }

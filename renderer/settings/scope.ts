@@ -4,8 +4,8 @@ import { Setting, type Settings } from '../../shared/model/settings';
 
 /** What a form edits: a node, the run, or anything else that has settings. */
 export interface Scope {
-  /** `undefined` removes the setting. */
-  write(path: SettingPath, value: unknown): void;
+  /** `undefined` removes the setting. `loss` says what else of the user's goes with this change, if anything. */
+  write(path: SettingPath, value: unknown, loss?: string): void;
   /** Their `setting` is a path within what is edited. */
   problems: readonly Problem[];
   notices?: readonly Problem[];
@@ -29,6 +29,13 @@ export function isWithin(path: SettingPath, { setting = [] }: Problem): boolean 
 /** A value as a field shows it. */
 export function textOf(value: unknown): string {
   return value === undefined ? '' : typeof value === 'string' ? value : JSON.stringify(value);
+}
+
+/** `wanted`, or `wanted2` and so on if that is taken. */
+export function freeName(wanted: string, taken: readonly unknown[]): string {
+  let name = wanted;
+  for (let n = 2; taken.includes(name); n++) name = `${wanted}${n}`;
+  return name;
 }
 
 /** The settings that a new item or variant starts with: those that it shares with `before`, and examples of the needed rest. */

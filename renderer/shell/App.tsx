@@ -1,9 +1,11 @@
 import type { ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { Transport } from '../transport/Transport';
+import { Boundary } from '../ui/Boundary';
 import { Dialogs } from '../ui/Dialog';
 import { Toasts } from '../ui/Toasts';
 import { CanvasPanel } from './CanvasPanel';
+import { HostLost } from './HostLost';
 import { Inspector } from './Inspector';
 import { LowerPanel } from './LowerPanel';
 import { SidePanel } from './SidePanel';
@@ -13,7 +15,10 @@ import './shell.css';
 export function App(): ReactNode {
   return (
     <div className="shell">
-      <TopBar />
+      <div>
+        <TopBar />
+        <HostLost />
+      </div>
       <main>
         <Group>
           <SidePanel />
@@ -38,7 +43,9 @@ export function App(): ReactNode {
           </Panel>
         </Group>
       </main>
-      <Transport />
+      <Boundary>
+        <Transport />
+      </Boundary>
       <Dialogs />
       <Toasts />
     </div>

@@ -3,9 +3,11 @@ import { FindingsTab } from '../findings/FindingsTab';
 import { StateTab } from '../inspector/StateTab';
 import { OutputTab } from '../output/OutputTab';
 import { SettingsTab } from '../settings/SettingsTab';
+import { isStale, useRun } from '../state/run';
 import { showTab, useView, type InspectorTab } from '../state/view';
 import { INSPECTOR_TABS } from '../ui/panels';
 import { TabbedPanel } from '../ui/TabbedPanel';
+import { OutOfDate } from '../ui/Text';
 import { WhyTab } from '../why/WhyTab';
 
 const TABS: Record<InspectorTab, ComponentType> = {
@@ -16,8 +18,12 @@ const TABS: Record<InspectorTab, ComponentType> = {
   findings: FindingsTab,
 };
 
+/** These go on showing the last run that worked. */
+const SHOW_LAST_RUN: readonly InspectorTab[] = ['state', 'why', 'output'];
+
 export function Inspector(): ReactNode {
   const tab = useView((view) => view.tab);
+  const outdated = useRun((run) => run.shown !== undefined && isStale(run)) && SHOW_LAST_RUN.includes(tab);
   const Content = TABS[tab];
   return (
     <TabbedPanel
@@ -27,7 +33,10 @@ export function Inspector(): ReactNode {
       shown={tab}
       onShow={showTab}
     >
-      <Content />
+      {outdated && <OutOfDate>This is from before the last change.</OutOfDate>}
+      <div className="shell-view" data-stale={outdated}>
+        <Content />
+      </div>
     </TabbedPanel>
   );
 }

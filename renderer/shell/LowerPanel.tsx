@@ -33,11 +33,12 @@ export function LowerPanel(): ReactNode {
   const lower = useView((view) => view.lower);
   const hasRun = useRun((run) => run.shown !== undefined);
   const stale = useRun(isStale);
+  const halted = useRun((run) => run.refused.length > 0 || run.stopped);
   const blank = useDocument(({ pipeline, opening }) => opening > 0 && pipeline.nodes.length === 0);
   const View = VIEWS[lower];
   return (
     <TabbedPanel label="Views" titles={LOWER_VIEWS} shown={lower} onShow={showLower}>
-      {stale && !blank && <Obstacle />}
+      {halted && !blank && <Obstacle />}
       {blank ? (
         <StartPage />
       ) : hasRun ? (
@@ -45,7 +46,7 @@ export function LowerPanel(): ReactNode {
           <View />
         </div>
       ) : (
-        <Empty>{stale ? 'The replay appears here as soon as the pipeline can run.' : 'Running…'}</Empty>
+        <Empty>{halted ? 'The replay appears here as soon as the pipeline can run.' : 'Running…'}</Empty>
       )}
     </TabbedPanel>
   );

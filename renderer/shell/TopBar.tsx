@@ -1,11 +1,11 @@
 import { Redo2, Undo2, Upload } from 'lucide-react';
-import { useEffect, useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { EngineMenu } from '../compare/EngineMenu';
 import { FileMenu } from '../files/FileMenu';
 import { FindingsButton } from '../findings/FindingsButton';
 import { redo, undo, useDocument } from '../state/document';
-import { onConnection } from '../state/host';
+import { useConnection } from '../state/host';
 import { stopRun, useRun } from '../state/run';
 import { Button, IconButton } from '../ui/Button';
 import { keysText, runCommand } from '../ui/command';
@@ -67,12 +67,6 @@ function ExportItems(): ReactNode {
 
 function Activity(): ReactNode {
   const progress = useRun((run) => run.progress);
-  const [connected, setConnected] = useState(true);
-  useEffect(() => onConnection(setConnected), []);
-  if (connected) return progress && <ProgressBar progress={progress} onCancel={stopRun} />;
-  return (
-    <span className="tone-dropped truncate" role="alert">
-      The host has stopped. Your work stays on this page while it tries to reconnect.
-    </span>
-  );
+  const connected = useConnection((state) => state.connected);
+  return connected && progress && <ProgressBar progress={progress} onCancel={stopRun} />;
 }

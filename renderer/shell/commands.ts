@@ -19,8 +19,16 @@ import { openPalette } from './CommandPalette';
 export const COMMANDS: readonly Command[] = [
   ...files,
   ...imports,
-  { id: 'undo', title: 'Undo', group: 'Edit', keys: 'Mod+Z', run: undo },
-  { id: 'redo', title: 'Redo', group: 'Edit', keys: 'Mod+Shift+Z', run: redo },
+  { id: 'undo', title: 'Undo', group: 'Edit', keys: 'Mod+Z', whileEditing: true, run: undo },
+  {
+    id: 'redo',
+    title: 'Redo',
+    group: 'Edit',
+    keys: 'Mod+Shift+Z',
+    otherKeys: 'Mod+Y',
+    whileEditing: true,
+    run: redo,
+  },
   ...canvas,
   ...transport,
   { id: 'rerun', title: 'Reread the files and run again', group: 'Replay', run: rerun },

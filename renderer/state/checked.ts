@@ -53,16 +53,21 @@ async function preview(source: PipelineNode): Promise<void> {
   check();
 }
 
+const sources = (): PipelineNode[] =>
+  useDocument.getState().pipeline.nodes.filter((node) => node.type === 'source');
+
 export function followProblems(): void {
   useDocument.subscribe((now, before) => {
     if (now.opening !== before.opening) for (const known of [previewed, previews]) known.clear();
-    for (const source of now.pipeline.nodes.filter((node) => node.type === 'source')) {
+    for (const source of sources()) {
       const known = previewed.get(source.id);
       if (!known || ROW_SETTINGS.some((name) => known[name] !== source[name])) void preview(source);
     }
     check();
   });
-  useRun.subscribe((now, before) =>
-    now.refused.length + before.refused.length > 0 && now.refused !== before.refused ? check() : undefined,
-  );
+  useRun.subscribe((now, before) => {
+    if (now.files !== before.files)
+      for (const source of sources()) if (source.file !== undefined) void preview({ ...source });
+    if (now.refused.length + before.refused.length > 0 && now.refused !== before.refused) check();
+  });
 }

@@ -1,9 +1,31 @@
-const RETRY_AFTER = 1000;
+import { KEY_PATH, NONCE_BYTES, SEALED_PATH } from '../../shared/protocol/rejoining';
 
-/** The WebSocket to `tidemark serve`. It reconnects by itself, and holds messages back until it has. */
+const RETRY_AFTER = 1000;
+const WINDOW = 'window';
+
+/**
+ * The id by which the host knows this tab's file and draft. It is put away only while the page is gone,
+ * so that a reload gets it back and a duplicate of the tab does not.
+ */
+function windowId(): string {
+  const id = globalThis.sessionStorage?.getItem(WINDOW) ?? crypto.randomUUID();
+  globalThis.sessionStorage?.removeItem(WINDOW);
+  globalThis.addEventListener?.('pagehide', () => sessionStorage.setItem(WINDOW, id));
+  globalThis.addEventListener?.('pageshow', () => sessionStorage.removeItem(WINDOW));
+  return id;
+}
+
+async function bytesAt(path: string): Promise<ArrayBuffer> {
+  return (await fetch(new URL(path, location.href))).arrayBuffer();
+}
+
+/** The WebSocket to `tidemark serve`. It reconnects by itself, also to the next server, and holds messages back until it has. */
 export class HostSocket {
-  /** The same id on every attempt, by which the host knows this page's files and draft. */
-  readonly #url = new URL(`host/${crypto.randomUUID()}`, location.href.replace(/^http/, 'ws'));
+  readonly #window = windowId();
+  /** The token that the page was loaded under, with its slash. */
+  readonly #firstRoot = `/${new URL(location.href).pathname.split('/')[1]}`;
+  #root = this.#firstRoot;
+  #key: CryptoKey | undefined;
   readonly #waiting: string[] = [];
   #open: WebSocket | undefined;
   #lost = false;
@@ -14,6 +36,7 @@ export class HostSocket {
   listen(listener: (message: string) => void): void {
     this.#listener = listener;
     this.#connect();
+    void this.#fetchKey();
   }
 
   post(message: string): void {
@@ -22,7 +45,8 @@ export class HostSocket {
   }
 
   #connect(): void {
-    const socket = new WebSocket(this.#url);
+    const path = `${this.#root}/host/${this.#window}?from=${this.#firstRoot}`;
+    const socket = new WebSocket(new URL(path, location.href.replace(/^http/, 'ws')));
     socket.addEventListener('message', ({ data }) => this.#listener?.(data as string));
     socket.addEventListener('open', () => {
       this.#open = socket;
@@ -32,8 +56,29 @@ export class HostSocket {
     socket.addEventListener('close', () => {
       this.#open = undefined;
       this.#setLost(true);
-      setTimeout(() => this.#connect(), RETRY_AFTER);
+      setTimeout(() => void this.#reconnect(), RETRY_AFTER);
     });
+  }
+
+  async #fetchKey(): Promise<void> {
+    const bytes = await bytesAt(this.#root + KEY_PATH);
+    this.#key = await crypto.subtle.importKey('raw', bytes, 'AES-GCM', false, ['decrypt']);
+  }
+
+  async #reconnect(): Promise<void> {
+    // While no server of this user's listens, there is no token to be had.
+    const root = await this.#unsealRoot().catch(() => this.#root);
+    if (root !== this.#root) history.replaceState(null, '', `${(this.#root = root)}/`);
+    this.#connect();
+  }
+
+  async #unsealRoot(): Promise<string> {
+    const bytes = await bytesAt(SEALED_PATH);
+    const additionalData = new TextEncoder().encode(new URL(location.href).port || '80');
+    const cipher = { name: 'AES-GCM', iv: bytes.slice(0, NONCE_BYTES), additionalData };
+    return new TextDecoder().decode(
+      await crypto.subtle.decrypt(cipher, this.#key!, bytes.slice(NONCE_BYTES)),
+    );
   }
 
   #setLost(lost: boolean): void {

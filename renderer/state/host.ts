@@ -1,4 +1,5 @@
 import { createBirpc } from 'birpc';
+import { create } from 'zustand';
 import { codec } from '../../shared/protocol/codec';
 import {
   MAX_UPLOAD_BYTES,
@@ -37,6 +38,8 @@ export function onConnection(listener: (connected: boolean) => void): () => void
   return onHost('connection', listener);
 }
 
+export const useConnection = create<{ connected: boolean }>(() => ({ connected: true }));
+
 /** The native menu takes the keys for undo and redo, but a text field has a history of its own. */
 function command(name: MenuCommand): void {
   const typing = document.activeElement?.matches(':read-write');
@@ -50,6 +53,7 @@ const channel =
   desktop ??
   new HostSocket((connected) => {
     if (!connected) void rpc.$rejectPendingCalls(({ reject }) => reject(new Disconnected()));
+    useConnection.setState({ connected });
     emit('connection', connected);
   });
 

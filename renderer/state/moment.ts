@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { Moment } from '../../shared/replay/moment';
+import { placeIn } from './kept-cursor';
 import { ask, latestOnly } from './query';
 import { useRun } from './run';
 import { useView } from './view';
@@ -10,7 +11,11 @@ export const useMoment = create<{ moment?: Moment }>(() => ({}));
 export function followCursor(): void {
   const enqueue = latestOnly();
   const refresh = (): void =>
-    enqueue(async () => useMoment.setState({ moment: await ask('moment', useView.getState().frame) }));
+    enqueue(async () => {
+      // Asked now, the place outlasts a run that dies.
+      void placeIn(useRun.getState().shown?.ticket);
+      useMoment.setState({ moment: await ask('moment', useView.getState().frame) });
+    });
   useView.subscribe((now, before) => (now.frame !== before.frame ? refresh() : undefined));
   // A new run sets its cursor straight after it is shown.
   useRun.subscribe((now, before) => (now.shown !== before.shown ? queueMicrotask(refresh) : undefined));

@@ -1,12 +1,14 @@
-import { useCallback, useEffect, useRef, useState } from 'react';
+import { useEffect, useState } from 'react';
+import { createStore, useStore, type StoreApi } from 'zustand';
 import type { Problem } from '../../shared/base/problem';
 import type { Progress } from '../../shared/base/work';
 import type { Outcome, Ticket } from '../../shared/protocol/host';
 import type { JobName, JobParams, JobResult } from '../../shared/protocol/jobs';
 import type { QueryName, QueryParams, QueryResult } from '../../shared/protocol/queries';
 import { useDocument } from './document';
+import { refuseOnFault } from './faults';
 import { host, onHost } from './host';
-import { useRun } from './run';
+import { SLOW_MS, useRun } from './run';
 import { newTicket } from './tickets';
 
 /** Pass this for parameters while there is nothing to ask. */
@@ -35,29 +37,51 @@ export async function ask<Name extends QueryName>(
   return shown && host.query(shown.ticket, name, params);
 }
 
+interface Answer<Name extends QueryName> {
+  answer?: QueryResult<Name>;
+  /** Whether it has been that of an earlier run for long enough to mislead. */
+  outdated: boolean;
+}
+
 /**
  * The answer of the shown run, or of another held one. It asks again when either changes, and
- * keeps the last answer meanwhile so that nothing flickers.
+ * keeps the last answer meanwhile so that nothing flickers, unless that was of another document.
  */
+export function useAnswer<Name extends QueryName>(
+  name: Name,
+  params: QueryParams<Name> | typeof SKIP,
+  of?: Ticket,
+): Answer<Name> {
+  const shown = useRun((run) => run.shown?.ticket);
+  const opening = useDocument((state) => state.opening);
+  const ticket = params === SKIP ? undefined : (of ?? shown);
+  const [last, setLast] = useState<{ answer?: QueryResult<Name>; ticket?: Ticket; opening?: number }>({});
+  const [enqueue] = useState(latestOnly);
+  const signature = JSON.stringify([params]);
+  useEffect(() => {
+    enqueue(async () => {
+      const answer =
+        ticket === undefined ? undefined : await host.query(ticket, name, params as QueryParams<Name>);
+      setLast({ answer, ticket, opening });
+    });
+    // oxlint-disable-next-line react/exhaustive-deps -- the signature stands for the parameters
+  }, [enqueue, ticket, opening, name, signature]);
+  const [overdue, setOverdue] = useState<Ticket>();
+  const behind = last.ticket !== ticket;
+  useEffect(() => {
+    const timer = behind ? setTimeout(() => setOverdue(ticket), SLOW_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [behind, ticket]);
+  const applies = ticket !== undefined && last.opening === opening;
+  return { answer: applies ? last.answer : undefined, outdated: behind && overdue === ticket };
+}
+
 export function useQuery<Name extends QueryName>(
   name: Name,
   params: QueryParams<Name> | typeof SKIP,
   of?: Ticket,
 ): QueryResult<Name> | undefined {
-  const shown = useRun((run) => run.shown?.ticket);
-  const ticket = params === SKIP ? undefined : (of ?? shown);
-  const [answer, setAnswer] = useState<QueryResult<Name>>();
-  const [enqueue] = useState(latestOnly);
-  const signature = JSON.stringify([params]);
-  useEffect(() => {
-    enqueue(async () =>
-      setAnswer(
-        ticket === undefined ? undefined : await host.query(ticket, name, params as QueryParams<Name>),
-      ),
-    );
-    // oxlint-disable-next-line react/exhaustive-deps -- the signature stands for the parameters
-  }, [enqueue, ticket, name, signature]);
-  return ticket === undefined ? undefined : answer;
+  return useAnswer(name, params, of).answer;
 }
 
 /** Starts a job outside a component. */
@@ -68,7 +92,10 @@ export function startJob<Name extends JobName>(
 ): { outcome: Promise<Outcome<JobResult<Name>>>; cancel: () => void } {
   const ticket = newTicket();
   const stop = onHost('progress', (of, progress) => (of === ticket ? onProgress?.(progress) : undefined));
-  const outcome = host.job(ticket, name, params, useDocument.getState().path).finally(stop);
+  const outcome = host
+    .job(ticket, name, params, useDocument.getState().path)
+    .catch(refuseOnFault)
+    .finally(stop);
   return { outcome, cancel: () => void host.cancel(ticket) };
 }
 
@@ -85,31 +112,37 @@ export interface Job<Name extends JobName> extends JobState<Name> {
   cancel: () => void;
 }
 
-/** A long piece of work for a component. It is cancelled when the component goes. */
+/** A long piece of work, of which one runs at a time. */
+export function createJob<Name extends JobName>(name: Name): StoreApi<Job<Name>> {
+  let current: { cancel: () => void } | undefined;
+  return createStore<Job<Name>>((set) => {
+    const show = ({ progress, result, problem }: JobState<Name>): void => set({ progress, result, problem });
+    return {
+      cancel() {
+        current?.cancel();
+        current = undefined;
+        show({});
+      },
+      start(params) {
+        current?.cancel();
+        const update = (next: JobState<Name>): void => (current === job ? show(next) : undefined);
+        const job = startJob(name, params, (progress) => update({ progress }));
+        current = job;
+        show({ progress: { doing: 'Starting', done: 0 } });
+        void job.outcome.then((outcome) =>
+          update({
+            result: outcome.status === 'done' ? outcome.value : undefined,
+            problem: outcome.status === 'refused' ? outcome.problems[0] : undefined,
+          }),
+        );
+      },
+    };
+  });
+}
+
+/** A job for a component. It is cancelled when the component goes. */
 export function useJob<Name extends JobName>(name: Name): Job<Name> {
-  const [state, setState] = useState<JobState<Name>>({});
-  const current = useRef<{ cancel: () => void }>(undefined);
-  const cancel = useCallback(() => {
-    current.current?.cancel();
-    current.current = undefined;
-    setState({});
-  }, []);
-  const start = useCallback(
-    (params: JobParams<Name>) => {
-      current.current?.cancel();
-      const update = (next: JobState<Name>): void => (current.current === job ? setState(next) : undefined);
-      const job = startJob(name, params, (progress) => update({ progress }));
-      current.current = job;
-      setState({ progress: { doing: 'Starting', done: 0 } });
-      void job.outcome.then((outcome) =>
-        update({
-          result: outcome.status === 'done' ? outcome.value : undefined,
-          problem: outcome.status === 'refused' ? outcome.problems[0] : undefined,
-        }),
-      );
-    },
-    [name],
-  );
-  useEffect(() => cancel, [cancel]);
-  return { ...state, start, cancel };
+  const [store] = useState(() => createJob(name));
+  useEffect(() => store.getState().cancel, [store]);
+  return useStore(store);
 }

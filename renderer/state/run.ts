@@ -2,10 +2,14 @@ import { create } from 'zustand';
 import type { Problem } from '../../shared/base/problem';
 import type { Progress } from '../../shared/base/work';
 import type { Pipeline } from '../../shared/model/pipeline';
-import type { Ticket } from '../../shared/protocol/host';
+import { filesOf } from '../../shared/model/source-files';
+import type { Outcome, Ticket } from '../../shared/protocol/host';
+import type { Cursor } from '../../shared/replay/cursor';
 import type { Overview } from '../../shared/replay/overview';
 import { useDocument } from './document';
+import { refuseOnFault } from './faults';
 import { host, onConnection, onHost } from './host';
+import { placeIn, restoreCursor } from './kept-cursor';
 import { newTicket } from './tickets';
 import { FRESH_VIEW, useView } from './view';
 
@@ -24,14 +28,27 @@ interface RunState {
   running?: Ticket;
   /** Only for a run that takes a while. */
   progress?: Progress;
+  /** Whether the document's run has taken long enough for `shown` to mislead. */
+  slow: boolean;
   /** Whether the user stopped the document's run, so that `shown` is of an earlier version. */
   stopped: boolean;
+  /** The version of the event files when the latest run began. */
+  files?: string;
 }
 
-export const useRun = create<RunState>(() => ({ refused: [], stopped: false }));
+/** A rerun that is quicker than this replaces the run before it with no sign, so that typing does not flicker. */
+export const SLOW_MS = 400;
 
-export function isStale({ refused, stopped }: RunState): boolean {
-  return refused.length > 0 || stopped;
+export const useRun = create<RunState>(() => ({ refused: [], slow: false, stopped: false }));
+
+/** Whether `shown` is not of the document as it is now, and will not be in a moment. */
+export function isStale({ refused, slow, stopped }: RunState): boolean {
+  return refused.length > 0 || slow || stopped;
+}
+
+/** Whether `shown` is of the document as it is now. What edits the document from a run needs this. */
+export function isCurrent(run: RunState): boolean {
+  return run.shown !== undefined && run.running === undefined && !isStale(run);
 }
 
 export const hasRun = (): boolean => useRun.getState().shown !== undefined;
@@ -50,26 +67,53 @@ export function seek(frame: number): void {
 }
 
 export async function rerun(): Promise<void> {
-  const { pipeline, path } = useDocument.getState();
   const ticket = newTicket();
-  const isCurrent = (): boolean => useRun.getState().running === ticket;
-  useRun.setState({ running: ticket, stopped: false });
-  const outcome = await host.run(ticket, pipeline, path);
-  const done = { running: undefined, progress: undefined };
-  if (!isCurrent()) return;
-  if (outcome.status === 'refused') return useRun.setState({ ...done, refused: outcome.problems });
-  if (outcome.status === 'cancelled') return useRun.setState({ ...done, stopped: true });
+  const isLatest = (): boolean => useRun.getState().running === ticket;
+  const done = { running: undefined, progress: undefined, slow: false };
+  useRun.setState({ running: ticket });
+  // Also when a later run has taken over, or steady typing would keep an old run looking current.
+  const { shown } = useRun.getState();
+  setTimeout(() => {
+    useRun.setState((now) => (now.running !== undefined && now.shown === shown ? { slow: true } : now));
+  }, SLOW_MS);
 
-  const before = useRun.getState().shown;
-  const { frame, mark } = useView.getState();
-  const place = before && (await host.query(before.ticket, 'placeOf', { frame, mark }));
+  const outcome = await runDocument(ticket).catch(refuseOnFault);
+  if (!isLatest()) return;
+  if (outcome.status === 'refused') useRun.setState({ ...done, refused: outcome.problems, stopped: false });
+  else if (outcome.status === 'cancelled') useRun.setState({ ...done, refused: [], stopped: true });
+  else {
+    useRun.setState({ ...done, shown: outcome.value.run, refused: [], stopped: false });
+    restoreCursor(outcome.value.cursor);
+  }
+}
+
+async function runDocument(ticket: Ticket): Promise<Outcome<{ run: HeldRun; cursor: Cursor }>> {
+  const { pipeline, path } = useDocument.getState();
+  const shown = useRun.getState().shown?.ticket;
+  const [, files, outcome] = await Promise.all([
+    placeIn(shown),
+    host.versionOfFiles(filesOf(pipeline), path),
+    host.run(ticket, pipeline, path),
+  ]);
+  if (useRun.getState().running !== ticket) return { status: 'cancelled' };
+  useRun.setState({ files });
+  if (outcome.status !== 'done') return outcome;
+  // The user may have moved the cursor meanwhile.
+  const place = await placeIn(shown);
   const [overview, cursor] = await Promise.all([
     host.query(ticket, 'overview', undefined),
     host.query(ticket, 'cursorFor', place),
   ]);
-  if (!isCurrent() || !overview || !cursor) return;
-  useRun.setState({ ...done, shown: { ticket, pipeline, overview }, refused: [] });
-  useView.setState(cursor);
+  if (!overview || !cursor) return { status: 'cancelled' };
+  return { status: 'done', value: { run: { ticket, pipeline, overview }, cursor } };
+}
+
+/** Whether an event file is no longer as the latest run found it. */
+export async function haveFilesChanged(): Promise<boolean> {
+  const { pipeline, path } = useDocument.getState();
+  const version = await host.versionOfFiles(filesOf(pipeline), path);
+  const { running, files } = useRun.getState();
+  return running === undefined && useDocument.getState().pipeline === pipeline && version !== files;
 }
 
 export function stopRun(): void {
@@ -90,7 +134,7 @@ export function settled(): Promise<void> {
 }
 
 /** Moving a node changes no result. */
-function runsAlike(a: Pipeline, b: Pipeline): boolean {
+export function runsAlike(a: Pipeline, b: Pipeline): boolean {
   const same = (x: object, y: object, ignored: string): boolean =>
     Object.keys({ ...x, ...y }).every(
       (name) => name === ignored || Reflect.get(x, name) === Reflect.get(y, name),
@@ -107,7 +151,7 @@ export function followDocument(): void {
   useDocument.subscribe((now, before) => {
     const opened = now.opening !== before.opening;
     if (opened) {
-      useRun.setState({ shown: undefined, refused: [] });
+      useRun.setState({ shown: undefined, refused: [], slow: false, stopped: false });
       useView.setState(FRESH_VIEW);
     }
     if (opened || now.path !== before.path || !runsAlike(now.pipeline, before.pipeline)) void rerun();
@@ -116,6 +160,7 @@ export function followDocument(): void {
     if (ticket === useRun.getState().running) useRun.setState({ progress });
   });
   onConnection((connected) => {
-    if (connected && useDocument.getState().opening > 0) void rerun();
+    // The runs went with the host. This one waits for it to come back, and so marks them as out of date.
+    if (!connected && useDocument.getState().opening > 0) void rerun();
   });
 }

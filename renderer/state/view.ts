@@ -18,6 +18,8 @@ interface ViewState {
   mark?: Mark;
   /** The timeline shows only this key: the text of its values. */
   key?: string;
+  /** The node whose settings are about to take the focus. */
+  entering?: string;
   tab: InspectorTab;
   lower: LowerView;
 }
@@ -48,6 +50,12 @@ export function select(nodes: readonly string[], edges: readonly string[] = []):
     mark: elsewhere ? undefined : mark,
     tab: aboutSelection ? 'settings' : tab,
   });
+}
+
+/** Selects a node, and puts its first setting one Tab away. */
+export function enter(id: string): void {
+  select([id]);
+  useView.setState({ tab: 'settings', entering: id });
 }
 
 /** Picks a mark, watches its node and shows the tab that explains it. With a frame, moves the cursor too. */

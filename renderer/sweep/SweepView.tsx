@@ -1,5 +1,6 @@
 import { Plus, X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import { useEffect, useMemo, type ReactNode } from 'react';
+import { useStore } from 'zustand';
 import { parseDuration, roughDuration } from '../../shared/base/duration';
 import { asText } from '../../shared/base/values';
 import { formatNumber } from '../../shared/base/words';
@@ -11,21 +12,27 @@ import {
   type SweepPoint,
 } from '../../shared/insight/what-if/sweep';
 import { valueAt } from '../../shared/model/edits';
-import { edit, useDocument } from '../state/document';
-import { useJob, useQuery } from '../state/query';
+import { overwrite } from '../files/gate';
+import { useQuery } from '../state/query';
+import { isCurrent, useRun } from '../state/run';
 import { Button } from '../ui/Button';
 import { JobStatus } from '../ui/JobStatus';
 import { Segments, Select } from '../ui/Select';
 import { Toolbar } from '../ui/TabbedPanel';
-import { Empty } from '../ui/Text';
+import { Empty, OutOfDate } from '../ui/Text';
 import { VirtualTable, type TableColumn } from '../ui/VirtualTable';
 import { SweepChart, type SweepMeasure } from './SweepChart';
+import { basisOf, settingOf, startSweep, sweepJob, useSweep, type Chosen } from './sweeping';
 import './sweep.css';
 
 const LATENCY: SweepMeasure = { title: 'Latency', of: (point) => point.latency, text: roughDuration };
 const STATE: SweepMeasure = { title: 'Peak state', of: (point) => point.peakState, text: formatNumber };
 const LOST: SweepMeasure = { title: 'Rows lost', of: (point) => point.late, text: formatNumber };
 const WRONG: SweepMeasure = { title: 'Wrong windows', of: (point) => point.wrongWindows, text: formatNumber };
+
+/** A sweep that replays no more frames than this follows each edit by itself. */
+const QUICK_FRAMES = 500_000;
+const NOTHING_SWEPT = { axes: [] as Axis[], basis: '' };
 
 const label = ({ value }: SweepPoint): string => [value].flat().map(asText).join(' + ');
 
@@ -39,34 +46,48 @@ export function SweepView(): ReactNode {
   );
 }
 
+/** The suggestion that each line of the form stands for, with the values that were typed. */
+function axesOf(chosen: readonly Chosen[], suggestions: readonly Suggestion[]): Suggestion[] {
+  return chosen.map(({ setting, text }) => {
+    const suggestion = suggestions.find((each) => settingOf(each) === setting)!;
+    return { ...suggestion, values: text === undefined ? suggestion.values : parseValues(text) };
+  });
+}
+
 function Sweep({ suggestions }: { suggestions: Suggestion[] }): ReactNode {
-  const pipeline = useDocument((state) => state.pipeline);
-  const [chosen, setChosen] = useState<{ title: string; text?: string }[]>([
-    { title: suggestions[0]!.title },
-  ]);
-  const [swept, setSwept] = useState<Axis[]>([]);
-  const [loss, setLoss] = useState<'lost' | 'wrong'>('lost');
-  const job = useJob('sweep');
-  const options = Object.fromEntries(suggestions.map(({ title }) => [title, title]));
-  const axes = chosen.flatMap(({ title, text }) =>
-    suggestions
-      .filter((each) => each.title === title)
-      .map((each) => ({ ...each, values: text === undefined ? each.values : parseValues(text) })),
+  const { pipeline, overview } = useRun((run) => run.shown)!;
+  const files = useRun((run) => run.files);
+  const runnable = useRun(isCurrent);
+  const { loss, swept: { axes: swept, basis } = NOTHING_SWEPT, ...form } = useSweep();
+  const job = useStore(sweepJob);
+  const options = Object.fromEntries(suggestions.map((each) => [settingOf(each), each.title]));
+  // A setting goes with its node.
+  const left = form.chosen.filter(({ setting }) => Object.hasOwn(options, setting));
+  const chosen = left.length > 0 ? left : [{ setting: settingOf(suggestions[0]!) }];
+  const setChosen = (next: Chosen[]): void => useSweep.setState({ chosen: next });
+  const axes = axesOf(chosen, suggestions);
+  const start = (): void => startSweep(axes);
+
+  const now = useMemo(() => basisOf(pipeline, files, swept), [pipeline, files, swept]);
+  const outdated = swept.length > 0 && now !== basis;
+  const runs = swept.reduce((product, { values }) => product * values.length, 1);
+  const isQuick = runs * overview.lastFrame <= QUICK_FRAMES;
+  const repeats = outdated && runnable && isQuick && swept.every((axis) => settingOf(axis) in options);
+  useEffect(() => (repeats ? startSweep(swept) : undefined), [repeats, swept]);
+
+  const take = (point: SweepPoint): void =>
+    overwrite(`Took ${label(point)}.`, (before) => withPoint(before, swept, point.value));
+  const current = job.result?.find(
+    ({ value }) =>
+      !outdated &&
+      swept.every(
+        ({ node, path }, index) =>
+          (parseDuration(valueAt(pipeline.nodes.find(({ id }) => id === node) ?? pipeline.run, path)) ??
+            0) === parseDuration([value].flat()[index]),
+      ),
   );
-  const start = (): void => {
-    setSwept(axes);
-    job.start({ pipeline, axes });
-  };
-  const take = (point: SweepPoint): void => edit((now) => withPoint(now, swept, point.value));
-  const current = job.result?.find(({ value }) =>
-    swept.every(
-      ({ node, path }, index) =>
-        (parseDuration(valueAt(pipeline.nodes.find(({ id }) => id === node) ?? pipeline.run, path)) ?? 0) ===
-        parseDuration([value].flat()[index]),
-    ),
-  );
-  const second =
-    suggestions.find(({ path }) => path[0] === 'allowedLateness' && path !== axes[0]?.path) ?? suggestions[1];
+  const others = suggestions.filter((each) => settingOf(each) !== chosen[0]!.setting);
+  const second = others.find(({ path }) => path[0] === 'allowedLateness') ?? others[0];
   const columns: TableColumn<SweepPoint>[] = [
     { title: 'Value', cell: (point) => `${label(point)}${point === current ? ' (now)' : ''}` },
     ...[LOST, WRONG, LATENCY, STATE].map(({ title, of, text }): TableColumn<SweepPoint> => ({
@@ -84,20 +105,20 @@ function Sweep({ suggestions }: { suggestions: Suggestion[] }): ReactNode {
           start();
         }}
       >
-        {chosen.map(({ title, text }, index) => (
+        {chosen.map(({ setting, text }, index) => (
           <div key={index} className="row">
             <Select
               aria-label={`Setting ${index + 1}`}
               options={options}
-              value={title}
-              onChoose={(next) => setChosen(chosen.with(index, { title: next }))}
+              value={setting}
+              onChoose={(next) => setChosen(chosen.with(index, { setting: next }))}
             />
             <input
               className="input"
               aria-label={`Values of setting ${index + 1}`}
               required
               value={text ?? axes[index]?.values.map(asText).join(', ') ?? ''}
-              onChange={({ target }) => setChosen(chosen.with(index, { title, text: target.value }))}
+              onChange={({ target }) => setChosen(chosen.with(index, { setting, text: target.value }))}
             />
             {index > 0 ? (
               <Button icon={X} onClick={() => setChosen(chosen.slice(0, 1))}>
@@ -106,7 +127,7 @@ function Sweep({ suggestions }: { suggestions: Suggestion[] }): ReactNode {
             ) : (
               <>
                 {chosen.length === 1 && second && (
-                  <Button icon={Plus} onClick={() => setChosen([...chosen, { title: second.title }])}>
+                  <Button icon={Plus} onClick={() => setChosen([...chosen, { setting: settingOf(second) }])}>
                     And another
                   </Button>
                 )}
@@ -118,14 +139,19 @@ function Sweep({ suggestions }: { suggestions: Suggestion[] }): ReactNode {
           </div>
         ))}
       </form>
+      {job.result && outdated && !repeats && (
+        <OutOfDate action={<Button onClick={start}>Sweep again</Button>}>
+          The pipeline or its rows have changed since this sweep.
+        </OutOfDate>
+      )}
       {job.result ? (
-        <>
+        <div className="shell-view" data-stale={outdated} inert={outdated}>
           <Toolbar>
             <Segments
               label="What is lost"
               options={{ lost: 'Rows lost', wrong: 'Wrong windows' }}
               value={loss}
-              onChoose={setLoss}
+              onChoose={(next) => useSweep.setState({ loss: next })}
             />
           </Toolbar>
           <div className="sweep-charts">
@@ -148,7 +174,7 @@ function Sweep({ suggestions }: { suggestions: Suggestion[] }): ReactNode {
             onPick={take}
             isPicked={(point) => point === current}
           />
-        </>
+        </div>
       ) : job.progress || job.problem ? (
         <JobStatus job={job} retry={start} />
       ) : (

@@ -15,11 +15,11 @@ import { Axes, CursorLine } from './Axes';
 import { Callouts } from './Callouts';
 import { clamp, MARGIN, scalesFor, snapped } from './geometry';
 import { Ground } from './Ground';
-import { targetAt, type Target } from './hit';
+import { isFreeSpot, targetAt, type Target } from './hit';
 import { Lanes, lanesHeight } from './Lanes';
 import { Legend } from './Legend';
 import { Badges, Bars, DotMarks } from './Marks';
-import { editRow } from './row-editing';
+import { addRow, RowDrag } from './row-editing';
 import { placeBars } from './tags';
 import { useZoom } from './use-zoom';
 import './timeline.css';
@@ -79,7 +79,7 @@ function SizedPlot({
     [bars, picture, scales],
   );
   const [hover, setHover] = useState<Target & Position>();
-  const drag = useRef<Position & { dot: Dot; moved: boolean }>(undefined);
+  const drag = useRef<Position & { dot: Dot; moving?: RowDrag }>(undefined);
   const canDrag = ticket === undefined && hover?.dot?.editable === true;
   useZoom(svg, scales, onView, () => drag.current !== undefined);
 
@@ -94,11 +94,11 @@ function SizedPlot({
   });
 
   function onPointerDown(event: PointerEvent): void {
+    // Panning keeps the browser from taking the focus out of a field, where the keys would then go.
+    (document.activeElement as HTMLElement | null)?.blur();
     const dot = under(pointOf(event))?.dot;
     drag.current =
-      dot?.editable && ticket === undefined && event.button === 0
-        ? { ...pointOf(event), dot, moved: false }
-        : undefined;
+      dot?.editable && ticket === undefined && event.button === 0 ? { ...pointOf(event), dot } : undefined;
     if (drag.current) svg.current!.setPointerCapture(event.pointerId);
   }
 
@@ -107,23 +107,18 @@ function SizedPlot({
     const target = event.buttons > 0 ? undefined : under(point);
     setHover(target && { ...target, ...point });
     const [across, up] = from ? [Math.abs(point.x - from.x) > SLACK, Math.abs(point.y - from.y) > SLACK] : [];
-    if (!from || !(across || up || from.moved)) return;
+    if (!from || !(across || up || from.moving)) return;
     // The view would otherwise stretch to follow the dot, and move it from under the pointer.
-    if (!from.moved) onView(viewport);
-    from.moved = true;
+    if (!from.moving) onView(viewport);
+    from.moving ??= new RowDrag(from.dot.record);
     const { time, at } = timesAt(point);
-    editRow({
-      kind: 'move',
-      record: from.dot.record,
-      time: across ? time : from.dot.time,
-      at: up ? at : undefined,
-    });
+    from.moving.move({ time: across ? time : from.dot.time, at: up ? at : undefined });
   }
 
   function onClick(event: MouseEvent): void {
     const point = pointOf(event);
     const target = under(point);
-    if (drag.current?.moved || ticket !== undefined) return;
+    if (drag.current?.moving || ticket !== undefined) return;
     pause();
     useView.setState({ nodes: [], edges: [] });
     if (point.x < 0) void ask('frameAt', scales.y.invert(point.y)).then((frame) => goTo(frame ?? 0));
@@ -131,8 +126,10 @@ function SizedPlot({
   }
 
   function onDoubleClick(event: MouseEvent): void {
-    if (ticket === undefined && !under(pointOf(event))?.dot)
-      editRow({ kind: 'add', node, key, ...timesAt(pointOf(event)) });
+    const point = pointOf(event);
+    const onLabel = (event.target as Element).closest('.plot-tag, .plot-callouts');
+    if (ticket === undefined && !onLabel && isFreeSpot(point.x, point.y, under(point), scales))
+      void addRow(node, key, timesAt(point));
   }
 
   return (
@@ -142,12 +139,14 @@ function SizedPlot({
       <svg
         ref={svg}
         className="plot"
+        data-drawn={picture && (ticket ?? 'shown')}
         role="img"
         aria-label={`Timeline of ${node}: event time across, processing time up`}
         {...size}
         style={{ cursor: canDrag ? 'grab' : hover ? 'pointer' : undefined }}
         onPointerDown={onPointerDown}
         onPointerMove={onPointerMove}
+        onLostPointerCapture={() => drag.current?.moving?.end()}
         onPointerLeave={() => setHover(undefined)}
         onClick={onClick}
         onDoubleClick={onDoubleClick}

@@ -1,11 +1,35 @@
+import { documentName } from '../../shared/model/document-name';
 import { fileStem } from '../files/paths';
 import { saveAs } from '../files/save-as';
 import { useDocument } from '../state/document';
+import { hasCurrentRun } from '../state/run';
+import { showLower } from '../state/view';
 import type { Command } from '../ui/command';
+import { tellProblem } from '../ui/Toasts';
 import { deletePickedRow, pickedRecord } from './row-editing';
 import { pngOf, svgOf } from './snapshot';
 
-const plot = (): SVGSVGElement | null => document.querySelector('svg.plot');
+const DRAWN_WITHIN = 10_000;
+
+/** The timeline itself, not another view's chart, once it is drawn. */
+async function drawnTimeline(): Promise<SVGSVGElement | undefined> {
+  for (const start = performance.now(); performance.now() - start < DRAWN_WITHIN;) {
+    const plot = document.querySelector<SVGSVGElement>('svg.plot[data-drawn=shown]');
+    if (plot) return plot;
+    await new Promise(requestAnimationFrame);
+  }
+  tellProblem({ message: 'The timeline has no room to be drawn. Make its panel taller.' });
+  return undefined;
+}
+
+function saveTimeline(format: string, make: typeof svgOf | typeof pngOf): Promise<boolean> {
+  showLower('timeline');
+  const name = `${fileStem(documentName(useDocument.getState()))}.${format}`;
+  return saveAs({ title: 'Save the timeline', name, extensions: [format] }, async () => {
+    const plot = await drawnTimeline();
+    return plot && make(plot);
+  });
+}
 
 export const commands: Command[] = [
   {
@@ -20,15 +44,7 @@ export const commands: Command[] = [
     id: `export-${format}`,
     title: `Timeline as ${format.toUpperCase()}…`,
     group: 'Export',
-    enabled: () => plot() !== null,
-    run: () =>
-      saveAs(
-        {
-          title: 'Save the timeline',
-          name: `${fileStem(useDocument.getState().pipeline.name)}.${format}`,
-          extensions: [format],
-        },
-        () => make(plot()!),
-      ),
+    enabled: hasCurrentRun,
+    run: () => saveTimeline(format, make),
   })),
 ];

@@ -54,3 +54,13 @@ export function targetAt(
   const box = picture.boxes?.findLast((each) => holds(rectOf(each, picture.byClock, scales), x, y));
   return box && { mark: { kind: 'entry', node, entry: box.entry }, label: box.label };
 }
+
+/** Whether a point is within the plot's frame, with nothing there but a window's box. */
+export function isFreeSpot(
+  x: number,
+  y: number,
+  target: Target | undefined,
+  { width, height }: Scales,
+): boolean {
+  return holds({ x: 0, y: 0, width, height }, x, y) && (!target || target.mark?.kind === 'entry');
+}

@@ -1,37 +1,87 @@
-import { withSetting } from '../../shared/model/edits';
+import { withSettings } from '../../shared/model/edits';
+import { nameOf } from '../../shared/model/pipeline';
+import type { Spot } from '../../shared/timeline/holds';
 import type { RowEdit } from '../../shared/timeline/row-edits';
-import { edit } from '../state/document';
+import { offerUndo, overwrite } from '../files/gate';
+import { Drag, useDocument, type Change } from '../state/document';
 import { ask, latestOnly } from '../state/query';
-import { settled } from '../state/run';
+import { hasCurrentRun, settled } from '../state/run';
 import { useView } from '../state/view';
+import { cancelOnEscape } from '../ui/escape';
 import { tell } from '../ui/Toasts';
 
-const enqueue = latestOnly();
+interface EditedRows {
+  change: Change;
+  /** The source's name. */
+  source: string;
+  rows: number;
+}
 
-/** Changes an inline row. All the moves of one drag are one undo step. */
-export function editRow(change: RowEdit): void {
-  enqueue(async () => {
-    const edited = await ask('editedSource', change);
-    if (!edited) return tell('Only rows that are kept in the pipeline can be edited here.');
-    const { id, events, arrivalTime } = edited;
-    if (change.kind === 'delete') useView.setState({ mark: undefined });
-    edit(
-      (pipeline) =>
-        withSetting(withSetting(pipeline, id, ['events'], events), id, ['arrivalTime'], arrivalTime),
-      change.kind === 'move' ? `row ${change.record}` : undefined,
-    );
-    // The next move must not cancel this one's run, or a long drag would show nothing.
-    await settled();
-  });
+/** The rows come from the shown run, so one that is out of date would put old rows over new ones. */
+async function editedRows(edit: RowEdit): Promise<EditedRows | undefined> {
+  await settled();
+  if (!hasCurrentRun()) return void tell('This timeline is out of date, so its rows cannot be edited here.');
+  const { pipeline: asked } = useDocument.getState();
+  const edited = await ask('editedSource', edit);
+  if (!edited) return void tell('Only rows that are kept in the pipeline can be edited here.');
+  if (useDocument.getState().pipeline !== asked) return undefined;
+  const { id, events, arrivalTime } = edited;
+  return {
+    change: (pipeline) => withSettings(pipeline, id, { events, arrivalTime }),
+    source: nameOf(asked.nodes.find((node) => node.id === id)!),
+    rows: events.length,
+  };
+}
+
+export async function addRow(node: string, key: string | undefined, spot: Spot): Promise<void> {
+  const edited = await editedRows({ kind: 'add', node, key, ...spot });
+  if (edited) overwrite(`Added row ${edited.rows} to ${edited.source}.`, edited.change);
+}
+
+/** A dot on its way. Each move waits for the run of the one before, or a long drag would show nothing. */
+export class RowDrag {
+  readonly #drag = new Drag();
+  readonly #enqueue = latestOnly();
+  readonly #release = cancelOnEscape(() => this.#drag.cancel());
+  #latest: { edit: RowEdit; source?: string } | undefined;
+
+  constructor(private readonly record: number) {}
+
+  move(to: Partial<Spot>): void {
+    this.#latest = { edit: { kind: 'move', record: this.record, ...to } };
+    this.#enqueue(() => this.#apply());
+  }
+
+  end(): void {
+    this.#release();
+    this.#enqueue(async () => {
+      await this.#apply();
+      if (this.#drag.isApplied) offerUndo(`Changed the times of a row of ${this.#latest?.source}.`);
+    });
+  }
+
+  async #apply(): Promise<void> {
+    const latest = this.#latest;
+    if (!latest || latest.source !== undefined || this.#drag.cancelled) return;
+    const edited = await editedRows(latest.edit);
+    latest.source = edited?.source;
+    if (edited) this.#drag.edit(edited.change);
+  }
 }
 
 /** The record that is picked, unless a selection on the canvas is what Delete would take. */
 export function pickedRecord(): number | undefined {
-  const { mark, nodes, edges } = useView.getState();
-  return mark?.kind === 'record' && nodes.length + edges.length === 0 ? mark.record : undefined;
+  const { mark, nodes, edges, lower } = useView.getState();
+  const inView = lower === 'timeline' && nodes.length + edges.length === 0;
+  return mark?.kind === 'record' && inView ? mark.record : undefined;
 }
 
-export function deletePickedRow(): void {
+export async function deletePickedRow(): Promise<void> {
+  // A rerun may give the picked row another number.
+  await settled();
   const record = pickedRecord();
-  if (record !== undefined) editRow({ kind: 'delete', record });
+  const edited = record === undefined ? undefined : await editedRows({ kind: 'delete', record });
+  if (!edited) return;
+  useView.setState({ mark: undefined });
+  overwrite(`Deleted a row of ${edited.source}.`, edited.change);
 }

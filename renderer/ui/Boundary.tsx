@@ -3,7 +3,7 @@ import { Button } from './Button';
 import { Empty } from './Text';
 
 /** Keeps a fault in one panel from taking the app, and the user's work, with it. */
-export class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
+export class Boundary extends Component<{ children: ReactNode; onFault?: () => void }, { error?: Error }> {
   override state: { error?: Error } = {};
 
   static getDerivedStateFromError(error: Error): { error: Error } {
@@ -12,6 +12,7 @@ export class Boundary extends Component<{ children: ReactNode }, { error?: Error
 
   override componentDidCatch(error: Error): void {
     reportError(error);
+    this.props.onFault?.();
   }
 
   override render(): ReactNode {

@@ -17,16 +17,23 @@ interface TabbedProps<Name extends string> {
   titles: Record<Name, string>;
   shown: Name;
   onShow: (name: Name) => void;
+  /** Whether a tab must be pressed, not just reached, since showing it may ask a question. */
+  manual?: boolean;
   className?: string;
   /** The shown tab's content, which fills a flex column. */
   children: ReactNode;
 }
 
 export function TabbedPanel<Name extends string>(props: TabbedProps<Name>): ReactNode {
-  const { label, titles, shown, onShow, className = '', children } = props;
+  const { label, titles, shown, onShow, manual, className = '', children } = props;
   const [slot, setSlot] = useState<HTMLElement | null>(null);
   return (
-    <Tabs.Root className={`tabs ${className}`} value={shown} onValueChange={(name) => onShow(name as Name)}>
+    <Tabs.Root
+      className={`tabs ${className}`}
+      activationMode={manual ? 'manual' : 'automatic'}
+      value={shown}
+      onValueChange={(name) => onShow(name as Name)}
+    >
       <div className="tabs-bar">
         <Tabs.List className="tabs-list" aria-label={label}>
           {entriesOf(titles).map(([name, title]) => (

@@ -1,3 +1,4 @@
+import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Sentence as Phrases } from '../../shared/base/sentence';
 import { Glossed } from './Glossed';
@@ -34,6 +35,19 @@ export function Section({
       )}
       {children}
     </section>
+  );
+}
+
+/** Stands above numbers that are no longer those of the document. */
+export function OutOfDate({ children, action }: { children: ReactNode; action?: ReactNode }): ReactNode {
+  return (
+    <div className="out-of-date" role="status" aria-label="Out of date">
+      <History aria-hidden />
+      <p>
+        <b>Out of date.</b> {children}
+      </p>
+      {action}
+    </div>
   );
 }
 

@@ -2,14 +2,23 @@ import { CircleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { describeProblem, type Problem } from '../../shared/base/problem';
-import { IconButton } from './Button';
+import { Button, IconButton } from './Button';
+
+interface Action {
+  title: string;
+  /** Tells it from another button with that title. */
+  label?: string;
+  run(): unknown;
+}
 
 interface Toast {
   text: string;
   problem: boolean;
+  action?: Action;
 }
 
 const SHOWN_FOR = 4000;
+const OFFERED_FOR = 10_000;
 const useToasts = create<{ toasts: Toast[] }>(() => ({ toasts: [] }));
 
 function remove(toast: Toast): void {
@@ -22,11 +31,12 @@ function add(toast: Toast): void {
   }));
 }
 
-/** A short note that goes away by itself. */
-export function tell(text: string): void {
-  const toast = { text, problem: false };
+/** A short note that goes away by itself. Gives the function that takes it away sooner. */
+export function tell(text: string, action?: Action): () => void {
+  const toast = { text, problem: false, action };
   add(toast);
-  setTimeout(() => remove(toast), SHOWN_FOR);
+  setTimeout(() => remove(toast), action ? OFFERED_FOR : SHOWN_FOR);
+  return () => remove(toast);
 }
 
 /** A problem stays until it is dismissed. */
@@ -45,6 +55,17 @@ export function Toasts(): ReactNode {
         >
           {toast.problem && <CircleAlert aria-hidden className="tone-dropped" />}
           {toast.text}
+          {toast.action && (
+            <Button
+              aria-label={toast.action.label}
+              onClick={() => {
+                remove(toast);
+                toast.action!.run();
+              }}
+            >
+              {toast.action.title}
+            </Button>
+          )}
           <IconButton icon={X} label="Dismiss" onClick={() => remove(toast)} />
         </div>
       ))}

@@ -7,8 +7,12 @@ export interface Command {
   group: 'File' | 'Edit' | 'Canvas' | 'Replay' | 'Analyse' | 'Export' | 'View' | 'Learn';
   /** Such as `Mod+Shift+S`, `Space` or `Shift+ArrowRight`. Mod is Ctrl, or Command on a Mac. */
   keys?: string;
+  /** Keys that people bring from other programs. */
+  otherKeys?: string;
   /** Whether its keys work while the user types in a field. */
   whileTyping?: boolean;
+  /** Whether it works from within a dialog that edits the document. */
+  whileEditing?: boolean;
   enabled?(): boolean;
   run(): unknown;
 }

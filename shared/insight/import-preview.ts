@@ -18,6 +18,8 @@ export interface ImportRequest {
   /** A source's settings. The fields that it leaves out are guessed; `null` says that there is none. */
   source: Record<string, unknown>;
   key?: string | null;
+  /** A source that is to read this file in place of its own, and its key. These come before a guess where they fit. */
+  before?: { source: Record<string, unknown>; key?: string | null };
 }
 
 export interface ImportPreview extends SourcePreview {
@@ -39,13 +41,17 @@ export function* previewImport(
 ): Work<ImportPreview> {
   const stated = (settings: object): Record<string, unknown> =>
     Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== null && value !== undefined));
-  const { file, events: rows, decimalMark, skipUnreadable } = request.source;
+  const { file, events: rows } = request.source;
+  const { decimalMark, skipUnreadable } = { ...request.before?.source, ...request.source };
   const origin = stated({ file, events: rows, decimalMark, skipUnreadable });
   const preview = yield* previewSource(context, origin);
   const table = yield* context.loader.table(schemaOf(sourceSettings).parse(origin));
   const { key: guessedKey, value, eventTime, arrivalTime, partition } = guessSource(table);
-  const source = stated({ file, eventTime, arrivalTime, partition, ...request.source });
-  const key = request.key === undefined ? guessedKey : (request.key ?? undefined);
+  const has = (field: unknown): boolean => typeof field === 'string' && table.reader(field) !== undefined;
+  const kept = request.before && { decimalMark, skipUnreadable, ...keptSettings(request.before.source, has) };
+  const source = stated({ file, eventTime, arrivalTime, partition, ...kept, ...request.source });
+  const keptKey = request.before?.key === null || has(request.before?.key) ? request.before?.key : undefined;
+  const key = [request.key, keptKey, guessedKey].find((each) => each !== undefined) ?? undefined;
   const known = { ...preview, format: table.file?.format, source, key, notes: [] };
   if (source.eventTime === undefined) {
     const message = `No field looks like a time. Choose the event time from ${list(table.fields.map(quote), 'or', 12)}.`;
@@ -69,6 +75,22 @@ export function* previewImport(
     if (error instanceof BadInput) return { ...known, problem: error.problem };
     throw error;
   }
+}
+
+/** Of a source's settings, those that apply to rows with these fields. One that it had left out stays out. */
+function keptSettings(
+  before: Record<string, unknown>,
+  has: (field: unknown) => boolean,
+): Record<string, unknown> {
+  const { eventTime, arrivalTime = null, partition = null, partitions, timeFormat, timeZone } = before;
+  if (!has(eventTime)) return { timeZone };
+  return {
+    eventTime,
+    timeFormat,
+    timeZone,
+    ...((arrivalTime === null || has(arrivalTime)) && { arrivalTime }),
+    ...((partition === null || has(partition)) && { partition, partitions }),
+  };
 }
 
 const profileIn = memo(profileDisorder);

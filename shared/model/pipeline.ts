@@ -29,7 +29,7 @@ export interface Pipeline {
 }
 
 export function emptyPipeline(): Pipeline {
-  return { version: FORMAT_VERSION, name: 'Untitled', nodes: [], edges: [] };
+  return { version: FORMAT_VERSION, nodes: [], edges: [] };
 }
 
 export function nameOf(node: PipelineNode): string {

@@ -4,6 +4,7 @@ import type { Progress } from '../base/work';
 import type { Agreement } from '../export/flink/agreement';
 import type { Pipeline } from '../model/pipeline';
 import type { JobName, JobParams, JobResult } from './jobs';
+import type { CourseProgress, ProgressNote } from './lesson-progress';
 import type { QueryName, QueryParams, QueryResult } from './queries';
 
 /** What a call that depends on the user's input gives. Only Tidemark's own faults reject. */
@@ -36,6 +37,8 @@ export interface OpenDocument {
   path?: string;
   /** Whether it holds work that its file does not. */
   unsaved: boolean;
+  /** Stands for what its file held when it was read or last saved. */
+  revision?: string;
 }
 
 export interface Startup {
@@ -55,7 +58,7 @@ export interface Draft {
 }
 
 export interface FileRequest {
-  mode: 'open' | 'save';
+  mode: 'open' | 'save' | 'folder';
   title: string;
   /** Without dots; empty for any file. */
   extensions: string[];
@@ -83,20 +86,28 @@ export interface HostApi {
    * another program wrote the file since it was read, unless `overwrite` is set.
    */
   save(document: OpenDocument, path: string, overwrite?: boolean): Promise<Outcome<OpenDocument>>;
-  /** Whether another program wrote `path` since it was opened or saved here. Worth asking on regaining focus. */
-  changedOnDisk(path: string): Promise<boolean>;
+  /** Whether `path` holds something else than `revision`, by default the one last read or saved here. */
+  changedOnDisk(path: string, revision?: string): Promise<boolean>;
+  /** How a pipeline in the file `to` must name the event files that one in `from` names so. */
+  relocate(files: string[], from: string | undefined, to: string | undefined): Promise<string[]>;
+  /** Changes when one of the event files that a pipeline in `path` names does. */
+  versionOfFiles(files: string[], path: string | undefined): Promise<string>;
   /**
    * Called after every edit. Unsaved work is kept where it survives a crash; a saved document clears it.
    * A window has one draft, so ask before putting another document in the place of an unsaved one.
    */
   keepDraft(document: OpenDocument): Promise<void>;
+  /** Unsaved work that no window of this host has open, the latest first. */
+  drafts(): Promise<Draft[]>;
   openDraft(id: string): Promise<Outcome<OpenDocument>>;
   discardDraft(id: string): Promise<void>;
   recentFiles(): Promise<string[]>;
 
-  /** A small store that outlasts the window, for lesson progress and the like. Undefined until written. */
+  /** A small store that outlasts the window. Undefined until written. */
   readSetting(name: string): Promise<Value | undefined>;
   writeSetting(name: string, value: Value): Promise<void>;
+  /** What every window has done in the lessons, after adding `note` to it. */
+  lessonProgress(note?: ProgressNote): Promise<CourseProgress>;
 
   /** The native dialog; desktop only. In a browser the renderer shows its own, from `listFolder`. */
   pickFile(request: FileRequest): Promise<string | undefined>;

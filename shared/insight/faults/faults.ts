@@ -17,7 +17,7 @@ export function crashFault(at: number, downFor: number, parallelism?: number): F
   return parallelism === undefined ? fault : { ...fault, parallelism };
 }
 
-function faultsIn(pipeline: Pipeline): readonly unknown[] {
+export function faultsIn(pipeline: Pipeline): readonly unknown[] {
   const faults = valueAt(pipeline, ['run', 'faults']);
   return Array.isArray(faults) ? faults : [];
 }

@@ -1,0 +1,132 @@
+import { expect, test } from './fixtures';
+import { screenOf } from './screen';
+
+test.use({ viewport: { width: 1440, height: 900 } });
+
+/** The screen, with what these tests do in the lesson on watermarks. */
+function readerAt(page) {
+  const screen = screenOf(page);
+  const { button, tab, node, field } = screen;
+  const openLesson = async (title) => {
+    await screen.scrubber.waitFor();
+    await button('Lessons').click();
+    await button(new RegExp(title)).click();
+    await page.getByRole('heading', { name: new RegExp(`\\d\\. ${title}`) }).waitFor();
+  };
+  return {
+    ...screen,
+    openLesson,
+    lesson: page.getByRole('region', { name: 'Lesson' }),
+    async openSandbox() {
+      await openLesson('Watermarks');
+      await tab('Sandbox');
+      await page.getByLabel('Not met').first().waitFor();
+    },
+    async setDelay(delay) {
+      await expect(async () => {
+        await node('watermark').click();
+        await field('Delay').fill(delay, { timeout: 1000 });
+      }).toPass();
+      await expect(node('watermark')).toContainText(`${delay} delay`);
+    },
+  };
+}
+
+test("a lesson's pipeline that was made the reader's own is asked about, and has a draft", async ({
+  app,
+  page,
+}) => {
+  const { openLesson, dropFile, button, question, field, tab } = readerAt(page);
+  await app.open();
+  await openLesson('Two clocks');
+  await dropFile('mine.csv', 'ts,k\n2026-01-01T12:00:01Z,a\n2026-01-01T12:00:02Z,a\n');
+  await button(/^Use in/).click();
+  await button('Close the lessons').click();
+  await tab('Settings');
+  await field('Name of the pipeline').fill('Mine');
+  await button('Lessons').click();
+  await button(/Watermarks/).click();
+  await expect(question).toContainText('“Mine”');
+  await button('Cancel').click();
+  await expect(button(/Watermarks/)).toBeVisible();
+  await app.crash();
+  await app.open();
+  await expect(button('File: Mine')).toBeVisible();
+});
+
+test('cancelling the question leaves the lesson where it was', async ({ app, page }) => {
+  const { openLesson, setDelay, button, question, lesson, node, tab } = readerAt(page);
+  await app.open();
+  await openLesson('Watermarks');
+  await setDelay('17s');
+  await expect(lesson).toContainText('The pipeline was edited');
+  for (const leave of [() => button('Next').click(), () => tab('Map'), () => tab('Sandbox')]) {
+    await leave();
+    await question.getByRole('button', { name: 'Cancel' }).click();
+    await expect(lesson).toContainText('Step 1 of');
+  }
+  await button('Next').click();
+  await button('Save').click();
+  await page
+    .getByRole('dialog', { name: 'Save the pipeline' })
+    .getByRole('button', { name: 'Cancel' })
+    .click();
+  await expect(lesson).toContainText('Step 1 of');
+  await expect(node('watermark')).toContainText('17s delay');
+  await button('Next').click();
+  await button("Don't save").click();
+  await expect(lesson).toContainText('2 of');
+});
+
+test('an attempt outlasts a closed panel, a solution, Reset, the gist and a reload', async ({
+  app,
+  page,
+}) => {
+  const { openSandbox, openLesson, setDelay, button, node, tab, toast, fileState } = readerAt(page);
+  const delay = (text) => expect(node('watermark')).toContainText(`${text} delay`);
+  await app.open();
+  await openSandbox();
+  await button('Close the lessons').click();
+  await setDelay('17s');
+  await openLesson('Watermarks');
+  await expect(fileState).toHaveText('Kept with the lesson');
+
+  for (const back of ['Back to my attempt', 'Reset']) {
+    await button('Hint').click();
+    await button('Show a solution').click();
+    await expect(page.getByRole('status', { name: 'Verdict' })).toContainText('one solution');
+    await button(back).click();
+    if (back === 'Reset') await button('Undo this').click();
+    await delay('17s');
+  }
+  await tab('Gist');
+  await expect(toast).toContainText('kept in the Sandbox of lesson 3');
+  await tab('Sandbox');
+  await delay('17s');
+  await page.reload();
+  await delay('17s');
+  await button('All lessons').click();
+  await expect(button(/Watermarks/).getByLabel('Solved')).toHaveCount(0);
+});
+
+test("two tabs add to one progress, and neither overwrites the other's attempt", async ({ app, page }) => {
+  await app.open();
+  const [first, second] = [readerAt(page), readerAt(await app.newTab())];
+  await second.openSandbox();
+  await first.openSandbox();
+  await first.setDelay('9s');
+  await expect(first.lesson).toContainText('Solved');
+  await second.setDelay('17s');
+  await expect(second.toast).toContainText('Another window has changed your attempt');
+  await second.button('All lessons').click();
+  await second.button(/Two clocks/).click();
+  await second.button("Don't save").click();
+  await second.button('Next').click();
+
+  await app.open();
+  await first.button('Lessons').click();
+  await expect(first.button(/Watermarks/).getByLabel('Solved')).toBeVisible();
+  await first.button(/Watermarks/).click();
+  await first.tab('Sandbox');
+  await expect(first.node('watermark')).toContainText('9s delay');
+});

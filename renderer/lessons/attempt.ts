@@ -1,0 +1,56 @@
+import type { Challenge, Lesson } from '../../shared/lessons/lesson';
+import type { Pipeline } from '../../shared/model/pipeline';
+import { isSameAttempt } from '../../shared/protocol/lesson-progress';
+import { markKept, useDocument } from '../state/document';
+import { tellProblem } from '../ui/Toasts';
+import { COURSE } from './course';
+import { progressOf, syncProgress } from './progress';
+
+/** The open document as the reader's attempt at a challenge. It counts as unsaved until the host has kept it. */
+export class Attempt {
+  readonly #opening = useDocument.getState().opening;
+  /** What the host has kept, as far as this window knows. */
+  #basis: Pipeline | undefined;
+  #keeping: Promise<void> = Promise.resolve();
+  #overtaken = false;
+
+  constructor(
+    readonly lesson: Lesson,
+    readonly challenge: Challenge,
+  ) {
+    this.#basis = this.#kept;
+  }
+
+  get #kept(): Pipeline | undefined {
+    return progressOf(this.lesson).work[this.challenge.title];
+  }
+
+  /** Saved to a file, it is the reader's own. */
+  get #isOpen(): boolean {
+    const { opening, path } = useDocument.getState();
+    return opening === this.#opening && path === undefined;
+  }
+
+  keep(): Promise<void> {
+    const write = (): Promise<void> => this.#write();
+    return (this.#keeping = this.#keeping.then(write, write));
+  }
+
+  async #write(): Promise<void> {
+    const { pipeline: attempt, saved } = useDocument.getState();
+    if (!this.#isOpen || this.#overtaken || attempt === saved) return;
+    await syncProgress({
+      lesson: this.lesson.id,
+      challenge: this.challenge.title,
+      attempt,
+      basis: this.#basis,
+    });
+    this.#overtaken = !isSameAttempt(this.#kept, attempt);
+    if (this.#overtaken) {
+      const message = 'Another window has changed your attempt at this challenge, and its version is kept.';
+      return tellProblem({ message: `${message} To keep this one too, use Save as mine.` });
+    }
+    this.#basis = attempt;
+    if (this.#isOpen) markKept(attempt, `the Sandbox of lesson ${COURSE.indexOf(this.lesson) + 1}`);
+  }
+}

@@ -1,0 +1,67 @@
+import { asNumber, readField } from '../../shared/base/values';
+import { count } from '../../shared/base/words';
+import { unitOfMagnitude } from '../../shared/input/time/units';
+import { withReading } from '../../shared/model/feeding';
+import { nameOf, type PipelineNode } from '../../shared/model/pipeline';
+import { overwrite } from '../files/gate';
+import { fileName } from '../files/paths';
+import { chooseEvents } from '../import/importing';
+import { useChecked } from '../state/checked';
+import { useDocument } from '../state/document';
+import { textOf } from './scope';
+
+export const ORIGINS = { file: 'File', events: 'Rows', generate: 'Generator' };
+type Origin = keyof typeof ORIGINS;
+
+type Reading = Record<string, unknown>;
+
+export function originOf({ events, generate }: Reading): Origin {
+  return events !== undefined ? 'events' : generate !== undefined ? 'generate' : 'file';
+}
+
+function describeOrigin(source: Reading): string {
+  if (Array.isArray(source.events)) return `its ${count(source.events.length, 'row')}`;
+  return source.generate === undefined ? fileName(textOf(source.file)) || 'its file' : 'its generator';
+}
+
+/** The source as it last was with that origin. Undo has every such version, with its paths kept right. */
+function lastWith(id: string, origin: Origin): Reading | undefined {
+  return useDocument.temporal
+    .getState()
+    .pastStates.flatMap(({ pipeline }) => pipeline!.nodes.find((node) => node.id === id) ?? [])
+    .findLast((node) => node.type === 'source' && node[origin] !== undefined);
+}
+
+/** Inline rows to start from: the first of those that the source has now. */
+function firstRows(node: PipelineNode): Reading {
+  const events = useChecked.getState().previews.get(node.id)?.sample ?? [];
+  const timed = { eventTime: 'ts', arrivalTime: 'at' };
+  if (events.length === 0) return { events: [{ ts: 0, at: 0, key: 'A' }], ...timed };
+  if (node.generate !== undefined) return { events, ...timed };
+  // A file's numbers get their unit from their size, but inline ones are milliseconds unless told.
+  const time = asNumber(readField(events[0]!, textOf(node.eventTime)) ?? null) ?? 0;
+  const unit = unitOfMagnitude(Math.abs(time));
+  const keepsFormat = (node.timeFormat ?? 'auto') !== 'auto' || unit === 'milliseconds';
+  return {
+    ...node,
+    file: undefined,
+    decimalMark: undefined,
+    events,
+    ...(!keepsFormat && { timeFormat: unit }),
+  };
+}
+
+/** Going back to an origin brings back what the source had there. */
+export function switchOrigin(node: PipelineNode, origin: Origin): void {
+  const earlier = lastWith(node.id, origin);
+  if (origin === 'file' && !earlier) return void chooseEvents(node.id);
+  const next = earlier ?? (origin === 'events' ? firstRows(node) : { generate: {} });
+  const now = earlier
+    ? `${describeOrigin(next)} again`
+    : Array.isArray(next.events)
+      ? `${count(next.events.length, 'row')} to edit`
+      : 'a generator';
+  overwrite(`${nameOf(node)} has ${now}, in place of ${describeOrigin(node)}.`, (pipeline) =>
+    withReading(pipeline, node.id, next),
+  );
+}

@@ -1,0 +1,27 @@
+import type { Cursor, Place } from '../../shared/replay/cursor';
+import type { Ticket } from '../../shared/protocol/host';
+import { host } from './host';
+import { useView } from './view';
+
+/**
+ * Where the user last put the cursor. Each rerun starts from this, not from where the run before it
+ * left the cursor: a half-typed edit may give a run in which that place does not exist.
+ */
+let anchor: { place: Promise<Place | undefined>; cursor: Cursor } | undefined;
+
+/** The user's place in the shown run. Ask before the next run can push that one out of the host. */
+export function placeIn(shown: Ticket | undefined): Promise<Place | undefined> {
+  const { frame, mark } = useView.getState();
+  if (shown === undefined) return Promise.resolve((anchor = undefined));
+  if (anchor?.cursor.frame === frame && anchor.cursor.mark === mark) return anchor.place;
+  const earlier = anchor?.place;
+  const place = host.query(shown, 'placeOf', { frame, mark }).then((found) => found ?? earlier);
+  anchor = { place, cursor: { frame, mark } };
+  return place;
+}
+
+/** Moves the cursor to where a new run has the user's place. */
+export function restoreCursor(cursor: Cursor): void {
+  if (anchor) anchor.cursor = cursor;
+  useView.setState(cursor);
+}
