@@ -1,8 +1,29 @@
-import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, lstatSync, mkdirSync, readdirSync, statSync, symlinkSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { execFileSync, spawnSync } from 'node:child_process';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
+import { basename } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
 import { scratch } from '../testing/scratch';
 import { writeAtomically, writeFolder } from './disk';
+import { temporaryIn } from './temporaries';
+
+/** The error codes that the next renames fail with. */
+const refusals = await vi.hoisted(async () => {
+  const { default: fs } = await import('node:fs');
+  const { rename } = fs;
+  const codes = [];
+  fs.rename = (from, to, done) =>
+    codes.length > 0 ? done(Object.assign(new Error(), { code: codes.shift() })) : rename(from, to, done);
+  return codes;
+});
 
 // Windows has no modes, and symbolic links need a privilege there.
 const posix = test.skipIf(process.platform === 'win32');
@@ -24,6 +45,30 @@ describe('writeAtomically', () => {
     symlinkSync('later.json', files.path('link.json'));
     await writeAtomically(files.path('link.json'), 'new');
     expect(files.read('later.json')).toBe('new');
+  });
+
+  test('tries a rename again while another program holds the file, and for no other cause', async () => {
+    const files = scratch();
+    const path = files.write('job.json', 'old');
+    refusals.push('EPERM', 'EBUSY', 'EACCES');
+    await writeAtomically(path, 'new');
+    expect([files.read('job.json'), refusals]).toEqual(['new', []]);
+    refusals.push('ENOSPC');
+    await expect(writeAtomically(path, 'newer')).rejects.toThrow('is as it was. The disk is full.');
+    expect([files.read('job.json'), readdirSync(files.folder)]).toEqual(['new', ['job.json']]);
+  });
+
+  test("sweeps what dead writers left, and not a live one's or the user's own", async () => {
+    const files = scratch();
+    const live = basename(temporaryIn(files.folder));
+    const dead = live.replace(`-${process.pid}-`, `-${spawnSync(process.execPath, ['--version']).pid}-`);
+    const elsewhere = dead.replace(/-\w{8}-/, '-00000000-');
+    const abandoned = ['.tidemark-11111111-1-0123456789ab.tmp', '.tidemark-0123456789ab.tmp'];
+    const own = ['notes.tmp', '.tidemark-notes.tmp', `${dead}.kept`];
+    for (const name of [live, dead, elsewhere]) files.write(name, '');
+    for (const name of [...abandoned, ...own]) utimesSync(files.write(name, ''), 0, 0);
+    await writeAtomically(files.path('job.json'), 'new');
+    expect(readdirSync(files.folder).sort()).toEqual([live, elsewhere, ...own, 'job.json'].sort());
   });
 
   posix('replaces nothing but a file', async () => {

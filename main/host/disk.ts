@@ -1,8 +1,10 @@
-import { randomBytes } from 'node:crypto';
-import { access, constants, mkdir, open, readlink, realpath, rename, rm, stat } from 'node:fs/promises';
+import { access, constants, mkdir, open, readlink, realpath, rm, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import stubborn from 'stubborn-fs';
+import { SECOND } from '../../shared/base/duration';
 import { BadInput } from '../../shared/base/problem';
 import { quote } from '../../shared/base/words';
+import { sweepTemporaries, temporaryIn } from './temporaries';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'There is no such file or folder.',
@@ -50,7 +52,8 @@ export function writeAtomically(path: string, content: string | Uint8Array): Pro
     const target = await followLinks(resolve(path));
     // Renaming would get past a file that its owner made read-only.
     if (old) await access(target, constants.W_OK);
-    const temporary = join(dirname(target), `.tidemark-${randomBytes(6).toString('hex')}.tmp`);
+    await sweepTemporaries(dirname(target));
+    const temporary = temporaryIn(dirname(target));
     const file = await open(temporary, 'wx', old?.mode);
     try {
       if (old) {
@@ -61,10 +64,12 @@ export function writeAtomically(path: string, content: string | Uint8Array): Pro
       await file.writeFile(content);
       await file.sync();
       await file.close();
-      await rename(temporary, target);
+      // Windows refuses while a virus scanner or an indexer has either file open.
+      await stubborn.retry.rename({ timeout: 5 * SECOND })(temporary, target);
     } catch (error) {
       await file.close().catch(() => {});
-      await rm(temporary, { force: true });
+      // If this fails too, a later sweep takes the file, and the first error is the one to tell.
+      await rm(temporary, { force: true }).catch(() => {});
       throw error;
     }
   });
