@@ -47,6 +47,7 @@ export default defineConfig(({ mode }) => ({
             cli: here('main/cli/main.ts'),
             app: here('main/electron/main.ts'),
             worker: here('main/host/worker.ts'),
+            'maven-keeper': here('main/flink/maven-keeper.ts'),
           },
           // Native add-ons that `ws` uses if they happen to be there.
           external: ['bufferutil', 'utf-8-validate'],

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 
-const probe = new URL('peak-memory.mjs', import.meta.url).href;
+export const probe = new URL('peak-memory.mjs', import.meta.url).href;
 
 /** Runs a Node script as a process of its own, from its start to its end. */
 export function measure(script, ...args) {
@@ -11,9 +11,11 @@ export function measure(script, ...args) {
   });
   const seconds = (performance.now() - started) / 1000;
   if (status !== 0) throw new Error(`${script} ended with status ${status}.`);
+  // One line for each of its processes.
+  const peaks = output[3].toString().trim().split('\n');
   return {
     seconds,
-    megabytes: Number(output[3].toString()) / 1024,
+    megabytes: peaks.reduce((sum, peak) => sum + Number(peak), 0) / 1024,
     printed: JSON.parse(output[1].toString()),
   };
 }

@@ -6,6 +6,6 @@ import { readFileSync, writeSync } from 'node:fs';
 const peak = () =>
   process.platform === 'linux'
     ? /VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1]
-    : String(process.resourceUsage().maxRSS);
+    : process.resourceUsage().maxRSS;
 
-process.on('exit', () => writeSync(3, peak()));
+process.on('exit', () => writeSync(3, `${peak()}\n`));

@@ -1,20 +1,28 @@
 // Drives the app's worker as the screen does, and prints how long each answer took, in milliseconds.
 // Usage: node bench/session.mjs PIPELINE
 
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Worker } from 'node:worker_threads';
+import { deserialize, serialize } from 'node:v8';
 import { createBirpc } from 'birpc';
 import { cli } from '../scripts/built.mjs';
-import { median } from './measure.mjs';
+import { median, probe } from './measure.mjs';
 
 const path = process.argv[2];
 const pipeline = JSON.parse(readFileSync(path, 'utf8'));
-const worker = new Worker(join(dirname(cli), 'worker.js'));
+// The worker inherits the memory probe, and tells its peak on the same descriptor.
+const worker = fork(join(dirname(cli), 'worker.js'), {
+  serialization: 'advanced',
+  stdio: ['ignore', 'ignore', 'inherit', ...(process.execArgv.includes(probe) ? [3] : []), 'ipc'],
+});
 const host = createBirpc(
   { progress() {} },
   {
-    post: (message) => worker.postMessage(message),
+    serialize,
+    deserialize,
+    post: (message) => worker.send(message),
     on: (listener) => worker.on('message', listener),
     timeout: -1,
   },
@@ -61,4 +69,5 @@ times.pan = await timed(100, (turn) =>
 );
 times.why = await timed(400, (turn) => ask('explain', { frame: anywhere(turn) }));
 console.log(JSON.stringify(times));
-await worker.terminate();
+worker.disconnect();
+await once(worker, 'exit');

@@ -22,7 +22,7 @@ export async function verify(
   { files, notes, replay }: FlinkProject & { replay: Run },
   { folder: given, onProgress, signal }: Verification,
 ): Promise<Agreement> {
-  await requireJava();
+  await requireJava(signal);
   const folder = given ?? (await mkdtemp(join(tmpdir(), 'tidemark-flink-')));
   const report = join(folder, 'target', 'replay.jsonl');
   try {

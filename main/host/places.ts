@@ -13,12 +13,14 @@ export function homeFolder(): string {
 
 // Once built, this code is in some chunk directly under dist/main.
 const dist = dirname(dirname(fileURLToPath(import.meta.url)));
+// A packaged app keeps its child processes beside its archive, where plain Node can load them.
+const unpacked = dist.replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked');
 
 /** The parts of the build that are started or served by their paths. */
 export const built = {
   app: join(dist, 'main', 'app.js'),
-  // A packaged app keeps the worker beside its archive, where plain Node can load it.
-  worker: join(dist.replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked'), 'main', 'worker.js'),
+  worker: join(unpacked, 'main', 'worker.js'),
+  mavenKeeper: join(unpacked, 'main', 'maven-keeper.js'),
   preload: join(dist, 'preload', 'preload.cjs'),
   renderer: join(dist, 'renderer'),
 };

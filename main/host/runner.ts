@@ -1,8 +1,11 @@
+import { fork } from 'node:child_process';
 import { totalmem } from 'node:os';
-import { Worker } from 'node:worker_threads';
+import { deserialize, serialize } from 'node:v8';
 import { createBirpc } from 'birpc';
 import { refusal, type HostApi, type Outcome, type RendererApi } from '../../shared/protocol/host';
-import { errorCode } from './disk';
+
+/** In megabytes. Electron's whole heap, young objects too, must fit in 4 GB. */
+const LARGEST_HEAP = 3584;
 
 export type RunApi = Pick<HostApi, 'run' | 'query' | 'job' | 'verify' | 'cancel'>;
 
@@ -13,23 +16,26 @@ export interface WorkerApi extends RunApi {
 export interface RunnerOptions {
   script: string;
   progress: RendererApi['progress'];
-  /** Past this the thread dies by itself, before the system would end the whole app. */
+  /** Past this the worker dies by itself, before the whole system runs short. */
   heapMegabytes?: number;
-  /** How long a thread may stay deaf to a cancellation before it is replaced, in milliseconds. */
+  /** How long a worker may stay deaf to a cancellation before it is replaced, in milliseconds. */
   patience?: number;
 }
 
-interface Thread {
+interface Worker {
   api: WorkerApi;
   end(cause: string): void;
 }
 
-/** Fails the calls that a thread had open when it ended. */
-class ThreadEnded extends Error {}
+/** Fails the calls that a worker had open when it ended. */
+class WorkerEnded extends Error {}
 
-/** The host's end of the worker thread. A thread that dies is replaced at the next call. */
+/**
+ * The host's end of the worker. One that dies is replaced at the next call.
+ * It is a process, since a thread that runs out of memory can abort its host.
+ */
 export class Runner {
-  #thread: Thread | undefined;
+  #worker: Worker | undefined;
 
   constructor(private readonly options: RunnerOptions) {}
 
@@ -48,62 +54,79 @@ export class Runner {
       this.start()
         .api.verify(...args)
         .catch(refuseIfEnded),
-    query: async (...args) => this.#thread?.api.query(...args).catch(ignoreIfEnded),
+    query: async (...args) => this.#worker?.api.query(...args).catch(ignoreIfEnded),
     cancel: async (ticket) => {
       await this.#replaceIfStuck();
-      await this.#thread?.api.cancel(ticket).catch(ignoreIfEnded);
+      await this.#worker?.api.cancel(ticket).catch(ignoreIfEnded);
     },
   };
 
-  start(): Thread {
-    return (this.#thread ??= this.#spawn());
+  start(): Worker {
+    return (this.#worker ??= this.#spawn());
   }
 
   stop(): void {
-    this.#thread?.end('The run was stopped.');
+    this.#worker?.end('The run was stopped.');
   }
 
-  #spawn(): Thread {
-    const { script, progress, heapMegabytes = Math.max(2048, totalmem() / 2 ** 21) } = this.options;
-    const worker = new Worker(script, { resourceLimits: { maxOldGenerationSizeMb: heapMegabytes } });
+  #spawn(): Worker {
+    const halfOfMemory = Math.max(2048, Math.round(totalmem() / 2 ** 21));
+    const { script, progress, heapMegabytes = Math.min(halfOfMemory, LARGEST_HEAP) } = this.options;
+    const child = fork(script, {
+      execArgv: [`--max-old-space-size=${heapMegabytes}`],
+      serialization: 'advanced',
+      stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
+    });
     const rpc = createBirpc<WorkerApi, Pick<RendererApi, 'progress'>>(
       { progress },
       {
-        post: (message) => worker.postMessage(message),
-        on: (listener) => worker.on('message', listener),
+        serialize,
+        deserialize,
+        // Only a dead worker fails to take a message, and its end says why.
+        post: (message: Buffer) => child.send(message, () => {}),
+        on: (listener) => void child.on('message', listener),
         timeout: -1,
       },
     );
     const end = (cause: string): void => {
-      if (this.#thread === thread) this.#thread = undefined;
-      rpc.$close(new ThreadEnded(`${cause} Your pipeline is unharmed, and the next edit runs it again.`));
-      void worker.terminate();
+      if (this.#worker === worker) this.#worker = undefined;
+      rpc.$close(new WorkerEnded(`${cause} Your pipeline is unharmed, and the next edit runs it again.`));
+      child.kill('SIGKILL');
     };
-    const thread = { api: rpc as unknown as WorkerApi, end };
-    worker.on('error', (error: Error) => {
-      end(
-        errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY'
-          ? 'The run used up its memory. Try fewer rows, or windows that overlap less.'
-          : `The run stopped on a fault of Tidemark's own (${error.message}).`,
-      );
+    const worker = { api: rpc as unknown as WorkerApi, end };
+    let lastWords = '';
+    child.stderr?.on('data', (text: Buffer) => (lastWords = (lastWords + text.toString()).slice(-20_000)));
+    child.on('error', (error) => end(`The run could not be started (${error.message}).`));
+    child.on('close', (_status, signal) => {
+      if (lastWords) console.error(lastWords.trim());
+      end(causeOfDeath(lastWords, signal));
     });
-    worker.on('exit', () => end('The run stopped unexpectedly.'));
-    return thread;
+    return worker;
   }
 
-  /** Work is cancelled at its next pause, so work that never pauses takes its thread with it. */
+  /** Work is cancelled at its next pause, so work that never pauses takes its worker with it. */
   async #replaceIfStuck(): Promise<void> {
-    const thread = this.#thread;
-    if (!thread) return;
-    const giveUp = (): void => thread.end('The run stopped responding.');
+    const worker = this.#worker;
+    if (!worker) return;
+    const giveUp = (): void => worker.end('The run stopped responding.');
     const timer = setTimeout(giveUp, this.options.patience ?? 15_000);
-    await thread.api.ping().catch(ignoreIfEnded);
+    await worker.api.ping().catch(ignoreIfEnded);
     clearTimeout(timer);
   }
 }
 
+function causeOfDeath(lastWords: string, signal: NodeJS.Signals | null): string {
+  const advice = 'Try fewer rows, or windows that overlap less.';
+  if (/out of memory|allocation failed|invalid size/i.test(lastWords)) {
+    return `The run used up its memory. ${advice}`;
+  }
+  if (signal === 'SIGKILL') return `The system ended the run, perhaps for want of memory. ${advice}`;
+  const fault = /^\w*Error\b.*?: (.+)/m.exec(lastWords)?.[1];
+  return fault ? `The run stopped on a fault of Tidemark's own (${fault}).` : 'The run stopped unexpectedly.';
+}
+
 function refuseIfEnded(error: unknown): Outcome<never> {
-  if (error instanceof ThreadEnded) return refusal({ message: error.message });
+  if (error instanceof WorkerEnded) return refusal({ message: error.message });
   throw error;
 }
 

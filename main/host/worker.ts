@@ -1,6 +1,7 @@
-// The worker thread: it runs pipelines, holds their traces and answers queries on them.
+// The worker process: it runs pipelines, holds their traces and answers queries on them.
 
-import { parentPort } from 'node:worker_threads';
+import { deserialize, Serializer } from 'node:v8';
+import { Worker } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import type { Progress } from '../../shared/base/work';
 import { runPipeline } from '../../shared/engine/run';
@@ -56,8 +57,9 @@ const api: WorkerApi = {
     const stop = new AbortController();
     verifying.set(ticket, stop);
     const onProgress = (progress: Progress): void => void host.progress(ticket, progress);
-    const outcome = await outcomeOf(() => verify(project.value, { onProgress, signal: stop.signal }));
-    verifying.delete(ticket);
+    const outcome = await outcomeOf(() => verify(project.value, { onProgress, signal: stop.signal })).finally(
+      () => verifying.delete(ticket),
+    );
     return stop.signal.aborted ? { status: 'cancelled' } : outcome;
   },
 
@@ -68,10 +70,24 @@ const api: WorkerApi = {
   ping: async () => {},
 };
 
+/** `v8.serialize` would make typed arrays views of the whole message, which would then go on to the page. */
+function serialize(message: unknown): Buffer {
+  const serializer = new Serializer();
+  serializer.writeHeader();
+  serializer.writeValue(message);
+  return serializer.releaseBuffer();
+}
+
 const host = createBirpc<Pick<RendererApi, 'progress'>, WorkerApi>(api, {
-  post: (message) => parentPort!.postMessage(message),
-  on: (listener) => parentPort!.on('message', listener),
+  serialize,
+  deserialize,
+  post: (message: Buffer) => process.send!(message),
+  on: (listener) => process.on('message', listener),
   eventNames: ['progress'],
-  // An answer that cannot be sent fails its own call, not the thread.
+  // An answer that cannot be sent fails its own call, not the worker.
   onGeneralError: () => true,
 });
+
+// A busy worker would outlive a host that was killed, so a thread of its own keeps watch.
+const watch = `setInterval(() => process.ppid === ${process.ppid} || process.kill(process.pid, 'SIGKILL'), 1000)`;
+new Worker(watch, { eval: true, execArgv: [] }).unref();
