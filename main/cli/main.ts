@@ -35,6 +35,14 @@ function commandsFor(first = ''): string[] {
   throw new BadInput({ message: `${quote(first)} is neither a command nor a file.${hint}` });
 }
 
+function reportFault(error: unknown): void {
+  console.error("tidemark: This is a fault of Tidemark's own. Please report it.\n", error);
+  process.exitCode = OWN_FAULT;
+}
+
+// Failed promises come here too. A server goes on, so that its pages can still save.
+process.on('uncaughtException', reportFault);
+
 try {
   for (const name of commandsFor(process.argv[2])) {
     const { command } = await COMMANDS[name]!();
@@ -48,7 +56,6 @@ try {
     complain(error.message);
     process.exitCode = BAD_INPUT;
   } else {
-    console.error("tidemark: This is a fault of Tidemark's own. Please report it.\n", error);
-    process.exitCode = OWN_FAULT;
+    reportFault(error);
   }
 }
