@@ -1,10 +1,16 @@
 import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { app, Menu, protocol, session } from 'electron';
 import { rendererPage } from '../host/pages';
 import { built, homeFolder } from '../host/places';
 import { Workspace } from '../host/workspace';
+import { reportFault } from './faults';
 import { menuTemplate } from './menu';
 import { AppWindow, SCHEME } from './window';
+
+// Electron would only log a failed promise, where no user looks.
+process.on('unhandledRejection', reportFault);
+process.on('uncaughtException', reportFault);
 
 const workspace = new Workspace(homeFolder(), fileArgument());
 let window: AppWindow | undefined;
@@ -12,7 +18,8 @@ let window: AppWindow | undefined;
 /** Unpackaged, the script comes before the user's arguments. */
 function fileArgument(): string | undefined {
   const file = process.argv.slice(1).filter((argument) => !argument.startsWith('-'))[app.isPackaged ? 0 : 1];
-  return file === undefined ? undefined : resolve(file);
+  // A Linux desktop may pass a URL.
+  return file && (file.startsWith('file:///') ? fileURLToPath(file) : resolve(file));
 }
 
 /** Brings the window to the front, opening one if there is none, with `file` in it. */
@@ -51,7 +58,9 @@ app.setPath('userData', join(workspace.home, 'electron'));
 
 // The file goes along explicitly: Chromium reorders a second instance's arguments.
 if (app.requestSingleInstanceLock({ file: workspace.current })) {
-  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
+  // The page fetches its own font, to put it in an exported picture.
+  const privileges = { standard: true, secure: true, supportFetchAPI: true };
+  protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges }]);
   app.on('second-instance', (_event, _argv, _folder, data) => show((data as { file?: string } | null)?.file));
   // On macOS this may come before the app is ready.
   app.on('open-file', (event, file) => {

@@ -1,13 +1,19 @@
 import { randomUUID } from 'node:crypto';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { BrowserWindow, clipboard, dialog, nativeTheme } from 'electron';
-import type { FileRequest, MenuCommand } from '../../shared/protocol/host';
+import { MINUTE } from '../../shared/base/duration';
+import type { MenuCommand } from '../../shared/protocol/host';
 import { Host, type Connection, type Shell } from '../host/host';
 import { built } from '../host/places';
 import type { Workspace } from '../host/workspace';
 import { CHANNEL } from './channel';
+import { reportFault } from './faults';
+import { pickFile } from './pick-file';
 
 export const SCHEME = 'tidemark';
 const ADDRESS = `${SCHEME}://app/`;
+/** Chromium's code for a load that a reload or a close cut short. */
+const LOAD_ABORTED = -3;
 
 /** The sandboxed window, wired to its host. */
 export class AppWindow {
@@ -22,6 +28,7 @@ export class AppWindow {
     webPreferences: { preload: built.preload, sandbox: true, contextIsolation: true, spellcheck: false },
   });
   #connection: Connection | undefined;
+  #lastDeath = -Infinity;
 
   constructor(
     private readonly workspace: Workspace,
@@ -30,7 +37,7 @@ export class AppWindow {
     const page = this.#window.webContents;
     const shell: Shell = {
       name: 'desktop',
-      pickFile: (request) => this.#pickFile(request),
+      pickFile: (request) => pickFile(this.#window, request),
       copyText: async (text) => clipboard.writeText(text),
     };
     const host = new Host(workspace, shell, randomUUID());
@@ -52,12 +59,18 @@ export class AppWindow {
       if (event.url !== ADDRESS) event.preventDefault();
     });
     page.setWindowOpenHandler(() => ({ action: 'deny' }));
-    // Closing loses nothing, as the draft comes back at the next start.
-    page.on('will-prevent-unload', (event) => event.preventDefault());
+    // The page objects, to a close, a quit or a reload, only while its work is in no file or draft.
+    page.on('will-prevent-unload', (event) => {
+      if (this.#mayLeave()) event.preventDefault();
+    });
     page.on('render-process-gone', (_event, { reason }) => {
-      // A page that never got as far as its host would only crash again.
-      if (reason !== 'clean-exit' && this.#connection) page.reload();
       this.#disconnect();
+      void this.#revive(reason);
+    });
+    page.on('preload-error', (_event, _path, error) => reportFault(error));
+    // Electron keeps a failure of `loadURL` from counting as unhandled.
+    page.on('did-fail-load', (_event, code, description) => {
+      if (code !== LOAD_ABORTED) reportFault(new Error(`The page did not load (${description}).`));
     });
     this.#window.on('closed', () => {
       this.#disconnect();
@@ -83,25 +96,35 @@ export class AppWindow {
     this.#connection = undefined;
   }
 
-  async #pickFile({ mode, title, extensions, near }: FileRequest): Promise<string | undefined> {
-    // Native dialogs match the last extension only: "json", not "tidemark.json".
-    const endings = [...new Set(extensions.map((extension) => extension.split('.').at(-1)!))];
-    const filters = [
-      ...(endings.length > 0 ? [{ name: extensions.join(', '), extensions: endings }] : []),
-      { name: 'All files', extensions: ['*'] },
-    ];
-    const options = { title, filters, ...(near && { defaultPath: near }) };
-    if (mode === 'open') {
-      const { filePaths } = await dialog.showOpenDialog(this.#window, {
-        ...options,
-        properties: ['openFile'],
-      });
-      return filePaths[0];
-    }
-    const { canceled, filePath } = await dialog.showSaveDialog(this.#window, {
-      ...options,
-      properties: ['createDirectory', 'showOverwriteConfirmation'],
+  /** It blocks, as Electron takes the answer when the event's listener returns. */
+  #mayLeave(): boolean {
+    const choice = dialog.showMessageBoxSync(this.#window, {
+      type: 'warning',
+      message: 'Your latest changes may be lost.',
+      detail: 'They are not saved, and not yet in the draft that Tidemark keeps. Stay to save them.',
+      buttons: ['Stay', 'Leave Anyway'],
+      defaultId: 0,
+      cancelId: 0,
     });
-    return canceled ? undefined : filePath;
+    return choice === 1;
+  }
+
+  /** The new page takes up the draft. One that dies again at once is not reloaded for ever. */
+  async #revive(reason: string): Promise<void> {
+    const again = performance.now() - this.#lastDeath < MINUTE;
+    this.#lastDeath = performance.now();
+    // A reload from within the event has crashed Electron's main process.
+    await nextTurn();
+    if (again && !this.#window.isDestroyed()) {
+      const { response } = await dialog.showMessageBox(this.#window, {
+        type: 'error',
+        message: `The window has stopped again (${reason}).`,
+        detail: 'Unsaved work comes back from its draft, now or at the next start.',
+        buttons: ['Reload', 'Close'],
+        cancelId: 1,
+      });
+      if (response === 1) return this.#window.destroy();
+    }
+    if (!this.#window.isDestroyed()) this.#window.webContents.reload();
   }
 }

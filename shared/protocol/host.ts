@@ -55,7 +55,7 @@ export interface Draft {
 }
 
 export interface FileRequest {
-  mode: 'open' | 'save';
+  mode: 'open' | 'save' | 'folder';
   title: string;
   /** Without dots; empty for any file. */
   extensions: string[];
