@@ -9,21 +9,19 @@ directories:
 files:
   - dist/{main,preload,renderer}/**
 npmRebuild: false
-# The worker thread is loaded by plain Node, and shares chunks with the rest of dist/main.
+# Child processes are loaded by plain Node, and share chunks with the rest of dist/main.
 asarUnpack:
   - dist/main/**
 publish: null
-
-fileAssociations:
-  - ext: tidemark.json
-    name: Tidemark pipeline
-    mimeType: application/x-tidemark+json
-    role: Editor
 
 # macOS and Windows go by the last extension alone. There Tidemark joins the "Open with" list of
 # JSON files, and leaves their default app as it is.
 mac:
   category: public.app-category.developer-tools
+  # Ad hoc: with no signature at all, macOS calls a download damaged.
+  identity: '-'
+  # Only notarising needs it, and it refuses libraries that are signed ad hoc.
+  hardenedRuntime: false
   target:
     - target: dmg
       arch: universal
@@ -40,3 +38,11 @@ linux:
   category: Development
   executableName: tidemark
   target: AppImage
+  # In a `fileAssociations` entry, an extension with a dot would be skipped.
+  mimeTypes: [application/x-tidemark+json]
+  extraFiles:
+    - from: build/mime.xml
+      to: usr/share/mime/packages/tidemark.xml
+appImage:
+  # The default is --no-sandbox.
+  executableArgs: []

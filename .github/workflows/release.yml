@@ -29,6 +29,8 @@ jobs:
           cache: npm
       - run: npm ci
       - run: npm run package
+      - if: runner.os == 'macOS'
+        run: codesign --verify --deep --strict release/mac-universal/Tidemark.app
       - name: Launch the packaged app
         run: ${{ matrix.display }} npx playwright test --project electron
         env:
