@@ -30,11 +30,20 @@ function readJson(...path) {
   return existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined;
 }
 
-export function ensurePackages() {
+/** Reads a range such as "^20.19.0 || >=22.12.0", as no library is installed yet. */
+function ensureNode() {
   const [major, minor] = process.versions.node.split('.').map(Number);
-  if (major < 20 || (major === 20 && minor < 19)) {
-    fail(`Tidemark needs Node 20.19 or later, and this is ${process.versions.node}.`);
-  }
+  const ranges = [...readJson('package.json').engines.node.matchAll(/(\^|>=)(\d+)\.(\d+)/g)];
+  const fits = ([, kind, from, fromMinor]) =>
+    major === Number(from) ? minor >= Number(fromMinor) : kind === '>=' && major > Number(from);
+  if (ranges.some(fits)) return;
+  const words = ([, kind, from, fromMinor]) =>
+    `${from}.${fromMinor} or ${kind === '^' ? `a later ${from}` : 'later'}`;
+  fail(`Tidemark needs Node ${ranges.map(words).join(', or ')}. This is ${process.versions.node}.`);
+}
+
+export function ensurePackages() {
+  ensureNode();
   const { packages } = readJson('package-lock.json');
   const isInstalled = (name) =>
     readJson('node_modules', name, 'package.json')?.version === packages[`node_modules/${name}`].version;

@@ -1,9 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync } from 'node:fs';
-import { describe, expect, test } from 'vitest';
+import { once } from 'node:events';
+import { chmodSync, cpSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { countByCard } from '../../main/testing/pipelines';
 import { scratch } from '../../main/testing/scratch';
-import { dist } from '../../scripts/built.mjs';
+import { dist, root } from '../../scripts/built.mjs';
 import { serving } from './tidemark';
 
 /** The build beside an `electron` package whose download yields the shell script `binary`, or fails. */
@@ -42,6 +44,40 @@ describe.runIf(process.platform === 'linux')('tidemark [FILE]', () => {
     await expect.poll(() => files.read('opened'), { timeout: 20_000 }).toBe(`${server.url}\n`);
     expect(server.stderr()).toMatch(reason);
   });
+
+  test.each(['HTTP_PROXY', 'npm_config_proxy'])(
+    "Electron's own installer goes through %s, and its failure is shown",
+    async (setting) => {
+      const asked = [];
+      const proxy = createServer().on('connect', ({ url }, socket) => {
+        asked.push(url);
+        socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
+      });
+      await once(proxy.listen(0, '127.0.0.1'), 'listening');
+      onTestFinished(() => void proxy.close());
+      // It stands in for the download's host too, which only a direct request would find.
+      proxy.on('request', (_, response) => response.writeHead(404).end());
+      const address = `127.0.0.1:${proxy.address().port}`;
+
+      const { files, script, env } = installedWith();
+      for (const name of ['install.js', 'package.json', 'checksums.json'])
+        cpSync(`${root}node_modules/electron/${name}`, files.path(`node_modules/electron/${name}`));
+      symlinkSync(`${root}node_modules/@electron`, files.path('node_modules/@electron'));
+      const inherited = Object.keys(process.env).filter((name) => /proxy|electron/i.test(name));
+      const server = await serving(files, [], {
+        script,
+        env: {
+          ...Object.fromEntries(inherited.map((name) => [name, undefined])),
+          ...env,
+          [setting]: `http://${address}`,
+          ELECTRON_MIRROR: `http://${address}/`,
+          electron_config_cache: files.path('cache'),
+        },
+      });
+      expect(asked).toEqual([address]);
+      await expect.poll(server.stderr).toMatch(/No connection: .*407[^]*could not be downloaded/);
+    },
+  );
 
   test('only serves where there is no display', async () => {
     const { files, script, env } = installedWith('exit 0');

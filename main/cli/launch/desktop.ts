@@ -59,8 +59,28 @@ function binaryIn(folder: string): string | undefined {
   return binary !== undefined && existsSync(binary) ? binary : undefined;
 }
 
+/** The installer says only "fetch failed". Loaded ahead of it, this tells why. */
+const TELL_CAUSE = `
+  import { subscribe } from 'node:diagnostics_channel';
+  subscribe('undici:client:connectError', ({ error }) => console.error('No connection:', error.message || error.code));`;
+
+/** The installer shows its own progress and errors. */
 function download(folder: string): string | undefined {
   complain('Downloading Electron for the desktop window. This happens once; --browser does without it.');
-  spawnSync(process.execPath, [join(folder, 'install.js')], { stdio: 'ignore', timeout: 10 * MINUTE });
+  const given = process.env;
+  const env = {
+    ...given,
+    HTTPS_PROXY: given.HTTPS_PROXY || given.npm_config_https_proxy || given.npm_config_proxy,
+    HTTP_PROXY: given.HTTP_PROXY || given.npm_config_proxy,
+    NO_PROXY: given.NO_PROXY || given.npm_config_noproxy,
+    // Without this it ignores the three above.
+    ELECTRON_GET_USE_PROXY: 'true',
+  };
+  const { error } = spawnSync(
+    process.execPath,
+    ['--import', `data:text/javascript,${encodeURIComponent(TELL_CAUSE)}`, join(folder, 'install.js')],
+    { env, stdio: ['ignore', process.stderr, 'inherit'], timeout: 10 * MINUTE },
+  );
+  if (error) complain(`The download was given up (${error.message}).`);
   return binaryIn(folder);
 }
