@@ -36,6 +36,17 @@ function freshCopy() {
   return files;
 }
 
+/** A fresh copy as a repository, with `git` to run in it. */
+async function freshRepository() {
+  const files = freshCopy();
+  const git = (...args) =>
+    run(files.path('source'), 'git', '-c', 'user.name=test', '-c', 'user.email=', ...args);
+  await git('init');
+  await git('add', '.');
+  await git('commit', '--no-gpg-sign', '--no-verify', '--message=Copy');
+  return { files, git };
+}
+
 async function expectInstalls(files, spec, where = 'locally') {
   files.write('user/package.json', {});
   const flags = where === 'globally' ? ['--global', '--prefix', files.path('user')] : [];
@@ -76,12 +87,16 @@ posix.each(['locally', 'globally'])(
   'installs %s from a git URL',
   { timeout: 10 * MINUTES },
   async (where) => {
-    const files = freshCopy();
-    const git = (...args) =>
-      run(files.path('source'), 'git', '-c', 'user.name=test', '-c', 'user.email=', ...args);
-    await git('init');
-    await git('add', '.');
-    await git('commit', '--no-gpg-sign', '--no-verify', '--message=Copy');
+    const { files } = await freshRepository();
     await expectInstalls(files, `git+file://${files.path('source')}`, where);
   },
 );
+
+test('a clone that asks for CRLF, as on Windows, has the same bytes', async () => {
+  const { files, git } = await freshRepository();
+  await git('clone', '--config', 'core.autocrlf=true', '.', '../clone');
+  const names = (await git('ls-files', '-z')).split('\0').slice(0, -1);
+  const differs = (name) => !readFileSync(files.path(`clone/${name}`)).equals(readFileSync(root + name));
+  expect(names).toContain('cases/imports/spreadsheet.csv');
+  expect(names.filter(differs)).toEqual([]);
+});
