@@ -3,22 +3,65 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
-const UNITS: Record<string, number> = { d: DAY, h: HOUR, m: MINUTE, s: SECOND, ms: 1 };
-const PART = /(\d+(?:\.\d+)?) ?(ms|s|m|h|d) ?/g;
+const SPELLINGS: [length: number, names: string][] = [
+  [7 * DAY, 'w wk wks week weeks'],
+  [DAY, 'd day days'],
+  [HOUR, 'h hr hrs hour hours'],
+  [MINUTE, 'm min mins minute minutes'],
+  [SECOND, 's sec secs second seconds'],
+  [1, 'ms msec msecs milli millis millisecond milliseconds'],
+];
+const UNITS = new Map(SPELLINGS.flatMap(([length, names]) => names.split(' ').map((name) => [name, length])));
+const CALENDAR_UNIT = /^(mos?|mons?|mths?|months?|y|yrs?|years?)$/;
+/** An amount, its unit, and what may stand before the next amount. */
+const PART = /(\d*[.,]\d+|\d+)\s*([a-z]*)(?:,?\s+and\s+(?=.)|,\s*(?=.)|\s*)/giy;
 
-/** Whole milliseconds from `5000`, `"5s"`, `"1m 30s"` or `"-1.5h"`; undefined for anything else. */
-export function parseDuration(written: unknown): number | undefined {
-  if (typeof written === 'number') return Number.isSafeInteger(written) ? written : undefined;
+/**
+ * Whole milliseconds; or for what looks like a duration, what it must be instead, worded to follow "This";
+ * or undefined for anything else.
+ */
+export function readDuration(written: unknown): number | { fault: string } | undefined {
+  if (typeof written === 'number') {
+    if (Number.isSafeInteger(written)) return written;
+    return Number.isInteger(written) || !Number.isFinite(written) ? undefined : needsUnit(String(written));
+  }
   if (typeof written !== 'string') return undefined;
   const text = written.trim();
-  if (/^-?\d+$/.test(text)) return parseDuration(Number(text));
+  if (/^-?\d+$/.test(text)) return readDuration(Number(text));
+  // A bare number is milliseconds, but they have no fractions, so ".5" is left to mean seconds.
+  if (/^-?0?\.\d+$/.test(text)) return readDuration(`${text}s`);
   const body = text.replace(/^-/, '');
-  if (body === '' || body.replace(PART, '') !== '') return undefined;
+  const parts = [...body.matchAll(PART)];
+  if (body === '' || parts.map(([part]) => part).join('') !== body) return undefined;
+  const amongClockUnits = parts.some(([, , unit]) => /^[hs]$/i.test(unit!));
   let total = 0;
-  for (const [, amount, unit] of body.matchAll(PART)) total += Number(amount) * UNITS[unit!]!;
+  for (const [, amount = '', unit = ''] of parts) {
+    if (unit === '') return needsUnit(amount);
+    if (CALENDAR_UNIT.test(unit.toLowerCase()))
+      return { fault: 'must be in weeks or less, such as "30d": months and years vary in length.' };
+    if (unit === 'M' && !amongClockUnits)
+      return { fault: `is unclear: "M" can mean minutes or months. Write "${amount}m" for minutes.` };
+    if (/^[1-9]\d{0,2},\d{3}$/.test(amount)) {
+      const [whole, fraction] = ['', '.'].map((mark) => `"${amount.replace(',', mark)}${unit}"`);
+      return { fault: `is unclear: the comma can be read two ways. Write ${whole} or ${fraction}.` };
+    }
+    const length = UNITS.get(unit.toLowerCase());
+    if (length === undefined) return undefined;
+    total += Number(amount.replace(',', '.')) * length;
+  }
   // 1.1 × 1000 is not quite 1100 in floating point.
-  if (Math.abs(total - Math.round(total)) > 1e-4) return undefined;
-  return parseDuration(body === text ? Math.round(total) : 0 - Math.round(total));
+  if (Math.abs(total - Math.round(total)) > 1e-4) return { fault: 'must come to whole milliseconds.' };
+  return readDuration(body === text ? Math.round(total) : 0 - Math.round(total));
+}
+
+function needsUnit(amount: string): { fault: string } {
+  return { fault: `needs a unit after ${amount}, such as "${amount}s" or "${amount}m".` };
+}
+
+/** Whole milliseconds from `5000`, `"5s"`, `"1m 30s"`, `"-1.5h"` or `"2 Days"`; undefined for anything else. */
+export function parseDuration(written: unknown): number | undefined {
+  const read = readDuration(written);
+  return typeof read === 'number' ? read : undefined;
 }
 
 /** Exact, and readable by `parseDuration`: `200ms`, `1.2s`, `1m 5s`. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DAY, formatDuration, parseDuration } from '../base/duration';
+import { DAY, formatDuration, parseDuration, readDuration } from '../base/duration';
 import { isRow, type Row } from '../base/values';
 import { didYouMean, formatNumber, list, quote } from '../base/words';
 import { parseInstant, Zone } from '../base/zone';
@@ -79,8 +79,13 @@ type ParsedVariant<V extends Record<string, Variant>> = {
   [Kind in keyof V]: { kind: Kind } & Parsed<V[Kind]['settings']>;
 }[keyof V];
 
-/** The error option of a schema, worded as "what it must be, and what it is". */
-function expecting(what: string): { error: (issue: { input?: unknown }) => string } {
+/** The error option of a schema. */
+interface Wording {
+  error: (issue: { input?: unknown }) => string;
+}
+
+/** Says what a value must be, and what it is. */
+function expecting(what: string): Wording {
   return {
     error: ({ input }) =>
       input === undefined ? `This is missing. Give ${what}.` : `This must be ${what}, not ${quote(input)}.`,
@@ -88,10 +93,8 @@ function expecting(what: string): { error: (issue: { input?: unknown }) => strin
 }
 
 /** A schema from a function that reads a value, or gives undefined when it cannot. */
-function reading<T>(what: string, read: (written: unknown) => T | undefined): z.ZodType<T> {
-  return z
-    .custom((written) => read(written) !== undefined, expecting(what))
-    .transform((written) => read(written)!);
+function reading<T>(wording: Wording, read: (written: unknown) => T | undefined): z.ZodType<T> {
+  return z.custom((written) => read(written) !== undefined, wording).transform((written) => read(written)!);
 }
 
 export function schemaOf<S extends Settings>(settings: S): z.ZodType<Parsed<S>> {
@@ -101,17 +104,29 @@ export function schemaOf<S extends Settings>(settings: S): z.ZodType<Parsed<S>> 
 
 const LONGEST = 1_000_000 * DAY;
 
+const notADuration: Wording = {
+  error({ input }) {
+    const read = readDuration(input);
+    return typeof read === 'object'
+      ? `This ${read.fault}`
+      : expecting('a duration such as "200ms", "5s", "1m", "2h" or "1d"').error({ input });
+  },
+};
+
 export function duration(label: string, help: string, min = 0): Setting<number> {
   const tooShort =
     min === 1 ? 'This must be longer than 0, such as "5s".' : `This must be at least ${formatDuration(min)}.`;
-  const schema = reading('a duration such as "200ms", "5s", "1m", "2h" or "1d"', parseDuration)
+  const schema = reading(notADuration, parseDuration)
     .refine((value) => value >= min, tooShort)
     .refine((value) => Math.abs(value) <= LONGEST, `This must be at most ${formatDuration(LONGEST)}.`);
   return new Setting(schema, { label, help, control: { kind: 'duration' } });
 }
 
 export function instant(label: string, help: string): Setting<number> {
-  const schema = reading('a time such as "2026-01-01T12:00:00Z", or epoch milliseconds', parseInstant);
+  const schema = reading(
+    expecting('a time such as "2026-01-01T12:00:00Z", or epoch milliseconds'),
+    parseInstant,
+  );
   return new Setting(schema, { label, help, control: { kind: 'instant' } });
 }
 
@@ -153,7 +168,7 @@ export function field(label: string, help: string): Setting<string> {
 
 /** A file may write one name, or a list of them. */
 export function fields(label: string, help: string): Setting<string[]> {
-  const schema = reading('the name of a field, or a list of names', (written) => {
+  const schema = reading(expecting('the name of a field, or a list of names'), (written) => {
     const names: unknown[] = Array.isArray(written) ? written : [written];
     const valid = names.filter((name): name is string => typeof name === 'string' && name !== '');
     return valid.length > 0 && valid.length === names.length ? valid : undefined;
@@ -184,7 +199,7 @@ export function rows(label: string, help: string): Setting<Row[]> {
 }
 
 export function timeZone(label: string, help: string): Setting<string> {
-  const schema = reading('a time zone such as "Europe/Berlin" or "UTC"', (name) =>
+  const schema = reading(expecting('a time zone such as "Europe/Berlin" or "UTC"'), (name) =>
     typeof name === 'string' && Zone.exists(name) ? name : undefined,
   );
   return new Setting(schema, { label, help, control: { kind: 'timeZone' } });

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander';
-import { parseDuration } from '../../../shared/base/duration';
+import { readDuration } from '../../../shared/base/duration';
 import { finish } from '../../../shared/base/work';
 import { crashTest, type CrashTest, type CrashTestOptions } from '../../../shared/insight/faults/crash-test';
 import { describeTrial, describeUnharmed, harmsTo } from '../../../shared/insight/faults/crash-test-words';
@@ -8,7 +8,8 @@ import { print, printJson } from '../output';
 import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';
 
 function downtime(text: string): number {
-  const duration = parseDuration(text);
+  const duration = readDuration(text);
+  if (typeof duration === 'object') throw new InvalidArgumentError(`It ${duration.fault}`);
   if (duration === undefined || duration < 0) throw new InvalidArgumentError('Give a duration such as 30s.');
   return duration;
 }
