@@ -1,5 +1,7 @@
 import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../base/duration';
+import { Zone } from '../base/zone';
 import { FORMAT_VERSION, type Pipeline, type PipelineNode } from '../model/pipeline';
+import { isWholeDays } from '../windowing/assigners';
 import type { Events } from './events';
 import { ADDITIVE, wordsOf, type SourceGuess } from './guess';
 import { profileDisorder, ROUND_DURATIONS } from './profile';
@@ -16,7 +18,7 @@ const WINDOW_SIZES = [
 export type WrittenSource = Readonly<Record<string, unknown>>;
 
 /** A window size that gives a timeline's worth of windows, and a delay that covers 99% of the rows. */
-export function suitedTiming(events: Events): { size: number; delay: number } {
+export function suitedTiming(events: Events, timeZone = 'UTC'): { size: number; delay: number } {
   const { order, eventTimes } = events;
   const times = spread(order.length, 1000)
     .map((i) => eventTimes[order[i]!]!)
@@ -26,7 +28,10 @@ export function suitedTiming(events: Events): { size: number; delay: number } {
   const span = (times.at(-1 - trim) ?? 0) - (times[trim] ?? 0);
   const wanted = span / Math.max(2, Math.min(20, order.length / 5));
   const distance = (size: number): number => Math.abs(Math.log(size / (wanted || MINUTE)));
-  const size = WINDOW_SIZES.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+  // Only whole days can follow a zone. A shorter window counts in UTC, so it must fit the zone's offsets.
+  const offsets = [...new Set(times.map((time) => Zone.named(timeZone).offsetAt(time)))];
+  const fits = (size: number): boolean => isWholeDays(size) || offsets.every((offset) => offset % size === 0);
+  const size = WINDOW_SIZES.filter(fits).reduce((a, b) => (distance(b) < distance(a) ? b : a));
   const { p99 } = profileDisorder(events).withinPartitions.delay;
   const covering = ROUND_DURATIONS.find((delay) => delay >= p99) ?? Infinity;
   // With a delay as long as the data no window would fire, and the replay would show nothing.
@@ -45,7 +50,10 @@ export function starterPipeline(
   events: Events,
   { key, value }: Pick<SourceGuess, 'key' | 'value'>,
 ): Pipeline {
-  const { size, delay } = suitedTiming(events);
+  const timeZone = typeof source.timeZone === 'string' ? source.timeZone : 'UTC';
+  const { size, delay } = suitedTiming(events, timeZone);
+  const local = timeZone !== 'UTC' && isWholeDays(size);
+  const window = { kind: 'tumbling', size: formatDuration(size), ...(local && { timeZone }) };
   const aggregates: Record<string, string>[] = [{ fn: 'count', as: key === 'n' ? 'rows' : 'n' }];
   if (value !== undefined) {
     const [fn, as] = ADDITIVE.test(wordsOf(value)) ? ['sum', 'total'] : ['avg', 'average'];
@@ -55,7 +63,7 @@ export function starterPipeline(
     { id: 'events', type: 'source', ...source },
     { id: 'watermark', type: 'watermark', delay: formatDuration(delay) },
     ...(key === undefined ? [] : [{ id: 'by-key', type: 'keyBy', field: key }]),
-    { id: 'window', type: 'window', window: { kind: 'tumbling', size: formatDuration(size) }, aggregates },
+    { id: 'window', type: 'window', window, aggregates },
     { id: 'results', type: 'sink' },
   ];
   const fileName = events.table.file?.name.split(/[\\/]/).at(-1);

@@ -52,7 +52,7 @@ export const window = defineNode({
     if (shape.kind !== 'global' && time === 'event') check.timed(input!);
     if (shape.kind === 'tumbling' && shape.timeZone !== undefined && !isWholeDays(shape.size)) {
       check.refuse(
-        'A time zone needs a size of whole days, such as "1d". To shift a shorter window, use an offset.',
+        'A time zone needs a size of whole days, such as "1d". For a shorter window, clear the time zone; an offset can shift it.',
         ['window', 'timeZone'],
       );
     }

@@ -19,6 +19,7 @@ import { splitSession } from './split-session';
 import { staleRows } from './stale-rows';
 import { stalledPartition } from './stalled-partition';
 import { unboundedState } from './unbounded-state';
+import { utcDays } from './utc-days';
 
 export type { Finding, Severity } from './finding';
 
@@ -33,6 +34,7 @@ const DETECTORS: readonly Detector[] = [
   splitSession,
   staleRows,
   processingTimeWindow,
+  utcDays,
   racingPartition,
   quietStream,
   waitingRows,

@@ -12,6 +12,7 @@ import { tickingClocksAfter } from '../findings/estimated-arrival';
 import { mixingClocksOf } from '../findings/mixed-partitions';
 import { bareSourcesOf } from '../findings/no-watermark';
 import { sessionsInto } from '../findings/stale-rows';
+import { localZoneOf } from '../findings/utc-days';
 import { peakStateOf } from '../health/peak-state';
 import { endingOf, lengthOf } from '../reading/ending';
 import { boundedClocksOf, type WatermarkNode } from '../reading/lanes';
@@ -182,6 +183,12 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
       title: 'Group by event time',
       pipeline: addWatermarks(run, node, withSetting(run.pipeline, node.id, ['time'], undefined)),
       gain: () => 'gives the same results in any replay',
+    },
+  ],
+  'utc-days': (run, node) => [
+    {
+      title: `Count days in ${localZoneOf(node)}`,
+      pipeline: withSetting(run.pipeline, node.id, ['window', 'timeZone'], localZoneOf(node)),
     },
   ],
   'racing-partition': (run, node) => {

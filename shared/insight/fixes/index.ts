@@ -44,6 +44,7 @@ const GAINS: Record<string, string | [verb: string, noun: string]> = {
   'hot-key': 'spreads the load',
   'file-order': 'takes the rows oldest first',
   'time-unit': 'gives likely dates',
+  'utc-days': 'starts each window at local midnight',
 };
 
 function gainOf(finding: Finding, after: Run): string | undefined {
