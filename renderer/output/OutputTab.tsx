@@ -1,4 +1,3 @@
-import { Download } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { formatNumber } from '../../shared/base/words';
 import type { OutputRow } from '../../shared/insight/faults/sink-output';
@@ -8,13 +7,13 @@ import { SKIP, useQuery } from '../state/query';
 import { useRun } from '../state/run';
 import { pick, select, useView } from '../state/view';
 import { goTo } from '../transport/playback';
-import { Button, IconButton } from '../ui/Button';
+import { Button } from '../ui/Button';
 import { Glossed } from '../ui/Glossed';
-import { Menu, MenuItem } from '../ui/Menu';
 import { Segments, Select } from '../ui/Select';
 import { Empty, Section, Sentence } from '../ui/Text';
 import { usePage, VirtualTable, type TableColumn } from '../ui/VirtualTable';
-import { exportSink, shownSink, sinksIn } from './export-rows';
+import { shownSink, sinksIn } from './export-rows';
+import { SaveMenu } from './SaveMenu';
 
 const TONES: Partial<Record<Status, string>> = {
   committed: 'tone-on-time',
@@ -39,14 +38,14 @@ const COLUMNS: TableColumn<OutputRow>[] = [
     title: 'Reader',
     width: '88px',
     align: 'right',
-    cell: ({ status, seen, time }) => (
+    cell: ({ status, seen, time, since }) => (
       <>
         <span className={TONES[status] ?? 'faint'}>
           {seen && status === 'aborted' ? 'seen, aborted' : status}
         </span>
         <br />
-        <span className="faint" title={`Written at ${time}`}>
-          {time.replace(/^.* /, '')}
+        <span className="faint" title={`Written at ${time}; ${status} since ${since}`}>
+          {since.replace(/^.* /, '')}
         </span>
       </>
     ),
@@ -80,10 +79,7 @@ export function OutputTab(): ReactNode {
           ) : (
             <h2 className="grow truncate tone-strong">{nameOf(sink)}</h2>
           )}
-          <Menu align="end" trigger={<IconButton icon={Download} label="Save its rows" />}>
-            <MenuItem onSelect={() => void exportSink('csv')}>As CSV…</MenuItem>
-            <MenuItem onSelect={() => void exportSink('jsonl')}>As JSON Lines…</MenuItem>
-          </Menu>
+          <SaveMenu output={output} only={only} />
         </div>
         <p className="soft">
           <Glossed text={output.promise} />

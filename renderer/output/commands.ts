@@ -1,12 +1,12 @@
 import { useRun } from '../state/run';
 import type { Command } from '../ui/command';
 import { entriesOf } from '../ui/panels';
-import { exportSink, sinksIn } from './export-rows';
+import { exportSink, FORMATS, sinksIn } from './export-rows';
 
-export const commands: Command[] = entriesOf({ csv: 'CSV', jsonl: 'JSON Lines' }).map(([format, title]) => ({
+export const commands: Command[] = entriesOf(FORMATS).map(([format, title]) => ({
   id: `export-${format}`,
-  title: `Sink's rows as ${title}…`,
+  title: `Sink's rows as ${title} (whole run, as seen outside)…`,
   group: 'Export',
   enabled: () => sinksIn(useRun.getState().shown?.pipeline).length > 0,
-  run: () => exportSink(format),
+  run: () => exportSink(format, 'the rows seen outside at the end of the run', { only: 'seen' }),
 }));

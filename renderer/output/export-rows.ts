@@ -1,4 +1,4 @@
-import type { RowFormat } from '../../shared/export/rows';
+import type { RowChoice, RowFormat } from '../../shared/export/rows';
 import { nameOf, type Pipeline, type PipelineNode } from '../../shared/model/pipeline';
 import { fileStem } from '../files/paths';
 import { saveAs, succeeded } from '../files/save-as';
@@ -18,12 +18,15 @@ export function shownSink(
   return sinksIn(pipeline).find(({ id }) => id === watched) ?? sinksIn(pipeline)[0];
 }
 
-export function exportSink(format: RowFormat): Promise<boolean> {
+export const FORMATS: Record<RowFormat, string> = { csv: 'CSV', jsonl: 'JSON Lines' };
+
+/** `rows` says in words what `choice` saves. */
+export function exportSink(format: RowFormat, rows: string, choice: RowChoice): Promise<boolean> {
   const { ticket, pipeline } = useRun.getState().shown!;
   const sink = shownSink(pipeline, useView.getState().watched)!;
   return saveAs(
     {
-      title: `Save the rows of ${nameOf(sink)}`,
+      title: `Save from ${nameOf(sink)}: ${rows}`,
       name: `${fileStem(nameOf(sink))}.${format}`,
       extensions: [format],
     },
@@ -32,6 +35,7 @@ export function exportSink(format: RowFormat): Promise<boolean> {
         run: ticket,
         sink: sink.id,
         format,
+        ...choice,
       });
       return succeeded(outcome) ? outcome.value : undefined;
     },

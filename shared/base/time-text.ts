@@ -30,6 +30,15 @@ export function formatTime(time: number, { zone, dated }: TimeStyle): string {
   return dated ? `${formatDay(time, zone)} ${clock}` : clock;
 }
 
+/** ISO 8601 as clocks in a zone read it: `2026-03-29T00:00:00.000+01:00`. */
+export function formatIso(time: number, zone: string): string {
+  const offset = Zone.named(zone).offsetAt(time);
+  // The notation has no seconds in an offset, which zones had a century ago.
+  if (offset === 0 || offset % MINUTE !== 0) return new Date(time).toISOString();
+  const hoursAndMinutes = new Date(Math.abs(offset)).toISOString().slice(11, 16);
+  return `${wallClock(time, zone).toISOString().slice(0, -1)}${offset < 0 ? '-' : '+'}${hoursAndMinutes}`;
+}
+
 /** A window's bounds, as short as they can be: `12:01–12:02`, `12:01:05–12:01:35`, `Mar 29–Mar 30`. */
 export function formatSpan(start: number, end: number, style: TimeStyle): string {
   if (!Number.isFinite(start) || !Number.isFinite(end)) return 'all time';

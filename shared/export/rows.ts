@@ -1,14 +1,32 @@
 import Papa from 'papaparse';
 import { BadInput } from '../base/problem';
-import { asNumber, asText, type Value } from '../base/values';
+import { formatIso } from '../base/time-text';
+import { asNumber, asText, type Row, type Value } from '../base/values';
 import { formatNumber, quote } from '../base/words';
 import type { Work } from '../base/work';
+import { writeStatusesOf, type Status } from '../insight/faults/write-status';
 import type { GraphNode } from '../model/graph';
 import type { JobContext } from '../protocol/job-context';
-import { visibleRows } from '../trace/output';
+import { namingOf } from '../trace/naming';
+import { deliveriesOf, isVisible, visibleRows } from '../trace/output';
 import type { Run } from '../trace/run';
 
 export type RowFormat = 'csv' | 'jsonl';
+
+/** Which of a sink's rows: by default, those that a reader outside sees when the run is over. */
+export interface RowChoice {
+  frame?: number;
+  only?: 'written' | 'seen';
+}
+
+interface Line {
+  record: number;
+  /** When it became visible; null for a write that no reader sees. */
+  at: number | null;
+  /** These two are given where all writes are listed. */
+  writtenAt?: number;
+  status?: Status;
+}
 
 const ROWS_PER_PAUSE = 2000;
 /** The text crosses to the window as one message. */
@@ -28,13 +46,42 @@ function cellOf(value: Value | undefined): Value {
 const csvLines = (rows: (Value | undefined)[][]): string =>
   `${Papa.unparse(rows.map((row) => row.map(cellOf)))}\r\n`;
 
+function linesOf(run: Run, sink: GraphNode, { frame = run.frames.last, only }: RowChoice): Line[] {
+  if (only !== 'written') return visibleRows(run, sink, frame);
+  const { taken } = run.logs[sink.index]!;
+  const [deliveries, statuses] = [deliveriesOf(run, sink), writeStatusesOf(run, sink)];
+  return Array.from({ length: taken.frame.countUpTo(frame) }, (_, write) => ({
+    record: taken.record.at(write),
+    at: isVisible(deliveries, write, frame) ? run.frames.at.at(deliveries.rowShown[write]!) : null,
+    writtenAt: run.frames.at.at(taken.frame.at(write)),
+    status: statuses.statusAt(write, frame),
+  }));
+}
+
+/** A record's fields, with its window's bounds as text unless a map has made something else of them. */
+function withIsoBounds({ records }: Run, record: number, zone: string): Row {
+  const origin = records.origin(record);
+  if (!records.pane(origin)) return records.row(record);
+  const row = { ...records.row(record) };
+  for (const field of ['windowStart', 'windowEnd']) {
+    const bound = records.reader(field)(origin);
+    if (typeof bound === 'number' && row[field] === bound) row[field] = formatIso(bound, zone);
+  }
+  return row;
+}
+
 /**
- * The rows that a reader of a sink sees when the run is over. A JSON line is as in `tidemark run --json`.
- * CSV has the records' fields, then when each row became visible and how its pane was timed.
+ * A sink's rows, oldest first. A JSON line is as in `tidemark run --json`. CSV has the records' fields, then
+ * when each row became visible and how its pane was timed. All writes come with their time and status too.
  */
-export function* exportRows(run: Run, sink: GraphNode, format: RowFormat): Work<string> {
+export function* exportRows(
+  run: Run,
+  sink: GraphNode,
+  format: RowFormat,
+  choice: RowChoice = {},
+): Work<string> {
   const { records } = run;
-  const rows = visibleRows(run, sink);
+  const rows = linesOf(run, sink, choice);
   const passes = format === 'csv' ? 2 : 1;
   function* inBatches(pass: number, take: (batch: typeof rows) => void): Work<void> {
     for (let from = 0; from < rows.length; from += ROWS_PER_PAUSE) {
@@ -52,8 +99,10 @@ export function* exportRows(run: Run, sink: GraphNode, format: RowFormat): Work<
 
   if (format === 'jsonl') {
     yield* inBatches(0, (batch) => {
-      for (const { at, record } of batch)
-        append(`${JSON.stringify({ at, record: records.row(record), pane: records.pane(record) })}\n`);
+      for (const { at, record, writtenAt, status } of batch)
+        append(
+          `${JSON.stringify({ at, record: records.row(record), pane: records.pane(record), writtenAt, status })}\n`,
+        );
     });
     return text;
   }
@@ -65,13 +114,24 @@ export function* exportRows(run: Run, sink: GraphNode, format: RowFormat): Work<
   const fields = [...found];
   const free = (name: string): string => (found.has(name) ? free(`_${name}`) : name);
   const hasPanes = rows.some(({ record }) => records.pane(record));
-  append(csvLines([[...fields, ...['visibleAt', ...(hasPanes ? ['timing', 'retraction'] : [])].map(free)]]));
-  const cellsOf = ({ at, record }: (typeof rows)[number]): (Value | undefined)[] => {
-    const [row, pane] = [records.row(record), records.pane(record)];
+  const { zone } = namingOf(run).style;
+  const added: Record<string, (line: Line) => Value | undefined> = {
+    visibleAt: ({ at }) => (at === null ? null : formatIso(at, zone)),
+    ...(hasPanes && {
+      timing: ({ record }) => records.pane(record)?.timing,
+      retraction: ({ record }) => records.pane(record)?.retraction,
+    }),
+    ...(choice.only === 'written' && {
+      writtenAt: ({ writtenAt }) => formatIso(writtenAt!, zone),
+      status: ({ status }) => status,
+    }),
+  };
+  append(csvLines([[...fields, ...Object.keys(added).map(free)]]));
+  const cellsOf = (line: Line): (Value | undefined)[] => {
+    const row = withIsoBounds(run, line.record, zone);
     return [
       ...fields.map((field) => (Object.hasOwn(row, field) ? row[field] : undefined)),
-      new Date(at).toISOString(),
-      ...(hasPanes ? [pane?.timing, pane?.retraction] : []),
+      ...Object.values(added).map((cell) => cell(line)),
     ];
   };
   yield* inBatches(1, (batch) => append(csvLines(batch.map(cellsOf))));
@@ -80,11 +140,11 @@ export function* exportRows(run: Run, sink: GraphNode, format: RowFormat): Work<
 
 export function* exportRowsJob(
   context: JobContext,
-  { run: ticket, sink: id, format }: { run: number; sink: string; format: RowFormat },
+  { run: ticket, sink: id, format, ...choice }: { run: number; sink: string; format: RowFormat } & RowChoice,
 ): Work<string> {
   const run = context.run(ticket);
   const sink = run?.node(id);
   if (!run || !sink)
     throw new BadInput({ message: `The pipeline changed before ${quote(id)} was exported. Try again.` });
-  return yield* exportRows(run, sink, format);
+  return yield* exportRows(run, sink, format, choice);
 }

@@ -14,7 +14,9 @@ const FIELDS_SHOWN = 12;
 export interface OutputRow {
   /** The frame of the write. */
   frame: number;
+  /** When it was written, and when it got its status. */
   time: string;
+  since: string;
   /** Which row or window it is, and its fields. */
   name: string;
   text: string;
@@ -37,6 +39,11 @@ export interface OutputQuestion {
 export interface SinkOutput {
   written: number;
   seen: number;
+  /** The same two when the run is over; absent if nothing changes after the frame. */
+  atEnd?: { written: number; seen: number };
+  /** The frame asked for, and its time. */
+  frame: number;
+  time: string;
   counts: Partial<Record<Status, number>>;
   /** How this sink delivers, in a sentence. */
   promise: string;
@@ -64,15 +71,22 @@ export function sinkOutputOf(
     return {
       frame: wrote,
       time: namingOf(run).at(wrote),
+      since: namingOf(run).at(statuses.since(write, frame)),
       retraction: run.records.isRetraction(record),
       status: statuses.statusAt(write, frame),
       seen: isVisible(deliveriesOf(run, sink), write, frame),
       ...describe(run, sink, record, wrote),
     };
   });
+  const totalsAt = (at: number): { written: number; seen: number } => ({
+    written: statuses.countAt('written', at),
+    seen: statuses.countAt('seen', at),
+  });
   return {
-    written: statuses.countAt('written', frame),
-    seen: statuses.countAt('seen', frame),
+    ...totalsAt(frame),
+    atEnd: frame < statuses.settled ? totalsAt(run.frames.last) : undefined,
+    frame,
+    time: namingOf(run).at(Math.min(frame, run.frames.last)),
     counts: Object.fromEntries(counts.filter(([, writes]) => writes > 0)),
     promise: howItDelivers(run, sink.settings),
     surprises: surprisesAt(run, sink, frame),

@@ -68,6 +68,8 @@ class Spans {
 
 /** What has become of a sink's writes as of any frame: each is pending, then shows, then may come to an end. */
 export class WriteStatuses {
+  /** The frame from which no write is made or changes its status. */
+  readonly settled: number = 0;
   private readonly deliveries: Deliveries;
   private readonly replays: Replays;
   private readonly committing: boolean;
@@ -87,6 +89,7 @@ export class WriteStatuses {
     const { sets } = this;
     for (let write = 0; write < shown.length; write++) {
       const [made, over] = [log.taken.frame.at(write), this.ending(write)];
+      this.settled = Math.max(this.settled, this.since(write, run.frames.last));
       sets.written.add(write, made, NEVER);
       sets.pending.add(write, made, Math.min(shown[write]!, ended[write]!));
       sets[this.showing(write)].add(write, shown[write]!, ended[write]!);
@@ -106,6 +109,12 @@ export class WriteStatuses {
       : shown[write]! <= frame
         ? this.showing(write)
         : 'pending';
+  }
+
+  /** The frame at which a write got the status that it has at `frame`. */
+  since(write: number, frame: number): number {
+    const { shown, ended } = this.deliveries;
+    return [ended[write]!, shown[write]!].find((at) => at <= frame) ?? this.log.taken.frame.at(write);
   }
 
   countAt(filter: WriteFilter, frame: number): number {
