@@ -3,6 +3,7 @@ import { useCallback, useEffect, useState, type ReactNode } from 'react';
 import { formatDuration, SECOND } from '../../shared/base/duration';
 import type { SettingPath } from '../../shared/base/problem';
 import { formatTime } from '../../shared/base/time-text';
+import { isRow } from '../../shared/base/values';
 import { count, formatNumber } from '../../shared/base/words';
 import { ROUND_DURATIONS } from '../../shared/input/profile';
 import { versionAt } from '../../shared/insight/compare/results';
@@ -17,6 +18,7 @@ import { Form } from '../settings/Form';
 import { textOf } from '../settings/scope';
 import { edit, useDocument } from '../state/document';
 import { useMoment } from '../state/moment';
+import { overwrite } from '../state/overwrite';
 import { useJob } from '../state/query';
 import { useRun } from '../state/run';
 import { newTicket } from '../state/tickets';
@@ -43,23 +45,37 @@ const iso = (time: number): string => new Date(time).toISOString().replace('.000
 const setPlan = (path: SettingPath, value: unknown): void =>
   edit((pipeline) => withValue(pipeline, ['reprocess', ...path], value), `reprocess ${path.join()}`);
 
-function begin(kind: Way): void {
+/** A plan that exists keeps its v1, and the settings of its other ways for a change back. */
+function chooseWay(kind: Way): void {
   const { from, to } = useRun.getState().shown!.overview;
   const every = formatDuration(
     ROUND_DURATIONS.findLast((each) => each <= Math.max(SECOND, (to - from) / 2))!,
   );
   const settings = kind === 'lambda' ? { every } : { at: iso(useMoment.getState().moment?.at ?? to) };
-  setPlan([], { kind, ...settings, before: frozen(useDocument.getState().pipeline) });
+  edit((pipeline) => {
+    const plan = isRow(pipeline.reprocess) ? pipeline.reprocess : {};
+    return { ...pipeline, reprocess: { ...settings, before: frozen(pipeline), ...plan, kind } };
+  });
+}
+
+function verdictOn({ differing, results, edited }: Reprocessing): string {
+  if (differing > 0)
+    return `${formatNumber(differing)} of ${count(results, 'result')} ${differing === 1 ? 'differs' : 'differ'}.`;
+  return edited
+    ? 'Your edits change no result here.'
+    : 'No result differs yet: edit a node after the source.';
 }
 
 /** How an edited pipeline takes over from the one before it. The canvas is v2; v1 is kept in the file. */
 export function ReprocessView(): ReactNode {
-  const planned = useRun((run) => run.shown!.pipeline.reprocess !== undefined);
-  if (planned) return <Plan />;
+  // The run that is shown lags behind the document, and stays behind while the graph is broken.
+  const planned = useDocument((state) => state.pipeline.reprocess !== undefined);
+  const ran = useRun((run) => run.shown!.pipeline.reprocess !== undefined);
+  if (planned && ran) return <Plan />;
   const ways = (
     <div className="reprocess-ways">
       {entriesOf(WAYS).map(([way, [title, help]]) => (
-        <button key={way} type="button" className="card stack" onClick={() => begin(way)}>
+        <button key={way} type="button" className="card stack" onClick={() => chooseWay(way)}>
           <b>{title}</b>
           {help}
         </button>
@@ -93,6 +109,7 @@ function Plan(): ReactNode {
   const kind = textOf(valueAt(written, ['kind']));
   const { settings = {}, label = 'Plan' } =
     (control.kind === 'variant' && Object.hasOwn(control.variants, kind) && control.variants[kind]) || {};
+  const kept = kind === 'lambda' ? 'the batch layer' : 'v1';
   const at = result ? clamp(cursor ?? result.to, result.from, result.to) : 0;
   return (
     <>
@@ -103,7 +120,15 @@ function Plan(): ReactNode {
           value={view}
           onChoose={setView}
         />
-        <IconButton icon={X} label="Remove this plan" onClick={() => setPlan([], undefined)} />
+        <IconButton
+          icon={X}
+          label="Remove this plan"
+          onClick={() =>
+            overwrite(`Removed the plan, and ${kept} with it.`, (now) =>
+              withValue(now, ['reprocess'], undefined),
+            )
+          }
+        />
       </Toolbar>
       <div className="view-head">
         <p role="status" aria-label="Outcome">
@@ -112,23 +137,29 @@ function Plan(): ReactNode {
               <Sentence of={sentence} />{' '}
             </span>
           ))}
-          {result && (
-            <b>
-              {result.differing === 0
-                ? 'No result differs yet: edit the graph.'
-                : `${formatNumber(result.differing)} of ${count(result.results, 'result')} ${result.differing === 1 ? 'differs' : 'differ'}.`}
-            </b>
-          )}
+          {result && <b>{verdictOn(result)}</b>}
         </p>
         <Popover label={`${label} settings`} align="end" trigger={<Button icon={Settings2}>{label}</Button>}>
           <div className="reprocess-settings">
+            <Segments
+              label="Way"
+              options={Object.fromEntries(entriesOf(WAYS).map(([way, [title]]) => [way, title]))}
+              value={kind}
+              onChoose={(way) => chooseWay(way as Way)}
+            />
             <Form
               settings={settings}
               written={written}
               scope={{ problems: readSettings(settings, written).problems, write: setPlan }}
             />
-            <Button onClick={() => setPlan(['before'], frozen(pipeline))}>
-              Keep the present graph as {kind === 'lambda' ? 'the batch layer' : 'v1'}
+            <Button
+              onClick={() =>
+                overwrite(`Replaced ${kept} with the present graph.`, (now) =>
+                  withValue(now, ['reprocess', 'before'], frozen(now)),
+                )
+              }
+            >
+              Keep the present graph as {kept}
             </Button>
           </div>
         </Popover>

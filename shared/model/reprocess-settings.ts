@@ -1,4 +1,5 @@
 import { BadInput, describeProblem } from '../base/problem';
+import { identity, type Value } from '../base/values';
 import { quote } from '../base/words';
 import { valueAt, withValue } from './edits';
 import { parsePipeline } from './file';
@@ -51,6 +52,19 @@ export function frozen({ nodes, edges }: Pipeline): Fragment {
     ),
     edges,
   };
+}
+
+/** Whether two versions have the same nodes, settings and wires, whatever their labels and order. */
+export function sameLogic(a: Pipeline, b: Pipeline): boolean {
+  const logicOf = (pipeline: Pipeline): string => {
+    const { nodes, edges } = frozen(pipeline);
+    const parts = [...nodes.map((node) => withValue(node, ['label'], undefined)), ...edges];
+    return parts
+      .map((part) => identity(part as Value))
+      .toSorted()
+      .join();
+  };
+  return logicOf(a) === logicOf(b);
 }
 
 /** A pipeline's plan for reprocessing, and the version before it. Throws `BadInput`. */

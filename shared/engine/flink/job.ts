@@ -28,9 +28,9 @@ export interface Savepoint {
   snapshots: unknown[][];
 }
 
-/** Runs a job in which nothing takes time up to an instant, and stops it there. */
+/** Runs a job in which nothing takes time up to an instant, and stops it there, short of a drain at that instant. */
 export function* stopFlink(run: Run, at: number): Work<Savepoint> {
-  const job = new Job(run);
+  const job = new Job(run, undefined, at);
   yield* advance(run, job, at);
   return { at, snapshots: job.snapshots() };
 }
@@ -64,6 +64,7 @@ class Job {
   constructor(
     private readonly run: Run,
     private readonly savepoint?: Savepoint,
+    private readonly stopAt = Infinity,
   ) {
     const [first, last] = [savepoint?.at ?? run.arrivals[0], run.arrivals[1]];
     const points = run.graph.nodes.flatMap((node) =>
@@ -143,7 +144,7 @@ class Job {
   }
 
   private scheduleDrain(): void {
-    if (this.run.graph.run.end === 'drain')
+    if (this.run.graph.run.end === 'drain' && this.drainAt < this.stopAt)
       this.clock.schedule(this.drainAt, Phase.Drain, () => this.drain());
   }
 

@@ -17,7 +17,7 @@ const STATE_SHAPE = ['window', 'aggregates', 'time', 'size'];
 /** Why the state of a node cannot go into the node with its id in another graph; undefined if it can. */
 export function misfitOf(old: GraphNode, fresh: GraphNode | undefined): string | undefined {
   if (!fresh) return 'no node has its id any more';
-  if (fresh.type !== old.type) return `it is now a ${fresh.type.name}`;
+  if (fresh.type !== old.type) return `its type is now ${fresh.type.title}`;
   const keys = ({ inputs }: GraphNode): string =>
     inputs.map(({ stream }) => list(stream.key ?? ['nothing'])).join(' and ');
   if (keys(old) !== keys(fresh)) return `it was keyed by ${keys(old)}, and now by ${keys(fresh)}`;

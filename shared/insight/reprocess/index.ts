@@ -1,6 +1,6 @@
 import type { Work } from '../../base/work';
 import type { Pipeline } from '../../model/pipeline';
-import { readReprocess } from '../../model/reprocess-settings';
+import { readReprocess, sameLogic } from '../../model/reprocess-settings';
 import type { JobContext } from '../../protocol/job-context';
 import { lineUp, type ComparedRow, type Comparison } from '../compare/comparison';
 import { resultsOf } from '../compare/results';
@@ -15,6 +15,8 @@ export interface Reprocessing
   titles: Story['titles'];
   /** Of the cells of a row. */
   columns: Story['titles'];
+  /** Whether the graph is no longer the one that was kept. */
+  edited: boolean;
   /** The processing times that the two runs span. */
   from: number;
   to: number;
@@ -43,6 +45,7 @@ export function* reprocess(
     columns: compared?.titles ?? titles,
     sentences,
     milestones,
+    edited: !sameLogic(before, pipeline),
     from: Math.min(...times),
     to: Math.max(...times),
     ...lineUp(compared?.results ?? runs.map((run) => resultsOf(run)), (found) => ({

@@ -4,7 +4,7 @@ import { asPart, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
 import type { Loader } from '../../input/loader';
 import type { Pipeline } from '../../model/pipeline';
-import { frozen, type Reprocess } from '../../model/reprocess-settings';
+import { sameLogic, type Reprocess } from '../../model/reprocess-settings';
 import { scoreOf } from '../compare/comparison';
 import { finalValue, resultsOf, type Result } from '../compare/results';
 import { batchVersion } from '../what-if/true-answer';
@@ -29,17 +29,15 @@ export function* lambda(
     at: batch.frames.at.at(ended),
     name: `Batch ${number}`,
   }));
-  const rule = (pipeline: Pipeline): string => JSON.stringify(frozen(batchVersion(pipeline)));
   const [fast, slow] = [resultsOf(speed), resultsOf(batch)];
   const covered = (result: Result): number =>
     published.find(({ upTo }) => upTo >= result.end)?.at ?? Infinity;
   const jumps = [...new Map([...slow, ...fast])].filter(
     ([id, result]) => covered(result) < Infinity && finalValue(fast.get(id)) !== finalValue(slow.get(id)),
   ).length;
-  const cause =
-    rule(before) === rule(after)
-      ? 'Both layers have one rule, so that comes from late rows and open windows alone.'
-      : 'The two layers no longer have the same rule.';
+  const cause = sameLogic(batchVersion(before), batchVersion(after))
+    ? 'Both layers have one rule, so that comes from late rows and open windows alone.'
+    : 'The two layers no longer have the same rule.';
   return {
     titles: ['Speed layer', 'Batch layer'],
     runs: [speed, batch],

@@ -109,3 +109,24 @@ it('Lambda serves the speed layer until a batch covers a window, and tells the d
     ).summary,
   ).toContain('no longer have the same rule');
 });
+
+it('a savepoint at the last row is taken before the drain, and v2 fires what it restores', () => {
+  // Keys a and b each have one window open when the last row comes, at 4 s.
+  const open = windowed(rowsAt([1], [2, 2, 'b'], [4]));
+  const outcome = played(open, { kind: 'savepoint', at: 4000 });
+  expect(outcome.summary).toContain('win restores 2 windows');
+  expect(outcome.summary).toContain('No row is left for v2');
+  expect(outcome.rows.map(({ served }) => served)).toEqual([
+    [{ at: 14_000, value: 'n 2', by: 'v2' }],
+    [{ at: 14_000, value: 'n 1', by: 'v2' }],
+  ]);
+  expect(played(open, { kind: 'savepoint', at: 3999 }).summary).not.toContain('No row is left');
+});
+
+it('tells an edit that changes no result from no edit', () => {
+  const plan = { kind: 'savepoint', at: 69_000 };
+  const renamed = (pipeline) => withSetting(pipeline, 'win', ['label'], 'Ten seconds');
+  expect(played(v1, plan, patient)).toMatchObject({ edited: true, differing: 0 });
+  expect(played(v1, plan)).toMatchObject({ edited: false });
+  expect(played(v1, plan, renamed)).toMatchObject({ edited: false });
+});

@@ -90,6 +90,9 @@ export function* savepoint(
     sentences: [
       say`v1 stops at ${name.time(at)}, after ${count(rowsIn(v1, -Infinity, at + 1), 'row')}, and v2 resumes at ${name.time(resumed)}.`,
       ...describeState(v1, v2),
+      ...(rowsIn(v1, at + 1, Infinity) > 0
+        ? []
+        : [say`${toned('late', 'No row is left for v2')}: stop earlier to see it at work.`]),
     ],
     milestones: [
       { at, name: 'Savepoint' },
