@@ -1,4 +1,5 @@
-import { asText, identity, type Value } from '../base/values';
+import { valueInWords } from '../base/value-words';
+import { identity, type Value } from '../base/values';
 
 /** The key of a record on an unkeyed stream. */
 export const NO_KEY = -1;
@@ -36,6 +37,8 @@ export class Keys {
   }
 
   text(key: number): string {
-    return this.valuesOf(key).map(asText).join(', ');
+    return this.valuesOf(key)
+      .map((value) => valueInWords(value))
+      .join(', ');
   }
 }

@@ -2,7 +2,8 @@ import { DAY } from '../base/duration';
 import { memo } from '../base/memo';
 import { toned, type Phrase } from '../base/sentence';
 import { formatSpan, formatTime, type TimeStyle } from '../base/time-text';
-import { asText, type Value } from '../base/values';
+import { valueInWords } from '../base/value-words';
+import type { Value } from '../base/values';
 import { formatNumber, list, shorten } from '../base/words';
 import type { Events } from '../input/events';
 import { isA, type GraphNode } from '../model/graph';
@@ -12,9 +13,10 @@ import { NO_KEY } from './keys';
 import type { Run } from './run';
 
 export function formatValue(value: Value): string {
-  return typeof value === 'number' && !Number.isInteger(value)
-    ? formatNumber(value)
-    : shorten(asText(value), 40);
+  const text = valueInWords(value, (number) =>
+    Number.isInteger(number) ? String(number) : formatNumber(number),
+  );
+  return shorten(text, typeof value === 'object' ? 120 : 40);
 }
 
 const spanOf = memo(({ order, eventTimes }: Events): [first: number, last: number] => {

@@ -1,5 +1,6 @@
 import { memo } from '../../base/memo';
-import { asText, identity, type Value } from '../../base/values';
+import { valueInWords } from '../../base/value-words';
+import { identity, type Value } from '../../base/values';
 import { capitalise } from '../../base/words';
 import { NEVER } from '../../trace/frames';
 import { namingOf } from '../../trace/naming';
@@ -38,8 +39,8 @@ function newestRowIn(run: Run, record: number): number {
 
 /** To twelve digits, since sums differ in their last ones when rows are added in another order. */
 function valueText(value: Value): string {
-  return asText(
-    typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(12)) : value,
+  return valueInWords(value, (number) =>
+    String(Number.isInteger(number) ? number : Number(number.toPrecision(12))),
   );
 }
 
