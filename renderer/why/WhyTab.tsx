@@ -1,6 +1,6 @@
 import { Check, Diamond, Hourglass, X } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import { asText } from '../../shared/base/values';
+import { useEffect, useState, type ReactNode } from 'react';
+import { flatFields, valueInWords } from '../../shared/base/value-words';
 import { shorten } from '../../shared/base/words';
 import type { Explanation } from '../../shared/insight/why/explanation';
 import type { Hit } from '../../shared/insight/why/search';
@@ -19,6 +19,11 @@ export function WhyTab(): ReactNode {
   const frame = useView((view) => view.frame);
   const node = useWatched();
   const [text, setText] = useState('');
+  // A mark that is picked elsewhere is a newer question than the search.
+  useEffect(
+    () => useView.subscribe((now, before) => now.mark && now.mark !== before.mark && setText('')),
+    [],
+  );
   const explanation = useQuery('explain', { mark: mark?.kind === 'checkpoint' ? undefined : mark, frame });
   const hits = useQuery('search', node !== undefined && text.trim() !== '' ? { node, text } : SKIP);
   if (node === undefined) return <Empty>Explanations appear here once the pipeline runs.</Empty>;
@@ -47,7 +52,11 @@ export function WhyTab(): ReactNode {
               <span className="faint small">{hit.note}</span>
             </button>
           ))}
-          {hits.length === 0 && <p className="faint">No row or window here has that number, key or time.</p>}
+          {hits.length === 0 && (
+            <p className="faint">
+              Nothing at this node matches. Give a row number, a key, a field and its value, or a time.
+            </p>
+          )}
         </Section>
       ) : explanation ? (
         <Why explanation={explanation} />
@@ -117,12 +126,12 @@ function Why({ explanation }: { explanation: Explanation }): ReactNode {
       {fields && (
         <Section title="Fields">
           <dl className="facts small">
-            {Object.entries(fields)
+            {flatFields(fields)
               .slice(0, 60)
               .map(([name, value]) => (
                 <div key={name} className="why-figure">
                   <dt>{shorten(name, 24)}</dt>
-                  <dd>{shorten(asText(value), 300)}</dd>
+                  <dd>{shorten(valueInWords(value), 300)}</dd>
                 </div>
               ))}
           </dl>

@@ -1,7 +1,7 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../base/duration';
 import { capitalise } from '../../base/words';
 import { parseInstant, Zone } from '../../base/zone';
-import { keyOfTaken, keyTest } from '../../timeline/keys';
+import { keyOfTaken } from '../../timeline/keys';
 import { sampleOf } from '../../timeline/viewport';
 import type { Mark } from '../../trace/mark';
 import { namingOf } from '../../trace/naming';
@@ -10,6 +10,7 @@ import { Run } from '../../trace/run';
 import { takenMark } from '../reading/lateness';
 import { isFinal, panesOf } from '../reading/survival';
 import { explainRow } from './index';
+import { keyMatcher, recordMatcher } from './matching';
 
 const MOST_HITS = 30;
 
@@ -43,14 +44,14 @@ function instantsIn(run: Run, text: string): number[] {
   return sampleOf([first!, last! + 1], MOST_HITS).map((day) => zone.instantOf(day * DAY + clock));
 }
 
-/** The rows and windows at a node that a row number, a key or a time finds. */
+/** The rows and windows at a node that a row number, a key, a field's value or a time finds. */
 export function search(run: Run, { node: id, text: typed }: { node: string; text: string }): Hit[] {
   const [node, text] = [run.node(id), typed.trim()];
   if (!node || text === '') return [];
   const name = namingOf(run);
   const log = run.logs[node.index]!;
   const { entries, taken } = log;
-  const number = Number(/^(?:row |#)?(\d[\d,]*)$/i.exec(text)?.[1]!.replaceAll(',', ''));
+  const number = Number(/^(?:row[\s:=]*)?#?\s*(\d[\d,]*)$/i.exec(text)?.[1]!.replaceAll(',', ''));
   const rows = run.records.sources.flatMap((source) =>
     number >= 1 && number <= source.events.table.length
       ? explainRow(run, run.graph.nodes[source.node]!, number - 1)
@@ -63,7 +64,8 @@ export function search(run: Run, { node: id, text: typed }: { node: string; text
     note: run.node(mark.node)!.name,
   }));
 
-  const [instants, isKey] = [instantsIn(run, text), keyTest(run, text)];
+  const instants = instantsIn(run, text);
+  const [isKey, hasFields] = [keyMatcher(run, node, text), recordMatcher(run, node, text)];
   const isWindow = node.type.name === 'window';
   for (let entry = 0, found = 0; isWindow && entry < entries.length && found < MOST_HITS; entry++) {
     const holds = (time: number): boolean => time >= entries.start.at(entry) && time < entries.end.at(entry);
@@ -82,6 +84,7 @@ export function search(run: Run, { node: id, text: typed }: { node: string; text
     const time = run.records.time(taken.record.at(index));
     if (
       !isKey(keyOfTaken(run, log, index)) &&
+      !hasFields(taken.record.at(index)) &&
       !instants.some((instant) => time >= instant && time < instant + SECOND)
     )
       continue;

@@ -1,0 +1,57 @@
+import { valueInWords } from '../../base/value-words';
+import type { Value } from '../../base/values';
+import type { GraphNode } from '../../model/graph';
+import { NO_KEY } from '../../trace/keys';
+import type { Run } from '../../trace/run';
+
+const plain = (text: string): string =>
+  text
+    .trim()
+    .replace(/^(["'])(.*)\1$/, '$2')
+    .toLowerCase();
+
+type Condition = [field: string, test: (value: Value) => boolean];
+
+/** Reads `card B`, `card=B` or `card: B`. Of two fields that fit, the longer name is meant. */
+function conditionIn(text: string, fields: readonly string[]): Condition | undefined {
+  const typed = text.trim().toLowerCase();
+  for (const field of fields.toSorted((a, b) => b.length - a.length)) {
+    const rest = typed.startsWith(field.toLowerCase()) ? typed.slice(field.length) : '';
+    const value = /^(?:\s*(?:==?|:)|\s)(.+)$/.exec(rest)?.[1];
+    if (value === undefined) continue;
+    const wanted = plain(value);
+    return [field, (each) => valueInWords(each).toLowerCase() === wanted];
+  }
+  return undefined;
+}
+
+/** Several, as in `card B, shop 2`, or else one, whose value may hold a comma. */
+function conditionsIn(text: string, fields: readonly string[]): Condition[] {
+  const parts = text.split(',').map((part) => conditionIn(part, fields));
+  return (parts.includes(undefined) ? [conditionIn(text, fields)] : parts).filter(
+    (part) => part !== undefined,
+  );
+}
+
+/** Whether a key is the one that was typed: by its values alone, or with the names of a node's key fields. */
+export function keyMatcher({ keys }: Run, node: GraphNode, text: string): (key: number) => boolean {
+  const fields = node.key ?? [];
+  const conditions = conditionsIn(text, fields);
+  const spellings = [plain(text), plain(text.replace(/^key\b\s*[=:]?/i, ''))];
+  const matches = (key: number): boolean =>
+    spellings.includes(keys.text(key).toLowerCase()) ||
+    (conditions.length > 0 &&
+      conditions.every(([field, test]) => test(keys.valuesOf(key)[fields.indexOf(field)] ?? null)));
+  const verdicts = new Int8Array(keys.count);
+  return (key) => key !== NO_KEY && (verdicts[key] ||= matches(key) ? 1 : -1) > 0;
+}
+
+/** Whether a record at a node has the fields that were typed, keyed by them or not. */
+export function recordMatcher({ records }: Run, node: GraphNode, text: string): (record: number) => boolean {
+  const streams = node.inputs.length > 0 ? node.inputs.map(({ stream }) => stream) : [node.stream];
+  const tests = conditionsIn(
+    text,
+    streams.flatMap(({ fields = [] }) => fields),
+  ).map(([field, test]) => ({ read: records.reader(field), test }));
+  return (record) => tests.length > 0 && tests.every(({ read, test }) => test(read(record)));
+}
