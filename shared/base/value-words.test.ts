@@ -16,8 +16,11 @@ test('nested values read as words, and nested fields as paths', () => {
 
 test('Output and Compare show both sides of a pair', () => {
   const run = runOf(twoSided([{ ts: 1, at: 1, k: 'a' }], [{ ts: 2, at: 2, k: 'a' }], { type: 'join' }));
-  const sides = ['left (ts 1, at 1, k a)', 'right (ts 2, at 2, k a)'];
   const question = { sink: 'out', frame: run.frames.last, only: 'written', offset: 0, limit: 1 };
-  expect(sinkOutputOf(run, question).rows[0].text).toBe(sides.join(' · '));
-  expect([...resultsOf(run).values()][0].versions[0].value).toBe(sides.join(', '));
+  expect(sinkOutputOf(run, question).rows[0].text).toBe(
+    'left.k a · right.k a · left.ts 1 · left.at 1 · right.ts 2 · right.at 2',
+  );
+  expect([...resultsOf(run).values()][0].versions[0].value).toBe(
+    'left (ts 1, at 1, k a), right (ts 2, at 2, k a)',
+  );
 });

@@ -1,7 +1,9 @@
 import type { Sentence } from '../../base/sentence';
+import { flatFields } from '../../base/value-words';
 import { capitalise, shorten } from '../../base/words';
 import { isA, type GraphNode } from '../../model/graph';
 import { sink as sinkType } from '../../nodes/sink';
+import { source } from '../../nodes/source';
 import type { Mark } from '../../trace/mark';
 import { formatValue, namingOf } from '../../trace/naming';
 import { deliveriesOf, isVisible } from '../../trace/output';
@@ -107,9 +109,15 @@ function describe(
   const { records, graph, logs } = run;
   const naming = namingOf(run);
   const origin = records.origin(record);
+  const times = graph.nodes.flatMap((node) =>
+    isA(node, source) ? [node.settings.eventTime, node.settings.arrivalTime] : [],
+  );
+  // Times are long, and would push all else out of view.
+  const isTime = (path: string): number => Number(times.includes(path.replace(/^((left|right)\.)+/, '')));
   const values = (except: readonly string[]): string[] =>
-    Object.entries(records.row(record))
+    flatFields(records.row(record))
       .filter(([name]) => !except.includes(name))
+      .sort(([a], [b]) => isTime(a) - isTime(b))
       .slice(0, FIELDS_SHOWN)
       .map(([name, value]) => `${name} ${formatValue(value)}`);
   if (!records.pane(origin)) {
