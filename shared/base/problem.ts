@@ -1,10 +1,21 @@
+import { list, quote } from './words';
+
 /** The way to a value inside a node's settings, such as `['aggregates', 0, 'field']`. */
 export type SettingPath = readonly (string | number)[];
 
 /** Something wrong with the user's input: where it is, and its cause. */
 export interface Problem {
-  /** The cause and, where there is one, the fix, as whole sentences. */
+  /**
+   * The cause and, where there is one, the fix, as whole sentences with no file syntax.
+   * An opening "This is", "This must" or "This needs" speaks of `setting`.
+   */
   message: string;
+  /** The message for someone who edits the pipeline file, where that must name its fields. */
+  inFile?: string;
+  /** Whether its node, edge or setting is one of v1, the graph that a reprocess plan keeps. */
+  inV1?: boolean;
+  /** A setting that mends it, with each value that would. The screen and the command line word it their own way. */
+  remedy?: { setting: SettingPath; values: readonly (string | boolean)[] };
   /** The event file at fault. Absent when the pipeline file is. */
   file?: string;
   /** The place in the file, such as "line 12". */
@@ -37,11 +48,15 @@ export function describeProblem(problem: Problem, pipelineFile?: string): string
     problem.setting && formatPath(problem.setting),
     problem.character !== undefined && `character ${problem.character + 1}`,
   ];
-  const inFile = [problem.file, problem.place];
+  const inEvents = [problem.file, problem.place];
+  const { remedy, inFile: message = problem.message } = problem;
   return [
     pipelineFile,
-    ...[inPipeline, inFile].map((parts) => parts.filter(Boolean).join(', ')),
-    problem.message,
+    problem.inV1 && 'reprocess.before',
+    ...[inPipeline, inEvents].map((parts) => parts.filter(Boolean).join(', ')),
+    remedy
+      ? `${message} Set ${formatPath(remedy.setting)} to ${list(remedy.values.map(quote), 'or')}.`
+      : message,
   ]
     .filter(Boolean)
     .join(': ');

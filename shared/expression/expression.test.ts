@@ -64,7 +64,7 @@ test.each([
   ['"abs" + abs(1, 2)', 8, 'abs(x)'],
   ['unit price', 5, 'field('],
   ['n +', 3, 'Expected expression'],
-  ['', 0, 'empty'],
+  ['', 0, 'needs an expression'],
   [`${'('.repeat(4000)}1${')'.repeat(4000)}${'+1'.repeat(600)}`, 0, 'deep'],
   ['1+'.repeat(6000), 0, 'longer than'],
 ])('mistake %# is marked at its character', (text, character, words) => {

@@ -65,7 +65,7 @@ export function parseExpression(text: string): Expression {
     switch (node.type) {
       case 'Literal':
         if (typeof node.value === 'number' && !Number.isFinite(node.value))
-          refuse('This is too large.', node.raw);
+          refuse('That number is too large.', node.raw);
         return { kind: 'literal', value: node.value as Value };
       case 'Identifier':
       case 'ThisExpression':
@@ -89,7 +89,7 @@ export function parseExpression(text: string): Expression {
       case 'CallExpression':
         return call(pathOf(node.callee as jsep.CoreExpression), node.arguments.map(inner));
       case 'Compound': {
-        if (node.body.length === 0) refuse('This is empty. Give an expression such as n >= 3.');
+        if (node.body.length === 0) refuse('This needs an expression such as n >= 3.');
         const names = node.body.map((part) => (typeof part.name === 'string' ? part.name : ''));
         const word = names.find((name) => Object.hasOwn(WORDS, name.toLowerCase()));
         if (word) refuse(`Write ${WORDS[word.toLowerCase()]} for ${quote(word)}.`, word);

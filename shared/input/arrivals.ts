@@ -57,8 +57,8 @@ export function fileOrderNotes({ order, eventTimes, partitionOf, table }: Events
   if (!shuffled && !newestFirst) return [];
   const message =
     `${table.file ? 'The file looks' : 'The rows look'} ${newestFirst ? 'sorted newest first' : 'shuffled, or sorted by something other than time'} ` +
-    `(${Math.round(share * 100)}% of pairs of rows are the wrong way round), and with no arrivalTime that order is ` +
-    'taken as arrival order, so most rows seem late; set arrivalTime, or sort the rows oldest first.';
+    `(${Math.round(share * 100)}% of pairs of rows are the wrong way round), and with no arrival time that order is ` +
+    'taken as arrival order, so most rows seem late; set the arrival time, or sort the rows oldest first.';
   return [{ code: 'file-order', severity: 'warning', message }];
 }
 

@@ -5,10 +5,11 @@ import { fileEvents, inlineEvents, refusal } from '../testing/sources';
 const read = (events, written = {}) => inlineEvents({ events, eventTime: 'ts', ...written });
 
 test('a source needs exactly one origin, and an event time that exists', () => {
-  expect(refusal(() => inlineEvents({})).message).toMatch('one of "file", "events" or "generate"');
-  expect(refusal(() => inlineEvents({ events: [], generate: {} })).message).toMatch(
-    '"events" and "generate"',
-  );
+  expect(refusal(() => inlineEvents({}))).toMatchObject({
+    message: expect.stringContaining('a file, typed rows or a generator'),
+    inFile: expect.stringContaining('"file", "events" or "generate"'),
+  });
+  expect(refusal(() => inlineEvents({ events: [], generate: {} })).inFile).toMatch('"events" and "generate"');
   expect(refusal(() => inlineEvents({ file: 'a.csv' })).setting).toEqual(['file']);
   expect(refusal(() => inlineEvents({ events: [{ ts: 1 }] })).setting).toEqual(['eventTime']);
   expect(refusal(() => read([{ ts: 1, shard: 0 }], { partition: 'shart' }))).toMatchObject({
@@ -41,8 +42,7 @@ test('an unreadable time stops the source, unless such rows are skipped', () => 
   expect(refusal(() => read(rows, { arrivalTime: 'at' }))).toMatchObject({
     place: 'row 2',
     setting: ['arrivalTime'],
-    message:
-      '"at" is empty, so the row has no time. To go on without the 2 unreadable rows, set skipUnreadable to true.',
+    message: '"at" is empty, so the row has no time. The run can go on without the 2 unreadable rows.',
   });
   const { order, skipped } = read(rows, { arrivalTime: 'at', skipUnreadable: true });
   expect([[...order], skipped]).toEqual([[0, 3], 2]);

@@ -12,6 +12,8 @@ import { TimeReader } from './time/time-reader';
 
 type Origin = { events: Row[] } | { file: string } | { generate: GenerateSettings };
 
+const ORIGINS: Record<string, string> = { file: 'a file', events: 'typed rows', generate: 'a generator' };
+
 /** The one place that a source's rows come from. */
 export function originOf({ events, file, generate }: SourceSettings): Origin {
   const given = [events && { events }, file !== undefined && { file }, generate && { generate }].filter(
@@ -19,12 +21,14 @@ export function originOf({ events, file, generate }: SourceSettings): Origin {
   );
   if (given.length === 1) return given[0]!;
   const names = given.flatMap((origin) => Object.keys(origin));
+  const worded = (name: (origin: string) => string): string =>
+    given.length === 0
+      ? `This source has no rows yet. Give it ${list(Object.keys(ORIGINS).map(name), 'or')}.`
+      : `A source takes its rows from one place, but this has ${list(names.map(name))}. Keep one.`;
   throw new BadInput({
     setting: [names[1] ?? 'file'],
-    message:
-      given.length === 0
-        ? 'This source has no rows yet. Give it one of "file", "events" or "generate".'
-        : `A source takes its rows from one place, but this has ${list(names.map(quote))}. Keep one.`,
+    message: worded((origin) => ORIGINS[origin]!),
+    inFile: worded(quote),
   });
 }
 
@@ -36,7 +40,7 @@ export function* readEvents(table: Table, written: SourceSettings): Work<Events>
   const [event, arrival, partition] = [named('eventTime'), named('arrivalTime'), named('partition')];
   if (!event) {
     const fields = table.fields.length > 0 ? `: ${list(table.fields.map(quote), 'or', 12)}` : '';
-    const message = `This is missing. Give the field that says when a row happened${fields}.`;
+    const message = `This needs the field that says when a row happened${fields}.`;
     throw new BadInput({ setting: ['eventTime'], message });
   }
 
@@ -53,7 +57,8 @@ export function* readEvents(table: Table, written: SourceSettings): Work<Events>
       badRow(table, field, firstBad, reader.whyUnreadable(field, firstBad)).problem;
     if (rows.length === 0 || !source.skipUnreadable) {
       const advice = adviceOnSkipping(skipped, rows.length);
-      throw new BadInput({ file: table.file?.name, ...first, message: first.message + advice });
+      const remedy = rows.length > 0 ? { setting: ['skipUnreadable'], values: [true] } : undefined;
+      throw new BadInput({ file: table.file?.name, ...first, message: first.message + advice, remedy });
     }
     const message = `Skipped ${count(skipped, 'unreadable row')}, such as ${first.place}: ${first.message}`;
     notes.push({ code: 'skipped-rows', severity: 'notice', message });
@@ -106,5 +111,5 @@ function readableRows(times: Float64Array, others: Float64Array): { rows: Uint32
 function adviceOnSkipping(unreadable: number, readable: number): string {
   if (readable === 0) return unreadable > 1 ? ' No other row can be read either.' : '';
   const rows = unreadable === 1 ? 'this row' : `the ${count(unreadable, 'unreadable row')}`;
-  return ` To go on without ${rows}, set skipUnreadable to true.`;
+  return ` The run can go on without ${rows}.`;
 }

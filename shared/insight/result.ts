@@ -3,7 +3,7 @@ import type { GraphNode } from '../model/graph';
 import { visibleRows } from '../trace/output';
 import type { Pane } from '../trace/records';
 import type { Run } from '../trace/run';
-import { findingsOf, type Severity } from './findings';
+import { findingsOf, type Finding } from './findings';
 import { metricsOf, type Metrics } from './metrics';
 
 export interface SinkRow {
@@ -13,12 +13,19 @@ export interface SinkRow {
   pane?: Pane;
 }
 
+type PrintedFinding = Pick<Finding, 'code' | 'severity' | 'node' | 'message'>;
+
+/** A finding as the command line gives it. */
+export function printedFinding({ code, severity, node, message, inFile }: Finding): PrintedFinding {
+  return { code, severity, node, message: inFile ?? message };
+}
+
 /** What `tidemark run --json` prints. */
 export interface RunResult {
   sinks: Record<string, SinkRow[]>;
   late: Record<string, number>;
   metrics: Metrics;
-  findings: { code: string; severity: Severity; node?: string; message: string }[];
+  findings: PrintedFinding[];
 }
 
 export function sinksOf(run: Run): GraphNode[] {
@@ -47,6 +54,6 @@ export function resultOf(run: Run): RunResult {
     sinks: Object.fromEntries(sinksOf(run).map((sink) => [sink.id, sinkRows(run, sink)])),
     late: lateCounts(run),
     metrics: metricsOf(run),
-    findings: findingsOf(run).map(({ code, severity, node, message }) => ({ code, severity, node, message })),
+    findings: findingsOf(run).map(printedFinding),
   };
 }

@@ -1,4 +1,4 @@
-import { BadInput, describeProblem } from '../base/problem';
+import { BadInput } from '../base/problem';
 import { identity, type Value } from '../base/values';
 import { quote } from '../base/words';
 import { valueAt, withValue } from './edits';
@@ -73,7 +73,7 @@ export function readReprocess(pipeline: Pipeline): { plan: Reprocess; before: Pi
     throw new BadInput({
       setting: ['reprocess'],
       message:
-        'This is missing. Set up a replay, a savepoint or a batch layer in the Reprocess view, and save.',
+        'There is no plan. Set up a replay, a savepoint or a batch layer in the Reprocess view, and save.',
     });
   const { parsed, problems } = readSettings({ reprocess: reprocessSetting }, pipeline);
   if (!parsed) throw new BadInput(problems[0]!);
@@ -88,7 +88,7 @@ export function readReprocess(pipeline: Pipeline): { plan: Reprocess; before: Pi
       const source = pipeline.nodes.find((node) => node.id === id && node.type === 'source');
       if (!source)
         throw new BadInput({
-          message: `v1 read the source ${quote(id)}, which is gone. Put it back, or keep the present graph as v1.`,
+          message: `It read the source ${quote(id)}, which is gone. Put it back, or keep the present graph as v1.`,
         });
       return source;
     };
@@ -102,10 +102,7 @@ export function readReprocess(pipeline: Pipeline): { plan: Reprocess; before: Pi
     return { plan: parsed.reprocess, before };
   } catch (error) {
     throw error instanceof BadInput
-      ? new BadInput({
-          setting: ['reprocess', 'before'],
-          message: describeProblem({ ...error.problem, place: undefined }),
-        })
+      ? new BadInput({ ...error.problem, place: undefined, inV1: true })
       : error;
   }
 }

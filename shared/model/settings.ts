@@ -84,11 +84,11 @@ interface Wording {
   error: (issue: { input?: unknown }) => string;
 }
 
-/** Says what a value must be, and what it is. */
-function expecting(what: string): Wording {
+/** Says what a value must be, and what it is. `needed` is for one that is absent, as in a form not yet filled in. */
+function expecting(what: string, needed = what): Wording {
   return {
     error: ({ input }) =>
-      input === undefined ? `This is missing. Give ${what}.` : `This must be ${what}, not ${quote(input)}.`,
+      input === undefined ? `This needs ${needed}.` : `This must be ${what}, not ${quote(input)}.`,
   };
 }
 
@@ -151,7 +151,7 @@ export function toggle(label: string, help: string): Setting<boolean> {
 }
 
 function someText(what: string): z.ZodString {
-  return z.string(expecting(what)).min(1, `This is empty. Give ${what}.`);
+  return z.string(expecting(what)).min(1, `This needs ${what}.`);
 }
 
 export function text(label: string, help: string, what = 'text'): Setting<string> {
@@ -168,7 +168,7 @@ export function field(label: string, help: string): Setting<string> {
 
 /** A file may write one name, or a list of them. */
 export function fields(label: string, help: string): Setting<string[]> {
-  const schema = reading(expecting('the name of a field, or a list of names'), (written) => {
+  const schema = reading(expecting('the name of a field, or a list of names', 'a field'), (written) => {
     const names: unknown[] = Array.isArray(written) ? written : [written];
     const valid = names.filter((name): name is string => typeof name === 'string' && name !== '');
     return valid.length > 0 && valid.length === names.length ? valid : undefined;
@@ -187,7 +187,7 @@ export function expression(label: string, help: string): Setting<string> {
 export function assignments(label: string, help: string): Setting<Record<string, string>> {
   const schema = z.record(
     z.string(),
-    someText('an expression in quotes'),
+    z.string(expecting('an expression in quotes')).min(1, 'This needs an expression.'),
     expecting('an object of expressions'),
   );
   return new Setting(schema, { label, help, control: { kind: 'assignments' } });
@@ -241,7 +241,9 @@ export function variant<V extends Record<string, Variant>>(
   );
   const schema = z.discriminatedUnion('kind', shapes as [(typeof shapes)[number]], {
     error: ({ input }) =>
-      isRow(input) ? notOneOf(kinds, input.kind) : expecting(`an object with a "kind"`).error({ input }),
+      isRow(input)
+        ? notOneOf(kinds, input.kind)
+        : expecting(`an object with a "kind"`, 'a kind').error({ input }),
   });
   return new Setting(schema as z.ZodType as z.ZodType<ParsedVariant<V>>, {
     label,

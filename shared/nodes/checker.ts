@@ -46,7 +46,7 @@ export class Checker {
     for (const [index, { fn, field, as }] of specs.entries()) {
       const setting = ['aggregates', index, 'field'];
       if (fn !== 'count' && field === undefined)
-        this.refuse(`This is missing. Give the field for ${fn} to read.`, setting);
+        this.refuse('This needs the field that the function reads.', setting);
       else if (fn !== 'count') this.field(stream, field!, setting);
       if (names.has(as)) {
         this.refuse(`The result already has a field ${quote(as)}. Give another name.`, [
@@ -63,7 +63,7 @@ export class Checker {
   keyedState(inputs: readonly Stream[], byEventTime = true): void {
     for (const [index, stream] of inputs.entries()) {
       const input = inputs.length === 1 ? 'Its input' : `Its ${index === 0 ? 'left' : 'right'} input`;
-      if (!stream.key) this.refuse(`${input} is not keyed. Put a keyBy before it.`);
+      if (!stream.key) this.refuse(`${input} is not keyed. Put a Key by node before it.`);
       if (stream.retracts) {
         this.refuse(
           `${input} has retractions, which only filters, maps, windows and sinks can take. Make the window upstream accumulating or discarding.`,

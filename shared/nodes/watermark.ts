@@ -32,7 +32,7 @@ export const watermark = defineNode({
   stream({ strategy, idleAfter, emitEvery }, [input], check) {
     check.timed(input!);
     if (strategy === 'bounded' && idleAfter !== undefined && emitEvery === 0) {
-      check.refuse('Idleness is noticed only at ticks. Set emitEvery above 0, or remove idleAfter.', [
+      check.refuse('Idleness is noticed only at ticks. Set “Emit every” above 0, or clear “Idle after”.', [
         'idleAfter',
       ]);
     }

@@ -2,6 +2,7 @@ import { finish } from '../../../shared/base/work';
 import { runPipeline } from '../../../shared/engine/run';
 import { findingsOf } from '../../../shared/insight/findings';
 import { fixesFor } from '../../../shared/insight/fixes';
+import { printedFinding } from '../../../shared/insight/result';
 import { print, printJson } from '../output';
 import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';
 import { findingLines } from '../result-lines';
@@ -16,13 +17,9 @@ export const command = pipelineCommand(
     withPipeline(file, options, ({ pipeline, loader }) => {
       const run = finish(runPipeline(pipeline, loader));
       const findings = findingsOf(run).map((finding) => {
-        const { code, severity, node, message } = finding;
         const fixes = options.fixes ? finish(fixesFor(run, finding, loader)) : [];
         return {
-          code,
-          severity,
-          node,
-          message,
+          ...printedFinding(finding),
           fixes: fixes.map(({ title, gain, cost }) => ({ title, gain, cost })),
         };
       });

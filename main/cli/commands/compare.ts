@@ -16,9 +16,10 @@ function* comparisonLines(comparison: Comparison): Generator<string> {
     ran.map(({ title, score }) => [title, ...scoreTexts(score!)]),
   );
   yield '';
-  for (const { title, score, refusal } of comparison.sides) {
+  for (const { title, inFile } of comparison.sides) {
+    const { refusal, setAside = [] } = inFile;
     if (refusal) yield `${title} does not run: ${refusal}`;
-    else if (score!.setAside.length > 0) yield `${title} sets aside ${list(score!.setAside)}.`;
+    else if (setAside.length > 0) yield `${title} sets aside ${list(setAside)}.`;
   }
   yield* comparedLines(
     ran.map(({ title }) => title),
@@ -56,6 +57,6 @@ export const command = pipelineCommand('compare', 'print two pipelines, or one o
     const comparison = await (other === undefined
       ? everyEngine(file, options)
       : twoFiles([file, other], options));
-    const sides = comparison.sides.map(({ title, score, refusal }) => ({ title, ...score, refusal }));
+    const sides = comparison.sides.map(({ title, score, inFile }) => ({ title, ...score, ...inFile }));
     return options.json ? printJson({ ...comparison, sides }) : print(comparisonLines(comparison));
   });

@@ -88,7 +88,8 @@ class Schedule extends BatchedJob<BatchStage> {
         : `rereads ${formatNumber(reads)} rows, and the budget is ${formatNumber(MAX_RESCANNED)}`;
     throw new BadInput({
       setting: ['run', 'every'],
-      message: `Reading all history every ${formatDuration(every)} ${work}. Run it less often, or set scope to "interval".`,
+      message: `Reading all history every ${formatDuration(every)} ${work}. Run it less often, or read less.`,
+      remedy: { setting: ['run', 'scope'], values: ['interval'] },
     });
   }
 }

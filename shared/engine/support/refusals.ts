@@ -8,7 +8,12 @@ import { trailing } from '../../nodes/trailing';
 import { watermark } from '../../nodes/watermark';
 import { window } from '../../nodes/window';
 
-type Refusal = [message: string, setting?: SettingPath];
+type Refusal = [message: string, setting?: SettingPath, remedy?: Problem['remedy']];
+
+const emitting = (emit: RunSettings['emit']): Problem['remedy'] => ({
+  setting: ['run', 'emit'],
+  values: [emit],
+});
 
 /** Says why the real engine cannot run a node, if it cannot. */
 type Rule = (node: GraphNode, run: RunSettings) => Refusal | false;
@@ -17,7 +22,7 @@ const noProcessingTime: Rule = (node, { engine }) =>
   isA(node, window) &&
   node.settings.time === 'processing' &&
   node.settings.window.kind !== 'global' && [
-    `${ENGINES[engine]} has no processing-time windows. Use event time; to group by arrival, make that field the source's eventTime.`,
+    `${ENGINES[engine]} has no processing-time windows. Use event time; to group by arrival, make that field the source's event time.`,
     ['time'],
   ];
 
@@ -26,8 +31,9 @@ const plainWindows: Rule = (node, { engine, emit }) => {
   const [name, shape] = [ENGINES[engine], node.settings.window];
   if (shape.kind === 'global' && emit === 'final') {
     return [
-      `A global window never closes, so ${name} has no final result for it. Set emit to "updates".`,
+      `A global window never closes, so ${name} has no final result for it.`,
       ['window', 'kind'],
+      emitting('updates'),
     ];
   }
   if (shape.kind === 'hopping' && shape.slide > shape.size) {
@@ -55,14 +61,17 @@ const sparkWindows: Rule = (node, { emit }) => {
   if (emit === 'updates') {
     return (
       node.settings.window.kind === 'session' && [
-        'Spark has no update mode for session windows. Set emit to "final".',
+        'Spark has no update mode for session windows.',
         ['window', 'kind'],
+        emitting('final'),
       ]
     );
   }
   return (
     !node.stream.watermarked && [
-      'Spark emits a final result only when a watermark has passed it. Put a watermark node upstream, or set emit to "updates".',
+      'Spark emits a final result only when a watermark has passed it. Put a watermark node upstream, or emit updates.',
+      undefined,
+      emitting('updates'),
     ]
   );
 };
@@ -79,7 +88,9 @@ const sparkChains: Rule = (node, { emit }) => {
     timed &&
     emit === 'updates' &&
     upstreamOf(node).some((each) => isA(each, window)) && [
-      `Spark cannot feed a window's updates to a ${node.type.name}. Set emit to "final".`,
+      `Spark cannot feed a window's updates to a ${node.type.name}.`,
+      undefined,
+      emitting('final'),
     ]
   );
 };
@@ -87,7 +98,7 @@ const sparkChains: Rule = (node, { emit }) => {
 const noTemporalJoin: Rule = (node) =>
   isA(node, enrich) &&
   node.settings.time === 'event' && [
-    'Spark has no temporal join, which enrich by event time is. With time "processing", each batch looks up the table as it then stands.',
+    'Spark has no temporal join, which enrich by event time is. By processing time, each batch looks up the table as it then stands.',
     ['time'],
   ];
 
@@ -121,7 +132,7 @@ export function refusalsOf({ nodes, run }: Graph): Problem[] {
   return nodes.flatMap((node) =>
     RULES[run.engine].flatMap((rule) => {
       const refusal = rule(node, run);
-      return refusal ? [{ node: node.id, message: refusal[0], setting: refusal[1] }] : [];
+      return refusal ? [{ node: node.id, message: refusal[0], setting: refusal[1], remedy: refusal[2] }] : [];
     }),
   );
 }

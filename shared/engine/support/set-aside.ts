@@ -1,6 +1,6 @@
 import type { Graph, GraphNode } from '../../model/graph';
 import { runSettings, type Engine } from '../../model/run-settings';
-import type { Setting } from '../../model/settings';
+import type { Setting, Settings } from '../../model/settings';
 
 /** A setting that has a value, and no effect on this engine. */
 export interface SetAside {
@@ -67,4 +67,18 @@ export function setAsideIn({ nodes, run }: Graph): SetAside[] {
     ...ofNodes,
     ...[...ofRun, ...(rescales ? ["a restart's parallelism"] : [])].map((setting) => ({ setting })),
   ];
+}
+
+/** `allowedLateness of Minute` for someone who edits the file, and `“Allowed lateness” of Minute` for the screen. */
+export function setAsideNames(graph: Graph): { inFile: string[]; onScreen: string[] } {
+  const named = (name: (setting: string, settings: Settings) => string): string[] =>
+    setAsideIn(graph).map(({ node, setting }) =>
+      node ? `${name(setting, node.type.settings)} of ${node.name}` : name(setting, runSettings),
+    );
+  return {
+    inFile: named((setting) => setting),
+    onScreen: named((setting, settings) =>
+      settings[setting] ? `“${settings[setting].about.label}”` : setting,
+    ),
+  };
 }

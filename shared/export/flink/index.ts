@@ -60,7 +60,7 @@ function notesOn({ nodes, run }: Graph): string[] {
       `The pipeline is set to ${ENGINES[run.engine]}. The job and its test follow Flink's rules.`,
     costly && `The cost of ${costly} is only simulated, so the job and its test leave it out.`,
     aligned &&
-      `The maxDrift of ${aligned} is in the job, but not in its test: Flink aligns watermarks by the system clock.`,
+      `The max drift of ${aligned} is in the job, but not in its test: Flink aligns watermarks by the system clock.`,
     run.faults.length > 0 && 'The crashes are in the test, not in the job.',
     run.buffer !== 1000 && 'The buffer is left to Flink, which counts it in bytes.',
   ]
@@ -92,7 +92,7 @@ function pipelineFile(job: JobWriter, title: string, id: string): string {
     graph.nodes.some(({ settings }) => settings.delivery === 'transactional')
   )
     job.notes.push(
-      'The job takes no checkpoints, so on Kafka its transactions never commit. Set checkpointEvery.',
+      'The job takes no checkpoints, so on Kafka its transactions never commit. Set a checkpoint interval.',
     );
   const code = `/** The job's graph. Keep each uid as it is: a savepoint finds state by it. */
 public final class Pipeline {

@@ -46,7 +46,7 @@ export function* settleTypes(
       if (setting === 'auto' && !shown && (separator === ';' || telling.includes(','))) {
         const message =
           `${quote(telling)} in ${quote(name)} was read as ${spelledNumber(telling, mark)}, but the file does not ` +
-          `show whether its decimal mark is a point or a comma; set decimalMark to settle it.`;
+          `show whether its decimal mark is a point or a comma; set the decimal mark to settle it.`;
         notes.push({ code: 'decimal-mark', severity: 'notice', message });
       }
     }

@@ -146,7 +146,7 @@ test.each([
 ])('the row %s is named by its line, or skipped and counted', (row, cause) => {
   const content = `ts,k\n1,a\n${row}\n3,"c"\n4,d\n`;
   const { place, message } = refusal(() => fileEvents(content));
-  expect([place, message]).toEqual(['line 3', expect.stringMatching(`${cause}.*skipUnreadable`)]);
+  expect([place, message]).toEqual(['line 3', expect.stringMatching(`${cause}.*can go on without`)]);
   const { order, skipped, table } = fileEvents(content, { skipUnreadable: true });
   expect([[...order].map((i) => table.row(i).k), skipped]).toEqual([['a', 'c', 'd'], 1]);
 });

@@ -1,3 +1,4 @@
+import { BadInput } from '../../base/problem';
 import { asNumber, asText, type Value } from '../../base/values';
 import { count, quote } from '../../base/words';
 import type { Work } from '../../base/work';
@@ -73,11 +74,11 @@ export class TimeReader {
     if (value === null || value === '') return `${quote(field.name)} is empty, so the row has no time.`;
     const start = `${quote(field.name)} is ${quote(value)}, which is`;
     if (Math.abs(asNumber(value) ?? 0) >= SMALLEST_EPOCH && !this.format.pattern) {
-      return `${start} outside the years up to 9999. If the unit is wrong, set timeFormat.`;
+      return `${start} outside the years up to 9999. If the unit is wrong, set the time format.`;
     }
-    if (this.format.pattern) return `${start} not a time in the pattern that timeFormat gives.`;
+    if (this.format.pattern) return `${start} not a time in the pattern of the time format.`;
     if (this.order && yearLastParts(asText(value))) return `${start} not a time when read ${this.order}.`;
-    return `${start} not a time. Write it like 2026-03-14T12:00:00Z, or give its pattern in timeFormat.`;
+    return `${start} not a time. Write it like 2026-03-14T12:00:00Z, or give its pattern as the time format.`;
   }
 
   private sample(field: NamedField): Value[] {
@@ -124,15 +125,14 @@ export class TimeReader {
     const written = asText(unclear.field.read(unclear.row));
     const doubt = `Day and month cannot be told apart in ${quote(written)} or in any other row.`;
     if (yearLastParts(written)!.mark !== '.') {
-      throw badRow(
-        this.table,
-        { ...unclear.field, setting: 'timeFormat' },
-        unclear.row,
-        `${doubt} Set timeFormat to "day-first" or "month-first".`,
-      );
+      const { problem } = badRow(this.table, { ...unclear.field, setting: 'timeFormat' }, unclear.row, doubt);
+      throw new BadInput({
+        ...problem,
+        remedy: { setting: ['timeFormat'], values: ['day-first', 'month-first'] },
+      });
     }
     this.order = 'day-first';
-    const message = `${doubt} Dates with dots were read day first; set timeFormat to "day-first" or "month-first" to settle it.`;
+    const message = `${doubt} Dates with dots were read day first; set the time format to "day-first" or "month-first" to settle it.`;
     this.notes.push({ code: 'date-order', severity: 'notice', message });
   }
 
@@ -150,12 +150,12 @@ export class TimeReader {
       const other =
         magnitude > 30_000 && magnitude < 60_000 ? '"spreadsheet" if they are serial dates, or to ' : '';
       const compact = /^(19|20)\d{6}$/.test(String(magnitude)) ? '"yyyyMMdd" if they are dates, or to ' : '';
-      note('notice', `${landing}; set timeFormat to ${other}${compact}their unit, such as "seconds".`);
+      note('notice', `${landing}; set the time format to ${other}${compact}their unit, such as "seconds".`);
     } else if (typical >= YEAR_2200 || (Math.abs(typical) < YEAR_1971 && likely !== unit)) {
       const digits = /^(19|20)\d{12}$/.test(String(magnitude)) ? '"yyyyMMddHHmmss"' : undefined;
       note(
         'warning',
-        `${landing}; set timeFormat to ${digits ?? (likely === unit ? 'their unit' : quote(likely))}.`,
+        `${landing}; set the time format to ${digits ?? (likely === unit ? 'their unit' : quote(likely))}.`,
       );
     } else if (times.length >= 10 && unit !== 'seconds' && sample.every((time) => time % 1e7 === 0)) {
       note(

@@ -3,8 +3,9 @@ import { BadInput, describeProblem, type Problem } from '../../base/problem';
 import { compareValues } from '../../base/values';
 import { asPart, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
-import { setAsideIn } from '../../engine/support/set-aside';
+import { setAsideNames } from '../../engine/support/set-aside';
 import type { Pipeline } from '../../model/pipeline';
+import { problemInWords } from '../../model/problem-words';
 import type { JobContext } from '../../protocol/job-context';
 import { Run } from '../../trace/run';
 import { peakStateOf } from '../health/peak-state';
@@ -36,6 +37,8 @@ export interface Side extends Omit<Contender, 'pipeline'> {
   score?: Score;
   /** Why it does not run. */
   refusal?: string;
+  /** What the command line says in place of these, naming settings as the file does. */
+  inFile: { setAside?: string[]; refusal?: string };
 }
 
 export interface ComparedRow {
@@ -62,9 +65,7 @@ export function scoreOf(run: Run): Score {
     latency: waits.length === 0 ? null : Math.round(waits.reduce((sum, each) => sum + each) / waits.length),
     recordsRead: [...run.sources.keys()].reduce((sum, index) => sum + run.logs[index]!.taken.frame.length, 0),
     peakState: peakStateOf(run).value,
-    setAside: setAsideIn(run.graph).map(({ node, setting }) =>
-      node ? `${setting} of ${node.name}` : setting,
-    ),
+    setAside: setAsideNames(run.graph).onScreen,
   };
 }
 
@@ -99,12 +100,14 @@ export function lineUp<More extends object>(
 
 /** Sets runs, or the problems that stopped them, side by side. */
 export function comparisonOf(
-  entrants: readonly (Omit<Contender, 'pipeline'> & { run: Run | Problem })[],
+  entrants: readonly (Omit<Contender, 'pipeline'> & { pipeline?: Pipeline; run: Run | Problem })[],
 ): Comparison {
-  const sides = entrants.map(({ title, ticket, run }) => ({
+  const sides = entrants.map(({ title, ticket, pipeline, run }) => ({
     title,
     ticket,
-    ...(run instanceof Run ? { score: scoreOf(run) } : { refusal: describeProblem(run) }),
+    ...(run instanceof Run
+      ? { score: scoreOf(run), inFile: { setAside: setAsideNames(run.graph).inFile } }
+      : { refusal: problemInWords(run, pipeline), inFile: { refusal: describeProblem(run) } }),
   }));
   return {
     sides,
@@ -133,7 +136,7 @@ export function* compare(context: JobContext, contenders: Contender[]): Work<Com
       });
     } catch (error) {
       if (!(error instanceof BadInput)) throw error;
-      entrants.push({ title, ticket, run: error.problem });
+      entrants.push({ title, ticket, pipeline, run: error.problem });
     }
   }
   context.hold(new Map(entrants.flatMap(({ ticket, run }) => (run instanceof Run ? [[ticket, run]] : []))));

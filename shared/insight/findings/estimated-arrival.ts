@@ -20,7 +20,7 @@ export const estimatedArrival: Detector = (run) =>
       return [];
     const why =
       node.settings.arrivalTime === undefined
-        ? 'it has no arrivalTime'
+        ? 'it has no arrival time'
         : `${node.settings.arrivalTime} is the producer's clock`;
     return {
       code: 'estimated-arrival',

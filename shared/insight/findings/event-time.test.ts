@@ -137,7 +137,7 @@ describe('mixed-partitions', () => {
   const watermark = { perPartition: false };
   test('is raised when perPartition is off, or a node stands before the watermark', () => {
     expect(findingIn(windowed(skewed, { watermark }), 'mixed-partitions').message).toMatch(
-      /row 3.*perPartition/,
+      /row 3.*Per partition/,
     );
     const filtered = chain([
       rowsSource(skewed),

@@ -10,6 +10,8 @@ export interface Finding {
   node?: string;
   /** One sentence, with the run's own numbers: what happened, and which row, partition or setting caused it. */
   message: string;
+  /** The message for the command line, where it names settings as the file does. */
+  inFile?: string;
   /** The frame that shows it. */
   frame?: number;
   /** The record or window that shows it. */

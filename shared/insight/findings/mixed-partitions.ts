@@ -99,7 +99,7 @@ export const mixedPartitions: Detector = (run) =>
       if (saved.length === 0) continue;
       const mark = takenMark(run, node, saved[0]!);
       const why = run.sources.has(clock.inputs[0]!.from.index)
-        ? 'perPartition is off'
+        ? '“Per partition” is off'
         : 'it is not wired straight to a source';
       const rows = `${count(saved.length, 'row')} at ${node.name}, ${saved.length > 1 ? 'from ' : ''}${namingOf(run).record(mark.record)}${saved.length > 1 ? ' on, are' : ', is'}`;
       return {

@@ -1,4 +1,5 @@
 import { describeProblem } from '../../base/problem';
+import { causeInWords } from '../../model/problem-words';
 import type { Detector } from './finding';
 
 /** What was noticed while reading the pipeline file. */
@@ -7,7 +8,12 @@ export const fileNotices: Detector = (run) =>
     code,
     severity: 'notice',
     node,
-    message: describeProblem(problem),
+    // No form has an unknown field, and the message names it.
+    message:
+      code === 'unknown-field'
+        ? problem.message
+        : causeInWords({ ...problem, node, character: undefined }, run.pipeline),
+    inFile: describeProblem(problem),
   }));
 
 /** What was noticed while reading the sources' rows. */

@@ -31,7 +31,7 @@ export const racingPartition: Detector = (run) =>
       code: 'racing-partition',
       severity: 'notice',
       node: node.id,
-      message: `${capitalise(laneName(run, lanes[widest.lane]!))} races ${roughDuration(widest.lead)} ahead of the slowest in this backfill, with no maxDrift to pause it, so ${node.name} holds ${held} at once.`,
+      message: `${capitalise(laneName(run, lanes[widest.lane]!))} races ${roughDuration(widest.lead)} ahead of the slowest in this backfill, with no max drift to pause it, so ${node.name} holds ${held} at once.`,
       frame: widest.frame,
     };
   });

@@ -160,7 +160,7 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
   'waiting-rows': (run, node) => [...goIdle(run, node), ...shorterDelay(run, node)],
   'future-timestamp': (run, node) => [
     {
-      title: 'Let no row over 1m ahead of the clock move the watermark (maxAhead)',
+      title: 'Let no row over 1m ahead of the clock move the watermark (max ahead)',
       pipeline: withSetting(run.pipeline, node.id, ['maxAhead'], '1m'),
     },
   ],
@@ -199,7 +199,7 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
     };
     return [
       {
-        title: `Pause a partition that is ${maxDrift} ahead (maxDrift)`,
+        title: `Pause a partition that is ${maxDrift} ahead (max drift)`,
         pipeline: withEach(run.pipeline, boundedClocksOf(node), { maxDrift }),
         gain,
       },
@@ -207,7 +207,7 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
   },
   'estimated-arrival': (run, node) => [
     {
-      title: 'Count with a watermark after every row (emitEvery 0)',
+      title: 'Count with a watermark after every row (emit every 0s)',
       pipeline: withEach(run.pipeline, tickingClocksAfter(run, node), { emitEvery: 0, idleAfter: undefined }),
       gain: (after) =>
         `gives the stricter count: ${count(lateIn(after), 'late row')}, against ${formatNumber(lateIn(run))} now`,

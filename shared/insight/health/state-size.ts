@@ -11,7 +11,7 @@ const SAMPLE = 64;
 
 /** For the screen and the docs. */
 export const HOW_SIZE_IS_ESTIMATED =
-  'Sizes are estimates: a key and a kept record take the length of their JSON, and each timer, window bound, aggregate and offset takes 8 bytes. The values inside a countDistinct and the overhead of a state backend are left out.';
+  'Sizes are estimates: a key and a kept record take the length of their JSON, and each timer, window bound, aggregate and offset takes 8 bytes. The values inside a distinct count and the overhead of a state backend are left out.';
 
 const bytesIn = memo((entries: Entries, run: Run, node: GraphNode): number => {
   const taken = Math.min(SAMPLE, entries.length);
