@@ -1,4 +1,5 @@
-import { BadInput, describeProblem } from '../base/problem';
+import { BadInput } from '../base/problem';
+import { identity, type Value } from '../base/values';
 import { quote } from '../base/words';
 import { valueAt, withValue } from './edits';
 import { parsePipeline } from './file';
@@ -53,13 +54,26 @@ export function frozen({ nodes, edges }: Pipeline): Fragment {
   };
 }
 
+/** Whether two versions have the same nodes, settings and wires, whatever their labels and order. */
+export function sameLogic(a: Pipeline, b: Pipeline): boolean {
+  const logicOf = (pipeline: Pipeline): string => {
+    const { nodes, edges } = frozen(pipeline);
+    const parts = [...nodes.map((node) => withValue(node, ['label'], undefined)), ...edges];
+    return parts
+      .map((part) => identity(part as Value))
+      .toSorted()
+      .join();
+  };
+  return logicOf(a) === logicOf(b);
+}
+
 /** A pipeline's plan for reprocessing, and the version before it. Throws `BadInput`. */
 export function readReprocess(pipeline: Pipeline): { plan: Reprocess; before: Pipeline } {
   if (pipeline.reprocess === undefined)
     throw new BadInput({
       setting: ['reprocess'],
       message:
-        'This is missing. Set up a replay, a savepoint or a batch layer in the Reprocess view, and save.',
+        'There is no plan. Set up a replay, a savepoint or a batch layer in the Reprocess view, and save.',
     });
   const { parsed, problems } = readSettings({ reprocess: reprocessSetting }, pipeline);
   if (!parsed) throw new BadInput(problems[0]!);
@@ -74,7 +88,7 @@ export function readReprocess(pipeline: Pipeline): { plan: Reprocess; before: Pi
       const source = pipeline.nodes.find((node) => node.id === id && node.type === 'source');
       if (!source)
         throw new BadInput({
-          message: `v1 read the source ${quote(id)}, which is gone. Put it back, or keep the present graph as v1.`,
+          message: `It read the source ${quote(id)}, which is gone. Put it back, or keep the present graph as v1.`,
         });
       return source;
     };
@@ -88,10 +102,7 @@ export function readReprocess(pipeline: Pipeline): { plan: Reprocess; before: Pi
     return { plan: parsed.reprocess, before };
   } catch (error) {
     throw error instanceof BadInput
-      ? new BadInput({
-          setting: ['reprocess', 'before'],
-          message: describeProblem({ ...error.problem, place: undefined }),
-        })
+      ? new BadInput({ ...error.problem, place: undefined, inV1: true })
       : error;
   }
 }

@@ -1,7 +1,9 @@
 import type { Sentence } from '../../base/sentence';
+import { flatFields } from '../../base/value-words';
 import { capitalise, shorten } from '../../base/words';
 import { isA, type GraphNode } from '../../model/graph';
 import { sink as sinkType } from '../../nodes/sink';
+import { source } from '../../nodes/source';
 import type { Mark } from '../../trace/mark';
 import { formatValue, namingOf } from '../../trace/naming';
 import { deliveriesOf, isVisible } from '../../trace/output';
@@ -14,7 +16,9 @@ const FIELDS_SHOWN = 12;
 export interface OutputRow {
   /** The frame of the write. */
   frame: number;
+  /** When it was written, and when it got its status. */
   time: string;
+  since: string;
   /** Which row or window it is, and its fields. */
   name: string;
   text: string;
@@ -37,6 +41,11 @@ export interface OutputQuestion {
 export interface SinkOutput {
   written: number;
   seen: number;
+  /** The same two when the run is over; absent if nothing changes after the frame. */
+  atEnd?: { written: number; seen: number };
+  /** The frame asked for, and its time. */
+  frame: number;
+  time: string;
   counts: Partial<Record<Status, number>>;
   /** How this sink delivers, in a sentence. */
   promise: string;
@@ -64,15 +73,22 @@ export function sinkOutputOf(
     return {
       frame: wrote,
       time: namingOf(run).at(wrote),
+      since: namingOf(run).at(statuses.since(write, frame)),
       retraction: run.records.isRetraction(record),
       status: statuses.statusAt(write, frame),
       seen: isVisible(deliveriesOf(run, sink), write, frame),
       ...describe(run, sink, record, wrote),
     };
   });
+  const totalsAt = (at: number): { written: number; seen: number } => ({
+    written: statuses.countAt('written', at),
+    seen: statuses.countAt('seen', at),
+  });
   return {
-    written: statuses.countAt('written', frame),
-    seen: statuses.countAt('seen', frame),
+    ...totalsAt(frame),
+    atEnd: frame < statuses.settled ? totalsAt(run.frames.last) : undefined,
+    frame,
+    time: namingOf(run).at(Math.min(frame, run.frames.last)),
     counts: Object.fromEntries(counts.filter(([, writes]) => writes > 0)),
     promise: howItDelivers(run, sink.settings),
     surprises: surprisesAt(run, sink, frame),
@@ -93,9 +109,15 @@ function describe(
   const { records, graph, logs } = run;
   const naming = namingOf(run);
   const origin = records.origin(record);
+  const times = graph.nodes.flatMap((node) =>
+    isA(node, source) ? [node.settings.eventTime, node.settings.arrivalTime] : [],
+  );
+  // Times are long, and would push all else out of view.
+  const isTime = (path: string): number => Number(times.includes(path.replace(/^((left|right)\.)+/, '')));
   const values = (except: readonly string[]): string[] =>
-    Object.entries(records.row(record))
+    flatFields(records.row(record))
       .filter(([name]) => !except.includes(name))
+      .sort(([a], [b]) => isTime(a) - isTime(b))
       .slice(0, FIELDS_SHOWN)
       .map(([name, value]) => `${name} ${formatValue(value)}`);
   if (!records.pane(origin)) {

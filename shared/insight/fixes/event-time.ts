@@ -12,6 +12,7 @@ import { tickingClocksAfter } from '../findings/estimated-arrival';
 import { mixingClocksOf } from '../findings/mixed-partitions';
 import { bareSourcesOf } from '../findings/no-watermark';
 import { sessionsInto } from '../findings/stale-rows';
+import { localZoneOf } from '../findings/utc-days';
 import { peakStateOf } from '../health/peak-state';
 import { endingOf, lengthOf } from '../reading/ending';
 import { boundedClocksOf, type WatermarkNode } from '../reading/lanes';
@@ -159,7 +160,7 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
   'waiting-rows': (run, node) => [...goIdle(run, node), ...shorterDelay(run, node)],
   'future-timestamp': (run, node) => [
     {
-      title: 'Let no row over 1m ahead of the clock move the watermark (maxAhead)',
+      title: 'Let no row over 1m ahead of the clock move the watermark (max ahead)',
       pipeline: withSetting(run.pipeline, node.id, ['maxAhead'], '1m'),
     },
   ],
@@ -184,6 +185,12 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
       gain: () => 'gives the same results in any replay',
     },
   ],
+  'utc-days': (run, node) => [
+    {
+      title: `Count days in ${localZoneOf(node)}`,
+      pipeline: withSetting(run.pipeline, node.id, ['window', 'timeZone'], localZoneOf(node)),
+    },
+  ],
   'racing-partition': (run, node) => {
     const maxDrift = formatDuration(reachOfNode(node));
     const gain = (after: Run): string | undefined => {
@@ -192,7 +199,7 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
     };
     return [
       {
-        title: `Pause a partition that is ${maxDrift} ahead (maxDrift)`,
+        title: `Pause a partition that is ${maxDrift} ahead (max drift)`,
         pipeline: withEach(run.pipeline, boundedClocksOf(node), { maxDrift }),
         gain,
       },
@@ -200,7 +207,7 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
   },
   'estimated-arrival': (run, node) => [
     {
-      title: 'Count with a watermark after every row (emitEvery 0)',
+      title: 'Count with a watermark after every row (emit every 0s)',
       pipeline: withEach(run.pipeline, tickingClocksAfter(run, node), { emitEvery: 0, idleAfter: undefined }),
       gain: (after) =>
         `gives the stricter count: ${count(lateIn(after), 'late row')}, against ${formatNumber(lateIn(run))} now`,
