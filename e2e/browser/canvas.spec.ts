@@ -62,7 +62,7 @@ test('a setting that cannot work is refused at its node, with the fix', async ({
   await inspector.getByLabel('Window', { exact: true }).selectOption('Hopping');
   await inspector.getByLabel('Slide').fill('0');
   await inspector.getByLabel('Slide').press('Enter');
-  await expect(node('win')).toContainText('This must be longer than 0, such as "5s".');
+  await expect(node('win')).toContainText('“Slide” must be longer than 0, such as "5s".');
 });
 
 test('inline rows are edited as a table, and unsaved work survives a crash', async ({ app, page }) => {

@@ -53,6 +53,7 @@ test('a drag is one Undo however slow, and Escape cancels it', async ({ app, pag
     await isBack();
     await expect(button('Redo')).toBeEnabled();
   }
+  await node('win').click();
   await expect(tags).toHaveText(['a 2', 'a 2', 'a 1']);
 });
 

@@ -10,7 +10,7 @@ function readerAt(page) {
   const openLesson = async (title) => {
     await screen.scrubber.waitFor();
     await button('Lessons').click();
-    await button(new RegExp(title)).click();
+    await page.getByRole('listitem').getByText(title, { exact: true }).click();
     await page.getByRole('heading', { name: new RegExp(`\\d\\. ${title}`) }).waitFor();
   };
   return {
@@ -106,7 +106,8 @@ test('an attempt outlasts a closed panel, a solution, Reset, the gist and a relo
   await page.reload();
   await delay('17s');
   await button('All lessons').click();
-  await expect(button(/Watermarks/).getByLabel('Solved')).toHaveCount(0);
+  await expect(page.getByRole('listitem')).toHaveCount(13);
+  await expect(page.getByLabel('Solved')).toHaveCount(0);
 });
 
 test("two tabs add to one progress, and neither overwrites the other's attempt", async ({ app, page }) => {

@@ -47,6 +47,36 @@ test('the socket needs them too, and outlasts a garbled message', async () => {
   expect((await host.start()).shell).toBe('browser');
 });
 
+test('the next server takes the same port, and its token opens only with the key, for that port', async () => {
+  const files = scratch();
+  const bytesAt = async (address) => Buffer.from(await (await fetch(address)).arrayBuffer());
+  const first = await serving(files);
+  const key = await crypto.subtle.importKey(
+    'raw',
+    await bytesAt(`${first.url}rejoin-key`),
+    'AES-GCM',
+    false,
+    ['decrypt'],
+  );
+  await first.stop('SIGKILL');
+  const { url } = await serving(files);
+  const { origin, port, pathname } = new URL(url);
+  expect(origin).toBe(new URL(first.url).origin);
+  for (const old of [first.url, `${first.url}rejoin-key`, `${origin}/rejoin-key`])
+    expect((await fetch(old)).status).toBe(403);
+
+  const sealed = await bytesAt(`${origin}/rejoin`);
+  const open = (of) =>
+    crypto.subtle.decrypt(
+      { name: 'AES-GCM', iv: sealed.subarray(0, 12), additionalData: Buffer.from(of) },
+      key,
+      sealed.subarray(12),
+    );
+  expect(`${Buffer.from(await open(port))}/`).toBe(pathname);
+  await expect(open('1')).rejects.toThrow();
+  expect(new URL((await serving(files)).url).port).not.toBe(port);
+});
+
 test('a port in use is bad input', async () => {
   const files = scratch();
   const { port } = new URL((await serving(files)).url);
@@ -77,6 +107,13 @@ test('answers queries on the last two runs', async () => {
   expect(answers).toEqual([undefined, expect.any(Array), expect.any(Array)]);
   await expect(host.query(3, 'unheard-of', undefined)).rejects.toThrow('unheard-of');
   expect(await host.query(3, 'overview', undefined)).toBeDefined();
+});
+
+test('keeps the run that is shown, however many finish after it', async () => {
+  const { host } = await connectTo((await serving(scratch())).url);
+  for (const ticket of [1, 2, 3, 4]) await host.run(ticket, countByCard(), undefined, 1);
+  const answers = await Promise.all([1, 2, 3, 4].map((ticket) => host.query(ticket, 'overview', undefined)));
+  expect(answers.map(Boolean)).toEqual([true, false, false, true]);
 });
 
 test('unsaved work and settings survive a kill', async () => {

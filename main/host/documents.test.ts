@@ -69,6 +69,29 @@ describe('saving', () => {
     expect(JSON.parse(files.read('a.json')).name).toBe('Mine');
   });
 
+  test('of two windows at once succeeds for one, and tells the other', async () => {
+    const files = scratch();
+    const path = files.write('a.json', countByCard());
+    const workspace = new Workspace(files.path('home'));
+    const windows = ['first', 'second'].map((name) => new Documents(workspace, name));
+    const opened = await Promise.all(windows.map((window) => window.open(path)));
+    const [first, second] = await Promise.allSettled(
+      windows.map((window, index) => window.save(renamed(opened[index], `Window ${index}`), path)),
+    );
+    expect([first.status, second.reason?.problem.place]).toEqual(['fulfilled', CHANGED_ON_DISK]);
+    expect(JSON.parse(files.read('a.json')).name).toBe('Window 0');
+  });
+
+  test('goes by the revision of the document, which outlasts the host', async () => {
+    const files = scratch();
+    const path = files.write('a.json', countByCard());
+    const mine = renamed(await launch(files).open(path), 'Mine');
+    await launch(files).save(mine, path);
+    // The same save again, as after a lost answer.
+    await launch(files).save(mine, path);
+    await expect(launch(files).save(renamed(mine, 'Stale'), path)).rejects.toThrow(CHANGED_ON_DISK);
+  });
+
   test('keeps a source pointing at its file from the new folder', async () => {
     const files = scratch();
     const documents = launch(files);
@@ -115,6 +138,25 @@ describe('drafts', () => {
     const { document } = await after.start();
     expect(document.pipeline.name).toBe('Mine');
     await expect(after.save(document, path)).rejects.toThrow(CHANGED_ON_DISK);
+  });
+
+  test('of another Tidemark that still runs are offered, and only copied', async () => {
+    const files = scratch();
+    files.write('home/drafts/theirs.json', { pipeline: countByCard(), process: process.ppid });
+    const documents = launch(files);
+    expect(await documents.start()).toMatchObject({
+      document: { unsaved: false },
+      drafts: [{ id: 'theirs' }],
+    });
+    expect((await documents.openDraft('theirs')).pipeline).toEqual(countByCard());
+    expect(await documents.drafts()).toMatchObject([{ id: 'theirs' }]);
+  });
+
+  test('of a page from an earlier server do not displace the file asked for', async () => {
+    const files = scratch();
+    const workspace = new Workspace(files.path('home'), files.write('a.json', countByCard()));
+    await new Documents(workspace, 'old').keepDraft({ pipeline: countByCard(), unsaved: true });
+    expect((await new Documents(workspace, 'new').start()).document.path).toBe(files.path('a.json'));
   });
 
   test('of a window that is still open are left alone', async () => {

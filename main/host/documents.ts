@@ -23,6 +23,7 @@ export class Documents {
   readonly #revisions = new Map<string, string | undefined>();
   /** The file that this window shows, and shows again after a reload. */
   #shown: string | undefined;
+  #started = false;
 
   constructor(
     private readonly workspace: Workspace,
@@ -31,6 +32,7 @@ export class Documents {
 
   async start(): Promise<Omit<Startup, 'shell'>> {
     const asked = this.#shown ?? this.workspace.current;
+    this.#started = true;
     const found = await this.#unopenedDrafts();
     const drafts = found.map(([id, kept]) => describeDraft(id, kept));
     const own = found.findIndex(([id]) => id === this.window);
@@ -84,7 +86,9 @@ export class Documents {
 
   keepDraft({ pipeline, path, unsaved, revision }: OpenDocument): Promise<void> {
     const { drafts } = this.workspace;
-    this.workspace.current = this.#shown = path;
+    this.#shown = path;
+    // A page from an earlier server must not displace the file that this one was started on.
+    if (this.#started) this.workspace.current = path;
     if (!unsaved) return drafts.remove(this.window);
     return drafts.write(this.window, {
       pipeline,

@@ -52,10 +52,14 @@ export class Host {
     const rpc = createBirpc<RendererApi, HostApi>(this.#api(runner), {
       ...codec,
       post: (message: string) => channel.post(message),
-      on: (listener) => channel.listen((message) => void Promise.resolve(listener(message)).catch(() => {})),
+      on: (listener) =>
+        channel.listen((message) => void Promise.resolve(listener(message)).catch(console.error)),
       eventNames: RENDERER_EVENTS,
       // A message that cannot be read or written must not end the process.
-      onGeneralError: () => true,
+      onGeneralError(error) {
+        console.error(error);
+        return true;
+      },
     });
     const renderer: RendererApi = rpc;
     const connection = {

@@ -17,9 +17,6 @@ import { EventFiles } from './event-files';
 import type { WorkerApi } from './runner';
 import { Tasks } from './tasks';
 
-/** The screen goes on asking about the run before the latest until it has redrawn. */
-const RUNS_HELD = 2;
-
 const files = new EventFiles();
 const runs = new Map<Ticket, Run>();
 const tasks = new Tasks((ticket, progress) => void host.progress(ticket, progress));
@@ -31,16 +28,17 @@ let others: ReadonlyMap<Ticket, Run> = new Map();
 const held = (ticket: Ticket): Run | undefined => runs.get(ticket) ?? others.get(ticket);
 
 const api: WorkerApi = {
-  async run(ticket, pipeline, path) {
+  async run(ticket, pipeline, path, shown) {
     if (latest !== undefined) tasks.cancel(latest);
     latest = ticket;
     const { graph, problems } = checkPipeline(pipeline);
     if (!graph) return refusal(...problems);
     const outcome = await tasks.drive(ticket, () => runPipeline(pipeline, files.loader(path)));
     if (outcome.status !== 'done') return outcome;
-    runs.delete(ticket);
+    // The screen goes on asking about the run that it shows until it has redrawn.
+    const kept = shown ?? [...runs.keys()].at(-1);
+    for (const old of runs.keys()) if (old !== kept) runs.delete(old);
     runs.set(ticket, outcome.value);
-    for (const old of [...runs.keys()].slice(0, -RUNS_HELD)) runs.delete(old);
     return { status: 'done', value: undefined };
   },
   async query(ticket, name, params) {

@@ -4,6 +4,7 @@ import { useMemo, type ReactNode } from 'react';
 import { formatTime } from '../../shared/base/time-text';
 import { capitalise, formatNumber } from '../../shared/base/words';
 import { nameOf, type PipelineNode } from '../../shared/model/pipeline';
+import { causeInWords } from '../../shared/model/problem-words';
 import { SIDES } from '../../shared/model/wiring';
 import { describeNode, nodeType } from '../../shared/nodes/registry';
 import { useChecked } from '../state/checked';
@@ -18,6 +19,7 @@ export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode
   const type = nodeType(node.type);
   const { title, summary } = useMemo(() => describeNode(node), [node]);
   const problem = useChecked((checked) => checked.problems.find((each) => each.node === id));
+  const cause = problem && causeInWords({ ...problem, file: undefined }, useDocument.getState().pipeline);
   const watched = useWatched() === id;
   return (
     <div className="node" data-broken={problem !== undefined} data-watched={watched}>
@@ -31,8 +33,8 @@ export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode
         </p>
       </div>
       {problem ? (
-        <p className="node-problem" title={problem.message}>
-          <span>{problem.message}</span>
+        <p className="node-problem" title={cause}>
+          <span>{cause}</span>
         </p>
       ) : (
         <NodeNumbers id={id} />

@@ -1,6 +1,6 @@
 import { ArrowUp, File, Folder as FolderIcon, House } from 'lucide-react';
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { describeProblem } from '../../shared/base/problem';
+import { problemInWords } from '../../shared/model/problem-words';
 import type { FileRequest, Folder } from '../../shared/protocol/host';
 import { host } from '../state/host';
 import { Button, IconButton } from '../ui/Button';
@@ -20,7 +20,7 @@ async function find(typed: string, here: Folder | undefined): Promise<Found> {
   const namesFolder = ['', '.', '..'].includes(name) || path === '~';
   const above = await host.listFolder(namesFolder ? path : folderOf(path) || '.');
   if (above.status !== 'done') {
-    return { problem: above.status === 'refused' ? describeProblem(above.problems[0]!) : '' };
+    return { problem: above.status === 'refused' ? problemInWords(above.problems[0]!) : '' };
   }
   if (namesFolder) return { folder: above.value };
   const file = within(above.value, name);

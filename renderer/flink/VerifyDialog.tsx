@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { describeProblem } from '../../shared/base/problem';
+import { problemInWords } from '../../shared/model/problem-words';
 import type { Progress } from '../../shared/base/work';
 import { describeVerdict, type Agreement } from '../../shared/export/flink/agreement';
 import type { Outcome } from '../../shared/protocol/host';
@@ -52,7 +52,7 @@ function VerifyDialog({ close }: { close: () => void }): ReactNode {
       {!outcome && <ProgressBar progress={progress} onCancel={close} />}
       {outcome?.status === 'refused' && (
         <p className="files-problem" role="alert">
-          {describeProblem(outcome.problems[0]!)}
+          {problemInWords(outcome.problems[0]!, useDocument.getState().pipeline)}
         </p>
       )}
       {agreement && (

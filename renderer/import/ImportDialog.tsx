@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { describeProblem } from '../../shared/base/problem';
+import { causeInWords } from '../../shared/model/problem-words';
 import { readField } from '../../shared/base/values';
 import { capitalise, count, shorten } from '../../shared/base/words';
 import { sourceSettings } from '../../shared/input/source-settings';
@@ -101,14 +101,14 @@ export function ImportDialog({ file, into, before, close }: ImportProps): ReactN
       {preview && <Sample preview={preview} written={written} />}
       {problem && (
         <div className="import-problem" role="alert">
-          <p>{describeProblem({ ...problem, file: undefined, setting: undefined })}</p>
-          {problem.message.includes('day-first') &&
+          <p>{causeInWords({ ...problem, file: undefined, setting: undefined })}</p>
+          {problem.remedy?.setting[0] === 'timeFormat' &&
             ['day-first', 'month-first'].map((order) => (
               <Button key={order} onClick={() => choose('timeFormat', order)}>
                 {capitalise(order.replace('-', ' '))}
               </Button>
             ))}
-          {problem.message.includes('skipUnreadable') && (
+          {problem.remedy?.setting[0] === 'skipUnreadable' && (
             <Button onClick={() => choose('skipUnreadable', true)}>Skip such rows</Button>
           )}
         </div>

@@ -3,6 +3,7 @@ import { pipelineOf, type Lesson, type Scene } from '../../shared/lessons/lesson
 import type { Pipeline } from '../../shared/model/pipeline';
 import { isSameAttempt } from '../../shared/protocol/lesson-progress';
 import { replaceDocument } from '../files/gate';
+import { acrossReload } from '../state/across-reload';
 import { isUnsaved, useDocument } from '../state/document';
 import { ask } from '../state/query';
 import { settled } from '../state/run';
@@ -22,8 +23,6 @@ interface LessonState {
   /** What a lesson last put on the canvas. It is still there if `opening` is the document's. */
   staged?: { lesson: Lesson; place: Place; opening: number; pipeline: Pipeline; attempt?: Attempt };
 }
-
-const RELOAD_AT = 'lesson';
 
 export const useLesson = create<LessonState>(() => ({ open: false }));
 
@@ -110,14 +109,12 @@ async function showScene({ at, pick, watch, key, commands = [] }: Scene): Promis
 
 /** A reload comes back to the lesson on the canvas, unless it has brought back unsaved work. */
 export async function resumeLesson(): Promise<void> {
-  const left = JSON.parse(sessionStorage.getItem(RELOAD_AT) ?? '{}') as { id?: string; place?: Place };
-  sessionStorage.removeItem(RELOAD_AT);
-  addEventListener('pagehide', () => {
+  const left = acrossReload('lesson', () => {
     const staged = useDocument.getState().path === undefined ? onCanvas() : undefined;
-    sessionStorage.setItem(RELOAD_AT, JSON.stringify({ id: staged?.lesson.id, place: staged?.place }));
+    return staged && { id: staged.lesson.id, place: staged.place };
   });
-  const lesson = COURSE.find(({ id }) => id === left.id);
-  if (!lesson || isUnsaved(useDocument.getState())) return;
+  const lesson = COURSE.find(({ id }) => id === left?.id);
+  if (!left || !lesson || isUnsaved(useDocument.getState())) return;
   await syncProgress();
-  await visit(lesson, left.place!);
+  await visit(lesson, left.place);
 }

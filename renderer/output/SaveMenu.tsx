@@ -9,6 +9,7 @@ import { exportSink, FORMATS } from './export-rows';
 
 /** Saves the rows that are listed or, where the run goes on to change them, those at its end. */
 export function SaveMenu({ output, only }: { output: SinkOutput; only: 'written' | 'seen' }): ReactNode {
+  const stale = useRun(isStale);
   const items = (rows: number, when: string, frame?: number): ReactNode => {
     const words = `${count(rows, 'row')} ${only === 'seen' ? 'seen outside' : only} ${when}`;
     return entriesOf(FORMATS).map(([format, title]) => (
@@ -22,7 +23,7 @@ export function SaveMenu({ output, only }: { output: SinkOutput; only: 'written'
     ));
   };
   return (
-    <Menu align="end" trigger={<IconButton icon={Download} label="Save its rows" />}>
+    <Menu align="end" trigger={<IconButton icon={Download} label="Save its rows" disabled={stale} />}>
       {output.atEnd && (
         <>
           {items(output[only], `so far, at ${output.time}`, output.frame)}

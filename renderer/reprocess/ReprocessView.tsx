@@ -14,11 +14,11 @@ import { frozen, reprocessSetting, type Reprocess } from '../../shared/model/rep
 import type { Ticket } from '../../shared/protocol/host';
 import { resultColumns } from '../compare/Scores';
 import { TwoTimelines } from '../compare/TwoTimelines';
+import { overwrite } from '../files/gate';
 import { Form } from '../settings/Form';
 import { textOf } from '../settings/scope';
 import { edit, useDocument } from '../state/document';
 import { useMoment } from '../state/moment';
-import { overwrite } from '../state/overwrite';
 import { useJob } from '../state/query';
 import { useRun } from '../state/run';
 import { newTicket } from '../state/tickets';

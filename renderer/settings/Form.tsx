@@ -4,6 +4,7 @@ import type { SettingPath } from '../../shared/base/problem';
 import { isRow } from '../../shared/base/values';
 import { capitalise, list } from '../../shared/base/words';
 import { valueAt, withValue } from '../../shared/model/edits';
+import { causeInWords } from '../../shared/model/problem-words';
 import type { Settings, Variant } from '../../shared/model/settings';
 import { Button, IconButton } from '../ui/Button';
 import { Select } from '../ui/Select';
@@ -77,9 +78,9 @@ function SettingRow(props: Omit<ControlProps, 'id'>): ReactNode {
         {about.label}
       </label>
       <ControlFor {...props} id={id} />
-      {problems.map(({ message }) => (
-        <p key={message} className="form-problem" role="alert">
-          {message}
+      {problems.map((problem) => (
+        <p key={problem.message} className="form-problem" role="alert">
+          {causeInWords({ message: problem.message, node: problem.node, remedy: problem.remedy })}
         </p>
       ))}
       {problems.length === 0 && !nests && path.every((step) => typeof step === 'string') && (

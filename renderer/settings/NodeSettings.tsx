@@ -1,6 +1,6 @@
 import { Spline, Trash } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { describeProblem } from '../../shared/base/problem';
+import { causeInWords } from '../../shared/model/problem-words';
 import { edgeInto } from '../../shared/model/graph-edits';
 import { nameOf, type PipelineNode } from '../../shared/model/pipeline';
 import { merged, PLAIN } from '../../shared/model/stream';
@@ -68,7 +68,7 @@ export function NodeSettings({ node }: { node: PipelineNode }): ReactNode {
         )}
         {general.map((problem) => (
           <p key={problem.message} className="form-problem" role="alert">
-            {describeProblem({ ...problem, node: undefined })}
+            {causeInWords(problem, pipeline)}
           </p>
         ))}
       </Section>

@@ -1,12 +1,14 @@
 import { Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { describeProblem } from '../../shared/base/problem';
+import { causeInWords } from '../../shared/model/problem-words';
 import { isRow, type Row, type Value } from '../../shared/base/values';
 import { valueAt } from '../../shared/model/edits';
+import { nameOf } from '../../shared/model/pipeline';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
 import { Button, IconButton } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
+import { Empty } from '../ui/Text';
 import { VirtualTable, type TableColumn } from '../ui/VirtualTable';
 import { cellText, cellValue } from './cell-values';
 import { textOf, type Scope } from './scope';
@@ -15,7 +17,9 @@ import { writerFor } from './write';
 
 /** A source's inline rows as a table. Each keystroke is an edit of the pipeline. */
 export function RowsDialog({ id }: { id: string }): ReactNode {
-  const written = useDocument(({ pipeline }) => pipeline.nodes.find((node) => node.id === id)?.events);
+  const pipeline = useDocument((state) => state.pipeline);
+  const source = pipeline.nodes.find((node) => node.id === id);
+  const written = source?.events;
   const problem = useChecked((checked) => checked.problems.find((each) => each.node === id));
   // Columns keep their places while it is open, also when a cleared cell takes its field out of the first row.
   const [fields, setFields] = useState<string[]>([]);
@@ -71,12 +75,18 @@ export function RowsDialog({ id }: { id: string }): ReactNode {
     </>
   );
   return (
-    <Dialog title={`Rows of ${id}`} width={860} footer={footer} className="rows-dialog">
+    <Dialog
+      title={`Rows of ${source ? nameOf(source) : id}`}
+      width={860}
+      footer={written !== undefined && footer}
+      className="rows-dialog"
+    >
+      {written === undefined && <Empty>This source no longer has rows of its own.</Empty>}
       <VirtualTable label="Rows" columns={columns} rows={[...rows.keys()]} />
       <p className="faint small rows-hint">Numbers are blue. Put one in quotes to keep it as text.</p>
       {problem && (
         <p className="form-problem" role="alert">
-          {describeProblem({ ...problem, node: undefined })}
+          {causeInWords(problem, pipeline)}
         </p>
       )}
     </Dialog>

@@ -1,6 +1,6 @@
 import { Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeProblem } from '../../shared/base/problem';
+import { causeInWords } from '../../shared/model/problem-words';
 import { count } from '../../shared/base/words';
 import { sourceSettings } from '../../shared/input/source-settings';
 import type { PipelineNode } from '../../shared/model/pipeline';
@@ -8,6 +8,7 @@ import { nodeType } from '../../shared/nodes/registry';
 import { fileName } from '../files/paths';
 import { chooseEvents } from '../import/importing';
 import { useChecked } from '../state/checked';
+import { useDocument } from '../state/document';
 import { Button } from '../ui/Button';
 import { openDialog } from '../ui/Dialog';
 import { Segments } from '../ui/Select';
@@ -51,7 +52,7 @@ export function SourceForm({ node, scope }: { node: PipelineNode; scope: Scope }
       )}
       {own.map((problem) => (
         <p key={problem.message} className="form-problem" role="alert">
-          {describeProblem({ ...problem, node: undefined })}
+          {causeInWords(problem, useDocument.getState().pipeline)}
         </p>
       ))}
       {origin === 'generate' && control.kind === 'group' && (

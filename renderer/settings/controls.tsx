@@ -10,6 +10,7 @@ import { TextField } from './TextField';
 // The controls for settings that hold one value.
 
 const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)$/;
+const WHOLE = /^-?\d+$/;
 
 const has = ({ scope, path }: ControlProps): boolean =>
   scope.problems.some((problem) => isWithin(path, problem));
@@ -23,9 +24,9 @@ export function Typed(props: ControlProps): ReactNode {
     id,
   } = props;
   const { kind } = about.control;
-  const isNumeric = kind === 'number' || kind === 'duration' || kind === 'instant';
+  const numeric = kind === 'number' ? NUMBER : kind === 'duration' || kind === 'instant' ? WHOLE : undefined;
   const read = (text: string): unknown =>
-    text.trim() === '' ? undefined : isNumeric && NUMBER.test(text.trim()) ? Number(text) : text.trim();
+    text.trim() === '' ? undefined : numeric?.test(text.trim()) ? Number(text) : text.trim();
   const show = (of: unknown): string =>
     kind === 'duration' && typeof of === 'number' ? formatDuration(of) : textOf(of);
   // A bare number is milliseconds, and is more likely the start of "5s".

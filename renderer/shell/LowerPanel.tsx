@@ -1,6 +1,6 @@
 import { CircleAlert } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
-import { describeProblem } from '../../shared/base/problem';
+import { problemInWords } from '../../shared/model/problem-words';
 import { CompareView } from '../compare/CompareView';
 import { SubtasksView } from '../faults/SubtasksView';
 import { HealthView } from '../health/HealthView';
@@ -55,6 +55,7 @@ export function LowerPanel(): ReactNode {
 /** Why the replay is not of the pipeline as it is now. */
 function Obstacle(): ReactNode {
   const problem = useChecked((checked) => checked.problems[0]);
+  const pipeline = useDocument((state) => state.pipeline);
   const show = (): void => {
     select(problem?.node === undefined ? [] : [problem.node]);
     showTab('settings');
@@ -62,7 +63,7 @@ function Obstacle(): ReactNode {
   return (
     <div className="shell-obstacle" role="alert">
       <CircleAlert aria-hidden className="tone-dropped" />
-      <p>{problem ? describeProblem(problem) : 'The run was stopped.'}</p>
+      <p>{problem ? problemInWords(problem, pipeline) : 'The run was stopped.'}</p>
       {problem ? (
         <Button onClick={show}>Show</Button>
       ) : (

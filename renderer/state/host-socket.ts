@@ -1,19 +1,7 @@
 import { KEY_PATH, NONCE_BYTES, SEALED_PATH } from '../../shared/protocol/rejoining';
+import { acrossReload } from './across-reload';
 
 const RETRY_AFTER = 1000;
-const WINDOW = 'window';
-
-/**
- * The id by which the host knows this tab's file and draft. It is put away only while the page is gone,
- * so that a reload gets it back and a duplicate of the tab does not.
- */
-function windowId(): string {
-  const id = globalThis.sessionStorage?.getItem(WINDOW) ?? crypto.randomUUID();
-  globalThis.sessionStorage?.removeItem(WINDOW);
-  globalThis.addEventListener?.('pagehide', () => sessionStorage.setItem(WINDOW, id));
-  globalThis.addEventListener?.('pageshow', () => sessionStorage.removeItem(WINDOW));
-  return id;
-}
 
 async function bytesAt(path: string): Promise<ArrayBuffer> {
   return (await fetch(new URL(path, location.href))).arrayBuffer();
@@ -21,7 +9,8 @@ async function bytesAt(path: string): Promise<ArrayBuffer> {
 
 /** The WebSocket to `tidemark serve`. It reconnects by itself, also to the next server, and holds messages back until it has. */
 export class HostSocket {
-  readonly #window = windowId();
+  /** The id by which the host knows this tab's file and draft. */
+  readonly #window: string = acrossReload('window', () => this.#window) ?? crypto.randomUUID();
   /** The token that the page was loaded under, with its slash. */
   readonly #firstRoot = `/${new URL(location.href).pathname.split('/')[1]}`;
   #root = this.#firstRoot;

@@ -9,7 +9,7 @@ import { useView } from './view';
  */
 let anchor: { place: Promise<Place | undefined>; cursor: Cursor } | undefined;
 
-/** The user's place in the shown run. Ask before the next run can push that one out of the host. */
+/** The user's place in the shown run. If the host has lost that run, the last that is known. */
 export function placeIn(shown: Ticket | undefined): Promise<Place | undefined> {
   const { frame, mark } = useView.getState();
   if (shown === undefined) return Promise.resolve((anchor = undefined));

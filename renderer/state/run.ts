@@ -90,15 +90,13 @@ export async function rerun(): Promise<void> {
 async function runDocument(ticket: Ticket): Promise<Outcome<{ run: HeldRun; cursor: Cursor }>> {
   const { pipeline, path } = useDocument.getState();
   const shown = useRun.getState().shown?.ticket;
-  const [, files, outcome] = await Promise.all([
-    placeIn(shown),
+  const [files, outcome] = await Promise.all([
     host.versionOfFiles(filesOf(pipeline), path),
-    host.run(ticket, pipeline, path),
+    host.run(ticket, pipeline, path, shown),
   ]);
   if (useRun.getState().running !== ticket) return { status: 'cancelled' };
   useRun.setState({ files });
   if (outcome.status !== 'done') return outcome;
-  // The user may have moved the cursor meanwhile.
   const place = await placeIn(shown);
   const [overview, cursor] = await Promise.all([
     host.query(ticket, 'overview', undefined),

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
-import { describeProblem, type Problem } from '../../shared/base/problem';
+import type { Problem } from '../../shared/base/problem';
+import { problemInWords } from '../../shared/model/problem-words';
 import type { Progress } from '../../shared/base/work';
+import { useDocument } from '../state/document';
 import { Button } from './Button';
 import { ProgressBar } from './ProgressBar';
 import { Empty } from './Text';
@@ -13,6 +15,7 @@ export function JobStatus({
   job: { progress?: Progress; problem?: Problem; cancel: () => void };
   retry: () => void;
 }): ReactNode {
+  const pipeline = useDocument((state) => state.pipeline);
   if (job.progress)
     return (
       <div className="empty">
@@ -21,7 +24,7 @@ export function JobStatus({
     );
   return (
     <Empty action={<Button onClick={retry}>Run</Button>}>
-      {job.problem ? describeProblem(job.problem) : 'This reruns the pipeline on all its rows.'}
+      {job.problem ? problemInWords(job.problem, pipeline) : 'This reruns the pipeline on all its rows.'}
     </Empty>
   );
 }

@@ -1,7 +1,8 @@
 import { CircleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
-import { describeProblem, type Problem } from '../../shared/base/problem';
+import type { Problem } from '../../shared/base/problem';
+import { problemInWords } from '../../shared/model/problem-words';
 import { Button, IconButton } from './Button';
 
 interface Action {
@@ -41,7 +42,7 @@ export function tell(text: string, action?: Action): () => void {
 
 /** A problem stays until it is dismissed. */
 export function tellProblem(problem: Problem): void {
-  add({ text: describeProblem(problem), problem: true });
+  add({ text: problemInWords(problem), problem: true });
 }
 
 export function Toasts(): ReactNode {

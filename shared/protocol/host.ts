@@ -119,8 +119,8 @@ export interface HostApi {
   writeFolder(path: string, files: Record<string, string>): Promise<Outcome<void>>;
   copyText(text: string): Promise<void>;
 
-  /** Cancels the run before it. The last two runs that finished can be queried by their tickets. */
-  run(ticket: Ticket, pipeline: Pipeline, path?: string): Promise<Outcome<void>>;
+  /** Cancels the run before it. It can then be queried by its ticket, and so can `shown`, by default the last that finished. */
+  run(ticket: Ticket, pipeline: Pipeline, path?: string, shown?: Ticket): Promise<Outcome<void>>;
   /** Undefined when that run is no longer held. */
   query<Name extends QueryName>(
     run: Ticket,
