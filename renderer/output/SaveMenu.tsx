@@ -2,6 +2,7 @@ import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { count } from '../../shared/base/words';
 import type { SinkOutput } from '../../shared/insight/faults/sink-output';
+import { isStale, useRun } from '../state/run';
 import { IconButton } from '../ui/Button';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu';
 import { entriesOf } from '../ui/panels';
