@@ -82,7 +82,7 @@ test('the design exercise is built on the canvas, and checked requirement by req
   await button('No').click();
   await button('Next').click();
   await button('Take the challenge').click();
-  await expect(lesson).toContainText('It has 0 trailing or window nodes');
+  await expect(lesson).toContainText('It has 0 Trailing or Window nodes');
 
   await node('payments').click();
   await add('Filter');
@@ -94,6 +94,9 @@ test('the design exercise is built on the canvas, and checked requirement by req
   await add('Trailing');
   await add('Filter');
   await field('Where').fill('n >= 3');
+  await expect(lesson).toContainText('shows card A twice, not once');
+  await add('Dedupe');
+  await field('Time to live').fill('10m');
 
   await expect(lesson.getByLabel('Not met')).toHaveCount(1);
   await expect(lesson).toContainText('shows again');
@@ -105,7 +108,7 @@ test('the design exercise is built on the canvas, and checked requirement by req
   await expect(verdict).toContainText('Solved');
 
   await button('Ledger').click();
-  await expect(lesson).toContainText('run.engine is left at its default');
+  await expect(lesson).toContainText('Engine is Flink.');
   await node('payments').click();
   await add('Key by');
   await field('Key').selectOption('id');
@@ -116,7 +119,7 @@ test('the design exercise is built on the canvas, and checked requirement by req
     await field('Of').selectOption('amount');
     await field('As').fill('amount');
   }
-  await button(/^Engine/).click();
+  await button('Engine Flink').click();
   await page.getByRole('menuitemradio', { name: 'Batch' }).click();
   await expect(verdict).toContainText('Solved');
   await command('Lessons');

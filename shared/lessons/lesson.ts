@@ -1,6 +1,6 @@
 import { groupBy } from '../base/group-by';
 import type { SettingPath } from '../base/problem';
-import { compareValues, type Value } from '../base/values';
+import { compareValues, type Row, type Value } from '../base/values';
 import { valueAt, withValue } from '../model/edits';
 import type { Pipeline } from '../model/pipeline';
 
@@ -37,30 +37,39 @@ export interface Question {
   scene: Scene;
 }
 
-export type Requirement = { text: string } &
-  /** The final results are those of another scene; with `field`, only that field's distinct values count. */
-  (
-    | { check: 'results'; like: Scene; field?: string }
-    | { check: 'true-answer' | 'crash-safe' | 'same-in-replay' }
-    | {
-        check: 'at-most';
-        measure: 'late' | 'reads' | 'state' | 'checkpoints' | 'timeouts' | 'lag';
-        limit: number;
-      }
-    /** From a result's newest row, or from its window's end, until it first shows. */
-    | { check: 'latency'; limit: string; from: 'row' | 'end' }
-    | { check: 'final-by'; time: string }
-    | { check: 'no-finding'; codes: string[] }
-    | { check: 'setting'; name: string; oneOf: Value[] }
-    | { check: 'nodes'; types: string[]; count: number }
-    | { check: 'cut-over'; by: string }
-  );
+/** Each given sink ends up showing what it shows in the scene `like`. */
+export interface Answer {
+  like: Scene;
+  /** Results are told apart by this field alone, whatever else they hold. */
+  field?: string;
+  /** No result shows more often than there, not even as a correction. */
+  once?: boolean;
+}
+
+export type Requirement = { text: string } & (
+  | (Answer & {
+      check: 'results';
+      /** The reader's job gets the log as one fast backlog. */
+      replayed?: boolean;
+      /** By source, more rows for both runs, on which a design that only happens to fit the log goes wrong. */
+      also?: Record<string, Row[]>;
+    })
+  | (Answer & { check: 'cut-over'; by: string })
+  | { check: 'crash-safe' }
+  | { check: 'at-most'; measure: 'late' | 'reads' | 'checkpoints' | 'timeouts' | 'lag'; limit: number }
+  /** From a result's newest row until it first shows, or from its window's end until it has its final value. */
+  | { check: 'latency'; limit: string; from: 'row' | 'end' }
+  | { check: 'final-by'; time: string }
+  | { check: 'no-finding'; codes: string[] }
+  | { check: 'setting'; name: string; oneOf: Value[] }
+  | { check: 'nodes'; types: string[]; count: number }
+);
 
 export interface Challenge {
   title: string;
   text: string;
   scene: Scene;
-  /** Settings that must stay as they are given. The sources' rows always must. */
+  /** Settings, or whole nodes by id, that must stay as given, beside what `givens.ts` keeps in every challenge. */
   keep?: string[];
   requirements: Requirement[];
   hint: string;
@@ -79,7 +88,7 @@ export interface Lesson {
   pipelines: Record<string, Pipeline>;
 }
 
-/** `{late=2}` shows as 2, and a test holds it to that fact of the scene's run. `{late==2}` is held, but not shown. */
+/** `{late=2}` shows as 2, and a test holds it to the run at the cursor. `{late==2}` is held to the whole run, and not shown. */
 export const FACT = /\{([^{}=]+)(==?)([^{}]*)\}/g;
 
 export function shownText(text: string): string {

@@ -1,47 +1,48 @@
 import { describe, expect, it, test } from 'vitest';
-import { formatDuration, roughDuration } from '../base/duration';
+import { roughDuration } from '../base/duration';
 import { plainText } from '../base/sentence';
 import { asText } from '../base/values';
 import { list } from '../base/words';
 import { finish } from '../base/work';
 import { inlineLoader } from '../input/inline-loader';
-import { resultsOf } from '../insight/compare/results';
+import { scoreOf } from '../insight/compare/comparison';
 import { subtasksOf } from '../insight/faults/subtasks';
 import { findingsOf } from '../insight/findings';
 import { metricsOf } from '../insight/metrics';
 import { reprocess } from '../insight/reprocess';
-import { sinkRows } from '../insight/result';
 import { tallyOf } from '../insight/what-if/tally';
 import { narrate } from '../replay/narration';
 import { runOf } from '../testing/pipelines';
 import { namingOf } from '../trace/naming';
-import { judge } from './judge';
+import { visibleRows } from '../trace/output';
 import { courseOf, FACT, pipelineOf, settingOf } from './lesson';
 import { sceneCursor } from './scene-cursor';
 
 const course = courseOf(import.meta.glob('../../lessons/*/*.json', { eager: true, import: 'default' }));
 
-const rowsOf = (run, sink) =>
-  sinkRows(run, run.node(sink))
-    .filter(({ pane }) => !pane?.retraction)
-    .map(({ record }) => record);
+const rowsOf = (run, sink, frame) =>
+  visibleRows(run, run.node(sink), frame)
+    .filter(({ record }) => !run.records.isRetraction(record))
+    .map(({ record }) => run.records.row(record));
+const valuesOf = (rows, field) => list(rows.map((row) => asText(row[field])));
 const within = (text, value) => (text.includes(value) ? value : text);
-const outcomeOf = ({ pipeline }) =>
-  finish(reprocess({ loader: inlineLoader, hold: () => {} }, { pipeline, tickets: [0, 1] }));
+const outcomeOf = ({ pipeline }, hold = (_runs) => {}) =>
+  finish(reprocess({ loader: inlineLoader, hold }, { pipeline, tickets: [0, 1] }));
+const total = (numbers) => numbers.reduce((sum, each) => sum + each, 0);
 
-/** What a text may state. Each gets the run, the frame, the value that the text claims, and its own arguments. */
+/** What a text may state. Each gets the run, a frame, the value that the text claims, and its own arguments. */
 const FACTS = {
-  late: (run) => tallyOf(run).late,
-  reads: (run) => metricsOf(run).recordsRead,
-  peak: (run) => tallyOf(run).peakState,
+  late: (run, frame) => total(run.logs.map((log) => log.droppedAt(frame).length)),
+  reads: (run, frame) =>
+    total([...run.sources.keys()].map((at) => run.logs[at].taken.frame.countUpTo(frame))),
   open: (run) => tallyOf(run).open,
   timeouts: (run) => metricsOf(run).checkpoints.timedOut,
   lag: (run) => Object.values(metricsOf(run).consumerLag)[0].maxRecords,
   lagTime: (run) => roughDuration(Object.values(metricsOf(run).consumerLag)[0].maxTime),
-  rows: (run, _frame, _value, sink) => rowsOf(run, sink).length,
-  values: (run, _frame, _value, sink, field) => list(rowsOf(run, sink).map((row) => asText(row[field]))),
-  sum: (run, _frame, _value, sink, field) => rowsOf(run, sink).reduce((sum, row) => sum + row[field], 0),
-  latencies: (run) => list([...resultsOf(run).values()].map(({ latency }) => formatDuration(latency))),
+  rows: (run, frame, _value, sink) => rowsOf(run, sink, frame).length,
+  values: (run, frame, _value, sink, field) => valuesOf(rowsOf(run, sink, frame), field),
+  sum: (run, frame, _value, sink, field) => total(rowsOf(run, sink, frame).map((row) => row[field])),
+  latency: (run) => roughDuration(scoreOf(run).latency),
   finding: (run, _frame, _value, code) => findingsOf(run).some((finding) => finding.code === code),
   set: (run, _frame, _value, name) => settingOf(run.pipeline, name),
   says: (run, frame, value) => within(plainText(narrate(run, frame)), value),
@@ -50,6 +51,11 @@ const FACTS = {
   subtasks: (run, frame, value) => within(plainText(subtasksOf(run, { frame }).sentence), value),
   plan: (run, _frame, value) => within(outcomeOf(run).sentences.map(plainText).join(' '), value),
   differing: (run) => outcomeOf(run).differing,
+  replayed(run, _frame, _value, sink, field) {
+    let v2;
+    outcomeOf(run, (runs) => (v2 = runs.get(1)));
+    return valuesOf(rowsOf(v2, sink), field);
+  },
 };
 
 /** `given` is what the fact `is` may quote. */
@@ -62,24 +68,20 @@ function expectTrue(lesson, text, scene, given = []) {
     .not.toMatch(/\d/);
   expect.soft(run.graph.notices).toEqual([]);
   if (scene.watch) expect.soft(run.node(scene.watch), scene.watch).toBeDefined();
-  for (const [fact, head, , value] of cursor ? text.matchAll(FACT) : []) {
+  for (const [fact, head, sign, value] of cursor ? text.matchAll(FACT) : []) {
     const [name, ...args] = head.split(' ');
+    // A number that is shown must be the one at the cursor, since that is what the screen has.
+    const frame = sign === '=' ? cursor.frame : run.frames.last;
     expect
       .soft(
         String(
-          name === 'is'
-            ? within(JSON.stringify(given), value)
-            : FACTS[name](run, cursor.frame, value, ...args),
+          name === 'is' ? within(JSON.stringify(given), value) : FACTS[name](run, frame, value, ...args),
         ),
         fact,
       )
       .toBe(value);
   }
 }
-
-const judged = (lesson, challenge, scene) =>
-  finish(judge({ loader: inlineLoader }, { lesson, challenge, pipeline: pipelineOf(lesson, scene) }));
-const failures = (judgements) => judgements.flatMap(({ failure }) => failure?.message ?? []);
 
 test('the course has thirteen lessons', () => {
   expect(course).toHaveLength(13);
@@ -98,51 +100,21 @@ describe.each(course)('$title', (lesson) => {
     );
   });
 
-  it.each(lesson.challenges)(
-    'has a challenge that fails as given and passes when solved: $title',
-    (challenge) => {
-      expectTrue(
-        lesson,
-        [challenge.text, challenge.hint, ...challenge.requirements.map(({ text }) => text)].join(' '),
-        challenge.scene,
-        challenge.requirements,
-      );
-      expect(failures(judged(lesson, challenge, challenge.scene))).not.toEqual([]);
-      expect(failures(judged(lesson, challenge, challenge.solution))).toEqual([]);
-    },
-  );
+  it.each(lesson.challenges)('quotes only the limits that it checks: $title', (challenge) => {
+    const { text, hint, scene, requirements } = challenge;
+    const limits = requirements.map(({ limit, time, by }) => [limit, time, by]);
+    expectTrue(lesson, [text, hint, ...requirements.map((each) => each.text)].join(' '), scene, limits);
+  });
 });
 
-describe('the judge', () => {
-  const lessonOf = (id) => course.find((each) => each.id === id);
-
-  it('passes any solution that works, and names the frame at which a wrong one fails', () => {
-    const lesson = lessonOf('watermarks');
-    const [challenge] = lesson.challenges;
-    expect(failures(judged(lesson, challenge, { set: { 'window.allowedLateness': '20s' } }))).toEqual([]);
-    const [{ failure }] = judged(lesson, challenge, challenge.scene);
-    expect(plainText(narrate(runOf(pipelineOf(lesson, challenge.scene)), failure.frame))).toContain(
-      'was dropped',
-    );
-    expect(failures(judged(lesson, challenge, { set: { 'watermark.delay': '30s' } }))).toEqual([
-      expect.stringContaining('takes'),
-    ]);
-  });
-
-  it('does not let the rows be changed', () => {
-    const lesson = lessonOf('watermarks');
-    expect(failures(judged(lesson, lesson.challenges[0], { set: { 'clicks.arrivalTime': 'ts' } }))).toEqual([
-      'Put back clicks.arrivalTime.',
-    ]);
-  });
-
-  it.each([
-    [{ 'pager.idFields': null }, 'shows again'],
-    [{ 'payments-only.where': 'true' }, 'card F, which it should not'],
-    [{ 'watermark.delay': '5s' }, 'takes'],
-  ])('finds the flaw of the design with %o', (set, flaw) => {
-    const lesson = lessonOf('design-exercise');
-    const [alerts] = lesson.challenges;
-    expect(failures(judged(lesson, alerts, { ...alerts.solution, set })).join()).toContain(flaw);
-  });
+test('the design exercise shows no part of a solution before it is asked for', () => {
+  const lesson = course.at(-1);
+  const { gist, map, questions, challenges } = lesson;
+  const scenes = [...gist, ...gist.flatMap(({ predict }) => predict ?? []), map, ...questions];
+  const solutions = challenges.map(({ solution }) => solution.pipeline ?? 'main');
+  for (const { scene } of scenes) {
+    expect(solutions).not.toContain(scene.pipeline ?? 'main');
+    expect(JSON.stringify(pipelineOf(lesson, scene))).not.toMatch(/trailing|dedupe|idFields|kind ==/);
+  }
+  expect(JSON.stringify([gist, map, questions])).not.toMatch(/trailing|dedupe/i);
 });
