@@ -40,6 +40,10 @@ export class App {
     this.url = this.#server.url;
   }
 
+  get pid() {
+    return this.#server.pid;
+  }
+
   /** Another tab on the same server. */
   async newTab() {
     const page = await this.page.context().newPage();

@@ -119,6 +119,13 @@ test('Enter builds the imported pipeline, and a number may start with its point'
   await app.open(pipeline);
   await dropFile('rows.csv', 'time,k\n2026-01-01T00:00:05Z,a\n2026-01-01T00:00:09Z,b\n');
   await expect(button('Build a pipeline')).toBeEnabled();
+  await button(/time zone/).click();
+  const zone = page.getByRole('dialog').getByLabel('Time zone');
+  await zone.fill('New York');
+  await zone.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('New York');
+  await zone.fill('America/New_York');
+  await expect(button('Build a pipeline')).toBeEnabled();
   await page.keyboard.press('Enter');
   await expect(inspector).toContainText('About');
   await node('events').click();
@@ -126,4 +133,18 @@ test('Enter builds the imported pipeline, and a number may start with its point'
   await field('Rows a second').fill('.5');
   await field('Rows a second').press('Enter');
   await expect(field('Rows a second')).toHaveValue('0.5');
+});
+
+test('Escape cancels a wire', async ({ app, page }) => {
+  const { node, centre, wire, wires } = screenOf(page);
+  await app.open({ ...pipeline, edges: pipeline.edges.slice(0, -1) });
+  const [from, to] = [await centre(node('win').locator('[data-handleid="out"]')), await centre(node('out'))];
+  await page.mouse.move(from.x, from.y);
+  await page.mouse.down();
+  await page.mouse.move(to.x, to.y, { steps: 4 });
+  await page.keyboard.press('Escape');
+  await page.mouse.up();
+  await expect(wires).toHaveCount(3);
+  await wire('win', 'out');
+  await expect(wires).toHaveCount(4);
 });

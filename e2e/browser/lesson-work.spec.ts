@@ -17,12 +17,12 @@ function readerAt(page) {
     ...screen,
     openLesson,
     lesson: page.getByRole('region', { name: 'Lesson' }),
-    async openSandbox() {
+    openSandbox: async () => {
       await openLesson('Watermarks');
       await tab('Sandbox');
       await page.getByLabel('Not met').first().waitFor();
     },
-    async setDelay(delay) {
+    setDelay: async (delay) => {
       await expect(async () => {
         await node('watermark').click();
         await field('Delay').fill(delay, { timeout: 1000 });

@@ -1,4 +1,5 @@
-import { cpSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { rowsAt } from '../../shared/testing/findings';
 import { windowed } from '../../shared/testing/pipelines';
@@ -70,6 +71,39 @@ test('what another program wrote is one Undo away', async ({ app, page }) => {
   await page.keyboard.press('Control+s');
   await expect(fileState).toHaveText('Saved');
   expect(JSON.parse(app.read('pipeline.tidemark.json')).name).toBe('Mine');
+});
+
+for (const [fate, harm] of Object.entries({ Gone: rmSync, Changed: (path) => writeFileSync(path, '') })) {
+  test(`a file that is ${fate.toLowerCase()} and unreadable leaves the document as its last copy`, async ({
+    app,
+    page,
+  }) => {
+    const { refocus, fileState, scrubber, command, question, button } = screenOf(page);
+    await app.open(pipeline);
+    await scrubber.waitFor();
+    harm(join(app.folder, 'pipeline.tidemark.json'));
+    await refocus();
+    await expect(fileState).toHaveText(`${fate} ${fate === 'Gone' ? 'from' : 'on'} disk`);
+    await expect(page).toHaveTitle(/^•/);
+    await command('New pipeline');
+    await question.getByRole('button', { name: 'Save', exact: true }).click();
+    if (fate === 'Changed') await button('Overwrite').click();
+    await expect(button('File: Untitled')).toBeVisible();
+    expect(JSON.parse(app.read('pipeline.tidemark.json')).nodes).toHaveLength(5);
+  });
+}
+
+test('a page does not join another program on its port', async ({ app, page }) => {
+  await app.open(pipeline);
+  await screenOf(page).scrubber.waitFor();
+  await app.crash();
+  const asked = [];
+  const other = createServer((request, response) => response.end(String(asked.push(request.url))));
+  other.listen(Number(new URL(app.url).port), '127.0.0.1');
+  await expect.poll(() => asked.length).toBeGreaterThan(1);
+  other.close().closeAllConnections();
+  expect(asked.filter((url) => !url.startsWith('/rejoin?'))).toEqual([]);
+  await expect(page.getByRole('alert')).toContainText('Tidemark has stopped');
 });
 
 test('each of two tabs gets its own unsaved work back at a reload', async ({ app, page }) => {

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { rowsAt } from '../../shared/testing/findings';
 import { chain, windowed } from '../../shared/testing/pipelines';
 import { expect, test } from './fixtures';
@@ -33,6 +34,9 @@ test('a sweep outlasts its tab, follows an edit, and is no timeline', async ({ a
   await node('win').click();
   await field('Size').fill('10s');
   await expect(cells.nth(1)).toHaveText('1');
+  await node('wm').click();
+  await page.keyboard.press('Delete');
+  await expect(page.getByRole('status', { name: 'Out of date' })).toContainText('since this sweep');
 });
 
 test('a long sweep says that it is out of date, but not for a value that it tried', async ({ app, page }) => {
@@ -130,4 +134,32 @@ test('every way to crash uses the same options, and own crashes are one Undo awa
   await expect(toast).toContainText('took the place of your 2 crashes');
   await button('Undo this').click();
   await crashes([/down 3s/, /down 3s/]);
+});
+
+test('a plan to reprocess follows a file that has changed', async ({ app, page }) => {
+  const { tab, button, refocus } = screenOf(page);
+  const outcome = page.getByRole('status', { name: 'Outcome' });
+  const write = (seconds) =>
+    app.write('rows.csv', `ts,at,k\n${seconds.map((s) => `${s}000,${s}000,a\n`).join('')}`);
+  write([1, 2, 30]);
+  await app.open(windowed([], { source: { events: undefined, file: 'rows.csv' } }));
+  await tab('Reprocess');
+  await button(/^Kappa/).click();
+  await expect(outcome).toContainText('3 rows');
+  write([1, 2, 3, 4, 30]);
+  await refocus();
+  await expect(outcome).toContainText('5 rows');
+});
+
+test('a worker that dies between runs is reported, and the cursor comes back', async ({ app, page }) => {
+  test.skip(process.platform === 'win32', 'It finds the worker with pgrep.');
+  const { button, scrubber } = screenOf(page);
+  await app.open(windowed(rowsAt([1], [2], [15])));
+  await scrubber.fill('2');
+  await expect(page.locator('.transport-count')).toContainText('Frame 2');
+  process.kill(Number(execFileSync('pgrep', ['-P', String(app.pid)])), 'SIGKILL');
+  await expect(page.getByRole('alert')).toContainText('The system ended the run');
+  await button('Run again').click();
+  await expect(button(/No warnings/)).toBeVisible();
+  await expect(scrubber).toHaveValue('2');
 });

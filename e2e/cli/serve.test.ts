@@ -47,7 +47,7 @@ test('the socket needs them too, and outlasts a garbled message', async () => {
   expect((await host.start()).shell).toBe('browser');
 });
 
-test('the next server takes the same port, and its token opens only with the key, for that port', async () => {
+test('the next server takes the same port, and its token opens only with the key, for that port and challenge', async () => {
   const files = scratch();
   const bytesAt = async (address) => Buffer.from(await (await fetch(address)).arrayBuffer());
   const first = await serving(files);
@@ -65,15 +65,15 @@ test('the next server takes the same port, and its token opens only with the key
   for (const old of [first.url, `${first.url}rejoin-key`, `${origin}/rejoin-key`])
     expect((await fetch(old)).status).toBe(403);
 
-  const sealed = await bytesAt(`${origin}/rejoin`);
+  const sealed = await bytesAt(`${origin}/rejoin?fresh`);
   const open = (of) =>
     crypto.subtle.decrypt(
       { name: 'AES-GCM', iv: sealed.subarray(0, 12), additionalData: Buffer.from(of) },
       key,
       sealed.subarray(12),
     );
-  expect(`${Buffer.from(await open(port))}/`).toBe(pathname);
-  await expect(open('1')).rejects.toThrow();
+  expect(`${Buffer.from(await open(`${port} fresh`)).toString()}/`).toBe(pathname);
+  for (const other of ['1 fresh', `${port} earlier`]) await expect(open(other)).rejects.toThrow();
   expect(new URL((await serving(files)).url).port).not.toBe(port);
 });
 

@@ -166,7 +166,7 @@ describe.runIf(process.platform === 'linux')('the host', () => {
   test('killed during a save, leaves a file that the next save removes', async () => {
     const files = scratch();
     const path = files.write('work/job.json', countByCard());
-    const neverRename = `const fs = require('fs'); fs.rename = () => {}; fs.promises.rename = () => new Promise(() => {});`;
+    const neverRename = `const fs = require('fs'); const { rename } = fs; fs.rename = (from, to, done) => to.endsWith('job.json') || rename(from, to, done);`;
     const first = await hosting(files, preloading(files, neverRename));
     const watcher = watch(files.path('work'));
     void first.host.save({ pipeline: countByCard(), unsaved: true }, path);

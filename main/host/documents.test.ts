@@ -149,6 +149,7 @@ describe('drafts', () => {
       drafts: [{ id: 'theirs' }],
     });
     expect((await documents.openDraft('theirs')).pipeline).toEqual(countByCard());
+    await expect(documents.discardDraft('theirs')).rejects.toThrow('it stays');
     expect(await documents.drafts()).toMatchObject([{ id: 'theirs' }]);
   });
 

@@ -15,6 +15,7 @@ import {
 } from '../../shared/protocol/host';
 import { writeAtomically } from './disk';
 import { readPipelineFile, relocate } from './pipeline-file';
+import { isDead } from './processes';
 import type { KeptDraft, Workspace } from './workspace';
 
 /** One window's files and its draft. Throws `BadInput`. */
@@ -80,7 +81,7 @@ export class Documents {
 
   async changedOnDisk(path: string, revision = this.#revisions.get(path)): Promise<boolean> {
     // A file that is gone holds nothing that a save could destroy.
-    const now = await readFile(path).then(fingerprint, () => revision);
+    const now = (await revisionOf(path)) ?? revision;
     return revision !== undefined && now !== revision;
   }
 
@@ -120,6 +121,14 @@ export class Documents {
     return document;
   }
 
+  async discardDraft(id: string): Promise<void> {
+    const { drafts, openWindows } = this.workspace;
+    const draft = await drafts.read(id);
+    if (draft && (!isAbandoned(draft) || (id !== this.window && openWindows.has(id))))
+      throw new BadInput({ message: 'Another window of Tidemark may have that work open, so it stays.' });
+    await drafts.remove(id);
+  }
+
   async #noteOnDisk(pipeline: Pipeline, path: string, revision: string): Promise<OpenDocument> {
     this.#revisions.set(path, revision);
     await this.workspace.noteOpened(path);
@@ -144,12 +153,12 @@ function describeDraft(id: string, draft: KeptDraft): Draft {
 
 /** Another Tidemark that still runs may have it open, and counts on it. Such a draft is only ever copied. */
 function isAbandoned({ process: writer = process.pid }: KeptDraft): boolean {
-  try {
-    // Signal 0 only asks whether the process is there.
-    return writer === process.pid || !process.kill(writer, 0);
-  } catch {
-    return true;
-  }
+  return writer === process.pid || isDead(writer);
+}
+
+/** Undefined for a file that is gone, or cannot be read. */
+export function revisionOf(path: string): Promise<string | undefined> {
+  return readFile(path).then(fingerprint, () => undefined);
 }
 
 export function fingerprint(content: string | Uint8Array): string {

@@ -8,7 +8,7 @@ import {
   type Startup,
 } from '../../shared/protocol/host';
 import { writeAtomically, writeFolder } from './disk';
-import { Documents } from './documents';
+import { Documents, revisionOf } from './documents';
 import { versionOfFiles } from './event-files';
 import { keepUpload, listFolder } from './folders';
 import { relocateFile } from './pipeline-file';
@@ -48,7 +48,11 @@ export class Host {
 
   connect(channel: Channel): Connection {
     this.#connection?.close();
-    const runner = new Runner({ script: built.worker, progress: (...args) => renderer.progress(...args) });
+    const runner = new Runner({
+      script: built.worker,
+      progress: (...args) => renderer.progress(...args),
+      died: (message) => renderer.runsLost(message),
+    });
     const rpc = createBirpc<RendererApi, HostApi>(this.#api(runner), {
       ...codec,
       post: (message: string) => channel.post(message),
@@ -83,13 +87,14 @@ export class Host {
       start: async () => ({ shell: shell.name, ...(await documents.start()) }),
       open: (path) => outcomeOf(() => documents.open(path)),
       save: (document, path, overwrite) => outcomeOf(() => documents.save(document, path, overwrite)),
-      changedOnDisk: (path, revision) => documents.changedOnDisk(path, revision),
+      changedOnDisk: (path) => documents.changedOnDisk(path),
+      revisionOf,
       relocate: async (files, from, to) => files.map((file) => relocateFile(file, from, to)),
       versionOfFiles: async (files, path) => versionOfFiles(files, path),
       keepDraft: (document) => documents.keepDraft(document),
       drafts: () => documents.drafts(),
       openDraft: (id) => outcomeOf(() => documents.openDraft(id)),
-      discardDraft: (id) => workspace.drafts.remove(id),
+      discardDraft: (id) => outcomeOf(() => documents.discardDraft(id)),
       recentFiles: () => workspace.recentFiles(),
       readSetting: (name) => workspace.settings.read(name),
       writeSetting: (name, value) => workspace.settings.write(name, value),

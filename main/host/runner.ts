@@ -16,6 +16,8 @@ export interface WorkerApi extends RunApi {
 export interface RunnerOptions {
   script: string;
   progress: RendererApi['progress'];
+  /** Told why, when a worker ends without being stopped. */
+  died?: RendererApi['runsLost'];
   /** Past this the worker dies by itself, before the whole system runs short. */
   heapMegabytes?: number;
   /** How long a worker may stay deaf to a cancellation before it is replaced, in milliseconds. */
@@ -66,12 +68,14 @@ export class Runner {
   }
 
   stop(): void {
-    this.#worker?.end('The run was stopped.');
+    const worker = this.#worker;
+    this.#worker = undefined;
+    worker?.end('The run was stopped.');
   }
 
   #spawn(): Worker {
     const halfOfMemory = Math.max(2048, Math.round(totalmem() / 2 ** 21));
-    const { script, progress, heapMegabytes = Math.min(halfOfMemory, LARGEST_HEAP) } = this.options;
+    const { script, progress, died, heapMegabytes = Math.min(halfOfMemory, LARGEST_HEAP) } = this.options;
     const child = fork(script, {
       execArgv: [`--max-old-space-size=${heapMegabytes}`],
       serialization: 'advanced',
@@ -89,8 +93,12 @@ export class Runner {
       },
     );
     const end = (cause: string): void => {
-      if (this.#worker === worker) this.#worker = undefined;
-      rpc.$close(new WorkerEnded(`${cause} Your pipeline is unharmed, and the next edit runs it again.`));
+      const message = `${cause} Your pipeline is unharmed, and the next edit runs it again.`;
+      if (this.#worker === worker) {
+        this.#worker = undefined;
+        died?.(message);
+      }
+      rpc.$close(new WorkerEnded(message));
       child.kill('SIGKILL');
     };
     const worker = { api: rpc as unknown as WorkerApi, end };

@@ -5,6 +5,7 @@ import { lstat, readdir, unlink } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { DAY } from '../../shared/base/duration';
+import { isDead } from './processes';
 
 /** A process id means nothing to another machine that shares the folder. */
 const MACHINE = createHash('sha256').update(hostname()).digest('hex').slice(0, 8);
@@ -28,13 +29,4 @@ export async function sweepTemporaries(folder: string): Promise<void> {
         if (orphaned || Date.now() - (await lstat(path)).mtimeMs > DAY) await unlink(path);
       }),
   );
-}
-
-function isDead(pid: number): boolean {
-  try {
-    return !process.kill(pid, 0);
-  } catch (error) {
-    // EPERM is a live process of another user's.
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
-  }
 }

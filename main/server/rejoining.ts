@@ -23,10 +23,9 @@ export async function rejoinKey(home: string): Promise<Uint8Array> {
   return fresh;
 }
 
-/** It opens only for a page on the same port, so it is of no use to another program that passes it on. */
-export function sealed(root: string, key: Uint8Array, port: number): Uint8Array {
+export function sealed(root: string, key: Uint8Array, additionalData: string): Uint8Array {
   const nonce = randomBytes(NONCE_BYTES);
-  const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(String(port)));
+  const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(additionalData));
   return Buffer.concat([nonce, cipher.update(root), cipher.final(), cipher.getAuthTag()]);
 }
 

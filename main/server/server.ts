@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server as HttpServer } from 'n
 import type { AddressInfo } from 'node:net';
 import { WebSocketServer, type WebSocket } from 'ws';
 import { MAX_UPLOAD_BYTES } from '../../shared/protocol/host';
-import { KEY_PATH, SEALED_PATH } from '../../shared/protocol/rejoining';
+import { KEY_PATH, SEALED_PATH, sealedFor } from '../../shared/protocol/rejoining';
 import { Host, type Shell } from '../host/host';
 import { page, rendererPage, type Page } from '../host/pages';
 import type { Workspace } from '../host/workspace';
@@ -39,7 +39,9 @@ export async function serve(workspace: Workspace, pages: string, port: number): 
 
   async function respond(request: IncomingMessage): Promise<Page> {
     if (!isLocal(request)) return FORBIDDEN;
-    if (request.url === SEALED_PATH) return page(200, sealed(root, key, request.socket.localPort!), BYTES);
+    const [asked, challenge = ''] = (request.url ?? '').split('?');
+    if (asked === SEALED_PATH)
+      return page(200, sealed(root, key, sealedFor(request.socket.localPort!, challenge)), BYTES);
     const asset = [...earlierRoots].map((each) => pathUnder(each, request)).find(isAsset);
     const path = pathUnder(root, request) ?? asset;
     if (path === undefined) return FORBIDDEN;

@@ -20,6 +20,7 @@ import { nodeType } from '../../shared/nodes/registry';
 import { useDocument } from '../state/document';
 import { useMoment } from '../state/moment';
 import { enter, select, useView } from '../state/view';
+import { cancelOnEscape } from '../ui/escape';
 import { useSize } from '../ui/use-size';
 import { addAt, connect, useFit } from './actions';
 import { CanvasBar } from './CanvasBar';
@@ -106,6 +107,8 @@ function Flow(): ReactNode {
   const requests = useFit((state) => state.requests);
   const down = useMoment(({ moment }) => moment?.down);
   useEffect(listenToClipboard, []);
+  const [wiring, setWiring] = useState<'live' | 'cancelled'>();
+  useEffect(() => (wiring === 'live' ? cancelOnEscape(() => setWiring('cancelled')) : undefined), [wiring]);
   useEffect(() => {
     const isEmpty = useDocument.getState().pipeline.nodes.length === 0;
     // A frame later, since React Flow must hear of a new size or new nodes first.
@@ -149,6 +152,7 @@ function Flow(): ReactNode {
       aria-label="Canvas"
       ref={ref}
       data-down={down}
+      data-wiring={wiring}
       onPointerDownCapture={takeOver}
     >
       <ReactFlow
@@ -158,7 +162,11 @@ function Flow(): ReactNode {
         edgeTypes={EDGE_VIEWS}
         onNodesChange={onNodesChange}
         onEdgesChange={onEdgesChange}
-        onConnectEnd={onConnectEnd}
+        onConnectStart={() => setWiring('live')}
+        onConnectEnd={(...args) => {
+          if (wiring !== 'cancelled') onConnectEnd(...args);
+          setWiring(undefined);
+        }}
         onNodeClick={() => select(useView.getState().nodes)}
         onNodeDrag={(event, { id }) =>
           setTargeted('clientX' in event && standsAlone(id) ? idUnder(event, 'edge') : undefined)

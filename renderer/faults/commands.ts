@@ -1,5 +1,5 @@
 import { ask } from '../state/query';
-import { hasCurrentRun } from '../state/run';
+import { hasFreshRun } from '../state/run';
 import { pick, useView } from '../state/view';
 import type { Command } from '../ui/command';
 import { tell } from '../ui/Toasts';
@@ -18,7 +18,7 @@ export const commands: Command[] = [
     title: 'Crash here',
     group: 'Replay',
     keys: 'X',
-    enabled: hasCurrentRun,
+    enabled: hasFreshRun,
     run: crashHere,
   },
   {
@@ -26,14 +26,14 @@ export const commands: Command[] = [
     title: 'Open the latest checkpoint',
     group: 'Replay',
     keys: 'C',
-    enabled: hasCurrentRun,
+    enabled: hasFreshRun,
     run: openCheckpoint,
   },
   {
     id: 'crash-test',
     title: 'Crash everywhere…',
     group: 'Analyse',
-    enabled: hasCurrentRun,
+    enabled: hasFreshRun,
     run: showCrashTest,
   },
 ];

@@ -19,7 +19,7 @@ export function FileMenu(): ReactNode {
   const name = useDocument(documentName);
   const path = useDocument((state) => state.path);
   const unsaved = useDocument(isUnsaved);
-  const changed = useDisk((disk) => disk.changed);
+  const fate = useDisk((disk) => disk.fate);
   const keptIn = useDocument((state) => state.keptIn);
   const [drafts, setDrafts] = useState<Draft[]>([]);
   const [recent, setRecent] = useState<string[]>([]);
@@ -63,8 +63,8 @@ export function FileMenu(): ReactNode {
           </MenuItem>
         ))}
       </Menu>
-      <span className={`files-state ${changed ? 'tone-late' : 'faint'}`}>
-        {changed ? 'Changed on disk' : unsaved ? 'Edited' : keptIn ? 'Kept with the lesson' : path && 'Saved'}
+      <span className={`files-state ${fate ? 'tone-late' : 'faint'}`}>
+        {fate ?? (unsaved ? 'Edited' : keptIn ? 'Kept with the lesson' : path && 'Saved')}
       </span>
     </>
   );

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { isUnsaved, markSaved, useDocument } from '../state/document';
+import { isUnsaved, markSaved, markUnsaved, useDocument } from '../state/document';
 import { host, onConnection } from '../state/host';
 import { latestOnly } from '../state/query';
 import { haveFilesChanged, rerun } from '../state/run';
@@ -10,25 +10,30 @@ import { overwrite } from './gate';
 import { fileName } from './paths';
 import { succeeded } from './save-as';
 
-/** Whether another program wrote the open file, and the document does not show that. */
-export const useDisk = create<{ changed: boolean }>(() => ({ changed: false }));
+/** What another program did to the open file, if the document does not show that. */
+export const useDisk = create<{ fate?: 'Changed on disk' | 'Gone from disk' }>(() => ({}));
 
 /** As an edit, since what the other program wrote may be the mistake. */
 async function readAgain(path: string): Promise<void> {
   const opened = await host.open(path);
-  if (!succeeded(opened) || useDocument.getState().path !== path) return;
+  if (useDocument.getState().path !== path) return;
+  if (!succeeded(opened)) return markUnsaved();
   overwrite(`${fileName(path)} changed on disk, and was read again.`, () => opened.value.pipeline);
   markSaved(opened.value.pipeline, opened.value);
 }
 
 async function lookAtPipelineFile(): Promise<void> {
   const { path, revision } = useDocument.getState();
-  if (path === undefined || isDialogOpen() || !(await host.changedOnDisk(path, revision))) return;
+  if (path === undefined || isDialogOpen() || revision === undefined) return;
+  const onDisk = await host.revisionOf(path);
   const now = useDocument.getState();
   if (now.path !== path || now.revision !== revision) return;
-  const known = useDisk.getState().changed;
-  useDisk.setState({ changed: true });
-  if (!isUnsaved(now)) return readAgain(path);
+  if (onDisk === revision) return useDisk.setState({ fate: undefined });
+  const known = useDisk.getState().fate === 'Changed on disk';
+  useDisk.setState({ fate: onDisk === undefined ? 'Gone from disk' : 'Changed on disk' });
+  if (onDisk !== undefined && !isUnsaved(now)) return readAgain(path);
+  markUnsaved();
+  if (onDisk === undefined) return;
   const text = 'Another window or program wrote this file. Reading it again replaces your unsaved changes.';
   if (!known && (await ask(`${fileName(path)} changed on disk`, text, ['Read it again'], 'Keep mine')))
     await readAgain(path);
@@ -46,7 +51,7 @@ export function watchDisk(): void {
   addEventListener('focus', () => enqueue(() => lookAtPipelineFile().then(lookAtEventFiles)));
   onConnection((connected) => (connected ? enqueue(lookAtPipelineFile) : undefined));
   useDocument.subscribe((now, before) => {
-    if (now.opening !== before.opening || now.revision !== before.revision)
-      useDisk.setState({ changed: false });
+    if (now.opening !== before.opening || (now.saved && now.saved !== before.saved))
+      useDisk.setState({ fate: undefined });
   });
 }

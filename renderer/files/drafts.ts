@@ -43,7 +43,7 @@ export function offerDrafts([draft]: readonly Draft[]): void {
 export async function recoverDraft(draft: Draft): Promise<void> {
   const text = `This work${draft.path ? ` on ${draft.path}` : ''} was never saved.`;
   const answer = await ask(`Recover “${draft.name}”?`, text, ['Discard it', 'Recover']);
-  if (answer === 'Discard it') return host.discardDraft(draft.id);
+  if (answer === 'Discard it') return void succeeded(await host.discardDraft(draft.id));
   if (answer === undefined) return;
   await replaceDocument(async () => {
     const opened = await host.openDraft(draft.id);

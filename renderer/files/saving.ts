@@ -1,12 +1,13 @@
 import { documentName } from '../../shared/model/document-name';
 import { serialisePipeline } from '../../shared/model/file';
+import { withFiles } from '../../shared/model/source-files';
 import { CHANGED_ON_DISK } from '../../shared/protocol/host';
 import { currentDocument, everyVersion, markSaved, useDocument } from '../state/document';
 import { host, useConnection } from '../state/host';
 import { finishTyping } from '../ui/typing';
 import { ask } from './ask';
 import { chooseFile } from './choose-file';
-import { fileName, fileStem } from './paths';
+import { fileName, fileStem, folderOf, isAbsolute } from './paths';
 import { relocation } from './relocation';
 import { succeeded } from './save-as';
 
@@ -16,7 +17,11 @@ const suggestedPath = (): string =>
 /** The one way to save that needs no host: the browser's own. */
 export function downloadCopy(): void {
   finishTyping();
-  const text = serialisePipeline(useDocument.getState().pipeline);
+  const { pipeline, path = '' } = useDocument.getState();
+  // The copy lands in a folder that the page does not know.
+  const text = serialisePipeline(
+    withFiles(pipeline, (file) => (isAbsolute(file) ? file : folderOf(path) + file)),
+  );
   const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
   Object.assign(document.createElement('a'), { href, download: fileName(suggestedPath()) }).click();
 }

@@ -4,7 +4,7 @@ import { fileStem } from '../files/paths';
 import { succeeded } from '../files/save-as';
 import { useDocument } from '../state/document';
 import { host } from '../state/host';
-import { hasCurrentRun } from '../state/run';
+import { hasFreshRun } from '../state/run';
 import type { Command } from '../ui/command';
 import { withProgress } from '../ui/with-progress';
 import { chooseProjectFolder } from './project-folder';
@@ -25,12 +25,12 @@ async function exportProject(): Promise<void> {
 }
 
 export const commands: Command[] = [
-  { id: 'export-flink', title: 'Flink job…', group: 'Export', enabled: hasCurrentRun, run: exportProject },
+  { id: 'export-flink', title: 'Flink job…', group: 'Export', enabled: hasFreshRun, run: exportProject },
   {
     id: 'verify',
     title: 'Verify on real Flink…',
     group: 'Export',
-    enabled: hasCurrentRun,
+    enabled: hasFreshRun,
     run: showVerification,
   },
 ];

@@ -7,6 +7,8 @@ import { Section } from '../ui/Text';
 import { ReadAloud } from './ReadAloud';
 import { visit } from './stage';
 
+const bringIntoView = (answer: Element | null): void => answer?.scrollIntoView({ block: 'nearest' });
+
 /** From easy to hard. Each answer stays hidden until it is asked for, and comes with its run. */
 export function Questions({ lesson }: { lesson: Lesson }): ReactNode {
   const [revealed, setRevealed] = useState<number[]>([]);
@@ -21,7 +23,7 @@ export function Questions({ lesson }: { lesson: Lesson }): ReactNode {
           {index + 1}. {shownText(question)}
         </h2>
         {shown && (
-          <p className="lesson-text">
+          <p className="lesson-text" ref={bringIntoView}>
             <Glossed text={shownText(text)} />
           </p>
         )}

@@ -3,6 +3,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { formatNumber } from '../../shared/base/words';
 import type { Judgement } from '../../shared/lessons/judge';
 import { pipelineOf, shownText, type Lesson } from '../../shared/lessons/lesson';
+import { problemInWords } from '../../shared/model/problem-words';
 import { Palette } from '../canvas/Palette';
 import { replayHarm } from '../faults/crashing';
 import { overwrite } from '../files/gate';
@@ -56,7 +57,8 @@ function ChallengeCard({ lesson, place }: SandboxProps): ReactNode {
   const staged = useLesson((state) => state.staged?.opening);
   const isOnCanvas = useDocument(({ opening }) => opening === staged);
   const pipeline = useRun((run) => (isStale(run) || !isOnCanvas ? undefined : run.shown?.pipeline));
-  const { start, cancel, result } = useJob('judge');
+  const broken = useRun((run) => run.refused.length > 0);
+  const { start, cancel, result, problem } = useJob('judge');
   useEffect(
     () => (pipeline ? start({ lesson: { pipelines: lesson.pipelines }, challenge, pipeline }) : cancel()),
     [start, cancel, lesson, challenge, pipeline],
@@ -88,6 +90,11 @@ function ChallengeCard({ lesson, place }: SandboxProps): ReactNode {
           <RequirementLine key={each.text} judgement={each} judged={result !== undefined} />
         ))}
       </ul>
+      {(broken || problem) && isOnCanvas && (
+        <p className="form-problem">
+          {problem ? problemInWords(problem, pipeline) : 'The pipeline cannot run, so it is not judged.'}
+        </p>
+      )}
       {passed && (
         <div className="row lesson-passed" role="status" aria-label="Verdict">
           <b className="grow">{solution ? 'This is one solution.' : 'Solved: every requirement holds.'}</b>

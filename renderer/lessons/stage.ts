@@ -41,8 +41,8 @@ useDocument.subscribe((now, before) => (now.pipeline === before.pipeline ? undef
 useLesson.subscribe(() => void keepAttempt());
 
 export async function openCourse(): Promise<void> {
-  await syncProgress();
   useLesson.setState({ open: true, shown: undefined });
+  await syncProgress();
 }
 
 export function closeCourse(): void {
@@ -111,10 +111,11 @@ async function showScene({ at, pick, watch, key, commands = [] }: Scene): Promis
 export async function resumeLesson(): Promise<void> {
   const left = acrossReload('lesson', () => {
     const staged = useDocument.getState().path === undefined ? onCanvas() : undefined;
-    return staged && { id: staged.lesson.id, place: staged.place };
+    return staged && { id: staged.lesson.id, place: staged.place, open: useLesson.getState().open };
   });
   const lesson = COURSE.find(({ id }) => id === left?.id);
   if (!left || !lesson || isUnsaved(useDocument.getState())) return;
   await syncProgress();
   await visit(lesson, left.place);
+  if (!left.open) closeCourse();
 }

@@ -91,7 +91,7 @@ export function ReprocessView(): ReactNode {
 }
 
 function Plan(): ReactNode {
-  const { pipeline, overview } = useRun((run) => run.shown)!;
+  const shown = useRun((run) => run.shown)!;
   const written = useDocument((state) => state.pipeline.reprocess);
   const [tickets, setTickets] = useState<[Ticket, Ticket]>([0, 0]);
   const [view, setView] = useState<'timelines' | 'results'>('timelines');
@@ -100,9 +100,9 @@ function Plan(): ReactNode {
   const { start, result } = job;
   const play = useCallback(() => {
     const fresh: [Ticket, Ticket] = [newTicket(), newTicket()];
-    start({ pipeline, tickets: fresh });
+    start({ pipeline: shown.pipeline, tickets: fresh });
     queueMicrotask(() => setTickets(fresh));
-  }, [start, pipeline]);
+  }, [start, shown]);
   useEffect(play, [play]);
 
   const { control } = reprocessSetting.about;
@@ -169,7 +169,7 @@ function Plan(): ReactNode {
       ) : (
         <>
           <div className="row reprocess-clock">
-            <b className="numeric">{formatTime(at, overview.style)}</b>
+            <b className="numeric">{formatTime(at, shown.overview.style)}</b>
             <input
               className="grow"
               type="range"
@@ -208,7 +208,8 @@ function ServedTable({ outcome: { columns, rows }, at }: { outcome: Reprocessing
     const version = versionAt(versions, at);
     return (
       <>
-        {version?.value ?? 'none'} <span className="faint">{version && `from ${version.by}`}</span>
+        {version?.words ?? version?.value ?? 'none'}{' '}
+        <span className="faint">{version && `from ${version.by}`}</span>
       </>
     );
   };

@@ -18,7 +18,12 @@ export function TextField({ value, isSound = () => true, onText, ...rest }: Text
       value={draft.text}
       onChange={({ target }) => draft.type(target.value)}
       onBlur={draft.leave}
-      onKeyDown={({ key }) => key === 'Enter' && draft.leave()}
+      onKeyDown={(event) => {
+        if (event.key !== 'Enter') return;
+        // Text that is taken only now may be refused, so this Enter must not also close a dialog.
+        if (!isSound(draft.text)) event.preventDefault();
+        draft.leave();
+      }}
     />
   );
 }

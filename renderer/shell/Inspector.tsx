@@ -33,7 +33,7 @@ export function Inspector(): ReactNode {
       shown={tab}
       onShow={showTab}
     >
-      {outdated && <OutOfDate>This is from before the last change.</OutOfDate>}
+      {outdated && <OutOfDate>This is an earlier run.</OutOfDate>}
       <div className="shell-view" data-stale={outdated}>
         <Content />
       </div>

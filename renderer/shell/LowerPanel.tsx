@@ -64,7 +64,7 @@ function Obstacle(): ReactNode {
     <div className="shell-obstacle" role="alert">
       <CircleAlert aria-hidden className="tone-dropped" />
       <p>{problem ? problemInWords(problem, pipeline) : 'The run was stopped.'}</p>
-      {problem ? (
+      {(problem?.node ?? problem?.setting ?? problem?.edge) !== undefined ? (
         <Button onClick={show}>Show</Button>
       ) : (
         <Button onClick={() => void rerun()}>Run again</Button>

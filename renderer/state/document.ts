@@ -137,6 +137,11 @@ export function markKept(saved: Pipeline, keptIn: string): void {
   withoutUndo({ saved, keptIn });
 }
 
+/** The file no longer holds the pipeline, so the document is its last copy. */
+export function markUnsaved(): void {
+  withoutUndo({ saved: undefined });
+}
+
 export function isUnsaved({ pipeline, saved, opening }: DocumentState): boolean {
   return opening > 0 && pipeline !== saved;
 }

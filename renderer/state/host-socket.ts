@@ -1,4 +1,4 @@
-import { KEY_PATH, NONCE_BYTES, SEALED_PATH } from '../../shared/protocol/rejoining';
+import { KEY_PATH, NONCE_BYTES, SEALED_PATH, sealedFor } from '../../shared/protocol/rejoining';
 import { acrossReload } from './across-reload';
 
 const RETRY_AFTER = 1000;
@@ -45,7 +45,7 @@ export class HostSocket {
     socket.addEventListener('close', () => {
       this.#open = undefined;
       this.#setLost(true);
-      setTimeout(() => void this.#reconnect(), RETRY_AFTER);
+      this.#retry();
     });
   }
 
@@ -54,16 +54,21 @@ export class HostSocket {
     this.#key = await crypto.subtle.importKey('raw', bytes, 'AES-GCM', false, ['decrypt']);
   }
 
-  async #reconnect(): Promise<void> {
-    // While no server of this user's listens, there is no token to be had.
-    const root = await this.#unsealRoot().catch(() => this.#root);
-    if (root !== this.#root) history.replaceState(null, '', `${(this.#root = root)}/`);
-    this.#connect();
+  #retry(): void {
+    // Only a server of this user's gives a token that opens. Whatever else has the port is told nothing.
+    const rejoin = (root: string): void => {
+      if (root !== this.#root) history.replaceState(null, '', `${(this.#root = root)}/`);
+      this.#connect();
+    };
+    setTimeout(() => void this.#unsealRoot().then(rejoin, () => this.#retry()), RETRY_AFTER);
   }
 
   async #unsealRoot(): Promise<string> {
-    const bytes = await bytesAt(SEALED_PATH);
-    const additionalData = new TextEncoder().encode(new URL(location.href).port || '80');
+    const challenge = crypto.randomUUID();
+    const bytes = await bytesAt(`${SEALED_PATH}?${challenge}`);
+    const additionalData = new TextEncoder().encode(
+      sealedFor(Number(new URL(location.href).port || 80), challenge),
+    );
     const cipher = { name: 'AES-GCM', iv: bytes.slice(0, NONCE_BYTES), additionalData };
     return new TextDecoder().decode(
       await crypto.subtle.decrypt(cipher, this.#key!, bytes.slice(NONCE_BYTES)),

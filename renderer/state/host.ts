@@ -60,6 +60,7 @@ const channel =
 const rpc = createBirpc<HostApi, RendererApi>(
   {
     progress: (ticket, progress) => emit('progress', ticket, progress),
+    runsLost: (message) => emit('runsLost', message),
     command,
     openRequested: (path) => emit('openRequested', path),
   },

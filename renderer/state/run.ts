@@ -52,7 +52,8 @@ export function isCurrent(run: RunState): boolean {
 }
 
 export const hasRun = (): boolean => useRun.getState().shown !== undefined;
-export const hasCurrentRun = (): boolean => hasRun() && !isStale(useRun.getState());
+/** For a command that only reads the run, and must not be lost to a quick rerun. */
+export const hasFreshRun = (): boolean => hasRun() && !isStale(useRun.getState());
 
 /** The node that the timeline and the inspector show. */
 export function useWatched(): string | undefined {
@@ -157,6 +158,7 @@ export function followDocument(): void {
   onHost('progress', (ticket, progress) => {
     if (ticket === useRun.getState().running) useRun.setState({ progress });
   });
+  onHost('runsLost', (message) => useRun.setState({ refused: [{ message }] }));
   onConnection((connected) => {
     // The runs went with the host. This one waits for it to come back, and so marks them as out of date.
     if (!connected && useDocument.getState().opening > 0) void rerun();

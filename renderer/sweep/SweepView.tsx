@@ -14,7 +14,7 @@ import {
 import { valueAt } from '../../shared/model/edits';
 import { overwrite } from '../files/gate';
 import { useQuery } from '../state/query';
-import { isCurrent, useRun } from '../state/run';
+import { isCurrent, isStale, useRun } from '../state/run';
 import { Button } from '../ui/Button';
 import { JobStatus } from '../ui/JobStatus';
 import { Segments, Select } from '../ui/Select';
@@ -57,6 +57,7 @@ function axesOf(chosen: readonly Chosen[], suggestions: readonly Suggestion[]): 
 function Sweep({ suggestions }: { suggestions: Suggestion[] }): ReactNode {
   const { pipeline, overview } = useRun((run) => run.shown)!;
   const files = useRun((run) => run.files);
+  const stale = useRun(isStale);
   const runnable = useRun(isCurrent);
   const { loss, swept: { axes: swept, basis } = NOTHING_SWEPT, ...form } = useSweep();
   const job = useStore(sweepJob);
@@ -72,7 +73,10 @@ function Sweep({ suggestions }: { suggestions: Suggestion[] }): ReactNode {
   const outdated = swept.length > 0 && now !== basis;
   const runs = swept.reduce((product, { values }) => product * values.length, 1);
   const isQuick = runs * overview.lastFrame <= QUICK_FRAMES;
-  const repeats = outdated && runnable && isQuick && swept.every((axis) => settingOf(axis) in options);
+  const isStillThere = swept.every(
+    ({ node }) => node === undefined || pipeline.nodes.some(({ id }) => id === node),
+  );
+  const repeats = outdated && runnable && isQuick && isStillThere;
   useEffect(() => (repeats ? startSweep(swept) : undefined), [repeats, swept]);
 
   const take = (point: SweepPoint): void =>
@@ -145,7 +149,7 @@ function Sweep({ suggestions }: { suggestions: Suggestion[] }): ReactNode {
         </OutOfDate>
       )}
       {job.result ? (
-        <div className="shell-view" data-stale={outdated} inert={outdated}>
+        <div className="shell-view" data-stale={outdated} inert={outdated || stale}>
           <Toolbar>
             <Segments
               label="What is lost"

@@ -2,7 +2,7 @@ import { documentName } from '../../shared/model/document-name';
 import { fileStem } from '../files/paths';
 import { saveAs } from '../files/save-as';
 import { useDocument } from '../state/document';
-import { hasCurrentRun } from '../state/run';
+import { hasFreshRun } from '../state/run';
 import { showLower } from '../state/view';
 import type { Command } from '../ui/command';
 import { tellProblem } from '../ui/Toasts';
@@ -44,7 +44,7 @@ export const commands: Command[] = [
     id: `export-${format}`,
     title: `Timeline as ${format.toUpperCase()}…`,
     group: 'Export',
-    enabled: hasCurrentRun,
+    enabled: hasFreshRun,
     run: () => saveTimeline(format, make),
   })),
 ];

@@ -5,7 +5,7 @@ import type { RowEdit } from '../../shared/timeline/row-edits';
 import { offerUndo, overwrite } from '../files/gate';
 import { Drag, useDocument, type Change } from '../state/document';
 import { ask, latestOnly } from '../state/query';
-import { hasCurrentRun, settled } from '../state/run';
+import { hasFreshRun, settled } from '../state/run';
 import { useView } from '../state/view';
 import { cancelOnEscape } from '../ui/escape';
 import { tell } from '../ui/Toasts';
@@ -20,7 +20,7 @@ interface EditedRows {
 /** The rows come from the shown run, so one that is out of date would put old rows over new ones. */
 async function editedRows(edit: RowEdit): Promise<EditedRows | undefined> {
   await settled();
-  if (!hasCurrentRun()) return void tell('This timeline is out of date, so its rows cannot be edited here.');
+  if (!hasFreshRun()) return void tell('This timeline is out of date, so its rows cannot be edited here.');
   const { pipeline: asked } = useDocument.getState();
   const edited = await ask('editedSource', edit);
   if (!edited) return void tell('Only rows that are kept in the pipeline can be edited here.');

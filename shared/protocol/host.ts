@@ -86,8 +86,10 @@ export interface HostApi {
    * another program wrote the file since it was read, unless `overwrite` is set.
    */
   save(document: OpenDocument, path: string, overwrite?: boolean): Promise<Outcome<OpenDocument>>;
-  /** Whether `path` holds something else than `revision`, by default the one last read or saved here. */
-  changedOnDisk(path: string, revision?: string): Promise<boolean>;
+  /** Whether another program wrote `path` since it was opened or saved here. */
+  changedOnDisk(path: string): Promise<boolean>;
+  /** The `revision` that `path` holds now; undefined if it is gone. */
+  revisionOf(path: string): Promise<string | undefined>;
   /** How a pipeline in the file `to` must name the event files that one in `from` names so. */
   relocate(files: string[], from: string | undefined, to: string | undefined): Promise<string[]>;
   /** Changes when one of the event files that a pipeline in `path` names does. */
@@ -100,7 +102,7 @@ export interface HostApi {
   /** Unsaved work that no window of this host has open, the latest first. */
   drafts(): Promise<Draft[]>;
   openDraft(id: string): Promise<Outcome<OpenDocument>>;
-  discardDraft(id: string): Promise<void>;
+  discardDraft(id: string): Promise<Outcome<void>>;
   recentFiles(): Promise<string[]>;
 
   /** A small store that outlasts the window. Undefined until written. */
@@ -157,13 +159,15 @@ export type MenuCommand =
 /** What the host tells the renderer. */
 export interface RendererApi {
   progress(ticket: Ticket, progress: Progress): void;
+  /** The worker has died, and no run can be queried any more. */
+  runsLost(message: string): void;
   command(command: MenuCommand): void;
   /** The system asks for a file to be opened: a double click, a second launch or the recent files menu. */
   openRequested(path: string): void;
 }
 
 /** These are told, and not answered. */
-export const RENDERER_EVENTS: (keyof RendererApi)[] = ['progress', 'command', 'openRequested'];
+export const RENDERER_EVENTS: (keyof RendererApi)[] = ['progress', 'runsLost', 'command', 'openRequested'];
 
 /** What Electron's preload gives the page as `window.tidemark`. Messages are in the codec's text. */
 export interface DesktopBridge {

@@ -72,3 +72,9 @@ describe.each(FILES)('every frame of %s', (file) => {
     }
   });
 });
+
+test('a watermark that trails by a day is given with its day', () => {
+  const slow = delayed('1 day');
+  const frame = jump(slow, { from: 0, direction: 1, to: 'watermark', node: 'win' });
+  expect(plainText(narrate(slow, frame))).toContain('moved to Dec 31 12:00:00.999');
+});

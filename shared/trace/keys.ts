@@ -1,5 +1,4 @@
-import { valueInWords } from '../base/value-words';
-import { identity, type Value } from '../base/values';
+import { asText, identity, type Value } from '../base/values';
 
 /** The key of a record on an unkeyed stream. */
 export const NO_KEY = -1;
@@ -37,8 +36,6 @@ export class Keys {
   }
 
   text(key: number): string {
-    return this.valuesOf(key)
-      .map((value) => valueInWords(value))
-      .join(', ');
+    return this.valuesOf(key).map(asText).join(', ');
   }
 }

@@ -8,6 +8,7 @@ import { formatNumber, list, shorten } from '../base/words';
 import type { Events } from '../input/events';
 import { isA, type GraphNode } from '../model/graph';
 import { source } from '../nodes/source';
+import { watermark } from '../nodes/watermark';
 import { window } from '../nodes/window';
 import { NO_KEY } from './keys';
 import type { Run } from './run';
@@ -38,6 +39,8 @@ function styleOf(run: Run): TimeStyle {
   let [first, last] = run.arrivals;
   for (const [from, to] of [...run.sources.values()].map((events) => spanOf(events)))
     [first, last] = [Math.min(first, from), Math.max(last, to)];
+  // A watermark that trails by a day would otherwise read as if it were level with its rows.
+  first -= Math.max(0, ...run.graph.nodes.map((node) => (isA(node, watermark) ? node.settings.delay : 0)));
   return { zone: zones.findLast((zone) => zone !== 'UTC') ?? 'UTC', dated: last - first > DAY / 2 };
 }
 

@@ -3,7 +3,8 @@ import { DAY, HOUR, SECOND } from '../../base/duration';
 import { finish } from '../../base/work';
 import { inlineLoader } from '../../input/inline-loader';
 import { readCases } from '../../testing/cases';
-import { runOf, windowed } from '../../testing/pipelines';
+import { rowsAt } from '../../testing/findings';
+import { runOf, twoSided, windowed } from '../../testing/pipelines';
 import { chooseEngine } from './chooser';
 import { compare, comparisonOf } from './comparison';
 import { onEveryEngine } from './words';
@@ -50,4 +51,12 @@ test('an engine that cannot run a graph says why, and the others are still compa
     true,
     true,
   ]);
+});
+
+test('a pair keeps its exact value for programs, beside its words for the screen', () => {
+  const pair = runOf(twoSided(rowsAt([1]), rowsAt([2]), { type: 'join' }));
+  expect(comparisonOf([{ title: 'Join', ticket: 1, run: pair }]).rows[0].cells[0]).toMatchObject({
+    value: 'left {"ts":1000,"at":1000,"k":"a"}, right {"ts":2000,"at":2000,"k":"a"}',
+    words: 'left (ts 1000, at 1000, k a), right (ts 2000, at 2000, k a)',
+  });
 });

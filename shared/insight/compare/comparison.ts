@@ -10,7 +10,7 @@ import type { JobContext } from '../../protocol/job-context';
 import { Run } from '../../trace/run';
 import { peakStateOf } from '../health/peak-state';
 import { lateCounts } from '../result';
-import { finalValue, resultsOf, type Result, type Results } from './results';
+import { finalValue, resultsOf, type Result, type Results, type Said } from './results';
 
 /** Of those that differ, and of those that do not. */
 const MOST_ROWS = 10_000;
@@ -46,7 +46,7 @@ export interface ComparedRow {
   name: string;
   differs: boolean;
   /** For each side that ran, its last word; null if it has none. */
-  cells: ({ value: string; at: number; latency: number } | null)[];
+  cells: ((Said & { at: number; latency: number }) | null)[];
 }
 
 export interface Comparison {
@@ -91,7 +91,12 @@ export function lineUp<More extends object>(
       cells: found.map((result) =>
         finalValue(result) === undefined
           ? null
-          : { value: finalValue(result)!, at: result!.versions[0]!.at, latency: result!.latency },
+          : {
+              value: finalValue(result)!,
+              words: result!.versions.at(-1)!.words,
+              at: result!.versions[0]!.at,
+              latency: result!.latency,
+            },
       ),
       ...more(found),
     }));

@@ -1,6 +1,6 @@
 import { memo } from '../../base/memo';
 import { valueInWords } from '../../base/value-words';
-import { identity, type Value } from '../../base/values';
+import { asText, identity, type Value } from '../../base/values';
 import { capitalise } from '../../base/words';
 import { NEVER } from '../../trace/frames';
 import { namingOf } from '../../trace/naming';
@@ -9,10 +9,15 @@ import { Run } from '../../trace/run';
 import { exactName, subjectOf } from '../../trace/subjects';
 import { sinksOf } from '../result';
 
+/** A result's fields. `value` is exact, with nested records as JSON; `words` then says them for a reader. */
+export interface Said {
+  value: string;
+  words?: string;
+}
+
 /** What a reader outside sees of a result from a processing time on. With no value, it was taken back. */
-export interface Version {
+export interface Version extends Partial<Said> {
   at: number;
-  value?: string;
 }
 
 /** One row, pair or window at a sink, through a run. */
@@ -38,19 +43,21 @@ function newestRowIn(run: Run, record: number): number {
 }
 
 /** To twelve digits, since sums differ in their last ones when rows are added in another order. */
-function valueText(value: Value): string {
-  return valueInWords(value, (number) =>
-    String(Number.isInteger(number) ? number : Number(number.toPrecision(12))),
-  );
+function numberText(number: number): string {
+  return String(Number.isInteger(number) ? number : Number(number.toPrecision(12)));
 }
 
-function describe(run: Run, record: number): { id: string; name: string; end: number; value: string } {
+function describe(run: Run, record: number): Pick<Result, 'name' | 'end'> & { id: string; says: Said } {
   const { records } = run;
   const origin = records.origin(record);
-  const fields = (except: readonly string[]): string =>
-    Object.entries(records.row(record))
-      .flatMap(([name, value]) => (except.includes(name) ? [] : `${name} ${valueText(value)}`))
-      .join(', ');
+  const fields = (except: readonly string[], none = ''): Said => {
+    const own = Object.entries(records.row(record)).filter(([name]) => !except.includes(name));
+    const text = (of: (value: Value) => string): string =>
+      own.map(([name, value]) => `${name} ${of(value)}`).join(', ');
+    const value = text((each) => (typeof each === 'number' ? numberText(each) : asText(each))) || none;
+    const nests = own.some(([, each]) => typeof each === 'object' && each !== null);
+    return nests ? { value, words: text((each) => valueInWords(each, numberText)) } : { value };
+  };
   if (!records.pane(origin)) {
     const name = capitalise(
       namingOf(run)
@@ -62,7 +69,7 @@ function describe(run: Run, record: number): { id: string; name: string; end: nu
       id: exactName(subjectOf(run, record)),
       name,
       end: records.time(record) + 1,
-      value: fields(own) || 'passed',
+      says: fields(own, 'passed'),
     };
   }
   const node = run.graph.nodes[records.nodeOf(origin)]!;
@@ -78,7 +85,7 @@ function describe(run: Run, record: number): { id: string; name: string; end: nu
     id: `${identity(run.keys.valuesOf(key))} ${start} ${end}`,
     name,
     end,
-    value: fields(node.stream.windowFields ?? []),
+    says: fields(node.stream.windowFields ?? []),
   };
 }
 
@@ -93,7 +100,7 @@ export const resultsOf = memo((run: Run): Results => {
       const retracts = run.records.isRetraction(record);
       const frame = retracts && ending[write] === Ending.Deleted ? ended[write]! : shown[write]!;
       if (frame === NEVER) continue;
-      const { id, name, end, value } = describe(run, record);
+      const { id, name, end, says } = describe(run, record);
       const [at, own] = [run.frames.at.at(frame), sinks.length > 1 ? `${sink.id} ${id}` : id];
       if (!results.has(own))
         results.set(own, {
@@ -103,7 +110,7 @@ export const resultsOf = memo((run: Run): Results => {
           versions: [],
           latency: at - newestRowIn(run, record),
         });
-      results.get(own)!.versions.push({ at, value: retracts ? undefined : value });
+      results.get(own)!.versions.push(retracts ? { at, value: undefined } : { at, ...says });
     }
   }
   return results;

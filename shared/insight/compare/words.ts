@@ -19,7 +19,7 @@ export function scoreTexts({ results, late, latency, recordsRead, peakState }: S
 
 export function cellText(cell: ComparedRow['cells'][number]): string {
   return cell
-    ? `${cell.value}${Number.isFinite(cell.latency) ? ` after ${roughDuration(cell.latency)}` : ''}`
+    ? `${cell.words ?? cell.value}${Number.isFinite(cell.latency) ? ` after ${roughDuration(cell.latency)}` : ''}`
     : 'none';
 }
 

@@ -35,7 +35,7 @@ export function switching(
   const after = (second?.versions ?? []).filter((version) => version.at > at);
   return [
     ...before,
-    ...[{ at, value: versionAt(second?.versions, at)?.value }, ...after].map((version) => ({
+    ...[{ value: undefined, ...versionAt(second?.versions, at), at }, ...after].map((version) => ({
       ...version,
       by: to,
     })),
