@@ -35,7 +35,8 @@ test('a tab outlives its server: it can download its edits, and carries on with 
   await app.restart();
   expect(app.url).not.toBe(before);
   await expect(page).toHaveURL(app.url);
-  await expect(button(/No warnings/)).toBeVisible();
+  // With that delay, no window fires before the input ends.
+  await expect(button(/1 warning/)).toBeVisible();
   await page.keyboard.press('Control+s');
   await expect(fileState).toHaveText('Saved');
   expect(delayIn(app.read('pipeline.tidemark.json'))).toBe('7s');

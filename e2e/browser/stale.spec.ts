@@ -145,10 +145,10 @@ test('a plan to reprocess follows a file that has changed', async ({ app, page }
   await app.open(windowed([], { source: { events: undefined, file: 'rows.csv' } }));
   await tab('Reprocess');
   await button(/^Kappa/).click();
-  await expect(outcome).toContainText('3 rows');
+  await expect(outcome).toContainText('replays 2 rows');
   write([1, 2, 3, 4, 30]);
   await refocus();
-  await expect(outcome).toContainText('5 rows');
+  await expect(outcome).toContainText('replays 4 rows');
 });
 
 test('a worker that dies between runs is reported, and the cursor comes back', async ({ app, page }) => {

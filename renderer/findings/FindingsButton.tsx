@@ -1,17 +1,16 @@
 import { Check, CircleAlert, History, TriangleExclamationPoint } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { count } from '../../shared/base/words';
-import { useAnswer } from '../state/query';
-import { isStale, useRun } from '../state/run';
+import { useRun } from '../state/run';
 import { showTab } from '../state/view';
 import { Button } from '../ui/Button';
+import { useFindings } from './use-findings';
 
 export function FindingsButton(): ReactNode {
-  const { answer: findings, outdated } = useAnswer('findings', undefined);
-  const stale = useRun(isStale);
+  const findings = useFindings();
   const broken = useRun((run) => run.refused.length > 0);
   if (!findings) return null;
-  if (stale || outdated)
+  if (findings === 'outdated')
     return (
       <Button title="Findings" onClick={() => showTab('findings')}>
         {broken ? <CircleAlert aria-hidden className="tone-dropped" /> : <History aria-hidden />}

@@ -3,13 +3,13 @@ import type { ReactNode } from 'react';
 import { capitalise } from '../../shared/base/words';
 import type { Finding } from '../../shared/insight/findings/finding';
 import { SourceProfile } from '../import/Profile';
-import { useAnswer, useQuery } from '../state/query';
-import { isStale, useRun } from '../state/run';
+import { useQuery } from '../state/query';
 import { useView } from '../state/view';
 import { pause } from '../transport/playback';
 import { Button } from '../ui/Button';
 import { Empty, Section } from '../ui/Text';
 import { Fixes } from './Fixes';
+import { useFindings } from './use-findings';
 import './findings.css';
 
 function jumpToFinding({ mark, frame, node }: Finding): void {
@@ -23,11 +23,10 @@ function jumpToFinding({ mark, frame, node }: Finding): void {
 }
 
 export function FindingsTab(): ReactNode {
-  const { answer: findings, outdated } = useAnswer('findings', undefined);
-  const stale = useRun(isStale);
+  const findings = useFindings();
   const files = useQuery('fileNotes', undefined);
-  // Even dimmed, a verdict on an earlier pipeline would be read as one on this.
-  if (!findings || stale || outdated) return <Empty>Findings appear here once the pipeline has run.</Empty>;
+  if (!findings || findings === 'outdated')
+    return <Empty>Findings appear here once the pipeline has run.</Empty>;
   return (
     <>
       {findings.every(({ severity }) => severity === 'notice') && (

@@ -8,7 +8,7 @@ import type { QueryName, QueryParams, QueryResult } from '../../shared/protocol/
 import { useDocument } from './document';
 import { refuseOnFault } from './faults';
 import { host, onHost } from './host';
-import { SLOW_MS, useRun } from './run';
+import { useRun } from './run';
 import { newTicket } from './tickets';
 
 /** Pass this for parameters while there is nothing to ask. */
@@ -39,8 +39,8 @@ export async function ask<Name extends QueryName>(
 
 interface Answer<Name extends QueryName> {
   answer?: QueryResult<Name>;
-  /** Whether it has been that of an earlier run for long enough to mislead. */
-  outdated: boolean;
+  /** The run that gave it. */
+  from?: Ticket;
 }
 
 /**
@@ -66,14 +66,8 @@ export function useAnswer<Name extends QueryName>(
     });
     // oxlint-disable-next-line react/exhaustive-deps -- the signature stands for the parameters
   }, [enqueue, ticket, opening, name, signature]);
-  const [overdue, setOverdue] = useState<Ticket>();
-  const behind = last.ticket !== ticket;
-  useEffect(() => {
-    const timer = behind ? setTimeout(() => setOverdue(ticket), SLOW_MS) : undefined;
-    return () => clearTimeout(timer);
-  }, [behind, ticket]);
   const applies = ticket !== undefined && last.opening === opening;
-  return { answer: applies ? last.answer : undefined, outdated: behind && overdue === ticket };
+  return { answer: applies ? last.answer : undefined, from: last.ticket };
 }
 
 export function useQuery<Name extends QueryName>(
