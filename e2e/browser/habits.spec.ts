@@ -99,6 +99,11 @@ test('a found node is one Tab from its settings, where the usual keys work', asy
   await keyboard.press('Home');
   await keyboard.type('t');
   await expect(inspector.getByRole('combobox', { name: 'Where' })).toHaveValue('ts > 0');
+  await page.waitForTimeout(1200);
+  await keyboard.press('End');
+  await keyboard.type(' &&');
+  await button('Undo').click();
+  await expect(inspector.getByRole('combobox', { name: 'Where' })).toHaveValue('true');
 
   await add('keyBy', 'key-by');
   await expect(field('Key')).toBeFocused();

@@ -103,7 +103,13 @@ test('an attempt outlasts a closed panel, a solution, Reset, the gist and a relo
   await expect(toast).toContainText('kept in the Sandbox of lesson 3');
   await tab('Sandbox');
   await delay('17s');
+  await button('Undo').click();
+  await delay('0s');
+  await button('Redo').click();
+  await button('Reset').click();
+  await expect(fileState).toHaveText('Kept with the lesson');
   await page.reload();
+  await button('Earlier attempt').click();
   await delay('17s');
   await button('All lessons').click();
   await expect(page.getByRole('listitem')).toHaveCount(13);

@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
 import { rowsAt } from '../../shared/testing/findings';
-import { chain, rowsSource, windowed } from '../../shared/testing/pipelines';
+import { chain, rowsSource, twoSided, windowed } from '../../shared/testing/pipelines';
 import { expect, test } from './fixtures';
 import { screenOf } from './screen';
 
@@ -143,4 +143,12 @@ test('typing changes the field and the cell that it is typed in, and no other', 
   const { nodes } = await saved(app, page);
   expect(nodes[0].events).toEqual([{ ...rows[0], value: 12.5 }, rows[1]]);
   expect(nodes[1].set).toEqual({ a: 'value + 1', '2way': '7' });
+});
+
+test('an import offers the source that is selected', async ({ app, page }) => {
+  const { node, dropFile, button } = screenOf(page);
+  await app.open(twoSided(rowsAt([1]), rowsAt([2]), { type: 'join' }));
+  await node('right').click();
+  await dropFile('trips.csv', TRIPS);
+  await expect(button('Use in right')).toBeEnabled();
 });

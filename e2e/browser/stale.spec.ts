@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { renameSync } from 'node:fs';
 import { rowsAt } from '../../shared/testing/findings';
 import { chain, windowed } from '../../shared/testing/pipelines';
 import { expect, test } from './fixtures';
@@ -34,9 +35,13 @@ test('a sweep outlasts its tab, follows an edit, and is no timeline', async ({ a
   await node('win').click();
   await field('Size').fill('10s');
   await expect(cells.nth(1)).toHaveText('1');
+  await page.getByLabel('Setting 1', { exact: true }).selectOption('win: size');
+  await expect(cells).toHaveCount(0);
+  await page.getByLabel('Setting 1', { exact: true }).selectOption('wm: delay');
+  await expect(cells.nth(1)).toHaveText('1');
   await node('wm').click();
   await page.keyboard.press('Delete');
-  await expect(page.getByRole('status', { name: 'Out of date' })).toContainText('since this sweep');
+  await expect(page.getByText('A sweep runs the pipeline once')).toBeVisible();
 });
 
 test('a long sweep says that it is out of date, but not for a value that it tried', async ({ app, page }) => {
@@ -162,4 +167,32 @@ test('a worker that dies between runs is reported, and the cursor comes back', a
   await button('Run again').click();
   await expect(button(/No warnings/)).toBeVisible();
   await expect(scrubber).toHaveValue('2');
+});
+
+test('a pinned run says when its rows have changed, and gives no verdict once they are gone', async ({
+  app,
+  page,
+}) => {
+  const { command, refocus, toast, scrubber, node, button, choosePath } = screenOf(page);
+  const write = (name, rows) => app.write(name, `ts,at,k\n${'1000,1000,a\n'.repeat(rows)}`);
+  const reads = page
+    .getByRole('table', { name: 'Totals' })
+    .getByRole('row', { name: /^Pinned/ })
+    .getByRole('cell')
+    .nth(3);
+  const path = write('rows.csv', 2);
+  await app.open(windowed([], { source: { events: undefined, file: 'rows.csv' } }));
+  await scrubber.waitFor();
+  await command('Pin this run');
+  await expect(reads).toHaveText('2');
+  write('rows.csv', 3);
+  await refocus();
+  await expect(toast).toContainText('the pinned pipeline runs again');
+  await expect(reads).toHaveText('3');
+  renameSync(path, write('moved.csv', 0));
+  await node('in').click();
+  await button('Choose…').click();
+  await choosePath('moved.csv');
+  await button('Use in in').click();
+  await expect(page.getByText('Only one side runs')).toBeVisible();
 });

@@ -181,6 +181,7 @@ function Flow(): ReactNode {
         onDrop={onDrop}
         onDoubleClick={(event) => void onDoubleClick(event)}
         onKeyDown={onKeyDown}
+        elevateNodesOnSelect={false}
         minZoom={0.05}
         deleteKeyCode={null}
         panActivationKeyCode={null}

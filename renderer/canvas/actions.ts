@@ -15,7 +15,7 @@ import { whyNotConnect } from '../../shared/model/wiring';
 import type { NodeType } from '../../shared/nodes/node-type';
 import { nodeType } from '../../shared/nodes/registry';
 import { overwrite } from '../files/gate';
-import { edit, useDocument } from '../state/document';
+import { asOneStep, edit, useDocument } from '../state/document';
 import { enter, select, useView } from '../state/view';
 import { tell } from '../ui/Toasts';
 import { COLUMN, freePlace, placed, ROW, tidied, withMoves, withNodeOn, type Position } from './layout';
@@ -80,7 +80,7 @@ export function connect(edge: PipelineEdge): void {
 export function nudge(dx: number, dy: number): void {
   const { nodes } = selectedFragment();
   const moves = new Map(nodes.map(({ id, position }) => [id, { x: position!.x + dx, y: position!.y + dy }]));
-  edit((pipeline) => withMoves(pipeline, moves), 'nudge');
+  asOneStep(useView.getState().nodes, () => edit((pipeline) => withMoves(pipeline, moves)));
 }
 
 export function hasSelection(): boolean {

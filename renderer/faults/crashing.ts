@@ -31,7 +31,7 @@ export async function replayHarm(sink: string, fault: Fault, frame: number): Pro
   const own = faultsIn(useDocument.getState().pipeline).length;
   const words =
     own > 0
-      ? `This crash took the place of your ${count(own, 'crash', 'crashes')}.`
+      ? `This crash took the place of your ${own === 1 ? 'own' : count(own, 'crash', 'crashes')}.`
       : 'Added this crash to the run.';
   overwrite(words, (pipeline) => withFaults(pipeline, [fault]));
   await afterRerun(async () => frame);

@@ -18,7 +18,7 @@ const QUICK_FRAMES = 60_000;
 function apply({ title, pipeline }: Fix): void {
   const added = pipeline.nodes.length > useDocument.getState().pipeline.nodes.length;
   // The run is of the pipeline before any node was moved.
-  overwrite(`${title}.`, (now) => laidOutLike(now, pipeline));
+  overwrite(`Applied “${title}”.`, (now) => laidOutLike(now, pipeline));
   if (added) fit();
 }
 

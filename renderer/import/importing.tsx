@@ -30,13 +30,13 @@ async function feed(id: string, file: string, { preview, keyChosen }: Imported):
   });
 }
 
-/** Previews an event file, then builds a pipeline on it or feeds it to a source: `into`, or else the first. */
+/** Previews an event file, then builds a pipeline on it or feeds it to a source: `into`, else one that reads such a file, is selected, or is the first. */
 export async function importEvents(file: string, into?: string): Promise<void> {
   const { pipeline, opening } = useDocument.getState();
   const sources = pipeline.nodes.filter(({ type }) => type === 'source');
   const namesake = sources.find((node) => fileName(textOf(node.file)) === fileName(file));
   const meant = into === undefined ? namesake : sources.find(({ id }) => id === into);
-  const source = meant ?? sources[0];
+  const source = meant ?? sources.find(({ id }) => useView.getState().nodes.includes(id)) ?? sources[0];
   const before = meant && { source: meant, key: keyOf(pipeline, meant.id) };
   const imported = await openDialog<Imported>((close) => (
     <ImportDialog file={file} into={source && nameOf(source)} before={before} close={close} />

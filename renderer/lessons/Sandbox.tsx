@@ -1,9 +1,11 @@
-import { Check, Circle, Lightbulb, RotateCcw, Undo2, X } from 'lucide-react';
+import { Check, Circle, History, Lightbulb, RotateCcw, Undo2, X } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { formatNumber } from '../../shared/base/words';
 import type { Judgement } from '../../shared/lessons/judge';
 import { pipelineOf, shownText, type Lesson } from '../../shared/lessons/lesson';
+import type { Pipeline } from '../../shared/model/pipeline';
 import { problemInWords } from '../../shared/model/problem-words';
+import { isSameAttempt } from '../../shared/protocol/lesson-progress';
 import { Palette } from '../canvas/Palette';
 import { replayHarm } from '../faults/crashing';
 import { overwrite } from '../files/gate';
@@ -18,7 +20,7 @@ import { Segments } from '../ui/Select';
 import { Section } from '../ui/Text';
 import { COURSE } from './course';
 import type { PlaceIn } from './place';
-import { syncProgress } from './progress';
+import { progressOf, syncProgress, useProgress } from './progress';
 import { ReadAloud } from './ReadAloud';
 import { openLesson, useLesson, visit } from './stage';
 
@@ -69,12 +71,16 @@ function ChallengeCard({ lesson, place }: SandboxProps): ReactNode {
   }, [passed, solution, lesson, title]);
 
   const show = (what: { solution: boolean }): Promise<boolean> => visit(lesson, { ...place, ...what });
-  async function reset(): Promise<void> {
+  const earlier = useProgress((progress) => progressOf(lesson, progress).earlier[title]);
+  const hasEarlier = useDocument((state) => earlier !== undefined && !isSameAttempt(earlier, state.pipeline));
+  /** The attempt that goes is kept too, since Undo does not outlast a reload. */
+  async function startFrom(next: Pipeline, words: string): Promise<void> {
     if (!(await show({ solution: false }))) return;
-    const given = pipelineOf(lesson, scene);
-    overwrite('The challenge is as it was given, in place of your attempt.', (now) =>
-      JSON.stringify(now) === JSON.stringify(given) ? now : given,
-    );
+    const attempt = useDocument.getState().pipeline;
+    if (isSameAttempt(attempt, next)) return;
+    if (!isSameAttempt(attempt, pipelineOf(lesson, scene)))
+      void syncProgress({ lesson: lesson.id, challenge: title, earlier: attempt });
+    overwrite(words, () => next);
   }
   const next = COURSE[COURSE.indexOf(lesson) + 1];
   return (
@@ -122,9 +128,17 @@ function ChallengeCard({ lesson, place }: SandboxProps): ReactNode {
             Hint
           </Button>
         )}
-        <Button icon={RotateCcw} onClick={() => void reset()}>
+        <Button
+          icon={RotateCcw}
+          onClick={() => void startFrom(pipelineOf(lesson, scene), 'The challenge is as it was given.')}
+        >
           Reset
         </Button>
+        {hasEarlier && !solution && (
+          <Button icon={History} onClick={() => void startFrom(earlier!, 'Your earlier attempt is back.')}>
+            Earlier attempt
+          </Button>
+        )}
         <Button onClick={() => void saveUnderNewName()}>Save as mine…</Button>
       </div>
     </Section>

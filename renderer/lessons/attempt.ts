@@ -1,10 +1,13 @@
 import type { Challenge, Lesson } from '../../shared/lessons/lesson';
 import type { Pipeline } from '../../shared/model/pipeline';
 import { isSameAttempt } from '../../shared/protocol/lesson-progress';
-import { markKept, useDocument } from '../state/document';
+import { getHistory, markKept, setHistory, useDocument, type History } from '../state/document';
 import { tellProblem } from '../ui/Toasts';
 import { COURSE } from './course';
 import { progressOf, syncProgress } from './progress';
+
+/** Each challenge's attempt as it was last kept, with its Undo, for when the reader comes back to it. */
+const histories = new Map<Challenge, { attempt: Pipeline; steps: History }>();
 
 /** The open document as the reader's attempt at a challenge. It counts as unsaved until the host has kept it. */
 export class Attempt {
@@ -19,6 +22,8 @@ export class Attempt {
     readonly challenge: Challenge,
   ) {
     this.#basis = this.#kept;
+    const left = histories.get(challenge);
+    if (left && isSameAttempt(left.attempt, useDocument.getState().pipeline)) setHistory(left.steps);
   }
 
   get #kept(): Pipeline | undefined {
@@ -39,6 +44,7 @@ export class Attempt {
   async #write(): Promise<void> {
     const { pipeline: attempt, saved } = useDocument.getState();
     if (!this.#isOpen || this.#overtaken || attempt === saved) return;
+    const steps = getHistory();
     await syncProgress({
       lesson: this.lesson.id,
       challenge: this.challenge.title,
@@ -48,9 +54,16 @@ export class Attempt {
     this.#overtaken = !isSameAttempt(this.#kept, attempt);
     if (this.#overtaken) {
       const message = 'Another window has changed your attempt at this challenge, and its version is kept.';
-      return tellProblem({ message: `${message} To keep this one too, use Save as mine.` });
+      const dismiss = tellProblem({ message: `${message} To keep this one too, use Save as mine.` });
+      const stop = useDocument.subscribe(() => {
+        if (this.#isOpen) return;
+        stop();
+        dismiss();
+      });
+      return;
     }
     this.#basis = attempt;
+    histories.set(this.challenge, { attempt, steps });
     if (this.#isOpen) markKept(attempt, `the Sandbox of lesson ${COURSE.indexOf(this.lesson) + 1}`);
   }
 }

@@ -1,7 +1,6 @@
 import { Settings2, X } from 'lucide-react';
 import { useCallback, useEffect, useState, type ReactNode } from 'react';
 import { formatDuration, SECOND } from '../../shared/base/duration';
-import type { SettingPath } from '../../shared/base/problem';
 import { formatTime } from '../../shared/base/time-text';
 import { isRow } from '../../shared/base/values';
 import { count, formatNumber } from '../../shared/base/words';
@@ -16,7 +15,8 @@ import { resultColumns } from '../compare/Scores';
 import { TwoTimelines } from '../compare/TwoTimelines';
 import { overwrite } from '../files/gate';
 import { Form } from '../settings/Form';
-import { textOf } from '../settings/scope';
+import { textOf, type Scope } from '../settings/scope';
+import { writerFor } from '../settings/write';
 import { edit, useDocument } from '../state/document';
 import { useMoment } from '../state/moment';
 import { useJob } from '../state/query';
@@ -42,8 +42,7 @@ const WAYS: Record<Way, [title: string, help: string]> = {
 };
 
 const iso = (time: number): string => new Date(time).toISOString().replace('.000', '');
-const setPlan = (path: SettingPath, value: unknown): void =>
-  edit((pipeline) => withValue(pipeline, ['reprocess', ...path], value), `reprocess ${path.join()}`);
+const setPlan: Scope['write'] = (path, ...rest) => writerFor()(['reprocess', ...path], ...rest);
 
 /** A plan that exists keeps its v1, and the settings of its other ways for a change back. */
 function chooseWay(kind: Way): void {

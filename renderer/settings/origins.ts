@@ -7,7 +7,7 @@ import { overwrite } from '../files/gate';
 import { fileName } from '../files/paths';
 import { chooseEvents } from '../import/importing';
 import { useChecked } from '../state/checked';
-import { useDocument } from '../state/document';
+import { getHistory } from '../state/document';
 import { textOf } from './scope';
 
 export const ORIGINS = { file: 'File', events: 'Rows', generate: 'Generator' };
@@ -26,8 +26,7 @@ function describeOrigin(source: Reading): string {
 
 /** The source as it last was with that origin. Undo has every such version, with its paths kept right. */
 function lastWith(id: string, origin: Origin): Reading | undefined {
-  return useDocument.temporal
-    .getState()
+  return getHistory()
     .pastStates.flatMap(({ pipeline }) => pipeline!.nodes.find((node) => node.id === id) ?? [])
     .findLast((node) => node.type === 'source' && node[origin] !== undefined);
 }

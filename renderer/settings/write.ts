@@ -1,4 +1,3 @@
-import type { SettingPath } from '../../shared/base/problem';
 import { withSetting, withValue } from '../../shared/model/edits';
 import { overwrite } from '../files/gate';
 import { edit, type Change } from '../state/document';
@@ -6,12 +5,10 @@ import type { Scope } from './scope';
 
 /** Writes the settings of a node, or with none, those of the pipeline itself. */
 export function writerFor(node?: string): Scope['write'] {
-  return (path: SettingPath, value, loss) => {
+  return (path, value, loss) => {
     const change: Change = (now) =>
       node === undefined ? withValue(now, path, value) : withSetting(now, node, path, value);
-    // Only typing runs together: two clicks are two steps, however quick.
-    const typed = document.activeElement?.matches(':read-write');
     if (loss) overwrite(loss, change);
-    else edit(change, typed ? JSON.stringify([node, path]) : undefined);
+    else edit(change);
   };
 }

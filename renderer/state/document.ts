@@ -16,8 +16,6 @@ interface DocumentState extends Omit<OpenDocument, 'unsaved'> {
 export type Change = (pipeline: Pipeline) => Pipeline;
 
 const UNDO_STEPS = 500;
-/** Edits of one kind this close together, such as keystrokes, undo as one. */
-const BURST_MS = 1000;
 
 /** The open pipeline, with its history. What is selected or shown is in `view.ts`. */
 export const useDocument = create<DocumentState>()(
@@ -29,7 +27,9 @@ export const useDocument = create<DocumentState>()(
 );
 
 const history = useDocument.temporal;
-let burst: { name: string; at: number } | undefined;
+let currentStep: object | undefined;
+/** The step that made the pipeline as it is, while more may be added to it. */
+let lastStep: object | undefined;
 
 function withoutUndo(change: Partial<DocumentState>): void {
   history.getState().pause();
@@ -37,22 +37,42 @@ function withoutUndo(change: Partial<DocumentState>): void {
   history.getState().resume();
 }
 
-/**
- * Changes the pipeline. Edits in quick succession with the same `burstName` are one undo step.
- * One that replaces what the user made, and not just what they are editing, goes through the gate.
- */
-export function edit(change: Change, burstName?: string): void {
+/** Changes the pipeline. An edit that replaces more than what the user is editing goes through the gate. */
+export function edit(change: Change): void {
   const pipeline = change(useDocument.getState().pipeline);
   if (pipeline === useDocument.getState().pipeline) return;
-  const continues = burst && burst.name === burstName && performance.now() - burst.at < BURST_MS;
-  burst = burstName === undefined ? undefined : { name: burstName, at: performance.now() };
+  const continues = currentStep !== undefined && currentStep === lastStep;
+  lastStep = currentStep;
   if (continues) withoutUndo({ pipeline });
   else useDocument.setState({ pipeline });
 }
 
+/** Edits in a row that are made with the same `step`, such as the keystrokes in one field, undo as one. */
+export function asOneStep(step: object, act: () => void): void {
+  currentStep = step;
+  try {
+    act();
+  } finally {
+    currentStep = undefined;
+  }
+}
+
+export type History = Pick<ReturnType<typeof history.getState>, 'pastStates' | 'futureStates'>;
+
+/** What Undo and Redo can reach now, to be put back by `setHistory`. */
+export function getHistory(): History {
+  const { pastStates, futureStates } = history.getState();
+  return { pastStates: [...pastStates], futureStates: [...futureStates] };
+}
+
+export function setHistory(steps: History): void {
+  lastStep = undefined;
+  history.setState(steps);
+}
+
 /** The edits of one drag: a single undo step however long it takes, and none once it is cancelled. */
 export class Drag {
-  #before: { pipeline: Pipeline; steps: ReturnType<typeof history.getState> } | undefined;
+  #before: { pipeline: Pipeline; steps: History } | undefined;
   #latest: Pipeline | undefined;
   cancelled = false;
 
@@ -63,13 +83,8 @@ export class Drag {
 
   edit(change: Change): void {
     if (this.cancelled) return;
-    const { pipeline } = useDocument.getState();
-    if (this.isApplied) withoutUndo({ pipeline: change(pipeline) });
-    else {
-      const steps = history.getState();
-      this.#before = { pipeline, steps: { ...steps, pastStates: [...steps.pastStates] } };
-      edit(change);
-    }
+    if (!this.isApplied) this.#before = { pipeline: useDocument.getState().pipeline, steps: getHistory() };
+    asOneStep(this, () => edit(change));
     this.#latest = useDocument.getState().pipeline;
   }
 
@@ -77,17 +92,17 @@ export class Drag {
     this.cancelled = true;
     if (!this.#before || !this.isApplied) return;
     withoutUndo({ pipeline: this.#before.pipeline });
-    history.setState(this.#before.steps);
+    setHistory(this.#before.steps);
   }
 }
 
 export function undo(): void {
-  burst = undefined;
+  lastStep = undefined;
   history.getState().undo();
 }
 
 export function redo(): void {
-  burst = undefined;
+  lastStep = undefined;
   history.getState().redo();
 }
 
@@ -99,8 +114,7 @@ export function everyVersion(): Pipeline[] {
 
 /** Replaces the document and forgets its history. Only the gate may call this. */
 export function setDocument({ pipeline, path, unsaved, revision }: OpenDocument): void {
-  burst = undefined;
-  history.getState().clear();
+  setHistory({ pastStates: [], futureStates: [] });
   withoutUndo({
     pipeline,
     path,
@@ -123,11 +137,8 @@ export function markSaved(
   const move = memo(moved);
   const moveAll = (steps: { pipeline?: Pipeline }[]): typeof steps =>
     steps.map(({ pipeline }) => ({ pipeline: move(pipeline!) }));
-  burst = undefined;
-  history.setState(({ pastStates, futureStates }) => ({
-    pastStates: moveAll(pastStates),
-    futureStates: moveAll(futureStates),
-  }));
+  const { pastStates, futureStates } = getHistory();
+  setHistory({ pastStates: moveAll(pastStates), futureStates: moveAll(futureStates) });
   const pipeline = move(useDocument.getState().pipeline);
   withoutUndo({ pipeline, path, revision, saved: move(saved), keptIn: undefined });
 }

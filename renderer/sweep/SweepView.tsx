@@ -13,7 +13,7 @@ import {
 } from '../../shared/insight/what-if/sweep';
 import { valueAt } from '../../shared/model/edits';
 import { overwrite } from '../files/gate';
-import { useQuery } from '../state/query';
+import { useAnswer } from '../state/query';
 import { isCurrent, isStale, useRun } from '../state/run';
 import { Button } from '../ui/Button';
 import { JobStatus } from '../ui/JobStatus';
@@ -25,7 +25,7 @@ import { SweepChart, type SweepMeasure } from './SweepChart';
 import { basisOf, settingOf, startSweep, sweepJob, useSweep, type Chosen } from './sweeping';
 import './sweep.css';
 
-const LATENCY: SweepMeasure = { title: 'Latency', of: (point) => point.latency, text: roughDuration };
+const LATENCY: SweepMeasure = { title: 'Latency to fire', of: (point) => point.latency, text: roughDuration };
 const STATE: SweepMeasure = { title: 'Peak state', of: (point) => point.peakState, text: formatNumber };
 const LOST: SweepMeasure = { title: 'Rows lost', of: (point) => point.late, text: formatNumber };
 const WRONG: SweepMeasure = { title: 'Wrong windows', of: (point) => point.wrongWindows, text: formatNumber };
@@ -37,10 +37,11 @@ const NOTHING_SWEPT = { axes: [] as Axis[], basis: '' };
 const label = ({ value }: SweepPoint): string => [value].flat().map(asText).join(' + ');
 
 export function SweepView(): ReactNode {
-  const suggestions = useQuery('sweepSuggestions', undefined);
+  const { answer: suggestions, from } = useAnswer('sweepSuggestions', undefined);
+  const runnable = useRun((run) => isCurrent(run) && run.shown!.ticket === from);
   if (!suggestions) return null;
   return suggestions.length > 0 ? (
-    <Sweep suggestions={suggestions} />
+    <Sweep suggestions={suggestions} runnable={runnable} />
   ) : (
     <Empty>Add a watermark or a window, and its settings can be swept here.</Empty>
   );
@@ -54,13 +55,12 @@ function axesOf(chosen: readonly Chosen[], suggestions: readonly Suggestion[]): 
   });
 }
 
-function Sweep({ suggestions }: { suggestions: Suggestion[] }): ReactNode {
+function Sweep({ suggestions, runnable }: { suggestions: Suggestion[]; runnable: boolean }): ReactNode {
   const { pipeline, overview } = useRun((run) => run.shown)!;
   const files = useRun((run) => run.files);
   const stale = useRun(isStale);
-  const runnable = useRun(isCurrent);
   const { loss, swept: { axes: swept, basis } = NOTHING_SWEPT, ...form } = useSweep();
-  const job = useStore(sweepJob);
+  const latest = useStore(sweepJob);
   const options = Object.fromEntries(suggestions.map((each) => [settingOf(each), each.title]));
   // A setting goes with its node.
   const left = form.chosen.filter(({ setting }) => Object.hasOwn(options, setting));
@@ -68,19 +68,21 @@ function Sweep({ suggestions }: { suggestions: Suggestion[] }): ReactNode {
   const setChosen = (next: Chosen[]): void => useSweep.setState({ chosen: next });
   const axes = axesOf(chosen, suggestions);
   const start = (): void => startSweep(axes);
+  // Points are shown only under the settings that they are of.
+  const isOfForm = swept.map(settingOf).join() === axes.map(settingOf).join();
+  const job = isOfForm ? latest : { ...latest, result: undefined, progress: undefined, problem: undefined };
 
   const now = useMemo(() => basisOf(pipeline, files, swept), [pipeline, files, swept]);
   const outdated = swept.length > 0 && now !== basis;
   const runs = swept.reduce((product, { values }) => product * values.length, 1);
   const isQuick = runs * overview.lastFrame <= QUICK_FRAMES;
-  const isStillThere = swept.every(
-    ({ node }) => node === undefined || pipeline.nodes.some(({ id }) => id === node),
-  );
-  const repeats = outdated && runnable && isQuick && isStillThere;
+  const repeats = outdated && runnable && isQuick && isOfForm;
   useEffect(() => (repeats ? startSweep(swept) : undefined), [repeats, swept]);
 
   const take = (point: SweepPoint): void =>
-    overwrite(`Took ${label(point)}.`, (before) => withPoint(before, swept, point.value));
+    overwrite(`Took ${label(point)} for ${axes.map(({ title }) => title).join(' + ')}.`, (before) =>
+      withPoint(before, swept, point.value),
+    );
   const current = job.result?.find(
     ({ value }) =>
       !outdated &&
@@ -93,7 +95,11 @@ function Sweep({ suggestions }: { suggestions: Suggestion[] }): ReactNode {
   const others = suggestions.filter((each) => settingOf(each) !== chosen[0]!.setting);
   const second = others.find(({ path }) => path[0] === 'allowedLateness') ?? others[0];
   const columns: TableColumn<SweepPoint>[] = [
-    { title: 'Value', cell: (point) => `${label(point)}${point === current ? ' (now)' : ''}` },
+    {
+      title: axes.map(({ title }) => title).join(' + '),
+      width: `minmax(0, ${1 + axes.length}fr)`,
+      cell: (point) => `${label(point)}${point === current ? ' (now)' : ''}`,
+    },
     ...[LOST, WRONG, LATENCY, STATE].map(({ title, of, text }): TableColumn<SweepPoint> => ({
       title,
       align: 'right',

@@ -12,13 +12,15 @@ export function KeyFilter({ node }: { node: string }): ReactNode {
   const [open, setOpen] = useState(false);
   const [search, setSearch] = useState('');
   const keys = useQuery('keys', open ? { node, search } : SKIP);
+  const absent = useQuery('keys', key === undefined ? SKIP : { node, search: key })?.length === 0;
   const choose = (chosen: string | undefined): void => {
     useView.setState({ key: chosen });
     setOpen(false);
   };
   const trigger = (
     <Button look={key === undefined ? 'quiet' : 'plain'} title="Filter by key">
-      {key === undefined ? 'All keys' : `Key ${shorten(key, 14)}`} <ChevronDown aria-hidden />
+      {key === undefined ? 'All keys' : `Key ${shorten(key, 14)}`}
+      {absent && <span className="tone-late">is not at this node</span>} <ChevronDown aria-hidden />
     </Button>
   );
   return (

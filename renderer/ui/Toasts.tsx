@@ -41,8 +41,10 @@ export function tell(text: string, action?: Action): () => void {
 }
 
 /** A problem stays until it is dismissed. */
-export function tellProblem(problem: Problem): void {
-  add({ text: problemInWords(problem), problem: true });
+export function tellProblem(problem: Problem): () => void {
+  const toast = { text: problemInWords(problem), problem: true };
+  add(toast);
+  return () => remove(toast);
 }
 
 export function Toasts(): ReactNode {

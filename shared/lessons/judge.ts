@@ -124,5 +124,5 @@ function* wrongResult(
   const tried = withRows(replayed ? asBacklog(run.pipeline) : run.pipeline, also);
   const difference = differenceFrom(yield* runPipeline(tried, loader), right, requirement);
   const when = replayed ? 'In a replay' : 'With such rows added';
-  return difference && { message: `${when}, ${difference.message}`, frame: 0 };
+  return difference && { message: `${when}: ${difference.message}`, frame: 0 };
 }

@@ -7,6 +7,8 @@ export interface LessonProgress {
   solved: string[];
   /** By a challenge's title, the reader's attempt. */
   work: Record<string, Pipeline>;
+  /** By a challenge's title, the attempt that Reset last replaced. */
+  earlier: Record<string, Pipeline>;
 }
 
 /** By lesson id. */
@@ -16,12 +18,13 @@ export type CourseProgress = Record<string, Partial<LessonProgress> | undefined>
 export type ProgressNote = { lesson: string } & (
   | { step: number }
   | { solved: string }
+  | { challenge: string; earlier: Pipeline }
   /** `basis` is the kept attempt that this one grew from. If another is kept by now, that one stays. */
   | { challenge: string; attempt: Pipeline; basis: Pipeline | undefined }
 );
 
 export function progressIn(course: CourseProgress, lesson: string): LessonProgress {
-  return { step: 0, solved: [], work: {}, ...course[lesson] };
+  return { step: 0, solved: [], work: {}, earlier: {}, ...course[lesson] };
 }
 
 export function isSameAttempt(a: Pipeline | undefined, b: Pipeline | undefined): boolean {
@@ -32,6 +35,7 @@ export function withNote(course: CourseProgress, note: ProgressNote): CourseProg
   const progress = progressIn(course, note.lesson);
   if ('step' in note) progress.step = note.step;
   else if ('solved' in note) progress.solved = [...new Set([...progress.solved, note.solved])];
+  else if ('earlier' in note) progress.earlier = { ...progress.earlier, [note.challenge]: note.earlier };
   else if (isSameAttempt(progress.work[note.challenge], note.basis))
     progress.work = { ...progress.work, [note.challenge]: note.attempt };
   return { ...course, [note.lesson]: progress };

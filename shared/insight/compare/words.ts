@@ -23,7 +23,12 @@ export function cellText(cell: ComparedRow['cells'][number]): string {
     : 'none';
 }
 
-export function describeAgreement({ results, differing }: Pick<Comparison, 'results' | 'differing'>): string {
+export function describeAgreement({
+  results,
+  differing,
+  sides,
+}: Pick<Comparison, 'results' | 'differing'> & Partial<Pick<Comparison, 'sides'>>): string {
+  if (sides?.filter(({ score }) => score).length === 1) return 'Only one side runs, so nothing is compared.';
   if (results === 0) return 'There is no result to compare.';
   return differing === 0
     ? `They agree on ${results === 1 ? 'the one result' : `all ${formatNumber(results)} results`}.`
