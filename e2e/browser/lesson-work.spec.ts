@@ -108,8 +108,13 @@ test('an attempt outlasts a closed panel, a solution, Reset, the gist and a relo
   await button('Redo').click();
   await button('Reset').click();
   await expect(fileState).toHaveText('Kept with the lesson');
+  await setDelay('3s');
+  await button('Reset').click();
+  await delay('0s');
+  await expect(fileState).toHaveText('Kept with the lesson');
   await page.reload();
-  await button('Earlier attempt').click();
+  await button('Earlier attempts').click();
+  await page.getByRole('menuitem').nth(1).click();
   await delay('17s');
   await button('All lessons').click();
   await expect(page.getByRole('listitem')).toHaveCount(13);
@@ -136,4 +141,19 @@ test("two tabs add to one progress, and neither overwrites the other's attempt",
   await first.button(/Watermarks/).click();
   await first.tab('Sandbox');
   await expect(first.node('watermark')).toContainText('9s delay');
+});
+
+test("Reset leaves alone a copy that was saved as the reader's own", async ({ app, page }) => {
+  const { openSandbox, setDelay, button, choosePath, fileState, node } = readerAt(page);
+  await app.open();
+  await openSandbox();
+  await setDelay('17s');
+  await button('Save as mine…').click();
+  await choosePath('mine');
+  await expect(fileState).toHaveText('Saved');
+  await button('Reset').click();
+  await expect(node('watermark')).toContainText('0s delay');
+  await page.keyboard.press('Control+s');
+  await expect(page.getByRole('dialog', { name: 'Save the pipeline' })).toBeVisible();
+  expect(app.read('mine.tidemark.json')).toContain('17s');
 });

@@ -94,6 +94,31 @@ for (const [fate, harm] of Object.entries({ Gone: rmSync, Changed: (path) => wri
   });
 }
 
+test('a change on disk is noticed behind a dialog, and Enter does not take it', async ({ app, page }) => {
+  const { command, refocus, button, node, field } = screenOf(page);
+  await app.open(pipeline);
+  await setDelay(page, '7s');
+  await command('Glossary');
+  await page.getByRole('dialog', { name: 'Glossary' }).waitFor();
+  app.write('pipeline.tidemark.json', { ...pipeline, name: 'Theirs' });
+  await refocus();
+  await page.keyboard.press('Escape');
+  await expect(button('Keep mine')).toBeFocused();
+  await page.keyboard.press('Enter');
+  await expect(node('wm')).toContainText('7s delay');
+  await field('Idle after').press('Control+z');
+  await expect(node('wm')).toContainText('0s delay');
+});
+
+test('a file that went unnoticed is looked for before its pipeline goes', async ({ app, page }) => {
+  const { command, question, scrubber } = screenOf(page);
+  await app.open(pipeline);
+  await scrubber.waitFor();
+  rmSync(join(app.folder, 'pipeline.tidemark.json'));
+  await command('New pipeline');
+  await expect(question).toContainText('has changed or is gone');
+});
+
 test('a page does not join another program on its port', async ({ app, page }) => {
   await app.open(pipeline);
   await screenOf(page).scrubber.waitFor();

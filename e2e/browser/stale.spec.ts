@@ -196,3 +196,15 @@ test('a pinned run says when its rows have changed, and gives no verdict once th
   await button('Use in in').click();
   await expect(page.getByText('Only one side runs')).toBeVisible();
 });
+
+test('a crash test follows a file that has changed', async ({ app, page }) => {
+  const { command, refocus, scrubber } = screenOf(page);
+  app.write('rows.csv', 'ts,at,k\n1000,1000,a\n5000,5000,a\n');
+  await app.open(windowed([], { source: { events: undefined, file: 'rows.csv' } }));
+  await scrubber.waitFor();
+  await command('Crash everywhere');
+  await expect(page.getByRole('dialog')).toContainText('its one result');
+  app.write('rows.csv', 'ts,at,k\n1000,1000,a\n5000,5000,b\n');
+  await refocus();
+  await expect(page.getByRole('dialog')).toContainText('any of its 2 results');
+});

@@ -58,7 +58,7 @@ export class Workspace {
     if (note) {
       await this.settings.update(
         LESSONS,
-        (kept) => ({ version: 1, lessons: withNote(courseIn(kept), note) }) as Value,
+        (kept) => ({ version: 1, lessons: withNote(courseIn(kept), note) }) as unknown as Value,
       );
     }
     return courseIn(await this.settings.read(LESSONS));

@@ -39,16 +39,17 @@ function Chooser({ guessed, close }: { guessed: Needs; close: () => void }): Rea
   const job = useJob('scores');
   const { start, result } = job;
   const freshness = needs?.freshness ?? guessed.freshness;
+  const shown = useRun((run) => run.shown);
   const simulate = useCallback(() => {
-    const { pipeline } = useRun.getState().shown!;
+    if (!shown) return;
     start(
       entriesOf(ENGINES).map(([engine, title]) => ({
         title,
         ticket: newTicket(),
-        pipeline: candidateFor(pipeline, engine, freshness),
+        pipeline: candidateFor(shown.pipeline, engine, freshness),
       })),
     );
-  }, [start, freshness]);
+  }, [start, shown, freshness]);
   useEffect(simulate, [simulate]);
 
   const advice = needs && chooseEngine(needs);

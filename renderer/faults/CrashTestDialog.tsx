@@ -6,6 +6,7 @@ import { describeTrial, describeUnharmed, harmsTo } from '../../shared/insight/f
 import { nameOf } from '../../shared/model/pipeline';
 import { useDocument } from '../state/document';
 import { useJob } from '../state/query';
+import { useRun } from '../state/run';
 import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';
 import { JobStatus } from '../ui/JobStatus';
@@ -22,7 +23,8 @@ export async function showCrashTest(): Promise<void> {
 function CrashTestDialog({ request, close }: { request: CrashTestOptions; close: () => void }): ReactNode {
   const job = useJob('crashTest');
   const { start, result } = job;
-  useEffect(() => start(request), [start, request]);
+  const files = useRun((run) => run.files);
+  useEffect(() => start(request), [start, request, files]);
   return (
     <Dialog title="Crash everywhere" width={620}>
       {!result && <JobStatus job={job} retry={() => start(request)} />}

@@ -32,8 +32,13 @@ export function ask<const Choice extends string>(
   ));
 }
 
-/** For a step that cannot be taken back. Enter does not take it, since the Enter that led here may repeat. */
-export async function confirm(title: string, text: string, action: string): Promise<boolean> {
+/** For a step that replaces something. Enter and Space decline it, since they may be meant for what came before. */
+export async function confirm(
+  title: string,
+  text: string,
+  action: string,
+  cancel = 'Cancel',
+): Promise<boolean> {
   const confirmed = await openDialog<true>((close) => (
     <Dialog
       title={title}
@@ -42,7 +47,7 @@ export async function confirm(title: string, text: string, action: string): Prom
         <>
           <Button onClick={() => close(true)}>{action}</Button>
           <Button look="primary" onClick={() => close()}>
-            Cancel
+            {cancel}
           </Button>
         </>
       }

@@ -3,9 +3,9 @@ import { isUnsaved, markSaved, markUnsaved, useDocument } from '../state/documen
 import { host, onConnection } from '../state/host';
 import { latestOnly } from '../state/query';
 import { haveFilesChanged, rerun } from '../state/run';
-import { isDialogOpen } from '../ui/Dialog';
+import { whenNoDialog } from '../ui/Dialog';
 import { tell } from '../ui/Toasts';
-import { ask } from './ask';
+import { confirm } from './ask';
 import { overwrite } from './gate';
 import { fileName } from './paths';
 import { succeeded } from './save-as';
@@ -23,8 +23,9 @@ async function readAgain(path: string): Promise<void> {
 }
 
 async function lookAtPipelineFile(): Promise<void> {
+  await whenNoDialog();
   const { path, revision } = useDocument.getState();
-  if (path === undefined || isDialogOpen() || revision === undefined) return;
+  if (path === undefined || revision === undefined) return;
   const onDisk = await host.revisionOf(path);
   const now = useDocument.getState();
   if (now.path !== path || now.revision !== revision) return;
@@ -35,7 +36,7 @@ async function lookAtPipelineFile(): Promise<void> {
   markUnsaved();
   if (onDisk === undefined) return;
   const text = 'Another window or program wrote this file. Reading it again replaces your unsaved changes.';
-  if (!known && (await ask(`${fileName(path)} changed on disk`, text, ['Read it again'], 'Keep mine')))
+  if (!known && (await confirm(`${fileName(path)} changed on disk`, text, 'Read it again', 'Keep mine')))
     await readAgain(path);
 }
 
@@ -48,7 +49,10 @@ async function lookAtEventFiles(): Promise<void> {
 /** Looks at the open file and its event files whenever the user comes back from another program. */
 export function watchDisk(): void {
   const enqueue = latestOnly();
-  addEventListener('focus', () => enqueue(() => lookAtPipelineFile().then(lookAtEventFiles)));
+  addEventListener('focus', () => {
+    enqueue(lookAtPipelineFile);
+    void lookAtEventFiles();
+  });
   onConnection((connected) => (connected ? enqueue(lookAtPipelineFile) : undefined));
   useDocument.subscribe((now, before) => {
     if (now.opening !== before.opening || (now.saved && now.saved !== before.saved))

@@ -3,6 +3,7 @@ import { currentDocument, isUnsaved, useDocument } from '../state/document';
 import { host, onConnection } from '../state/host';
 import { latestOnly } from '../state/query';
 import { tell, tellProblem } from '../ui/Toasts';
+import { finishTyping } from '../ui/typing';
 import { ask } from './ask';
 import { replaceDocument } from './gate';
 import { succeeded } from './save-as';
@@ -32,6 +33,7 @@ export function keepDrafts(): void {
   onConnection((connected) => (connected ? keep() : undefined));
   // Leaving is safe once the draft is on the disk, so only then does the page let go without asking.
   addEventListener('beforeunload', (event) => {
+    finishTyping();
     if (!kept && isUnsaved(useDocument.getState())) event.preventDefault();
   });
 }

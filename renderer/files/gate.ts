@@ -5,18 +5,32 @@ import { documentName } from '../../shared/model/document-name';
 import type { OpenDocument } from '../../shared/protocol/host';
 // oxlint-disable-next-line no-restricted-imports -- this is the gate
 import { currentDocument, edit, setDocument, undo, useDocument, type Change } from '../state/document';
+import { host, useConnection } from '../state/host';
 import { tell } from '../ui/Toasts';
 import { finishTyping } from '../ui/typing';
 import { ask } from './ask';
+import { fileName } from './paths';
 import { save } from './saving';
+
+async function hasFileChanged(): Promise<boolean> {
+  const { path, revision } = useDocument.getState();
+  return (
+    path !== undefined && useConnection.getState().connected && (await host.revisionOf(path)) !== revision
+  );
+}
 
 /** Whether the open document may go: it holds no unsaved work, or the user has decided about that. */
 async function mayLeave(): Promise<boolean> {
   finishTyping();
+  const isLastCopy = !currentDocument().unsaved && (await hasFileChanged());
   const document = currentDocument();
-  if (!document.unsaved) return true;
+  if (!document.unsaved && !isLastCopy) return true;
+  const file = document.path === undefined ? '' : fileName(document.path);
   const title = `Save the changes to “${documentName(document)}”?`;
-  const answer = await ask(title, 'They are lost if you don’t save them.', ["Don't save", 'Save']);
+  const text = isLastCopy
+    ? `${file} has changed or is gone, so this version is lost if you don’t save it.`
+    : `They are lost if you don’t save them${file && ` to ${file}`}.`;
+  const answer = await ask(title, text, ["Don't save", 'Save']);
   // The user may edit on while a save is under way.
   return answer === 'Save' ? (await save()) && mayLeave() : answer !== undefined;
 }
@@ -49,7 +63,7 @@ export function overwrite(words: string, change: Change): void {
 export function offerUndo(words: string): void {
   const dismiss = tell(words, { title: 'Undo', label: 'Undo this', run: undo });
   const stop = useDocument.subscribe((now, before) => {
-    if (now.pipeline === before.pipeline) return;
+    if (now.pipeline === before.pipeline && now.opening === before.opening) return;
     stop();
     dismiss();
   });

@@ -6,12 +6,14 @@ import type { Outcome } from '../../shared/protocol/host';
 import { useDocument } from '../state/document';
 import { refuseOnFault } from '../state/faults';
 import { host, onHost } from '../state/host';
+import { useRun } from '../state/run';
 import { newTicket } from '../state/tickets';
 import { useView } from '../state/view';
 import { goTo } from '../transport/playback';
 import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';
 import { ProgressBar } from '../ui/ProgressBar';
+import { OutOfDate } from '../ui/Text';
 
 export function showVerification(): Promise<void> {
   return openDialog((close) => <VerifyDialog close={close} />);
@@ -32,6 +34,8 @@ function VerifyDialog({ close }: { close: () => void }): ReactNode {
       void host.cancel(ticket);
     };
   }, []);
+  const [verified] = useState(useRun.getState().files);
+  const outdated = useRun((run) => run.files !== verified);
   const agreement = outcome?.status === 'done' ? outcome.value : undefined;
   const { difference } = agreement ?? {};
   const show = (): void => {
@@ -49,6 +53,7 @@ function VerifyDialog({ close }: { close: () => void }): ReactNode {
         The exported job runs on a local Flink cluster, fed on the simulated clock. Each write to a sink must
         come with the same values at the same instant.
       </p>
+      {outdated && <OutOfDate>An event file has changed since this began.</OutOfDate>}
       {!outcome && <ProgressBar progress={progress} onCancel={close} />}
       {outcome?.status === 'refused' && (
         <p className="files-problem" role="alert">

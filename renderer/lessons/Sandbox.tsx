@@ -1,6 +1,6 @@
 import { Check, Circle, History, Lightbulb, RotateCcw, Undo2, X } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { formatNumber } from '../../shared/base/words';
+import { count, formatNumber } from '../../shared/base/words';
 import type { Judgement } from '../../shared/lessons/judge';
 import { pipelineOf, shownText, type Lesson } from '../../shared/lessons/lesson';
 import type { Pipeline } from '../../shared/model/pipeline';
@@ -16,6 +16,7 @@ import { isStale, useRun } from '../state/run';
 import { goTo } from '../transport/playback';
 import { Button } from '../ui/Button';
 import { Glossed } from '../ui/Glossed';
+import { Menu, MenuItem } from '../ui/Menu';
 import { Segments } from '../ui/Select';
 import { Section } from '../ui/Text';
 import { COURSE } from './course';
@@ -72,14 +73,17 @@ function ChallengeCard({ lesson, place }: SandboxProps): ReactNode {
 
   const show = (what: { solution: boolean }): Promise<boolean> => visit(lesson, { ...place, ...what });
   const earlier = useProgress((progress) => progressOf(lesson, progress).earlier[title]);
-  const hasEarlier = useDocument((state) => earlier !== undefined && !isSameAttempt(earlier, state.pipeline));
   /** The attempt that goes is kept too, since Undo does not outlast a reload. */
   async function startFrom(next: Pipeline, words: string): Promise<void> {
     if (!(await show({ solution: false }))) return;
     const attempt = useDocument.getState().pipeline;
     if (isSameAttempt(attempt, next)) return;
     if (!isSameAttempt(attempt, pipelineOf(lesson, scene)))
-      void syncProgress({ lesson: lesson.id, challenge: title, earlier: attempt });
+      void syncProgress({
+        lesson: lesson.id,
+        challenge: title,
+        earlier: { pipeline: attempt, at: Date.now() },
+      });
     overwrite(words, () => next);
   }
   const next = COURSE[COURSE.indexOf(lesson) + 1];
@@ -134,10 +138,18 @@ function ChallengeCard({ lesson, place }: SandboxProps): ReactNode {
         >
           Reset
         </Button>
-        {hasEarlier && !solution && (
-          <Button icon={History} onClick={() => void startFrom(earlier!, 'Your earlier attempt is back.')}>
-            Earlier attempt
-          </Button>
+        {earlier && (
+          <Menu trigger={<Button icon={History}>Earlier attempts</Button>}>
+            {earlier.map(({ pipeline: attempt, at }) => (
+              <MenuItem
+                key={at}
+                hint={count(attempt.nodes.length, 'node')}
+                onSelect={() => void startFrom(attempt, 'That attempt is back.')}
+              >
+                Until {new Date(at).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' })}
+              </MenuItem>
+            ))}
+          </Menu>
         )}
         <Button onClick={() => void saveUnderNewName()}>Save as mine…</Button>
       </div>

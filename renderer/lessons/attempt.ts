@@ -31,7 +31,7 @@ export class Attempt {
   }
 
   /** Saved to a file, it is the reader's own. */
-  get #isOpen(): boolean {
+  get isOpen(): boolean {
     const { opening, path } = useDocument.getState();
     return opening === this.#opening && path === undefined;
   }
@@ -43,7 +43,7 @@ export class Attempt {
 
   async #write(): Promise<void> {
     const { pipeline: attempt, saved } = useDocument.getState();
-    if (!this.#isOpen || this.#overtaken || attempt === saved) return;
+    if (!this.isOpen || this.#overtaken || attempt === saved) return;
     const steps = getHistory();
     await syncProgress({
       lesson: this.lesson.id,
@@ -56,7 +56,7 @@ export class Attempt {
       const message = 'Another window has changed your attempt at this challenge, and its version is kept.';
       const dismiss = tellProblem({ message: `${message} To keep this one too, use Save as mine.` });
       const stop = useDocument.subscribe(() => {
-        if (this.#isOpen) return;
+        if (this.isOpen) return;
         stop();
         dismiss();
       });
@@ -64,6 +64,6 @@ export class Attempt {
     }
     this.#basis = attempt;
     histories.set(this.challenge, { attempt, steps });
-    if (this.#isOpen) markKept(attempt, `the Sandbox of lesson ${COURSE.indexOf(this.lesson) + 1}`);
+    if (this.isOpen) markKept(attempt, `the Sandbox of lesson ${COURSE.indexOf(this.lesson) + 1}`);
   }
 }

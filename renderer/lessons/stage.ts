@@ -69,7 +69,8 @@ export function openView(lesson: Lesson, view: LessonView): Promise<boolean> {
 /** Goes to a place in a lesson, and puts its scene on the canvas. If the reader would rather keep what is there, nothing moves. */
 export async function visit(lesson: Lesson, place: Place): Promise<boolean> {
   const [scene, challenge] = [sceneAt(lesson, place), attemptedAt(lesson, place)];
-  if (!scene || (challenge && onCanvas()?.attempt?.challenge === challenge)) {
+  const open = onCanvas()?.attempt;
+  if (!scene || (open?.isOpen && open.challenge === challenge)) {
     useLesson.setState({ open: true, shown: { lesson, place } });
     return true;
   }

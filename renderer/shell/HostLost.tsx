@@ -11,7 +11,7 @@ export function HostLost(): ReactNode {
     <div className="shell-obstacle" role="alert">
       <Unplug aria-hidden className="tone-dropped" />
       <p>
-        <b>Tidemark has stopped,</b> so nothing runs or is saved. Keep this page open and run{' '}
+        <b>Tidemark has stopped,</b> so runs, saves, imports and lessons wait. Keep this page open and run{' '}
         <code>tidemark serve --port {location.port}</code>: it then carries on, with your edits.
       </p>
       <Button icon={Download} onClick={downloadCopy}>

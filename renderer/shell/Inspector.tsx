@@ -34,7 +34,7 @@ export function Inspector(): ReactNode {
       onShow={showTab}
     >
       {outdated && <OutOfDate>This is an earlier run.</OutOfDate>}
-      <div className="shell-view" data-stale={outdated}>
+      <div className="shell-view" data-stale={outdated} data-edits={tab === 'settings'}>
         <Content />
       </div>
     </TabbedPanel>

@@ -13,13 +13,19 @@ import { commands as timeline } from '../timeline/commands';
 import { commands as transport } from '../transport/commands';
 import { register, type Command } from '../ui/command';
 import { entriesOf, INSPECTOR_TABS, LOWER_VIEWS } from '../ui/panels';
+import { finishTyping } from '../ui/typing';
 import { openPalette } from './CommandPalette';
+
+const afterTyping = (act: () => void) => (): void => {
+  finishTyping();
+  act();
+};
 
 /** Every command, in the order of the palette. */
 export const COMMANDS: readonly Command[] = [
   ...files,
   ...imports,
-  { id: 'undo', title: 'Undo', group: 'Edit', keys: 'Mod+Z', whileEditing: true, run: undo },
+  { id: 'undo', title: 'Undo', group: 'Edit', keys: 'Mod+Z', whileEditing: true, run: afterTyping(undo) },
   {
     id: 'redo',
     title: 'Redo',
@@ -27,7 +33,7 @@ export const COMMANDS: readonly Command[] = [
     keys: 'Mod+Shift+Z',
     otherKeys: 'Mod+Y',
     whileEditing: true,
-    run: redo,
+    run: afterTyping(redo),
   },
   ...canvas,
   ...transport,

@@ -1,5 +1,6 @@
+import type { MenuCommand } from '../../shared/protocol/host';
 import { onHost } from '../state/host';
-import { matches, runCommand, type Command } from '../ui/command';
+import { matches, type Command } from '../ui/command';
 import { isDialogOpen, isEditingInDialog } from '../ui/Dialog';
 import { COMMANDS } from './commands';
 
@@ -47,9 +48,24 @@ function isTakenBy(target: Element, { key, ctrlKey, metaKey }: KeyboardEvent): b
   return target.matches('select') || !!target.closest(WIDGETS) || (key === ' ' && target.matches(CONTROLS));
 }
 
+/** A field that edits the document shares its Undo. Any other has a history of its own. */
+function sharesUndo({ id }: Command, field: Element): boolean {
+  return ['undo', 'redo'].includes(id) && (isEditingInDialog() || !!field.closest('[data-edits=true]'));
+}
+
 function onKeyDown(event: KeyboardEvent): void {
   const command = event.defaultPrevented ? undefined : commandFor(event);
-  if (command?.whileTyping || !isTakenBy(targetOf(event), event)) run(command, event);
+  const target = targetOf(event);
+  if (command && (command.whileTyping || sharesUndo(command, target) || !isTakenBy(target, event)))
+    run(command, event);
+}
+
+/** The native menu takes the keys for undo and redo, also from a field. */
+function onMenu(id: MenuCommand): void {
+  const command = COMMANDS.find((each) => each.id === id)!;
+  const field = document.activeElement?.closest(TYPING);
+  if (field && (id === 'undo' || id === 'redo') && !sharesUndo(command, field)) document.execCommand(id);
+  else if (isAvailable(command)) void command.run();
 }
 
 export function listenForCommands(): void {
@@ -61,7 +77,5 @@ export function listenForCommands(): void {
     addEventListener(type, () => (focusedByPointer = lastInput === 'pointerdown'), true);
   addEventListener('keydown', driveReplay, true);
   addEventListener('keydown', onKeyDown);
-  onHost('command', (id) => {
-    if (COMMANDS.some((command) => command.id === id && isAvailable(command))) runCommand(id);
-  });
+  onHost('command', onMenu);
 }

@@ -6,7 +6,6 @@ import {
   refusal,
   type DesktopBridge,
   type HostApi,
-  type MenuCommand,
   type Outcome,
   type RendererApi,
 } from '../../shared/protocol/host';
@@ -40,13 +39,6 @@ export function onConnection(listener: (connected: boolean) => void): () => void
 
 export const useConnection = create<{ connected: boolean }>(() => ({ connected: true }));
 
-/** The native menu takes the keys for undo and redo, but a text field has a history of its own. */
-function command(name: MenuCommand): void {
-  const typing = document.activeElement?.matches(':read-write');
-  if (typing && (name === 'undo' || name === 'redo')) document.execCommand(name);
-  else emit('command', name);
-}
-
 class Disconnected extends Error {}
 
 const channel =
@@ -61,7 +53,7 @@ const rpc = createBirpc<HostApi, RendererApi>(
   {
     progress: (ticket, progress) => emit('progress', ticket, progress),
     runsLost: (message) => emit('runsLost', message),
-    command,
+    command: (name) => emit('command', name),
     openRequested: (path) => emit('openRequested', path),
   },
   {

@@ -40,6 +40,17 @@ export function isDialogOpen(): boolean {
   return useDialogs.getState().open.length > 0;
 }
 
+export function whenNoDialog(): Promise<void> {
+  return new Promise((resolve) => {
+    if (!isDialogOpen()) return resolve();
+    const stop = useDialogs.subscribe(() => {
+      if (isDialogOpen()) return;
+      stop();
+      resolve();
+    });
+  });
+}
+
 export function isEditingInDialog(): boolean {
   return useDialogs.getState().open.at(-1)?.edits === true;
 }

@@ -20,7 +20,7 @@ test('Output and Compare show both sides of a pair', () => {
   expect(sinkOutputOf(run, question).rows[0].text).toBe(
     'left.k a · right.k a · left.ts 1 · left.at 1 · right.ts 2 · right.at 2',
   );
-  expect([...resultsOf(run).values()][0].versions[0].value).toBe(
+  expect([...resultsOf(run).values()][0].versions[0].words).toBe(
     'left (ts 1, at 1, k a), right (ts 2, at 2, k a)',
   );
 });

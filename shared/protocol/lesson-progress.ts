@@ -1,5 +1,11 @@
 import type { Pipeline } from '../model/pipeline';
 
+export interface EarlierAttempt {
+  pipeline: Pipeline;
+  /** When it was replaced, in epoch milliseconds. */
+  at: number;
+}
+
 export interface LessonProgress {
   /** The step of the gist that was last shown. */
   step: number;
@@ -7,8 +13,8 @@ export interface LessonProgress {
   solved: string[];
   /** By a challenge's title, the reader's attempt. */
   work: Record<string, Pipeline>;
-  /** By a challenge's title, the attempt that Reset last replaced. */
-  earlier: Record<string, Pipeline>;
+  /** By a challenge's title, the attempts that Reset or another attempt replaced, the latest first. */
+  earlier: Record<string, EarlierAttempt[]>;
 }
 
 /** By lesson id. */
@@ -18,7 +24,7 @@ export type CourseProgress = Record<string, Partial<LessonProgress> | undefined>
 export type ProgressNote = { lesson: string } & (
   | { step: number }
   | { solved: string }
-  | { challenge: string; earlier: Pipeline }
+  | { challenge: string; earlier: EarlierAttempt }
   /** `basis` is the kept attempt that this one grew from. If another is kept by now, that one stays. */
   | { challenge: string; attempt: Pipeline; basis: Pipeline | undefined }
 );
@@ -35,8 +41,12 @@ export function withNote(course: CourseProgress, note: ProgressNote): CourseProg
   const progress = progressIn(course, note.lesson);
   if ('step' in note) progress.step = note.step;
   else if ('solved' in note) progress.solved = [...new Set([...progress.solved, note.solved])];
-  else if ('earlier' in note) progress.earlier = { ...progress.earlier, [note.challenge]: note.earlier };
-  else if (isSameAttempt(progress.work[note.challenge], note.basis))
+  else if ('earlier' in note) {
+    const others = (progress.earlier[note.challenge] ?? []).filter(
+      ({ pipeline }) => !isSameAttempt(pipeline, note.earlier.pipeline),
+    );
+    progress.earlier = { ...progress.earlier, [note.challenge]: [note.earlier, ...others] };
+  } else if (isSameAttempt(progress.work[note.challenge], note.basis))
     progress.work = { ...progress.work, [note.challenge]: note.attempt };
   return { ...course, [note.lesson]: progress };
 }
