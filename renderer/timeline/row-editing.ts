@@ -5,7 +5,7 @@ import type { RowEdit } from '../../shared/timeline/row-edits';
 import { offerUndo, overwrite } from '../files/gate';
 import { Drag, useDocument, type Change } from '../state/document';
 import { ask, latestOnly } from '../state/query';
-import { hasFreshRun, settled } from '../state/run';
+import { hasFreshRun, isCurrent, settled, useRun } from '../state/run';
 import { useView } from '../state/view';
 import { cancelOnEscape } from '../ui/escape';
 import { tell } from '../ui/Toasts';
@@ -17,14 +17,21 @@ interface EditedRows {
   rows: number;
 }
 
-/** The rows come from the shown run, so one that is out of date would put old rows over new ones. */
-async function editedRows(edit: RowEdit): Promise<EditedRows | undefined> {
+/**
+ * The rows come from the shown run, so one that is out of date would put old rows over new ones.
+ * `wanted` is asked anew for each run, since a rerun may give a row another number.
+ */
+async function editedRows(wanted: () => RowEdit | undefined): Promise<EditedRows | undefined> {
   await settled();
+  const edit = wanted();
+  if (!edit) return undefined;
   if (!hasFreshRun()) return void tell('This timeline is out of date, so its rows cannot be edited here.');
   const { pipeline: asked } = useDocument.getState();
+  // Another edit, such as the last move of a drag, may have come first, before or during the question.
+  const wasCurrent = isCurrent(useRun.getState());
   const edited = await ask('editedSource', edit);
+  if (!wasCurrent || useDocument.getState().pipeline !== asked) return editedRows(wanted);
   if (!edited) return void tell('Only rows that are kept in the pipeline can be edited here.');
-  if (useDocument.getState().pipeline !== asked) return undefined;
   const { id, events, arrivalTime } = edited;
   return {
     change: (pipeline) => withSettings(pipeline, id, { events, arrivalTime }),
@@ -34,7 +41,7 @@ async function editedRows(edit: RowEdit): Promise<EditedRows | undefined> {
 }
 
 export async function addRow(node: string, key: string | undefined, spot: Spot): Promise<void> {
-  const edited = await editedRows({ kind: 'add', node, key, ...spot });
+  const edited = await editedRows(() => ({ kind: 'add', node, key, ...spot }));
   if (edited) overwrite(`Added row ${edited.rows} to ${edited.source}.`, edited.change);
 }
 
@@ -63,7 +70,7 @@ export class RowDrag {
   async #apply(): Promise<void> {
     const latest = this.#latest;
     if (!latest || latest.source !== undefined || this.#drag.cancelled) return;
-    const edited = await editedRows(latest.edit);
+    const edited = await editedRows(() => latest.edit);
     latest.source = edited?.source;
     if (edited) this.#drag.edit(edited.change);
   }
@@ -77,10 +84,10 @@ export function pickedRecord(): number | undefined {
 }
 
 export async function deletePickedRow(): Promise<void> {
-  // A rerun may give the picked row another number.
-  await settled();
-  const record = pickedRecord();
-  const edited = record === undefined ? undefined : await editedRows({ kind: 'delete', record });
+  const edited = await editedRows(() => {
+    const record = pickedRecord();
+    return record === undefined ? undefined : { kind: 'delete', record };
+  });
   if (!edited) return;
   useView.setState({ mark: undefined });
   overwrite(`Deleted a row of ${edited.source}.`, edited.change);
