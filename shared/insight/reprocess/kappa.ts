@@ -10,7 +10,7 @@ import { namingOf } from '../../trace/naming';
 import { finalValue, resultsOf, versionAt } from '../compare/results';
 import { withFaults } from '../faults/faults';
 import { roundUp } from '../fixes/remedy';
-import { rereading, rowsIn, switching, type Story } from './story';
+import { inV1, rereading, rowsIn, switching, type Story } from './story';
 
 /** v2 starts beside v1, replays the log from an old offset, and takes over. */
 export function* kappa(
@@ -20,7 +20,7 @@ export function* kappa(
   loader: Loader,
 ): Work<Story> {
   const { at, speed, retention = Infinity } = plan;
-  const v1 = yield* asPart(runPipeline(before, loader), 'Running v1', 0, 2);
+  const v1 = yield* asPart(inV1(runPipeline(before, loader)), 'Running v1', 0, 2);
   const name = namingOf(v1);
   const wanted = Math.min(at, Math.max(plan.from ?? -Infinity, v1.arrivals[0]));
   const from = Math.max(wanted, at - retention);

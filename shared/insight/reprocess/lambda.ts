@@ -8,7 +8,7 @@ import { sameLogic, type Reprocess } from '../../model/reprocess-settings';
 import { scoreOf } from '../compare/comparison';
 import { finalValue, resultsOf, type Result } from '../compare/results';
 import { batchVersion } from '../what-if/true-answer';
-import { switching, type Story } from './story';
+import { inV1, switching, type Story } from './story';
 
 /** A batch layer restates all history now and then; the speed layer serves what it has not covered yet. */
 export function* lambda(
@@ -19,7 +19,7 @@ export function* lambda(
 ): Work<Story> {
   const speed = yield* asPart(runPipeline(after, loader), 'Running the speed layer', 0, 2);
   const batch = yield* asPart(
-    runPipeline({ ...batchVersion(before), run: { engine: 'batch', every, batchCost } }, loader),
+    inV1(runPipeline({ ...batchVersion(before), run: { engine: 'batch', every, batchCost } }, loader)),
     'Running the batch layer',
     1,
     2,

@@ -130,3 +130,14 @@ it('tells an edit that changes no result from no edit', () => {
   expect(played(v1, plan)).toMatchObject({ edited: false });
   expect(played(v1, plan, renamed)).toMatchObject({ edited: false });
 });
+
+it.each([
+  { kind: 'kappa', at: 20_000 },
+  { kind: 'savepoint', at: 20_000 },
+  { kind: 'lambda', every: '30s' },
+])('says that a field is missing in v1, not on the canvas ($kind)', (plan) => {
+  const keyedBy = (field) => (pipeline) => withSetting(pipeline, 'key', ['field'], field);
+  expect(() => played(keyedBy('gone')(v1), plan, keyedBy('k'))).toThrow(
+    /^reprocess\.before: node "key".*"gone"/,
+  );
+});

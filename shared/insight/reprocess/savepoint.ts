@@ -14,7 +14,7 @@ import { Run } from '../../trace/run';
 import { resultsOf, type Results } from '../compare/results';
 import { withFaults } from '../faults/faults';
 import { statefulNodes } from '../what-if/tally';
-import { rereading, rowsIn, type Story } from './story';
+import { inV1, rereading, rowsIn, type Story } from './story';
 
 /** A stop with a savepoint lets what is under way finish and commit, so costs, crashes and commits play no part. */
 function orderly(pipeline: Pipeline): Pipeline {
@@ -65,7 +65,7 @@ export function* savepoint(
   after: Pipeline,
   loader: Loader,
 ): Work<Story> {
-  const v1 = yield* prepareRun(orderly(before), loader);
+  const v1 = yield* inV1(prepareRun(orderly(before), loader));
   if (v1.graph.run.engine !== 'flink')
     throw new BadInput({
       setting: ['run', 'engine'],

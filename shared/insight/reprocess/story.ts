@@ -1,5 +1,7 @@
+import { BadInput } from '../../base/problem';
 import { firstIndex } from '../../base/search';
 import type { Sentence } from '../../base/sentence';
+import type { Work } from '../../base/work';
 import type { Events } from '../../input/events';
 import type { Loader } from '../../input/loader';
 import { Run } from '../../trace/run';
@@ -69,4 +71,13 @@ export function rowsIn({ sources }: Run, from: number, before: number): number {
     (sum, events) => sum + Math.max(0, upTo(events, before) - upTo(events, from)),
     0,
   );
+}
+
+/** Work on the kept graph. Its problems must say so, as the canvas has nodes of the same names. */
+export function* inV1<Result>(work: Work<Result>): Work<Result> {
+  try {
+    return yield* work;
+  } catch (error) {
+    throw error instanceof BadInput ? new BadInput({ ...error.problem, inV1: true }) : error;
+  }
 }
