@@ -157,3 +157,35 @@ test("Reset leaves alone a copy that was saved as the reader's own", async ({ ap
   await expect(page.getByRole('dialog', { name: 'Save the pipeline' })).toBeVisible();
   expect(app.read('mine.tidemark.json')).toContain('17s');
 });
+
+test("an attempt follows the edits made after it was saved as the reader's own", async ({ app, page }) => {
+  const { openSandbox, setDelay, button, choosePath, fileState, node } = readerAt(page);
+  await app.open();
+  await openSandbox();
+  await setDelay('3s');
+  await button('Save as mine…').click();
+  await choosePath('mine');
+  await expect(fileState).toHaveText('Saved');
+  await setDelay('9s');
+  await page.keyboard.press('Control+s');
+  await expect(fileState).toHaveText('Saved');
+  await button('Reset').click();
+  await button('Undo this').click();
+  await expect(node('watermark')).toContainText('9s delay');
+});
+
+test('a click that waited for the server does not reopen a closed lesson', async ({ app, page }) => {
+  const { openSandbox, setDelay, button, tab, node, lesson } = readerAt(page);
+  await app.open();
+  await openSandbox();
+  await app.stop();
+  await setDelay('17s');
+  await tab('Gist');
+  await button('Close the lessons').click();
+  await app.restart();
+  await expect(page).toHaveURL(app.url);
+  await expect(page.getByText('Tidemark has stopped')).toHaveCount(0);
+  await expect(button(/warning/)).toBeVisible();
+  await expect(lesson).toHaveCount(0);
+  await expect(node('watermark')).toContainText('17s delay');
+});

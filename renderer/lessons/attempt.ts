@@ -1,6 +1,7 @@
 import type { Challenge, Lesson } from '../../shared/lessons/lesson';
 import type { Pipeline } from '../../shared/model/pipeline';
 import { isSameAttempt } from '../../shared/protocol/lesson-progress';
+import { relocation } from '../files/relocation';
 import { getHistory, markKept, setHistory, useDocument, type History } from '../state/document';
 import { tellProblem } from '../ui/Toasts';
 import { COURSE } from './course';
@@ -30,10 +31,13 @@ export class Attempt {
     return progressOf(this.lesson).work[this.challenge.title];
   }
 
-  /** Saved to a file, it is the reader's own. */
+  get #isOnCanvas(): boolean {
+    return useDocument.getState().opening === this.#opening;
+  }
+
+  /** Saved to a file, the document is the reader's own: the lesson still keeps a copy, but must not edit it. */
   get isOpen(): boolean {
-    const { opening, path } = useDocument.getState();
-    return opening === this.#opening && path === undefined;
+    return this.#isOnCanvas && useDocument.getState().path === undefined;
   }
 
   keep(): Promise<void> {
@@ -42,9 +46,10 @@ export class Attempt {
   }
 
   async #write(): Promise<void> {
-    const { pipeline: attempt, saved } = useDocument.getState();
-    if (!this.isOpen || this.#overtaken || attempt === saved) return;
-    const steps = getHistory();
+    const { pipeline, path, saved } = useDocument.getState();
+    if (!this.#isOnCanvas || this.#overtaken || (this.isOpen && pipeline === saved)) return;
+    const steps = this.isOpen ? getHistory() : { pastStates: [], futureStates: [] };
+    const attempt = this.isOpen ? pipeline : (await relocation([pipeline], path, undefined))(pipeline);
     await syncProgress({
       lesson: this.lesson.id,
       challenge: this.challenge.title,
@@ -53,6 +58,7 @@ export class Attempt {
     });
     this.#overtaken = !isSameAttempt(this.#kept, attempt);
     if (this.#overtaken) {
+      if (path !== undefined) return;
       const message = 'Another window has changed your attempt at this challenge, and its version is kept.';
       const dismiss = tellProblem({ message: `${message} To keep this one too, use Save as mine.` });
       const stop = useDocument.subscribe(() => {

@@ -40,12 +40,17 @@ async function keepAttempt(): Promise<void> {
 useDocument.subscribe((now, before) => (now.pipeline === before.pipeline ? undefined : void keepAttempt()));
 useLesson.subscribe(() => void keepAttempt());
 
+/** A visit may wait long for the host. It must not happen after the reader has gone elsewhere. */
+let moves = 0;
+
 export async function openCourse(): Promise<void> {
+  moves++;
   useLesson.setState({ open: true, shown: undefined });
   await syncProgress();
 }
 
 export function closeCourse(): void {
+  moves++;
   useLesson.setState({ open: false, shown: undefined });
 }
 
@@ -69,7 +74,7 @@ export function openView(lesson: Lesson, view: LessonView): Promise<boolean> {
 /** Goes to a place in a lesson, and puts its scene on the canvas. If the reader would rather keep what is there, nothing moves. */
 export async function visit(lesson: Lesson, place: Place): Promise<boolean> {
   const [scene, challenge] = [sceneAt(lesson, place), attemptedAt(lesson, place)];
-  const open = onCanvas()?.attempt;
+  const [move, from, open] = [++moves, useDocument.getState().opening, onCanvas()?.attempt];
   if (!scene || (open?.isOpen && open.challenge === challenge)) {
     useLesson.setState({ open: true, shown: { lesson, place } });
     return true;
@@ -77,6 +82,7 @@ export async function visit(lesson: Lesson, place: Place): Promise<boolean> {
   // An attempt that could not be kept is unsaved, so the gate asks about it.
   await keepAttempt().catch(reportError);
   if (challenge) await syncProgress();
+  if (move !== moves || (useDocument.getState().opening !== from && !onCanvas())) return false;
   const pipeline = (challenge && progressOf(lesson).work[challenge.title]) ?? pipelineOf(lesson, scene);
   if (!isAlreadyThere(pipeline) && !(await replaceDocument({ pipeline, unsaved: false }))) return false;
   const attempt = challenge && new Attempt(lesson, challenge);
