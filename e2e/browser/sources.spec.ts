@@ -152,3 +152,44 @@ test('an import offers the source that is selected', async ({ app, page }) => {
   await dropFile('trips.csv', TRIPS);
   await expect(button('Use in right')).toBeEnabled();
 });
+
+test('the import dialog follows its file, and outlasts a cancelled question', async ({ app, page }) => {
+  const { node, field, command, choosePath, refocus, button, question, inspector } = screenOf(page);
+  const dialog = page.getByRole('dialog', { name: 'Import trips.csv' });
+  app.write('trips.csv', TRIPS);
+  await app.open(windowed(rowsAt([1])));
+  await node('wm').click();
+  await field('Delay').fill('5s');
+  await command('Import events');
+  await choosePath('trips.csv');
+  await expect(dialog).toContainText('3 rows');
+  app.write('trips.csv', `${TRIPS}2026-01-01 10:00:04,2026-01-01 10:05:04,b,y,2\n`);
+  await refocus();
+  await expect(dialog).toContainText('4 rows');
+  await dialog.getByLabel('Key', { exact: true }).selectOption('shop');
+  await button('Build a pipeline').click();
+  await question.getByRole('button', { name: 'Cancel' }).click();
+  await expect(dialog.getByLabel('Key', { exact: true })).toHaveValue('shop');
+  await button('Build a pipeline').click();
+  await button("Don't save").click();
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+  await node('events').click();
+  await expect(inspector).toContainText('trips.csv · 4 rows');
+  await expect(inspector).not.toContainText('A copy');
+});
+
+test('a dropped file is called a copy, and never has the figures of the rows before it', async ({
+  app,
+  page,
+}) => {
+  const { node, dropFile, button, inspector } = screenOf(page);
+  const summed = { window: { aggregates: [{ fn: 'sum', field: 'at', as: 'n' }] } };
+  await app.open(windowed(rowsAt([1], [12], [8, 13], [30], [31]), summed));
+  await node('in').click();
+  await expect(inspector).toContainText('1 of 5 rows');
+  await dropFile('trips.csv', TRIPS);
+  await button('Use in in').click();
+  await expect(inspector).toContainText('A copy, made when it was dropped');
+  await expect(inspector).toContainText('measured when the pipeline has run');
+  await expect(inspector).not.toContainText('of 5 rows');
+});

@@ -208,3 +208,19 @@ test('a crash test follows a file that has changed', async ({ app, page }) => {
   await refocus();
   await expect(page.getByRole('dialog')).toContainText('any of its 2 results');
 });
+
+test("a sweep's form keeps the values that were swept when one is taken", async ({ app, page }) => {
+  const { tab, button } = screenOf(page);
+  const [values, table] = [page.getByLabel('Values of setting 1'), page.locator('.table')];
+  await app.open(windowed(straggler));
+  await tab('Sweep');
+  await page.getByLabel('Setting 1', { exact: true }).selectOption('win: size');
+  const swept = await values.inputValue();
+  const last = swept.split(', ').at(-1);
+  await button('Sweep').click();
+  await table.getByText(last, { exact: true }).first().click();
+  await expect(table).toContainText(`${last} (now)`);
+  await tab('Health');
+  await tab('Sweep');
+  await expect(values).toHaveValue(swept);
+});

@@ -8,6 +8,8 @@ import { field } from '../../shared/model/settings';
 import { fileName } from '../files/paths';
 import { Form } from '../settings/Form';
 import { textOf, type Scope } from '../settings/scope';
+import { useDocument } from '../state/document';
+import { host } from '../state/host';
 import { useJob } from '../state/query';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
@@ -48,16 +50,30 @@ const SETTINGS = {
 const ROLES = { eventTime: 'Event time', arrivalTime: 'Arrival', partition: 'Partition', key: 'Key' };
 const COLUMNS_SHOWN = 40;
 
+/** Changes when the user comes back from a program that wrote the file. */
+function useVersionOf(file: string): string | undefined {
+  const [version, setVersion] = useState<string>();
+  useEffect(() => {
+    const look = (): void => void host.versionOfFiles([file], useDocument.getState().path).then(setVersion);
+    look();
+    addEventListener('focus', look);
+    return () => removeEventListener('focus', look);
+  }, [file]);
+  return version;
+}
+
 export function ImportDialog({ file, into, before, close }: ImportProps): ReactNode {
   const feeding = before !== undefined;
   const [chosen, setChosen] = useState<Record<string, unknown>>({});
   const { start, cancel, result, progress, problem: failure } = useJob('import');
   const [preview, setPreview] = useState(result);
   if (result && result !== preview) setPreview(result);
+  const version = useVersionOf(file);
   useEffect(() => {
+    if (version === undefined) return;
     const { key, ...source } = chosen;
     start({ source: { file, ...source }, key: key as string | null | undefined, before });
-  }, [start, file, before, chosen]);
+  }, [start, file, version, before, chosen]);
 
   const choose = (name: string, value: unknown): void =>
     setChosen((earlier) => ({ ...earlier, [name]: value ?? null }));

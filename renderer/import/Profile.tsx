@@ -5,6 +5,7 @@ import type { Disorder, DisorderProfile } from '../../shared/input/profile';
 import { formatShare } from '../../shared/insight/health/units';
 import { sampleOf } from '../../shared/timeline/viewport';
 import { useQuery } from '../state/query';
+import { isStale, useRun } from '../state/run';
 import { Select } from '../ui/Select';
 import './import.css';
 
@@ -89,5 +90,8 @@ export function Profile({
 
 export function SourceProfile({ id }: { id: string }): ReactNode {
   const profile = useQuery('profile', id);
+  const stale = useRun(isStale);
+  // The last run that worked may have read other rows altogether.
+  if (stale) return <p className="soft">This is measured when the pipeline has run.</p>;
   return profile && <Profile profile={profile} />;
 }

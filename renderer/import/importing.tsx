@@ -38,12 +38,27 @@ export async function importEvents(file: string, into?: string): Promise<void> {
   const meant = into === undefined ? namesake : sources.find(({ id }) => id === into);
   const source = meant ?? sources.find(({ id }) => useView.getState().nodes.includes(id)) ?? sources[0];
   const before = meant && { source: meant, key: keyOf(pipeline, meant.id) };
-  const imported = await openDialog<Imported>((close) => (
-    <ImportDialog file={file} into={source && nameOf(source)} before={before} close={close} />
-  ));
+  let asking = false;
+  const imported = await openDialog<Imported>((close) => {
+    // The dialog stays under the gate's question, so that Cancel there comes back to its choices.
+    async function answer(given?: Imported): Promise<void> {
+      if (!given || (!given.fresh && useDocument.getState().opening === opening)) return close(given);
+      if (asking) return;
+      asking = true;
+      const next = { pipeline: given.preview.pipeline!, unsaved: true };
+      if (await replaceDocument(next).finally(() => (asking = false))) close({ ...given, fresh: true });
+    }
+    return (
+      <ImportDialog
+        file={file}
+        into={source && nameOf(source)}
+        before={before}
+        close={(given) => void answer(given)}
+      />
+    );
+  });
   if (!imported) return;
-  if (!imported.fresh && useDocument.getState().opening === opening) return feed(source!.id, file, imported);
-  if (!(await replaceDocument({ pipeline: imported.preview.pipeline!, unsaved: true }))) return;
+  if (!imported.fresh) return feed(source!.id, file, imported);
   await settled();
   useView.setState({ tab: 'findings' });
 }

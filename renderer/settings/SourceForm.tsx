@@ -5,6 +5,7 @@ import { count } from '../../shared/base/words';
 import { sourceSettings } from '../../shared/input/source-settings';
 import type { PipelineNode } from '../../shared/model/pipeline';
 import { nodeType } from '../../shared/nodes/registry';
+import { isUpload } from '../../shared/protocol/host';
 import { fileName } from '../files/paths';
 import { chooseEvents } from '../import/importing';
 import { useChecked } from '../state/checked';
@@ -41,6 +42,11 @@ export function SourceForm({ node, scope }: { node: PipelineNode; scope: Scope }
           </span>
           <Button onClick={() => void chooseEvents(node.id)}>Choose…</Button>
         </div>
+      )}
+      {origin === 'file' && isUpload(textOf(node.file)) && (
+        <p className="soft small">
+          A copy, made when it was dropped. To follow the file as it changes, choose it.
+        </p>
       )}
       {origin === 'events' && (
         <Button

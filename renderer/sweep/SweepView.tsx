@@ -67,7 +67,12 @@ function Sweep({ suggestions, runnable }: { suggestions: Suggestion[]; runnable:
   const chosen = left.length > 0 ? left : [{ setting: settingOf(suggestions[0]!) }];
   const setChosen = (next: Chosen[]): void => useSweep.setState({ chosen: next });
   const axes = axesOf(chosen, suggestions);
-  const start = (): void => startSweep(axes);
+  const textAt = (index: number): string => chosen[index]!.text ?? axes[index]!.values.map(asText).join(', ');
+  function start(): void {
+    // Suggestions move with the pipeline, but the form must go on showing what was swept.
+    setChosen(chosen.map(({ setting }, index) => ({ setting, text: textAt(index) })));
+    startSweep(axes);
+  }
   // Points are shown only under the settings that they are of.
   const isOfForm = swept.map(settingOf).join() === axes.map(settingOf).join();
   const job = isOfForm ? latest : { ...latest, result: undefined, progress: undefined, problem: undefined };
@@ -115,7 +120,7 @@ function Sweep({ suggestions, runnable }: { suggestions: Suggestion[]; runnable:
           start();
         }}
       >
-        {chosen.map(({ setting, text }, index) => (
+        {chosen.map(({ setting }, index) => (
           <div key={index} className="row">
             <Select
               aria-label={`Setting ${index + 1}`}
@@ -127,7 +132,7 @@ function Sweep({ suggestions, runnable }: { suggestions: Suggestion[]; runnable:
               className="input"
               aria-label={`Values of setting ${index + 1}`}
               required
-              value={text ?? axes[index]?.values.map(asText).join(', ') ?? ''}
+              value={textAt(index)}
               onChange={({ target }) => setChosen(chosen.with(index, { setting, text: target.value }))}
             />
             {index > 0 ? (
