@@ -6,6 +6,7 @@ import type { OpenDocument } from '../../shared/protocol/host';
 // oxlint-disable-next-line no-restricted-imports -- this is the gate
 import { currentDocument, edit, setDocument, undo, useDocument, type Change } from '../state/document';
 import { host, useConnection } from '../state/host';
+import { until } from '../state/until';
 import { tell } from '../ui/Toasts';
 import { finishTyping } from '../ui/typing';
 import { ask } from './ask';
@@ -62,9 +63,6 @@ export function overwrite(words: string, change: Change): void {
 /** Says what the latest edit did, for as long as it is the one that Undo takes back. */
 export function offerUndo(words: string): void {
   const dismiss = tell(words, { title: 'Undo', label: 'Undo this', run: undo });
-  const stop = useDocument.subscribe((now, before) => {
-    if (now.pipeline === before.pipeline && now.opening === before.opening) return;
-    stop();
-    dismiss();
-  });
+  const { pipeline, opening } = useDocument.getState();
+  void until(useDocument, (now) => now.pipeline !== pipeline || now.opening !== opening).then(dismiss);
 }

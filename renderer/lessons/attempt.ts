@@ -3,6 +3,7 @@ import type { Pipeline } from '../../shared/model/pipeline';
 import { isSameAttempt } from '../../shared/protocol/lesson-progress';
 import { relocation } from '../files/relocation';
 import { getHistory, markKept, setHistory, useDocument, type History } from '../state/document';
+import { until } from '../state/until';
 import { tellProblem } from '../ui/Toasts';
 import { COURSE } from './course';
 import { progressOf, syncProgress } from './progress';
@@ -61,11 +62,7 @@ export class Attempt {
       if (path !== undefined) return;
       const message = 'Another window has changed your attempt at this challenge, and its version is kept.';
       const dismiss = tellProblem({ message: `${message} To keep this one too, use Save as mine.` });
-      const stop = useDocument.subscribe(() => {
-        if (this.isOpen) return;
-        stop();
-        dismiss();
-      });
+      void until(useDocument, () => !this.isOpen).then(dismiss);
       return;
     }
     this.#basis = attempt;

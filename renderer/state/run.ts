@@ -11,6 +11,7 @@ import { refuseOnFault } from './faults';
 import { host, onConnection, onHost } from './host';
 import { placeIn, restoreCursor } from './kept-cursor';
 import { newTicket } from './tickets';
+import { until } from './until';
 import { FRESH_VIEW, useView } from './view';
 
 /** A run that the host holds. */
@@ -122,14 +123,7 @@ export function stopRun(): void {
 
 /** Resolves once the document as it is now has run, or been refused. */
 export function settled(): Promise<void> {
-  return new Promise((resolve) => {
-    if (useRun.getState().running === undefined) return resolve();
-    const stop = useRun.subscribe(({ running }) => {
-      if (running !== undefined) return;
-      stop();
-      resolve();
-    });
-  });
+  return until(useRun, ({ running }) => running === undefined);
 }
 
 /** Moving a node changes no result. */

@@ -2,6 +2,7 @@ import { X } from 'lucide-react';
 import { Dialog as Radix } from 'radix-ui';
 import { createContext, useContext, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { create } from 'zustand';
+import { until } from '../state/until';
 import { Boundary } from './Boundary';
 import { IconButton } from './Button';
 
@@ -41,14 +42,7 @@ export function isDialogOpen(): boolean {
 }
 
 export function whenNoDialog(): Promise<void> {
-  return new Promise((resolve) => {
-    if (!isDialogOpen()) return resolve();
-    const stop = useDialogs.subscribe(() => {
-      if (isDialogOpen()) return;
-      stop();
-      resolve();
-    });
-  });
+  return until(useDialogs, () => !isDialogOpen());
 }
 
 export function isEditingInDialog(): boolean {
