@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import example from '../../examples/card-fraud.tidemark.json';
-import { BadInput } from '../../shared/base/problem';
+import { BadInput, located } from '../../shared/base/problem';
 import { documentName } from '../../shared/model/document-name';
 import { serialisePipeline } from '../../shared/model/file';
 import type { Pipeline } from '../../shared/model/pipeline';
@@ -56,7 +56,7 @@ export class Documents {
     const path = resolve(file);
     const { pipeline, bytes } = await readPipelineFile(path).catch((error: unknown) => {
       // It is not the open document, so the message must name it.
-      throw error instanceof BadInput ? new BadInput({ ...error.problem, file: path }) : error;
+      throw located(error, { file: path });
     });
     return this.#noteOnDisk(pipeline, path, fingerprint(bytes));
   }

@@ -36,6 +36,11 @@ export class BadInput extends Error {
   }
 }
 
+/** For a caller that knows more of where a problem lies. Any other error is given back as it is. */
+export function located(error: unknown, where: Partial<Problem>): unknown {
+  return error instanceof BadInput ? new BadInput({ ...error.problem, ...where }) : error;
+}
+
 export function formatPath(path: SettingPath): string {
   return path.map((part, i) => (typeof part === 'number' ? `[${part}]` : i > 0 ? `.${part}` : part)).join('');
 }

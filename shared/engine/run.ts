@@ -1,4 +1,4 @@
-import { BadInput } from '../base/problem';
+import { BadInput, located } from '../base/problem';
 import type { Work } from '../base/work';
 import type { Events } from '../input/events';
 import type { Loader } from '../input/loader';
@@ -40,7 +40,7 @@ export function* prepareRun(pipeline: Pipeline, loader: Loader): Work<Run> {
       sources.set(node.index, events);
       if (events.table.length > 0) fields.set(node.id, events.table.fields);
     } catch (error) {
-      throw error instanceof BadInput ? new BadInput({ ...error.problem, node: node.id }) : error;
+      throw located(error, { node: node.id });
     }
   }
   return new Run(pipeline, soundGraph(pipeline, fields), sources);

@@ -1,4 +1,4 @@
-import { BadInput } from '../base/problem';
+import { BadInput, located } from '../base/problem';
 import { identity, type Value } from '../base/values';
 import { quote } from '../base/words';
 import { valueAt, withValue } from './edits';
@@ -101,8 +101,6 @@ export function readReprocess(pipeline: Pipeline): { plan: Reprocess; before: Pi
     if (problem) throw new BadInput(problem);
     return { plan: parsed.reprocess, before };
   } catch (error) {
-    throw error instanceof BadInput
-      ? new BadInput({ ...error.problem, place: undefined, inV1: true })
-      : error;
+    throw located(error, { place: undefined, inV1: true });
   }
 }

@@ -1,4 +1,4 @@
-import { BadInput } from '../../base/problem';
+import { located } from '../../base/problem';
 import { firstIndex } from '../../base/search';
 import type { Sentence } from '../../base/sentence';
 import type { Work } from '../../base/work';
@@ -78,6 +78,6 @@ export function* inV1<Result>(work: Work<Result>): Work<Result> {
   try {
     return yield* work;
   } catch (error) {
-    throw error instanceof BadInput ? new BadInput({ ...error.problem, inV1: true }) : error;
+    throw located(error, { inV1: true });
   }
 }
