@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
-import type { Folder } from '../../shared/protocol/host';
+import { uploadFolder, type Folder } from '../../shared/protocol/host';
 import { onDisk, writeWithFolders } from './disk';
 import { fingerprint } from './documents';
 
@@ -30,7 +30,7 @@ async function describeEntry(folder: string, name: string): Promise<Folder['entr
 /** Filed by content, so that an upload never replaces another of the same name. */
 export async function keepUpload(home: string, name: string, bytes: Uint8Array): Promise<string> {
   const safeName = name.replace(/[\\/:*?"<>|\p{Cc}]/gu, '_').replace(/^\.*$/, 'upload');
-  const path = join(home, 'uploads', fingerprint(bytes).slice(0, 16), safeName);
+  const path = join(home, uploadFolder(fingerprint(bytes)), safeName);
   await writeWithFolders(path, bytes);
   return path;
 }

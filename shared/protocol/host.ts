@@ -31,7 +31,10 @@ export const CHANGED_ON_DISK = 'changed on disk';
 /** The largest file that `keepUpload` takes. A file that is chosen by its path has no such limit. */
 export const MAX_UPLOAD_BYTES = 256 * 2 ** 20;
 
-/** Whether a path is one that `keepUpload` gave. */
+/** Where `keepUpload` puts a file within Tidemark's folder. */
+export const uploadFolder = (fingerprint: string): string => `uploads/${fingerprint.slice(0, 16)}`;
+
+/** Whether a path lies in such a folder. */
 export const isUpload = (path: string): boolean =>
   /(?:^|[\\/])uploads[\\/][\da-f]{16}[\\/][^\\/]+$/.test(path);
 
