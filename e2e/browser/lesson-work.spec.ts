@@ -6,7 +6,7 @@ test.use({ viewport: { width: 1440, height: 900 } });
 /** The screen, with what these tests do in the lesson on watermarks. */
 function readerAt(page) {
   const screen = screenOf(page);
-  const { button, tab, node, field } = screen;
+  const { button, tab, node, field, choosePath, fileState } = screen;
   const openLesson = async (title) => {
     await screen.scrubber.waitFor();
     await button('Lessons').click();
@@ -21,6 +21,11 @@ function readerAt(page) {
       await openLesson('Watermarks');
       await tab('Sandbox');
       await page.getByLabel('Not met').first().waitFor();
+    },
+    saveAsMine: async () => {
+      await button('Save as mine…').click();
+      await choosePath('mine');
+      await expect(fileState).toHaveText('Saved');
     },
     setDelay: async (delay) => {
       await expect(async () => {
@@ -144,13 +149,11 @@ test("two tabs add to one progress, and neither overwrites the other's attempt",
 });
 
 test("Reset leaves alone a copy that was saved as the reader's own", async ({ app, page }) => {
-  const { openSandbox, setDelay, button, choosePath, fileState, node } = readerAt(page);
+  const { openSandbox, setDelay, button, saveAsMine, node } = readerAt(page);
   await app.open();
   await openSandbox();
   await setDelay('17s');
-  await button('Save as mine…').click();
-  await choosePath('mine');
-  await expect(fileState).toHaveText('Saved');
+  await saveAsMine();
   await button('Reset').click();
   await expect(node('watermark')).toContainText('0s delay');
   await page.keyboard.press('Control+s');
@@ -159,13 +162,11 @@ test("Reset leaves alone a copy that was saved as the reader's own", async ({ ap
 });
 
 test("an attempt follows the edits made after it was saved as the reader's own", async ({ app, page }) => {
-  const { openSandbox, setDelay, button, choosePath, fileState, node } = readerAt(page);
+  const { openSandbox, setDelay, button, saveAsMine, fileState, node } = readerAt(page);
   await app.open();
   await openSandbox();
   await setDelay('3s');
-  await button('Save as mine…').click();
-  await choosePath('mine');
-  await expect(fileState).toHaveText('Saved');
+  await saveAsMine();
   await setDelay('9s');
   await page.keyboard.press('Control+s');
   await expect(fileState).toHaveText('Saved');
