@@ -69,7 +69,7 @@ const SOURCES = [
   'renderer',
   'examples',
   'lessons',
-  'engines/flink',
+  'jvm/flink',
   'package.json',
   'package-lock.json',
   'vite.config.ts',

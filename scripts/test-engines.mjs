@@ -17,6 +17,6 @@ npm([
   '--root',
   '.',
   '--config',
-  'e2e/engines/vitest.config.ts',
+  'e2e/real-engines/vitest.config.ts',
   ...process.argv.slice(2),
 ]);

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { countByCard } from '../../main/testing/pipelines';
 import { scratch } from '../../main/testing/scratch';
 import { cli } from '../../scripts/built.mjs';
-import { withSettings } from '../../shared/model/edits';
+import { withSettings } from '../../shared/schema/edits';
 import { tidemark } from './tidemark';
 
 test.each([

@@ -2,8 +2,8 @@ import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { BadInput, describeProblem } from '../../shared/base/problem';
 import type { Loader } from '../../shared/input/loader';
-import type { Pipeline } from '../../shared/model/pipeline';
-import { ENGINES } from '../../shared/model/run-settings';
+import type { Pipeline } from '../../shared/schema/pipeline';
+import { ENGINES } from '../../shared/schema/run-settings';
 import { EventFiles } from '../host/event-files';
 import { readPipelineFile } from '../host/pipeline-file';
 

@@ -6,7 +6,7 @@ import { shorten } from '../../shared/base/words';
 import type { Progress } from '../../shared/base/work';
 import type { FlinkProject, Write } from '../../shared/export/flink';
 import { agreementOf, type Agreement } from '../../shared/export/flink/agreement';
-import { Run } from '../../shared/trace/run';
+import type { Run } from '../../shared/trace/run';
 import { writeFolder } from '../host/disk';
 import { maven, requireJava } from './maven';
 

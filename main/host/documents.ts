@@ -3,9 +3,9 @@ import { readFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import example from '../../examples/card-fraud.tidemark.json';
 import { BadInput, located } from '../../shared/base/problem';
-import { documentName } from '../../shared/model/document-name';
-import { serialisePipeline } from '../../shared/model/file';
-import type { Pipeline } from '../../shared/model/pipeline';
+import { documentName } from '../../shared/graph/document-name';
+import { serialisePipeline } from '../../shared/graph/file';
+import type { Pipeline } from '../../shared/schema/pipeline';
 import {
   CHANGED_ON_DISK,
   outcomeOf,

@@ -1,9 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { BadInput } from '../../shared/base/problem';
-import { parsePipeline } from '../../shared/model/file';
-import type { Pipeline } from '../../shared/model/pipeline';
-import { withFiles } from '../../shared/model/source-files';
+import { parsePipeline } from '../../shared/graph/file';
+import type { Pipeline } from '../../shared/schema/pipeline';
+import { withFiles } from '../../shared/graph/source-files';
 import { isInside, onDisk } from './disk';
 
 const MAX_MEGABYTES = 256;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isRow, type Value } from '../../shared/base/values';
-import type { Pipeline } from '../../shared/model/pipeline';
+import type { Pipeline } from '../../shared/schema/pipeline';
 import { withNote, type CourseProgress, type ProgressNote } from '../../shared/protocol/lesson-progress';
 import { Store } from './store';
 import { Turns } from './turns';

@@ -1,4 +1,4 @@
-import type { Pipeline } from '../../shared/model/pipeline';
+import type { Pipeline } from '../../shared/schema/pipeline';
 
 /** Card A twice and card B once in the first 10 s, then A at 15 s, and a row that comes after its window fired. */
 const events = [

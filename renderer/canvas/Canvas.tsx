@@ -13,10 +13,10 @@ import {
   type MouseEvent,
   type ReactNode,
 } from 'react';
-import { edgeInto, passesThrough } from '../../shared/model/graph-edits';
-import { edgeKey, type PipelineEdge } from '../../shared/model/pipeline';
-import { SIDES } from '../../shared/model/wiring';
-import { nodeType } from '../../shared/nodes/registry';
+import { edgeInto, passesThrough } from '../../shared/graph/graph-edits';
+import { edgeKey, type PipelineEdge } from '../../shared/schema/pipeline';
+import { SIDES } from '../../shared/graph/wiring';
+import { nodeType } from '../../shared/nodes/types';
 import { useDocument } from '../state/document';
 import { useMoment } from '../state/moment';
 import { enter, select, useView } from '../state/view';

@@ -1,8 +1,8 @@
 import { Command } from 'cmdk';
 import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { NodeType } from '../../shared/nodes/node-type';
-import { NODE_TYPES } from '../../shared/nodes/registry';
+import type { NodeType } from '../../shared/schema/node-type';
+import { NODE_TYPES } from '../../shared/nodes/types';
 import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';
 import { addNext } from './actions';

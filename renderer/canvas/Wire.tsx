@@ -1,7 +1,7 @@
 import { BaseEdge, EdgeLabelRenderer, getSmoothStepPath, type Edge, type EdgeProps } from '@xyflow/react';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Token } from '../../shared/replay/edge-status';
+import type { Token } from '../../shared/query/replay/edge-status';
 import { Fate } from '../../shared/trace/node-log';
 import { useMoment } from '../state/moment';
 import { isStale, useRun } from '../state/run';

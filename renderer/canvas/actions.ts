@@ -9,11 +9,11 @@ import {
   withAdded,
   without,
   type Fragment,
-} from '../../shared/model/graph-edits';
-import { edgeKey, type Pipeline, type PipelineEdge, nameOf } from '../../shared/model/pipeline';
-import { whyNotConnect } from '../../shared/model/wiring';
-import type { NodeType } from '../../shared/nodes/node-type';
-import { nodeType } from '../../shared/nodes/registry';
+} from '../../shared/graph/graph-edits';
+import { edgeKey, type Pipeline, type PipelineEdge, nameOf } from '../../shared/schema/pipeline';
+import { whyNotConnect } from '../../shared/graph/wiring';
+import type { NodeType } from '../../shared/schema/node-type';
+import { nodeType } from '../../shared/nodes/types';
 import { overwrite } from '../files/gate';
 import { asOneStep, edit, useDocument } from '../state/document';
 import { enter, select, useView } from '../state/view';

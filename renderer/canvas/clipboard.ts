@@ -1,7 +1,7 @@
 import { BadInput } from '../../shared/base/problem';
-import { parsePipeline } from '../../shared/model/file';
-import { FORMAT_VERSION, type Pipeline } from '../../shared/model/pipeline';
-import { filesOf } from '../../shared/model/source-files';
+import { parsePipeline } from '../../shared/graph/file';
+import { FORMAT_VERSION, type Pipeline } from '../../shared/schema/pipeline';
+import { filesOf } from '../../shared/graph/source-files';
 import { relocation } from '../files/relocation';
 import { useDocument } from '../state/document';
 import { isDialogOpen } from '../ui/Dialog';

@@ -1,4 +1,4 @@
-import { NODE_TYPES } from '../../shared/nodes/registry';
+import { NODE_TYPES } from '../../shared/nodes/types';
 import { useDocument } from '../state/document';
 import { select, useView } from '../state/view';
 import type { Command } from '../ui/command';

@@ -1,4 +1,4 @@
-import type { PipelineEdge } from '../../shared/model/pipeline';
+import type { PipelineEdge } from '../../shared/schema/pipeline';
 import { Drag } from '../state/document';
 import { cancelOnEscape } from '../ui/escape';
 import { fit } from './actions';

@@ -1,8 +1,8 @@
 import { Graph, layout } from '@dagrejs/dagre';
 import { memo } from '../../shared/base/memo';
-import { withValue } from '../../shared/model/edits';
-import { withInserted } from '../../shared/model/graph-edits';
-import type { Pipeline, PipelineEdge, PipelineNode } from '../../shared/model/pipeline';
+import { withValue } from '../../shared/schema/edits';
+import { withInserted } from '../../shared/graph/graph-edits';
+import type { Pipeline, PipelineEdge, PipelineNode } from '../../shared/schema/pipeline';
 import type { Size } from '../ui/use-size';
 
 export interface Position {

@@ -1,8 +1,8 @@
 import type { EdgeChange, NodeChange } from '@xyflow/react';
 import { useMemo } from 'react';
-import { edgeKey, nameOf } from '../../shared/model/pipeline';
-import { edgeRouting } from '../../shared/model/wiring';
-import { nodeType } from '../../shared/nodes/registry';
+import { edgeKey, nameOf } from '../../shared/schema/pipeline';
+import { edgeRouting } from '../../shared/graph/wiring';
+import { nodeType } from '../../shared/nodes/types';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
 import { select, useView } from '../state/view';

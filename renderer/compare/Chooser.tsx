@@ -1,10 +1,10 @@
 import { useCallback, useEffect, useState, type ReactNode } from 'react';
 import { formatDuration, roughDuration } from '../../shared/base/duration';
 import { candidateFor, chooseEngine, type Needs } from '../../shared/insight/compare/chooser';
-import { withValue } from '../../shared/model/edits';
-import { readSettings } from '../../shared/model/read-settings';
-import { ENGINES } from '../../shared/model/run-settings';
-import { duration, toggle } from '../../shared/model/settings';
+import { withValue } from '../../shared/schema/edits';
+import { readSettings } from '../../shared/schema/read-settings';
+import { ENGINES } from '../../shared/schema/run-settings';
+import { duration, toggle } from '../../shared/schema/settings';
 import { overwrite } from '../files/gate';
 import { Form } from '../settings/Form';
 import { ask, useJob } from '../state/query';

@@ -1,7 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { withRunSetting } from '../../shared/model/edits';
-import { ENGINES } from '../../shared/model/run-settings';
+import { withRunSetting } from '../../shared/schema/edits';
+import { ENGINES } from '../../shared/schema/run-settings';
 import { edit, useDocument } from '../state/document';
 import { isStale, useRun } from '../state/run';
 import { Button } from '../ui/Button';

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import type { Contender } from '../../shared/insight/compare/comparison';
 import { onEveryEngine } from '../../shared/insight/compare/words';
-import { ENGINES } from '../../shared/model/run-settings';
-import { filesOf } from '../../shared/model/source-files';
+import { ENGINES } from '../../shared/schema/run-settings';
+import { filesOf } from '../../shared/graph/source-files';
 import { relocation } from '../files/relocation';
 import { useDocument } from '../state/document';
 import { host } from '../state/host';

@@ -3,7 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { formatDuration } from '../../shared/base/duration';
 import { formatTime } from '../../shared/base/time-text';
 import { withoutCrash } from '../../shared/insight/faults/faults';
-import { withValue } from '../../shared/model/edits';
+import { withValue } from '../../shared/schema/edits';
 import { Form } from '../settings/Form';
 import { edit, useDocument } from '../state/document';
 import { useQuery } from '../state/query';

@@ -3,7 +3,7 @@ import { useEffect, type ReactNode } from 'react';
 import { count } from '../../shared/base/words';
 import type { CrashTestOptions } from '../../shared/insight/faults/crash-test';
 import { describeTrial, describeUnharmed, harmsTo } from '../../shared/insight/faults/crash-test-words';
-import { nameOf } from '../../shared/model/pipeline';
+import { nameOf } from '../../shared/schema/pipeline';
 import { useDocument } from '../state/document';
 import { useJob } from '../state/query';
 import { useRun } from '../state/run';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { capitalise, count, formatNumber } from '../../shared/base/words';
 import type { KeyGroup } from '../../shared/insight/faults/subtasks';
 import { formatBytes, formatShare } from '../../shared/insight/health/units';
-import { withRunSetting } from '../../shared/model/edits';
+import { withRunSetting } from '../../shared/schema/edits';
 import { edit } from '../state/document';
 import { useQuery } from '../state/query';
 import { useWatched } from '../state/run';

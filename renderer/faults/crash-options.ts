@@ -2,10 +2,10 @@ import { create } from 'zustand';
 import { formatDuration, SECOND } from '../../shared/base/duration';
 import type { Problem } from '../../shared/base/problem';
 import { ownDowntime } from '../../shared/insight/faults/faults';
-import type { Pipeline } from '../../shared/model/pipeline';
-import { readSettings } from '../../shared/model/read-settings';
-import { runSettings } from '../../shared/model/run-settings';
-import type { Setting, Settings } from '../../shared/model/settings';
+import type { Pipeline } from '../../shared/schema/pipeline';
+import { readSettings } from '../../shared/schema/read-settings';
+import { runSettings } from '../../shared/schema/run-settings';
+import type { Setting, Settings } from '../../shared/schema/settings';
 import { useDocument } from '../state/document';
 import { tellProblem } from '../ui/Toasts';
 

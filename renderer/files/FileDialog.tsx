@@ -1,6 +1,6 @@
 import { ArrowUp, File, Folder as FolderIcon, House } from 'lucide-react';
 import { useEffect, useId, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
-import { problemInWords } from '../../shared/model/problem-words';
+import { problemInWords } from '../../shared/graph/problem-words';
 import type { FileRequest, Folder } from '../../shared/protocol/host';
 import { host } from '../state/host';
 import { Button, IconButton } from '../ui/Button';

@@ -1,7 +1,7 @@
 import { ChevronDown } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { shorten } from '../../shared/base/words';
-import { documentName } from '../../shared/model/document-name';
+import { documentName } from '../../shared/graph/document-name';
 import type { Draft } from '../../shared/protocol/host';
 import { isUnsaved, useDocument } from '../state/document';
 import { host } from '../state/host';

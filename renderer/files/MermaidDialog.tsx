@@ -1,8 +1,8 @@
 import { Copy } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { toMermaid, type Annotations } from '../../shared/export/mermaid';
-import { documentName } from '../../shared/model/document-name';
-import type { Pipeline } from '../../shared/model/pipeline';
+import { documentName } from '../../shared/graph/document-name';
+import type { Pipeline } from '../../shared/schema/pipeline';
 import { useDocument } from '../state/document';
 import { host } from '../state/host';
 import { Button } from '../ui/Button';

@@ -1,5 +1,5 @@
-import { parsePipeline } from '../../shared/model/file';
-import { filesOf } from '../../shared/model/source-files';
+import { parsePipeline } from '../../shared/graph/file';
+import { filesOf } from '../../shared/graph/source-files';
 import { outcomeOf, refusal } from '../../shared/protocol/host';
 import { pathOfDropped } from '../state/host';
 import { tellProblem } from '../ui/Toasts';

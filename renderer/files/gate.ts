@@ -1,7 +1,7 @@
 // Whatever replaces the document, or a part of it that the user made, comes through here.
 // It either asks first, or is one Undo away and says so.
 
-import { documentName } from '../../shared/model/document-name';
+import { documentName } from '../../shared/graph/document-name';
 import type { OpenDocument } from '../../shared/protocol/host';
 // oxlint-disable-next-line no-restricted-imports -- this is the gate
 import { currentDocument, edit, setDocument, undo, useDocument, type Change } from '../state/document';

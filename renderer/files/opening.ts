@@ -1,4 +1,4 @@
-import { emptyPipeline } from '../../shared/model/pipeline';
+import { emptyPipeline } from '../../shared/schema/pipeline';
 import { host } from '../state/host';
 import { chooseFile } from './choose-file';
 import { replaceDocument } from './gate';

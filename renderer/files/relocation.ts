@@ -1,5 +1,5 @@
-import type { Pipeline } from '../../shared/model/pipeline';
-import { filesOf, withFiles } from '../../shared/model/source-files';
+import type { Pipeline } from '../../shared/schema/pipeline';
+import { filesOf, withFiles } from '../../shared/graph/source-files';
 import type { Change } from '../state/document';
 import { host } from '../state/host';
 

@@ -1,6 +1,6 @@
-import { documentName } from '../../shared/model/document-name';
-import { serialisePipeline } from '../../shared/model/file';
-import { withFiles } from '../../shared/model/source-files';
+import { documentName } from '../../shared/graph/document-name';
+import { serialisePipeline } from '../../shared/graph/file';
+import { withFiles } from '../../shared/graph/source-files';
 import { CHANGED_ON_DISK } from '../../shared/protocol/host';
 import { currentDocument, everyVersion, markSaved, useDocument } from '../state/document';
 import { host, useConnection } from '../state/host';

@@ -1,4 +1,4 @@
-import { documentName } from '../../shared/model/document-name';
+import { documentName } from '../../shared/graph/document-name';
 import { host, onHost } from '../state/host';
 import { tell, tellProblem } from '../ui/Toasts';
 import { setShell } from './choose-file';

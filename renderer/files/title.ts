@@ -1,4 +1,4 @@
-import { documentName } from '../../shared/model/document-name';
+import { documentName } from '../../shared/graph/document-name';
 import { currentDocument, useDocument } from '../state/document';
 
 export function followTitle(): void {

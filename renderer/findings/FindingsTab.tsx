@@ -1,7 +1,7 @@
 import { Check, Crosshair, Info, TriangleExclamationPoint } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { capitalise } from '../../shared/base/words';
-import type { Finding } from '../../shared/insight/findings/finding';
+import type { Finding } from '../../shared/explanation/finding';
 import { SourceProfile } from '../import/Profile';
 import { useQuery } from '../state/query';
 import { useView } from '../state/view';

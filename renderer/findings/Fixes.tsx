@@ -1,7 +1,7 @@
 import { FlaskConical } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { capitalise } from '../../shared/base/words';
-import type { Finding } from '../../shared/insight/findings/finding';
+import type { Finding } from '../../shared/explanation/finding';
 import type { Fix } from '../../shared/insight/fixes';
 import { fit } from '../canvas/actions';
 import { laidOutLike } from '../canvas/layout';

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import type { Finding } from '../../shared/insight/findings/finding';
+import type { Finding } from '../../shared/explanation/finding';
 import type { Ticket } from '../../shared/protocol/host';
 import { useAnswer } from '../state/query';
 import { isStale, SLOW_MS, useRun } from '../state/run';

@@ -1,5 +1,5 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { problemInWords } from '../../shared/model/problem-words';
+import { problemInWords } from '../../shared/graph/problem-words';
 import type { Progress } from '../../shared/base/work';
 import { describeVerdict, type Agreement } from '../../shared/export/flink/agreement';
 import type { Outcome } from '../../shared/protocol/host';

@@ -1,4 +1,4 @@
-import { documentName } from '../../shared/model/document-name';
+import { documentName } from '../../shared/graph/document-name';
 import { ask } from '../files/ask';
 import { fileStem } from '../files/paths';
 import { succeeded } from '../files/save-as';

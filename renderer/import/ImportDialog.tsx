@@ -1,10 +1,10 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { causeInWords } from '../../shared/model/problem-words';
+import { causeInWords } from '../../shared/graph/problem-words';
 import { readField } from '../../shared/base/values';
 import { capitalise, count, shorten } from '../../shared/base/words';
 import { sourceSettings } from '../../shared/input/source-settings';
 import type { ImportPreview, ImportRequest } from '../../shared/insight/import-preview';
-import { field } from '../../shared/model/settings';
+import { field } from '../../shared/schema/settings';
 import { fileName } from '../files/paths';
 import { Form } from '../settings/Form';
 import { textOf, type Scope } from '../settings/scope';

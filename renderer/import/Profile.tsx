@@ -3,7 +3,7 @@ import { roughDuration } from '../../shared/base/duration';
 import { count, formatNumber } from '../../shared/base/words';
 import type { Disorder, DisorderProfile } from '../../shared/input/profile';
 import { formatShare } from '../../shared/insight/health/units';
-import { sampleOf } from '../../shared/timeline/viewport';
+import { sampleOf } from '../../shared/query/timeline/viewport';
 import { useQuery } from '../state/query';
 import { isStale, useRun } from '../state/run';
 import { Select } from '../ui/Select';

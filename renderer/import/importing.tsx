@@ -1,5 +1,5 @@
-import { keyOf, withKey, withReading } from '../../shared/model/feeding';
-import { nameOf } from '../../shared/model/pipeline';
+import { keyOf, withKey, withReading } from '../../shared/graph/feeding';
+import { nameOf } from '../../shared/schema/pipeline';
 import { laidOutLike } from '../canvas/layout';
 import { chooseFile } from '../files/choose-file';
 import { isPipelineFile, openDropped } from '../files/dropped';

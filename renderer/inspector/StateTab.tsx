@@ -2,7 +2,7 @@ import { ChevronDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatTime } from '../../shared/base/time-text';
 import { formatNumber } from '../../shared/base/words';
-import { nameOf } from '../../shared/model/pipeline';
+import { nameOf } from '../../shared/schema/pipeline';
 import { CheckpointView } from '../faults/CheckpointView';
 import { useMoment } from '../state/moment';
 import { useRun, useWatched } from '../state/run';

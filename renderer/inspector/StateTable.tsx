@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { NodeState, StateRequest, StateRow } from '../../shared/replay/state';
+import type { NodeState, StateRequest, StateRow } from '../../shared/query/replay/state';
 import { useQuery } from '../state/query';
 import { pick } from '../state/view';
 import { Empty, Section } from '../ui/Text';

@@ -1,10 +1,10 @@
 import { Upload } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
 import { pipelineOf, type Lesson } from '../../shared/lessons/lesson';
-import { explainEdge } from '../../shared/model/edge-words';
-import { checkPipeline } from '../../shared/model/graph';
-import { nameOf } from '../../shared/model/pipeline';
-import { nodeType } from '../../shared/nodes/registry';
+import { explainEdge } from '../../shared/graph/edge-words';
+import { checkPipeline } from '../../shared/graph/check';
+import { nameOf } from '../../shared/schema/pipeline';
+import { nodeType } from '../../shared/nodes/types';
 import { NodeIcon } from '../canvas/NodeIcon';
 import { showMermaid } from '../files/MermaidDialog';
 import { select } from '../state/view';

@@ -1,6 +1,6 @@
 import { BookOpen, ChevronRight, FilePlus, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Pipeline } from '../../shared/model/pipeline';
+import type { Pipeline } from '../../shared/schema/pipeline';
 import { replaceDocument } from '../files/gate';
 import { chooseEvents } from '../import/importing';
 import { Button } from '../ui/Button';

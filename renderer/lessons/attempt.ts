@@ -1,5 +1,5 @@
 import type { Challenge, Lesson } from '../../shared/lessons/lesson';
-import type { Pipeline } from '../../shared/model/pipeline';
+import type { Pipeline } from '../../shared/schema/pipeline';
 import { isSameAttempt } from '../../shared/protocol/lesson-progress';
 import { relocation } from '../files/relocation';
 import { getHistory, markKept, setHistory, useDocument, type History } from '../state/document';

@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { pipelineOf, type Lesson, type Scene } from '../../shared/lessons/lesson';
-import type { Pipeline } from '../../shared/model/pipeline';
+import type { Pipeline } from '../../shared/schema/pipeline';
 import { isSameAttempt } from '../../shared/protocol/lesson-progress';
 import { replaceDocument } from '../files/gate';
 import { acrossReload } from '../state/across-reload';

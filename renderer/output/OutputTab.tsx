@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { formatNumber } from '../../shared/base/words';
 import type { OutputRow } from '../../shared/insight/faults/sink-output';
 import type { Status } from '../../shared/insight/faults/write-status';
-import { nameOf } from '../../shared/model/pipeline';
+import { nameOf } from '../../shared/schema/pipeline';
 import { SKIP, useQuery } from '../state/query';
 import { useRun } from '../state/run';
 import { pick, select, useView } from '../state/view';

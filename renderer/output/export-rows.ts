@@ -1,5 +1,5 @@
 import type { RowChoice, RowFormat } from '../../shared/export/rows';
-import { nameOf, type Pipeline, type PipelineNode } from '../../shared/model/pipeline';
+import { nameOf, type Pipeline, type PipelineNode } from '../../shared/schema/pipeline';
 import { fileStem } from '../files/paths';
 import { saveAs, succeeded } from '../files/save-as';
 import { useRun } from '../state/run';

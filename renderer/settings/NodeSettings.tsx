@@ -1,11 +1,11 @@
 import { Spline, Trash } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { causeInWords } from '../../shared/model/problem-words';
-import { edgeInto } from '../../shared/model/graph-edits';
-import { nameOf, type PipelineNode } from '../../shared/model/pipeline';
-import { merged, PLAIN } from '../../shared/model/stream';
-import { whyNotConnect } from '../../shared/model/wiring';
-import { nodeType } from '../../shared/nodes/registry';
+import { causeInWords } from '../../shared/graph/problem-words';
+import { edgeInto } from '../../shared/graph/graph-edits';
+import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
+import { merged, PLAIN } from '../../shared/schema/stream';
+import { whyNotConnect } from '../../shared/graph/wiring';
+import { nodeType } from '../../shared/nodes/types';
 import { connect, deleteSelection } from '../canvas/actions';
 import { NodeIcon } from '../canvas/NodeIcon';
 import { SourceProfile } from '../import/Profile';

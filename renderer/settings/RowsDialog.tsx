@@ -1,9 +1,9 @@
 import { Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { causeInWords } from '../../shared/model/problem-words';
+import { causeInWords } from '../../shared/graph/problem-words';
 import { isRow, type Row, type Value } from '../../shared/base/values';
-import { valueAt } from '../../shared/model/edits';
-import { nameOf } from '../../shared/model/pipeline';
+import { valueAt } from '../../shared/schema/edits';
+import { nameOf } from '../../shared/schema/pipeline';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
 import { Button, IconButton } from '../ui/Button';

@@ -1,10 +1,10 @@
 import { Trash } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { list } from '../../shared/base/words';
-import { explainEdge } from '../../shared/model/edge-words';
-import { documentName } from '../../shared/model/document-name';
-import { edgeKey, type Pipeline } from '../../shared/model/pipeline';
-import { runSettings } from '../../shared/model/run-settings';
+import { explainEdge } from '../../shared/graph/edge-words';
+import { documentName } from '../../shared/graph/document-name';
+import { edgeKey, type Pipeline } from '../../shared/schema/pipeline';
+import { runSettings } from '../../shared/schema/run-settings';
 import { deleteSelection } from '../canvas/actions';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';

@@ -1,10 +1,10 @@
 import { Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { causeInWords } from '../../shared/model/problem-words';
+import { causeInWords } from '../../shared/graph/problem-words';
 import { count } from '../../shared/base/words';
 import { sourceSettings } from '../../shared/input/source-settings';
-import type { PipelineNode } from '../../shared/model/pipeline';
-import { nodeType } from '../../shared/nodes/registry';
+import type { PipelineNode } from '../../shared/schema/pipeline';
+import { nodeType } from '../../shared/nodes/types';
 import { isUpload } from '../../shared/protocol/host';
 import { fileName } from '../files/paths';
 import { chooseEvents } from '../import/importing';

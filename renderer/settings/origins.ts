@@ -1,8 +1,8 @@
 import { asNumber, readField } from '../../shared/base/values';
 import { count } from '../../shared/base/words';
 import { unitOfMagnitude } from '../../shared/input/time/units';
-import { withReading } from '../../shared/model/feeding';
-import { nameOf, type PipelineNode } from '../../shared/model/pipeline';
+import { withReading } from '../../shared/graph/feeding';
+import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
 import { overwrite } from '../files/gate';
 import { fileName } from '../files/paths';
 import { chooseEvents } from '../import/importing';

@@ -1,6 +1,6 @@
 import type { Problem, SettingPath } from '../../shared/base/problem';
-import { valueAt } from '../../shared/model/edits';
-import { Setting, type Settings } from '../../shared/model/settings';
+import { valueAt } from '../../shared/schema/edits';
+import type { Setting, Settings } from '../../shared/schema/settings';
 
 /** What a form edits: a node, the run, or anything else that has settings. */
 export interface Scope {

@@ -1,4 +1,4 @@
-import { withSetting, withValue } from '../../shared/model/edits';
+import { withSetting, withValue } from '../../shared/schema/edits';
 import { overwrite } from '../files/gate';
 import { edit, type Change } from '../state/document';
 import type { Scope } from './scope';

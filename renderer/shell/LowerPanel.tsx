@@ -1,6 +1,6 @@
 import { CircleAlert } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
-import { problemInWords } from '../../shared/model/problem-words';
+import { problemInWords } from '../../shared/graph/problem-words';
 import { CompareView } from '../compare/CompareView';
 import { SubtasksView } from '../faults/SubtasksView';
 import { HealthView } from '../health/HealthView';

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { SourcePreview } from '../../shared/insight/source-preview';
-import { checkPipeline, type Checked } from '../../shared/model/graph';
-import type { PipelineNode } from '../../shared/model/pipeline';
+import { checkPipeline, type Checked } from '../../shared/graph/check';
+import type { PipelineNode } from '../../shared/schema/pipeline';
 import { useDocument } from './document';
 import { startJob } from './query';
 import { useRun } from './run';

@@ -1,7 +1,7 @@
 import { temporal } from 'zundo';
 import { create } from 'zustand';
 import { memo } from '../../shared/base/memo';
-import { emptyPipeline, type Pipeline } from '../../shared/model/pipeline';
+import { emptyPipeline, type Pipeline } from '../../shared/schema/pipeline';
 import type { OpenDocument } from '../../shared/protocol/host';
 
 interface DocumentState extends Omit<OpenDocument, 'unsaved'> {

@@ -1,4 +1,4 @@
-import type { Cursor, Place } from '../../shared/replay/cursor';
+import type { Cursor, Place } from '../../shared/query/replay/cursor';
 import type { Ticket } from '../../shared/protocol/host';
 import { host } from './host';
 import { useView } from './view';

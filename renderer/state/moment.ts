@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Moment } from '../../shared/replay/moment';
+import type { Moment } from '../../shared/query/replay/moment';
 import { placeIn } from './kept-cursor';
 import { ask, latestOnly } from './query';
 import { useRun } from './run';

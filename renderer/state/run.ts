@@ -1,11 +1,11 @@
 import { create } from 'zustand';
 import type { Problem } from '../../shared/base/problem';
 import type { Progress } from '../../shared/base/work';
-import type { Pipeline } from '../../shared/model/pipeline';
-import { filesOf } from '../../shared/model/source-files';
+import type { Pipeline } from '../../shared/schema/pipeline';
+import { filesOf } from '../../shared/graph/source-files';
 import type { Outcome, Ticket } from '../../shared/protocol/host';
-import type { Cursor } from '../../shared/replay/cursor';
-import type { Overview } from '../../shared/replay/overview';
+import type { Cursor } from '../../shared/query/replay/cursor';
+import type { Overview } from '../../shared/query/replay/overview';
 import { useDocument } from './document';
 import { refuseOnFault } from './faults';
 import { host, onConnection, onHost } from './host';

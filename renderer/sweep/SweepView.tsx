@@ -11,7 +11,7 @@ import {
   type Suggestion,
   type SweepPoint,
 } from '../../shared/insight/what-if/sweep';
-import { valueAt } from '../../shared/model/edits';
+import { valueAt } from '../../shared/schema/edits';
 import { overwrite } from '../files/gate';
 import { useAnswer } from '../state/query';
 import { isCurrent, isStale, useRun } from '../state/run';

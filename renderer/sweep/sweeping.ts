@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { withPoint, type Axis } from '../../shared/insight/what-if/sweep';
-import { serialisePipeline } from '../../shared/model/file';
-import type { Pipeline } from '../../shared/model/pipeline';
+import { serialisePipeline } from '../../shared/graph/file';
+import type { Pipeline } from '../../shared/schema/pipeline';
 import { useDocument } from '../state/document';
 import { createJob } from '../state/query';
 import { useRun } from '../state/run';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { SECOND } from '../../shared/base/duration';
 import { formatDay, formatTime, type TimeStyle } from '../../shared/base/time-text';
-import { lengthOfRange } from '../../shared/timeline/viewport';
+import { lengthOfRange } from '../../shared/query/timeline/viewport';
 import { CHARACTER, MARGIN, ticksOf, type Scales } from './geometry';
 
 interface AxesProps {

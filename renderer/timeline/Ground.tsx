@@ -1,8 +1,8 @@
 import { memo, useMemo, type ReactNode } from 'react';
 import { formatDuration, roughDuration } from '../../shared/base/duration';
-import type { WindowBox } from '../../shared/timeline/boxes';
-import type { Density } from '../../shared/timeline/dots';
-import type { Picture } from '../../shared/timeline/picture';
+import type { WindowBox } from '../../shared/query/timeline/boxes';
+import type { Density } from '../../shared/query/timeline/dots';
+import type { Picture } from '../../shared/query/timeline/picture';
 import { Closing } from '../../shared/trace/entries';
 import { CHARACTER, overlapOf, type Rect, type Scales } from './geometry';
 import { clockTitle } from './shapes';

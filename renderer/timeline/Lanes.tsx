@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { groupBy } from '../../shared/base/group-by';
 import { formatTime, type TimeStyle } from '../../shared/base/time-text';
 import { formatNumber, shorten } from '../../shared/base/words';
-import type { LaneStatus } from '../../shared/timeline/lanes';
-import type { Picture } from '../../shared/timeline/picture';
+import type { LaneStatus } from '../../shared/query/timeline/lanes';
+import type { Picture } from '../../shared/query/timeline/picture';
 import { CHARACTER, clamp, LANE_HEIGHT, MARGIN, type Scales } from './geometry';
 import { lookOf, shapeOf } from './shapes';
 

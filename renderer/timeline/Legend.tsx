@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Picture } from '../../shared/timeline/picture';
+import type { Picture } from '../../shared/query/timeline/picture';
 import type { Timing } from '../../shared/trace/records';
 import { MARGIN } from './geometry';
 import { clockTitle, lookOf, shapeOf, type Look } from './shapes';

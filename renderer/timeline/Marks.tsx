@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { groupBy } from '../../shared/base/group-by';
-import type { Dot } from '../../shared/timeline/dots';
-import type { Picture, Rule } from '../../shared/timeline/picture';
+import type { Dot } from '../../shared/query/timeline/dots';
+import type { Picture, Rule } from '../../shared/query/timeline/picture';
 import { Fate } from '../../shared/trace/node-log';
 import { clamp, type Scales } from './geometry';
 import { BOLT, lookOf, radiusFor, shapeOf } from './shapes';

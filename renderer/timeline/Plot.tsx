@@ -2,9 +2,9 @@ import { useId, useMemo, useRef, useState, type MouseEvent, type PointerEvent, t
 import type { TimeStyle } from '../../shared/base/time-text';
 import type { Explanation } from '../../shared/insight/why/explanation';
 import type { Ticket } from '../../shared/protocol/host';
-import type { Dot } from '../../shared/timeline/dots';
-import type { Spot } from '../../shared/timeline/holds';
-import type { Viewport } from '../../shared/timeline/viewport';
+import type { Dot } from '../../shared/query/timeline/dots';
+import type { Spot } from '../../shared/query/timeline/holds';
+import type { Viewport } from '../../shared/query/timeline/viewport';
 import type { Position } from '../canvas/layout';
 import { ask, SKIP, useQuery } from '../state/query';
 import { pick, useView } from '../state/view';

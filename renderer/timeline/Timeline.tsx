@@ -1,6 +1,6 @@
 import { Crosshair, Scan, ZoomIn, ZoomOut } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { lengthOfRange } from '../../shared/timeline/viewport';
+import { lengthOfRange } from '../../shared/query/timeline/viewport';
 import { useMoment } from '../state/moment';
 import { SKIP, useQuery } from '../state/query';
 import { useRun, useWatched } from '../state/run';

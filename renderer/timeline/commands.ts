@@ -1,4 +1,4 @@
-import { documentName } from '../../shared/model/document-name';
+import { documentName } from '../../shared/graph/document-name';
 import { fileStem } from '../files/paths';
 import { saveAs } from '../files/save-as';
 import { useDocument } from '../state/document';

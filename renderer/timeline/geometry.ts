@@ -3,7 +3,7 @@ import { DAY, HOUR, MINUTE } from '../../shared/base/duration';
 import { formatDay, formatTime, type TimeStyle } from '../../shared/base/time-text';
 import { MAX_INSTANT, Zone } from '../../shared/base/zone';
 import { ROUND_DURATIONS } from '../../shared/input/profile';
-import { lengthOfRange, type Range, type Viewport } from '../../shared/timeline/viewport';
+import { lengthOfRange, type Range, type Viewport } from '../../shared/query/timeline/viewport';
 
 export const MARGIN = { left: 78, top: 34, right: 40, bottom: 26 };
 export const LANE_HEIGHT = 22;

@@ -1,5 +1,5 @@
-import type { Dot } from '../../shared/timeline/dots';
-import type { Picture } from '../../shared/timeline/picture';
+import type { Dot } from '../../shared/query/timeline/dots';
+import type { Picture } from '../../shared/query/timeline/picture';
 import type { Mark } from '../../shared/trace/mark';
 import { overlapOf, type Rect, type Scales } from './geometry';
 import { rectOf } from './Ground';

@@ -1,7 +1,7 @@
-import { withSettings } from '../../shared/model/edits';
-import { nameOf } from '../../shared/model/pipeline';
-import type { Spot } from '../../shared/timeline/holds';
-import type { RowEdit } from '../../shared/timeline/row-edits';
+import { withSettings } from '../../shared/schema/edits';
+import { nameOf } from '../../shared/schema/pipeline';
+import type { Spot } from '../../shared/query/timeline/holds';
+import type { RowEdit } from '../../shared/query/timeline/row-edits';
 import { offerUndo, overwrite } from '../files/gate';
 import { Drag, useDocument, type Change } from '../state/document';
 import { ask, latestOnly } from '../state/query';

@@ -1,5 +1,5 @@
-import type { Engine } from '../../shared/model/run-settings';
-import type { Picture } from '../../shared/timeline/picture';
+import type { Engine } from '../../shared/schema/run-settings';
+import type { Picture } from '../../shared/query/timeline/picture';
 import { Fate } from '../../shared/trace/node-log';
 import type { Scales } from './geometry';
 

@@ -1,5 +1,5 @@
-import type { Bar, Tag } from '../../shared/timeline/bars';
-import type { Picture } from '../../shared/timeline/picture';
+import type { Bar, Tag } from '../../shared/query/timeline/bars';
+import type { Picture } from '../../shared/query/timeline/picture';
 import { CHARACTER, overlapOf, type Rect, type Scales } from './geometry';
 
 export const TAG_HEIGHT = 16;

@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { SECOND } from '../../shared/base/duration';
 import type { Explanation } from '../../shared/insight/why/explanation';
-import type { Range, Viewport } from '../../shared/timeline/viewport';
+import type { Range, Viewport } from '../../shared/query/timeline/viewport';
 interface View {
   viewport?: Viewport;
   /** Undefined goes back to the whole run. */

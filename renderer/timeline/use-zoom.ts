@@ -2,7 +2,7 @@ import { select } from 'd3-selection';
 import { zoom, zoomIdentity, type D3ZoomEvent, type ZoomTransform } from 'd3-zoom';
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, type RefObject } from 'react';
 import { DAY } from '../../shared/base/duration';
-import { lengthOfRange, type Range, type Viewport } from '../../shared/timeline/viewport';
+import { lengthOfRange, type Range, type Viewport } from '../../shared/query/timeline/viewport';
 import { MARGIN, scalesFor, type Scales } from './geometry';
 
 /** The shortest stretch worth showing, and the longest. */

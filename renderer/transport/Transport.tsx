@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { formatDuration, SECOND } from '../../shared/base/duration';
 import { formatTime } from '../../shared/base/time-text';
 import { formatNumber } from '../../shared/base/words';
-import type { Overview } from '../../shared/replay/overview';
+import type { Overview } from '../../shared/query/replay/overview';
 import { CrashButton } from '../faults/CrashButton';
 import { useMoment } from '../state/moment';
 import { isStale, useRun } from '../state/run';

@@ -1,4 +1,4 @@
-import type { Landmark } from '../../shared/replay/landmarks';
+import type { Landmark } from '../../shared/query/replay/landmarks';
 import { hasRun } from '../state/run';
 import type { Command } from '../ui/command';
 import { goTo, jumpTo, step, togglePlay } from './playback';

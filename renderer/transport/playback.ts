@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { SECOND } from '../../shared/base/duration';
-import type { Landmark } from '../../shared/replay/landmarks';
-import type { Overview } from '../../shared/replay/overview';
+import type { Landmark } from '../../shared/query/replay/landmarks';
+import type { Overview } from '../../shared/query/replay/overview';
 import { ask } from '../state/query';
 import { seek, useRun } from '../state/run';
 import { useView } from '../state/view';

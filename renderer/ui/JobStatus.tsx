@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Problem } from '../../shared/base/problem';
-import { problemInWords } from '../../shared/model/problem-words';
+import { problemInWords } from '../../shared/graph/problem-words';
 import type { Progress } from '../../shared/base/work';
 import { useDocument } from '../state/document';
 import { Button } from './Button';

@@ -2,7 +2,7 @@ import { CircleAlert, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import type { Problem } from '../../shared/base/problem';
-import { problemInWords } from '../../shared/model/problem-words';
+import { problemInWords } from '../../shared/graph/problem-words';
 import { Button, IconButton } from './Button';
 
 interface Action {

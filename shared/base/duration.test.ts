@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readSettings } from '../model/read-settings';
-import { duration } from '../model/settings';
+import { readSettings } from '../schema/read-settings';
+import { duration } from '../schema/settings';
 import { parseDuration } from './duration';
 
 test.each([

@@ -1,5 +1,5 @@
 import { asText, type Value } from '../base/values';
-import { KEY_GROUPS } from '../model/run-settings';
+import { KEY_GROUPS } from '../schema/run-settings';
 
 function javaHash(text: string): number {
   let hash = 0;

@@ -1,6 +1,6 @@
 import { Phase, type Scheduled } from './clock';
-import { Operator } from './operator';
-import { Timers } from './timers';
+import { Operator } from '../operator/operator';
+import { Timers } from '../operator/timers';
 
 export interface Snapshot<State> {
   held: State[];

@@ -1,4 +1,4 @@
-import type { RunSettings } from '../model/run-settings';
+import type { RunSettings } from '../schema/run-settings';
 
 export interface Outage {
   from: number;

@@ -1,16 +1,17 @@
 import { BadInput, located } from '../base/problem';
 import type { Work } from '../base/work';
+import { checkPipeline } from '../graph/check';
 import type { Events } from '../input/events';
 import type { Loader } from '../input/loader';
-import { checkPipeline, isA, type Graph } from '../model/graph';
-import type { Pipeline } from '../model/pipeline';
-import type { Engine } from '../model/run-settings';
-import { source } from '../nodes/source';
+import { source } from '../nodes/source/type';
+import { isA, type Graph } from '../schema/graph';
+import type { Pipeline } from '../schema/pipeline';
+import type { Engine } from '../schema/run-settings';
 import { Run } from '../trace/run';
 import { runBatch } from './batch/job';
 import { runFlink } from './flink/job';
 import { runKafkaStreams } from './kafka-streams/job';
-import { checkSupport } from './support/refusals';
+import { checkSupport } from './refusals';
 import { runSpark } from './spark/job';
 
 /** Each execution model fills in the trace of a run. */

@@ -1,6 +1,6 @@
-import { edgeRouting } from '../model/graph';
-import { nameOf, type Pipeline, type PipelineNode } from '../model/pipeline';
-import { describeNode } from '../nodes/registry';
+import { edgeRouting } from '../graph/wiring';
+import { describeNode } from '../nodes/types';
+import { nameOf, type Pipeline, type PipelineNode } from '../schema/pipeline';
 
 /** More lines for each node and edge, in the order of the file. */
 export interface Annotations {

@@ -4,11 +4,11 @@ import { formatIso } from '../base/time-text';
 import { asNumber, asText, type Row, type Value } from '../base/values';
 import { formatNumber, quote } from '../base/words';
 import type { Work } from '../base/work';
+import { namingOf } from '../explanation/naming';
 import { writeStatusesOf, type Status } from '../insight/faults/write-status';
-import type { GraphNode } from '../model/graph';
-import type { JobContext } from '../protocol/job-context';
-import { namingOf } from '../trace/naming';
-import { deliveriesOf, isVisible, visibleRows } from '../trace/output';
+import type { JobContext } from '../insight/job-context';
+import { deliveriesOf, isVisible, visibleRows } from '../nodes/sink/deliveries';
+import type { GraphNode } from '../schema/graph';
 import type { Run } from '../trace/run';
 
 export type RowFormat = 'csv' | 'jsonl';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BadInput } from '../base/problem';
-import { withValue } from '../model/edits';
-import { parsePipeline } from '../model/file';
+import { withValue } from '../schema/edits';
+import { parsePipeline } from '../graph/file';
 import { SEEDED } from '../testing/arbitraries';
 import { resultFor } from '../testing/pipelines';
 import { fileEvents } from '../testing/sources';

@@ -15,7 +15,7 @@ import {
   toggle,
   variant,
   type Parsed,
-} from '../model/settings';
+} from '../schema/settings';
 import { LIMITS } from './limits';
 
 export const MAX_PARTITIONS = LIMITS.partitions;

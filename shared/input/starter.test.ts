@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { finish } from '../base/work';
 import { findingsOf } from '../insight/findings';
 import { fixesFor } from '../insight/fixes';
-import { withSetting } from '../model/edits';
+import { withSetting } from '../schema/edits';
 import { guessedPipeline, resultFor, runOf } from '../testing/pipelines';
 import { inlineLoader } from './inline-loader';
 

@@ -6,11 +6,11 @@ import { guessSource } from '../input/guess';
 import { profileDisorder, type DisorderProfile } from '../input/profile';
 import { sourceSettings } from '../input/source-settings';
 import { starterPipeline } from '../input/starter';
-import type { Pipeline } from '../model/pipeline';
-import { readSettings } from '../model/read-settings';
-import { schemaOf } from '../model/settings';
-import type { JobContext } from '../protocol/job-context';
-import { Run } from '../trace/run';
+import type { Pipeline } from '../schema/pipeline';
+import { readSettings } from '../schema/read-settings';
+import { schemaOf } from '../schema/settings';
+import type { Run } from '../trace/run';
+import type { JobContext } from './job-context';
 import { odditiesOf } from './oddities';
 import { previewSource, type SourcePreview } from './source-preview';
 

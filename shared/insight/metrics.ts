@@ -1,4 +1,4 @@
-import type { GraphNode } from '../model/graph';
+import type { GraphNode } from '../schema/graph';
 import type { Run } from '../trace/run';
 import { backpressureOf } from './health/backpressure';
 import { checkpointSizesOf, durationOf } from './health/checkpoint-sizes';

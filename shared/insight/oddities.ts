@@ -6,8 +6,8 @@ import type { Events } from '../input/events';
 import type { SourceSettings } from '../input/source-settings';
 import { spread } from '../input/steps';
 import { unitOfMagnitude } from '../input/time/units';
-import { downstreamOf } from '../model/graph';
-import { Run } from '../trace/run';
+import { downstreamOf } from '../schema/graph';
+import type { Run } from '../trace/run';
 
 const SAMPLE = 2000;
 const ZONELESS = /\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?$/i;

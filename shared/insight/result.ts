@@ -1,6 +1,6 @@
 import type { Row } from '../base/values';
-import type { GraphNode } from '../model/graph';
-import { visibleRows } from '../trace/output';
+import { visibleRows } from '../nodes/sink/deliveries';
+import type { GraphNode } from '../schema/graph';
 import type { Pane } from '../trace/records';
 import type { Run } from '../trace/run';
 import { findingsOf, type Finding } from './findings';

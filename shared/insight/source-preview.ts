@@ -2,8 +2,8 @@ import { BadInput } from '../base/problem';
 import type { Row } from '../base/values';
 import type { Work } from '../base/work';
 import { sourceSettings } from '../input/source-settings';
-import { readSettings } from '../model/read-settings';
-import type { JobContext } from '../protocol/job-context';
+import { readSettings } from '../schema/read-settings';
+import type { JobContext } from './job-context';
 
 const SAMPLE_ROWS = 20;
 

@@ -1,11 +1,11 @@
 import { groupBy } from '../base/group-by';
 import { identity, type Value } from '../base/values';
 import { count } from '../base/words';
+import { formatValue, namingOf } from '../explanation/naming';
 import { sinksOf } from '../insight/result';
 import { isSameValue } from '../insight/what-if/true-answer';
-import type { GraphNode } from '../model/graph';
-import { formatValue, namingOf } from '../trace/naming';
-import { deliveriesOf, visibleRows } from '../trace/output';
+import { deliveriesOf, visibleRows } from '../nodes/sink/deliveries';
+import type { GraphNode } from '../schema/graph';
 import type { Run } from '../trace/run';
 import type { Failure } from './judgement';
 import type { Answer } from './lesson';

@@ -3,8 +3,8 @@ import type { Work } from '../base/work';
 import type { Loader } from '../input/loader';
 import { crashTest } from '../insight/faults/crash-test';
 import { harmsTo } from '../insight/faults/crash-test-words';
-import type { GraphNode } from '../model/graph';
-import { idFieldsOf, type SinkSettings } from '../nodes/sink';
+import { idFieldsOf, type SinkSettings } from '../nodes/sink/type';
+import type { GraphNode } from '../schema/graph';
 import type { Run } from '../trace/run';
 import type { Failure } from './judgement';
 

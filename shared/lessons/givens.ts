@@ -1,8 +1,8 @@
 import { list } from '../base/words';
-import { downstreamOf, isA } from '../model/graph';
-import { nameOf, type Pipeline } from '../model/pipeline';
-import { source } from '../nodes/source';
-import { watermark } from '../nodes/watermark';
+import { source } from '../nodes/source/type';
+import { watermark } from '../nodes/watermark/type';
+import { downstreamOf, isA } from '../schema/graph';
+import { nameOf, type Pipeline } from '../schema/pipeline';
 import type { Run } from '../trace/run';
 import { settingOf, type Challenge } from './lesson';
 import { NamedSetting, settingsOf } from './setting-words';

@@ -1,8 +1,8 @@
 import { groupBy } from '../base/group-by';
 import type { SettingPath } from '../base/problem';
 import { compareValues, type Row, type Value } from '../base/values';
-import { valueAt, withValue } from '../model/edits';
-import type { Pipeline } from '../model/pipeline';
+import { valueAt, withValue } from '../schema/edits';
+import type { Pipeline } from '../schema/pipeline';
 
 // A lesson is data: lessons/NAME/lesson.json, and the pipeline files beside it. docs/lessons.md has the format.
 

@@ -11,10 +11,10 @@ import { findingsOf } from '../insight/findings';
 import { metricsOf } from '../insight/metrics';
 import { reprocess } from '../insight/reprocess';
 import { tallyOf } from '../insight/what-if/tally';
-import { narrate } from '../replay/narration';
+import { narrate } from '../query/narration';
 import { runOf } from '../testing/pipelines';
-import { namingOf } from '../trace/naming';
-import { visibleRows } from '../trace/output';
+import { namingOf } from '../explanation/naming';
+import { visibleRows } from '../nodes/sink/deliveries';
 import { courseOf, FACT, pipelineOf, settingOf } from './lesson';
 import { sceneCursor } from './scene-cursor';
 

@@ -1,8 +1,8 @@
 import { plainText } from '../base/sentence';
 import { explain } from '../insight/why';
-import type { Cursor } from '../replay/cursor';
-import { narrate } from '../replay/narration';
-import { Run } from '../trace/run';
+import { narrate } from '../query/narration';
+import type { Cursor } from '../query/replay/cursor';
+import type { Run } from '../trace/run';
 import type { Scene } from './lesson';
 
 /** Where a scene puts the cursor. Undefined if no frame says what it looks for. */

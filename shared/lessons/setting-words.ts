@@ -1,11 +1,11 @@
 import { formatDuration } from '../base/duration';
 import { formatTime } from '../base/time-text';
 import { asText, identity, type Value } from '../base/values';
-import { nameOf, type Pipeline } from '../model/pipeline';
-import { reprocessSetting } from '../model/reprocess-settings';
-import { runSettings } from '../model/run-settings';
-import type { Setting, Settings } from '../model/settings';
-import { nodeType } from '../nodes/registry';
+import { nameOf, type Pipeline } from '../schema/pipeline';
+import { reprocessSetting } from '../graph/reprocess-settings';
+import { runSettings } from '../schema/run-settings';
+import type { Setting, Settings } from '../schema/settings';
+import { nodeType } from '../nodes/types';
 import { settingOf } from './lesson';
 
 /** The settings that the forms offer for `run`, `reprocess` or a node's id. */

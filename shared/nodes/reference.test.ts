@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { formatNumber } from '../base/words';
 import { FUNCTIONS } from '../expression/functions';
-import { reprocessSetting } from '../model/reprocess-settings';
-import { runSettings } from '../model/run-settings';
-import { NODE_TYPES } from './registry';
+import { reprocessSetting } from '../graph/reprocess-settings';
+import { runSettings } from '../schema/run-settings';
+import { NODE_TYPES } from './types';
 
 const cell = (text) => text.replaceAll('|', '\\|').replaceAll('<', '&lt;');
 

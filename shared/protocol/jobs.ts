@@ -10,9 +10,9 @@ import { previewSource } from '../insight/source-preview';
 import { answerTables } from '../insight/what-if/answer-table';
 import { sweep } from '../insight/what-if/sweep';
 import { judge } from '../lessons/judge';
-import type { JobContext } from './job-context';
+import type { JobContext } from '../insight/job-context';
 
-export type { JobContext } from './job-context';
+export type { JobContext } from '../insight/job-context';
 
 /** Long work that the renderer can start, watch and cancel. Each takes one plain value, and may throw `BadInput`. */
 const JOBS = {

@@ -11,17 +11,17 @@ import { sweepSuggestions } from '../insight/what-if/sweep';
 import { explain } from '../insight/why';
 import { search } from '../insight/why/search';
 import { sceneCursor } from '../lessons/scene-cursor';
-import { cursorFor, placeOf } from '../replay/cursor';
-import { frameAt, jump, landmarks } from '../replay/landmarks';
-import { momentOf } from '../replay/moment';
-import { narrate } from '../replay/narration';
-import { overviewOf } from '../replay/overview';
-import { stateOf } from '../replay/state';
-import { keysAt } from '../timeline/keys';
-import { laneStatuses } from '../timeline/lanes';
-import { pictureOf } from '../timeline/picture';
-import { editedSource } from '../timeline/row-edits';
-import { extentOf } from '../timeline/viewport';
+import { cursorFor, placeOf } from '../query/replay/cursor';
+import { frameAt, jump, landmarks } from '../query/replay/landmarks';
+import { momentOf } from '../query/replay/moment';
+import { narrate } from '../query/narration';
+import { overviewOf } from '../query/replay/overview';
+import { stateOf } from '../query/replay/state';
+import { keysAt } from '../query/timeline/keys';
+import { laneStatuses } from '../query/timeline/lanes';
+import { pictureOf } from '../query/timeline/picture';
+import { editedSource } from '../query/timeline/row-edits';
+import { extentOf } from '../query/timeline/viewport';
 import type { Run } from '../trace/run';
 
 /** All that the renderer can ask about a run. Each is a quick, pure function of the run and one plain value. */

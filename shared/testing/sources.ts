@@ -1,6 +1,6 @@
 import { BadInput } from '../base/problem';
 import { finish } from '../base/work';
-import { schemaOf } from '../model/settings';
+import { schemaOf } from '../schema/settings';
 import { readTable } from '../input/formats/read-table';
 import { inlineLoader } from '../input/inline-loader';
 import { readEvents } from '../input/read-events';

@@ -1,10 +1,10 @@
 import { memo } from '../base/memo';
 import { firstIndex } from '../base/search';
 import { NEVER } from './frames';
-import { NodeLog } from './node-log';
+import type { NodeLog } from './node-log';
 import type { SourceRecords } from './records';
-import { Run } from './run';
-import { WatermarkLog } from './watermark-log';
+import type { Run } from './run';
+import type { WatermarkLog } from './watermark-log';
 
 const firstReadsIn = memo(({ taken }: NodeLog, { first, events }: SourceRecords): Int32Array => {
   const frames = new Int32Array(events.table.length).fill(NEVER);

@@ -1,4 +1,4 @@
-import { codes, Column, constant, ints, times } from './column';
+import { codes, constant, ints, times, type Column } from './column';
 import { Closing, Entries, Writes } from './entries';
 import { NEVER } from './frames';
 import { NO_KEY } from './keys';

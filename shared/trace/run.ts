@@ -1,6 +1,6 @@
 import type { Events } from '../input/events';
-import type { Graph, GraphNode } from '../model/graph';
-import type { Pipeline } from '../model/pipeline';
+import type { Graph, GraphNode } from '../schema/graph';
+import type { Pipeline } from '../schema/pipeline';
 import { columnsIn, ints, type Column } from './column';
 import { Frames } from './frames';
 import { Keys } from './keys';

@@ -1,4 +1,4 @@
-import type { GraphNode } from '../model/graph';
+import type { GraphNode } from '../schema/graph';
 import { NO_RECORD } from './records';
 import type { Run } from './run';
 import type { WatermarkLog, WatermarkState } from './watermark-log';

@@ -3,7 +3,7 @@ import { readDuration } from '../../../shared/base/duration';
 import { finish } from '../../../shared/base/work';
 import { crashTest, type CrashTest, type CrashTestOptions } from '../../../shared/insight/faults/crash-test';
 import { describeTrial, describeUnharmed, harmsTo } from '../../../shared/insight/faults/crash-test-words';
-import { KEY_GROUPS } from '../../../shared/model/run-settings';
+import { KEY_GROUPS } from '../../../shared/schema/run-settings';
 import { print, printJson } from '../output';
 import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';
 

@@ -2,7 +2,7 @@ import { Option } from 'commander';
 import { BadInput } from '../../../shared/base/problem';
 import { finish } from '../../../shared/base/work';
 import { toMermaid } from '../../../shared/export/mermaid';
-import { checkPipeline } from '../../../shared/model/graph';
+import { checkPipeline } from '../../../shared/graph/check';
 import { writeAtomically, writeFolder } from '../../host/disk';
 import { print, write } from '../output';
 import { pipelineCommand, withPipeline, type OpenPipeline, type Overrides } from '../pipeline';

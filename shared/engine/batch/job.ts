@@ -3,10 +3,10 @@ import { BadInput } from '../../base/problem';
 import { formatNumber } from '../../base/words';
 import type { Work } from '../../base/work';
 import type { Run } from '../../trace/run';
-import { arrivedBy } from '../direct/backlog';
-import { BatchedJob } from '../direct/batched-job';
-import { Topology } from '../direct/topology';
-import { Triggers } from '../direct/triggers';
+import { arrivedBy } from '../topology/backlog';
+import { BatchedJob } from '../topology/batched-job';
+import { Topology } from '../topology/topology';
+import { Triggers } from '../topology/batch-schedule';
 import { BatchStage } from './stage';
 
 /** Runs over all history cost rows × runs, so both are bounded. */

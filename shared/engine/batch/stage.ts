@@ -1,12 +1,12 @@
-import { isA, type GraphNode } from '../../model/graph';
-import { dedupe } from '../../nodes/dedupe';
-import { window } from '../../nodes/window';
+import { dedupe } from '../../nodes/dedupe/type';
+import { window } from '../../nodes/window/type';
+import { WindowOperator } from '../../nodes/window/window-operator';
+import { isA, type GraphNode } from '../../schema/graph';
 import { Closing } from '../../trace/entries';
 import { NEVER } from '../../trace/frames';
-import { WindowOperator } from '../../windowing/window-operator';
-import { batchedOperator } from '../direct/batched-job';
-import { Stage, type Surroundings } from '../direct/stage';
-import { withoutTriggers } from '../direct/windows';
+import { batchedOperator } from '../topology/batched-job';
+import { Stage, type Surroundings } from '../topology/stage';
+import { withoutTriggers } from '../topology/windows';
 
 /** A node for the length of one run. Its watermark stays at −∞ until all is read, so no row is late. */
 export class BatchStage extends Stage {

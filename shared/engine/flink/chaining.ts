@@ -1,6 +1,6 @@
 import { memo } from '../../base/memo';
-import type { Graph } from '../../model/graph';
-import { Run } from '../../trace/run';
+import type { Graph } from '../../schema/graph';
+import type { Run } from '../../trace/run';
 
 /** The nodes that send on every record, unchanged and at once. */
 const PASSING = new Set(['source', 'watermark', 'keyBy', 'union']);

@@ -1,5 +1,5 @@
 import { emptyList, itemsOf, takeBefore } from '../../base/sorted-list';
-import type { GraphEdge } from '../../model/graph';
+import type { GraphEdge } from '../../schema/graph';
 import type { Run } from '../../trace/run';
 import type { WatermarkOutput } from './valve';
 

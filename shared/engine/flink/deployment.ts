@@ -1,4 +1,4 @@
-import { upstreamOf, type GraphEdge, type GraphNode } from '../../model/graph';
+import { upstreamOf, type GraphEdge, type GraphNode } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
 import { NO_KEY } from '../../trace/keys';
 import type { SourceRecords } from '../../trace/records';

@@ -1,7 +1,7 @@
 import type { Work } from '../../base/work';
-import { isA } from '../../model/graph';
-import { source } from '../../nodes/source';
-import { scriptedPoints, watermark } from '../../nodes/watermark';
+import { source } from '../../nodes/source/type';
+import { scriptedPoints, watermark } from '../../nodes/watermark/type';
+import { isA } from '../../schema/graph';
 import { FrameKind, NEVER, NO_NODE } from '../../trace/frames';
 import { NO_CHECKPOINT, type Run } from '../../trace/run';
 import { checkBudget } from '../budget';

@@ -1,13 +1,13 @@
 import { itemsOf, type SortedList } from '../../base/sorted-list';
 import { list } from '../../base/words';
-import { isA, type GraphNode } from '../../model/graph';
-import { window } from '../../nodes/window';
+import { keptFor } from '../../nodes/window/settings';
+import { window } from '../../nodes/window/type';
+import type { Window } from '../../nodes/window/window-operator';
+import { isA, type GraphNode } from '../../schema/graph';
 import { Closing, NO_WRITE, type Kept } from '../../trace/entries';
 import { NO_KEY } from '../../trace/keys';
 import { NO_RECORD } from '../../trace/records';
-import { Run } from '../../trace/run';
-import type { Window } from '../../windowing/window-operator';
-import { keptFor } from '../../windowing/window-settings';
+import type { Run } from '../../trace/run';
 import type { Snapshot } from '../keyed-operator';
 import type { Savepoint } from './job';
 

@@ -1,10 +1,10 @@
-import type { GraphNode } from '../../model/graph';
+import type { Context, Operator } from '../../operator/operator';
+import type { GraphNode } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
 import { NO_KEY } from '../../trace/keys';
 import type { NodeLog } from '../../trace/node-log';
 import { NO_CHECKPOINT, type Run } from '../../trace/run';
 import { Phase, type Clock } from '../clock';
-import type { Context, Operator } from '../operator';
 import type { SourceReader } from '../source-reader';
 import { Kind, type Channel, type Element, type Receiver } from './channel';
 import { Outbox } from './outbox';

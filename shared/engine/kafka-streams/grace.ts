@@ -1,8 +1,8 @@
 import { memo } from '../../base/memo';
-import { isA, type GraphNode } from '../../model/graph';
-import { enrich } from '../../nodes/enrich';
-import { watermark } from '../../nodes/watermark';
-import { window } from '../../nodes/window';
+import { enrich } from '../../nodes/enrich/type';
+import { watermark } from '../../nodes/watermark/type';
+import { window } from '../../nodes/window/type';
+import { isA, type GraphNode } from '../../schema/graph';
 
 /** The longest delay among the nearest watermark nodes upstream; 0 with none. */
 const delayAt: (node: GraphNode) => number = memo((node: GraphNode) =>

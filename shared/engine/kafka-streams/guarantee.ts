@@ -1,6 +1,6 @@
 import { SECOND } from '../../base/duration';
-import { isA, type Graph } from '../../model/graph';
-import { sink } from '../../nodes/sink';
+import { sink } from '../../nodes/sink/type';
+import { isA, type Graph } from '../../schema/graph';
 
 /** A transactional sink stands for `exactly_once_v2`. Without one the application runs at least once. */
 export function isExactlyOnce({ nodes }: Graph): boolean {

@@ -7,13 +7,13 @@ import {
   takeBefore,
   type SortedList,
 } from '../../base/sorted-list';
-import { TemporalJoin } from '../../nodes/enrich';
-import { reachOf } from '../../nodes/join';
+import { TemporalJoin } from '../../nodes/enrich/type';
+import { reachOf } from '../../nodes/join/type';
 import { Closing, type Kept } from '../../trace/entries';
 import { NO_KEY } from '../../trace/keys';
 import { Fate } from '../../trace/node-log';
-import { Operator, type Context } from '../operator';
-import { Timers } from '../timers';
+import { Operator, type Context } from '../../operator/operator';
+import { Timers } from '../../operator/timers';
 import { graceOf } from './grace';
 
 /** A stream-table join on a versioned store whose history is long enough for any record. */

@@ -1,8 +1,8 @@
-import type { Span } from '../../windowing/assigners';
-import { WindowOperator, type Window } from '../../windowing/window-operator';
-import type { WindowSettings } from '../../windowing/window-settings';
-import { withoutTriggers } from '../direct/windows';
-import type { Context } from '../operator';
+import type { Span } from '../../nodes/window/assigners';
+import { WindowOperator, type Window } from '../../nodes/window/window-operator';
+import type { WindowSettings } from '../../nodes/window/settings';
+import { withoutTriggers } from '../topology/windows';
+import type { Context } from '../../operator/operator';
 
 /**
  * A windowed aggregation with no cache, suppressed until its windows close unless it emits `updates`.

@@ -1,15 +1,15 @@
 import { SECOND } from '../../base/duration';
 import type { Work } from '../../base/work';
-import { isA } from '../../model/graph';
-import { watermark } from '../../nodes/watermark';
+import { watermark } from '../../nodes/watermark/type';
+import { isA } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
 import { NO_RECORD } from '../../trace/records';
 import type { Run } from '../../trace/run';
 import { WatermarkLog } from '../../trace/watermark-log';
-import { cannotRewind } from '../direct/backlog';
-import { BatchedJob } from '../direct/batched-job';
-import { Topology } from '../direct/topology';
-import { Triggers } from '../direct/triggers';
+import { cannotRewind } from '../topology/backlog';
+import { Triggers } from '../topology/batch-schedule';
+import { BatchedJob } from '../topology/batched-job';
+import { Topology } from '../topology/topology';
 import { SparkStage } from './stage';
 import { watermarksOf } from './watermarks';
 

@@ -1,12 +1,12 @@
-import { isA, type GraphNode } from '../../model/graph';
-import { dedupe } from '../../nodes/dedupe';
-import { join } from '../../nodes/join';
-import { watermark } from '../../nodes/watermark';
-import { window } from '../../nodes/window';
+import { dedupe } from '../../nodes/dedupe/type';
+import { join } from '../../nodes/join/type';
+import { watermark } from '../../nodes/watermark/type';
+import { window } from '../../nodes/window/type';
+import { isA, type GraphNode } from '../../schema/graph';
 import { NO_RECORD } from '../../trace/records';
-import { batchedOperator } from '../direct/batched-job';
-import { Stage, type Surroundings } from '../direct/stage';
-import { withoutTriggers } from '../direct/windows';
+import { batchedOperator } from '../topology/batched-job';
+import { Stage, type Surroundings } from '../topology/stage';
+import { withoutTriggers } from '../topology/windows';
 import { SparkWindows } from './windows';
 
 export class SparkStage extends Stage {

@@ -1,8 +1,8 @@
-import { downstreamOf, isA, upstreamOf, type Graph, type GraphNode } from '../../model/graph';
-import { join } from '../../nodes/join';
-import { watermark } from '../../nodes/watermark';
-import { window } from '../../nodes/window';
 import { memo } from '../../base/memo';
+import { join } from '../../nodes/join/type';
+import { watermark } from '../../nodes/watermark/type';
+import { window } from '../../nodes/window/type';
+import { downstreamOf, isA, upstreamOf, type Graph, type GraphNode } from '../../schema/graph';
 
 /** The watermark nodes that share a query with one, itself included. The query goes by the lowest of them. */
 const peersOf = memo((node: GraphNode): GraphNode[] => {

@@ -1,6 +1,6 @@
-import type { Span } from '../../windowing/assigners';
-import type { SessionStore } from '../../windowing/stores';
-import { WindowOperator, type Window } from '../../windowing/window-operator';
+import type { Span } from '../../nodes/window/assigners';
+import type { SessionStore } from '../../nodes/window/stores';
+import { WindowOperator, type Window } from '../../nodes/window/window-operator';
 
 /**
  * A streaming aggregation. The watermark is given at the end of each batch, so while a batch is

@@ -1,10 +1,10 @@
 import { groupBy } from '../../base/group-by';
 import { identity, isRow, type Value } from '../../base/values';
 import { count, formatNumber, shorten } from '../../base/words';
-import { namingOf } from '../../trace/naming';
-import { Run } from '../../trace/run';
-import { writesOf, type Write } from './index';
-import { JobWriter } from './job-writer';
+import { JobWriter } from '../../codegen/job-writer';
+import { namingOf } from '../../explanation/naming';
+import type { Run } from '../../trace/run';
+import { writesOf, type Write } from '.';
 
 /** How far real Flink agrees with the replay. */
 export interface Agreement {

@@ -2,26 +2,26 @@ import { BadInput } from '../../base/problem';
 import type { Row } from '../../base/values';
 import { list } from '../../base/words';
 import type { Work } from '../../base/work';
+import { durationCode, indent, javaFile, literal, Names } from '../../codegen/java';
+import { JobWriter } from '../../codegen/job-writer';
+import { recordFile } from '../../codegen/types';
 import { outagesOf } from '../../engine/outages';
 import { prepareRun, runPipeline } from '../../engine/run';
 import { ROWS_PER_STEP } from '../../input/limits';
 import type { Loader } from '../../input/loader';
+import type { JobContext } from '../../insight/job-context';
 import { sinksOf } from '../../insight/result';
-import { withRunSetting } from '../../model/edits';
-import type { Graph, GraphNode } from '../../model/graph';
-import type { Pipeline } from '../../model/pipeline';
-import { ENGINES, KEY_GROUPS } from '../../model/run-settings';
-import type { JobContext } from '../../protocol/job-context';
-import { Run } from '../../trace/run';
-import { durationCode, indent, javaFile, literal, Names } from './java';
-import { JobWriter } from './job-writer';
+import { tickInterval, writeSource, type Log } from '../../nodes/source/java';
+import { withRunSetting } from '../../schema/edits';
+import type { Graph, GraphNode } from '../../schema/graph';
+import type { Pipeline } from '../../schema/pipeline';
+import { ENGINES, KEY_GROUPS } from '../../schema/run-settings';
+import type { Run } from '../../trace/run';
 import { writeOperator } from './operators';
 import { readmeOf } from './readme';
-import { tickInterval, writeSource, type Log } from './sources';
-import { recordFile } from './types';
 
 const TEMPLATE = import.meta.glob<string>(
-  ['../../../engines/flink/pom.xml', '../../../engines/flink/src/**/*.java'],
+  ['../../../jvm/flink/pom.xml', '../../../jvm/flink/src/**/*.java'],
   { eager: true, query: '?raw', import: 'default' },
 );
 
@@ -179,7 +179,7 @@ export function* flinkProject(pipeline: Pipeline, loader: Loader): Work<FlinkPro
   const id = new Names().slug(title);
 
   const files = Object.fromEntries(
-    Object.entries(TEMPLATE).map(([path, text]) => [path.replace(/^.*engines\/flink\//, ''), text]),
+    Object.entries(TEMPLATE).map(([path, text]) => [path.replace(/^.*jvm\/flink\//, ''), text]),
   );
   files['pom.xml'] = files['pom.xml']!.replace('flink-job', id);
   files['.gitignore'] = 'target/\nout/\n';

@@ -1,5 +1,5 @@
-import type { SinkSettings } from '../../nodes/sink';
-import { JobWriter } from './job-writer';
+import type { JobWriter } from '../../codegen/job-writer';
+import type { SinkSettings } from '../../nodes/sink/type';
 
 /** A user's text in Markdown. */
 const plain = (text: string): string =>

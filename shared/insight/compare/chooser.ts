@@ -1,9 +1,9 @@
 import { DAY, formatDuration, HOUR, SECOND } from '../../base/duration';
 import { ROUND_DURATIONS } from '../../input/profile';
-import { withRunSetting } from '../../model/edits';
-import type { Pipeline } from '../../model/pipeline';
-import type { Engine } from '../../model/run-settings';
-import { Run } from '../../trace/run';
+import { withRunSetting } from '../../schema/edits';
+import type { Pipeline } from '../../schema/pipeline';
+import type { Engine } from '../../schema/run-settings';
+import type { Run } from '../../trace/run';
 import { peakStateOf } from '../health/peak-state';
 import { tallyOf } from '../what-if/tally';
 

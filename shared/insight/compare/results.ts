@@ -2,11 +2,11 @@ import { memo } from '../../base/memo';
 import { valueInWords } from '../../base/value-words';
 import { asText, identity, type Value } from '../../base/values';
 import { capitalise } from '../../base/words';
+import { namingOf } from '../../explanation/naming';
+import { deliveriesOf, Ending } from '../../nodes/sink/deliveries';
+import { exactName, subjectOf } from '../../query/subjects';
 import { NEVER } from '../../trace/frames';
-import { namingOf } from '../../trace/naming';
-import { deliveriesOf, Ending } from '../../trace/output';
-import { Run } from '../../trace/run';
-import { exactName, subjectOf } from '../../trace/subjects';
+import type { Run } from '../../trace/run';
 import { sinksOf } from '../result';
 
 /** A result's fields. `value` is exact, with nested records as JSON; `words` then says them for a reader. */

@@ -1,8 +1,8 @@
 import { roughDuration } from '../../base/duration';
 import { count, formatNumber } from '../../base/words';
-import { withRunSetting } from '../../model/edits';
-import type { Pipeline } from '../../model/pipeline';
-import { ENGINES } from '../../model/run-settings';
+import { withRunSetting } from '../../schema/edits';
+import type { Pipeline } from '../../schema/pipeline';
+import { ENGINES } from '../../schema/run-settings';
 import type { ComparedRow, Comparison, Contender, Score } from './comparison';
 
 export const SCORE_HEADINGS = ['Results', 'Dropped', 'Latency', 'Records read', 'Peak state'];

@@ -1,9 +1,9 @@
 import { identity } from '../../base/values';
-import type { GraphNode } from '../../model/graph';
-import { deliveriesOf, visibleRows } from '../../trace/output';
-import { replaysOf } from '../../trace/replays';
+import { deliveriesOf, visibleRows } from '../../nodes/sink/deliveries';
+import { replaysOf } from '../../query/repeats';
+import { subjectOf, Subjects } from '../../query/subjects';
+import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/run';
-import { subjectOf, Subjects } from '../../trace/subjects';
 
 export const HARMS = ['lost', 'repeated', 'changed'] as const;
 export type Harm = (typeof HARMS)[number];

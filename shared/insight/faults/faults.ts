@@ -1,6 +1,6 @@
 import { formatDuration, parseDuration } from '../../base/duration';
-import { valueAt, withRunSetting } from '../../model/edits';
-import type { Pipeline } from '../../model/pipeline';
+import { valueAt, withRunSetting } from '../../schema/edits';
+import type { Pipeline } from '../../schema/pipeline';
 import { NEVER } from '../../trace/frames';
 import type { Run } from '../../trace/run';
 

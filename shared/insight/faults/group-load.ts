@@ -1,8 +1,8 @@
 import { memo } from '../../base/memo';
 import { firstIndex } from '../../base/search';
 import { partitionOf } from '../../engine/kafka-streams/partitioner';
-import type { GraphNode } from '../../model/graph';
-import { KEY_GROUPS } from '../../model/run-settings';
+import type { GraphNode } from '../../schema/graph';
+import { KEY_GROUPS } from '../../schema/run-settings';
 import { ints } from '../../trace/column';
 import { NO_KEY } from '../../trace/keys';
 import type { NodeLog } from '../../trace/node-log';

@@ -1,12 +1,12 @@
 import type { Sentence } from '../../base/sentence';
 import { flatFields } from '../../base/value-words';
 import { capitalise, shorten } from '../../base/words';
-import { isA, type GraphNode } from '../../model/graph';
-import { sink as sinkType } from '../../nodes/sink';
-import { source } from '../../nodes/source';
+import { formatValue, namingOf } from '../../explanation/naming';
+import { deliveriesOf, isVisible } from '../../nodes/sink/deliveries';
+import { sink as sinkType } from '../../nodes/sink/type';
+import { source } from '../../nodes/source/type';
+import { isA, type GraphNode } from '../../schema/graph';
 import type { Mark } from '../../trace/mark';
-import { formatValue, namingOf } from '../../trace/naming';
-import { deliveriesOf, isVisible } from '../../trace/output';
 import type { Run } from '../../trace/run';
 import { howItDelivers, surprisesAt } from './sink-notes';
 import { STATUSES, writeStatusesOf, type Status, type WriteFilter } from './write-status';

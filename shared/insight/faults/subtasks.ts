@@ -1,9 +1,9 @@
 import { say, toned, type Sentence } from '../../base/sentence';
 import { capitalise, count, formatNumber } from '../../base/words';
 import { subtaskOf } from '../../engine/key-groups';
-import type { GraphNode } from '../../model/graph';
-import { KEY_GROUPS } from '../../model/run-settings';
-import { namingOf } from '../../trace/naming';
+import { namingOf } from '../../explanation/naming';
+import type { GraphNode } from '../../schema/graph';
+import { KEY_GROUPS } from '../../schema/run-settings';
 import type { Run } from '../../trace/run';
 import { indexOfLargest } from '../health/load';
 import { bytesPerEntry } from '../health/state-size';

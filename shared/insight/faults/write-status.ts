@@ -1,12 +1,12 @@
 import { memo } from '../../base/memo';
 import { firstIndex } from '../../base/search';
-import type { GraphNode } from '../../model/graph';
-import type { SinkSettings } from '../../nodes/sink';
+import { deliveriesOf, Ending, type Deliveries } from '../../nodes/sink/deliveries';
+import type { SinkSettings } from '../../nodes/sink/type';
+import { replaysOf, type Replays } from '../../query/repeats';
+import type { GraphNode } from '../../schema/graph';
 import { ints } from '../../trace/column';
 import { NEVER } from '../../trace/frames';
 import type { NodeLog } from '../../trace/node-log';
-import { deliveriesOf, Ending, type Deliveries } from '../../trace/output';
-import { replaysOf, type Replays } from '../../trace/replays';
 import type { Run } from '../../trace/run';
 
 export const STATUSES = [

@@ -1,10 +1,10 @@
 import { count } from '../../base/words';
-import { isA } from '../../model/graph';
-import { sink, type SinkSettings } from '../../nodes/sink';
-import { namingOf } from '../../trace/naming';
-import { deliveriesOf } from '../../trace/output';
-import { replaysOf } from '../../trace/replays';
-import type { Detector } from './finding';
+import type { Detector } from '../../explanation/finding';
+import { namingOf } from '../../explanation/naming';
+import { deliveriesOf } from '../../nodes/sink/deliveries';
+import { sink, type SinkSettings } from '../../nodes/sink/type';
+import { replaysOf } from '../../query/repeats';
+import { isA } from '../../schema/graph';
 
 function whyRepeated({ delivery, idFields, readUncommitted }: SinkSettings): string {
   if (delivery === 'append') return 'an append sink cannot take a write back';

@@ -1,13 +1,13 @@
 import { MINUTE, roughDuration } from '../../base/duration';
 import { capitalise, count } from '../../base/words';
-import { isA } from '../../model/graph';
-import { source } from '../../nodes/source';
-import { namingOf } from '../../trace/naming';
+import type { Detector } from '../../explanation/finding';
+import { namingOf } from '../../explanation/naming';
+import { source } from '../../nodes/source/type';
+import { isBounded, type WatermarkNode } from '../../query/lanes';
+import { takenMark } from '../../query/lateness';
+import { isA } from '../../schema/graph';
 import { NO_RECORD } from '../../trace/records';
 import type { Run } from '../../trace/run';
-import { isBounded, type WatermarkNode } from '../reading/lanes';
-import { takenMark } from '../reading/lateness';
-import type { Detector } from './finding';
 
 /** The rows that are over a minute ahead of both neighbours and of their own arrival, with by how much. */
 function rowsFromTheFuture(run: Run): Map<number, number> {

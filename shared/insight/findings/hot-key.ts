@@ -1,10 +1,10 @@
 import { count, formatNumber } from '../../base/words';
 import { subtaskOf } from '../../engine/key-groups';
-import type { GraphNode } from '../../model/graph';
-import { namingOf } from '../../trace/naming';
+import type { Detector, Finding } from '../../explanation/finding';
+import { namingOf } from '../../explanation/naming';
+import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/run';
 import { indexOfLargest, keyGroupsOf, loadByKey } from '../health/load';
-import type { Detector, Finding } from './finding';
 
 /** In fewer records than this, a majority is chance. */
 const FEWEST_RECORDS = 10;

@@ -2,7 +2,7 @@ import { memo } from '../../base/memo';
 import type { Run } from '../../trace/run';
 import { duplicateEffects } from './duplicate-effects';
 import { estimatedArrival } from './estimated-arrival';
-import type { Detector, Finding, Severity } from './finding';
+import type { Detector, Finding, Severity } from '../../explanation/finding';
 import { futureTimestamp } from './future-timestamp';
 import { hotKey } from './hot-key';
 import { lateRecords } from './late-records';
@@ -11,17 +11,17 @@ import { mixedPartitions } from './mixed-partitions';
 import { noReplay } from './no-replay';
 import { noWatermark } from './no-watermark';
 import { fileNotices, inputNotes } from './notices';
-import { processingTimeWindow } from './processing-time-window';
+import { processingTimeWindow } from '../../nodes/window/findings/processing-time-window';
 import { quietStream, waitingRows } from './quiet-stream';
 import { racingPartition } from './racing-partition';
 import { setAside } from './set-aside';
-import { splitSession } from './split-session';
+import { splitSession } from '../../nodes/window/findings/split-session';
 import { staleRows } from './stale-rows';
 import { stalledPartition } from './stalled-partition';
 import { unboundedState } from './unbounded-state';
-import { utcDays } from './utc-days';
+import { utcDays } from '../../nodes/window/findings/utc-days';
 
-export type { Finding, Severity } from './finding';
+export type { Finding, Severity } from '../../explanation/finding';
 
 /** Causes come before their symptoms, and keep that order within a severity. */
 const DETECTORS: readonly Detector[] = [

@@ -1,12 +1,12 @@
 import { roughDuration } from '../../base/duration';
 import { count, formatNumber } from '../../base/words';
-import type { GraphNode } from '../../model/graph';
-import { namingOf } from '../../trace/naming';
+import type { Detector } from '../../explanation/finding';
+import { namingOf } from '../../explanation/naming';
+import { clockName, dropsOf, shortfallOf, takenMark } from '../../query/lateness';
+import type { GraphNode } from '../../schema/graph';
 import { NO_RECORD } from '../../trace/records';
 import type { Run } from '../../trace/run';
 import { moverOf } from '../../trace/watermarks';
-import { clockName, dropsOf, shortfallOf, takenMark } from '../reading/lateness';
-import type { Detector } from './finding';
 
 export const lateRecords: Detector = (run) =>
   run.graph.nodes.flatMap((node) => {

@@ -1,14 +1,14 @@
 import { formatDuration } from '../../base/duration';
 import { count } from '../../base/words';
-import { isA, upstreamOf, type GraphNode } from '../../model/graph';
-import { sink, type SinkSettings } from '../../nodes/sink';
-import { source } from '../../nodes/source';
-import { namingOf } from '../../trace/naming';
+import type { Detector } from '../../explanation/finding';
+import { namingOf } from '../../explanation/naming';
+import { deliveriesOf } from '../../nodes/sink/deliveries';
+import { sink, type SinkSettings } from '../../nodes/sink/type';
+import { source } from '../../nodes/source/type';
+import { replaysOf } from '../../query/repeats';
+import { isA, upstreamOf, type GraphNode } from '../../schema/graph';
 import type { Transaction } from '../../trace/node-log';
-import { deliveriesOf } from '../../trace/output';
-import { replaysOf } from '../../trace/replays';
 import type { Run } from '../../trace/run';
-import type { Detector } from './finding';
 
 interface Loss {
   message: string;

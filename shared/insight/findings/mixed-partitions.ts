@@ -1,12 +1,12 @@
 import { ceilTo } from '../../base/duration';
 import { count } from '../../base/words';
 import { combine } from '../../engine/flink/valve';
-import { upstreamOf, type GraphNode } from '../../model/graph';
-import { namingOf } from '../../trace/naming';
+import type { Detector } from '../../explanation/finding';
+import { namingOf } from '../../explanation/naming';
+import { boundedClocksOf, type WatermarkNode } from '../../query/lanes';
+import { dropsOf, limitAt, takenMark } from '../../query/lateness';
+import { upstreamOf, type GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/run';
-import { boundedClocksOf, type WatermarkNode } from '../reading/lanes';
-import { dropsOf, limitAt, takenMark } from '../reading/lateness';
-import type { Detector } from './finding';
 
 /** What a watermark node would have made of its partitions had it told them apart, followed frame by frame. */
 class Unmixed {

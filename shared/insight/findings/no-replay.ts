@@ -1,10 +1,10 @@
 import { count, list } from '../../base/words';
-import { downstreamOf, isA } from '../../model/graph';
-import { sink } from '../../nodes/sink';
-import { source } from '../../nodes/source';
-import { namingOf } from '../../trace/naming';
-import { Reading } from '../../trace/reading';
-import type { Detector } from './finding';
+import type { Detector } from '../../explanation/finding';
+import { namingOf } from '../../explanation/naming';
+import { sink } from '../../nodes/sink/type';
+import { source } from '../../nodes/source/type';
+import { Reading } from '../../query/source-progress';
+import { downstreamOf, isA } from '../../schema/graph';
 
 export const noReplay: Detector = (run) =>
   run.graph.nodes.flatMap((node) => {

@@ -1,12 +1,12 @@
 import { count, list } from '../../base/words';
-import { isA, type GraphNode } from '../../model/graph';
-import { dedupe } from '../../nodes/dedupe';
-import { enrich } from '../../nodes/enrich';
-import { join } from '../../nodes/join';
-import { window } from '../../nodes/window';
-import { isWatermarkDriven, lastInputFrame } from '../reading/ending';
-import { clocksOf } from '../reading/lanes';
-import type { Detector } from './finding';
+import type { Detector } from '../../explanation/finding';
+import { dedupe } from '../../nodes/dedupe/type';
+import { enrich } from '../../nodes/enrich/type';
+import { join } from '../../nodes/join/type';
+import { window } from '../../nodes/window/type';
+import { isWatermarkDriven, lastInputFrame } from '../../query/end-of-input';
+import { clocksOf } from '../../query/lanes';
+import { isA, type GraphNode } from '../../schema/graph';
 
 /** What a node cannot do while event time stands still; undefined if it has no use for event time. */
 function needOf(node: GraphNode): string | undefined {

@@ -1,6 +1,6 @@
 import { describeProblem } from '../../base/problem';
-import { causeInWords } from '../../model/problem-words';
-import type { Detector } from './finding';
+import { causeInWords } from '../../graph/problem-words';
+import type { Detector } from '../../explanation/finding';
 
 /** What was noticed while reading the pipeline file. */
 export const fileNotices: Detector = (run) =>

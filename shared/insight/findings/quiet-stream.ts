@@ -1,13 +1,13 @@
 import { roughDuration } from '../../base/duration';
 import { capitalise, count } from '../../base/words';
-import type { GraphNode } from '../../model/graph';
-import { namingOf } from '../../trace/naming';
+import type { Detector, Finding } from '../../explanation/finding';
+import { namingOf } from '../../explanation/naming';
+import { dueAt, endingOf, isWatermarkDriven, lastInputFrame, windowNodes } from '../../query/end-of-input';
+import { laneName, lanesInto } from '../../query/lanes';
+import { clockName } from '../../query/lateness';
+import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/run';
 import { holderOf } from '../../trace/watermarks';
-import { dueAt, endingOf, isWatermarkDriven, lastInputFrame, windowNodes } from '../reading/ending';
-import { laneName, lanesInto } from '../reading/lanes';
-import { clockName } from '../reading/lateness';
-import type { Detector, Finding } from './finding';
 
 export const quietStream: Detector = (run) => {
   const { engine, emit } = run.graph.run;

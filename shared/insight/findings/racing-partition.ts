@@ -1,11 +1,11 @@
 import { roughDuration } from '../../base/duration';
 import { capitalise, count } from '../../base/words';
-import { isA } from '../../model/graph';
-import { source } from '../../nodes/source';
+import type { Detector } from '../../explanation/finding';
 import { spread } from '../../input/steps';
-import { isWatermarkDriven, lastInputFrame, lengthOf, windowNodes } from '../reading/ending';
-import { isBounded, laneName, lanesInto } from '../reading/lanes';
-import type { Detector } from './finding';
+import { source } from '../../nodes/source/type';
+import { isWatermarkDriven, lastInputFrame, lengthOf, windowNodes } from '../../query/end-of-input';
+import { isBounded, laneName, lanesInto } from '../../query/lanes';
+import { isA } from '../../schema/graph';
 
 const FRAMES_SAMPLED = 256;
 

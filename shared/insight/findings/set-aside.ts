@@ -1,7 +1,7 @@
 import { list } from '../../base/words';
-import { setAsideNames } from '../../engine/support/set-aside';
-import { ENGINES } from '../../model/run-settings';
-import type { Detector } from './finding';
+import { setAsideNames } from '../../engine/set-aside';
+import { ENGINES } from '../../schema/run-settings';
+import type { Detector } from '../../explanation/finding';
 
 /** The settings that this engine has no counterpart for. */
 export const setAside: Detector = ({ graph }) => {

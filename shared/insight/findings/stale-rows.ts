@@ -1,14 +1,14 @@
 import { count } from '../../base/words';
-import { isA, upstreamOf, type GraphNode } from '../../model/graph';
-import { idFieldsOf, sink } from '../../nodes/sink';
-import { window } from '../../nodes/window';
+import type { Detector } from '../../explanation/finding';
+import { namingOf } from '../../explanation/naming';
+import { visibleRows } from '../../nodes/sink/deliveries';
+import { idFieldsOf, sink } from '../../nodes/sink/type';
+import { window } from '../../nodes/window/type';
+import type { WindowNode } from '../../query/end-of-input';
+import { panesOf, successorsOf } from '../../query/survival';
+import { isA, upstreamOf, type GraphNode } from '../../schema/graph';
 import { Closing } from '../../trace/entries';
-import { namingOf } from '../../trace/naming';
-import { visibleRows } from '../../trace/output';
 import type { Run } from '../../trace/run';
-import type { WindowNode } from '../reading/ending';
-import { panesOf, successorsOf } from '../reading/survival';
-import type { Detector } from './finding';
 
 export function sessionsInto(node: GraphNode): WindowNode[] {
   return upstreamOf(node).filter(

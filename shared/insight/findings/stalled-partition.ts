@@ -1,7 +1,7 @@
 import { roughDuration } from '../../base/duration';
 import { capitalise, count, list } from '../../base/words';
 import { combine } from '../../engine/flink/valve';
-import { namingOf } from '../../trace/naming';
+import { namingOf } from '../../explanation/naming';
 import type { Run } from '../../trace/run';
 import {
   endingOf,
@@ -11,9 +11,9 @@ import {
   releasedBy,
   windowNodes,
   type WindowNode,
-} from '../reading/ending';
-import { canGoIdle, laneName, lanesInto, lastHeard, type Lane } from '../reading/lanes';
-import type { Detector } from './finding';
+} from '../../query/end-of-input';
+import { canGoIdle, laneName, lanesInto, lastHeard, type Lane } from '../../query/lanes';
+import type { Detector } from '../../explanation/finding';
 
 export interface Stall {
   /** The furthest behind first. */

@@ -1,12 +1,12 @@
 import { count, list } from '../../base/words';
-import { isA, type GraphNode } from '../../model/graph';
-import { dedupe } from '../../nodes/dedupe';
-import { enrich } from '../../nodes/enrich';
-import { join } from '../../nodes/join';
-import { window } from '../../nodes/window';
+import type { Detector, Finding } from '../../explanation/finding';
+import { dedupe } from '../../nodes/dedupe/type';
+import { enrich } from '../../nodes/enrich/type';
+import { join } from '../../nodes/join/type';
+import { window } from '../../nodes/window/type';
+import { isA, type GraphNode } from '../../schema/graph';
 import { Closing } from '../../trace/entries';
 import type { Run } from '../../trace/run';
-import type { Detector, Finding } from './finding';
 
 /** A table this small is no worry, however it grew. */
 const FEWEST_VERSIONS = 100;

@@ -1,24 +1,25 @@
 import { formatDuration, MINUTE } from '../../base/duration';
 import { count, formatNumber } from '../../base/words';
+import { withAdded, without } from '../../graph/graph-edits';
 import { suitedTiming } from '../../input/starter';
-import { freeId, withSetting } from '../../model/edits';
-import { isA, upstreamOf, type GraphNode } from '../../model/graph';
-import { withAdded, without } from '../../model/graph-edits';
-import type { Pipeline } from '../../model/pipeline';
-import { window } from '../../nodes/window';
-import { visibleRows } from '../../trace/output';
-import { Run } from '../../trace/run';
+import { visibleRows } from '../../nodes/sink/deliveries';
+import { localZoneOf } from '../../nodes/window/findings/utc-days';
+import { window } from '../../nodes/window/type';
+import { endingOf, lengthOf } from '../../query/end-of-input';
+import { boundedClocksOf, type WatermarkNode } from '../../query/lanes';
+import { dropsOf, shortfallOf } from '../../query/lateness';
+import { freeId, withSetting } from '../../schema/edits';
+import { isA, upstreamOf, type GraphNode } from '../../schema/graph';
+import type { Pipeline } from '../../schema/pipeline';
+import type { Run } from '../../trace/run';
 import { tickingClocksAfter } from '../findings/estimated-arrival';
 import { mixingClocksOf } from '../findings/mixed-partitions';
 import { bareSourcesOf } from '../findings/no-watermark';
 import { sessionsInto } from '../findings/stale-rows';
-import { localZoneOf } from '../findings/utc-days';
 import { peakStateOf } from '../health/peak-state';
-import { endingOf, lengthOf } from '../reading/ending';
-import { boundedClocksOf, type WatermarkNode } from '../reading/lanes';
-import { dropsOf, shortfallOf } from '../reading/lateness';
 import { tallyOf } from '../what-if/tally';
 import { change, roundUp, withAfter, withEach, type Candidate, type Remedy } from './remedy';
+
 // What may help when rows are lost or windows wait.
 
 /** How much more patience would have kept all of a node's drops, and if that is far more, nine in ten. */

@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { finish } from '../../base/work';
+import { without } from '../../graph/graph-edits';
 import { inlineLoader } from '../../input/inline-loader';
-import { without } from '../../model/graph-edits';
 import { crashAt } from '../../testing/faults';
 import { rowsAt, sessions } from '../../testing/findings';
 import { runOf, windowed } from '../../testing/pipelines';
 import { findingsOf } from '../findings';
-import { fixesFor } from './index';
+import { fixesFor } from '.';
 
 function fixesOf(pipeline, code) {
   const run = runOf(pipeline);

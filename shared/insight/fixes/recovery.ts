@@ -1,11 +1,11 @@
 import { formatDuration, SECOND } from '../../base/duration';
 import { list } from '../../base/words';
 import { ROUND_DURATIONS } from '../../input/profile';
-import { withRunSetting, withSetting, withSettings } from '../../model/edits';
-import type { Pipeline } from '../../model/pipeline';
-import { KEY_GROUPS } from '../../model/run-settings';
-import type { SinkSettings } from '../../nodes/sink';
-import { Run } from '../../trace/run';
+import type { SinkSettings } from '../../nodes/sink/type';
+import { withRunSetting, withSetting, withSettings } from '../../schema/edits';
+import type { Pipeline } from '../../schema/pipeline';
+import { KEY_GROUPS } from '../../schema/run-settings';
+import type { Run } from '../../trace/run';
 import { change, roundUp, type Remedy } from './remedy';
 
 // What may help with crashes, state and load.

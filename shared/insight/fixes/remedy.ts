@@ -1,9 +1,9 @@
 import { ceilTo, DAY, formatDuration, HOUR, MINUTE, SECOND } from '../../base/duration';
-import { freeId, withSettings } from '../../model/edits';
-import type { GraphNode } from '../../model/graph';
-import { withAdded, withInserted } from '../../model/graph-edits';
-import type { Pipeline, PipelineNode } from '../../model/pipeline';
-import { Run } from '../../trace/run';
+import { withAdded, withInserted } from '../../graph/graph-edits';
+import { freeId, withSettings } from '../../schema/edits';
+import type { GraphNode } from '../../schema/graph';
+import type { Pipeline, PipelineNode } from '../../schema/pipeline';
+import type { Run } from '../../trace/run';
 
 /** An edit that may help with a finding. Only a run tells whether it does. */
 export interface Candidate {

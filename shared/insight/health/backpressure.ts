@@ -1,5 +1,5 @@
 import { firstIndex } from '../../base/search';
-import type { GraphNode } from '../../model/graph';
+import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/run';
 
 /** One subtask's waits for room downstream, with the time that it had waited before each. */

@@ -1,7 +1,7 @@
 import { memo } from '../../base/memo';
 import { firstIndex } from '../../base/search';
 import { subtaskOf } from '../../engine/key-groups';
-import type { GraphNode } from '../../model/graph';
+import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/run';
 import { keyGroupsOf } from './load';
 import { bytesPerEntry, NUMBER_BYTES } from './state-size';

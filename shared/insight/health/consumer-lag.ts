@@ -1,7 +1,7 @@
 import { memo } from '../../base/memo';
-import type { GraphNode } from '../../model/graph';
+import { Reading } from '../../query/source-progress';
+import type { GraphNode } from '../../schema/graph';
 import type { NodeLog } from '../../trace/node-log';
-import { Reading } from '../../trace/reading';
 import type { Run } from '../../trace/run';
 import { NO_PEAK, type Gauge } from './gauge';
 

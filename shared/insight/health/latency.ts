@@ -1,8 +1,8 @@
 import { memo } from '../../base/memo';
-import type { GraphNode } from '../../model/graph';
+import { deliveriesOf } from '../../nodes/sink/deliveries';
+import type { GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
 import type { NodeLog } from '../../trace/node-log';
-import { deliveriesOf } from '../../trace/output';
 import type { Run } from '../../trace/run';
 
 /** In milliseconds. */

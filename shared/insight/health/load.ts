@@ -1,6 +1,6 @@
 import { memo } from '../../base/memo';
 import { keyGroupOf } from '../../engine/key-groups';
-import type { GraphNode } from '../../model/graph';
+import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/run';
 
 /** For each key, the records that a keyed node took in a range of frames. */

@@ -1,7 +1,7 @@
 import { memo } from '../../base/memo';
 import { firstIndex } from '../../base/search';
 import { formatNumber } from '../../base/words';
-import type { GraphNode } from '../../model/graph';
+import type { GraphNode } from '../../schema/graph';
 import type { Batch, Checkpoint, Run } from '../../trace/run';
 import { tellsTime } from '../metrics';
 import { backpressureOf } from './backpressure';

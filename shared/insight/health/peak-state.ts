@@ -1,5 +1,5 @@
 import { memo } from '../../base/memo';
-import type { GraphNode } from '../../model/graph';
+import type { GraphNode } from '../../schema/graph';
 import type { Entries } from '../../trace/entries';
 import type { Run } from '../../trace/run';
 import { NO_PEAK, type Peak } from './gauge';

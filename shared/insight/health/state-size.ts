@@ -1,7 +1,7 @@
 import { memo } from '../../base/memo';
-import { isA, type GraphNode } from '../../model/graph';
-import { dedupe } from '../../nodes/dedupe';
-import { window } from '../../nodes/window';
+import { dedupe } from '../../nodes/dedupe/type';
+import { window } from '../../nodes/window/type';
+import { isA, type GraphNode } from '../../schema/graph';
 import type { Entries } from '../../trace/entries';
 import type { Run } from '../../trace/run';
 

@@ -1,4 +1,4 @@
-import type { GraphNode } from '../../model/graph';
+import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/run';
 import { END_OF_DATA } from '../../trace/watermark-log';
 import type { Gauge, Peak } from './gauge';

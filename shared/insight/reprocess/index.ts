@@ -1,7 +1,7 @@
 import type { Work } from '../../base/work';
-import type { Pipeline } from '../../model/pipeline';
-import { readReprocess, sameLogic } from '../../model/reprocess-settings';
-import type { JobContext } from '../../protocol/job-context';
+import type { Pipeline } from '../../schema/pipeline';
+import { readReprocess, sameLogic } from '../../graph/reprocess-settings';
+import type { JobContext } from '../job-context';
 import { lineUp, type ComparedRow, type Comparison } from '../compare/comparison';
 import { resultsOf } from '../compare/results';
 import { kappa } from './kappa';

@@ -2,15 +2,15 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { plainText } from '../../base/sentence';
 import { finish } from '../../base/work';
+import { without } from '../../graph/graph-edits';
+import { frozen } from '../../graph/reprocess-settings';
 import { inlineLoader } from '../../input/inline-loader';
-import { withSetting } from '../../model/edits';
-import { without } from '../../model/graph-edits';
-import { frozen } from '../../model/reprocess-settings';
+import { withSetting } from '../../schema/edits';
 import { disorderedRows, hopping, SEEDED, session, tumbling } from '../../testing/arbitraries';
 import { rowsAt } from '../../testing/findings';
 import { twoSided, windowed } from '../../testing/pipelines';
 import { withAfter } from '../fixes/remedy';
-import { reprocess } from './index';
+import { reprocess } from '.';
 
 function played(before, plan, edit = (pipeline) => pipeline) {
   const pipeline = { ...edit(before), reprocess: { ...plan, before: frozen(before) } };

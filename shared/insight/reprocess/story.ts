@@ -4,7 +4,7 @@ import type { Sentence } from '../../base/sentence';
 import type { Work } from '../../base/work';
 import type { Events } from '../../input/events';
 import type { Loader } from '../../input/loader';
-import { Run } from '../../trace/run';
+import type { Run } from '../../trace/run';
 import { versionAt, type Result, type Results, type Version } from '../compare/results';
 
 /** What is served of a result from some time on, and by which side. */

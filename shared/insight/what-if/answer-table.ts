@@ -4,11 +4,11 @@ import { compareValues } from '../../base/values';
 import { formatNumber } from '../../base/words';
 import type { Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
-import { heldRun, type JobContext } from '../../protocol/job-context';
+import { formatValue, namingOf } from '../../explanation/naming';
+import { windowNodes } from '../../query/end-of-input';
 import type { Mark } from '../../trace/mark';
-import { formatValue, namingOf } from '../../trace/naming';
-import { Run } from '../../trace/run';
-import { windowNodes } from '../reading/ending';
+import type { Run } from '../../trace/run';
+import { heldRun, type JobContext } from '../job-context';
 import { batchVersion, isSameValue, verdictsOf, type Verdict, type WindowResult } from './true-answer';
 
 /** Of each status. */

@@ -6,17 +6,18 @@ import { formatNumber } from '../../base/words';
 import { asPart, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
 import { ROUND_DURATIONS } from '../../input/profile';
-import { withRunSetting, withSetting } from '../../model/edits';
-import { isA } from '../../model/graph';
-import type { Pipeline } from '../../model/pipeline';
-import { window } from '../../nodes/window';
-import type { JobContext } from '../../protocol/job-context';
-import { Run } from '../../trace/run';
+import { window } from '../../nodes/window/type';
+import { lengthOf, windowNodes } from '../../query/end-of-input';
+import { isBounded } from '../../query/lanes';
+import { withRunSetting, withSetting } from '../../schema/edits';
+import { isA } from '../../schema/graph';
+import type { Pipeline } from '../../schema/pipeline';
+import type { Run } from '../../trace/run';
 import { sourceProfile } from '../import-preview';
-import { lengthOf, windowNodes } from '../reading/ending';
-import { isBounded } from '../reading/lanes';
+import type { JobContext } from '../job-context';
 import { tallyOf, type Tally } from './tally';
 import { batchVersion, verdictsOf } from './true-answer';
+
 export const MAX_SWEEP_RUNS = 400;
 
 /** A setting and the values to try. */

@@ -1,11 +1,11 @@
-import type { GraphNode } from '../../model/graph';
-import { sampleOf } from '../../timeline/viewport';
+import { visibleRows } from '../../nodes/sink/deliveries';
+import { drainFrame, endingOf } from '../../query/end-of-input';
+import { exactName, subjectOf } from '../../query/subjects';
+import { sampleOf } from '../../query/timeline/viewport';
+import type { GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
-import { visibleRows } from '../../trace/output';
-import { Run } from '../../trace/run';
-import { exactName, subjectOf } from '../../trace/subjects';
+import type { Run } from '../../trace/run';
 import { peakStateOf } from '../health/peak-state';
-import { drainFrame, endingOf } from '../reading/ending';
 import { lateCounts } from '../result';
 
 /** The few numbers by which two versions of a pipeline are weighed. */

@@ -2,15 +2,15 @@ import { groupBy } from '../../base/group-by';
 import { memo } from '../../base/memo';
 import { firstIndex } from '../../base/search';
 import { identity, type Value } from '../../base/values';
-import type { GraphNode } from '../../model/graph';
-import type { Pipeline, PipelineNode } from '../../model/pipeline';
-import { sampleOf } from '../../timeline/viewport';
+import { Aggregator } from '../../operator/aggregator';
+import { windowNodes, type WindowNode } from '../../query/end-of-input';
+import { successorsOf } from '../../query/survival';
+import { sampleOf } from '../../query/timeline/viewport';
+import type { GraphNode } from '../../schema/graph';
+import type { Pipeline, PipelineNode } from '../../schema/pipeline';
 import { Closing } from '../../trace/entries';
-import { NodeLog } from '../../trace/node-log';
-import { Run } from '../../trace/run';
-import { Aggregator } from '../../windowing/aggregates';
-import { windowNodes, type WindowNode } from '../reading/ending';
-import { successorsOf } from '../reading/survival';
+import type { NodeLog } from '../../trace/node-log';
+import type { Run } from '../../trace/run';
 
 /** A window's last word in a run. */
 export interface WindowResult {

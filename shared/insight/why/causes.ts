@@ -1,16 +1,16 @@
 import { formatDuration, roughDuration, SECOND } from '../../base/duration';
 import { say, toned } from '../../base/sentence';
 import { capitalise } from '../../base/words';
-import type { GraphNode } from '../../model/graph';
-import { describeTake, mainTake } from '../../replay/narration/fates';
-import { stepAt } from '../../replay/narration/step';
+import { namingOf } from '../../explanation/naming';
+import { stepAt } from '../../explanation/step';
+import { isBounded, laneName, lanesInto, lastHeard } from '../../query/lanes';
+import { clockName } from '../../query/lateness';
+import { describeTake, mainTake } from '../../query/narration/fates';
+import type { GraphNode } from '../../schema/graph';
 import { frameReaching, lastTakeOf } from '../../trace/lineage';
-import { namingOf } from '../../trace/naming';
 import { NO_RECORD } from '../../trace/records';
-import { Run } from '../../trace/run';
+import type { Run } from '../../trace/run';
 import { holderOf, moverOf } from '../../trace/watermarks';
-import { isBounded, laneName, lanesInto, lastHeard } from '../reading/lanes';
-import { clockName } from '../reading/lateness';
 import type { Cause } from './explanation';
 
 /** What the engine calls the clock that closes windows. */

@@ -1,6 +1,6 @@
 import type { Phrase, Sentence } from '../../base/sentence';
 import type { Row } from '../../base/values';
-import type { Spot } from '../../timeline/holds';
+import type { Spot } from '../../query/timeline/holds';
 import type { Mark } from '../../trace/mark';
 
 /** A note pinned to the timeline, at an event time and a processing time. */

@@ -1,16 +1,17 @@
-import { downstreamOf, isA, type GraphNode } from '../../model/graph';
-import { window } from '../../nodes/window';
-import { mainTake } from '../../replay/narration/fates';
-import { stepAt } from '../../replay/narration/step';
+import { stepAt } from '../../explanation/step';
+import { window } from '../../nodes/window/type';
+import { takenMark } from '../../query/lateness';
+import { mainTake } from '../../query/narration/fates';
+import { downstreamOf, isA, type GraphNode } from '../../schema/graph';
 import { FrameKind, NEVER } from '../../trace/frames';
 import { firstReadOf, lastTakeOf } from '../../trace/lineage';
 import type { Mark } from '../../trace/mark';
 import { Fate } from '../../trace/node-log';
-import { Run } from '../../trace/run';
-import { takenMark } from '../reading/lateness';
+import type { Run } from '../../trace/run';
 import type { Explanation } from './explanation';
 import { explainTake } from './record';
 import { explainPane, explainWindow } from './window';
+
 /** The frame that a mark stands for, or with none, what the cursor's frame is about. */
 export function explain(
   run: Run,

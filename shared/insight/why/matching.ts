@@ -1,6 +1,6 @@
 import { valueInWords } from '../../base/value-words';
 import type { Value } from '../../base/values';
-import type { GraphNode } from '../../model/graph';
+import type { GraphNode } from '../../schema/graph';
 import { NO_KEY } from '../../trace/keys';
 import type { Run } from '../../trace/run';
 

@@ -2,23 +2,24 @@ import { formatDuration, roughDuration } from '../../base/duration';
 import { say, toned } from '../../base/sentence';
 import { formatSpan } from '../../base/time-text';
 import { capitalise, shorten } from '../../base/words';
-import { isA, type GraphNode } from '../../model/graph';
-import { window } from '../../nodes/window';
-import { narrate } from '../../replay/narration';
-import { describeTake, type Take } from '../../replay/narration/fates';
-import { stepAt } from '../../replay/narration/step';
+import { namingOf } from '../../explanation/naming';
+import { stepAt } from '../../explanation/step';
+import { assignerFor } from '../../nodes/window/assigners';
+import { keptFor } from '../../nodes/window/settings';
+import { window } from '../../nodes/window/type';
+import { takenMark } from '../../query/lateness';
+import { narrate } from '../../query/narration';
+import { describeTake, type Take } from '../../query/narration/fates';
+import { panesOf, successorsOf, undoneAt } from '../../query/survival';
+import { isA, type GraphNode } from '../../schema/graph';
 import { Closing } from '../../trace/entries';
 import { NEVER } from '../../trace/frames';
 import { frameReaching } from '../../trace/lineage';
-import { namingOf } from '../../trace/naming';
 import { Fate } from '../../trace/node-log';
-import { Run } from '../../trace/run';
-import { assignerFor } from '../../windowing/assigners';
-import { keptFor } from '../../windowing/window-settings';
-import { takenMark } from '../reading/lateness';
-import { panesOf, successorsOf, undoneAt } from '../reading/survival';
+import type { Run } from '../../trace/run';
 import { clockFigure, moverCause } from './causes';
 import { RECORDS_LIT, type Cause, type Explanation, type Figure } from './explanation';
+
 const TITLES: Record<Fate, [Explanation['tone'], string]> = {
   [Fate.Taken]: ['on-time', 'was on time'],
   [Fate.Late]: ['late', 'was late, but taken'],

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { withSetting } from '../../model/edits';
+import { withSetting } from '../../schema/edits';
 import { runOf, windowed } from '../../testing/pipelines';
 import { search } from './search';
 

@@ -1,15 +1,15 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../base/duration';
 import { capitalise } from '../../base/words';
 import { parseInstant, Zone } from '../../base/zone';
-import { keyOfTaken } from '../../timeline/keys';
-import { sampleOf } from '../../timeline/viewport';
+import { namingOf } from '../../explanation/naming';
+import { takenMark } from '../../query/lateness';
+import { isFinal, panesOf } from '../../query/survival';
+import { keyOfTaken } from '../../query/timeline/keys';
+import { sampleOf } from '../../query/timeline/viewport';
 import type { Mark } from '../../trace/mark';
-import { namingOf } from '../../trace/naming';
 import { Fate } from '../../trace/node-log';
-import { Run } from '../../trace/run';
-import { takenMark } from '../reading/lateness';
-import { isFinal, panesOf } from '../reading/survival';
-import { explainRow } from './index';
+import type { Run } from '../../trace/run';
+import { explainRow } from '.';
 import { keyMatcher, recordMatcher } from './matching';
 
 const MOST_HITS = 30;

@@ -3,7 +3,7 @@ import { plainText } from '../../base/sentence';
 import { readCases } from '../../testing/cases';
 import { rowsAt } from '../../testing/findings';
 import { runOf, windowed } from '../../testing/pipelines';
-import { explain, explainRow } from './index';
+import { explain, explainRow } from '.';
 import { search } from './search';
 
 const causesOf = ({ causes }) => causes.map(({ sentence }) => plainText(sentence));

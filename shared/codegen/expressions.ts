@@ -1,0 +1,131 @@
+import { asText, type Value } from '../base/values';
+import type { Expression } from '../expression/parse';
+import { literal } from './java';
+import {
+  cast,
+  isRecord,
+  loose,
+  typeOfValue,
+  unite,
+  type Component,
+  type RecordType,
+  type Scalar,
+  type Type,
+} from './types';
+
+/** Java that gives a value from a variable `row`. */
+export interface Code {
+  text: string;
+  type: Scalar | RecordType;
+  /** Set when Java knows it only as an Object, or as a primitive that may not be the field's. */
+  untyped?: boolean;
+}
+
+const NULL: Code = { text: '(Object) null', type: 'Void', untyped: true };
+
+/** The components on the way to a field, and what is left of its path for a Json value. */
+function pathTo(
+  record: RecordType,
+  field: string,
+): { steps: [RecordType, Component][]; rest?: string } | undefined {
+  const exact = record.components.find((each) => each.field === field);
+  if (exact) return { steps: [[record, exact]] };
+  for (const outer of record.components.filter(
+    (each) => each.field !== undefined && field.startsWith(`${each.field}.`),
+  )) {
+    const rest = field.slice(outer.field!.length + 1);
+    const inner = isRecord(outer.type)
+      ? pathTo(outer.type, rest)
+      : outer.type === 'Json'
+        ? { steps: [], rest }
+        : undefined;
+    if (inner) return { steps: [[record, outer], ...inner.steps], rest: inner.rest };
+  }
+  const header =
+    record.headers && record.components.find((each) => each.field?.toLowerCase() === field.toLowerCase());
+  return header ? { steps: [[record, header]] } : undefined;
+}
+
+/** A field of a record; null if it has none. */
+export function fieldCode(record: RecordType, field: string): Code {
+  const path = pathTo(record, field);
+  if (!path) return NULL;
+  const [[, first], ...inner] = path.steps as [[RecordType, Component], ...[RecordType, Component][]];
+  const own = `row.${first.name}()`;
+  const text =
+    inner.length === 0
+      ? own
+      : `Optional.ofNullable(${own})${inner.map(([owner, { name }]) => `.map(${owner.name}::${name})`).join('')}.orElse(null)`;
+  return path.rest === undefined
+    ? { text, type: path.steps.at(-1)![1].type }
+    : { text: `at(${text}, ${literal(path.rest)})`, type: 'Json', untyped: true };
+}
+
+/** As a field of its type. */
+export const typed = ({ text, type, untyped }: Code): string => (untyped ? cast(loose(type), text) : text);
+
+export const condition = ({ text, type, untyped }: Code): string =>
+  type === 'Boolean' && !untyped && !/^(row|Optional)\./.test(text) ? text : `isTrue(${text})`;
+
+const OPERATORS: Readonly<Record<string, [name: string, type: Scalar]>> = {
+  '==': ['eq', 'Boolean'],
+  '!=': ['ne', 'Boolean'],
+  '<': ['lt', 'Boolean'],
+  '<=': ['le', 'Boolean'],
+  '>': ['gt', 'Boolean'],
+  '>=': ['ge', 'Boolean'],
+  '-': ['minus', 'Double'],
+  '*': ['times', 'Double'],
+  '/': ['divide', 'Double'],
+  '%': ['remainder', 'Double'],
+};
+
+/** The other functions give numbers. */
+const RESULTS: Readonly<Record<string, Scalar>> = {
+  lower: 'String',
+  upper: 'String',
+  contains: 'Boolean',
+  startsWith: 'Boolean',
+  endsWith: 'Boolean',
+};
+
+function constant(value: Value): Code {
+  if (typeof value === 'number')
+    return Number.isSafeInteger(value)
+      ? { text: `${value}L`, type: 'Long' }
+      : { text: `${value}d`, type: 'Double' };
+  return value === null
+    ? NULL
+    : { text: typeof value === 'string' ? literal(value) : asText(value), type: loose(typeOfValue(value)) };
+}
+
+/** `timeless` is for the panes of a global window. */
+export function expressionCode(expression: Expression, record: RecordType, timeless: boolean): Code {
+  if (expression.kind === 'literal') return constant(expression.value);
+  if (expression.kind === 'field') return fieldCode(record, expression.name);
+  if (expression.kind === 'eventTime') return timeless ? NULL : { text: 'row.eventTime()', type: 'Long' };
+  const operands = expression.operands.map((operand) => expressionCode(operand, record, timeless));
+  const [a, b, c] = operands as [Code, Code, Code];
+  const applied = (name: string): string => `${name}(${operands.map(({ text }) => text).join(', ')})`;
+  const either = (...codes: Code[]): Scalar =>
+    loose(codes.map(({ type }): Type => loose(type)).reduce(unite));
+  if (expression.kind === 'choice')
+    return { text: `choose(${condition(a)}, ${b.text}, ${c.text})`, type: either(b, c), untyped: true };
+
+  const { kind, name } = expression;
+  if (kind === 'unary')
+    return name === '!'
+      ? { text: `!${condition(a)}`, type: 'Boolean' }
+      : { text: applied(name === '-' ? 'negate' : 'number'), type: 'Double' };
+  if (name === 'coalesce') return { text: applied(name), type: either(...operands), untyped: true };
+  if (kind === 'call') return { text: applied(name), type: RESULTS[name] ?? 'Double' };
+  if (name === '&&' || name === '||')
+    return { text: `(${condition(a)} ${name} ${condition(b)})`, type: 'Boolean' };
+  if (name !== '+') return { text: applied(OPERATORS[name]![0]), type: OPERATORS[name]![1] };
+  const types = [a.type, b.type];
+  return {
+    text: applied('plus'),
+    type: types.includes('String') ? 'String' : types.includes('Json') ? 'Json' : 'Double',
+    untyped: true,
+  };
+}

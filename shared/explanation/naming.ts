@@ -1,0 +1,127 @@
+import { DAY } from '../base/duration';
+import { memo } from '../base/memo';
+import { toned, type Phrase } from '../base/sentence';
+import { formatSpan, formatTime, type TimeStyle } from '../base/time-text';
+import { valueInWords } from '../base/value-words';
+import type { Value } from '../base/values';
+import { formatNumber, list, shorten } from '../base/words';
+import type { Events } from '../input/events';
+import { source } from '../nodes/source/type';
+import { watermark } from '../nodes/watermark/type';
+import { window } from '../nodes/window/type';
+import { isA, type GraphNode } from '../schema/graph';
+import { NO_KEY } from '../trace/keys';
+import type { Run } from '../trace/run';
+
+export function formatValue(value: Value): string {
+  const text = valueInWords(value, (number) =>
+    Number.isInteger(number) ? String(number) : formatNumber(number),
+  );
+  return shorten(text, typeof value === 'object' ? 120 : 40);
+}
+
+const spanOf = memo(({ order, eventTimes }: Events): [first: number, last: number] => {
+  let [first, last] = [Infinity, -Infinity];
+  for (let place = 0; place < order.length; place++) {
+    first = Math.min(first, eventTimes[order[place]!]!);
+    last = Math.max(last, eventTimes[order[place]!]!);
+  }
+  return [first, last];
+});
+
+function styleOf(run: Run): TimeStyle {
+  const zones = run.graph.nodes.flatMap((node) => {
+    if (isA(node, source)) return [node.settings.timeZone];
+    return isA(node, window) && node.settings.window.kind === 'tumbling'
+      ? (node.settings.window.timeZone ?? [])
+      : [];
+  });
+  let [first, last] = run.arrivals;
+  for (const [from, to] of [...run.sources.values()].map((events) => spanOf(events)))
+    [first, last] = [Math.min(first, from), Math.max(last, to)];
+  // A watermark that trails by a day would otherwise read as if it were level with its rows.
+  first -= Math.max(0, ...run.graph.nodes.map((node) => (isA(node, watermark) ? node.settings.delay : 0)));
+  return { zone: zones.findLast((zone) => zone !== 'UTC') ?? 'UTC', dated: last - first > DAY / 2 };
+}
+
+/** How every sentence about a run names its times, keys, windows and records. */
+export class Naming {
+  readonly style: TimeStyle;
+
+  constructor(private readonly run: Run) {
+    this.style = styleOf(run);
+  }
+
+  time(time: number): string {
+    return formatTime(time, this.style);
+  }
+
+  /** The processing time of a frame. */
+  at(frame: number): string {
+    return this.time(this.run.frames.at.at(frame));
+  }
+
+  watermark(value: number): Phrase {
+    return toned('watermark', this.time(value));
+  }
+
+  /** The bounds of one of a node's windows. */
+  span(node: GraphNode, entry: number): string {
+    const { start, end } = this.run.logs[node.index]!.entries;
+    return formatSpan(start.at(entry), end.at(entry), this.style);
+  }
+
+  /** `card B`; empty on an unkeyed stream. */
+  key(node: GraphNode, key: number): string {
+    if (key === NO_KEY) return '';
+    const fields = node.key ?? node.stream.key ?? [];
+    const values = this.run.keys.valuesOf(key);
+    return values
+      .map((value, index) => `${shorten(fields[index] ?? 'key', 24)} ${formatValue(value)}`)
+      .join(', ');
+  }
+
+  /** `window 12:01–12:02 of card B`, `session 12:00:05–12:00:35 of user A`, `the global window`. */
+  window(node: GraphNode, entry: number): string {
+    const kind = isA(node, window) ? node.settings.window.kind : 'tumbling';
+    const key = this.key(node, this.run.logs[node.index]!.entries.key.at(entry));
+    const name =
+      kind === 'global'
+        ? 'the global window'
+        : `${kind === 'session' ? kind : 'window'} ${this.span(node, entry)}`;
+    return key ? `${name} of ${key}` : name;
+  }
+
+  /** `n = 3 and total = 120`, from a record that has these fields. */
+  values(record: number, fields: readonly string[]): string {
+    const value = (field: string): string => formatValue(this.run.records.reader(field)(record));
+    return list(
+      fields.map((field) => `${field} = ${value(field)}`),
+      'and',
+      4,
+    );
+  }
+
+  /** `row 24`, `row 3 of prices`, `the pane of window 12:01–12:02 of card B`, `the pair of row 2 and row 5`. */
+  record(record: number): string {
+    const { records, graph, logs } = this.run;
+    const origin = records.origin(record);
+    const node = graph.nodes[records.nodeOf(origin)]!;
+    const from = records.sourceOf(origin);
+    if (from)
+      return `row ${formatNumber(origin - from.first + 1)}${records.sources.length > 1 ? ` of ${node.name}` : ''}`;
+    const sides = records.parents(origin).map((side) => this.record(side));
+    if (sides.length > 0) return sides.length === 1 ? sides[0]! : `the pair of ${list(sides)}`;
+    if (!records.pane(origin)) return `a record of ${this.time(records.time(origin))} from the savepoint`;
+    const entry = logs[node.index]!.panes.entry.at(logs[node.index]!.paneIndex(origin));
+    return `the ${records.isRetraction(record) ? 'retraction' : 'pane'} of ${this.window(node, entry)}`;
+  }
+
+  /** `partition 0`, for an index into a watermark node's `partitions`; `the stream` if it tells none apart. */
+  partition(node: GraphNode, index: number): string {
+    if (this.run.logs[node.index]!.partitions.length < 2) return 'the stream';
+    return `partition ${shorten(this.run.sources.get(node.inputs[0]!.from.index)!.partitions[index]!, 24)}`;
+  }
+}
+
+export const namingOf = memo((run: Run): Naming => new Naming(run));

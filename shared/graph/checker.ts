@@ -1,0 +1,91 @@
+import { BadInput, type SettingPath } from '../base/problem';
+import { didYouMean, list, quote } from '../base/words';
+import { fieldsIn, locate, parseExpression } from '../expression/parse';
+import type { Checked } from './check';
+import { mayHave, type Stream } from '../schema/stream';
+import type { Aggregates } from '../operator/aggregator';
+
+/** The checks that several node types share, reporting on one node. */
+export class Checker {
+  refused = false;
+
+  constructor(
+    private readonly node: string,
+    private readonly report: Pick<Checked, 'problems' | 'notices'>,
+    /** For a source whose rows have been read. */
+    readonly sourceFields?: readonly string[],
+  ) {}
+
+  refuse(message: string, setting?: SettingPath, character?: number): void {
+    this.refused = true;
+    this.report.problems.push({ message, node: this.node, setting, character });
+  }
+
+  field(stream: Stream, name: string, setting: SettingPath): void {
+    if (!mayHave(stream, name)) this.refuse(noSuchField(stream, name), setting);
+  }
+
+  /** A missing field is null in an expression, so there it is only worth a notice. */
+  expression(stream: Stream, text: string, setting: SettingPath): void {
+    try {
+      for (const name of new Set(fieldsIn(parseExpression(text)))) {
+        if (mayHave(stream, name)) continue;
+        const message = `${noSuchField(stream, name)} It is read as null.`;
+        const character = locate(text, name);
+        this.report.notices.push({ code: 'missing-field', message, node: this.node, setting, character });
+      }
+    } catch (error) {
+      if (!(error instanceof BadInput)) throw error;
+      this.refuse(error.problem.message, setting, error.problem.character);
+    }
+  }
+
+  /** `taken` are the other fields of the result. */
+  aggregates(stream: Stream, specs: Aggregates, taken: readonly string[] = []): void {
+    const names = new Set(taken);
+    for (const [index, { fn, field, as }] of specs.entries()) {
+      const setting = ['aggregates', index, 'field'];
+      if (fn !== 'count' && field === undefined)
+        this.refuse('This needs the field that the function reads.', setting);
+      else if (fn !== 'count') this.field(stream, field!, setting);
+      if (names.has(as)) {
+        this.refuse(`The result already has a field ${quote(as)}. Give another name.`, [
+          'aggregates',
+          index,
+          'as',
+        ]);
+      }
+      names.add(as);
+    }
+  }
+
+  /** For a node that keeps records by key, and cannot take one back. */
+  keyedState(inputs: readonly Stream[], byEventTime = true): void {
+    for (const [index, stream] of inputs.entries()) {
+      const input = inputs.length === 1 ? 'Its input' : `Its ${index === 0 ? 'left' : 'right'} input`;
+      if (!stream.key) this.refuse(`${input} is not keyed. Put a Key by node before it.`);
+      if (stream.retracts) {
+        this.refuse(
+          `${input} has retractions, which only filters, maps, windows and sinks can take. Make the window upstream accumulating or discarding.`,
+        );
+      }
+      if (byEventTime) this.timed(stream);
+    }
+    const [left, right] = inputs.map((stream) => stream.key);
+    if (left && right && left.length !== right.length) {
+      this.refuse(
+        `The keys can never match: ${list(left)} on the left, ${list(right)} on the right. Key both sides by as many fields.`,
+      );
+    }
+  }
+
+  timed(stream: Stream): void {
+    if (!stream.timeless) return;
+    this.refuse("A global window's panes have no event time to go by. Use a window with bounds upstream.");
+  }
+}
+
+function noSuchField({ fields = [] }: Stream, name: string): string {
+  const known = fields.length > 0 ? ` They have ${list(fields.map(quote), 'and', 8)}.` : '';
+  return `The records here have no field ${quote(name)}.${didYouMean(name, fields) || known}`;
+}

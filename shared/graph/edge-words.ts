@@ -1,0 +1,57 @@
+import { list } from '../base/words';
+import { nameOf, type Pipeline, type PipelineEdge } from '../schema/pipeline';
+import { KEY_GROUPS } from '../schema/run-settings';
+import type { Stream } from '../schema/stream';
+import { edgeRouting } from './wiring';
+
+/** An edge in words. */
+export interface EdgeWords {
+  direction: string;
+  /** What travels on it. */
+  carries: string;
+  routing: 'forward' | 'hashed';
+  /** What that routing does. */
+  effect: string;
+  /** What follows for the job. */
+  consequence: string;
+}
+
+function payloadOf(edge: PipelineEdge, stream: Stream | undefined): string {
+  if (edge.output === 'late') return 'Rows that came too late, unchanged';
+  if (stream?.retracts) return 'Panes, and retractions of earlier panes';
+  return stream?.windowFields ? 'Panes, one record for each result of a window' : 'Records';
+}
+
+export function explainEdge(pipeline: Pipeline, index: number, stream: Stream | undefined): EdgeWords {
+  const edge = pipeline.edges[index]!;
+  const [from, to] = [edge.from, edge.to].map((id) =>
+    nameOf(pipeline.nodes.find((node) => node.id === id) ?? { id, type: '' }),
+  );
+  const routing = edgeRouting(pipeline)[index]!;
+  const key = list(stream?.key ?? ['key']);
+  const signals = [
+    ...(stream?.watermarked ? ['watermarks'] : []),
+    ...(pipeline.run?.checkpointEvery ? ['checkpoint barriers'] : []),
+  ];
+  const merges = pipeline.edges.filter((other) => other.to === edge.to).length > 1;
+  const consequences = [
+    routing === 'hashed'
+      ? `${to} can keep state for each ${key} and run in parallel, but one busy ${key} loads one subtask, however many there are.`
+      : `Order is kept and nothing crosses the network. If ${to} is slow, this edge fills and ${from} must wait.`,
+    merges &&
+      `${to} has several inputs, so its watermark is the lowest of theirs, and it waits for a barrier on all of them.`,
+    stream &&
+      !stream.watermarked &&
+      'No watermark travels here, so event time stands still until a watermark node makes one.',
+  ];
+  return {
+    direction: `${from}${edge.output ? ' (late)' : ''} → ${to}${edge.input ? ` (${edge.input})` : ''}`,
+    carries: `${payloadOf(edge, stream)}${signals.length > 0 ? `, with ${list(signals)} in line among them` : ''}.`,
+    routing,
+    effect:
+      routing === 'hashed'
+        ? `The ${key} of each record is hashed to one of ${KEY_GROUPS} key groups, and it goes to the subtask that owns the group. Watermarks and barriers go to every subtask.`
+        : 'Each record stays in its subtask and goes straight on.',
+    consequence: consequences.filter(Boolean).join(' '),
+  };
+}

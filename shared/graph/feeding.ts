@@ -1,0 +1,69 @@
+// Giving other rows to a source of a pipeline that is already there.
+
+import { nodeType } from '../nodes/types';
+import { valueAt, withSetting, withSettings } from '../schema/edits';
+import { freshNode, withAdded, withInserted, without } from './graph-edits';
+import type { Pipeline, PipelineNode } from '../schema/pipeline';
+
+/** All that says where a source's rows are and how to read them. */
+const READING_SETTINGS = [
+  'events',
+  'generate',
+  'file',
+  'eventTime',
+  'arrivalTime',
+  'partition',
+  'partitions',
+  'timeFormat',
+  'timeZone',
+  'decimalMark',
+  'skipUnreadable',
+];
+
+export function withReading(pipeline: Pipeline, id: string, reading: Record<string, unknown>): Pipeline {
+  return withSettings(
+    pipeline,
+    id,
+    Object.fromEntries(READING_SETTINGS.map((name) => [name, reading[name]])),
+  );
+}
+
+/** The nodes that a source's own rows pass, as the source gave them or with fields added, the nearest first. */
+function rowsOf({ nodes, edges }: Pipeline, id: string): PipelineNode[] {
+  const reached = new Set(nodes.filter((node) => node.id === id));
+  for (const node of reached) {
+    if (node.id !== id && !['watermark', 'filter', 'map', 'union'].includes(node.type)) continue;
+    for (const edge of edges)
+      if (edge.from === node.id) reached.add(nodes.find((each) => each.id === edge.to)!);
+  }
+  return [...reached];
+}
+
+function keyByOf(pipeline: Pipeline, id: string): PipelineNode | undefined {
+  return rowsOf(pipeline, id).find(({ type }) => type === 'keyBy');
+}
+
+/** The field of a source's rows that they are keyed by, or the first of several. Null if it is none of theirs. */
+export function keyOf(pipeline: Pipeline, id: string): string | null | undefined {
+  const keyBy = keyByOf(pipeline, id);
+  const [field] = [keyBy?.field].flat();
+  if (typeof field !== 'string') return keyBy ? undefined : null;
+  return rowsOf(pipeline, id).some((node) => valueAt(node, ['set', field]) !== undefined) ? null : field;
+}
+
+/** Keys a source's rows by a field, in the keyBy that they reach or else in a new one; with none, removes that keyBy. */
+export function withKey(pipeline: Pipeline, id: string, key: string | undefined): Pipeline {
+  const keyBy = keyByOf(pipeline, id);
+  if (keyBy)
+    return key === undefined
+      ? without(pipeline, [keyBy.id])
+      : withSetting(pipeline, keyBy.id, ['field'], key);
+  if (key === undefined) return pipeline;
+  // A watermark node ends a key, so the new one goes after it.
+  const after = rowsOf(pipeline, id).findLast(({ type }) => type === 'watermark')?.id ?? id;
+  const node = { ...freshNode(pipeline, nodeType('keyBy')!), field: key };
+  const onward = pipeline.edges.filter(({ from }) => from === after);
+  return onward.length > 0
+    ? withInserted(withAdded(pipeline, { nodes: [node] }), node, onward)
+    : withAdded(pipeline, { nodes: [node], edges: [{ from: after, to: node.id }] });
+}

@@ -1,0 +1,104 @@
+import { memo } from '../../base/memo';
+import { identity } from '../../base/values';
+import type { GraphNode } from '../../schema/graph';
+import { NEVER } from '../../trace/frames';
+import type { NodeLog } from '../../trace/node-log';
+import type { Run } from '../../trace/run';
+import { idFieldsOf, type SinkSettings } from './type';
+
+/** What ended a write's time in view, or kept it out of view. */
+export const Ending = {
+  None: 0,
+  /** Its transaction was rolled back by a crash. */
+  Aborted: 1,
+  /** Its transaction was older than the timeout at its commit. */
+  Expired: 2,
+  /** The webhook's receiver had seen its key. */
+  Ignored: 3,
+  /** A later write took its row. */
+  Overwritten: 4,
+  /** A retraction deleted its row, or it is that retraction. */
+  Deleted: 5,
+} as const;
+export type Ending = (typeof Ending)[keyof typeof Ending];
+
+/** What became of each of a sink's writes outside the job. Indexed as the sink's `taken` is. */
+export interface Deliveries {
+  /** The frame from which a reader sees it, if ever. */
+  shown: Int32Array;
+  /** The frame from which a reader has seen its row: for an overwrite, that of the row's first write. */
+  rowShown: Int32Array;
+  ending: Uint8Array;
+  /** The frame of its ending. */
+  ended: Int32Array;
+}
+
+const deliveriesIn = memo((log: NodeLog, run: Run, node: GraphNode): Deliveries => {
+  const settings = node.settings as SinkSettings;
+  const frames = log.taken.frame.view();
+  const shown = Int32Array.from(frames);
+  const rowShown = settings.delivery === 'idempotent' ? shown.slice() : shown;
+  const ending = new Uint8Array(frames.length);
+  const ended = new Int32Array(frames.length).fill(NEVER);
+  const end = (write: number, how: Ending, frame: number): void => {
+    ending[write] = how;
+    ended[write] = frame;
+  };
+
+  for (const { writes, outcome, settled } of log.transactions) {
+    for (const write of writes) {
+      if (!settings.readUncommitted) shown[write] = outcome === 'committed' ? settled : NEVER;
+      if (outcome === 'aborted') end(write, Ending.Aborted, settled);
+      if (outcome === 'expired') end(write, Ending.Expired, settled);
+    }
+  }
+
+  const ids = idFieldsOf(settings, node.stream).map((field) => run.records.reader(field));
+  const latest = new Map<string, number>();
+  for (let write = 0; write < frames.length && ids.length > 0; write++) {
+    const record = log.taken.record.at(write);
+    const id = identity(ids.map((read) => read(record)));
+    const earlier = latest.get(id);
+    const deletes = settings.delivery === 'idempotent' && run.records.isRetraction(record);
+    if (deletes || (settings.delivery === 'webhook' && earlier !== undefined)) {
+      shown[write] = NEVER;
+      end(write, deletes ? Ending.Deleted : Ending.Ignored, frames[write]!);
+      if (!deletes) continue;
+    }
+    if (earlier !== undefined) {
+      end(earlier, deletes ? Ending.Deleted : Ending.Overwritten, frames[write]!);
+      rowShown[write] = rowShown[earlier]!;
+    }
+    if (deletes) latest.delete(id);
+    else latest.set(id, write);
+  }
+  return { shown, rowShown, ending, ended };
+});
+
+export function deliveriesOf(run: Run, sink: GraphNode): Deliveries {
+  return deliveriesIn(run.logs[sink.index]!, run, sink);
+}
+
+/** Whether a reader outside sees a write at a frame. A reader of uncommitted data cannot unsee one. */
+export function isVisible({ shown, ending, ended }: Deliveries, write: number, frame: number): boolean {
+  const replaced = ending[write] === Ending.Overwritten || ending[write] === Ending.Deleted;
+  return shown[write]! <= frame && !(replaced && ended[write]! <= frame);
+}
+
+export interface VisibleRow {
+  /** The processing time at which it became visible. */
+  at: number;
+  record: number;
+  write: number;
+}
+
+/** What a reader outside sees at a frame, in the order in which it appeared. */
+export function visibleRows(run: Run, sink: GraphNode, frame = run.frames.last): VisibleRow[] {
+  const deliveries = deliveriesOf(run, sink);
+  const { shown, rowShown } = deliveries;
+  const { record } = run.logs[sink.index]!.taken;
+  const writes = [...shown.keys()].filter((write) => isVisible(deliveries, write, frame));
+  return writes
+    .sort((a, b) => rowShown[a]! - rowShown[b]!)
+    .map((write) => ({ at: run.frames.at.at(rowShown[write]!), record: record.at(write), write }));
+}

@@ -1,0 +1,46 @@
+import type { PipelineNode } from '../schema/pipeline';
+import { readSettings } from '../schema/read-settings';
+import { dedupe } from './dedupe/type';
+import { enrich } from './enrich/type';
+import { filter } from './filter/type';
+import { join } from './join/type';
+import { keyBy } from './key-by/type';
+import { map } from './map/type';
+import type { NodeType } from '../schema/node-type';
+import { sink } from './sink/type';
+import { source } from './source/type';
+import { trailing } from './trailing/type';
+import { union } from './union/type';
+import { watermark } from './watermark/type';
+import { window } from './window/type';
+
+/** In the order of the palette. */
+export const NODE_TYPES: readonly NodeType[] = [
+  source,
+  watermark,
+  filter,
+  map,
+  keyBy,
+  union,
+  window,
+  join,
+  enrich,
+  trailing,
+  dedupe,
+  sink,
+];
+
+export function nodeType(name: string): NodeType | undefined {
+  return NODE_TYPES.find((type) => type.name === name);
+}
+
+export function isNodeType(name: string): boolean {
+  return nodeType(name) !== undefined;
+}
+
+/** A node's type and settings in a few words. The summary is empty while the settings cannot be read. */
+export function describeNode(node: PipelineNode): { title: string; summary: string } {
+  const type = nodeType(node.type);
+  const settings = type && readSettings(type.settings, node).parsed;
+  return { title: type?.title ?? node.type, summary: settings ? type.summary(settings) : '' };
+}

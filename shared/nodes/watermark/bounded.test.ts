@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { resultOf } from '../../insight/result';
+import { resultFor, runOf, windowed } from '../../testing/pipelines';
+
+/** Two partitions with a row for each second of a minute. The first arrives ten times as fast. */
+const BACKFILL = Array.from({ length: 60 }, (_, second) => [
+  { ts: second * 1000, at: second * 100, p: 0, k: 'a' },
+  { ts: second * 1000, at: second * 1000, p: 1, k: 'a' },
+]).flat();
+
+function mostWindowsHeld(run) {
+  const { entries } = run.logs[run.node('win').index];
+  return Math.max(...Array.from({ length: run.frames.last }, (_, frame) => entries.countAt(frame)));
+}
+
+test('maxDrift holds a racing partition back, and changes no result', () => {
+  const [free, aligned] = [{}, { maxDrift: '5s' }].map((watermark) =>
+    runOf(windowed(BACKFILL, { watermark })),
+  );
+  expect([mostWindowsHeld(free), mostWindowsHeld(aligned)]).toEqual([6, 2]);
+  const counts = (run) => resultOf(run).sinks.out.map(({ record }) => record.n);
+  expect(counts(aligned)).toEqual([20, 20, 20, 20, 20, 20]);
+  expect(counts(free)).toEqual(counts(aligned));
+});
+
+test('maxAhead lets a row from the future pass without moving the watermark', () => {
+  const rows = [1, 3600, 2, 3].map((second, index) => ({
+    ts: second * 1000,
+    at: (index + 1) * 1000,
+    k: 'a',
+  }));
+  expect(resultFor(windowed(rows)).late.win).toBe(2);
+  const { late, sinks } = resultFor(windowed(rows, { watermark: { maxAhead: '1m' } }));
+  expect(late.win).toBe(0);
+  expect(sinks.out.map(({ record }) => record.n)).toEqual([3, 1]);
+});
+
+test('a month of silence takes no frames', () => {
+  const rows = [0, 30 * 86_400_000].map((time) => ({ ts: time, at: time, k: 'a' }));
+  const run = runOf(windowed(rows, { watermark: { idleAfter: '1m' }, run: { checkpointEvery: '10s' } }));
+  expect(run.frames.last).toBeLessThan(25);
+});

@@ -1,0 +1,82 @@
+import { count } from '../../../base/words';
+import { NO_ENTRY } from '../../../trace/entries';
+import { NEVER } from '../../../trace/frames';
+import { namingOf } from '../../../explanation/naming';
+import type { Run } from '../../../trace/run';
+import { windowNodes, type WindowNode } from '../../../query/end-of-input';
+import { isFinal, undoneAt } from '../../../query/survival';
+import type { Detector } from '../../../explanation/finding';
+
+/** How many of a key's sessions are looked back over, which bounds the work on a shuffled file. */
+const LOOK_BACK = 256;
+
+export interface Split {
+  /** The session that had been removed. */
+  removed: number;
+  /** The one that would have merged with it. */
+  second: number;
+}
+
+/** Sessions of one key merge if they overlap or touch, so two that still do were never held together. */
+export function splitsAt(run: Run, node: WindowNode): Split[] {
+  if (node.settings.window.kind !== 'session' || node.settings.time !== 'event') return [];
+  if (run.graph.run.engine === 'batch') return [];
+  const log = run.logs[node.index]!;
+  const { key, start, end, opened, closed, length } = log.entries;
+  const undone = undoneAt(run, node);
+  const newest = new Int32Array(run.keys.count + 1).fill(NO_ENTRY);
+  const reach = new Float64Array(run.keys.count + 1).fill(-Infinity);
+  const before = new Int32Array(length);
+  const splits: Split[] = [];
+  for (let entry = 0; entry < length; entry++) {
+    if (!isFinal(log, entry) || undone(closed.at(entry)) !== NEVER) continue;
+    const slot = key.at(entry) + 1;
+    let other = start.at(entry) <= reach[slot]! ? newest[slot]! : NO_ENTRY;
+    for (let steps = 0; other !== NO_ENTRY && steps < LOOK_BACK; steps++, other = before[other]!) {
+      const touch = start.at(entry) <= end.at(other) && start.at(other) <= end.at(entry);
+      if (!touch || closed.at(other) > opened.at(entry)) continue;
+      splits.push({ removed: other, second: entry });
+      break;
+    }
+    before[entry] = newest[slot]!;
+    newest[slot] = entry;
+    reach[slot] = Math.max(reach[slot]!, end.at(entry));
+  }
+  return splits;
+}
+
+/** The index into `writes` of the row that would have joined the two halves. */
+export function bridgeOf(run: Run, node: WindowNode, { removed, second }: Split): number | undefined {
+  const { entries, writes } = run.logs[node.index]!;
+  const members = new Set(writes.members(entries.lastWrite.at(second)));
+  const last = entries.lastWrite.at(second);
+  for (let write = writes.frame.countUpTo(entries.closed.at(removed) - 1); write <= last; write++) {
+    const record = writes.record.at(write);
+    const own = members.has(record) || (record >= 0 && writes.entry.at(write) === second);
+    if (own && run.records.time(record) <= entries.end.at(removed)) return write;
+  }
+  return undefined;
+}
+
+export const splitSession: Detector = (run) =>
+  windowNodes(run).flatMap((node) => {
+    const splits = splitsAt(run, node);
+    if (splits.length === 0) return [];
+    const naming = namingOf(run);
+    const { entries, writes } = run.logs[node.index]!;
+    const { removed, second } = splits[0]!;
+    const bridge = bridgeOf(run, node, splits[0]!);
+    const row = bridge === undefined ? 'a row' : naming.record(writes.record.at(bridge));
+    const frame = bridge === undefined ? entries.opened.at(second) : writes.frame.at(bridge);
+    const split =
+      splits.length > 1 ? `${count(splits.length, 'session')} were split` : 'A session came out as two';
+    return {
+      code: 'split-session',
+      severity: 'warning',
+      node: node.id,
+      message: `${split} at ${node.name}: ${row} was within the gap of ${naming.window(node, removed)} but came at ${naming.at(frame)}, after that was removed at ${naming.at(entries.closed.at(removed))}, and so went into session ${naming.span(node, second)}.`,
+      frame,
+      mark: { kind: 'entry', node: node.id, entry: second },
+      amount: splits.length,
+    };
+  });

@@ -1,0 +1,184 @@
+import { BadInput } from '../../base/problem';
+import { fieldCode, typed, type Code } from '../../codegen/expressions';
+import { call, chained, durationCode, indent, literal } from '../../codegen/java';
+import { keySelector, type Flow, type JobWriter } from '../../codegen/job-writer';
+import { loose, type RecordType, type Scalar } from '../../codegen/types';
+import type { AggregateName } from '../../operator/aggregate-functions';
+import type { Aggregates } from '../../operator/aggregator';
+import type { WindowNode } from '../../query/end-of-input';
+import { keptFor, paneFields, type WindowSettings } from './settings';
+
+const KINDS: Record<AggregateName, string> = {
+  count: 'COUNT',
+  sum: 'SUM',
+  avg: 'AVG',
+  min: 'MIN',
+  max: 'MAX',
+  first: 'FIRST',
+  last: 'LAST',
+  countDistinct: 'COUNT_DISTINCT',
+};
+
+function resultType(fn: AggregateName, of: Scalar): Scalar {
+  if (fn === 'count' || fn === 'countDistinct') return 'Long';
+  if (fn === 'sum' || fn === 'avg') return 'Double';
+  // Quoted digits give a number.
+  return of === 'String' && (fn === 'min' || fn === 'max') ? 'Json' : of;
+}
+
+/** The aggregate function, and each of its results as Java on a variable `results`. The key's values come first. */
+export function aggregatesCode(
+  type: RecordType,
+  specs: Aggregates,
+  key: readonly Code[] = [],
+): { code: string; results: Code[] } {
+  const parts = [
+    ...key.map((part) => ({ call: `with(Kind.KEY, row -> ${part.text})`, type: loose(part.type) })),
+    ...specs.map(({ fn, field }) => {
+      const operand = fieldCode(type, field ?? '');
+      return {
+        call: fn === 'count' ? 'withCount()' : `with(Kind.${KINDS[fn]}, row -> ${operand.text})`,
+        type: resultType(fn, loose(operand.type)),
+      };
+    }),
+  ];
+  return {
+    code: chained(
+      `new Aggregates<${type.name}>()`,
+      parts.map((part) => part.call),
+    ),
+    results: parts.map((part, index) => ({
+      text: `results[${index}].result()`,
+      type: part.type,
+      untyped: true,
+    })),
+  };
+}
+
+function assignerCode({ window: shape, time }: WindowSettings): string {
+  const clock = time === 'event' ? 'EventTime' : 'ProcessingTime';
+  // Flink wants an offset within one step.
+  const offset = (by: number, step: number): string[] =>
+    by % step === 0 ? [] : [durationCode(((by % step) + step) % step)];
+  switch (shape.kind) {
+    case 'tumbling':
+      return shape.timeZone === undefined
+        ? call(`Tumbling${clock}Windows.of`, [durationCode(shape.size), ...offset(shape.offset, shape.size)])
+        : call('new LocalDays', [
+            durationCode(shape.size),
+            durationCode(shape.offset),
+            `ZoneId.of(${literal(shape.timeZone)})`,
+            String(time === 'event'),
+          ]);
+    case 'hopping':
+      return call(`Sliding${clock}Windows.of`, [
+        durationCode(shape.size),
+        durationCode(shape.slide),
+        ...offset(shape.offset, shape.slide),
+      ]);
+    case 'session':
+      return `${clock}SessionWindows.withGap(${durationCode(shape.gap)})`;
+    case 'global':
+      return 'GlobalWindows.create()';
+  }
+}
+
+export function writeWindow(job: JobWriter, node: WindowNode): void {
+  const { settings } = node;
+  const { early, mode, window: shape, aggregates: specs } = settings;
+  if (mode === 'retracting') {
+    throw new BadInput({
+      node: node.id,
+      setting: ['mode'],
+      message:
+        "Flink's DataStream API has no retractions, so this does not export. Make it accumulating, with an idempotent sink, or discarding.",
+    });
+  }
+  const [{ code: input, type: row, key = [] }] = job.inputsOf(node) as [Flow];
+  const isGlobal = shape.kind === 'global';
+  const byEventTime = settings.time === 'event' || isGlobal;
+  const { code: aggregator, results } = aggregatesCode(row, specs, key);
+  const bounds = isGlobal
+    ? []
+    : ['Start', 'End'].map((bound): Code => ({ text: `window.get${bound}()`, type: 'Long' }));
+  const values = results.toSpliced(key.length, 0, ...bounds);
+  const type = job.types.declare(
+    node.id,
+    'Pane',
+    new Map(paneFields(settings, node.key).map((field, index) => [field, values[index]!.type])),
+  );
+  const pane = `(window, results) ->\n${indent(call(`new ${type.name}`, [...values.map(typed), 'window.maxTimestamp()']))}`;
+
+  const windowType = isGlobal ? 'GlobalWindow' : 'TimeWindow';
+  const lateness = isGlobal ? 0 : keptFor(settings);
+  const trigger =
+    (early || isGlobal) &&
+    call('new PaneTrigger<>', [
+      String(byEventTime),
+      early?.count === undefined ? 'null' : `${early.count}L`,
+      durationCode(early?.after),
+    ]);
+  const purges = mode === 'discarding' && !trigger && byEventTime;
+  const wantsLate = node.outputs.some(({ late }) => late);
+  const windowing = (selector: string, tag: string | false): (string | false)[] => [
+    `keyBy(${selector}, Types.STRING)`,
+    call('window', [assignerCode(settings)]),
+    trigger ? call('trigger', [trigger]) : purges && 'trigger(PurgingTrigger.of(EventTimeTrigger.create()))',
+    lateness > 0 && `allowedLateness(${durationCode(lateness)})`,
+    tag && `sideOutputLateData(${tag})`,
+  ];
+  const info = `TypeInformation.of(${type.name}.class)`;
+
+  if (mode !== 'discarding' || !trigger) {
+    const tag = wantsLate && job.tag(`${node.id} late`, row.name);
+    const panes = call(`new Panes<${windowType}, ${type.name}>`, [pane]);
+    const code = job.operator(node, type, input, [
+      ...windowing(keySelector(key), tag),
+      call('aggregate', [aggregator, panes, 'Partial.ARRAY', 'Partial.ARRAY', info]),
+    ]);
+    return job.lateOutput(node, { code: `${code}.getSideOutput(${tag})`, type: row });
+  }
+
+  const [flagged, flaggedInfo] = [
+    `Tuple2<${row.name}, Boolean>`,
+    `Types.TUPLE(TypeInformation.of(${row.name}.class), Types.BOOLEAN)`,
+  ];
+  const tag = wantsLate && job.tag(`${node.id} late`, flagged, flaggedInfo);
+  const panes = job.local(
+    'var',
+    `${node.id} panes`,
+    call(`new DiscardingPanes<${row.name}, ${windowType}, ${type.name}>`, [
+      String(shape.kind === 'session'),
+      aggregator,
+      pane,
+    ]),
+  );
+  const rows = job.local(
+    `DataStream<${flagged}>`,
+    `${node.id} rows`,
+    chained(input, [call('map', ['row -> Tuple2.of(row, false)', flaggedInfo]), ...job.named(node, 'flag')]),
+  );
+  const selector = keySelector(
+    key.map((part) => ({
+      ...part,
+      text: part.text.replace(/^((?:at\()?(?:Optional\.ofNullable\()?row)\./, '$1.f0.'),
+    })),
+  );
+  const code = job.operator(node, type, rows, [
+    ...windowing(selector, tag),
+    `evictor(${panes})`,
+    `process(${panes}, ${info})`,
+  ]);
+  if (!tag) return;
+  const late = job.local(
+    `DataStream<${row.name}>`,
+    `${node.id} late`,
+    chained(code, [
+      `getSideOutput(${tag})`,
+      'map(flagged -> flagged.f0)',
+      `returns(${row.name}.class)`,
+      ...job.named(node, 'late'),
+    ]),
+  );
+  job.lateOutput(node, { code: late, type: row });
+}

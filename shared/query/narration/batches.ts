@@ -1,0 +1,48 @@
+import { say, toned } from '../../base/sentence';
+import { count } from '../../base/words';
+import { FrameKind } from '../../trace/frames';
+import type { Batch } from '../../trace/run';
+import { heldState, rowsToCome, settlements } from './job';
+import type { Narrator, Step } from '../../explanation/step';
+
+// The frames about the whole job, on Spark and in a batch job.
+
+const lastComplete = ({ run, frame }: Step): Batch | undefined =>
+  run.batches.findLast(({ outcome, ended }) => outcome === 'complete' && ended < frame);
+
+export const batch: Narrator = ({ run, subject }) => {
+  const { number, rows } = run.batches[subject]!;
+  const { engine, scope } = run.graph.run;
+  const again = run.batches[subject - 1]?.number === number ? ' again' : '';
+  const work =
+    rows === 0
+      ? 'with no new row, only to act on the watermark'
+      : engine === 'spark'
+        ? `with the ${count(rows, 'row')} that arrived since the batch before`
+        : `from no state, with ${count(rows, 'row')}: ${scope === 'all' ? 'all history' : 'those of its own interval'}`;
+  return say`${toned('strong', `Batch ${number}`)} began${again}, ${work}.`;
+};
+
+export const batchEnd: Narrator = (step) => {
+  const { run, subject } = step;
+  const saved =
+    run.graph.run.engine === 'spark'
+      ? `, and saved its offsets with ${heldState(step) || 'no state'}`
+      : ', and keeps nothing for the next';
+  return say`${toned('strong', `Batch ${run.batches[subject]!.number}`)} is complete${saved}${settlements(step)}.`;
+};
+
+export const BATCHED: Partial<Record<FrameKind, Narrator>> = {
+  [FrameKind.Start]: ({ run }) =>
+    say`The job waits for its first batch, with ${count(rowsToCome(run), 'row')} to come.`,
+  [FrameKind.Crash]: (step) => {
+    const doomed = step.run.batches.find(
+      ({ outcome, ended }) => outcome === 'crashed' && ended === step.frame,
+    );
+    return say`The job ${toned('dropped', 'crashed')} ${doomed ? `in batch ${doomed.number}, which must run again` : 'between batches, and lost no work'}${settlements(step)}.`;
+  },
+  [FrameKind.Restart]: (step) => {
+    const saved = step.run.graph.run.engine === 'spark' && lastComplete(step);
+    return say`The job ${toned('strong', 'restarted')}${saved ? ` with the offsets, state and watermark of batch ${saved.number}` : ', with no state to restore'}.`;
+  },
+};

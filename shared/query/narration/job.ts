@@ -1,0 +1,111 @@
+import { formatDuration, roughDuration } from '../../base/duration';
+import { say, toned, type Sentence } from '../../base/sentence';
+import { count, list } from '../../base/words';
+import type { Narrator, Step } from '../../explanation/step';
+import { NO_CHECKPOINT, type Run } from '../../trace/run';
+
+export function rowsToCome({ sources }: Run): number {
+  return [...sources.values()].reduce((sum, { order }) => sum + order.length, 0);
+}
+
+export const start: Narrator = ({ run }) => {
+  const rows = rowsToCome(run);
+  return rows === 0
+    ? say`The job has started, but its sources have no rows.`
+    : say`The job has started, with ${count(rows, 'row')} to come and no watermark yet.`;
+};
+
+/** Such as "3 windows and 2 records". */
+export function heldState({ run, frame }: Step): string {
+  const amounts = { window: 0, record: 0 };
+  for (const { type, index } of run.graph.nodes)
+    amounts[type.name === 'window' ? 'window' : 'record'] += run.logs[index]!.entries.countAt(frame);
+  return list(Object.entries(amounts).flatMap(([noun, amount]) => (amount > 0 ? [count(amount, noun)] : [])));
+}
+
+/** What became of the sinks' transactions in a frame, as a clause to append. */
+export function settlements({ run, frame }: Step): Sentence {
+  for (const node of run.graph.nodes) {
+    const settled = run.logs[node.index]!.transactions.filter((transaction) => transaction.settled === frame);
+    if (settled.length === 0) continue;
+    const { outcome } = settled[0]!;
+    const writes = count(
+      settled.reduce((sum, each) => sum + (each.outcome === outcome ? each.writes.length : 0), 0),
+      'write',
+    );
+    if (outcome === 'committed') return say`; ${node.name} ${toned('on-time', 'committed')} ${writes}`;
+    if (outcome === 'aborted') return say`; ${node.name} aborted ${writes}`;
+    return say`; ${node.name} ${toned('dropped', 'lost')} ${writes} to its transaction timeout`;
+  }
+  return [];
+}
+
+export const barrier: Narrator = (step) => {
+  const { run, frame, at, node, subject } = step;
+  const { number, started, ended, outcome, final } = run.checkpoints[subject]!;
+  const which = final ? 'The last checkpoint' : `Checkpoint ${number}`;
+  if (outcome === 'complete' && ended === frame) {
+    // Talk of barriers would puzzle someone who has not asked for checkpoints.
+    if (final && run.graph.run.checkpointEvery === undefined)
+      return say`The job ${toned('strong', 'ended')}, with all of its input handled${settlements(step)}.`;
+    const took = at - run.frames.at.at(started);
+    const how =
+      took > 0
+        ? `completed after ${roughDuration(took)}, when its barrier reached ${node?.name}`
+        : `sent its barrier through every node and saved the offsets${heldState(step) ? ` with ${heldState(step)}` : '; no node held state'}`;
+    return say`${toned('strong', which)} ${how}${settlements(step)}.`;
+  }
+  if (!node)
+    return say`${toned('strong', which)} began: the sources noted their offsets, and its barrier now waits behind the records in the queues.`;
+  const passed = run.logs[node.index]!.barriers.frame.indexesOf(frame).length > 0;
+  const then = passed
+    ? 'saved its state and passed it on'
+    : 'holds that input back until the barrier has come on the others';
+  return say`Barrier ${number} reached ${node.name} after ${roughDuration(at - run.frames.at.at(started))}, which ${then}.`;
+};
+
+export const timeout: Narrator = ({ run, subject }) => {
+  const waiting = run.graph.nodes.find(
+    (node) => !run.logs[node.index]!.barriers.checkpoint.view().includes(subject),
+  );
+  const why = waiting ? `, with its barrier still queued before ${waiting.name}` : '';
+  return say`Checkpoint ${run.checkpoints[subject]!.number} ${toned('dropped', 'timed out')} after ${formatDuration(run.graph.run.checkpointTimeout)}${why}.`;
+};
+
+export const commit: Narrator = (step) => {
+  const { run, at, node, subject } = step;
+  const { openedAt } = run.logs[node!.index]!.transactions[subject]!;
+  return say`The commit of a transaction that was ${roughDuration(at - openedAt)} old ended${settlements(step)}.`;
+};
+
+export const crash: Narrator = (step) => {
+  const { run, name, subject } = step;
+  const checkpoint = run.checkpoints[run.attempts[subject + 1]?.restored ?? NO_CHECKPOINT];
+  const lost = checkpoint
+    ? `all that it did since checkpoint ${checkpoint.number}, at ${name.at(checkpoint.started)}`
+    : 'everything, since no checkpoint had completed';
+  return say`The job ${toned('dropped', 'crashed')} and lost ${lost}${settlements(step)}.`;
+};
+
+export const restart: Narrator = (step) => {
+  const { run, at, subject } = step;
+  const [before, attempt] = [run.attempts[subject - 1]!, run.attempts[subject]!];
+  const checkpoint = run.checkpoints[attempt.restored];
+  const down = at - run.frames.at.at(before.crashed);
+  const changes = [
+    checkpoint
+      ? `restored ${heldState(step) || 'its offsets'} from checkpoint ${checkpoint.number}`
+      : 'began again with no state',
+    ...(attempt.parallelism === before.parallelism
+      ? []
+      : [`went from ${before.parallelism} to ${count(attempt.parallelism, 'subtask')}`]),
+  ];
+  return say`The job ${toned('strong', 'restarted')}${down > 0 ? ` after ${formatDuration(down)}` : ''} with its watermarks back at −∞; it ${list(changes)}${settlements(step)}.`;
+};
+
+export const drain: Narrator = (step) => {
+  const open = step.run.graph.nodes.some(
+    (node) => node.type.name === 'window' && step.run.logs[node.index]!.entries.countAt(step.frame - 1) > 0,
+  );
+  return say`The input has ended, so the ${toned('strong', 'drain')} sends the watermark to infinity${open ? ' and open windows fire, which a live stream would never do' : ''}.`;
+};

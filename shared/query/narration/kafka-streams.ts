@@ -1,0 +1,31 @@
+import { say, toned } from '../../base/sentence';
+import { count } from '../../base/words';
+import { isExactlyOnce } from '../../engine/kafka-streams/guarantee';
+import { FrameKind } from '../../trace/frames';
+import { NO_CHECKPOINT } from '../../trace/run';
+import { heldState, rowsToCome, settlements } from './job';
+import type { Narrator } from '../../explanation/step';
+
+/** The frames about the whole job, on Kafka Streams. */
+export const KAFKA_STREAMS: Partial<Record<FrameKind, Narrator>> = {
+  [FrameKind.Start]: ({ run }) =>
+    say`The application has started, with ${count(rowsToCome(run), 'row')} to come. It has no watermark: each task goes by the newest row that it has seen.`,
+  [FrameKind.Barrier]: (step) => {
+    const how = isExactlyOnce(step.run.graph)
+      ? 'its offsets, changelogs and output in one transaction'
+      : 'its offsets; its state is in the changelogs already';
+    return say`${toned('strong', `Commit ${step.subject + 1}`)}: the application saved ${how}${settlements(step)}.`;
+  },
+  [FrameKind.Crash]: (step) => {
+    const saved = step.run.checkpoints[step.run.attempts[step.subject + 1]?.restored ?? NO_CHECKPOINT];
+    return say`The application ${toned('dropped', 'crashed')}, and will read again from ${saved ? `its commit of ${step.name.at(saved.started)}` : 'the first row'}${settlements(step)}.`;
+  },
+  [FrameKind.Restart]: (step) => {
+    const which = isExactlyOnce(step.run.graph)
+      ? 'as of its last commit'
+      : 'as of the crash, so rows that are read again count twice';
+    return say`The application ${toned('strong', 'restarted')} and rebuilt ${heldState(step) || 'its state'} from the changelogs, ${which}.`;
+  },
+  [FrameKind.Drain]: () =>
+    say`The input has ended, and the ${toned('strong', 'drain')} closes every window, as a row from the far future would. The library itself would go on waiting.`,
+};

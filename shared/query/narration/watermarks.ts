@@ -1,0 +1,88 @@
+import { formatDuration } from '../../base/duration';
+import { capitalised, say, toned, type Sentence } from '../../base/sentence';
+import { count } from '../../base/words';
+import type { Narrator, Step } from '../../explanation/step';
+import { watermark as watermarkNode } from '../../nodes/watermark/type';
+import { isA } from '../../schema/graph';
+import { NO_RECORD } from '../../trace/records';
+import { END_OF_DATA } from '../../trace/watermark-log';
+import { holderOf } from '../../trace/watermarks';
+
+export const watermark: Narrator = (step) => {
+  const { run, name, frame } = step;
+  const node = step.node!;
+  const log = run.logs[node.index]!;
+  const { value } = log.watermark.at(frame);
+  const to = name.watermark(value);
+  if (!isA(node, watermarkNode) || value === Infinity) {
+    const moved = value > log.watermark.at(frame - 1).value;
+    return say`A watermark that had waited behind records reached ${node.name}, whose own ${moved ? 'moved to' : 'stays at'} ${to}${effects(step)}.`;
+  }
+  const several = run.graph.nodes.filter((each) => each.type === node.type).length > 1;
+  return say`The watermark${several ? ` of ${node.name}` : ''} moved to ${to}${cause(step, value)}${effects(step)}.`;
+};
+
+function cause({ run, name, frame, node }: Step, value: number): string {
+  if (!node || !isA(node, watermarkNode)) return '';
+  if (run.graph.run.engine === 'spark') {
+    const { cause: newest } = holderOf(run, node, frame);
+    return newest === NO_RECORD
+      ? ''
+      : `: ${formatDuration(run.records.time(newest) - value)} behind ${name.record(newest)}, the newest of the earlier batches`;
+  }
+  const { strategy, delay } = node.settings;
+  if (strategy === 'scripted') return ', as its script says';
+  if (strategy === 'perfect')
+    return value === END_OF_DATA
+      ? ', since no row is left to come'
+      : ', just below the earliest row still to come';
+  const { partition, cause: record } = holderOf(run, node, frame);
+  if (record === NO_RECORD) return '';
+  const { partitions } = run.logs[node.index]!;
+  const idle = partitions.filter((each) => each.at(frame).idle).length;
+  const rank =
+    idle === partitions.length
+      ? 'the furthest now that all are idle'
+      : idle > 0
+        ? 'the slowest that is not idle'
+        : partitions.length > 2
+          ? 'the slowest'
+          : 'the slower';
+  const where =
+    partitions.length > 1
+      ? `, the newest in ${name.partition(node, partition)}, ${rank}`
+      : ', the newest so far';
+  return `: ${delay === 0 ? 'just' : formatDuration(delay)} behind ${name.record(record)}${where}`;
+}
+
+/** What a watermark removed without a frame of its own, or the input that keeps it from going further. */
+function effects({ run, frame }: Step): Sentence {
+  for (const node of run.graph.nodes) {
+    const removed = run.logs[node.index]!.entries.closings.indexesOf(frame).length;
+    if (removed > 0)
+      return say`; ${node.name} let go of ${count(removed, node.type.name === 'window' ? 'window' : 'record')}`;
+  }
+  for (const node of run.graph.nodes.filter(({ inputs }) => inputs.length > 1)) {
+    const moved = (index: number): boolean => run.logs[index]!.watermark.at(frame).since === frame;
+    if (moved(node.index) || !node.inputs.some(({ from }) => moved(from.index))) continue;
+    return say`, but ${node.name} still waits for ${holderOf(run, node, frame).node.name}`;
+  }
+  return [];
+}
+
+export const idleness: Narrator = ({ run, name, frame, node, subject: partition }) => {
+  const log = run.logs[node!.index]!;
+  if (partition < 0 || !isA(node!, watermarkNode)) {
+    return log.watermark.at(frame).idle
+      ? say`All that feeds ${node!.name} is ${toned('strong', 'idle')}, so the nodes after it stop waiting for its watermark.`
+      : say`${node!.name} learned that one of its inputs went idle or came back.`;
+  }
+  const which = capitalised([
+    name.partition(node, partition),
+    log.partitions.length > 1 ? '' : ` at ${node.name}`,
+  ]);
+  const { idle, value } = log.partitions[partition]!.at(frame);
+  return idle
+    ? say`${which} went ${toned('strong', 'idle')} after more than ${formatDuration(node.settings.idleAfter!)} without a row, and no longer holds the watermark back.`
+    : say`${which} has rows again, so its watermark, ${name.watermark(value)}, counts once more.`;
+};

@@ -1,0 +1,88 @@
+import { memo } from '../base/memo';
+import { identity } from '../base/values';
+import { deliveriesOf, Ending } from '../nodes/sink/deliveries';
+import type { SinkSettings } from '../nodes/sink/type';
+import type { GraphNode } from '../schema/graph';
+import { NEVER } from '../trace/frames';
+import type { NodeLog } from '../trace/node-log';
+import type { Run } from '../trace/run';
+import { exactName, subjectOf, Subjects } from './subjects';
+
+/** What crashes did to a sink's writes. Both go by write, in order. */
+export interface Replays {
+  /** Writes that a reader sees though an earlier attempt had shown the same result, each with that earlier write. */
+  repeats: ReadonlyMap<number, number>;
+  /** Aborted writes whose result no later attempt wrote. */
+  abandoned: ReadonlySet<number>;
+}
+
+const replaysIn = memo((_log: NodeLog, run: Run, sink: GraphNode): Replays => {
+  if (run.attempts.length < 2) return { repeats: new Map(), abandoned: new Set() };
+  return { repeats: repeatsAt(run, sink), abandoned: abandonedAt(run, sink) };
+});
+
+export function replaysOf(run: Run, sink: GraphNode): Replays {
+  return replaysIn(run.logs[sink.index]!, run, sink);
+}
+
+/** For each attempt, its range of the sink's writes. */
+function writesByAttempt(run: Run, sink: GraphNode): [from: number, to: number][] {
+  const { frame } = run.logs[sink.index]!.taken;
+  return run.attempts.map(({ started, crashed }) => [frame.countUpTo(started - 1), frame.countUpTo(crashed)]);
+}
+
+/** Goes by lineage, not by content, since two equal rows in the data are two results. */
+function repeatsAt(run: Run, sink: GraphNode): Map<number, number> {
+  const repeats = new Map<number, number>();
+  if ((sink.settings as SinkSettings).delivery === 'idempotent') return repeats;
+  const { shown } = deliveriesOf(run, sink);
+  const { record } = run.logs[sink.index]!.taken;
+  const firsts = new Map<string, number[]>();
+  for (const [from, to] of writesByAttempt(run, sink)) {
+    // A row that reaches the sink by two paths is written twice, and each write repeats one earlier write.
+    const matched = new Set<number>();
+    for (let write = from; write < to; write++) {
+      if (shown[write] === NEVER) continue;
+      const name = exactName(subjectOf(run, record.at(write)));
+      const earlier = firsts.get(name);
+      const first = earlier?.find(
+        (other) =>
+          other < from && !matched.has(other) && isSameResult(run, record.at(other), record.at(write)),
+      );
+      if (first !== undefined) {
+        matched.add(first);
+        repeats.set(write, first);
+      } else if (earlier) earlier.push(write);
+      else firsts.set(name, [write]);
+    }
+  }
+  return repeats;
+}
+
+/** For two records of one subject. A window's later pane is news, unless its count of panes went back. */
+function isSameResult({ records }: Run, earlier: number, later: number): boolean {
+  const [a, b] = [records.pane(earlier), records.pane(later)];
+  if (!a || !b) return true;
+  if (a.retraction !== b.retraction || a.index < b.index) return false;
+  if (a.timing === 'on-time' && b.timing === 'on-time') return true;
+  return identity(records.row(earlier)) === identity(records.row(later));
+}
+
+function abandonedAt(run: Run, sink: GraphNode): Set<number> {
+  const { shown, ending } = deliveriesOf(run, sink);
+  const { record } = run.logs[sink.index]!.taken;
+  const firstAborted = ending.indexOf(Ending.Aborted);
+  if (firstAborted < 0) return new Set();
+  const abandoned: number[] = [];
+  const later = new Subjects<number>();
+  for (const [from, to] of writesByAttempt(run, sink).reverse()) {
+    if (to <= firstAborted) break;
+    for (let write = to - 1; write >= from; write--) {
+      if (ending[write] !== Ending.Aborted || shown[write] !== NEVER) continue;
+      if (later.find(subjectOf(run, record.at(write))) === undefined) abandoned.push(write);
+    }
+    if (from <= firstAborted) break;
+    for (let write = from; write < to; write++) later.add(subjectOf(run, record.at(write)), write);
+  }
+  return new Set(abandoned.reverse());
+}

@@ -1,0 +1,71 @@
+import { FrameKind } from '../../trace/frames';
+import type { Mark } from '../../trace/mark';
+import type { Run } from '../../trace/run';
+
+export interface Cursor {
+  frame: number;
+  mark?: Mark;
+}
+
+/** A cursor in terms that outlast its run, so that an edit keeps the user's place. */
+export interface Place {
+  at: number;
+  /** How many frames of the same instant come after it. */
+  fromEnd: number;
+  last: boolean;
+  /** A source's row that was picked, and the node at which it was. */
+  picked?: { source: string; row: number; node: string };
+}
+
+/** A short replay opens at its first dropped row. A long one would be mostly faint there. */
+const SHORT_RUN = 500;
+
+export function placeOf({ frames, records, graph }: Run, { frame, mark }: Cursor): Place {
+  const at = frames.at.at(Math.min(frame, frames.last));
+  const source = mark?.kind === 'record' ? records.sourceOf(mark.record) : undefined;
+  return {
+    at,
+    fromEnd: frames.upTo(at) - frame,
+    last: frame >= frames.last,
+    picked:
+      source && mark?.kind === 'record'
+        ? { source: graph.nodes[source.node]!.id, row: mark.record - source.first, node: mark.node }
+        : undefined,
+  };
+}
+
+/** The cursor for a place in an earlier run or, with none, the one to open this run at. */
+export function cursorFor(run: Run, place: Place | undefined): Cursor & { tab?: 'why' } {
+  if (!place) return opening(run);
+  const { frames } = run;
+  const end = frames.upTo(place.at);
+  const first = frames.at.countUpTo(place.at - 1);
+  const frame = place.last ? frames.last : Math.max(end - place.fromEnd, Math.min(first, end));
+  return { frame, mark: place.picked && markOf(run, place.picked) };
+}
+
+function markOf(run: Run, picked: NonNullable<Place['picked']>): Mark | undefined {
+  const source = run.records.sources.find((each) => each.node === run.node(picked.source)?.index);
+  const node = run.node(picked.node);
+  if (!source || !node || picked.row >= source.events.table.length) return undefined;
+  const { taken } = run.logs[node.index]!;
+  const record = source.first + picked.row;
+  const index = taken.record.view().indexOf(record);
+  return index < 0 ? undefined : { kind: 'record', node: node.id, record, frame: taken.frame.at(index) };
+}
+
+function opening({ frames, graph, logs }: Run): Cursor & { tab?: 'why' } {
+  const node = graph.nodes.find(({ index }) => logs[index]!.drops.frame.length > 0);
+  if (node && frames.last <= SHORT_RUN) {
+    const { drops, taken } = logs[node.index]!;
+    const frame = drops.frame.at(0);
+    return {
+      frame,
+      mark: { kind: 'record', node: node.id, record: taken.record.at(drops.taken.at(0)), frame },
+      tab: 'why',
+    };
+  }
+  // After the drain every watermark is infinite and all state is gone, which tells nothing.
+  const drain = frames.kind.view().lastIndexOf(FrameKind.Drain);
+  return { frame: drain > 1 ? drain - 1 : frames.last, mark: undefined };
+}

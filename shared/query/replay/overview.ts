@@ -1,0 +1,43 @@
+import type { TimeStyle } from '../../base/time-text';
+import type { Engine } from '../../schema/run-settings';
+import { namingOf } from '../../explanation/naming';
+import type { Run } from '../../trace/run';
+
+/** What holds for a whole run, wherever the cursor is. */
+export interface Overview {
+  engine: Engine;
+  lastFrame: number;
+  /** The processing times of the first and the last frame. */
+  from: number;
+  to: number;
+  style: TimeStyle;
+  /** Node ids, in flow order. */
+  nodes: string[];
+  /** The node that is most worth watching: the first that drops rows, else the first that holds state. */
+  focus: string;
+  sources: { id: string; rows: number; fields: readonly string[]; partitions: number }[];
+}
+
+export function overviewOf(run: Run): Overview {
+  const { frames, graph, logs } = run;
+  const focus =
+    graph.nodes.find((node) => logs[node.index]!.drops.frame.length > 0) ??
+    graph.nodes.find((node) => node.type.group === 'Stateful') ??
+    graph.nodes.find((node) => node.type.name === 'watermark') ??
+    graph.nodes[0]!;
+  return {
+    engine: graph.run.engine,
+    lastFrame: frames.last,
+    from: frames.at.at(0),
+    to: frames.at.at(frames.last),
+    style: namingOf(run).style,
+    nodes: graph.nodes.map((node) => node.id),
+    focus: focus.id,
+    sources: [...run.sources].map(([index, { order, table, partitions }]) => ({
+      id: graph.nodes[index]!.id,
+      rows: order.length,
+      fields: table.fields,
+      partitions: partitions.length,
+    })),
+  };
+}

@@ -1,0 +1,123 @@
+import { memo } from '../../base/memo';
+import { compareValues } from '../../base/values';
+import { shorten } from '../../base/words';
+import { formatValue } from '../../explanation/naming';
+import { window } from '../../nodes/window/type';
+import { isA, type GraphNode } from '../../schema/graph';
+import { ints, type Column } from '../../trace/column';
+import { NEVER } from '../../trace/frames';
+import type { NodeLog } from '../../trace/node-log';
+import type { Timing } from '../../trace/records';
+import type { Run } from '../../trace/run';
+import type { WindowNode } from '../end-of-input';
+import { keyTest, perKey } from './keys';
+import { indexesIn, lengthOfRange, sampleOf, type Lens } from './viewport';
+
+const MOST_PANES = 3000;
+const MOST_BARS = 400;
+const TAGS_PER_BAR = 12;
+
+/** One key's pane. */
+export interface Tag {
+  record: number;
+  frame: number;
+  text: string;
+  /** Whether the filter after the window let it through. */
+  passed: boolean;
+  /** The frame that takes it back. */
+  retracted: number;
+}
+
+/** The panes that fired together for one span of time. */
+export interface Bar {
+  start: number;
+  end: number;
+  at: number;
+  frame: number;
+  timing: Timing;
+  /** The first of them. */
+  record: number;
+  /** The first few of `panes`; none in a crowd. */
+  tags: Tag[];
+  panes: number;
+}
+
+const panesOfKey = perKey((run, node, key): { index: Column; frame: Column } => {
+  const { panes, entries } = run.logs[node.index]!;
+  const [index, frame, wanted] = [ints(), ints(), keyTest(run, key)];
+  for (let pane = 0; pane < panes.frame.length; pane++) {
+    if (!wanted(entries.key.at(panes.entry.at(pane)))) continue;
+    index.push(pane);
+    frame.push(panes.frame.at(pane));
+  }
+  return { index, frame };
+});
+
+/** By pane, the frame that first took it back. */
+export const retractionsIn = memo(({ panes }: NodeLog, { records }: Run): Map<number, number> => {
+  const frames = new Map<number, number>();
+  for (let pane = panes.frame.length - 1; pane >= 0; pane--) {
+    if (records.isRetraction(panes.record.at(pane)))
+      frames.set(records.origin(panes.record.at(pane)), panes.frame.at(pane));
+  }
+  return frames;
+});
+
+function tagOf(run: Run, node: WindowNode, pane: number): Tag {
+  const log = run.logs[node.index]!;
+  const [record, frame] = [log.panes.record.at(pane), log.panes.frame.at(pane)];
+  const [aggregate] = node.settings.aggregates;
+  const value = aggregate ? run.records.reader(aggregate.as)(record) : '';
+  const rounded = typeof value === 'number' && Math.abs(value) >= 1 ? Math.round(value * 100) / 100 : value;
+  const next = node.outputs.find(({ late, to }) => !late && to.type.name === 'filter')?.to;
+  const passed = next && run.logs[next.index]!.sent.record;
+  return {
+    record,
+    frame,
+    text: `${shorten(run.keys.text(log.entries.key.at(log.panes.entry.at(pane))), 10)} ${shorten(formatValue(rounded), 12)}`.trim(),
+    passed: passed !== undefined && passed.indexesOf(record).length > 0,
+    retracted:
+      (node.settings.mode === 'retracting' ? retractionsIn(log, run).get(record) : undefined) ?? NEVER,
+  };
+}
+
+export function barsIn(run: Run, node: GraphNode, lens: Lens, key: string | undefined): Bar[] {
+  if (!isA(node, window)) return [];
+  const { panes, entries } = run.logs[node.index]!;
+  const own = key === undefined ? undefined : panesOfKey(run, node, key);
+  const range = indexesIn(run, (own ?? panes).frame, lens.processing);
+  const bars = new Map<string, Bar & { shown: number[] }>();
+  for (const place of sampleOf(range, lengthOfRange(range) > MOST_PANES ? MOST_BARS : MOST_PANES)) {
+    const pane = own?.index.at(place) ?? place;
+    const { timing, retraction } = run.records.pane(panes.record.at(pane))!;
+    const [entry, frame] = [panes.entry.at(pane), panes.frame.at(pane)];
+    const [start, end, at] = [entries.start.at(entry), entries.end.at(entry), run.frames.at.at(frame)];
+    if (retraction || (node.settings.time === 'event' && (end <= lens.event[0] || start >= lens.event[1])))
+      continue;
+    const name = `${start} ${end} ${at} ${timing}`;
+    if (!bars.has(name))
+      bars.set(name, {
+        start,
+        end,
+        at,
+        frame,
+        timing,
+        record: panes.record.at(pane),
+        tags: [],
+        panes: 0,
+        shown: [],
+      });
+    if (bars.get(name)!.panes++ < TAGS_PER_BAR) bars.get(name)!.shown.push(pane);
+  }
+  const all = [...bars.values()];
+  const crowded = lengthOfRange(range) > MOST_PANES || all.length > MOST_BARS / 4;
+  return sampleOf([0, all.length], MOST_BARS).map((index) => {
+    const { shown, ...bar } = all[index]!;
+    return crowded
+      ? bar
+      : {
+          ...bar,
+          tags: shown.map((pane) => tagOf(run, node, pane)).sort((a, b) => compareValues(a.text, b.text)),
+        };
+  });
+}

@@ -1,0 +1,81 @@
+import { dedupe } from '../../nodes/dedupe/type';
+import { join, reachOf } from '../../nodes/join/type';
+import { trailing } from '../../nodes/trailing/type';
+import { isA, type GraphNode } from '../../schema/graph';
+import { NEVER } from '../../trace/frames';
+import { lastTakeOf } from '../../trace/lineage';
+import type { Run } from '../../trace/run';
+import type { Dot } from './dots';
+import { indexesIn, sampleOf, type Lens, type Range } from './viewport';
+
+const MOST_HOLDS = 150;
+
+export interface Spot {
+  time: number;
+  at: number;
+}
+
+/** A record that a node keeps, from when it came until `closedAt`. */
+export interface Hold extends Spot {
+  record: number;
+  closedAt: number;
+  /** The event times that it pairs with, counts over or bars. */
+  reach?: Range;
+}
+
+/** Two records that left as a pair: a join's sides, or a row and the version that it met. */
+export interface Link {
+  frame: number;
+  record: number;
+  sides: [left: number, right: number];
+  ends: [left: Spot, right: Spot];
+}
+
+function reachAt(node: GraphNode, time: number, input: number): Range | undefined {
+  if (isA(node, join)) return input === 0 ? reachOf(node.settings, time, input) : undefined;
+  if (isA(node, trailing)) return [time - node.settings.size, time];
+  return isA(node, dedupe) ? [time, time + (node.settings.ttl ?? Infinity)] : undefined;
+}
+
+/** What the nodes that keep records, not windows, do with the dots in view. Nothing in a crowd. */
+export function holdsOf(
+  run: Run,
+  node: GraphNode,
+  lens: Lens,
+  dots: readonly Dot[],
+): { holds: Hold[]; links: Link[] } {
+  if (node.type.group !== 'Stateful' || node.type.name === 'window' || dots.length > MOST_HOLDS)
+    return { holds: [], links: [] };
+  const { frames, records } = run;
+  const log = run.logs[node.index]!;
+  const { entries, sent } = log;
+  const holds = dots.flatMap(({ time, at, frame, record }): Hold[] => {
+    const entry = entries.opened.indexesOf(frame).find((each) => entries.record.at(each) === record);
+    if (entry === undefined) return [];
+    const closed = entries.closed.at(entry);
+    return [
+      {
+        time,
+        at,
+        record,
+        closedAt: closed === NEVER ? Infinity : frames.at.at(closed),
+        reach: reachAt(node, time, entries.input.at(entry)),
+      },
+    ];
+  });
+
+  const inView = new Set(dots.map(({ record }) => record));
+  const pairs =
+    node.type.inputs === 'sides' ? sampleOf(indexesIn(run, sent.frame, lens.processing), 4 * MOST_HOLDS) : [];
+  const links = pairs.flatMap((pair): Link[] => {
+    const [frame, record] = [sent.frame.at(pair), sent.record.at(pair)];
+    const sides = records.parents(record) as Link['sides'];
+    if (sides.length < 2 || !sides.some((side) => inView.has(side))) return [];
+    const spot = (side: number): Spot => ({
+      time: records.time(side),
+      at: frames.at.at(log.taken.frame.at(lastTakeOf(log, side, frame))),
+    });
+    return [{ frame, record, sides, ends: [spot(sides[0]), spot(sides[1])] }];
+  });
+  return { holds, links };
+}

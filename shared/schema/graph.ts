@@ -1,0 +1,68 @@
+import type { Problem } from '../base/problem';
+import type { NodeType } from './node-type';
+import type { RunSettings } from './run-settings';
+import type { Parsed, Settings } from './settings';
+import type { Stream } from './stream';
+
+/** A node whose settings have been read and found sound. */
+export interface GraphNode<S extends Settings = Settings> {
+  /** Its place in `Graph.nodes`. */
+  index: number;
+  id: string;
+  /** Its label, else its id. */
+  name: string;
+  type: NodeType<S>;
+  settings: Parsed<S>;
+  /** The processing time that it spends on a record. */
+  cost: number;
+  /** In the order of the file, but left before right. */
+  inputs: GraphEdge[];
+  outputs: GraphEdge[];
+  /** The fields that key its input, if that is keyed. Such a node runs as several subtasks. */
+  key?: readonly string[];
+  /** What leaves by its main output, or for a sink, what it writes. */
+  stream: Stream;
+}
+
+export interface GraphEdge {
+  /** Its place among the pipeline's edges. */
+  index: number;
+  from: GraphNode;
+  to: GraphNode;
+  late: boolean;
+  stream: Stream;
+}
+
+export interface Graph {
+  run: RunSettings;
+  /** Each after all that feed it; otherwise in the order of the file's sources and edges. */
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+  /** What does not stop a run, but is worth telling. */
+  notices: Notice[];
+}
+
+export interface Notice extends Problem {
+  code: 'unknown-field' | 'missing-field';
+}
+
+export function isA<S extends Settings>(
+  node: GraphNode,
+  type: NodeType<S>,
+): node is GraphNode & GraphNode<S> {
+  return node.type === (type as unknown);
+}
+
+/** The nodes that feed a node, however far back, nearest first. */
+export function upstreamOf(node: Pick<GraphNode, 'inputs'>): GraphNode[] {
+  const found = new Set(node.inputs.map((edge) => edge.from));
+  for (const each of found) for (const edge of each.inputs) found.add(edge.from);
+  return [...found];
+}
+
+/** The nodes that a node feeds, however far on, nearest first. */
+export function downstreamOf(node: Pick<GraphNode, 'outputs'>): GraphNode[] {
+  const found = new Set(node.outputs.map((edge) => edge.to));
+  for (const each of found) for (const edge of each.outputs) found.add(edge.to);
+  return [...found];
+}
