@@ -1,15 +1,18 @@
 import type { Value } from '../../shared/base/values';
 import { count, formatNumber } from '../../shared/base/words';
 import type { RunResult } from '../../shared/insight/result';
+import { isTimestamp } from '../../shared/schema/field-type';
+import type { Stream } from '../../shared/schema/stream';
+import type { Run } from '../../shared/trace/reader/run';
 import { table } from './table';
 
 type SinkRows = RunResult['sinks'][string];
 
 /** A result for people: a table for each sink, the totals, then the findings. */
-export function* resultLines(result: RunResult, rowsShown: number): Generator<string> {
+export function* resultLines(run: Run, result: RunResult, rowsShown: number): Generator<string> {
   for (const [sink, rows] of Object.entries(result.sinks)) {
     yield `${sink}: ${count(rows.length, 'row')}`;
-    if (rows.length > 0) yield* sinkTable(rows.slice(0, rowsShown));
+    if (rows.length > 0) yield* sinkTable(rows.slice(0, rowsShown), run.node(sink)!.stream);
     if (rows.length > rowsShown)
       yield `… and ${formatNumber(rows.length - rowsShown)} more; --all prints them.`;
     yield '';
@@ -26,14 +29,14 @@ export function findingLines(findings: RunResult['findings']): string[] {
   );
 }
 
-function sinkTable(rows: SinkRows): string[] {
+function sinkTable(rows: SinkRows, { types }: Stream): string[] {
   const fields = [...new Set(rows.flatMap(({ record }) => Object.keys(record)))];
   const hasPanes = rows.some(({ pane }) => pane);
   const cells = rows.map(({ at, record, pane }) => [
     timeText(at),
     ...fields.map((field) => {
       const value = Object.hasOwn(record, field) ? record[field] : undefined;
-      return field === 'windowStart' || field === 'windowEnd' ? timeText(value) : value;
+      return isTimestamp(types.get(field)) ? timeText(value) : value;
     }),
     pane && `${pane.timing}${pane.retraction ? ', retracted' : ''}`,
   ]);

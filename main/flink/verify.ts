@@ -5,8 +5,9 @@ import { BadInput } from '../../shared/base/problem';
 import { shorten } from '../../shared/base/words';
 import type { Progress } from '../../shared/base/work';
 import type { FlinkProject, Write } from '../../shared/export/flink';
-import { agreementOf, type Agreement } from '../../shared/export/flink/agreement';
-import type { Run } from '../../shared/trace/run';
+import { agreementOf } from '../../shared/export/flink/agreement';
+import type { Agreement } from '../../shared/export/flink/verdict';
+import type { Run } from '../../shared/trace/reader/run';
 import { writeFolder } from '../host/disk';
 import { maven, requireJava } from './maven';
 

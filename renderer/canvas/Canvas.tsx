@@ -13,25 +13,25 @@ import {
   type MouseEvent,
   type ReactNode,
 } from 'react';
+import '@xyflow/react/dist/base.css';
 import { edgeInto, passesThrough } from '../../shared/graph/graph-edits';
-import { edgeKey, type PipelineEdge } from '../../shared/schema/pipeline';
-import { SIDES } from '../../shared/graph/wiring';
 import { nodeType } from '../../shared/nodes/types';
+import { edgeKey, type PipelineEdge } from '../../shared/schema/pipeline';
+import { SIDES } from '../../shared/schema/stream';
 import { useDocument } from '../state/document';
 import { useMoment } from '../state/moment';
 import { enter, select, useView } from '../state/view';
 import { cancelOnEscape } from '../ui/escape';
 import { useSize } from '../ui/use-size';
-import { addAt, connect, useFit } from './actions';
 import { CanvasBar } from './CanvasBar';
+import { NodeCard } from './NodeCard';
+import { chooseNodeType, NODE_DRAG } from './Palette';
+import { Wire } from './Wire';
+import { addAt, connect, useFit } from './actions';
 import { listenToClipboard } from './clipboard';
 import { dropNodes } from './dragging';
 import { NODE_SIZE, type Position } from './layout';
-import { NodeCard } from './NodeCard';
-import { chooseNodeType, NODE_DRAG } from './Palette';
 import { onEdgesChange, onNodesChange, useElements } from './use-elements';
-import { Wire } from './Wire';
-import '@xyflow/react/dist/base.css';
 import './canvas.css';
 
 const NODE_VIEWS = { card: NodeCard };

@@ -16,9 +16,11 @@ import {
 } from 'lucide-react';
 import type { ReactNode } from 'react';
 
+import type { KnownType } from '../../shared/nodes/types';
+
 const Staircase = createLucideIcon('staircase', [['path', { d: 'M3 19h6v-7h6V5h6', key: 'steps' }]]);
 
-const ICONS: Readonly<Record<string, LucideIcon>> = {
+const ICONS: Readonly<Record<KnownType['name'], LucideIcon>> = {
   source: Database,
   watermark: Staircase,
   filter: Funnel,
@@ -34,6 +36,6 @@ const ICONS: Readonly<Record<string, LucideIcon>> = {
 };
 
 export function NodeIcon({ type }: { type: string }): ReactNode {
-  const Icon = Object.hasOwn(ICONS, type) ? ICONS[type]! : Box;
+  const Icon = Object.hasOwn(ICONS, type) ? ICONS[type as KnownType['name']] : Box;
   return <Icon aria-hidden />;
 }

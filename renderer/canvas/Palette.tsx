@@ -11,7 +11,7 @@ import { NodeIcon } from './NodeIcon';
 /** The kind of data that a drag from the palette carries. */
 export const NODE_DRAG = 'application/x-tidemark-node';
 
-const GROUPS = [...new Set(NODE_TYPES.map((type) => type.group))];
+const GROUPS = [...new Set(NODE_TYPES.map((type) => type.section))];
 
 export function Palette(): ReactNode {
   return (
@@ -26,7 +26,7 @@ export function Palette(): ReactNode {
       {GROUPS.map((group) => (
         <div key={group} role="group" aria-label={group}>
           <p className="palette-group">{group}</p>
-          {NODE_TYPES.filter((type) => type.group === group).map((type) => (
+          {NODE_TYPES.filter((type) => type.section === group).map((type) => (
             <Button
               key={type.name}
               look="quiet"

@@ -2,7 +2,7 @@ import { BaseEdge, EdgeLabelRenderer, getSmoothStepPath, type Edge, type EdgePro
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Token } from '../../shared/query/replay/edge-status';
-import { Fate } from '../../shared/trace/node-log';
+import { Fate } from '../../shared/trace/decisions';
 import { useMoment } from '../state/moment';
 import { isStale, useRun } from '../state/run';
 import { NodeIcon } from './NodeIcon';

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Ticket } from '../../shared/protocol/host';
-import type { Extent, Viewport } from '../../shared/query/timeline/viewport';
+import type { Extent } from '../../shared/query/timeline/extent';
+import type { Viewport } from '../../shared/query/timeline/viewport';
 import { SKIP, useQuery } from '../state/query';
 import { useRun, useWatched } from '../state/run';
 import { Plot, type PlotProps } from '../timeline/Plot';

@@ -17,7 +17,7 @@ export function CheckpointView(): ReactNode {
   const [chosen, setChosen] = useState<string>();
   if (!checkpoint) return <Empty>This run has no such checkpoint.</Empty>;
   const { number, total, verdict, offsets, snapshots, outcome } = checkpoint;
-  const stateful = snapshots.filter((each) => each.stateful && each.taken);
+  const stateful = snapshots.filter((each) => each.stateful && each.saved);
   const shown = stateful.find(({ node }) => node === chosen) ?? stateful[0];
   const waits = snapshots.filter(({ alignment }) => alignment > 0);
   return (
@@ -73,8 +73,8 @@ export function CheckpointView(): ReactNode {
         <StateTable
           key={shown.node}
           node={shown.node}
-          frame={Math.max(...shown.taken!.frames)}
-          snapshots={shown.taken!.frames}
+          frame={Math.max(...shown.saved!.frames)}
+          snapshots={shown.saved!.frames}
         />
       )}
     </>

@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
-import { problemInWords } from '../../shared/graph/problem-words';
 import type { Progress } from '../../shared/base/work';
-import { describeVerdict, type Agreement } from '../../shared/export/flink/agreement';
+import { describeVerdict, type Agreement } from '../../shared/export/flink/verdict';
+import { problemInWords } from '../../shared/graph/problem-words';
 import type { Outcome } from '../../shared/protocol/host';
 import { useDocument } from '../state/document';
 import { refuseOnFault } from '../state/faults';

@@ -1,4 +1,4 @@
-import { keyOf, withKey, withReading } from '../../shared/graph/feeding';
+import { keyOf, withKey, withInput } from '../../shared/graph/feeding';
 import { nameOf } from '../../shared/schema/pipeline';
 import { laidOutLike } from '../canvas/layout';
 import { chooseFile } from '../files/choose-file';
@@ -25,7 +25,7 @@ async function feed(id: string, file: string, { preview, keyChosen }: Imported):
   const source = nameOf(pipeline.nodes.find((node) => node.id === id)!);
   const keyed = rekeys ? (key === undefined ? ', with no key' : `, keyed by ${key}`) : '';
   overwrite(`${source} now reads ${fileName(file)}${keyed}.`, (now) => {
-    const fed = withReading(now, id, { ...preview.source, file: named });
+    const fed = withInput(now, id, { ...preview.source, file: named });
     return rekeys ? laidOutLike(now, withKey(fed, id, key)) : fed;
   });
 }

@@ -1,7 +1,7 @@
 import { asNumber, readField } from '../../shared/base/values';
 import { count } from '../../shared/base/words';
 import { unitOfMagnitude } from '../../shared/input/time/units';
-import { withReading } from '../../shared/graph/feeding';
+import { withInput } from '../../shared/graph/feeding';
 import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
 import { overwrite } from '../files/gate';
 import { fileName } from '../files/paths';
@@ -61,6 +61,6 @@ export function switchOrigin(node: PipelineNode, origin: Origin): void {
       ? `${count(next.events.length, 'row')} to edit`
       : 'a generator';
   overwrite(`${nameOf(node)} has ${now}, in place of ${describeOrigin(node)}.`, (pipeline) =>
-    withReading(pipeline, node.id, next),
+    withInput(pipeline, node.id, next),
   );
 }

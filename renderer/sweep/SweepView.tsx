@@ -4,13 +4,8 @@ import { useStore } from 'zustand';
 import { parseDuration, roughDuration } from '../../shared/base/duration';
 import { asText } from '../../shared/base/values';
 import { formatNumber } from '../../shared/base/words';
-import {
-  parseValues,
-  withPoint,
-  type Axis,
-  type Suggestion,
-  type SweepPoint,
-} from '../../shared/insight/what-if/sweep';
+import { parseValues, withPoint, type Axis } from '../../shared/insight/what-if/axes';
+import type { Suggestion, SweepPoint } from '../../shared/insight/what-if/sweep';
 import { valueAt } from '../../shared/schema/edits';
 import { overwrite } from '../files/gate';
 import { useAnswer } from '../state/query';

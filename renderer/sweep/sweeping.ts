@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import { withPoint, type Axis } from '../../shared/insight/what-if/sweep';
 import { serialisePipeline } from '../../shared/graph/file';
+import { withPoint, type Axis } from '../../shared/insight/what-if/axes';
 import type { Pipeline } from '../../shared/schema/pipeline';
 import { useDocument } from '../state/document';
 import { createJob } from '../state/query';

@@ -3,7 +3,7 @@ import { formatDuration, roughDuration } from '../../shared/base/duration';
 import type { WindowBox } from '../../shared/query/timeline/boxes';
 import type { Density } from '../../shared/query/timeline/dots';
 import type { Picture } from '../../shared/query/timeline/picture';
-import { Closing } from '../../shared/trace/entries';
+import { Closing } from '../../shared/trace/decisions';
 import { CHARACTER, overlapOf, type Rect, type Scales } from './geometry';
 import { clockTitle } from './shapes';
 
@@ -26,7 +26,7 @@ export function rectOf(
   };
 }
 
-function Boxes({ picture: { boxes = [], byClock, shape }, scales }: LayerProps): ReactNode {
+function Boxes({ picture: { boxes = [], byClock, windows }, scales }: LayerProps): ReactNode {
   const labels: Rect[] = [];
   return boxes.map((box) => {
     const rect = rectOf(box, byClock, scales);
@@ -44,7 +44,7 @@ function Boxes({ picture: { boxes = [], byClock, shape }, scales }: LayerProps):
       labels.every((other) => overlapOf(other, label) === 0);
     if (named) labels.push(label);
     return (
-      <g key={box.entry} className="plot-box" data-shape={shape} data-merged={box.parts > 1 || undefined}>
+      <g key={box.entry} className="plot-box" data-shape={windows} data-merged={box.parts > 1 || undefined}>
         <rect className="plot-open" {...rect} x={left} width={Math.max(0.5, right - left)} />
         {box.passedAt < box.closedAt && (
           <rect

@@ -16,12 +16,6 @@ const line = (name: string, timing?: Timing): ReactNode => (
   <path className={name} data-timing={timing} d={timing === 'late' ? 'M0 -1.5h13m0 3h-13' : 'M0 0h13'} />
 );
 
-const REACHES: Readonly<Record<string, string>> = {
-  join: 'Interval',
-  trailing: 'Counts over',
-  dedupe: 'Time to live',
-};
-
 /** Only what the picture has, the most telling first. */
 function entriesFor({
   dots,
@@ -31,7 +25,7 @@ function entriesFor({
   holds,
   links,
   rules,
-  type,
+  legend,
   watermark,
   engine,
 }: Picture): [string, ReactNode][] {
@@ -40,17 +34,17 @@ function entriesFor({
   const sided = dots.some(({ right }) => right);
   const all: [boolean, string, ReactNode][] = [
     [has('on-time') || !!density, sided ? 'Left' : 'On time', dot('on-time')],
-    [sided, type === 'enrich' ? 'Version' : 'Right', dot('on-time', true)],
+    [sided, legend.right ?? 'Right', dot('on-time', true)],
     [has('late'), 'Late, accepted', dot('late')],
     [has('dropped'), 'Dropped', dot('dropped')],
     [watermark.length > 0, clockTitle(engine), line('plot-watermark')],
-    [has('passed-over'), type === 'dedupe' ? 'Repeat' : 'Left out', dot('passed-over')],
+    [has('passed-over'), legend.rejected ?? 'Left out', dot('passed-over')],
     [dots.some(({ reread }) => reread), 'Read again', dot('on-time', false, true)],
     [fired('early'), 'Early pane', line('plot-bar', 'early')],
     [fired('on-time'), 'Pane', line('plot-bar', 'on-time')],
     [fired('late'), 'Late pane', line('plot-bar', 'late')],
-    [links.length > 0, type === 'enrich' ? 'Version met' : 'Pair', line('plot-link')],
-    [holds.some(({ reach }) => reach), REACHES[type] ?? '', line('plot-reach')],
+    [links.length > 0, legend.link ?? 'Pair', line('plot-link')],
+    [holds.some(({ reach }) => reach), legend.reach ?? '', line('plot-reach')],
     [holds.length > 0, 'Kept', line('plot-hold')],
     [boxes.length > 0, 'Open', wash('plot-open')],
     [boxes.some((box) => box.passedAt < box.closedAt), 'Takes late rows', wash('plot-lateness')],

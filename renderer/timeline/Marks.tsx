@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { groupBy } from '../../shared/base/group-by';
 import type { Dot } from '../../shared/query/timeline/dots';
 import type { Picture, Rule } from '../../shared/query/timeline/picture';
-import { Fate } from '../../shared/trace/node-log';
+import { Fate } from '../../shared/trace/decisions';
 import { clamp, type Scales } from './geometry';
 import { BOLT, lookOf, radiusFor, shapeOf } from './shapes';
 import type { PlacedBar } from './tags';

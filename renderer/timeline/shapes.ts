@@ -1,12 +1,12 @@
-import type { Engine } from '../../shared/schema/run-settings';
 import type { Picture } from '../../shared/query/timeline/picture';
-import { Fate } from '../../shared/trace/node-log';
+import type { Engine } from '../../shared/schema/run-settings';
+import { Fate } from '../../shared/trace/decisions';
 import type { Scales } from './geometry';
 
 export type Look = 'on-time' | 'late' | 'dropped' | 'passed-over';
 
 export function lookOf(fate: Fate): Look {
-  if (fate === Fate.Taken) return 'on-time';
+  if (fate === Fate.Accepted) return 'on-time';
   if (fate === Fate.Dropped) return 'dropped';
   return fate === Fate.Late || fate === Fate.Partial ? 'late' : 'passed-over';
 }

@@ -68,7 +68,7 @@ export function WhyTab(): ReactNode {
 }
 
 function Why({ explanation }: { explanation: Explanation }): ReactNode {
-  const { mark, tone, title, verdict, about, figures, causes, fields } = explanation;
+  const { mark, tone, title, verdict, about, figures, causes, onward, fields } = explanation;
   const findings = useQuery('findings', undefined) ?? [];
   const finding = explanation.findings.flatMap((code) =>
     findings.filter((each) => each.code === code && (each.node === mark.node || code === 'future-timestamp')),
@@ -118,6 +118,25 @@ function Why({ explanation }: { explanation: Explanation }): ReactNode {
           ))}
         </ol>
       </Section>
+      {onward.length > 0 && (
+        <Section title="From there on">
+          <ol className="why-onward">
+            {onward.map((stop, index) => (
+              <li key={index}>
+                <button
+                  type="button"
+                  className="pressable"
+                  title={stop.mark ? 'Ask why at this node' : 'Go to this frame'}
+                  onClick={() => pick(stop.mark ?? mark, stop.frame)}
+                >
+                  <b className="small">{stop.name}</b>
+                  <Sentence of={stop.sentence} />
+                </button>
+              </li>
+            ))}
+          </ol>
+        </Section>
+      )}
       {finding && (
         <Section title="Fixes" aside="each rerun on all rows">
           <Fixes finding={finding} />

@@ -91,3 +91,7 @@ export function roughDuration(duration: number): string {
 export function ceilTo(time: number, step: number): number {
   return Math.ceil(time / step) * step + 0;
 }
+
+export function isWholeDays(length: number): boolean {
+  return length % DAY === 0;
+}

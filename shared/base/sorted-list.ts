@@ -2,7 +2,7 @@ import { firstIndex } from './search';
 
 /**
  * Items in order of `start`, cheap to add at the back and to take from the front.
- * Plain data, so that a snapshot can clone it. The items before `head` are gone.
+ * The items before `head` are gone.
  */
 export interface SortedList<Item extends { start: number }> {
   items: Item[];
@@ -41,4 +41,29 @@ export function takeBefore<Item extends { start: number }>(list: SortedList<Item
   list.head += taken.length;
   if (list.head * 2 >= list.items.length) [list.items, list.head] = [itemsOf(list), 0];
   return taken;
+}
+
+export function mapList<Item extends { start: number }>(
+  list: SortedList<Item>,
+  copy: (item: Item) => Item,
+): SortedList<Item> {
+  return { items: itemsOf(list).map((item) => copy(item)), head: 0 };
+}
+
+/** The items that start from one time to another, both included. */
+export function between<Item extends { start: number }>(
+  list: SortedList<Item>,
+  from: number,
+  to: number,
+): Item[] {
+  return list.items.slice(indexAfter(list, from - 1), indexAfter(list, to));
+}
+
+/** The last item that starts at or before a time. */
+export function latestAt<Item extends { start: number }>(
+  list: SortedList<Item>,
+  time: number,
+): Item | undefined {
+  const index = indexAfter(list, time) - 1;
+  return index < list.head ? undefined : list.items[index];
 }

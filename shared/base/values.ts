@@ -49,3 +49,6 @@ export function compareValues(a: Value, b: Value): number {
   const [left, right] = [asText(a), asText(b)];
   return left < right ? -1 : Number(left > right);
 }
+
+/** Gives one field of a record, by the record's number. */
+export type FieldReader = (record: number) => Value;

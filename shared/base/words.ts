@@ -1,3 +1,5 @@
+import { distance } from 'fastest-levenshtein';
+
 /** `1,234.5678`. Intl would do, but takes 20 ms to start. */
 export function formatNumber(value: number): string {
   if (!Number.isFinite(value)) return value.toLocaleString('en-US');
@@ -37,20 +39,8 @@ export function didYouMean(typed: string, names: readonly string[]): string {
   let limit = Math.min(2, Math.floor(typed.length / 2));
   for (const name of names) {
     if (Math.abs(name.length - typed.length) > limit || name.length > 64) continue;
-    const edits = editDistance(typed.toLowerCase(), name.toLowerCase());
+    const edits = distance(typed.toLowerCase(), name.toLowerCase());
     if (edits <= limit) [best, limit] = [name, edits - 1];
   }
   return best === undefined ? '' : ` Did you mean ${quote(best)}?`;
-}
-
-function editDistance(a: string, b: string): number {
-  let above = Array.from({ length: b.length + 1 }, (_, j) => j);
-  for (let i = 0; i < a.length; i++) {
-    const row = [i + 1];
-    for (let j = 0; j < b.length; j++) {
-      row.push(Math.min(row[j]! + 1, above[j + 1]! + 1, above[j]! + Number(a[i] !== b[j])));
-    }
-    above = row;
-  }
-  return above[b.length]!;
 }

@@ -1,7 +1,8 @@
-import type { WatermarkNode } from '../query/lanes';
-import type { GraphNode } from '../schema/graph';
-import type { Run } from '../trace/run';
-import { fieldCode, typed, type Code } from './expressions';
+import { parseExpression } from '../expression/parse';
+import type { Events } from '../input/events';
+import { isStateful, type GraphNode } from '../schema/graph';
+import type { RunInput } from '../trace/run-input';
+import { expressionCode, fieldCode, typed, type Code } from './expressions';
 import { call, chained, indent, literal, Names } from './java';
 import {
   fieldsOf,
@@ -24,6 +25,14 @@ export interface Flow {
   key?: Code[];
 }
 
+/** A source's rows as the job reads them. */
+export interface Log {
+  node: GraphNode;
+  events: Events;
+  /** Set when the job cannot read the times as they are written: the field that gets them in epoch milliseconds. */
+  addedTime?: string;
+}
+
 /** Collects the statements of `Pipeline.define`, and what they need. */
 export class JobWriter {
   readonly statements: string[] = [];
@@ -31,7 +40,8 @@ export class JobWriter {
   /** By node, the name of its file, its topic and its arguments. */
   readonly slugs = new Map<GraphNode, string>();
   /** By uid, the operators that make watermarks. */
-  readonly clocks = new Map<string, WatermarkNode>();
+  readonly clocks = new Map<string, { emitEvery: number; idleAfter?: number }>();
+  readonly logs: Log[] = [];
   /** Where the job differs from the pipeline, for the user to know. */
   readonly notes: string[] = [];
   private readonly variables = new Names([
@@ -49,7 +59,7 @@ export class JobWriter {
   private readonly main = new Map<GraphNode, Flow>();
   private readonly late = new Map<GraphNode, Flow>();
 
-  constructor(readonly run: Run) {
+  constructor(readonly run: RunInput) {
     const names = new Names();
     for (const node of run.graph.nodes)
       if (node.type.inputs === 'none' || node.type.outputs === 'none')
@@ -58,6 +68,15 @@ export class JobWriter {
 
   inputsOf(node: GraphNode): Flow[] {
     return node.inputs.map(({ from, late }) => (late ? this.late : this.main).get(from)!);
+  }
+
+  /** One of a node's expressions, on a variable `row` of its input. */
+  expression(node: GraphNode, text: string): Code {
+    return expressionCode(
+      parseExpression(text),
+      this.inputsOf(node)[0]!.type,
+      node.inputs[0]!.stream.timeless,
+    );
   }
 
   /** Declares a variable, and gives its name. */
@@ -81,7 +100,7 @@ export class JobWriter {
     calls: readonly (string | false)[],
     key?: Code[],
   ): string {
-    const scaled = node.type.group === 'Stateful' && node.key !== undefined && 'setParallelism(parallelism)';
+    const scaled = isStateful(node) && node.key !== undefined && 'setParallelism(parallelism)';
     const code = this.local(
       `SingleOutputStreamOperator<${type.name}>`,
       node.id,
@@ -168,4 +187,20 @@ export function extended(
     code: call(`new ${type.name}`, [...[...values.values(), ...carried].map(typed), 'row.eventTime()']),
     key: key && (carries ? hidden : node.stream.key!.map((field) => fieldCode(type, field))),
   };
+}
+
+export const keyedBy = (flow: Flow, other = flow): string =>
+  `keyBy(${keySelector(flow.key!, other.key)}, Types.STRING)`;
+
+export const infoOf = ({ name }: RecordType): string => `TypeInformation.of(${name}.class)`;
+
+/** The record of a pair, and the function that makes one. */
+export function pairOf(job: JobWriter, node: GraphNode, time: string): { type: RecordType; make: string } {
+  const [left, right] = job.inputsOf(node);
+  const type = job.types.declare(
+    node.id,
+    'Pair',
+    new Map(Object.entries({ left: left!.type, right: right!.type })),
+  );
+  return { type, make: `(left, right) -> new ${type.name}(left, right, ${time})` };
 }

@@ -1,14 +1,9 @@
-import { Heap } from '../base/heap';
+import TinyQueue from 'tinyqueue';
+import type { Scheduled } from '../operator/context';
 
 /** The order of things within one instant. */
 export const Phase = { Faults: 0, Records: 1, Ticks: 2, Timers: 3, Barriers: 4, Drain: 5 } as const;
 export type Phase = (typeof Phase)[keyof typeof Phase];
-
-export interface Scheduled {
-  readonly at: number;
-  /** Set to call it off. */
-  cancelled: boolean;
-}
 
 interface Action extends Scheduled {
   phase: Phase;
@@ -17,15 +12,15 @@ interface Action extends Scheduled {
   run: () => void;
 }
 
-function before(a: Action, b: Action): boolean {
-  if (a.at !== b.at) return a.at < b.at;
-  if (a.phase !== b.phase) return a.phase < b.phase;
-  return a.rank !== b.rank ? a.rank < b.rank : a.tie < b.tie;
+function inOrder(a: Action, b: Action): number {
+  if (a.at !== b.at) return a.at - b.at;
+  if (a.phase !== b.phase) return a.phase - b.phase;
+  return a.rank !== b.rank ? a.rank - b.rank : a.tie - b.tie;
 }
 
 /** Simulated processing time. It jumps from one action to the next, so a silence costs nothing. */
 export class Clock {
-  private actions = new Heap(before);
+  private actions = new TinyQueue<Action>([], inOrder);
   private made = 0;
   private until = Infinity;
 
@@ -65,6 +60,6 @@ export class Clock {
   }
 
   clear(): void {
-    this.actions = new Heap(before);
+    this.actions = new TinyQueue<Action>([], inOrder);
   }
 }

@@ -1,3 +1,4 @@
+import murmurhash from 'murmurhash';
 import { asText, type Value } from '../base/values';
 import { KEY_GROUPS } from '../schema/run-settings';
 
@@ -7,21 +8,16 @@ function javaHash(text: string): number {
   return hash;
 }
 
-const rotate = (bits: number, by: number): number => (bits << by) | (bits >>> (32 - by));
-
-/** MurmurHash3 of one 32-bit word with seed 0, made non-negative as Flink does. */
-function murmur(word: number): number {
-  let hash = Math.imul(rotate(Math.imul(word, 0xcc9e2d51), 15), 0x1b873593);
-  hash = (Math.imul(rotate(hash, 13), 5) + 0xe6546b64) ^ 4;
-  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
-  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
-  hash ^= hash >>> 16;
-  return hash === -(2 ** 31) ? 0 : Math.abs(hash);
+/** A key as the engines are given it: the values of its fields, joined by `|`. */
+export function keyString(values: readonly Value[]): string {
+  return values.map(asText).join('|');
 }
 
-/** Flink's key group for a key taken as a Java string: the values of its fields, joined by `|`. */
+/** Flink's key group for a key that is a Java string: MurmurHash3 of its hash code, low byte first. */
 export function keyGroupOf(values: readonly Value[]): number {
-  return murmur(javaHash(values.map(asText).join('|'))) % KEY_GROUPS;
+  const code = javaHash(keyString(values));
+  const hash = murmurhash.v3(Uint8Array.of(code, code >> 8, code >> 16, code >> 24), 0) | 0;
+  return Math.abs(hash) % KEY_GROUPS;
 }
 
 /** Each subtask owns a contiguous range of key groups. */

@@ -75,7 +75,7 @@ test('a queue never passes its bound, and every row gets through', () => {
       );
       const fullest = Math.max(0, ...run.queues.flatMap(({ size }) => [...size.view()]));
       expect(fullest).toBeLessThanOrEqual(buffer);
-      expect(run.logs[run.node('win').index].taken.frame.length).toBe(rows.length);
+      expect(run.of(run.node('win')).received.length).toBe(rows.length);
       if (fullest === buffer) filled++;
     }),
     SEEDED,

@@ -7,15 +7,16 @@ import { source } from '../nodes/source/type';
 import { isA, type Graph } from '../schema/graph';
 import type { Pipeline } from '../schema/pipeline';
 import type { Engine } from '../schema/run-settings';
-import { Run } from '../trace/run';
+import { Run } from '../trace/reader/run';
+import { Recorder, type Detail } from '../trace/recorder/recorder';
+import { arrivalsOf, type RunInput } from '../trace/run-input';
 import { runBatch } from './batch/job';
 import { runFlink } from './flink/job';
 import { runKafkaStreams } from './kafka-streams/job';
-import { checkSupport } from './refusals';
 import { runSpark } from './spark/job';
 
 /** Each execution model fills in the trace of a run. */
-const MODELS: Record<Engine, (run: Run) => Work<void>> = {
+const MODELS: Record<Engine, (recorder: Recorder) => Work<void>> = {
   flink: runFlink,
   spark: runSpark,
   'kafka-streams': runKafkaStreams,
@@ -23,15 +24,14 @@ const MODELS: Record<Engine, (run: Run) => Work<void>> = {
 };
 
 /** Checks a pipeline, reads its sources and runs it. Throws `BadInput`. */
-export function* runPipeline(pipeline: Pipeline, loader: Loader): Work<Run> {
-  const run = yield* prepareRun(pipeline, loader);
-  checkSupport(run.graph);
-  yield* MODELS[run.graph.run.engine](run);
-  return run;
+export function* runPipeline(pipeline: Pipeline, loader: Loader, detail?: Detail): Work<Run> {
+  const recorder = new Recorder(yield* prepareRun(pipeline, loader), detail);
+  yield* MODELS[recorder.graph.run.engine](recorder);
+  return new Run(recorder);
 }
 
-/** A run that is checked and has its rows, with nothing recorded yet. */
-export function* prepareRun(pipeline: Pipeline, loader: Loader): Work<Run> {
+/** Checks a pipeline and reads its sources. Throws `BadInput`. */
+export function* prepareRun(pipeline: Pipeline, loader: Loader): Work<RunInput> {
   const sources = new Map<number, Events>();
   const fields = new Map<string, readonly string[]>();
   for (const node of soundGraph(pipeline).nodes) {
@@ -44,7 +44,7 @@ export function* prepareRun(pipeline: Pipeline, loader: Loader): Work<Run> {
       throw located(error, { node: node.id });
     }
   }
-  return new Run(pipeline, soundGraph(pipeline, fields), sources);
+  return { pipeline, graph: soundGraph(pipeline, fields), sources, arrivals: arrivalsOf(sources) };
 }
 
 function soundGraph(...checking: Parameters<typeof checkPipeline>): Graph {

@@ -9,34 +9,13 @@ export interface SetAside {
   setting: string;
 }
 
-/** Names of settings, by node type or under `run`. */
-type Table = Readonly<Record<string, readonly string[]>>;
+const FLINK_RUN = ['checkpointTimeout', 'buffer'] as const;
 
-const GENERATOR = ['strategy', 'idleAfter', 'emitEvery', 'perPartition', 'maxAhead', 'maxDrift'];
-const FLINK_RUN = ['checkpointTimeout', 'buffer'];
-
-const SET_ASIDE: Record<Engine, Table> = {
-  flink: {},
-  spark: {
-    run: [...FLINK_RUN, 'checkpointEvery', 'scope'],
-    source: ['partition', 'partitions'],
-    watermark: GENERATOR,
-    window: ['early', 'mode'],
-    sink: ['transactionTimeout'],
-  },
-  'kafka-streams': {
-    run: [...FLINK_RUN, 'every', 'batchCost', 'scope'],
-    source: ['partition', 'partitions'],
-    watermark: GENERATOR,
-    window: ['early', 'mode'],
-  },
-  batch: {
-    run: [...FLINK_RUN, 'checkpointEvery', 'end', 'emit'],
-    source: ['partition', 'partitions', 'replayable'],
-    watermark: ['delay', ...GENERATOR],
-    window: ['allowedLateness', 'early', 'mode'],
-    sink: ['transactionTimeout'],
-  },
+const OF_RUN: Record<Engine, readonly (keyof typeof runSettings)[]> = {
+  flink: [],
+  spark: [...FLINK_RUN, 'checkpointEvery', 'scope'],
+  'kafka-streams': [...FLINK_RUN, 'every', 'batchCost', 'scope'],
+  batch: [...FLINK_RUN, 'checkpointEvery', 'end', 'emit'],
 };
 
 function isSet({ schema }: Setting<unknown>, value: unknown): boolean {
@@ -51,14 +30,14 @@ function costCounts({ type, settings }: GraphNode, engine: Engine): boolean {
 /** The settings that the graph's engine has no counterpart for, where they differ from their default. */
 export function setAsideIn({ nodes, run }: Graph): SetAside[] {
   if (run.engine === 'flink') return [];
-  const table = SET_ASIDE[run.engine];
-  const ofRun = (table.run as (keyof typeof runSettings)[]).filter((name) =>
-    isSet(runSettings[name], run[name]),
-  );
+  const ofRun = OF_RUN[run.engine].filter((name) => isSet(runSettings[name], run[name]));
   const rescales =
     run.engine === 'kafka-streams' && run.faults.some((fault) => fault.parallelism !== undefined);
   const ofNodes = nodes.flatMap((node) => {
-    const names = [...(table[node.type.name] ?? []), ...(costCounts(node, run.engine) ? [] : ['cost'])];
+    const names = [
+      ...(node.type.setAside[run.engine] ?? []),
+      ...(costCounts(node, run.engine) ? [] : ['cost']),
+    ];
     const set = names.filter((name) => isSet(node.type.settings[name]!, node.settings[name]));
     if (node.outputs.some((edge) => edge.late)) set.push('the late output');
     return set.map((setting) => ({ node, setting }));

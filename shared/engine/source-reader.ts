@@ -1,8 +1,9 @@
 import { memo } from '../base/memo';
 import { firstIndex } from '../base/search';
 import type { Events } from '../input/events';
+import type { Scheduled, SourceControl } from '../operator/context';
 import type { SourceRecords } from '../trace/records';
-import { Phase, type Clock, type Scheduled } from './clock';
+import { Phase, type Clock } from './clock';
 import { NOTHING, PartitionOffsets, SharedOffset, type Offsets } from './offsets';
 
 const ROWS_PER_TURN = 32;
@@ -26,10 +27,9 @@ const earliestFrom = memo(({ order, eventTimes }: Events): Float64Array => {
 });
 
 /** Reads a source's rows as they arrive, or later when it is held back. */
-export class SourceReader {
-  /** Called when the drain is due. */
+export class SourceReader implements SourceControl {
   onEnding?: () => void;
-  /** Whether the drain is due, so that a partition with no rows left will get none. */
+
   ending = false;
   private readonly order: Uint32Array;
   private readonly arrivalTimes: Float64Array;
@@ -51,7 +51,6 @@ export class SourceReader {
     return this.offsets.next([]) === NOTHING;
   }
 
-  /** When its next row will be read at the earliest; infinity if none can be. */
   get nextArrival(): number {
     const position = this.offsets.next(this.paused);
     return position === NOTHING ? Infinity : this.arrivalAt(position);
@@ -62,8 +61,7 @@ export class SourceReader {
     return position === NOTHING ? Infinity : earliestFrom(this.source.events)[position]!;
   }
 
-  /** Must be called before any reading or restoring, by whoever means to pause partitions. */
-  trackPartitions(): PartitionOffsets {
+  allowPausing(): PartitionOffsets {
     if (!(this.offsets instanceof PartitionOffsets)) this.offsets = new PartitionOffsets(this.source.events);
     return this.offsets as PartitionOffsets;
   }

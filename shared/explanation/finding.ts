@@ -1,5 +1,5 @@
 import type { Mark } from '../trace/mark';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 
 export type Severity = 'notice' | 'warning' | 'error';
 

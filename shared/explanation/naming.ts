@@ -4,14 +4,12 @@ import { toned, type Phrase } from '../base/sentence';
 import { formatSpan, formatTime, type TimeStyle } from '../base/time-text';
 import { valueInWords } from '../base/value-words';
 import type { Value } from '../base/values';
-import { formatNumber, list, shorten } from '../base/words';
+import { count, formatNumber, list, shorten } from '../base/words';
 import type { Events } from '../input/events';
-import { source } from '../nodes/source/type';
-import { watermark } from '../nodes/watermark/type';
-import { window } from '../nodes/window/type';
-import { isA, type GraphNode } from '../schema/graph';
+import { holdsWindows, type GraphNode } from '../schema/graph';
+import type { Span } from '../trace/decisions';
 import { NO_KEY } from '../trace/keys';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 
 export function formatValue(value: Value): string {
   const text = valueInWords(value, (number) =>
@@ -30,17 +28,12 @@ const spanOf = memo(({ order, eventTimes }: Events): [first: number, last: numbe
 });
 
 function styleOf(run: Run): TimeStyle {
-  const zones = run.graph.nodes.flatMap((node) => {
-    if (isA(node, source)) return [node.settings.timeZone];
-    return isA(node, window) && node.settings.window.kind === 'tumbling'
-      ? (node.settings.window.timeZone ?? [])
-      : [];
-  });
+  const zones = run.graph.nodes.flatMap(({ time }) => time.zone ?? []);
   let [first, last] = run.arrivals;
   for (const [from, to] of [...run.sources.values()].map((events) => spanOf(events)))
     [first, last] = [Math.min(first, from), Math.max(last, to)];
   // A watermark that trails by a day would otherwise read as if it were level with its rows.
-  first -= Math.max(0, ...run.graph.nodes.map((node) => (isA(node, watermark) ? node.settings.delay : 0)));
+  first -= Math.max(0, ...run.graph.nodes.map(({ time }) => time.delay ?? 0));
   return { zone: zones.findLast((zone) => zone !== 'UTC') ?? 'UTC', dated: last - first > DAY / 2 };
 }
 
@@ -65,10 +58,8 @@ export class Naming {
     return toned('watermark', this.time(value));
   }
 
-  /** The bounds of one of a node's windows. */
-  span(node: GraphNode, entry: number): string {
-    const { start, end } = this.run.logs[node.index]!.entries;
-    return formatSpan(start.at(entry), end.at(entry), this.style);
+  span({ start, end }: Span): string {
+    return formatSpan(start, end, this.style);
   }
 
   /** `card B`; empty on an unkeyed stream. */
@@ -82,13 +73,11 @@ export class Naming {
   }
 
   /** `window 12:01–12:02 of card B`, `session 12:00:05–12:00:35 of user A`, `the global window`. */
-  window(node: GraphNode, entry: number): string {
-    const kind = isA(node, window) ? node.settings.window.kind : 'tumbling';
-    const key = this.key(node, this.run.logs[node.index]!.entries.key.at(entry));
+  window(node: GraphNode, entry: Span & { key: number }): string {
+    const { kind } = node.time.windows!;
+    const key = this.key(node, entry.key);
     const name =
-      kind === 'global'
-        ? 'the global window'
-        : `${kind === 'session' ? kind : 'window'} ${this.span(node, entry)}`;
+      kind === 'global' ? 'the global window' : `${kind === 'session' ? kind : 'window'} ${this.span(entry)}`;
     return key ? `${name} of ${key}` : name;
   }
 
@@ -104,22 +93,28 @@ export class Naming {
 
   /** `row 24`, `row 3 of prices`, `the pane of window 12:01–12:02 of card B`, `the pair of row 2 and row 5`. */
   record(record: number): string {
-    const { records, graph, logs } = this.run;
+    const { records } = this.run;
     const origin = records.origin(record);
-    const node = graph.nodes[records.nodeOf(origin)]!;
+    const node = this.run.makerOf(origin);
     const from = records.sourceOf(origin);
     if (from)
       return `row ${formatNumber(origin - from.first + 1)}${records.sources.length > 1 ? ` of ${node.name}` : ''}`;
     const sides = records.parents(origin).map((side) => this.record(side));
     if (sides.length > 0) return sides.length === 1 ? sides[0]! : `the pair of ${list(sides)}`;
-    if (!records.pane(origin)) return `a record of ${this.time(records.time(origin))} from the savepoint`;
-    const entry = logs[node.index]!.panes.entry.at(logs[node.index]!.paneIndex(origin));
-    return `the ${records.isRetraction(record) ? 'retraction' : 'pane'} of ${this.window(node, entry)}`;
+    const pane = this.run.paneOf(origin);
+    if (!pane) return `a record of ${this.time(records.time(origin))} from the savepoint`;
+
+    return `the ${records.isRetraction(record) ? 'retraction' : 'pane'} of ${this.window(node, pane.entry)}`;
+  }
+
+  /** `3 windows` or `1 record`, of a node's state. */
+  held(node: GraphNode, entries: number): string {
+    return count(entries, holdsWindows(node) ? 'window' : 'record');
   }
 
   /** `partition 0`, for an index into a watermark node's `partitions`; `the stream` if it tells none apart. */
   partition(node: GraphNode, index: number): string {
-    if (this.run.logs[node.index]!.partitions.length < 2) return 'the stream';
+    if (this.run.of(node).partitions.length < 2) return 'the stream';
     return `partition ${shorten(this.run.sources.get(node.inputs[0]!.from.index)!.partitions[index]!, 24)}`;
   }
 }

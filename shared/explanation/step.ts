@@ -1,7 +1,7 @@
 import type { Sentence } from '../base/sentence';
 import type { GraphNode } from '../schema/graph';
 import type { FrameKind } from '../trace/frames';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 import { namingOf, type Naming } from './naming';
 
 /** A frame, unpacked. */

@@ -2,7 +2,7 @@ import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { finish } from '../base/work';
 import { sinkOutputOf } from '../insight/faults/sink-output';
-import { withAfter } from '../insight/fixes/remedy';
+import { withAfter } from '../insight/fixes/edits';
 import { direct, rowsAt } from '../testing/faults';
 import { runOf, windowed } from '../testing/pipelines';
 import { exportRows } from './rows';

@@ -9,7 +9,7 @@ import { writeStatusesOf, type Status } from '../insight/faults/write-status';
 import type { JobContext } from '../insight/job-context';
 import { deliveriesOf, isVisible, visibleRows } from '../nodes/sink/deliveries';
 import type { GraphNode } from '../schema/graph';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 
 export type RowFormat = 'csv' | 'jsonl';
 
@@ -48,12 +48,12 @@ const csvLines = (rows: (Value | undefined)[][]): string =>
 
 function linesOf(run: Run, sink: GraphNode, { frame = run.frames.last, only }: RowChoice): Line[] {
   if (only !== 'written') return visibleRows(run, sink, frame);
-  const { taken } = run.logs[sink.index]!;
+  const { received } = run.of(sink);
   const [deliveries, statuses] = [deliveriesOf(run, sink), writeStatusesOf(run, sink)];
-  return Array.from({ length: taken.frame.countUpTo(frame) }, (_, write) => ({
-    record: taken.record.at(write),
+  return Array.from({ length: received.frame.countUpTo(frame) }, (_, write) => ({
+    record: received.record.at(write),
     at: isVisible(deliveries, write, frame) ? run.frames.at.at(deliveries.rowShown[write]!) : null,
-    writtenAt: run.frames.at.at(taken.frame.at(write)),
+    writtenAt: run.frames.at.at(received.frame.at(write)),
     status: statuses.statusAt(write, frame),
   }));
 }

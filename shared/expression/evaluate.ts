@@ -1,9 +1,15 @@
-import type { FieldReader, Records } from '../trace/records';
+import type { FieldReader } from '../base/values';
 import { BINARY, FUNCTIONS, UNARY } from './functions';
 import type { Expression } from './parse';
 
+/** What an expression can ask of a record. */
+export interface RecordFields {
+  reader(field: string): FieldReader;
+  time(record: number): number;
+}
+
 /** Turns an expression into closures: no user's text is ever run as code. */
-export function evaluator(expression: Expression, records: Pick<Records, 'reader' | 'time'>): FieldReader {
+export function evaluator(expression: Expression, records: RecordFields): FieldReader {
   const operands =
     'operands' in expression ? expression.operands.map((part) => evaluator(part, records)) : [];
   const [a, b, c] = operands as [FieldReader, FieldReader, FieldReader];

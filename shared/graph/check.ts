@@ -5,9 +5,9 @@ import type { Graph, GraphEdge, GraphNode, Notice } from '../schema/graph';
 import { nameOf, type Pipeline, type PipelineEdge, type PipelineNode } from '../schema/pipeline';
 import { readSettings, unknownField, unknownFields } from '../schema/read-settings';
 import { runSettings } from '../schema/run-settings';
-import { merged, PLAIN, unkeyed, type Stream } from '../schema/stream';
+import { merged, PLAIN, SIDES, unkeyed, type Stream } from '../schema/stream';
 import { Checker } from './checker';
-import { SIDES, whyNotConnect } from './wiring';
+import { whyNotConnect } from './wiring';
 
 export const MAX_NODES = 500;
 export const MAX_EDGES = 2000;
@@ -133,6 +133,7 @@ function checkNode(
     type,
     settings,
     cost: settings.cost as number,
+    time: type.time(settings),
     inputs: [],
     outputs: [],
     key: type.scales ? key : undefined,

@@ -1,18 +1,17 @@
 import { BadInput, type SettingPath } from '../base/problem';
 import { didYouMean, list, quote } from '../base/words';
 import { fieldsIn, locate, parseExpression } from '../expression/parse';
-import type { Checked } from './check';
+import type { Aggregates } from '../schema/aggregates';
+import type { Checks } from '../schema/node-type';
 import { mayHave, type Stream } from '../schema/stream';
-import type { Aggregates } from '../operator/aggregator';
+import type { Checked } from './check';
 
-/** The checks that several node types share, reporting on one node. */
-export class Checker {
+export class Checker implements Checks {
   refused = false;
 
   constructor(
     private readonly node: string,
     private readonly report: Pick<Checked, 'problems' | 'notices'>,
-    /** For a source whose rows have been read. */
     readonly sourceFields?: readonly string[],
   ) {}
 
@@ -25,7 +24,6 @@ export class Checker {
     if (!mayHave(stream, name)) this.refuse(noSuchField(stream, name), setting);
   }
 
-  /** A missing field is null in an expression, so there it is only worth a notice. */
   expression(stream: Stream, text: string, setting: SettingPath): void {
     try {
       for (const name of new Set(fieldsIn(parseExpression(text)))) {
@@ -40,9 +38,8 @@ export class Checker {
     }
   }
 
-  /** `taken` are the other fields of the result. */
-  aggregates(stream: Stream, specs: Aggregates, taken: readonly string[] = []): void {
-    const names = new Set(taken);
+  aggregates(stream: Stream, specs: Aggregates, others: readonly string[] = []): void {
+    const names = new Set(others);
     for (const [index, { fn, field, as }] of specs.entries()) {
       const setting = ['aggregates', index, 'field'];
       if (fn !== 'count' && field === undefined)
@@ -59,7 +56,6 @@ export class Checker {
     }
   }
 
-  /** For a node that keeps records by key, and cannot take one back. */
   keyedState(inputs: readonly Stream[], byEventTime = true): void {
     for (const [index, stream] of inputs.entries()) {
       const input = inputs.length === 1 ? 'Its input' : `Its ${index === 0 ? 'left' : 'right'} input`;

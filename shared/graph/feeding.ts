@@ -6,7 +6,7 @@ import { freshNode, withAdded, withInserted, without } from './graph-edits';
 import type { Pipeline, PipelineNode } from '../schema/pipeline';
 
 /** All that says where a source's rows are and how to read them. */
-const READING_SETTINGS = [
+const INPUT_SETTINGS = [
   'events',
   'generate',
   'file',
@@ -20,19 +20,16 @@ const READING_SETTINGS = [
   'skipUnreadable',
 ];
 
-export function withReading(pipeline: Pipeline, id: string, reading: Record<string, unknown>): Pipeline {
-  return withSettings(
-    pipeline,
-    id,
-    Object.fromEntries(READING_SETTINGS.map((name) => [name, reading[name]])),
-  );
+export function withInput(pipeline: Pipeline, id: string, input: Record<string, unknown>): Pipeline {
+  return withSettings(pipeline, id, Object.fromEntries(INPUT_SETTINGS.map((name) => [name, input[name]])));
 }
 
 /** The nodes that a source's own rows pass, as the source gave them or with fields added, the nearest first. */
 function rowsOf({ nodes, edges }: Pipeline, id: string): PipelineNode[] {
   const reached = new Set(nodes.filter((node) => node.id === id));
   for (const node of reached) {
-    if (node.id !== id && !['watermark', 'filter', 'map', 'union'].includes(node.type)) continue;
+    const type = nodeType(node.type);
+    if (node.id !== id && (!type || type.state || type.assigns === 'keys')) continue;
     for (const edge of edges)
       if (edge.from === node.id) reached.add(nodes.find((each) => each.id === edge.to)!);
   }
@@ -40,7 +37,7 @@ function rowsOf({ nodes, edges }: Pipeline, id: string): PipelineNode[] {
 }
 
 function keyByOf(pipeline: Pipeline, id: string): PipelineNode | undefined {
-  return rowsOf(pipeline, id).find(({ type }) => type === 'keyBy');
+  return rowsOf(pipeline, id).find(({ type }) => nodeType(type)?.assigns === 'keys');
 }
 
 /** The field of a source's rows that they are keyed by, or the first of several. Null if it is none of theirs. */
@@ -60,7 +57,8 @@ export function withKey(pipeline: Pipeline, id: string, key: string | undefined)
       : withSetting(pipeline, keyBy.id, ['field'], key);
   if (key === undefined) return pipeline;
   // A watermark node ends a key, so the new one goes after it.
-  const after = rowsOf(pipeline, id).findLast(({ type }) => type === 'watermark')?.id ?? id;
+  const after =
+    rowsOf(pipeline, id).findLast(({ type }) => nodeType(type)?.assigns === 'watermarks')?.id ?? id;
   const node = { ...freshNode(pipeline, nodeType('keyBy')!), field: key };
   const onward = pipeline.edges.filter(({ from }) => from === after);
   return onward.length > 0

@@ -1,8 +1,9 @@
-import type { NodeType } from '../schema/node-type';
 import { nodeType } from '../nodes/types';
 import { freeId } from '../schema/edits';
+import type { NodeType } from '../schema/node-type';
 import { edgeKey, type Pipeline, type PipelineEdge, type PipelineNode } from '../schema/pipeline';
-import { SIDES, whyNotConnect } from './wiring';
+import { SIDES } from '../schema/stream';
+import { whyNotConnect } from './wiring';
 
 /** Some nodes and the edges among them. */
 export type Fragment = Pick<Pipeline, 'nodes' | 'edges'>;

@@ -1,8 +1,7 @@
 import { didYouMean, list, quote } from '../base/words';
 import { nodeType } from '../nodes/types';
 import { nameOf, type Pipeline, type PipelineEdge } from '../schema/pipeline';
-
-export const SIDES = ['left', 'right'] as const;
+import { SIDES } from '../schema/stream';
 
 /** Why an edge cannot stand beside `others`, with the fix; undefined if it can. */
 export function whyNotConnect(
@@ -54,6 +53,8 @@ function pathBetween(edges: readonly PipelineEdge[], start: string, goal: string
 
 /** For each edge: whether records go to the subtask that owns their key, or straight on. */
 export function edgeRouting({ nodes, edges }: Pipeline): ('forward' | 'hashed')[] {
-  const keying = new Set(nodes.filter((node) => node.type === 'keyBy').map((node) => node.id));
+  const keying = new Set(
+    nodes.filter((node) => nodeType(node.type)?.assigns === 'keys').map((node) => node.id),
+  );
   return edges.map((edge) => (keying.has(edge.from) ? 'hashed' : 'forward'));
 }

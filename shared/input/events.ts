@@ -48,6 +48,8 @@ export interface Events {
   readonly arrivalTimes: Float64Array;
   /** An index into `partitions`. */
   readonly partitionOf: Uint16Array;
+  /** For a changelog, each row's kind of change: 0 to 3 for `+I`, `-U`, `+U` and `-D`. Without it, all are inserts. */
+  readonly changes?: Uint8Array;
   /** The name of each partition that exists, silent ones included; at least one. */
   readonly partitions: readonly string[];
   /** The table rows to read, by arrival and then by row. Skipped rows are not in it. */

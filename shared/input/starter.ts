@@ -1,7 +1,6 @@
-import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../base/duration';
+import { DAY, formatDuration, HOUR, isWholeDays, MINUTE, SECOND } from '../base/duration';
 import { Zone } from '../base/zone';
 import { FORMAT_VERSION, type Pipeline, type PipelineNode } from '../schema/pipeline';
-import { isWholeDays } from '../nodes/window/assigners';
 import type { Events } from './events';
 import { ADDITIVE, wordsOf, type SourceGuess } from './guess';
 import { profileDisorder, ROUND_DURATIONS } from './profile';

@@ -9,7 +9,7 @@ import { starterPipeline } from '../input/starter';
 import type { Pipeline } from '../schema/pipeline';
 import { readSettings } from '../schema/read-settings';
 import { schemaOf } from '../schema/settings';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 import type { JobContext } from './job-context';
 import { odditiesOf } from './oddities';
 import { previewSource, type SourcePreview } from './source-preview';

@@ -1,6 +1,6 @@
 import { BadInput } from '../base/problem';
 import type { Loader } from '../input/loader';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 
 export interface JobContext {
   /** Reads sources relative to the open pipeline file, from rows already read where it can. */

@@ -1,5 +1,5 @@
-import type { GraphNode } from '../schema/graph';
-import type { Run } from '../trace/run';
+import { isStateful, makesWatermarks, type GraphNode } from '../schema/graph';
+import type { Run } from '../trace/reader/run';
 import { backpressureOf } from './health/backpressure';
 import { checkpointSizesOf, durationOf } from './health/checkpoint-sizes';
 import { consumerLagOf } from './health/consumer-lag';
@@ -58,13 +58,18 @@ export function checkpointMetricsOf(run: Run): CheckpointMetrics {
   };
 }
 
+/** The nodes that have a count of late rows: those that can drop one on Flink, and any other that did. */
+export function countsLate(run: Run, node: GraphNode): boolean {
+  return node.type.outputs === 'main and late' || run.of(node).dropFrames.length > 0;
+}
+
 /** The nodes whose watermark says something of its own: those that make one, and those that act on one. */
-export function tellsTime({ type }: GraphNode): boolean {
-  return type.name === 'watermark' || type.group === 'Stateful';
+export function tellsTime(node: GraphNode): boolean {
+  return makesWatermarks(node) || isStateful(node);
 }
 
 export function metricsOf(run: Run): Metrics {
-  const { frames, logs, graph } = run;
+  const { frames, graph } = run;
   const byNode = <Value>(measure: (node: GraphNode) => Value | undefined | false): Record<string, Value> =>
     Object.fromEntries(
       graph.nodes.flatMap((node) => {
@@ -74,7 +79,7 @@ export function metricsOf(run: Run): Metrics {
     );
   const sources = [...run.sources];
   return {
-    recordsRead: sources.reduce((sum, [node]) => sum + logs[node]!.taken.frame.length, 0),
+    recordsRead: run.recordsRead,
     tombstones: sources.reduce((sum, [, events]) => sum + events.table.tombstones, 0),
     skippedRows: sources.reduce((sum, [, events]) => sum + events.skipped, 0),
     crashes: Math.max(0, run.attempts.length - 1),
@@ -93,13 +98,11 @@ export function metricsOf(run: Run): Metrics {
         Number(backpressureOf(run, node)(frames.at.at(0), frames.at.at(frames.last)).toFixed(4)),
     ),
     state: byNode((node) => {
-      if (node.type.group !== 'Stateful') return undefined;
+      if (!isStateful(node)) return undefined;
       const maxEntries = peakStateAt(run, node).value;
       return { maxEntries, maxBytes: maxEntries * bytesPerEntry(run, node) };
     }),
-    sideOutputs: byNode(
-      (node) => node.outputs.some(({ late }) => late) && logs[node.index]!.sentLate.frame.length,
-    ),
+    sideOutputs: byNode((node) => node.outputs.some(({ late }) => late) && run.of(node).sentLate.length),
     latency: byNode((node) => node.type.outputs === 'none' && latencyOf(run, node)),
   };
 }

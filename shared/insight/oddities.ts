@@ -7,7 +7,7 @@ import type { SourceSettings } from '../input/source-settings';
 import { spread } from '../input/steps';
 import { unitOfMagnitude } from '../input/time/units';
 import { downstreamOf } from '../schema/graph';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 
 const SAMPLE = 2000;
 const ZONELESS = /\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?$/i;
@@ -85,7 +85,7 @@ export function odditiesOf(events: Events, source: SourceSettings, keys: readonl
 export const fileNotesOf = memo((run: Run): { id: string; name: string; oddities: string[] }[] =>
   [...run.sources].flatMap(([index, events]) => {
     const node = run.graph.nodes[index]!;
-    const keys = downstreamOf(node).find(({ type }) => type.name === 'keyBy')?.stream.key ?? [];
+    const keys = downstreamOf(node).find(({ type }) => type.assigns === 'keys')?.stream.key ?? [];
     const name = events.table.file?.name.split(/[\\/]/).at(-1);
     return name === undefined
       ? []

@@ -1,10 +1,11 @@
 import type { Row } from '../base/values';
+import type { Finding } from '../explanation/finding';
 import { visibleRows } from '../nodes/sink/deliveries';
 import type { GraphNode } from '../schema/graph';
+import type { Run } from '../trace/reader/run';
 import type { Pane } from '../trace/records';
-import type { Run } from '../trace/run';
-import { findingsOf, type Finding } from './findings';
-import { metricsOf, type Metrics } from './metrics';
+import { findingsOf } from './findings';
+import { countsLate, metricsOf, type Metrics } from './metrics';
 
 export interface SinkRow {
   /** The processing time at which it became visible. */
@@ -43,10 +44,8 @@ export function sinkRows(run: Run, sink: GraphNode): SinkRow[] {
 
 /** By node id, the records dropped as late that no crash rolled back. */
 export function lateCounts(run: Run): Record<string, number> {
-  const dropping = run.graph.nodes.filter((node) => node.type.outputs === 'main and late');
-  return Object.fromEntries(
-    dropping.map(({ id, index }) => [id, run.logs[index]!.droppedAt(run.frames.last).length]),
-  );
+  const dropping = run.graph.nodes.filter((node) => countsLate(run, node));
+  return Object.fromEntries(dropping.map((node) => [node.id, run.of(node).dropped.length]));
 }
 
 export function resultOf(run: Run): RunResult {

@@ -6,7 +6,7 @@ import { sinksOf } from '../insight/result';
 import { isSameValue } from '../insight/what-if/true-answer';
 import { deliveriesOf, visibleRows } from '../nodes/sink/deliveries';
 import type { GraphNode } from '../schema/graph';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 import type { Failure } from './judgement';
 import type { Answer } from './lesson';
 
@@ -39,16 +39,13 @@ function describe(run: Run, record: number, field: string | undefined): Shown {
     const name = value === null ? `a result with no ${field}` : `${field} ${formatValue(value)}`;
     return { id: identity(value), name, ...bare };
   }
-  if (!records.pane(origin))
-    return { id: identity(rowsIn(run, record)), name: naming.record(record), ...bare };
-  const node = run.graph.nodes[records.nodeOf(origin)]!;
-  const log = run.logs[node.index]!;
-  const entry = log.panes.entry.at(log.paneIndex(origin));
-  const { key, start, end } = log.entries;
+  const pane = run.paneOf(origin);
+  if (!pane) return { id: identity(rowsIn(run, record)), name: naming.record(record), ...bare };
+  const { node, entry } = pane;
   const row = records.row(record);
   const fields = Object.keys(row).filter((name) => !node.stream.windowFields?.includes(name));
   return {
-    id: `${identity(run.keys.valuesOf(key.at(entry)))} ${start.at(entry)} ${end.at(entry)}`,
+    id: `${identity(run.keys.valuesOf(entry.key))} ${entry.start} ${entry.end}`,
     name: naming.window(node, entry),
     values: fields.map((name) => row[name]!),
     text: naming.values(record, fields),

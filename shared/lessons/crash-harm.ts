@@ -5,7 +5,7 @@ import { crashTest } from '../insight/faults/crash-test';
 import { harmsTo } from '../insight/faults/crash-test-words';
 import { idFieldsOf, type SinkSettings } from '../nodes/sink/type';
 import type { GraphNode } from '../schema/graph';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 import type { Failure } from './judgement';
 
 function hidesRepeats(sink: GraphNode): boolean {

@@ -1,10 +1,10 @@
 import type { Work } from '../base/work';
 import { parseInstant } from '../base/zone';
+import { namingOf } from '../explanation/naming';
+import { readReprocess } from '../graph/reprocess-settings';
 import type { Loader } from '../input/loader';
 import { kappa } from '../insight/reprocess/kappa';
-import { readReprocess } from '../graph/reprocess-settings';
-import { namingOf } from '../explanation/naming';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 import { differenceFrom } from './answer';
 import type { Failure } from './judgement';
 import type { Requirement } from './lesson';

@@ -3,7 +3,7 @@ import { source } from '../nodes/source/type';
 import { watermark } from '../nodes/watermark/type';
 import { downstreamOf, isA } from '../schema/graph';
 import { nameOf, type Pipeline } from '../schema/pipeline';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 import { settingOf, type Challenge } from './lesson';
 import { NamedSetting, settingsOf } from './setting-words';
 

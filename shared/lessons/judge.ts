@@ -11,7 +11,7 @@ import { sinksOf } from '../insight/result';
 import { nodeType } from '../nodes/types';
 import type { GraphNode } from '../schema/graph';
 import type { Pipeline } from '../schema/pipeline';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 import { differenceFrom } from './answer';
 import { crashHarm } from './crash-harm';
 import { badCutOver } from './cut-over';

@@ -32,9 +32,9 @@ const total = (numbers) => numbers.reduce((sum, each) => sum + each, 0);
 
 /** What a text may state. Each gets the run, a frame, the value that the text claims, and its own arguments. */
 const FACTS = {
-  late: (run, frame) => total(run.logs.map((log) => log.droppedAt(frame).length)),
+  late: (run, frame) => total(run.graph.nodes.map((node) => run.of(node).droppedBy(frame))),
   reads: (run, frame) =>
-    total([...run.sources.keys()].map((at) => run.logs[at].taken.frame.countUpTo(frame))),
+    total(run.sourceNodes.map((source) => run.of(source).received.frame.countUpTo(frame))),
   open: (run) => tallyOf(run).open,
   timeouts: (run) => metricsOf(run).checkpoints.timedOut,
   lag: (run) => Object.values(metricsOf(run).consumerLag)[0].maxRecords,
@@ -47,7 +47,7 @@ const FACTS = {
   set: (run, _frame, _value, name) => settingOf(run.pipeline, name),
   says: (run, frame, value) => within(plainText(narrate(run, frame)), value),
   time: (run, frame) => namingOf(run).at(frame),
-  held: (run, frame, _value, node) => run.logs[run.node(node).index].entries.countAt(frame),
+  held: (run, frame, _value, node) => run.of(run.node(node)).entries.countAt(frame),
   subtasks: (run, frame, value) => within(plainText(subtasksOf(run, { frame }).sentence), value),
   plan: (run, _frame, value) => within(outcomeOf(run).sentences.map(plainText).join(' '), value),
   differing: (run) => outcomeOf(run).differing,

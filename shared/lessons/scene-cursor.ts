@@ -2,7 +2,7 @@ import { plainText } from '../base/sentence';
 import { explain } from '../insight/why';
 import { narrate } from '../query/narration';
 import type { Cursor } from '../query/replay/cursor';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 import type { Scene } from './lesson';
 
 /** Where a scene puts the cursor. Undefined if no frame says what it looks for. */

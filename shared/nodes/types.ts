@@ -14,8 +14,7 @@ import { union } from './union/type';
 import { watermark } from './watermark/type';
 import { window } from './window/type';
 
-/** In the order of the palette. */
-export const NODE_TYPES: readonly NodeType[] = [
+const KNOWN_TYPES = [
   source,
   watermark,
   filter,
@@ -29,6 +28,11 @@ export const NODE_TYPES: readonly NodeType[] = [
   dedupe,
   sink,
 ];
+
+export type KnownType = (typeof KNOWN_TYPES)[number];
+
+/** In the order of the palette. */
+export const NODE_TYPES: readonly NodeType[] = KNOWN_TYPES;
 
 export function nodeType(name: string): NodeType | undefined {
   return NODE_TYPES.find((type) => type.name === name);

@@ -1,12 +1,15 @@
 import { asNumber, compareValues, identity, type Value } from '../base/values';
+import type { AggregateName } from '../schema/aggregates';
 
-/** One aggregate's arithmetic. `State` is plain data, which `add` and `merge` may change and give back. */
+/** One aggregate's arithmetic. `add` and `merge` may change their `State` and give it back. */
 export interface AggregateFunction<State> {
   empty(): State;
   /** A `weight` of -1 takes back a value added before. `order` grows with arrival. */
   add(state: State, value: Value, weight: number, time: number, order: number): State;
   merge(state: State, other: State): State;
   result(state: State): Value;
+  /** Only for a state that is changed in place. */
+  copy?(state: State): State;
 }
 
 const count: AggregateFunction<number> = {
@@ -34,6 +37,7 @@ const countDistinct: AggregateFunction<Map<string, number>> = {
   add: (counts, value, weight) => tally(counts, identity(value), weight),
   merge: (counts, other) => [...other].reduce((all, [id, n]) => tally(all, id, n), counts),
   result: (counts) => counts.size,
+  copy: (counts) => new Map(counts),
 };
 
 function tally(counts: Map<string, number>, id: string, weight: number): Map<string, number> {
@@ -86,6 +90,7 @@ function bestOfAll(beats: Beats): AggregateFunction<Candidates> {
   }
   return {
     empty: () => ({ all: new Map() }),
+    copy: (state) => ({ ...state, all: new Map(Array.from(state.all, ([id, equal]) => [id, [...equal]])) }),
     add,
     merge: (state, other) =>
       [...other.all.values()]
@@ -112,8 +117,6 @@ const PICKS = {
 } satisfies Record<string, Beats>;
 
 const TOTALS = { count, sum, avg, countDistinct };
-
-export type AggregateName = keyof typeof TOTALS | keyof typeof PICKS;
 
 export function aggregateFunction(name: AggregateName, retractable: boolean): AggregateFunction<unknown> {
   if (name in TOTALS) return TOTALS[name as keyof typeof TOTALS];

@@ -1,7 +1,7 @@
 import { BadInput, type Problem } from '../base/problem';
 import type { Value } from '../base/values';
 import type { Progress } from '../base/work';
-import type { Agreement } from '../export/flink/agreement';
+import type { Agreement } from '../export/flink/verdict';
 import type { Pipeline } from '../schema/pipeline';
 import type { JobName, JobParams, JobResult } from './jobs';
 import type { CourseProgress, ProgressNote } from './lesson-progress';

@@ -1,4 +1,4 @@
-import { needsOf } from '../insight/compare/chooser';
+import { needsOf } from '../insight/compare/needs';
 import { checkpointOf, checkpointPageOf } from '../insight/faults/checkpoints';
 import { crashesOf } from '../insight/faults/faults';
 import { sinkOutputOf } from '../insight/faults/sink-output';
@@ -11,18 +11,18 @@ import { sweepSuggestions } from '../insight/what-if/sweep';
 import { explain } from '../insight/why';
 import { search } from '../insight/why/search';
 import { sceneCursor } from '../lessons/scene-cursor';
+import { narrate } from '../query/narration';
 import { cursorFor, placeOf } from '../query/replay/cursor';
 import { frameAt, jump, landmarks } from '../query/replay/landmarks';
 import { momentOf } from '../query/replay/moment';
-import { narrate } from '../query/narration';
 import { overviewOf } from '../query/replay/overview';
 import { stateOf } from '../query/replay/state';
+import { extentOf } from '../query/timeline/extent';
 import { keysAt } from '../query/timeline/keys';
 import { laneStatuses } from '../query/timeline/lanes';
 import { pictureOf } from '../query/timeline/picture';
 import { editedSource } from '../query/timeline/row-edits';
-import { extentOf } from '../query/timeline/viewport';
-import type { Run } from '../trace/run';
+import type { Run } from '../trace/reader/run';
 
 /** All that the renderer can ask about a run. Each is a quick, pure function of the run and one plain value. */
 const QUERIES = {

@@ -2,24 +2,17 @@ import { memo } from '../base/memo';
 import { firstIndex } from '../base/search';
 import { namingOf } from '../explanation/naming';
 import type { Events } from '../input/events';
-import type { watermarkSettings } from '../nodes/watermark/settings';
-import { watermark } from '../nodes/watermark/type';
-import { isA, type GraphNode } from '../schema/graph';
-import type { Run } from '../trace/run';
-import type { WatermarkLog } from '../trace/watermark-log';
-
-export type WatermarkNode = GraphNode & GraphNode<typeof watermarkSettings>;
+import { isBounded, type WatermarkNode } from '../nodes/watermark/type';
+import { makesWatermarks, type GraphNode } from '../schema/graph';
+import type { Watermarks } from '../trace/logs/watermarks';
+import type { Run } from '../trace/reader/run';
 
 /** Where a node's event time comes from: the nearest watermark node on each path to it, or that path's source. */
 export function clocksOf(node: GraphNode): GraphNode[] {
   const reached = new Set(node.inputs.map((edge) => edge.from));
-  const isClock = (each: GraphNode): boolean => isA(each, watermark) || each.inputs.length === 0;
+  const isClock = (each: GraphNode): boolean => makesWatermarks(each) || each.inputs.length === 0;
   for (const each of reached) if (!isClock(each)) for (const edge of each.inputs) reached.add(edge.from);
   return [...reached].filter(isClock);
-}
-
-export function isBounded(node: GraphNode): node is WatermarkNode {
-  return isA(node, watermark) && node.settings.strategy === 'bounded';
 }
 
 /** The watermark nodes whose delay decides what is late at a node. */
@@ -33,12 +26,12 @@ export interface Lane {
   node: GraphNode;
   /** An index into that node's `partitions`; -1 if it keeps none. */
   partition: number;
-  log: WatermarkLog;
+  log: Watermarks;
 }
 
 export function lanesInto(run: Run, node: GraphNode): Lane[] {
   return clocksOf(node).flatMap((clock): Lane[] => {
-    const { partitions, watermark: whole } = run.logs[clock.index]!;
+    const { partitions, watermark: whole } = run.of(clock);
     return partitions.length > 0
       ? partitions.map((log, partition) => ({ node: clock, partition, log }))
       : [{ node: clock, partition: -1, log: whole }];
@@ -49,7 +42,7 @@ export function lanesInto(run: Run, node: GraphNode): Lane[] {
 export function laneName(run: Run, { node, partition }: Pick<Lane, 'node' | 'partition'>): string {
   const feeder = node.inputs[0]?.from ?? node;
   const several = run.sources.size > 1;
-  if (partition < 0 || run.logs[node.index]!.partitions.length < 2)
+  if (partition < 0 || run.of(node).partitions.length < 2)
     return several ? `input ${feeder.name}` : 'the stream';
   return `${namingOf(run).partition(node, partition)}${several ? ` of ${feeder.name}` : ''}`;
 }
@@ -76,13 +69,13 @@ export function lastHeard(
   { node, partition }: Pick<Lane, 'node' | 'partition'>,
   time: number,
 ): { record: number; at: number } | undefined {
-  const { partitions, taken } = run.logs[node.index]!;
+  const { partitions, received } = run.of(node);
   if (partition < 0 || partitions.length < 2) {
-    const index = taken.frame.countUpTo(run.frames.upTo(time)) - 1;
+    const index = received.frame.countUpTo(run.frames.upTo(time)) - 1;
     if (index < 0) return undefined;
-    return { record: taken.record.at(index), at: run.frames.at.at(taken.frame.at(index)) };
+    return { record: received.record.at(index), at: run.frames.at.at(received.frame.at(index)) };
   }
-  const { events, first } = run.records.sources.find((each) => each.node === node.inputs[0]!.from.index)!;
+  const { events, first } = run.records.sourceAt(node.inputs[0]!.from);
   const rows = rowsByPartition(events)[partition]!;
   const row = rows[firstIndex(0, rows.length, (index) => events.arrivalTimes[rows[index]!]! > time) - 1];
   return row === undefined ? undefined : { record: first + row, at: events.arrivalTimes[row]! };

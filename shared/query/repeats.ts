@@ -4,8 +4,8 @@ import { deliveriesOf, Ending } from '../nodes/sink/deliveries';
 import type { SinkSettings } from '../nodes/sink/type';
 import type { GraphNode } from '../schema/graph';
 import { NEVER } from '../trace/frames';
-import type { NodeLog } from '../trace/node-log';
-import type { Run } from '../trace/run';
+import type { NodeReader } from '../trace/reader/node-reader';
+import type { Run } from '../trace/reader/run';
 import { exactName, subjectOf, Subjects } from './subjects';
 
 /** What crashes did to a sink's writes. Both go by write, in order. */
@@ -16,18 +16,18 @@ export interface Replays {
   abandoned: ReadonlySet<number>;
 }
 
-const replaysIn = memo((_log: NodeLog, run: Run, sink: GraphNode): Replays => {
+const replaysIn = memo((_log: NodeReader, run: Run, sink: GraphNode): Replays => {
   if (run.attempts.length < 2) return { repeats: new Map(), abandoned: new Set() };
   return { repeats: repeatsAt(run, sink), abandoned: abandonedAt(run, sink) };
 });
 
 export function replaysOf(run: Run, sink: GraphNode): Replays {
-  return replaysIn(run.logs[sink.index]!, run, sink);
+  return replaysIn(run.of(sink), run, sink);
 }
 
 /** For each attempt, its range of the sink's writes. */
 function writesByAttempt(run: Run, sink: GraphNode): [from: number, to: number][] {
-  const { frame } = run.logs[sink.index]!.taken;
+  const { frame } = run.of(sink).received;
   return run.attempts.map(({ started, crashed }) => [frame.countUpTo(started - 1), frame.countUpTo(crashed)]);
 }
 
@@ -36,7 +36,7 @@ function repeatsAt(run: Run, sink: GraphNode): Map<number, number> {
   const repeats = new Map<number, number>();
   if ((sink.settings as SinkSettings).delivery === 'idempotent') return repeats;
   const { shown } = deliveriesOf(run, sink);
-  const { record } = run.logs[sink.index]!.taken;
+  const { record } = run.of(sink).received;
   const firsts = new Map<string, number[]>();
   for (const [from, to] of writesByAttempt(run, sink)) {
     // A row that reaches the sink by two paths is written twice, and each write repeats one earlier write.
@@ -70,7 +70,7 @@ function isSameResult({ records }: Run, earlier: number, later: number): boolean
 
 function abandonedAt(run: Run, sink: GraphNode): Set<number> {
   const { shown, ending } = deliveriesOf(run, sink);
-  const { record } = run.logs[sink.index]!.taken;
+  const { record } = run.of(sink).received;
   const firstAborted = ending.indexOf(Ending.Aborted);
   if (firstAborted < 0) return new Set();
   const abandoned: number[] = [];

@@ -1,9 +1,10 @@
 import { firstIndex } from '../base/search';
 import type { GraphNode } from '../schema/graph';
-import { NO_CHECKPOINT, type Run } from '../trace/run';
+import { NO_CHECKPOINT } from '../trace/job-events';
+import type { Run } from '../trace/reader/run';
 
 /** How far a source has read, across crashes. It is cheap to make. */
-export class Reading {
+export class SourceProgress {
   /** For each attempt, how many rows it took as read when it began. */
   readonly resumedAt: number[] = [];
 
@@ -50,7 +51,7 @@ export class Reading {
 
   private reachedBy(frame: number): number {
     const attempt = this.attemptAt(frame);
-    const reads = this.run.logs[this.source.index]!.taken.frame;
+    const reads = this.run.of(this.source).received.frame;
     const before = reads.countUpTo(this.run.attempts[attempt]!.started - 1);
     return this.resumedAt[attempt]! + reads.countUpTo(frame) - before;
   }

@@ -1,8 +1,6 @@
 import { identity } from '../base/values';
-import { enrich } from '../nodes/enrich/type';
-import { window } from '../nodes/window/type';
-import { isA } from '../schema/graph';
-import type { Run } from '../trace/run';
+import { holdsSessions } from '../schema/graph';
+import type { Run } from '../trace/reader/run';
 
 /**
  * What a record is about, whatever its values. A replay makes new records, and this is how to tell that one
@@ -21,24 +19,23 @@ export interface Subject {
 const ALL_TIME = { start: -Infinity, end: Infinity };
 
 export function subjectOf(run: Run, record: number): Subject {
-  const { records, graph, logs, keys } = run;
+  const { records, keys } = run;
   const origin = records.origin(record);
   if (records.sourceOf(origin)) return { name: String(origin), ...ALL_TIME };
-  const node = graph.nodes[records.nodeOf(origin)]!;
-  if (!isA(node, window)) {
+  const node = run.makerOf(origin);
+  const pane = run.paneOf(origin);
+  if (!pane) {
     // An enriched row is the same result whichever version it met.
-    const sides = records.parents(origin).slice(0, isA(node, enrich) ? 1 : 2);
+    const sides = records.parents(origin).slice(0, node.type.state?.looksUp ? 1 : undefined);
     const names = sides.map((side) => exactName(subjectOf(run, side)));
     return { name: `${node.id}(${names.join()})`, ...ALL_TIME };
   }
-  const log = logs[node.index]!;
-  const entry = log.panes.entry.at(log.paneIndex(origin));
-  const { time, window: shape } = node.settings;
+  const { key, start, end } = pane.entry;
   return {
-    name: `${node.id}${identity(keys.valuesOf(log.entries.key.at(entry)))}`,
-    start: log.entries.start.at(entry),
-    end: log.entries.end.at(entry),
-    drifts: time === 'processing' ? 'clock' : shape.kind === 'session' ? 'session' : undefined,
+    name: `${node.id}${identity(keys.valuesOf(key))}`,
+    start,
+    end,
+    drifts: node.time.domain === 'processing' ? 'clock' : holdsSessions(node) ? 'session' : undefined,
   };
 }
 

@@ -1,5 +1,6 @@
+import { memo } from '../base/memo';
 import type { Problem } from '../base/problem';
-import type { NodeType } from './node-type';
+import type { NodeType, TimeUse } from './node-type';
 import type { RunSettings } from './run-settings';
 import type { Parsed, Settings } from './settings';
 import type { Stream } from './stream';
@@ -15,6 +16,7 @@ export interface GraphNode<S extends Settings = Settings> {
   settings: Parsed<S>;
   /** The processing time that it spends on a record. */
   cost: number;
+  time: TimeUse;
   /** In the order of the file, but left before right. */
   inputs: GraphEdge[];
   outputs: GraphEdge[];
@@ -66,3 +68,32 @@ export function downstreamOf(node: Pick<GraphNode, 'outputs'>): GraphNode[] {
   for (const each of found) for (const edge of each.outputs) found.add(edge.to);
   return [...found];
 }
+
+export function isStateful({ type }: GraphNode): boolean {
+  return type.state !== undefined;
+}
+
+export function holdsWindows({ type }: GraphNode): boolean {
+  return type.state?.holds === 'window';
+}
+
+export function holdsSessions({ time }: GraphNode): boolean {
+  return time.windows?.kind === 'session';
+}
+
+/** Whether it has windows, and the watermark is what fires them. */
+export function isWatermarkDriven({ time: { domain, windows } }: GraphNode): boolean {
+  return domain === 'event' && windows !== undefined && windows.kind !== 'global';
+}
+
+export function makesWatermarks({ type }: GraphNode): boolean {
+  return type.assigns === 'watermarks';
+}
+
+/** The fields of a node's panes that are computed, as opposed to those that name the window. */
+export function aggregateFields({ stream: { fields = [], windowFields = [] } }: GraphNode): string[] {
+  return fields.filter((field) => !windowFields.includes(field));
+}
+
+/** Whether each record goes through the whole graph before the next, with no queue on its way. */
+export const isInstant = memo(({ nodes }: Graph): boolean => nodes.every(({ cost }) => cost === 0));

@@ -1,34 +1,93 @@
-import type { Context, Operator } from '../operator/operator';
+import type { SettingPath } from '../base/problem';
+import type { Aggregates } from './aggregates';
+import type { Engine } from './run-settings';
 import { duration, type Parsed, type Settings } from './settings';
 import type { Stream } from './stream';
-import type { Checker } from '../graph/checker';
 
-/** All that Tidemark knows about one type of node. The palette, the form and the reference follow from it. */
+/**
+ * What a type of node declares: enough to draw, edit and check it, and for others to ask what it can do
+ * in place of which type it is. The palette, the form and the reference follow from it.
+ */
 export interface NodeType<S extends Settings = Settings> {
   /** As a file writes it. */
   name: string;
   title: string;
-  group: 'Input' | 'Transform' | 'Stateful' | 'Output';
+  /** Its section of the palette, and nothing more. */
+  section: 'Input' | 'Transform' | 'Stateful' | 'Output';
   /** Why such a node exists, in a sentence or two. */
   purpose: string;
+
   /** `sides` is a `left` and a `right`. */
   inputs: 'none' | 'one' | 'many' | 'sides';
   outputs: 'none' | 'main' | 'main and late';
   /** Whether it runs as several subtasks when its input is keyed. */
   scales: boolean;
+  /** Of the records that it gets, it sends on `all` as they are and at once, one for `each`, or only `some`. */
+  passes: 'all' | 'each' | 'some';
+  /** What it gives a stream that later nodes go by. */
+  assigns: 'keys' | 'watermarks' | 'nothing';
+  /** Undefined if it keeps no keyed state. */
+  state: StateDescription<S> | undefined;
+  time(settings: Parsed<S>): TimeUse;
+
   settings: S;
   /** The settings of a node fresh from the palette. */
   starter: Readonly<Record<string, unknown>>;
+  /** By engine, the settings that it has no counterpart for. */
+  setAside: Partial<Record<Engine, readonly string[]>>;
+  /** The settings that only say how to cope with time, so that the true answer is found without them. */
+  timingSettings: readonly string[];
   /** Its settings in a few words, for the canvas. */
   summary(settings: Parsed<S>): string;
   /** What leaves it, given what enters. Settings that cannot work on these inputs are refused here. */
-  stream(settings: Parsed<S>, inputs: readonly Stream[], check: Checker): Stream;
-  operator(settings: Parsed<S>, context: Context): Operator;
+  stream(settings: Parsed<S>, inputs: readonly Stream[], check: Checks): Stream;
+}
+
+export interface StateDescription<S extends Settings = Settings> {
+  /** What one entry is: a window, a whole record, or only the key of one. */
+  holds: 'window' | 'record' | 'key';
+  /** By setting, what decides the meaning of its state. A savepoint fits only while all of that stays. */
+  dependsOn(settings: Parsed<S>): Record<string, unknown>;
+  /** Whether its right input is a table that it looks up, so that a result stands for its left record alone. */
+  looksUp: boolean;
+}
+
+export type TimeDomain = 'event' | 'processing';
+
+/** How a node with given settings uses time. */
+export interface TimeUse {
+  /** The clock of its timers, if it has any. */
+  domain?: TimeDomain;
+  /** Of its windows: `hopping` ones overlap. `length` is a size, or a session's gap. */
+  windows?: { kind: 'tumbling' | 'hopping' | 'session' | 'global'; length: number };
+  /** The time zone that it names. */
+  zone?: string;
+  /** How far the watermarks that it makes stay behind. */
+  delay?: number;
+}
+
+/** The checks that several node types share. Each reports on the node being checked. */
+export interface Checks {
+  /** For a source whose rows have been read. */
+  readonly sourceFields?: readonly string[];
+  refuse(message: string, setting?: SettingPath): void;
+  field(stream: Stream, name: string, setting: SettingPath): void;
+  /** A missing field is null in an expression, so there it is only worth a notice. */
+  expression(stream: Stream, text: string, setting: SettingPath): void;
+  /** `others` are the other fields of the result. */
+  aggregates(stream: Stream, specs: Aggregates, others?: readonly string[]): void;
+  /** For a node that keeps records by key, and cannot take one back. */
+  keyedState(inputs: readonly Stream[], byEventTime?: boolean): void;
+  timed(stream: Stream): void;
 }
 
 const cost = duration('Cost', 'The processing time that it spends on each record.').or(0).advanced();
 
-/** Adds what every node has. */
-export function defineNode<S extends Settings>(type: NodeType<S>): NodeType<S> {
+/** Adds what every node has. Its name and state keep their exact types, which the tables of node types are checked by. */
+export function defineNode<
+  const Name extends string,
+  S extends Settings,
+  const State extends NodeType<S>['state'],
+>(type: NodeType<S> & { name: Name; state: State }): NodeType<S> & { name: Name; state: State } {
   return { ...type, settings: { ...type.settings, cost } };
 }

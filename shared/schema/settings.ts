@@ -93,7 +93,7 @@ function expecting(what: string, needed = what): Wording {
 }
 
 /** A schema from a function that reads a value, or gives undefined when it cannot. */
-function reading<T>(wording: Wording, read: (written: unknown) => T | undefined): z.ZodType<T> {
+function readWith<T>(wording: Wording, read: (written: unknown) => T | undefined): z.ZodType<T> {
   return z.custom((written) => read(written) !== undefined, wording).transform((written) => read(written)!);
 }
 
@@ -116,14 +116,14 @@ const notADuration: Wording = {
 export function duration(label: string, help: string, min = 0): Setting<number> {
   const tooShort =
     min === 1 ? 'This must be longer than 0, such as "5s".' : `This must be at least ${formatDuration(min)}.`;
-  const schema = reading(notADuration, parseDuration)
+  const schema = readWith(notADuration, parseDuration)
     .refine((value) => value >= min, tooShort)
     .refine((value) => Math.abs(value) <= LONGEST, `This must be at most ${formatDuration(LONGEST)}.`);
   return new Setting(schema, { label, help, control: { kind: 'duration' } });
 }
 
 export function instant(label: string, help: string): Setting<number> {
-  const schema = reading(
+  const schema = readWith(
     expecting('a time such as "2026-01-01T12:00:00Z", or epoch milliseconds'),
     parseInstant,
   );
@@ -168,7 +168,7 @@ export function field(label: string, help: string): Setting<string> {
 
 /** A file may write one name, or a list of them. */
 export function fields(label: string, help: string): Setting<string[]> {
-  const schema = reading(expecting('the name of a field, or a list of names', 'a field'), (written) => {
+  const schema = readWith(expecting('the name of a field, or a list of names', 'a field'), (written) => {
     const names: unknown[] = Array.isArray(written) ? written : [written];
     const valid = names.filter((name): name is string => typeof name === 'string' && name !== '');
     return valid.length > 0 && valid.length === names.length ? valid : undefined;
@@ -199,7 +199,7 @@ export function rows(label: string, help: string): Setting<Row[]> {
 }
 
 export function timeZone(label: string, help: string): Setting<string> {
-  const schema = reading(expecting('a time zone such as "Europe/Berlin" or "UTC"'), (name) =>
+  const schema = readWith(expecting('a time zone such as "Europe/Berlin" or "UTC"'), (name) =>
     typeof name === 'string' && Zone.exists(name) ? name : undefined,
   );
   return new Setting(schema, { label, help, control: { kind: 'timeZone' } });

@@ -1,7 +1,11 @@
+import type { Field, FieldType } from './field-type';
+
 /** What is known about the records on an edge before any run. */
 export interface Stream {
   /** Their fields, nested ones as dotted paths. Undefined while a source's rows are unread. */
   fields?: readonly string[];
+  /** The types of those fields that have one. */
+  types: ReadonlyMap<string, FieldType>;
   /** The fields that they are keyed by. */
   key?: readonly string[];
   /** For panes, the fields that tell one window from another. */
@@ -17,14 +21,27 @@ export interface Stream {
 }
 
 /** A stream about which nothing is known. */
-export const PLAIN: Stream = { watermarked: false, retracts: false, timeless: false, computed: false };
+export const PLAIN: Stream = {
+  types: new Map(),
+  watermarked: false,
+  retracts: false,
+  timeless: false,
+  computed: false,
+};
 
 export function unkeyed(stream: Stream): Stream {
   return { ...stream, key: undefined };
 }
 
-export function withFields(stream: Stream, added: readonly string[]): Stream {
-  return { ...stream, fields: stream.fields && [...new Set([...stream.fields, ...added])] };
+/** With some fields added or replaced. */
+export function withFields(stream: Stream, added: readonly Field[]): Stream {
+  const types = new Map(stream.types);
+  for (const { name, type } of added) {
+    if (type) types.set(name, type);
+    else types.delete(name);
+  }
+  const names = added.map(({ name }) => name);
+  return { ...stream, fields: stream.fields && [...new Set([...stream.fields, ...names])], types };
 }
 
 /** Several streams as one. */
@@ -33,8 +50,14 @@ export function merged(streams: readonly Stream[]): Stream {
     streams.every((stream) => stream[part])
       ? [...new Set(streams.flatMap((stream) => stream[part]!))]
       : undefined;
+  // A field keeps its type if every stream that may have it agrees on that.
+  const agreed = ([name, type]: [string, FieldType]): boolean =>
+    streams.every(
+      (stream) => !mayHave(stream, name) || JSON.stringify(stream.types.get(name)) === JSON.stringify(type),
+    );
   return {
     fields: all('fields'),
+    types: new Map(streams.flatMap(({ types }) => [...types]).filter(agreed)),
     windowFields: all('windowFields'),
     watermarked: streams.every((stream) => stream.watermarked),
     retracts: streams.some((stream) => stream.retracts),
@@ -42,6 +65,8 @@ export function merged(streams: readonly Stream[]): Stream {
     computed: streams.some((stream) => stream.computed),
   };
 }
+
+export const SIDES = ['left', 'right'] as const;
 
 /** The `{ left, right }` records that a join or an enrichment makes. */
 export function paired([left, right]: readonly Stream[]): Stream {
@@ -51,6 +76,11 @@ export function paired([left, right]: readonly Stream[]): Stream {
     ...merged([left!, right!]),
     fields: left!.fields &&
       right!.fields && [...under('left', left!.fields), ...under('right', right!.fields)],
+    types: new Map(
+      [left!, right!].flatMap(({ types }, side) =>
+        Array.from(types, ([name, type]) => [`${SIDES[side]}.${name}`, type] as const),
+      ),
+    ),
     windowFields: undefined,
     computed: true,
   };

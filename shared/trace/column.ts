@@ -2,6 +2,14 @@ import { firstIndex } from '../base/search';
 
 type Numbers = Int32Array | Float64Array | Uint16Array;
 
+/** A column as readers have it. */
+export type ReadonlyColumn = Readonly<Pick<Column, 'length' | 'at' | 'view' | 'indexesOf' | 'countUpTo'>>;
+
+/** A log as readers have it: its columns, and the members that are named. */
+export type Readable<Log, Members extends keyof Log = never> = Readonly<Pick<Log, Members>> & {
+  readonly [Name in keyof Log as Log[Name] extends Column ? Name : never]: ReadonlyColumn;
+};
+
 /** A typed array that grows. */
 export class Column {
   length = 0;
@@ -111,10 +119,39 @@ class Constant extends Column {
   }
 }
 
+/** Counts what is pushed, and keeps none of it. */
+class Counted extends Constant {
+  override skip(): void {
+    this.length++;
+  }
+
+  override set(): void {}
+
+  override at(): never {
+    throw new Error('This run recorded its results only.');
+  }
+
+  override view(): never {
+    return this.at();
+  }
+
+  override countUpTo(): never {
+    return this.at();
+  }
+}
+
 export const constant = (value: number): Column => new Constant(value);
 export const ints = (): Column => new Ints(Int32Array);
 export const times = (): Column => new Times(Float64Array);
 export const codes = (): Column => new Column(Uint16Array);
+
+/** Makes the columns of a log. */
+export type Columns = Record<'ints' | 'times' | 'codes', () => Column>;
+
+const counted = (): Column => new Counted(0);
+
+export const KEPT: Columns = { ints, times, codes };
+export const COUNTED: Columns = { ints: counted, times: counted, codes: counted };
 
 /** The columns of a log, however deep they lie in it. */
 export function columnsIn(log: object, found = new Set<Column>()): Set<Column> {

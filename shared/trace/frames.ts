@@ -1,4 +1,4 @@
-import { codes, ints, times } from './column';
+import { times, type Column, type Columns, type Readable } from './column';
 
 /** In a column of frames: it has not happened by the end of the run. */
 export const NEVER = 2 ** 31 - 1;
@@ -11,7 +11,7 @@ export const FrameKind = {
   /** A source read the record `subject`, which went as far as it could at once. */
   Read: 1,
   /** A node got to the record `subject`, which had waited in a queue or taken time. */
-  Take: 2,
+  Dequeue: 2,
   /** A node's watermark moved. */
   Watermark: 3,
   /** The partition `subject` of a watermark node went idle or came back; with -1, the whole node or an input did. */
@@ -36,15 +36,21 @@ export const FrameKind = {
 } as const;
 export type FrameKind = (typeof FrameKind)[keyof typeof FrameKind];
 
+export type Frames = Readable<FrameLog, 'last' | 'upTo'>;
+
 /** The steps of the replay. Every log is in order of frame, so the run as of any frame is a binary search away. */
-export class Frames {
+export class FrameLog {
   /** Processing time. */
   readonly at = times();
-  readonly kind = codes();
-  readonly node = ints();
-  readonly subject = ints();
+  readonly kind: Column;
+  readonly node: Column;
+  readonly subject: Column;
   /** The frame being recorded, or the last one once the run is over. */
   last = -1;
+
+  constructor({ codes, ints }: Columns) {
+    [this.kind, this.node, this.subject] = [codes(), ints(), ints()];
+  }
 
   begin(at: number, kind: FrameKind, node = NO_NODE, subject = -1): void {
     this.kind.push(kind);

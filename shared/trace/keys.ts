@@ -35,6 +35,10 @@ export class Keys {
     return Array.isArray(value) ? (value as readonly Value[]) : [value];
   }
 
+  isNull(key: number): boolean {
+    return key !== NO_KEY && this.values[key] === null;
+  }
+
   text(key: number): string {
     return this.valuesOf(key).map(asText).join(', ');
   }

@@ -1,3 +1,5 @@
+import type { Reception } from './reader/node-reader';
+
 /** Something in a run that the user can pick. `node` is a node's id. */
 export type Mark =
   /** A record as one node got it in one frame; after a crash the same record comes again in another. */
@@ -8,3 +10,7 @@ export type Mark =
   | { kind: 'pane'; node: string; record: number }
   /** An index into the run's `checkpoints`. */
   | { kind: 'checkpoint'; checkpoint: number };
+
+export function markOf({ node, record, frame }: Reception): Mark & { kind: 'record' } {
+  return { kind: 'record', node: node.id, record, frame };
+}

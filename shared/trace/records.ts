@@ -1,11 +1,16 @@
 import { memo } from '../base/memo';
-import { isRow, readField, type Row, type Value } from '../base/values';
-import type { Events } from '../input/events';
+import { isRow, readField, type FieldReader, type Row, type Value } from '../base/values';
+import type { Events, Table } from '../input/events';
+import type { GraphNode } from '../schema/graph';
 import { codes, ints, times } from './column';
 
 export const NO_RECORD = -1;
 
-export const TIMINGS = ['early', 'on-time', 'late'] as const;
+/** An insert, the two halves of an update, and a delete. */
+export const CHANGES = ['+I', '-U', '+U', '-D'] as const;
+export type Change = (typeof CHANGES)[number];
+
+const TIMINGS = ['early', 'on-time', 'late'] as const;
 export type Timing = (typeof TIMINGS)[number];
 
 export interface Pane {
@@ -13,8 +18,6 @@ export interface Pane {
   index: number;
   retraction: boolean;
 }
-
-export type FieldReader = (record: number) => Value;
 
 /** A source's rows. Its table row `r` is record `first + r`. */
 export interface SourceRecords {
@@ -26,37 +29,48 @@ export interface SourceRecords {
 /** What the records made in one way at one node have in common. */
 export interface Shape {
   node: number;
-  /** The fields that they add to their parent's, or `pair` for `{ left, right }`. */
-  fields: readonly string[] | 'pair';
+  /**
+   * `own`: it has these fields and no others. `extends`: it adds them to those of its one parent, and is
+   * still that record. `nests`: each is one of its parents, whole, or null for one that is missing.
+   */
+  layout: 'own' | 'extends' | 'nests';
+  fields: readonly string[];
 }
 
 const NO_PANE = -1;
+const NO_VALUES: readonly Value[] = [];
+const NO_PARENTS: readonly number[] = [];
+/** About what a slot of a list and the value in it take. */
+const BYTES_PER_VALUE = 16;
 
 const blankOf = memo((fields: readonly string[]): Row =>
   Object.fromEntries(fields.map((field) => [field, null])),
 );
 
-/**
- * Every record of a run, by number: the sources' rows first, then those that nodes made.
- * A made record stores only what it adds to its parents, which is also its lineage.
- */
-export class Records {
+/** Every record of a run, by number: the sources' rows first, then those that nodes made. */
+export class RecordReader {
   readonly sources: SourceRecords[] = [];
-  private readonly sourceRows: number;
-  /** Those of the first source, whose rows are most runs' only ones. */
-  private readonly firstTimes: Float64Array;
-  private readonly shapes: Shape[] = [];
-  private readonly made = {
+  protected readonly sourceRows: number;
+  protected readonly shapes: Shape[] = [];
+  /** A made record stores only what it adds to its parents. */
+  protected readonly made = {
     shape: codes(),
     time: times(),
-    /** The record it extends, or a pair's left side. */
-    parent: ints(),
-    /** Where its fields start in `values`, or a pair's right side. */
-    rest: ints(),
-    /** Index, timing and retraction, packed. */
-    pane: ints(),
+    /** Where its parents end in `lineage`. They begin where those of the record before it end. */
+    lineageEnd: ints(),
+    /** Where its fields start in `values`. */
+    firstValue: ints(),
+    /** An index into `CHANGES`. */
+    change: codes(),
+    paneIndex: ints(),
+    /** An index into `TIMINGS`, if it has a pane's index. */
+    timing: codes(),
   };
-  private readonly values: Value[] = [];
+  protected readonly lineage = ints();
+  protected readonly values: Value[] = [];
+  /** Those of the first source, whose rows are most runs' only ones. */
+  private readonly firstTimes: Float64Array;
+  private readonly sourcesChange: boolean;
   private readonly readers = new Map<string, FieldReader>();
 
   constructor(sources: ReadonlyMap<number, Events>) {
@@ -67,49 +81,11 @@ export class Records {
     }
     this.sourceRows = first;
     this.firstTimes = this.sources[0]?.events.eventTimes ?? new Float64Array();
+    this.sourcesChange = this.sources.some(({ events }) => events.changes);
   }
 
   get count(): number {
     return this.sourceRows + this.made.shape.length;
-  }
-
-  get bytes(): number {
-    return this.made.shape.length * 22 + this.values.length * 16;
-  }
-
-  shape(node: number, fields: Shape['fields']): number {
-    const known = this.shapes.findIndex(
-      (shape) => shape.node === node && JSON.stringify(shape.fields) === JSON.stringify(fields),
-    );
-    return known >= 0 ? known : this.shapes.push({ node, fields }) - 1;
-  }
-
-  makePane(shape: number, values: readonly Value[], time: number, timing: Timing, index: number): number {
-    return this.make(shape, time, NO_RECORD, this.store(values), index * 8 + TIMINGS.indexOf(timing) * 2);
-  }
-
-  /** A record that an earlier job made, and left in its savepoint. */
-  restore(row: Row, time: number): number {
-    return this.make(
-      this.shape(this.sources[0]!.node, Object.keys(row)),
-      time,
-      NO_RECORD,
-      this.store(Object.values(row)),
-      NO_PANE,
-    );
-  }
-
-  /** `shape` has no fields: a retraction repeats its pane. */
-  retract(shape: number, pane: number): number {
-    return this.make(shape, this.time(pane), pane, 0, this.packedPane(pane) | 1);
-  }
-
-  extend(shape: number, parent: number, values: readonly Value[]): number {
-    return this.make(shape, this.time(parent), parent, this.store(values), this.packedPane(parent));
-  }
-
-  pair(shape: number, left: number, right: number, time: number): number {
-    return this.make(shape, time, left, right, NO_PANE);
   }
 
   /** Undefined for a record that a node made. */
@@ -118,6 +94,11 @@ export class Records {
     let index = this.sources.length - 1;
     while (this.sources[index]!.first > record) index--;
     return this.sources[index];
+  }
+
+  /** The rows of a source node. */
+  sourceAt({ index }: Pick<GraphNode, 'index'>): SourceRecords {
+    return this.sources.find(({ node }) => node === index)!;
   }
 
   /** The node that read or made it. */
@@ -133,48 +114,63 @@ export class Records {
       : this.made.time.at(record - this.sourceRows);
   }
 
-  /** The record that it extends or retracts, or its left and right sides. A pane's rows are in its node's log. */
+  /** One of the records that it was made from; `NO_RECORD` for a side that is missing, or past the last. */
+  parent(record: number, place = 0): number {
+    if (record < this.sourceRows) return NO_RECORD;
+    const at = this.lineageStart(record) + place;
+    return at < this.made.lineageEnd.at(record - this.sourceRows) ? this.lineage.at(at) : NO_RECORD;
+  }
+
+  /** All that it was made from. A pane's records are many and shared, so they are in its node's writes instead. */
   parents(record: number): number[] {
     if (record < this.sourceRows) return [];
-    const index = record - this.sourceRows;
-    const parents = [this.made.parent.at(index)];
-    if (this.shapeOf(record).fields === 'pair') parents.push(this.made.rest.at(index));
-    return parents.filter((parent) => parent !== NO_RECORD);
+    const end = this.made.lineageEnd.at(record - this.sourceRows);
+    return [...this.lineage.view().subarray(this.lineageStart(record), end)].filter(
+      (each) => each !== NO_RECORD,
+    );
   }
 
   /** The source row, pane or pair that a record is, before maps extended or a window retracted it. */
   origin(record: number): number {
-    while (record >= this.sourceRows && this.shapeOf(record).fields !== 'pair') {
-      const parent = this.made.parent.at(record - this.sourceRows);
-      if (parent === NO_RECORD) break;
-      record = parent;
-    }
+    while (record >= this.sourceRows && this.shapeOf(record).layout === 'extends')
+      record = this.parent(record);
     return record;
   }
 
-  pane(record: number): Pane | undefined {
-    const packed = this.packedPane(record);
-    if (packed === NO_PANE) return undefined;
-    return { timing: TIMINGS[(packed >> 1) & 3]!, index: packed >> 3, retraction: (packed & 1) === 1 };
+  change(record: number): Change {
+    if (record >= this.sourceRows) return CHANGES[this.made.change.at(record - this.sourceRows)]!;
+    const source = this.sourcesChange ? this.sourceOf(record) : undefined;
+    return CHANGES[source?.events.changes?.[record - source.first] ?? 0]!;
   }
 
+  /** Whether it takes an earlier record back. */
   isRetraction(record: number): boolean {
-    const packed = this.packedPane(record);
-    return packed !== NO_PANE && (packed & 1) === 1;
+    const change = this.change(record);
+    return change === '-U' || change === '-D';
+  }
+
+  pane(record: number): Pane | undefined {
+    const made = record - this.sourceRows;
+    const index = made < 0 ? NO_PANE : this.made.paneIndex.at(made);
+    if (index === NO_PANE) return undefined;
+    return { timing: TIMINGS[this.made.timing.at(made)]!, index, retraction: this.isRetraction(record) };
   }
 
   row(record: number): Row {
     const source = this.sourceOf(record);
     if (source) return source.events.table.row(record - source.first);
-    const { fields } = this.shapeOf(record);
-    const parent = this.made.parent.at(record - this.sourceRows);
-    const rest = this.made.rest.at(record - this.sourceRows);
-    if (fields === 'pair')
-      return { left: this.row(parent), right: rest === NO_RECORD ? null : this.row(rest) };
+    const { layout, fields } = this.shapeOf(record);
     // A field that is there already can be assigned, even one named __proto__.
     const own: Record<string, Value> = { ...blankOf(fields) };
-    for (let index = 0; index < fields.length; index++) own[fields[index]!] = this.values[rest + index]!;
-    return parent === NO_RECORD ? own : { ...this.row(parent), ...own };
+    for (let index = 0; index < fields.length; index++) own[fields[index]!] = this.ownValue(record, index);
+    return layout === 'extends' ? { ...this.row(this.parent(record)), ...own } : own;
+  }
+
+  /** Where the user finds the source row that a record is, such as "line 12"; undefined if it is none. */
+  place(record: number): string | undefined {
+    const origin = this.origin(record);
+    const source = this.sourceOf(origin);
+    return source?.events.table.place(origin - source.first);
   }
 
   /** Reads one field of any record without building its row. A missing field is null. */
@@ -182,6 +178,21 @@ export class Records {
     let reader = this.readers.get(field);
     if (!reader) this.readers.set(field, (reader = this.compileReader(field)));
     return reader;
+  }
+
+  /** A shortcut past `reader`: a field by record, for as many records from the first as are known to hold numbers. */
+  numbers(field: string): Float64Array {
+    const table = this.sources[0]!.events.table;
+    const known = numberColumns(table);
+    if (!known.has(field)) known.set(field, table.numbers?.(field) ?? new Float64Array());
+    return known.get(field)!;
+  }
+
+  /** A shortcut past `reader`: the same small number for records with the same text in a field, or -1. */
+  textIds(field: string): (record: number) => number {
+    const table = this.sources[0]!.events.table;
+    const [idOf, rows] = [table.textIds?.(field), table.length];
+    return idOf ? (record) => (record < rows ? idOf(record) : -1) : () => -1;
   }
 
   private compileReader(field: string): FieldReader {
@@ -198,50 +209,95 @@ export class Records {
     };
   }
 
-  private shapeReader({ fields }: Shape, field: string): FieldReader {
-    const { parent, rest } = this.made;
-    const through = (column: typeof parent, inner: FieldReader): FieldReader => {
+  private shapeReader({ layout, fields }: Shape, field: string): FieldReader {
+    const ofParent = (place: number, name: string): FieldReader => {
+      const read = this.reader(name);
       return (record) => {
-        const other = column.at(record - this.sourceRows);
-        return other === NO_RECORD ? null : inner(other);
+        const parent = this.parent(record, place);
+        return parent === NO_RECORD ? null : read(parent);
       };
     };
-    if (fields === 'pair') {
-      const [, side, path] = /^(left|right)(?:\.(.+))?$/s.exec(field) ?? [];
-      if (!side) return () => null;
-      return through(side === 'left' ? parent : rest, path ? this.reader(path) : (other) => this.row(other));
-    }
-    const own = (index: number, record: number): Value =>
-      this.values[rest.at(record - this.sourceRows) + index]!;
     const exact = fields.lastIndexOf(field);
-    if (exact >= 0) return (record) => own(exact, record);
+    if (exact >= 0) return (record) => this.ownValue(record, exact);
     const outer = fields.findLastIndex((name) => field.startsWith(`${name}.`));
-    if (outer < 0) return through(parent, this.reader(field));
+    if (outer < 0) return layout === 'extends' ? ofParent(0, field) : () => null;
+    const path = field.slice(fields[outer]!.length + 1);
+    if (layout === 'nests') return ofParent(outer, path);
     return (record) => {
-      const value = own(outer, record);
-      return (isRow(value) ? readField(value, field.slice(fields[outer]!.length + 1)) : null) ?? null;
+      const value = this.ownValue(record, outer);
+      return (isRow(value) ? readField(value, path) : null) ?? null;
     };
+  }
+
+  private ownValue(record: number, index: number): Value {
+    if (this.shapeOf(record).layout !== 'nests')
+      return this.values[this.made.firstValue.at(record - this.sourceRows) + index]!;
+    const parent = this.parent(record, index);
+    return parent === NO_RECORD ? null : this.row(parent);
   }
 
   private shapeOf(record: number): Shape {
     return this.shapes[this.made.shape.at(record - this.sourceRows)]!;
   }
 
-  private packedPane(record: number): number {
-    return record < this.sourceRows ? NO_PANE : this.made.pane.at(record - this.sourceRows);
+  private lineageStart(record: number): number {
+    return record === this.sourceRows ? 0 : this.made.lineageEnd.at(record - this.sourceRows - 1);
+  }
+}
+
+const numberColumns = memo((_table: Table) => new Map<string, Float64Array>());
+
+/** The records of a run, for those who make more. */
+export class Records extends RecordReader {
+  get bytes(): number {
+    const columns = [this.lineage, ...Object.values(this.made)];
+    return columns.reduce((sum, { bytes }) => sum + bytes, this.values.length * BYTES_PER_VALUE);
   }
 
-  private store(values: readonly Value[]): number {
-    const start = this.values.length;
+  shape(shape: Shape): number {
+    const known = this.shapes.findIndex((other) => JSON.stringify(other) === JSON.stringify(shape));
+    return known >= 0 ? known : this.shapes.push(shape) - 1;
+  }
+
+  /** A record of any layout, from any number of parents. */
+  make(
+    shape: number,
+    time: number,
+    parents: readonly number[],
+    values = NO_VALUES,
+    change: Change = '+I',
+  ): number {
+    const { made } = this;
+    for (const parent of parents) this.lineage.push(parent);
+    made.lineageEnd.push(this.lineage.length);
+    made.firstValue.push(this.values.length);
     for (const value of values) this.values.push(value);
-    return start;
+    made.time.push(time);
+    made.change.push(CHANGES.indexOf(change));
+    made.paneIndex.push(NO_PANE);
+    made.timing.skip();
+    return this.sourceRows + made.shape.push(shape);
   }
 
-  private make(shape: number, time: number, parent: number, rest: number, pane: number): number {
-    this.made.time.push(time);
-    this.made.parent.push(parent);
-    this.made.rest.push(rest);
-    this.made.pane.push(pane);
-    return this.sourceRows + this.made.shape.push(shape);
+  makePane(
+    shape: number,
+    time: number,
+    values: readonly Value[],
+    change: Change,
+    pane: Omit<Pane, 'retraction'>,
+  ): number {
+    return this.asPane(this.make(shape, time, NO_PARENTS, values, change), pane);
+  }
+
+  /** A record with more fields, or as another kind of change. Its time stays, and so does its pane. */
+  extend(shape: number, parent: number, values: readonly Value[], change = this.change(parent)): number {
+    return this.asPane(this.make(shape, this.time(parent), [parent], values, change), this.pane(parent));
+  }
+
+  private asPane(record: number, pane: Omit<Pane, 'retraction'> | undefined): number {
+    if (!pane) return record;
+    this.made.paneIndex.set(record - this.sourceRows, pane.index);
+    this.made.timing.set(record - this.sourceRows, TIMINGS.indexOf(pane.timing));
+    return record;
   }
 }

@@ -3,7 +3,7 @@ import { finish } from '../../../shared/base/work';
 import { prepareRun, runPipeline } from '../../../shared/engine/run';
 import { compare, comparisonOf, type Comparison } from '../../../shared/insight/compare/comparison';
 import { onEveryEngine, SCORE_HEADINGS, scoreTexts } from '../../../shared/insight/compare/words';
-import type { Run } from '../../../shared/trace/run';
+import type { Run } from '../../../shared/trace/reader/run';
 import { comparedLines } from '../comparison-lines';
 import { print, printJson } from '../output';
 import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';

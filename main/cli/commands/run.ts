@@ -11,9 +11,10 @@ export const command = pipelineCommand('run', 'run a pipeline, and print what re
   .option('--all', `print every row of a sink, not only the first ${ROWS_SHOWN}`)
   .action((file: string, options: Overrides & { json?: boolean; all?: boolean }) =>
     withPipeline(file, options, async ({ pipeline, loader }) => {
-      const result = resultOf(finish(runPipeline(pipeline, loader)));
+      const run = finish(runPipeline(pipeline, loader));
+      const result = resultOf(run);
       if (options.json) return printJson(result);
       const { resultLines } = await import('../result-lines');
-      return print(resultLines(result, options.all ? Infinity : ROWS_SHOWN));
+      return print(resultLines(run, result, options.all ? Infinity : ROWS_SHOWN));
     }),
   );

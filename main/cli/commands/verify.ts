@@ -1,6 +1,6 @@
 import { finish, type Progress } from '../../../shared/base/work';
 import { flinkProject } from '../../../shared/export/flink';
-import { describeVerdict } from '../../../shared/export/flink/agreement';
+import { describeVerdict } from '../../../shared/export/flink/verdict';
 import { verify } from '../../flink/verify';
 import { print, printJson } from '../output';
 import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';

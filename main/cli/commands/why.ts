@@ -6,8 +6,6 @@ import { finish } from '../../../shared/base/work';
 import { runPipeline } from '../../../shared/engine/run';
 import { explainRow } from '../../../shared/insight/why';
 import type { Explanation } from '../../../shared/insight/why/explanation';
-import { NEVER } from '../../../shared/trace/frames';
-import { firstReadOf } from '../../../shared/trace/lineage';
 import { print, printJson } from '../output';
 import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';
 import { table } from '../table';
@@ -17,7 +15,15 @@ function rowNumber(text: string): number {
   return Number(text);
 }
 
-function* explanationLines({ title, mark, about, verdict, figures, causes }: Explanation): Generator<string> {
+function* explanationLines({
+  title,
+  mark,
+  about,
+  verdict,
+  figures,
+  causes,
+  onward,
+}: Explanation): Generator<string> {
   yield `${title} (${[`at ${mark.node}`, about].filter(Boolean).join(' · ')})`;
   yield plainText(verdict);
   yield '';
@@ -27,6 +33,22 @@ function* explanationLines({ title, mark, about, verdict, figures, causes }: Exp
     .map((line) => `  ${line}`);
   yield '';
   yield* causes.map(({ sentence }, index) => `  ${index + 1}. ${plainText(sentence)}`);
+  if (onward.length > 0) yield* ['', 'From there on:'];
+  yield* onward.map(({ node, sentence }) => `  ${node}: ${plainText(sentence)}`);
+}
+
+/** The row's later explanations tell their own way, so an earlier one need not. */
+function withoutRepeats(explanations: readonly Explanation[]): Explanation[] {
+  const told = new Set(explanations.map(({ mark }) => JSON.stringify(mark)));
+  return explanations.map((each) => {
+    // Stops come depth first, so those that follow from one are the deeper ones after it.
+    let skipFrom = Infinity;
+    const onward = each.onward.filter(({ mark, depth }) => {
+      if (depth <= skipFrom) skipFrom = told.has(JSON.stringify(mark)) ? depth : Infinity;
+      return depth < skipFrom;
+    });
+    return { ...each, onward };
+  });
 }
 
 export const command = pipelineCommand('why', 'print what became of one row, and why')
@@ -47,26 +69,30 @@ export const command = pipelineCommand('why', 'print what became of one row, and
       const explanations = explainRow(run, run.node(id)!, options.row - 1);
       if (options.json) {
         return printJson(
-          explanations.map(({ mark, title, verdict, causes }) => ({
+          explanations.map(({ mark, title, verdict, causes, end, onward }) => ({
             node: mark.node,
             title,
             verdict: plainText(verdict),
             causes: causes.map(({ sentence }) => plainText(sentence)),
+            end,
+            onward: onward.map((stop) => ({
+              node: stop.node,
+              end: stop.end,
+              sentence: plainText(stop.sentence),
+            })),
           })),
         );
       }
       if (explanations.length > 0)
         return print(
-          explanations.flatMap((each, index) => [...(index > 0 ? [''] : []), ...explanationLines(each)]),
+          withoutRepeats(explanations).flatMap((each, index) => [
+            ...(index > 0 ? [''] : []),
+            ...explanationLines(each),
+          ]),
         );
-      const cause = !events.order.includes(options.row - 1)
-        ? 'was skipped, since its time cannot be read'
-        : firstReadOf(
-              run,
-              run.records.sources.find((each) => each.node === run.node(id)!.index)!.first + options.row - 1,
-            ) === NEVER
-          ? 'was never read: the job was down or its partition paused when it came'
-          : 'was read, but a crash lost it on its way';
+      const cause = events.order.includes(options.row - 1)
+        ? 'was never read: the job was down or its partition paused when it came'
+        : 'was skipped, since its time cannot be read';
       return print([`Row ${options.row} ${cause}.`]);
     }),
   );

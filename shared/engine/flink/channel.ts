@@ -1,6 +1,6 @@
 import { emptyList, itemsOf, takeBefore } from '../../base/sorted-list';
 import type { GraphEdge } from '../../schema/graph';
-import type { Run } from '../../trace/run';
+import type { Recorder } from '../../trace/recorder/recorder';
 import type { WatermarkOutput } from './valve';
 
 export const Kind = { Record: 0, Watermark: 1, Idle: 2, Barrier: 3 } as const;
@@ -59,7 +59,7 @@ export class Channel {
   private records = 0;
 
   constructor(
-    private readonly run: Run,
+    private readonly recorder: Recorder,
     readonly edge: GraphEdge,
     /** All the channels of that edge, this one included. */
     private readonly siblings: readonly Channel[],
@@ -71,7 +71,7 @@ export class Channel {
   ) {}
 
   get full(): boolean {
-    return this.records >= this.run.graph.run.buffer;
+    return this.records >= this.recorder.graph.run.buffer;
   }
 
   put(element: Element): void {
@@ -90,11 +90,7 @@ export class Channel {
 
   private count(change: number): void {
     this.records += change;
-    const { frame, size } = this.run.queues[this.edge.index]!;
     const fullest = this.siblings.reduce((most, channel) => Math.max(most, channel.records), 0);
-    const last = frame.length - 1;
-    if (last >= 0 && frame.at(last) === this.run.frames.last) return size.set(last, fullest);
-    frame.push(this.run.frames.last);
-    size.push(fullest);
+    this.recorder.queue(this.edge.index, fullest);
   }
 }

@@ -1,14 +1,14 @@
-import { upstreamOf, type GraphEdge, type GraphNode } from '../../schema/graph';
+import type { Plans } from '../../operator/plan';
+import { isInstant, upstreamOf, type GraphEdge, type GraphNode } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
 import { NO_KEY } from '../../trace/keys';
+import type { Recorder } from '../../trace/recorder/recorder';
 import type { SourceRecords } from '../../trace/records';
-import type { Run } from '../../trace/run';
 import type { Clock } from '../clock';
 import { keyGroupOf, subtaskOf } from '../key-groups';
 import { SourceReader } from '../source-reader';
-import { isInstant } from './chaining';
 import { Channel, Kind } from './channel';
-import { Task, type Surroundings } from './task';
+import { Task, type TaskEnvironment } from './task';
 
 export interface Listener {
   acknowledge(checkpoint: number, task: Task): void;
@@ -17,7 +17,7 @@ export interface Listener {
 }
 
 /** The graph as running tasks, readers and channels. A crash throws it away, and the restart builds another. */
-export class Deployment implements Surroundings {
+export class Deployment implements TaskEnvironment {
   /** In flow order. */
   readonly tasks: readonly Task[];
   readonly readers = new Map<Task, SourceReader>();
@@ -27,20 +27,21 @@ export class Deployment implements Surroundings {
   private sent = 0;
 
   constructor(
-    readonly run: Run,
+    readonly recorder: Recorder,
     readonly clock: Clock,
+    plans: readonly Plans['flink'][],
     private readonly listener: Listener,
   ) {
-    const { nodes, edges } = run.graph;
+    const { nodes, edges } = recorder.graph;
     // Subtasks that take no time all move in step, so one task does the work of all.
-    this.parallelism = isInstant(run.graph) ? 1 : run.attempts.at(-1)!.parallelism;
+    this.parallelism = isInstant(recorder.graph) ? 1 : recorder.attempts.at(-1)!.parallelism;
     this.subtasks = nodes.map((node) =>
       Array.from({ length: node.key ? this.parallelism : 1 }, (_, subtask) => new Task(this, node, subtask)),
     );
     this.tasks = this.subtasks.flat();
-    for (const source of run.records.sources) this.addReader(source);
+    for (const source of recorder.records.sources) this.addReader(source);
     for (const edge of edges) this.connect(edge);
-    for (const task of this.tasks) task.operator = task.node.type.operator(task.node.settings, task);
+    for (const task of this.tasks) task.operator = plans[task.node.index]!.create(task);
   }
 
   sequence(): number {
@@ -52,7 +53,10 @@ export class Deployment implements Surroundings {
   }
 
   subtaskFor(key: number): number {
-    return (this.subtaskOfKey[key] ??= subtaskOf(keyGroupOf(this.run.keys.valuesOf(key)), this.parallelism));
+    return (this.subtaskOfKey[key] ??= subtaskOf(
+      keyGroupOf(this.recorder.keys.valuesOf(key)),
+      this.parallelism,
+    ));
   }
 
   readersOf(node: GraphNode): SourceReader[] {
@@ -66,7 +70,7 @@ export class Deployment implements Surroundings {
       const queues = [task.outbox.waiting, ...task.inputs.map((channel) => channel.queue)];
       for (const element of [task.inService, ...queues.flatMap((queue) => queue.all())]) {
         if (element?.kind !== Kind.Record || !onTheWay.has(element.channel.edge.to)) continue;
-        earliest = Math.min(earliest, this.run.records.time(element.value));
+        earliest = Math.min(earliest, this.recorder.records.time(element.value));
       }
     }
     return earliest;
@@ -102,7 +106,7 @@ export class Deployment implements Surroundings {
       const oneToOne = senders.length === receivers.length;
       const channels = (oneToOne ? [receivers[sender.subtask]!] : receivers).map((receiver) => {
         const channel = new Channel(
-          this.run,
+          this.recorder,
           edge,
           all,
           sender.outbox,
@@ -117,7 +121,7 @@ export class Deployment implements Surroundings {
       sender.outputs.push({
         late: edge.late,
         channels,
-        chained: isInstant(this.run.graph) ? receivers[0] : undefined,
+        chained: isInstant(this.recorder.graph) ? receivers[0] : undefined,
         input,
       });
     }

@@ -1,16 +1,22 @@
 import type { Work } from '../../base/work';
 import { source } from '../../nodes/source/type';
 import { scriptedPoints, watermark } from '../../nodes/watermark/type';
+import type { Plans } from '../../operator/plan';
 import { isA } from '../../schema/graph';
-import { FrameKind, NEVER, NO_NODE } from '../../trace/frames';
-import { NO_CHECKPOINT, type Run } from '../../trace/run';
+import { FrameKind } from '../../trace/frames';
+import { NO_CHECKPOINT } from '../../trace/job-events';
+import { Run } from '../../trace/reader/run';
+import { Recorder } from '../../trace/recorder/recorder';
+import { rowCount, type RunInput } from '../../trace/run-input';
 import { checkBudget } from '../budget';
 import { Clock, Phase } from '../clock';
 import { outagesOf, type Outage } from '../outages';
+import { plansFor } from '../plans';
 import { progressAt } from '../progress';
 import { shareLogs } from './chaining';
 import { Coordinator } from './coordinator';
 import { Deployment } from './deployment';
+import { migrate, type Savepoint } from './savepoint';
 
 const STEPS_PER_PAUSE = 32;
 const PAUSES_PER_BUDGET_CHECK = 32;
@@ -18,37 +24,43 @@ const PAUSES_PER_BUDGET_CHECK = 32;
 const FRAMES_TO_FORESEE = 50_000;
 
 /** The `flink` model: each record goes through the graph on its own, on a simulated clock. */
-export function runFlink(run: Run, savepoint?: Savepoint): Work<void> {
-  return advance(run, new Job(run, savepoint), Infinity);
-}
-
-/** What each node's subtasks held when a job was stopped, by node index. A job resumes from it at `at`. */
-export interface Savepoint {
-  at: number;
-  snapshots: unknown[][];
+export function runFlink(recorder: Recorder): Work<void> {
+  return advance(recorder, new Job(recorder), Infinity);
 }
 
 /** Runs a job in which nothing takes time up to an instant, and stops it there, short of a drain at that instant. */
-export function* stopFlink(run: Run, at: number): Work<Savepoint> {
-  const job = new Job(run, undefined, at);
-  yield* advance(run, job, at);
-  return { at, snapshots: job.snapshots() };
+export function* stopFlink(input: RunInput, at: number): Work<{ run: Run; saved: Savepoint }> {
+  const recorder = new Recorder(input);
+  const job = new Job(recorder, undefined, at);
+  yield* advance(recorder, job, at);
+  return { run: new Run(recorder), saved: { at, snapshots: job.snapshots() } };
 }
 
-function* advance(run: Run, { clock }: Job, until: number): Work<void> {
+/** Runs a job from the savepoint of another, with as much of its state as fits. */
+export function* resumeFlink(input: RunInput, stopped: Run, saved: Savepoint): Work<Run> {
+  const recorder = new Recorder(input);
+  yield* advance(
+    recorder,
+    new Job(recorder, { at: saved.at, snapshots: migrate(saved, stopped, recorder) }),
+    Infinity,
+  );
+  return new Run(recorder);
+}
+
+function* advance(recorder: Recorder, { clock }: Job, until: number): Work<void> {
   let foreseen = false;
   for (let pauses = 1; ; pauses++) {
     for (let steps = 0; steps < STEPS_PER_PAUSE; steps++) if (!clock.step(until)) return;
-    if (pauses % PAUSES_PER_BUDGET_CHECK === 0) checkBudget(run);
-    if (!foreseen && run.frames.last > FRAMES_TO_FORESEE) {
+    if (pauses % PAUSES_PER_BUDGET_CHECK === 0) checkBudget(recorder);
+    if (!foreseen && recorder.frames.last > FRAMES_TO_FORESEE) {
       foreseen = true;
-      const read = [...run.sources.keys()].reduce(
-        (sum, index) => sum + run.logs[index]!.taken.frame.length,
+      const read = recorder.records.sources.reduce(
+        (sum, { node }) => sum + recorder.nodes[node]!.received.length,
         1,
       );
-      run.expect((1.1 * [...run.sources.values()].reduce((sum, { order }) => sum + order.length, 0)) / read);
+      recorder.expect((1.1 * rowCount(recorder.input)) / read);
     }
-    yield progressAt(run, clock.now);
+    yield progressAt(recorder.input, clock.now);
   }
 }
 
@@ -57,20 +69,22 @@ class Job {
   readonly clock: Clock;
   private readonly outages: Outage[];
   private readonly drainAt: number;
+  private readonly plans: Plans['flink'][];
   private deployment!: Deployment;
   private coordinator?: Coordinator;
   private drained = false;
 
   constructor(
-    private readonly run: Run,
+    private readonly recorder: Recorder,
     private readonly savepoint?: Savepoint,
     private readonly stopAt = Infinity,
   ) {
-    const [first, last] = [savepoint?.at ?? run.arrivals[0], run.arrivals[1]];
-    const points = run.graph.nodes.flatMap((node) =>
+    const [first, last] = [savepoint?.at ?? recorder.input.arrivals[0], recorder.input.arrivals[1]];
+    const points = recorder.graph.nodes.flatMap((node) =>
       isA(node, watermark) ? scriptedPoints(node.settings) : [],
     );
-    this.outages = outagesOf(run.graph.run);
+    this.plans = plansFor('flink', recorder.input);
+    this.outages = outagesOf(recorder.graph.run);
     this.drainAt = points.reduce(
       (at, point) => Math.max(at, point.at),
       Math.max(last, this.outages.at(-1)?.to ?? last),
@@ -78,73 +92,57 @@ class Job {
     this.clock = new Clock(
       points.reduce((at, point) => Math.min(at, point.at), Math.min(first, this.outages[0]?.from ?? first)),
     );
-    shareLogs(run);
-    run.frames.begin(this.clock.now, FrameKind.Start);
-    this.deploy(run.graph.run.parallelism);
+    shareLogs(recorder);
+
+    this.deploy(recorder.graph.run.parallelism);
   }
 
-  snapshots(): unknown[][] {
-    return this.run.graph.nodes.map((node) =>
-      this.deployment.subtasksOf(node).map(({ operator }) => operator.snapshot()),
+  snapshots(): Savepoint['snapshots'] {
+    return this.recorder.graph.nodes.map((node) =>
+      this.deployment.subtasksOf(node).map((task) => task.snapshot()),
     );
   }
 
   private deploy(parallelism: number): void {
-    const { run, clock } = this;
+    const { recorder, clock } = this;
     const saved = this.coordinator?.latest;
-    const outage = this.outages[run.attempts.length];
-    const restarting = run.attempts.length > 0;
-    run.attempts.push({
-      started: run.frames.last,
-      crashed: NEVER,
-      parallelism,
-      restored: saved?.checkpoint ?? NO_CHECKPOINT,
-    });
+    const outage = this.outages[recorder.attempts.length];
+    const restarting = recorder.attempts.length > 0;
+    recorder.start(clock.now, parallelism, saved?.checkpoint);
 
-    const deployment = (this.deployment = new Deployment(run, clock, {
+    const deployment = (this.deployment = new Deployment(recorder, clock, this.plans, {
       acknowledge: (checkpoint, task) => coordinator.acknowledge(checkpoint, task),
       exhausted: () => this.scheduleDrain(),
     }));
-    const coordinator = new Coordinator(run, clock, deployment, outage?.from ?? Infinity, saved);
+    const coordinator = new Coordinator(recorder, clock, deployment, outage?.from ?? Infinity, saved);
     this.coordinator = coordinator;
 
     for (const task of deployment.tasks) {
       const snapshots = (saved ?? this.savepoint)?.snapshots[task.node.index];
       const reader = deployment.readers.get(task);
       if (restarting && isA(task.node, source) && !task.node.settings.replayable) reader!.skipToNow();
-      else if (snapshots && reader) reader.restore(snapshots[0] as number[]);
-      else if (snapshots) task.operator.restore(snapshots);
+      else if (saved && reader) reader.restore(saved.offsets[task.node.index]!);
+      else if (snapshots) task.restore(snapshots, (key) => task.owns(key));
     }
-    for (const task of deployment.tasks) task.operator.start();
+    for (const task of deployment.tasks) task.operator.start?.();
     for (const reader of deployment.readers.values()) reader.resume();
-    coordinator.start(Math.max(clock.now, run.arrivals[0]));
+    coordinator.start(Math.max(clock.now, recorder.input.arrivals[0]));
     if (outage) clock.schedule(outage.from, Phase.Faults, () => this.crash(outage));
     this.scheduleDrain();
   }
 
   private crash(outage: Outage): void {
-    const { run, clock } = this;
-    const attempt = run.attempts.at(-1)!;
-    run.frames.begin(clock.now, FrameKind.Crash, NO_NODE, run.attempts.length - 1);
-    attempt.crashed = run.frames.last;
+    const { recorder, clock } = this;
+    const attempt = recorder.attempts.at(-1)!;
+    recorder.crash(clock.now, this.coordinator!.latest?.checkpoint ?? NO_CHECKPOINT);
     clock.clear();
     this.coordinator!.crash();
     for (const task of this.deployment.tasks) task.logStall(task.outbox.stalledSince ?? clock.now);
-    for (const log of run.logs)
-      log.crash(attempt.crashed, this.coordinator!.latest?.checkpoint ?? NO_CHECKPOINT);
-    for (const { frame, size } of run.queues) {
-      if (frame.length === 0) continue;
-      frame.push(attempt.crashed);
-      size.push(0);
-    }
-    clock.schedule(outage.to, Phase.Faults, () => {
-      run.frames.begin(clock.now, FrameKind.Restart, NO_NODE, run.attempts.length);
-      this.deploy(outage.parallelism ?? attempt.parallelism);
-    });
+    clock.schedule(outage.to, Phase.Faults, () => this.deploy(outage.parallelism ?? attempt.parallelism));
   }
 
   private scheduleDrain(): void {
-    if (this.run.graph.run.end === 'drain' && this.drainAt < this.stopAt)
+    if (this.recorder.graph.run.end === 'drain' && this.drainAt < this.stopAt)
       this.clock.schedule(this.drainAt, Phase.Drain, () => this.drain());
   }
 
@@ -154,7 +152,7 @@ class Job {
     for (const reader of readers) reader.end();
     if (this.drained || readers.some((reader) => !reader.exhausted)) return;
     this.drained = true;
-    this.run.frames.begin(this.clock.now, FrameKind.Drain);
+    this.recorder.frames.begin(this.clock.now, FrameKind.Drain);
     for (const task of this.deployment.readers.keys()) task.advance(Infinity);
     this.coordinator!.finish();
   }

@@ -1,18 +1,19 @@
-import type { Context, Operator } from '../../operator/operator';
-import type { GraphNode } from '../../schema/graph';
+import type { GeneratorContext, Scheduled } from '../../operator/context';
+import { makesWatermarks, type GraphNode } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
+import { NO_CHECKPOINT } from '../../trace/job-events';
 import { NO_KEY } from '../../trace/keys';
-import type { NodeLog } from '../../trace/node-log';
-import { NO_CHECKPOINT, type Run } from '../../trace/run';
+import type { Recorder } from '../../trace/recorder/recorder';
 import { Phase, type Clock } from '../clock';
+import { OperatorHost } from '../operator-host';
 import type { SourceReader } from '../source-reader';
 import { Kind, type Channel, type Element, type Receiver } from './channel';
 import { Outbox } from './outbox';
 import { twoSides, Valve, type WatermarkOutput } from './valve';
 
 /** What a task needs of the job around it. */
-export interface Surroundings {
-  readonly run: Run;
+export interface TaskEnvironment {
+  readonly recorder: Recorder;
   readonly clock: Clock;
   sequence(): number;
   subtasksOf(node: GraphNode): readonly Task[];
@@ -32,18 +33,14 @@ interface Output {
   input: number;
 }
 
-const FRAME_FOR = [FrameKind.Take, FrameKind.Watermark, FrameKind.Idleness, FrameKind.Barrier] as const;
+const FRAME_FOR = [FrameKind.Dequeue, FrameKind.Watermark, FrameKind.Idleness, FrameKind.Barrier] as const;
 
 /** One subtask of a node: it feeds its operator from its channels, aligns barriers, and waits when it must. */
-export class Task implements Context, Receiver {
-  readonly run: Run;
-  readonly clock: Clock;
-  readonly log: NodeLog;
+export class Task extends OperatorHost implements GeneratorContext, Receiver {
   readonly outbox: Outbox;
   readonly inputs: Channel[] = [];
   readonly outputs: Output[] = [];
-  operator!: Operator;
-  watermark = -Infinity;
+
   idle = false;
   /** The record that it is spending its cost on. */
   inService?: Element;
@@ -51,23 +48,21 @@ export class Task implements Context, Receiver {
   onUnblocked?: () => void;
 
   private readonly valves: Valve[];
-  private readonly keepsKeys: boolean;
+  private readonly generates = makesWatermarks(this.node);
   private queued = 0;
   private pumping = false;
   /** The last checkpoint whose barrier it passed on. */
-  private epoch: number;
+  protected epoch: number;
   private aligning = NO_CHECKPOINT;
   private aligningSince = 0;
 
   constructor(
-    private readonly job: Surroundings,
-    readonly node: GraphNode,
-    readonly subtask: number,
+    private readonly job: TaskEnvironment,
+    node: GraphNode,
+    subtask: number,
   ) {
-    ({ run: this.run, clock: this.clock } = job);
-    this.log = job.run.logs[node.index]!;
-    this.keepsKeys = node.stream.key !== undefined;
-    this.epoch = job.run.attempts.at(-1)!.restored;
+    super(job.recorder, job.clock, node, subtask);
+    this.epoch = job.recorder.attempts.at(-1)!.restored;
     this.outbox = new Outbox({
       clock: job.clock,
       sequence: () => job.sequence(),
@@ -77,16 +72,12 @@ export class Task implements Context, Receiver {
         this.onUnblocked?.();
       },
     });
+    // A node that makes watermarks discards those that reach it, and idleness too, but for the drain.
     const merged: WatermarkOutput = {
-      watermark: (value) =>
-        this.operator.makesWatermarks && value !== Infinity ? undefined : this.advance(value),
-      idle: (idle) => (this.operator.makesWatermarks ? undefined : this.setIdle(idle)),
+      watermark: (value) => (this.generates && value !== Infinity ? undefined : this.advance(value)),
+      idle: (idle) => (this.generates ? undefined : this.setIdle(idle)),
     };
     this.valves = (node.type.inputs === 'sides' ? twoSides(merged) : [merged]).map((side) => new Valve(side));
-  }
-
-  get frame(): number {
-    return this.run.frames.last;
   }
 
   get stalled(): boolean {
@@ -118,7 +109,7 @@ export class Task implements Context, Receiver {
   }
 
   process(record: number, key: number, input: number): void {
-    this.log.take(this.run.frames.last, record, key, input);
+    this.log.received.add(this.frame, record, key, input);
     this.operator.onRecord(record, key, input);
   }
 
@@ -163,7 +154,7 @@ export class Task implements Context, Receiver {
   // Barriers.
 
   private isPending(checkpoint: number): boolean {
-    return this.run.checkpoints[checkpoint]!.outcome === 'pending';
+    return this.recorder.checkpoints[checkpoint]!.outcome === 'pending';
   }
 
   private align(channel: Channel, checkpoint: number): void {
@@ -193,34 +184,19 @@ export class Task implements Context, Receiver {
     this.log.barriers.frame.push(this.frame);
     this.log.barriers.checkpoint.push(checkpoint);
     this.log.barriers.subtask.push(this.subtask);
-    this.operator.onBarrier(checkpoint);
+    this.operator.committer?.onBarrier(checkpoint);
     this.job.acknowledge(checkpoint, this);
     this.broadcast(Kind.Barrier, checkpoint);
   }
 
-  // What the operator may do.
-
-  beginFrame(kind: FrameKind, subject?: number): void {
-    this.run.frames.begin(this.clock.now, kind, this.node.index, subject);
-  }
-
-  emit(record: number, key: number): void {
-    this.log.sent.add(this.run.frames.last, record);
-    this.route(record, this.keepsKeys ? key : NO_KEY, false);
-  }
-
-  drop(record: number): void {
-    this.log.drop(this.frame, this.epoch);
-    this.log.sentLate.add(this.frame, record);
-    this.route(record, NO_KEY, true);
-  }
+  // Watermarks.
 
   advance(watermark: number): void {
     if (watermark <= this.watermark) return;
-    if (this.operator.makesWatermarks) this.setIdle(false);
+    if (this.generates) this.setIdle(false);
     this.watermark = watermark;
     this.logWatermark();
-    this.operator.onWatermark(watermark);
+    this.fireTimers(watermark);
     this.broadcast(Kind.Watermark, watermark);
   }
 
@@ -231,11 +207,34 @@ export class Task implements Context, Receiver {
     this.broadcast(Kind.Idle, Number(idle));
   }
 
+  emitWatermark(value: number): boolean {
+    if (value <= this.watermark) return false;
+    this.beginFrame(FrameKind.Watermark);
+    this.advance(value);
+    return true;
+  }
+
+  scheduleTick(at: number, action: () => void): Scheduled {
+    return this.clock.schedule(at, Phase.Ticks, action, this.node.index);
+  }
+
+  noteIdleness(partition?: number): void {
+    this.beginFrame(FrameKind.Idleness, partition);
+  }
+
+  trackPartitions(partitions: number): void {
+    for (let index = 0; index < partitions; index++) this.log.partition(index);
+  }
+
+  notePartition(partition: number, value: number, idle: boolean, cause: number): void {
+    this.log.partitions[partition]!.change(this.frame, value, idle, cause);
+  }
+
   owns(key: number): boolean {
     return this.job.subtasksOf(this.node).length === 1 || this.job.subtaskFor(key) === this.subtask;
   }
 
-  readers(): SourceReader[] {
+  sources(): SourceReader[] {
     return this.job.readersOf(this.node);
   }
 
@@ -243,7 +242,18 @@ export class Task implements Context, Receiver {
     return this.job.earliestInFlightTo(this.node);
   }
 
-  private route(record: number, key: number, late: boolean): void {
+  // Sending.
+
+  protected route(record: number, key: number): void {
+    this.send(record, key, false);
+  }
+
+  protected routeLate(record: number): void {
+    this.log.sentLate.add(this.frame, record);
+    this.send(record, NO_KEY, true);
+  }
+
+  private send(record: number, key: number, late: boolean): void {
     const { outputs } = this;
     for (let index = 0; index < outputs.length; index++) {
       const { channels, chained, input, late: isLate } = outputs[index]!;

@@ -1,3 +1,5 @@
+import { combine } from '../../operator/combine';
+
 export interface WatermarkOutput {
   watermark(value: number): void;
   idle(idle: boolean): void;
@@ -55,16 +57,6 @@ export class Valve {
   private moveTo(value: number): void {
     if (value > this.watermark) this.output.watermark((this.watermark = value));
   }
-}
-
-/** The minimum over those that are not idle; if all are idle, their maximum. */
-export function combine(lanes: readonly { watermark: number; idle: boolean }[]): number {
-  let [minimum, maximum, active] = [Infinity, -Infinity, false];
-  for (const { watermark, idle } of lanes) {
-    maximum = Math.max(maximum, watermark);
-    if (!idle) [minimum, active] = [Math.min(minimum, watermark), true];
-  }
-  return active ? minimum : maximum;
 }
 
 /** Merges a left and a right input. Unlike in a valve, a side that returns from idleness counts at once. */

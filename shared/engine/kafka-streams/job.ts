@@ -1,33 +1,39 @@
 import { ceilTo } from '../../base/duration';
 import { BadInput } from '../../base/problem';
 import type { Work } from '../../base/work';
+import type { Plans } from '../../operator/plan';
+import { isStateful } from '../../schema/graph';
 import { FrameKind, NO_NODE } from '../../trace/frames';
+import { NO_CHECKPOINT } from '../../trace/job-events';
+import type { Recorder } from '../../trace/recorder/recorder';
 import { NO_RECORD } from '../../trace/records';
-import { NO_CHECKPOINT, type Run } from '../../trace/run';
 import { Clock, Phase } from '../clock';
+import type { OperatorSnapshot } from '../operator-host';
+import { outagesOf, type Outage } from '../outages';
+import { plansFor } from '../plans';
 import { Backlog, cannotRewind } from '../topology/backlog';
 import { Pauses } from '../topology/pauses';
-import type { Surroundings } from '../topology/stage';
-import { logCrash, logStart, Topology } from '../topology/topology';
-import { outagesOf, type Outage } from '../outages';
+import type { StageEnvironment } from '../topology/stage';
+import { Topology } from '../topology/topology';
 import { commitInterval, isExactlyOnce } from './guarantee';
 import { partitionOf } from './partitioner';
 import { Processor } from './processor';
 
 /** The `kafka-streams` model: record at a time, with stream time and grace in place of a watermark. */
-export function* runKafkaStreams(run: Run): Work<void> {
-  checkTimestamps(run);
-  const { clock } = new Application(run);
-  const pauses = new Pauses(run);
+export function* runKafkaStreams(recorder: Recorder): Work<void> {
+  const plans = plansFor('kafka-streams', recorder.input);
+  checkTimestamps(recorder);
+  const { clock } = new Application(recorder, plans);
+  const pauses = new Pauses(recorder);
   while (clock.step()) if (pauses.due) yield pauses.take(clock.now);
 }
 
-function checkTimestamps(run: Run): void {
-  for (const [node, { order, eventTimes, table }] of run.sources) {
+function checkTimestamps(recorder: Recorder): void {
+  for (const [node, { order, eventTimes, table }] of recorder.input.sources) {
     const row = order.find((each) => eventTimes[each]! < 0);
     if (row === undefined) continue;
     throw new BadInput({
-      node: run.graph.nodes[node]!.id,
+      node: recorder.graph.nodes[node]!.id,
       setting: ['eventTime'],
       message: `Kafka Streams takes no event time before 1970, and ${table.place(row)} has one. Check the time format, or use another engine.`,
     });
@@ -40,10 +46,10 @@ interface Committed {
   /** For each processor, the record that had set its stream time. */
   newest: number[];
   /** Only a transaction ties the changelogs to the offsets. */
-  state?: unknown[];
+  state?: OperatorSnapshot[];
 }
 
-class Application implements Surroundings {
+class Application implements StageEnvironment {
   readonly clock: Clock;
   /** The last commit, as an index into the run's checkpoints. */
   epoch = NO_CHECKPOINT;
@@ -58,18 +64,21 @@ class Application implements Surroundings {
   private commitDue = false;
   private readonly taskOfKey: number[] = [];
 
-  constructor(readonly run: Run) {
-    const { graph } = run;
-    const [first, last] = run.arrivals;
+  constructor(
+    readonly recorder: Recorder,
+    private readonly plans: readonly Plans['kafka-streams'][],
+  ) {
+    const { graph } = recorder;
+    const [first, last] = recorder.input.arrivals;
     this.outages = outagesOf(graph.run);
     this.drainAt = Math.max(last, this.outages.at(-1)?.to ?? last);
     this.clock = new Clock(Math.min(first, this.crashAt));
-    this.backlog = new Backlog(run.records.sources);
+    this.backlog = new Backlog(recorder.records.sources);
     this.exactlyOnce = isExactlyOnce(graph);
     if (this.exactlyOnce || this.outages.length > 0 || graph.run.checkpointEvery !== undefined) {
       this.commitEvery = commitInterval(graph);
     }
-    logStart(run, this.clock.now);
+    recorder.start(this.clock.now, graph.run.parallelism);
     this.deploy();
     this.committed = this.save();
     this.resume();
@@ -80,15 +89,17 @@ class Application implements Surroundings {
   }
 
   private deploy(): void {
-    const { run } = this;
-    const { parallelism } = run.graph.run;
+    const { recorder } = this;
+    const { parallelism } = recorder.graph.run;
     this.topology = new Topology(
-      run,
+      recorder,
       (node) => {
-        const length = node.key && node.type.group === 'Stateful' ? parallelism : 1;
-        return Array.from({ length }, (_, task) => new Processor(this, node, task));
+        const tasks: Processor[] = [];
+        while (tasks.length < (node.key && isStateful(node) ? parallelism : 1))
+          tasks.push(new Processor(this, node, this.plans[node.index]!, tasks));
+        return tasks;
       },
-      (key) => (this.taskOfKey[key] ??= partitionOf(run.keys.valuesOf(key), parallelism)),
+      (key) => (this.taskOfKey[key] ??= partitionOf(recorder.keys.valuesOf(key), parallelism)),
     );
   }
 
@@ -96,7 +107,8 @@ class Application implements Surroundings {
     const { clock } = this;
     this.scheduleRead();
     if (this.outages.length > 0) clock.schedule(this.crashAt, Phase.Faults, () => this.crash());
-    if (this.run.graph.run.end === 'drain') clock.schedule(this.drainAt, Phase.Drain, () => this.drain());
+    if (this.recorder.graph.run.end === 'drain')
+      clock.schedule(this.drainAt, Phase.Drain, () => this.drain());
   }
 
   private scheduleRead(): void {
@@ -123,11 +135,11 @@ class Application implements Surroundings {
   /** A transaction's age counts from the first record after a commit, and with no record there is no commit. */
   private beginTransaction(): void {
     this.commitDue = true;
-    for (const { operator } of this.topology.stages) operator.onBarrier(this.epoch);
+    for (const { operator } of this.topology.stages) operator.committer?.onBarrier(this.epoch);
   }
 
   private commit(final: boolean): void {
-    const { frames, checkpoints } = this.run;
+    const { frames, checkpoints } = this.recorder;
     const index = (this.epoch = checkpoints.length);
     this.commitDue = false;
     frames.begin(this.clock.now, FrameKind.Barrier, NO_NODE, index);
@@ -139,8 +151,8 @@ class Application implements Surroundings {
       final,
     });
     for (const { operator } of this.topology.stages) {
-      operator.onBarrier(index);
-      operator.onCheckpointComplete(index);
+      operator.committer?.onBarrier(index);
+      operator.committer?.onCheckpointComplete(index);
     }
   }
 
@@ -154,28 +166,28 @@ class Application implements Surroundings {
 
   /** At least once, the changelogs hold all up to the crash, so the rows that are read again count twice. */
   private crash(): void {
-    const { run, clock, backlog } = this;
+    const { recorder, clock, backlog } = this;
     const { offsets, newest, state = this.topology.snapshot() } = this.committed;
     const { to } = this.outages.shift()!;
-    logCrash(run, clock.now, this.epoch);
+    recorder.crash(clock.now, this.epoch);
     clock.clear();
     this.commitDue = false;
     clock.schedule(to, Phase.Faults, () => {
-      logStart(run, to, this.epoch);
+      recorder.start(to, recorder.graph.run.parallelism, this.epoch);
       this.deploy();
       this.topology.restore(state);
       for (const [index, stage] of this.topology.stages.entries()) {
         if (newest[index] !== NO_RECORD) stage.observe(newest[index]!);
       }
       backlog.offsets = [...offsets];
-      backlog.skipTo(to, cannotRewind(run));
+      backlog.skipTo(to, cannotRewind(recorder));
       this.resume();
     });
   }
 
   /** The library has no drain. This is what a last record from the far future would do in each task. */
   private drain(): void {
-    this.run.frames.begin(this.clock.now, FrameKind.Drain);
+    this.recorder.frames.begin(this.clock.now, FrameKind.Drain);
     if (!this.commitDue) this.beginTransaction();
     for (const stage of this.topology.stages) stage.drain();
     if (this.commitEvery !== undefined) this.commit(true);

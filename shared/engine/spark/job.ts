@@ -1,13 +1,13 @@
 import { SECOND } from '../../base/duration';
 import type { Work } from '../../base/work';
-import { watermark } from '../../nodes/watermark/type';
-import { isA } from '../../schema/graph';
+import { makesWatermarks } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
+import type { Recorder } from '../../trace/recorder/recorder';
 import { NO_RECORD } from '../../trace/records';
-import type { Run } from '../../trace/run';
-import { WatermarkLog } from '../../trace/watermark-log';
+import type { OperatorSnapshot } from '../operator-host';
+import { plansFor } from '../plans';
 import { cannotRewind } from '../topology/backlog';
-import { Triggers } from '../topology/batch-schedule';
+import { BatchSchedule } from '../topology/batch-schedule';
 import { BatchedJob } from '../topology/batched-job';
 import { Topology } from '../topology/topology';
 import { SparkStage } from './stage';
@@ -16,82 +16,86 @@ import { watermarksOf } from './watermarks';
 export const DEFAULT_TRIGGER = 10 * SECOND;
 
 /** The `spark` model: Structured Streaming's micro-batches. */
-export function runSpark(run: Run): Work<void> {
-  return new Query(run).work();
+export function runSpark(recorder: Recorder): Work<void> {
+  return new Query(recorder).work();
 }
 
 /** What the checkpoint location holds after a batch commits. Unlike Flink, Spark saves its watermark. */
 interface Committed {
   offsets: number[];
-  state: unknown[];
-  progress: Pick<SparkStage, 'newest' | 'watermark'>[];
+  state: OperatorSnapshot[];
+  progress: Pick<SparkStage, 'newest' | 'mover' | 'watermark'>[];
 }
 
 class Query extends BatchedJob<SparkStage> {
+  private readonly plans = plansFor('spark', this.recorder.input);
   /** By node: the record that gives the running batch its watermark, fixed before the batch reads anything. */
   private causes: number[] = [];
   private watermarks: number[] = [];
   private drained = false;
 
   *work(): Work<void> {
-    const { run, backlog } = this;
-    const { every = DEFAULT_TRIGGER, end } = run.graph.run;
-    const triggers = new Triggers(every, this.length, run.arrivals[0]);
+    const { recorder, backlog } = this;
+    const { every = DEFAULT_TRIGGER, end } = recorder.graph.run;
+    const schedule = new BatchSchedule(every, this.length, recorder.input.arrivals[0]);
     /** The offset log: how far a batch that did not commit had meant to read. */
     let planned: number | undefined;
-    for (const node of run.graph.nodes) {
-      if (isA(node, watermark)) run.logs[node.index]!.partitions.push(new WatermarkLog());
-    }
+
     this.deploy();
 
     while (!this.drained) {
       this.planWatermarks();
       // A batch with no rows and the same watermark would change nothing.
       const due = planned !== undefined || this.movesWatermark() ? -Infinity : backlog.nextArrival;
-      const start = triggers.firstFrom(end === 'drain' ? Math.min(due, run.arrivals[1]) : due);
+      const start = schedule.firstFrom(end === 'drain' ? Math.min(due, recorder.input.arrivals[1]) : due);
       if (start === Infinity && this.crashAt === Infinity) return;
 
-      const doomed = this.crashAt <= start + this.length ? this.committed() : undefined;
+      // State is copied only for a batch that a crash will interrupt.
+      const lastCommit = this.crashAt <= start + this.length ? this.committed() : undefined;
       if (start < this.crashAt) {
         planned ??= start;
         if (yield* this.runBatch(start, planned)) {
-          triggers.ran(start);
+          schedule.ran(start);
           planned = undefined;
           continue;
         }
       }
       const { from, to } = this.crash();
-      if (planned === undefined) triggers.suspend(from, to);
-      else triggers.next = to;
-      this.restore(doomed!);
+      if (planned === undefined) schedule.suspend(from, to);
+      else schedule.next = to;
+      this.restore(lastCommit!);
     }
   }
 
   protected finish(): void {
-    const { run } = this;
-    this.drained = run.graph.run.end === 'drain' && run.batches.at(-1)!.upTo >= run.arrivals[1];
-    if (this.drained) run.frames.begin(this.clock.now, FrameKind.Drain);
+    const { recorder } = this;
+    this.drained =
+      recorder.graph.run.end === 'drain' && recorder.batches.at(-1)!.upTo >= recorder.input.arrivals[1];
+    if (this.drained) recorder.frames.begin(this.clock.now, FrameKind.Drain);
     for (const stage of this.topology.stages) {
       const next = this.drained ? Infinity : this.watermarks[stage.node.index]!;
       this.settle(stage);
-      if (isA(stage.node, watermark) && next > stage.watermark && !this.drained) {
+      if (makesWatermarks(stage.node) && next > stage.watermark && !this.drained) {
         stage.beginFrame(FrameKind.Watermark);
       }
-      this.logWatermark(stage, next);
+      if (next > stage.watermark) stage.mover = this.causes[stage.node.index]!;
+      stage.logWatermark(next);
       stage.advance(next);
     }
   }
 
   private deploy(): void {
-    const initial = watermarksOf(this.run.graph, () => -Infinity);
-    this.topology = new Topology(this.run, (node) => [new SparkStage(this, node)]);
+    const initial = watermarksOf(this.recorder.graph, this.plans, () => -Infinity);
+    this.topology = new Topology(this.recorder, (node) => [
+      new SparkStage(this, node, this.plans[node.index]!),
+    ]);
     for (const stage of this.topology.stages) stage.watermark = initial[stage.node.index]!;
   }
 
   private planWatermarks(): void {
-    const { graph, records } = this.run;
+    const { graph, records } = this.recorder;
     this.causes = this.topology.stages.map((stage) => stage.newest);
-    this.watermarks = watermarksOf(graph, ({ index }) =>
+    this.watermarks = watermarksOf(graph, this.plans, ({ index }) =>
       this.causes[index] === NO_RECORD ? -Infinity : records.time(this.causes[index]!),
     );
   }
@@ -100,22 +104,15 @@ class Query extends BatchedJob<SparkStage> {
     return this.topology.stages.some((stage) => this.watermarks[stage.node.index]! > stage.watermark);
   }
 
-  /** The 0 that a watermark starts at is no claim about the data, so the trace leaves it out. */
-  private logWatermark(
-    { log, frame, node }: SparkStage,
-    value: number,
-    cause = this.causes[node.index],
-  ): void {
-    if (value <= 0) return;
-    log.partitions[0]?.change(frame, value, false, cause);
-    log.watermark.change(frame, value, false);
-  }
-
   private committed(): Committed {
     return {
       offsets: [...this.backlog.offsets],
       state: this.topology.snapshot(),
-      progress: this.topology.stages.map((stage) => ({ newest: stage.newest, watermark: stage.watermark })),
+      progress: this.topology.stages.map((stage) => ({
+        newest: stage.newest,
+        mover: stage.mover,
+        watermark: stage.watermark,
+      })),
     };
   }
 
@@ -125,11 +122,9 @@ class Query extends BatchedJob<SparkStage> {
     this.topology.restore(state);
     for (const [index, stage] of this.topology.stages.entries()) {
       Object.assign(stage, progress[index]);
-      const moved = stage.log.partitions[0];
-      const cause = moved?.cause.at(moved.value.view().lastIndexOf(stage.watermark));
-      this.logWatermark(stage, stage.watermark, cause);
+      stage.logWatermark(stage.watermark);
     }
     this.backlog.offsets = offsets;
-    this.backlog.skipTo(this.clock.now, cannotRewind(this.run));
+    this.backlog.skipTo(this.clock.now, cannotRewind(this.recorder));
   }
 }

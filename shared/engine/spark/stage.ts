@@ -1,33 +1,34 @@
-import { dedupe } from '../../nodes/dedupe/type';
-import { join } from '../../nodes/join/type';
-import { watermark } from '../../nodes/watermark/type';
-import { window } from '../../nodes/window/type';
-import { isA, type GraphNode } from '../../schema/graph';
+import type { Plans } from '../../operator/plan';
+import { makesWatermarks, type GraphNode } from '../../schema/graph';
 import { NO_RECORD } from '../../trace/records';
-import { batchedOperator } from '../topology/batched-job';
-import { Stage, type Surroundings } from '../topology/stage';
-import { withoutTriggers } from '../topology/windows';
-import { SparkWindows } from './windows';
+import { Stage, type StageEnvironment } from '../topology/stage';
 
+/** The watermark is given at the end of each batch, so while a batch is read it is still the previous batch's. */
 export class SparkStage extends Stage {
   /** For a watermark node, the record with the largest event time so far. */
   newest = NO_RECORD;
-  private readonly measures: boolean;
-  /** A window judges a row by the window's end. These judge it by its own time. */
-  private readonly dropsLate: boolean;
+  /** For a watermark node, the record that put the watermark where it is. */
+  mover = NO_RECORD;
+  private readonly measures = makesWatermarks(this.node);
 
-  constructor(job: Surroundings, node: GraphNode) {
-    super(job, node);
-    this.measures = isA(node, watermark);
-    this.dropsLate = isA(node, join) || (isA(node, dedupe) && node.settings.ttl !== undefined);
-    this.operator = isA(node, window)
-      ? new SparkWindows(withoutTriggers(node.settings, this), this)
-      : batchedOperator(this);
+  constructor(
+    job: StageEnvironment,
+    node: GraphNode,
+    readonly plan: Plans['spark'],
+  ) {
+    super(job, node, plan);
+    if (this.measures) this.log.partition(0);
+  }
+
+  /** The 0 that a watermark starts at is no claim about the data, so the trace leaves it out. */
+  logWatermark(value: number): void {
+    if (value <= 0) return;
+    this.log.partitions[0]?.change(this.frame, value, false, this.mover);
+    this.log.watermark.change(this.frame, value, false);
   }
 
   protected override process(record: number, key: number, input: number): void {
-    const { records } = this.run;
-    if (this.dropsLate && records.time(record) <= this.watermark) return this.drop();
+    const { records } = this;
     if (this.measures && (this.newest === NO_RECORD || records.time(record) > records.time(this.newest))) {
       this.newest = record;
     }

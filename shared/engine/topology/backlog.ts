@@ -1,7 +1,7 @@
 import { firstIndex } from '../../base/search';
 import type { Events } from '../../input/events';
+import type { Recorder } from '../../trace/recorder/recorder';
 import type { SourceRecords } from '../../trace/records';
-import type { Run } from '../../trace/run';
 
 const arrivalAt = ({ order, arrivalTimes }: Events, position: number): number =>
   position < order.length ? arrivalTimes[order[position]!]! : Infinity;
@@ -53,6 +53,6 @@ export class Backlog {
 }
 
 /** Picks the sources that cannot rewind, and so lose at a restart whatever came before it. */
-export function cannotRewind({ graph }: Run): (source: number) => boolean {
+export function cannotRewind({ graph }: Recorder): (source: number) => boolean {
   return (index) => graph.nodes[index]!.settings.replayable === false;
 }

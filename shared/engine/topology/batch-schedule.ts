@@ -1,7 +1,7 @@
 import { ceilTo } from '../../base/duration';
 
 /** When batches start: at each multiple of `every`, or as soon after as the one before has ended. */
-export class Triggers {
+export class BatchSchedule {
   /** When the next batch starts. */
   next: number;
 

@@ -1,5 +1,5 @@
 import type { Progress } from '../../base/work';
-import type { Run } from '../../trace/run';
+import type { Recorder } from '../../trace/recorder/recorder';
 import { checkBudget } from '../budget';
 import { progressAt } from '../progress';
 
@@ -11,15 +11,15 @@ export class Pauses {
   private dueAt = FRAMES_PER_PAUSE;
   private count = 0;
 
-  constructor(private readonly run: Run) {}
+  constructor(private readonly recorder: Recorder) {}
 
   get due(): boolean {
-    return this.run.frames.last >= this.dueAt;
+    return this.recorder.frames.last >= this.dueAt;
   }
 
   take(now: number): Progress {
-    this.dueAt = this.run.frames.last + FRAMES_PER_PAUSE;
-    if (++this.count % PAUSES_PER_BUDGET_CHECK === 0) checkBudget(this.run);
-    return progressAt(this.run, now);
+    this.dueAt = this.recorder.frames.last + FRAMES_PER_PAUSE;
+    if (++this.count % PAUSES_PER_BUDGET_CHECK === 0) checkBudget(this.recorder);
+    return progressAt(this.recorder.input, now);
   }
 }

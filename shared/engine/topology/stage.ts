@@ -1,17 +1,16 @@
-import type { Context, Operator } from '../../operator/operator';
+import type { SinkContext } from '../../operator/context';
+import type { Plan } from '../../operator/plan';
 import type { GraphNode } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
-import { NO_KEY } from '../../trace/keys';
-import type { NodeLog } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import type { Recorder } from '../../trace/recorder/recorder';
 import type { Clock } from '../clock';
-import type { SourceReader } from '../source-reader';
+import { OperatorHost } from '../operator-host';
 
 /** What a stage needs of the job around it. */
-export interface Surroundings {
-  readonly run: Run;
+export interface StageEnvironment {
+  readonly recorder: Recorder;
   readonly clock: Clock;
-  /** The last commit. A crash undoes the drops that were counted since. */
+  /** The last commit. */
   readonly epoch: number;
 }
 
@@ -31,33 +30,29 @@ export interface Outlet {
  * An operator in an engine that has no queues between nodes: it calls the stages after it directly,
  * and its watermark is set from outside instead of travelling with the records.
  */
-export class Stage implements Context {
-  readonly run: Run;
-  readonly clock: Clock;
-  readonly log: NodeLog;
+export class Stage extends OperatorHost {
   readonly outlets: Outlet[] = [];
-  readonly stalled = false;
-  operator!: Operator;
-  watermark = -Infinity;
   /** How many of its inputs, from the left, must wait for `release`. */
   holding = 0;
   protected waiting: Delivery[] = [];
 
   constructor(
-    private readonly job: Surroundings,
-    readonly node: GraphNode,
+    private readonly job: StageEnvironment,
+    node: GraphNode,
+    plan: Plan<SinkContext>,
+    task = 0,
   ) {
-    ({ run: this.run, clock: this.clock } = job);
-    this.log = job.run.logs[node.index]!;
+    super(job.recorder, job.clock, node, task);
+    this.operator = plan.create(this);
   }
 
-  get frame(): number {
-    return this.run.frames.last;
+  protected get epoch(): number {
+    return this.job.epoch;
   }
 
   receive(record: number, key: number, input: number): void {
     if (input < this.holding) return void this.waiting.push({ record, key, input });
-    this.log.take(this.frame, record, key, input);
+    this.log.received.add(this.frame, record, key, input);
     this.process(record, key, input);
   }
 
@@ -65,48 +60,24 @@ export class Stage implements Context {
   release(): void {
     this.holding = 0;
     for (const { record, key, input } of this.waiting.splice(0)) {
-      this.beginFrame(FrameKind.Take, record);
+      this.beginFrame(FrameKind.Dequeue, record);
       this.receive(record, key, input);
     }
+  }
+
+  advance(watermark: number): void {
+    this.watermark = Math.max(this.watermark, watermark);
+    this.fireTimers(this.watermark);
   }
 
   protected process(record: number, key: number, input: number): void {
     this.operator.onRecord(record, key, input);
   }
 
-  beginFrame(kind: FrameKind, subject?: number): void {
-    this.run.frames.begin(this.clock.now, kind, this.node.index, subject);
-  }
-
-  emit(record: number, own = NO_KEY): void {
-    const key = this.node.stream.key ? own : NO_KEY;
-    this.log.sent.add(this.frame, record);
+  protected route(record: number, key: number): void {
     for (const outlet of this.outlets) outlet.stageFor(key).receive(record, key, outlet.input);
   }
 
   /** None of these engines has an output for late records. */
-  drop(): void {
-    this.log.drop(this.frame, this.job.epoch);
-  }
-
-  advance(watermark: number): void {
-    this.watermark = Math.max(this.watermark, watermark);
-    this.operator.onWatermark(this.watermark);
-  }
-
-  // Only Flink's watermark generators and rescaling need the rest.
-
-  owns(): boolean {
-    return true;
-  }
-
-  setIdle(): void {}
-
-  readers(): SourceReader[] {
-    return [];
-  }
-
-  earliestInFlight(): number {
-    return Infinity;
-  }
+  protected routeLate(): void {}
 }

@@ -1,24 +1,11 @@
 import { groupBy } from '../../base/group-by';
 import { identity, isRow, type Value } from '../../base/values';
-import { count, formatNumber, shorten } from '../../base/words';
+import { formatNumber, shorten } from '../../base/words';
 import { JobWriter } from '../../codegen/job-writer';
 import { namingOf } from '../../explanation/naming';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 import { writesOf, type Write } from '.';
-
-/** How far real Flink agrees with the replay. */
-export interface Agreement {
-  /** Flink's version. */
-  flink: string;
-  /** The replay's writes, and how many of them Flink made too, at the same instant. */
-  results: number;
-  agreed: number;
-  /** Flink's writes that the replay lacks. */
-  surplus: number;
-  /** The earliest. */
-  difference?: { sink: string; frame: number; message: string };
-  notes: string[];
-}
+import type { Agreement } from './verdict';
 
 /** A missing field is null, and fractions count to twelve digits, since sums depend on their order. */
 function settled(value: Value): Value {
@@ -63,8 +50,4 @@ export function agreementOf(replay: Run, flink: string, real: readonly Write[]):
       message: `At ${namingOf(replay).time(first.at)} (frame ${formatNumber(frame)}), the replay writes ${ours} to ${sink}, and Flink writes ${theirs}.`,
     },
   };
-}
-
-export function describeVerdict({ flink, results, agreed, surplus }: Agreement): string {
-  return `Flink ${flink.split('.').slice(0, 2).join('.')} agrees on ${formatNumber(agreed)} of ${count(results, 'result')}${surplus > 0 ? `, and writes ${formatNumber(surplus)} that the replay does not` : ''}.`;
 }

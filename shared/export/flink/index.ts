@@ -3,7 +3,7 @@ import type { Row } from '../../base/values';
 import { list } from '../../base/words';
 import type { Work } from '../../base/work';
 import { durationCode, indent, javaFile, literal, Names } from '../../codegen/java';
-import { JobWriter } from '../../codegen/job-writer';
+import { JobWriter, type Log } from '../../codegen/job-writer';
 import { recordFile } from '../../codegen/types';
 import { outagesOf } from '../../engine/outages';
 import { prepareRun, runPipeline } from '../../engine/run';
@@ -11,13 +11,13 @@ import { ROWS_PER_STEP } from '../../input/limits';
 import type { Loader } from '../../input/loader';
 import type { JobContext } from '../../insight/job-context';
 import { sinksOf } from '../../insight/result';
-import { tickInterval, writeSource, type Log } from '../../nodes/source/java';
+import { behaviourOf } from '../../nodes/behaviours';
+import { tickInterval } from '../../nodes/watermark/java';
 import { withRunSetting } from '../../schema/edits';
 import type { Graph, GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { ENGINES, KEY_GROUPS } from '../../schema/run-settings';
-import type { Run } from '../../trace/run';
-import { writeOperator } from './operators';
+import type { Run } from '../../trace/reader/run';
 import { readmeOf } from './readme';
 
 const TEMPLATE = import.meta.glob<string>(
@@ -127,10 +127,10 @@ function* dataOf({ node, events: { table, order, eventTimes }, addedTime }: Log)
   return text;
 }
 
-function planOf(job: JobWriter, logs: readonly Log[]): object {
+function planOf(job: JobWriter): object {
   const { graph, arrivals } = job.run;
   const outages = outagesOf(graph.run).map(({ from, to }) => ({ from, to }));
-  const tickers = [...job.clocks].flatMap(([uid, { settings }]) =>
+  const tickers = [...job.clocks].flatMap(([uid, settings]) =>
     settings.emitEvery > 0
       ? [[uid, { every: settings.emitEvery, idleAfter: settings.idleAfter }] as const]
       : [],
@@ -140,7 +140,7 @@ function planOf(job: JobWriter, logs: readonly Log[]): object {
     drainAt: graph.run.end === 'drain' ? Math.max(arrivals[1], outages.at(-1)?.to ?? -Infinity) : undefined,
     checkpointEvery: graph.run.checkpointEvery,
     outages,
-    logs: logs.map(({ node, events }) => ({
+    logs: job.logs.map(({ node, events }) => ({
       name: job.slugs.get(node),
       partitions: events.partitions.length,
       replayable: node.settings.replayable,
@@ -153,7 +153,7 @@ function planOf(job: JobWriter, logs: readonly Log[]): object {
 export function writesOf(run: Run): (Write & { frame: number })[] {
   const { slugs } = new JobWriter(run);
   const writes = sinksOf(run).flatMap((sink) => {
-    const { frame, record } = run.logs[sink.index]!.taken;
+    const { frame, record } = run.of(sink).received;
     return Array.from(frame.view(), (own, index) => ({
       sink: slugs.get(sink)!,
       at: run.frames.at.at(own),
@@ -168,11 +168,7 @@ export function writesOf(run: Run): (Write & { frame: number })[] {
 export function* flinkProject(pipeline: Pipeline, loader: Loader): Work<FlinkProject & { replay: Run }> {
   const job = new JobWriter(yield* prepareRun(pipeline, loader));
   const { graph } = job.run;
-  const logs: Log[] = [];
-  for (const node of graph.nodes) {
-    if (node.type.inputs === 'none') logs.push(writeSource(job, node));
-    else writeOperator(job, node);
-  }
+  for (const node of graph.nodes) behaviourOf(node).java(job, node);
   job.notes.push(...notesOn(graph));
   const replay = yield* runPipeline(testable(pipeline), loader);
   const title = pipeline.name || 'Pipeline';
@@ -185,7 +181,7 @@ export function* flinkProject(pipeline: Pipeline, loader: Loader): Work<FlinkPro
   files['.gitignore'] = 'target/\nout/\n';
   files['src/main/java/job/Pipeline.java'] = pipelineFile(job, title, id);
   for (const type of job.types.all) files[`src/main/java/job/records/${type.name}.java`] = recordFile(type);
-  for (const log of logs) {
+  for (const log of job.logs) {
     const { order, arrivalTimes, partitionOf } = log.events;
     const slug = job.slugs.get(log.node)!;
     files[`data/${slug}.jsonl`] = yield* dataOf(log);
@@ -194,7 +190,7 @@ export function* flinkProject(pipeline: Pipeline, loader: Loader): Work<FlinkPro
       (row) => `${arrivalTimes[row]},${partitionOf[row]}\n`,
     ).join('');
   }
-  files['src/test/resources/plan.json'] = `${JSON.stringify(planOf(job, logs), null, 2)}\n`;
+  files['src/test/resources/plan.json'] = `${JSON.stringify(planOf(job), null, 2)}\n`;
   files['src/test/resources/expected.jsonl'] = writesOf(replay)
     .map(({ sink, at, record }) => `${JSON.stringify({ sink, at, record })}\n`)
     .join('');

@@ -4,8 +4,8 @@ const MONTHS = 'january february march april may june july august september octo
   ' ',
 );
 
-const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334];
-const DAYS_BEFORE_1970 = 719_162;
+/** The calendar repeats after this long. `Date.UTC` would read the years below 100 as the 1900s. */
+const CYCLE = { years: 400, length: 146_097 * DAY };
 
 /** Hours ahead of UTC. Names with several meanings, such as CST, IST and BST, are left out. */
 const ZONE_NAMES: Readonly<Record<string, number>> = {
@@ -34,12 +34,8 @@ const ZONE_NAMES: Readonly<Record<string, number>> = {
 /** Midnight of a date as if in UTC; NaN if there is no such date. */
 export function dateValue(year: number, month: number, day: number): number {
   if (!(year >= 1 && year <= 9999 && month >= 1 && month <= 12 && day >= 1)) return NaN;
-  const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
-  if (day > (month === 2 ? 28 + Number(leap) : 30 + ((month + (month >> 3)) & 1))) return NaN;
-  const past = year - 1;
-  const leapDays =
-    Math.floor(past / 4) - Math.floor(past / 100) + Math.floor(past / 400) + Number(leap && month > 2);
-  return (past * 365 + leapDays + DAYS_BEFORE_MONTH[month - 1]! + day - 1 - DAYS_BEFORE_1970) * DAY;
+  const midnight = Date.UTC(year + CYCLE.years, month - 1, day);
+  return day > 28 && midnight >= Date.UTC(year + CYCLE.years, month) ? NaN : midnight - CYCLE.length;
 }
 
 /** Time since midnight; NaN if no clock shows it. `half` is "am" or "pm" on a twelve-hour clock. */

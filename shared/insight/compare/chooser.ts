@@ -1,11 +1,7 @@
 import { DAY, formatDuration, HOUR, SECOND } from '../../base/duration';
-import { ROUND_DURATIONS } from '../../input/profile';
 import { withRunSetting } from '../../schema/edits';
 import type { Pipeline } from '../../schema/pipeline';
 import type { Engine } from '../../schema/run-settings';
-import type { Run } from '../../trace/run';
-import { peakStateOf } from '../health/peak-state';
-import { tallyOf } from '../what-if/tally';
 
 /** Below this a trigger interval, with the batch's own run time, leaves no room. */
 const MICRO_BATCH_FLOOR = 5 * SECOND;
@@ -60,27 +56,6 @@ export function chooseEngine({ freshness, kafkaToKafka, heavyState, runsSpark }:
       ? 'Large state and joins by event time are what its checkpoints and watermarks are for.'
       : 'Kafka Streams needs Kafka at both ends, and there is no Spark to build on.';
   return { engine: 'flink', title: 'Flink', because };
-}
-
-const LARGE_STATE = 1_000_000;
-
-/** What a run says about its needs. Only the user knows the team. */
-export function needsOf(run: Run): Needs {
-  const {
-    nodes,
-    run: { engine, every },
-  } = run.graph;
-  const wait = every ?? (engine === 'batch' ? DAY : (tallyOf(run).latency ?? SECOND));
-  return {
-    freshness: ROUND_DURATIONS.find((each) => each >= Math.max(wait, 200)) ?? DAY,
-    kafkaToKafka:
-      [...run.sources.values()].every(({ table }) => table.file?.kafkaClock) &&
-      nodes.every(({ settings }) => settings.delivery !== 'webhook'),
-    heavyState:
-      nodes.some(({ type, settings }) => type.inputs === 'sides' && settings.time !== 'processing') ||
-      peakStateOf(run).value >= LARGE_STATE,
-    runsSpark: engine === 'spark',
-  };
 }
 
 /** The pipeline as each engine would be set up to meet a freshness. */

@@ -4,13 +4,13 @@ import { compareValues } from '../../base/values';
 import { asPart, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
 import { setAsideNames } from '../../engine/set-aside';
-import type { Pipeline } from '../../schema/pipeline';
 import { problemInWords } from '../../graph/problem-words';
-import type { JobContext } from '../job-context';
-import { Run } from '../../trace/run';
+import type { Pipeline } from '../../schema/pipeline';
+import { Run } from '../../trace/reader/run';
 import { peakStateOf } from '../health/peak-state';
-import { lateCounts } from '../result';
-import { finalValue, resultsOf, type Result, type Results, type Said } from './results';
+import type { JobContext } from '../job-context';
+import { finalValue, resultsOf, type Result, type Results } from './results';
+import type { Said } from './versions';
 
 /** Of those that differ, and of those that do not. */
 const MOST_ROWS = 10_000;
@@ -61,9 +61,9 @@ export function scoreOf(run: Run): Score {
   const waits = results.map(({ latency }) => latency).filter(Number.isFinite);
   return {
     results: results.length,
-    late: Object.values(lateCounts(run)).reduce((sum, each) => sum + each, 0),
+    late: run.droppedLate,
     latency: waits.length === 0 ? null : Math.round(waits.reduce((sum, each) => sum + each) / waits.length),
-    recordsRead: [...run.sources.keys()].reduce((sum, index) => sum + run.logs[index]!.taken.frame.length, 0),
+    recordsRead: run.recordsRead,
     peakState: peakStateOf(run).value,
     setAside: setAsideNames(run.graph).onScreen,
   };

@@ -6,19 +6,9 @@ import { namingOf } from '../../explanation/naming';
 import { deliveriesOf, Ending } from '../../nodes/sink/deliveries';
 import { exactName, subjectOf } from '../../query/subjects';
 import { NEVER } from '../../trace/frames';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 import { sinksOf } from '../result';
-
-/** A result's fields. `value` is exact, with nested records as JSON; `words` then says them for a reader. */
-export interface Said {
-  value: string;
-  words?: string;
-}
-
-/** What a reader outside sees of a result from a processing time on. With no value, it was taken back. */
-export interface Version extends Partial<Said> {
-  at: number;
-}
+import type { Said, Version } from './versions';
 
 /** One row, pair or window at a sink, through a run. */
 export interface Result {
@@ -35,11 +25,10 @@ export interface Result {
 export type Results = Map<string, Result>;
 
 function newestRowIn(run: Run, record: number): number {
-  const origin = run.records.origin(record);
-  if (!run.records.pane(origin)) return run.records.time(origin);
-  const log = run.logs[run.records.nodeOf(origin)]!;
-  const members = log.writes.members(log.panes.write.at(log.paneIndex(origin)));
-  return members.reduce((newest, member) => Math.max(newest, newestRowIn(run, member)), -Infinity);
+  if (!run.paneOf(record)) return run.records.time(record);
+  return run
+    .ingredientsOf(record)
+    .reduce((newest, member) => Math.max(newest, newestRowIn(run, member)), -Infinity);
 }
 
 /** To twelve digits, since sums differ in their last ones when rows are added in another order. */
@@ -58,7 +47,8 @@ function describe(run: Run, record: number): Pick<Result, 'name' | 'end'> & { id
     const nests = own.some(([, each]) => typeof each === 'object' && each !== null);
     return nests ? { value, words: text((each) => valueInWords(each, numberText)) } : { value };
   };
-  if (!records.pane(origin)) {
+  const pane = run.paneOf(origin);
+  if (!pane) {
     const name = capitalise(
       namingOf(run)
         .record(record)
@@ -72,15 +62,9 @@ function describe(run: Run, record: number): Pick<Result, 'name' | 'end'> & { id
       says: fields(own, 'passed'),
     };
   }
-  const node = run.graph.nodes[records.nodeOf(origin)]!;
-  const log = run.logs[node.index]!;
-  const entry = log.panes.entry.at(log.paneIndex(origin));
-  const [key, start, end] = [
-    log.entries.key.at(entry),
-    log.entries.start.at(entry),
-    log.entries.end.at(entry),
-  ];
-  const name = [run.keys.text(key), namingOf(run).span(node, entry)].filter(Boolean).join(' · ');
+  const { node, entry } = pane;
+  const { key, start, end } = entry;
+  const name = [run.keys.text(key), namingOf(run).span(entry)].filter(Boolean).join(' · ');
   return {
     id: `${identity(run.keys.valuesOf(key))} ${start} ${end}`,
     name,
@@ -94,9 +78,9 @@ export const resultsOf = memo((run: Run): Results => {
   const sinks = sinksOf(run);
   for (const sink of sinks) {
     const { shown, ending, ended } = deliveriesOf(run, sink);
-    const { taken } = run.logs[sink.index]!;
+    const { received } = run.of(sink);
     for (let write = 0; write < shown.length; write++) {
-      const record = taken.record.at(write);
+      const record = received.record.at(write);
       const retracts = run.records.isRetraction(record);
       const frame = retracts && ending[write] === Ending.Deleted ? ended[write]! : shown[write]!;
       if (frame === NEVER) continue;
@@ -117,10 +101,3 @@ export const resultsOf = memo((run: Run): Results => {
 });
 
 export const finalValue = (result: Result | undefined): string | undefined => result?.versions.at(-1)?.value;
-
-export function versionAt<Each extends Version>(
-  versions: readonly Each[] | undefined,
-  time: number,
-): Each | undefined {
-  return versions?.findLast(({ at }) => at <= time);
-}

@@ -4,9 +4,10 @@ import { say, toned, type Sentence } from '../../base/sentence';
 import { list } from '../../base/words';
 import { namingOf } from '../../explanation/naming';
 import { heldIn, offsetsAt } from '../../query/replay/state';
-import type { GraphNode } from '../../schema/graph';
+import { isStateful, type GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
-import type { Checkpoint, Run } from '../../trace/run';
+import type { Checkpoint } from '../../trace/job-events';
+import type { Run } from '../../trace/reader/run';
 import { checkpointSizesOf, durationOf, isSplit } from '../health/checkpoint-sizes';
 import { bytesPerEntry } from '../health/state-size';
 
@@ -28,7 +29,7 @@ export interface Snapshot {
   name: string;
   stateful: boolean;
   /** Absent if the barrier did not get through all its subtasks. */
-  taken?: {
+  saved?: {
     /** By subtask; one frame stands for all where they move in step. */
     frames: number[];
     /** From the checkpoint's start until the last of them. */
@@ -82,7 +83,7 @@ function snapshotFrames(run: Run, node: GraphNode, checkpoint: number): number[]
   const { started, ended } = run.checkpoints[checkpoint]!;
   // Kafka Streams commits all at once, with no barrier.
   if (run.graph.run.engine !== 'flink') return [started];
-  const { barriers } = run.logs[node.index]!;
+  const { barriers } = run.of(node);
   const frames = Array.from(
     { length: isSplit(run, node) ? run.attemptAt(started).parallelism : 1 },
     () => NEVER,
@@ -98,18 +99,18 @@ function snapshotFrames(run: Run, node: GraphNode, checkpoint: number): number[]
 }
 
 function snapshotOf(run: Run, node: GraphNode, checkpoint: number): Snapshot {
-  const { alignments } = run.logs[node.index]!;
+  const { alignments } = run.of(node);
   const alignment = [...alignments.checkpoint.view()].reduce(
     (most, of, index) => (of === checkpoint ? Math.max(most, alignments.duration.at(index)) : most),
     0,
   );
-  const snapshot = { node: node.id, name: node.name, stateful: node.type.group === 'Stateful', alignment };
+  const snapshot = { node: node.id, name: node.name, stateful: isStateful(node), alignment };
   const frames = snapshotFrames(run, node, checkpoint);
   if (!frames) return snapshot;
   const after =
     run.frames.at.at(Math.max(...frames)) - run.frames.at.at(run.checkpoints[checkpoint]!.started);
   const bytes = heldIn(run, node, frames).length * bytesPerEntry(run, node);
-  return { ...snapshot, taken: { frames, after, bytes } };
+  return { ...snapshot, saved: { frames, after, bytes } };
 }
 
 function verdictOf(run: Run, row: CheckpointRow, snapshots: readonly Snapshot[]): Sentence {
@@ -130,7 +131,7 @@ function verdictOf(run: Run, row: CheckpointRow, snapshots: readonly Snapshot[])
   }
   const stuck = run.graph.nodes.filter(
     ({ index, inputs }) =>
-      !snapshots[index]!.taken && inputs.every(({ from }) => snapshots[from.index]!.taken),
+      !snapshots[index]!.saved && inputs.every(({ from }) => snapshots[from.index]!.saved),
   );
   const where = `it still waited behind the records queued for ${list(
     stuck.map(({ name }) => name),

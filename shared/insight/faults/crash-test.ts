@@ -3,11 +3,11 @@ import { identity, type Value } from '../../base/values';
 import { capitalise, formatNumber } from '../../base/words';
 import { asPart, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
+import { namingOf } from '../../explanation/naming';
 import type { Loader } from '../../input/loader';
 import type { Pipeline } from '../../schema/pipeline';
+import type { Run } from '../../trace/reader/run';
 import type { JobContext } from '../job-context';
-import { namingOf } from '../../explanation/naming';
-import type { Run } from '../../trace/run';
 import { sinksOf } from '../result';
 import { Baseline, HARMS, type Difference, type Harm } from './differences';
 import { crashFault, ownDowntime, withFaults, type Fault } from './faults';
@@ -76,7 +76,8 @@ function spread(times: readonly number[], size: number): readonly number[] {
 /** Runs a pipeline without its own faults, then once with each crash, and compares what readers see in the end. */
 export function* crashTest(loader: Loader, options: CrashTestOptions): Work<CrashTest> {
   const { pipeline, parallelism } = options;
-  const runWith = (faults: Fault[]): Work<Run> => runPipeline(withFaults(pipeline, faults), loader);
+  const runWith = (faults: Fault[]): Work<Run> =>
+    runPipeline(withFaults(pipeline, faults), loader, 'results');
   const calm = yield* runWith([]);
   const downFor = options.downFor ?? ownDowntime(pipeline) ?? DEFAULT_DOWNTIME;
   const gaps = crashTimes(calm);

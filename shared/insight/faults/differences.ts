@@ -3,7 +3,7 @@ import { deliveriesOf, visibleRows } from '../../nodes/sink/deliveries';
 import { replaysOf } from '../../query/repeats';
 import { subjectOf, Subjects } from '../../query/subjects';
 import type { GraphNode } from '../../schema/graph';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 
 export const HARMS = ['lost', 'repeated', 'changed'] as const;
 export type Harm = (typeof HARMS)[number];
@@ -72,7 +72,7 @@ export class Baseline {
     }
     const missing = [...this.byContent].flatMap(([content, equal]) => equal.slice(matched.get(content) ?? 0));
 
-    const { record } = crashed.logs[sink.index]!.taken;
+    const { record } = crashed.of(sink).received;
     const others = subjectsOf(crashed, strangers);
     const aborted = subjectsOf(
       crashed,

@@ -2,7 +2,7 @@ import { formatDuration, parseDuration } from '../../base/duration';
 import { valueAt, withRunSetting } from '../../schema/edits';
 import type { Pipeline } from '../../schema/pipeline';
 import { NEVER } from '../../trace/frames';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 
 /** An item of `run.faults`, as a file writes it. */
 export interface Fault {

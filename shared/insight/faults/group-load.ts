@@ -5,8 +5,8 @@ import type { GraphNode } from '../../schema/graph';
 import { KEY_GROUPS } from '../../schema/run-settings';
 import { ints } from '../../trace/column';
 import { NO_KEY } from '../../trace/keys';
-import type { NodeLog } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import type { NodeReader } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 import { keyGroupsOf } from '../health/load';
 
 export interface Load {
@@ -31,7 +31,7 @@ function groupsOf(run: Run): { count: number; ofKey: ArrayLike<number> } {
 }
 
 /** For each group: the frame of each record, with the attempt's busiest key by then, and when entries came and went. */
-const indexOf = memo(({ taken, entries }: NodeLog, run: Run) => {
+const indexOf = memo(({ received, entries }: NodeReader, run: Run) => {
   const { count, ofKey } = groupsOf(run);
   const groups = Array.from({ length: count }, () => ({
     frame: ints(),
@@ -43,12 +43,16 @@ const indexOf = memo(({ taken, entries }: NodeLog, run: Run) => {
   for (const { started, crashed } of run.attempts) {
     const load = new Int32Array(run.keys.count);
     const busiest = new Int32Array(count).fill(NO_KEY);
-    for (let at = taken.frame.countUpTo(started - 1), end = taken.frame.countUpTo(crashed); at < end; at++) {
-      const key = taken.key.at(at);
+    for (
+      let at = received.frame.countUpTo(started - 1), end = received.frame.countUpTo(crashed);
+      at < end;
+      at++
+    ) {
+      const key = received.key.at(at);
       if (key === NO_KEY) continue;
       const group = ofKey[key]!;
       if (++load[key]! > (load[busiest[group]!] ?? 0)) busiest[group] = key;
-      groups[group]!.frame.push(taken.frame.at(at));
+      groups[group]!.frame.push(received.frame.at(at));
       groups[group]!.key.push(busiest[group]!);
       groups[group]!.keyRecords.push(load[busiest[group]!]!);
     }
@@ -64,7 +68,7 @@ const indexOf = memo(({ taken, entries }: NodeLog, run: Run) => {
 /** A keyed node's load and state at a frame, by group. */
 export function loadByGroup(run: Run, node: GraphNode, at: number): Load[] {
   const { started } = run.attemptAt(at);
-  return indexOf(run.logs[node.index]!, run).map(({ frame, key, keyRecords, opened, closed }) => {
+  return indexOf(run.of(node), run).map(({ frame, key, keyRecords, opened, closed }) => {
     const upTo = frame.countUpTo(at);
     const records = upTo - frame.countUpTo(started - 1);
     return {

@@ -6,8 +6,8 @@ import { namingOf } from '../../explanation/naming';
 import type { SinkSettings } from '../../nodes/sink/type';
 import type { GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
-import type { NodeLog } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import type { NodeReader } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 import { writeStatusesOf } from './write-status';
 
 function whenItCommits({ engine, checkpointEvery, end }: Run['graph']['run']): string {
@@ -34,7 +34,7 @@ export function howItDelivers(run: Run, { delivery, idFields, readUncommitted }:
   }
 }
 
-const firstFailures = memo(({ transactions }: NodeLog) => ({
+const firstFailures = memo(({ transactions }: NodeReader) => ({
   aborted: transactions.find(({ outcome }) => outcome === 'aborted'),
   expired: transactions.find(({ outcome }) => outcome === 'expired'),
 }));
@@ -42,7 +42,7 @@ const firstFailures = memo(({ transactions }: NodeLog) => ({
 /** What has gone otherwise than a reader would hope, by a frame. */
 export function surprisesAt(run: Run, sink: GraphNode, frame: number): Sentence[] {
   const { delivery, readUncommitted, transactionTimeout } = sink.settings as SinkSettings;
-  const log = run.logs[sink.index]!;
+  const log = run.of(sink);
   const { aborted, expired } = firstFailures(log);
   const statuses = writeStatusesOf(run, sink);
   const [repeated, lost] = [statuses.countAt('repeated', frame), statuses.countAt('lost', frame)];
@@ -59,7 +59,7 @@ export function surprisesAt(run: Run, sink: GraphNode, frame: number): Sentence[
   }
 
   if (!readUncommitted && expired && expired.settled <= frame) {
-    const { crashed } = run.attemptAt(log.taken.frame.at(expired.writes[0]!));
+    const { crashed } = run.attemptAt(log.received.frame.at(expired.writes[0]!));
     const age = formatDuration(run.frames.at.at(expired.settled) - expired.openedAt);
     const cause =
       crashed !== NEVER && crashed < expired.settled ? 'The downtime' : 'The wait for a checkpoint';

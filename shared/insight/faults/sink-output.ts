@@ -7,7 +7,7 @@ import { sink as sinkType } from '../../nodes/sink/type';
 import { source } from '../../nodes/source/type';
 import { isA, type GraphNode } from '../../schema/graph';
 import type { Mark } from '../../trace/mark';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 import { howItDelivers, surprisesAt } from './sink-notes';
 import { STATUSES, writeStatusesOf, type Status, type WriteFilter } from './write-status';
 
@@ -65,11 +65,11 @@ export function sinkOutputOf(
 ): SinkOutput | undefined {
   const sink = run.node(id);
   if (!sink || !isA(sink, sinkType)) return undefined;
-  const { taken } = run.logs[sink.index]!;
+  const { received } = run.of(sink);
   const statuses = writeStatusesOf(run, sink);
   const counts = STATUSES.map((status) => [status, statuses.countAt(status, frame)] as const);
   const rows = statuses.pageAt(only, frame, offset, limit).map((write): OutputRow => {
-    const [record, wrote] = [taken.record.at(write), taken.frame.at(write)];
+    const [record, wrote] = [received.record.at(write), received.frame.at(write)];
     return {
       frame: wrote,
       time: namingOf(run).at(wrote),
@@ -92,7 +92,7 @@ export function sinkOutputOf(
     counts: Object.fromEntries(counts.filter(([, writes]) => writes > 0)),
     promise: howItDelivers(run, sink.settings),
     surprises: surprisesAt(run, sink, frame),
-    firstWrite: taken.frame.length > 0 ? taken.frame.at(0) : undefined,
+    firstWrite: received.length > 0 ? received.frame.at(0) : undefined,
     rows,
     offset,
     total: statuses.countAt(only, frame),
@@ -106,7 +106,7 @@ function describe(
   record: number,
   frame: number,
 ): Pick<OutputRow, 'name' | 'text' | 'mark'> {
-  const { records, graph, logs } = run;
+  const { records, graph } = run;
   const naming = namingOf(run);
   const origin = records.origin(record);
   const times = graph.nodes.flatMap((node) =>
@@ -120,19 +120,18 @@ function describe(
       .sort(([a], [b]) => isTime(a) - isTime(b))
       .slice(0, FIELDS_SHOWN)
       .map(([name, value]) => `${name} ${formatValue(value)}`);
-  if (!records.pane(origin)) {
+  const pane = run.paneOf(origin);
+  if (!pane) {
     return {
       name: capitalise(naming.record(record).replace(/^the pair of /, '')),
       text: values([]).join(' · '),
       mark: { kind: 'record', node: sink.id, record, frame },
     };
   }
-  const node = graph.nodes[records.nodeOf(origin)]!;
-  const log = logs[node.index]!;
-  const entry = log.panes.entry.at(log.paneIndex(origin));
-  const key = run.keys.text(log.entries.key.at(entry));
+  const { node, entry } = pane;
+  const key = run.keys.text(entry.key);
   return {
-    name: [shorten(key, 16), naming.span(node, entry)].filter(Boolean).join(' · '),
+    name: [shorten(key, 16), naming.span(entry)].filter(Boolean).join(' · '),
     text: values(node.stream.windowFields ?? []).join(' · '),
     mark: { kind: 'pane', node: node.id, record: origin },
   };

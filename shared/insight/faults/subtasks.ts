@@ -2,9 +2,9 @@ import { say, toned, type Sentence } from '../../base/sentence';
 import { capitalise, count, formatNumber } from '../../base/words';
 import { subtaskOf } from '../../engine/key-groups';
 import { namingOf } from '../../explanation/naming';
-import type { GraphNode } from '../../schema/graph';
+import { isStateful, type GraphNode } from '../../schema/graph';
 import { KEY_GROUPS } from '../../schema/run-settings';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 import { indexOfLargest } from '../health/load';
 import { bytesPerEntry } from '../health/state-size';
 import { formatShare } from '../health/units';
@@ -51,8 +51,7 @@ export function subtasksOf(
   { node: id, frame }: { node?: string; frame: number },
 ): Subtasks | undefined {
   const keyed = run.graph.nodes.filter(({ key }) => key);
-  const node =
-    keyed.find((each) => each.id === id) ?? keyed.find(({ type }) => type.group === 'Stateful') ?? keyed[0];
+  const node = keyed.find((each) => each.id === id) ?? keyed.find(isStateful) ?? keyed[0];
   if (!node) return undefined;
   const { engine } = run.graph.run;
   const naming = namingOf(run);

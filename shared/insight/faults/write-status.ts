@@ -1,13 +1,13 @@
 import { memo } from '../../base/memo';
 import { firstIndex } from '../../base/search';
 import { deliveriesOf, Ending, type Deliveries } from '../../nodes/sink/deliveries';
-import type { SinkSettings } from '../../nodes/sink/type';
+import { waitsForCommit, type SinkSettings } from '../../nodes/sink/type';
 import { replaysOf, type Replays } from '../../query/repeats';
 import type { GraphNode } from '../../schema/graph';
 import { ints } from '../../trace/column';
 import { NEVER } from '../../trace/frames';
-import type { NodeLog } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import type { NodeReader } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 
 export const STATUSES = [
   'visible',
@@ -78,17 +78,16 @@ export class WriteStatuses {
   ) as Record<WriteFilter, Spans>;
 
   constructor(
-    private readonly log: NodeLog,
+    private readonly log: NodeReader,
     run: Run,
     sink: GraphNode,
   ) {
-    const { delivery, readUncommitted } = sink.settings as SinkSettings;
     const { shown, ended } = (this.deliveries = deliveriesOf(run, sink));
     this.replays = replaysOf(run, sink);
-    this.committing = delivery === 'transactional' && !readUncommitted;
+    this.committing = waitsForCommit(sink.settings as SinkSettings);
     const { sets } = this;
     for (let write = 0; write < shown.length; write++) {
-      const [made, over] = [log.taken.frame.at(write), this.ending(write)];
+      const [made, over] = [log.received.frame.at(write), this.ending(write)];
       this.settled = Math.max(this.settled, this.since(write, run.frames.last));
       sets.written.add(write, made, NEVER);
       sets.pending.add(write, made, Math.min(shown[write]!, ended[write]!));
@@ -114,7 +113,7 @@ export class WriteStatuses {
   /** The frame at which a write got the status that it has at `frame`. */
   since(write: number, frame: number): number {
     const { shown, ended } = this.deliveries;
-    return [ended[write]!, shown[write]!].find((at) => at <= frame) ?? this.log.taken.frame.at(write);
+    return [ended[write]!, shown[write]!].find((at) => at <= frame) ?? this.log.received.frame.at(write);
   }
 
   countAt(filter: WriteFilter, frame: number): number {
@@ -123,7 +122,7 @@ export class WriteStatuses {
 
   /** Newest first. */
   pageAt(filter: WriteFilter, frame: number, offset: number, limit: number): number[] {
-    return this.sets[filter].pageAt(frame, this.log.taken.frame.countUpTo(frame), offset, limit);
+    return this.sets[filter].pageAt(frame, this.log.received.frame.countUpTo(frame), offset, limit);
   }
 
   private showing(write: number): Status {
@@ -139,8 +138,8 @@ export class WriteStatuses {
   }
 }
 
-const statusesIn = memo((log: NodeLog, run: Run, sink: GraphNode) => new WriteStatuses(log, run, sink));
+const statusesIn = memo((log: NodeReader, run: Run, sink: GraphNode) => new WriteStatuses(log, run, sink));
 
 export function writeStatusesOf(run: Run, sink: GraphNode): WriteStatuses {
-  return statusesIn(run.logs[sink.index]!, run, sink);
+  return statusesIn(run.of(sink), run, sink);
 }

@@ -23,7 +23,7 @@ export const duplicateEffects: Detector = (run) =>
     if (!example) return [];
     const [again, first] = example;
     const { shown } = deliveriesOf(run, node);
-    const { frame, record } = run.logs[node.index]!.taken;
+    const { frame, record } = run.of(node).received;
     const naming = namingOf(run);
     const crash = run.attempts.findLast(({ crashed }) => crashed < frame.at(again))!.crashed;
     const effects = count(repeats.size, node.settings.delivery === 'webhook' ? 'call' : 'write');

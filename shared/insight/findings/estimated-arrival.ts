@@ -1,8 +1,8 @@
 import type { Detector } from '../../explanation/finding';
 import { source } from '../../nodes/source/type';
-import { isBounded, type WatermarkNode } from '../../query/lanes';
+import { isBounded, type WatermarkNode } from '../../nodes/watermark/type';
 import { downstreamOf, isA, type GraphNode } from '../../schema/graph';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 
 /** The watermark nodes after a source that move only at ticks, and that feed a node which can drop rows. */
 export function tickingClocksAfter(run: Run, node: GraphNode): WatermarkNode[] {

@@ -3,11 +3,11 @@ import { capitalise, count } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { source } from '../../nodes/source/type';
-import { isBounded, type WatermarkNode } from '../../query/lanes';
-import { takenMark } from '../../query/lateness';
+import { isBounded, type WatermarkNode } from '../../nodes/watermark/type';
 import { isA } from '../../schema/graph';
+import { markOf } from '../../trace/mark';
+import type { Run } from '../../trace/reader/run';
 import { NO_RECORD } from '../../trace/records';
-import type { Run } from '../../trace/run';
 
 /** The rows that are over a minute ahead of both neighbours and of their own arrival, with by how much. */
 function rowsFromTheFuture(run: Run): Map<number, number> {
@@ -37,7 +37,7 @@ function passedBy(
   suspects: ReadonlyMap<number, number>,
 ): { victims: number; culprit: number } {
   const { records, frames } = run;
-  const { taken, partitions, watermark } = run.logs[node.index]!;
+  const { received, partitions, watermark } = run.of(node);
   const flink = run.graph.run.engine === 'flink';
   const { delay } = node.settings;
   const maxAhead = (flink ? node.settings.maxAhead : undefined) ?? Infinity;
@@ -48,8 +48,8 @@ function passedBy(
       leader: NO_RECORD,
     }));
   let [lanes, attempt, victims, culprit] = [fresh(), 0, 0, NO_RECORD];
-  for (let index = 0; index < taken.frame.length; index++) {
-    const [frame, record] = [taken.frame.at(index), taken.record.at(index)];
+  for (let index = 0; index < received.length; index++) {
+    const [frame, record] = [received.frame.at(index), received.record.at(index)];
     // Only Flink forgets its watermarks in a crash.
     while (flink && frame > run.attempts[attempt]!.crashed) [lanes, attempt] = [fresh(), attempt + 1];
     const from = lanes.length > 1 ? records.sourceOf(record) : undefined;
@@ -73,7 +73,7 @@ export const futureTimestamp: Detector = (run) => {
     const { victims, culprit } = passedBy(run, node, suspects);
     if (victims === 0) return [];
     const naming = namingOf(run);
-    const mark = takenMark(run, node, culprit);
+    const mark = markOf(run.of(node).reception(culprit));
     const lead = roughDuration(suspects.get(run.records.origin(mark.record))!);
     const who = suspects.size > 1 ? `it and ${count(suspects.size - 1, 'more such row')} ` : '';
     return {

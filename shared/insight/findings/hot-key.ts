@@ -2,8 +2,8 @@ import { count, formatNumber } from '../../base/words';
 import { subtaskOf } from '../../engine/key-groups';
 import type { Detector, Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import type { GraphNode } from '../../schema/graph';
-import type { Run } from '../../trace/run';
+import { isStateful, type GraphNode } from '../../schema/graph';
+import type { Run } from '../../trace/reader/run';
 import { indexOfLargest, keyGroupsOf, loadByKey } from '../health/load';
 
 /** In fewer records than this, a majority is chance. */
@@ -18,7 +18,7 @@ function isHot(part: number, total: number, among: number): boolean {
 
 function hotSpot(run: Run, node: GraphNode): (Finding & { key: number }) | undefined {
   const { parallelism } = run.attempts.at(-1) ?? run.graph.run;
-  const total = run.logs[node.index]!.taken.frame.length;
+  const total = run.of(node).received.length;
   if (total < (parallelism > 1 ? FEWEST_RECORDS : FEWEST_RECORDS_UNSPLIT)) return undefined;
   const load = loadByKey(run, node);
   const key = indexOfLargest(load);
@@ -57,4 +57,4 @@ export const hotKey: Detector = (run) => {
   return [...told.values()];
 };
 
-const weight = (node: GraphNode): number => 2 * node.cost + Number(node.type.group === 'Stateful');
+const weight = (node: GraphNode): number => 2 * node.cost + Number(isStateful(node));

@@ -1,8 +1,9 @@
 import { memo } from '../../base/memo';
-import type { Run } from '../../trace/run';
+import type { Detector, Finding, Severity } from '../../explanation/finding';
+import type { Run } from '../../trace/reader/run';
+import { ownFindings, unboundedState } from './advised';
 import { duplicateEffects } from './duplicate-effects';
 import { estimatedArrival } from './estimated-arrival';
-import type { Detector, Finding, Severity } from '../../explanation/finding';
 import { futureTimestamp } from './future-timestamp';
 import { hotKey } from './hot-key';
 import { lateRecords } from './late-records';
@@ -11,17 +12,11 @@ import { mixedPartitions } from './mixed-partitions';
 import { noReplay } from './no-replay';
 import { noWatermark } from './no-watermark';
 import { fileNotices, inputNotes } from './notices';
-import { processingTimeWindow } from '../../nodes/window/findings/processing-time-window';
 import { quietStream, waitingRows } from './quiet-stream';
 import { racingPartition } from './racing-partition';
 import { setAside } from './set-aside';
-import { splitSession } from '../../nodes/window/findings/split-session';
 import { staleRows } from './stale-rows';
 import { stalledPartition } from './stalled-partition';
-import { unboundedState } from './unbounded-state';
-import { utcDays } from '../../nodes/window/findings/utc-days';
-
-export type { Finding, Severity } from '../../explanation/finding';
 
 /** Causes come before their symptoms, and keep that order within a severity. */
 const DETECTORS: readonly Detector[] = [
@@ -31,10 +26,8 @@ const DETECTORS: readonly Detector[] = [
   mixedPartitions,
   stalledPartition,
   lateRecords,
-  splitSession,
+  ownFindings,
   staleRows,
-  processingTimeWindow,
-  utcDays,
   racingPartition,
   quietStream,
   waitingRows,

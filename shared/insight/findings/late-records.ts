@@ -1,52 +1,51 @@
 import { roughDuration } from '../../base/duration';
 import { count, formatNumber } from '../../base/words';
+import { clockOf } from '../../explanation/clock-words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { clockName, dropsOf, shortfallOf, takenMark } from '../../query/lateness';
-import type { GraphNode } from '../../schema/graph';
+import { markOf } from '../../trace/mark';
+import type { Reception } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
+import { moverOf } from '../../trace/reader/watermarks';
 import { NO_RECORD } from '../../trace/records';
-import type { Run } from '../../trace/run';
-import { moverOf } from '../../trace/watermarks';
+import { rowCount } from '../../trace/run-input';
 
 export const lateRecords: Detector = (run) =>
   run.graph.nodes.flatMap((node) => {
-    const drops = dropsOf(run, node);
-    if (drops.length === 0) return [];
-    const mark = takenMark(run, node, drops[0]!);
-    const wired = node.outputs.some((edge) => edge.late);
-    const { taken } = run.logs[node.index]!;
-    // After a crash the node has taken some rows twice, so a total would mislead.
+    const reader = run.of(node);
+    const { dropped, divertsLate } = reader;
+    if (dropped.length === 0) return [];
+    const first = reader.reception(dropped[0]!);
+    const several = dropped.length > 1;
+    // A node that has received some rows twice has no total that would not mislead.
     const rows =
-      run.attempts.length > 1
-        ? count(drops.length, 'row')
-        : `${formatNumber(drops.length)} of ${count(taken.frame.length, 'row')}`;
-    const what = wired
+      run.recordsRead > rowCount(run) || run.attempts.length > 1
+        ? count(dropped.length, 'row')
+        : `${formatNumber(dropped.length)} of ${count(reader.received.length, 'row')}`;
+    const what = divertsLate
       ? 'left by the late output of'
-      : `${drops.length > 1 ? 'were' : 'was'} dropped as late at`;
-    const first = `${drops.length > 1 ? 'the first, ' : ''}${namingOf(run).record(mark.record)}${drops.length > 1 ? ',' : ''}`;
+      : `${several ? 'were' : 'was'} dropped as late at`;
+    const who = namingOf(run).record(first.record);
     return {
       code: 'late-records',
-      severity: wired ? 'notice' : 'warning',
+      severity: divertsLate ? 'notice' : 'warning',
       node: node.id,
-      message: `${rows} ${what} ${node.name}: ${first} ${cause(run, node, drops[0]!)}.`,
-      frame: mark.frame,
-      mark,
-      amount: drops.length,
+      message: `${rows} ${what} ${node.name}: ${several ? `the first, ${who},` : who} ${cause(run, first)}.`,
+      frame: first.frame,
+      mark: markOf(first),
+      amount: dropped.length,
     };
   });
 
-function cause(run: Run, node: GraphNode, taken: number): string {
+function cause(run: Run, { node, index, record, frame }: Reception): string {
   const naming = namingOf(run);
-  const { record, frame } = takenMark(run, node, taken);
-  const watermark = run.logs[node.index]!.watermark.at(frame).value;
+  const { clock, limit, byKeyTimer, subtask } = run.of(node).latenessOf(index)!;
   const happened = `happened at ${naming.time(run.records.time(record))}`;
-  const past = shortfallOf(run, node, taken) - 1;
-  if (!(past >= 0)) return `${happened} and came after its key had moved on`;
-  const mover = moverOf(run, node, frame).cause;
-  const moved =
-    mover === NO_RECORD
-      ? `${clockName(run)} had reached`
-      : `${naming.record(mover)} had moved ${clockName(run)} to`;
-  const margin = past > 0 && Number.isFinite(watermark) ? `${roughDuration(past)} past` : 'which is';
-  return `${happened} but came after ${moved} ${naming.time(watermark)}, ${margin} its limit`;
+  if (byKeyTimer) return `${happened} but came after its key had moved on to ${naming.time(clock)}`;
+  const mover = moverOf(run, node, subtask, frame).cause;
+  const { name } = clockOf(run);
+  const moved = mover === NO_RECORD ? `${name} had reached` : `${naming.record(mover)} had moved ${name} to`;
+  const margin =
+    clock > limit && Number.isFinite(clock) ? `${roughDuration(clock - limit)} past` : 'which is';
+  return `${happened} but came after ${moved} ${naming.time(clock)}, ${margin} its limit`;
 }

@@ -3,12 +3,12 @@ import { count } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { deliveriesOf } from '../../nodes/sink/deliveries';
-import { sink, type SinkSettings } from '../../nodes/sink/type';
+import { sink, waitsForCommit, type SinkSettings } from '../../nodes/sink/type';
 import { source } from '../../nodes/source/type';
 import { replaysOf } from '../../query/repeats';
 import { isA, upstreamOf, type GraphNode } from '../../schema/graph';
-import type { Transaction } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import type { Transaction } from '../../trace/job-events';
+import type { Run } from '../../trace/reader/run';
 
 interface Loss {
   message: string;
@@ -22,13 +22,13 @@ const writesIn = (transactions: readonly Transaction[]): string =>
   );
 
 function timedOut(run: Run, node: GraphNode): Loss | undefined {
-  const expired = run.logs[node.index]!.transactions.filter(({ outcome }) => outcome === 'expired');
+  const expired = run.of(node).transactions.filter(({ outcome }) => outcome === 'expired');
   if (!expired[0]) return undefined;
   const { openedAt, settled, writes } = expired[0];
   const naming = namingOf(run);
   const age = formatDuration(run.frames.at.at(settled) - openedAt);
   const timeout = formatDuration((node.settings as SinkSettings).transactionTimeout!);
-  const { crashed } = run.attemptAt(run.logs[node.index]!.taken.frame.at(writes[0]!));
+  const { crashed } = run.attemptAt(run.of(node).received.frame.at(writes[0]!));
   const waited = crashed < settled ? `waited out the crash at ${naming.at(crashed)} and ` : '';
   return {
     message: `${node.name} lost ${writesIn(expired)} to its transaction timeout of ${timeout}: the transaction opened at ${naming.time(openedAt)} ${waited}was ${age} old at its commit.`,
@@ -37,10 +37,10 @@ function timedOut(run: Run, node: GraphNode): Loss | undefined {
 }
 
 function neverCommitted(run: Run, node: GraphNode): Loss | undefined {
-  const { transactions, taken } = run.logs[node.index]!;
+  const { transactions, received } = run.of(node);
   const pending = transactions.filter(({ outcome }) => outcome === 'pending');
   if (!pending[0]) return undefined;
-  const frame = taken.frame.at(pending[0].writes[0]!);
+  const frame = received.frame.at(pending[0].writes[0]!);
   const cause =
     run.graph.run.checkpointEvery === undefined ? 'checkpoints are off' : 'none completed after them';
   return {
@@ -55,7 +55,7 @@ function neverRewritten(run: Run, node: GraphNode): Loss | undefined {
   if (first === undefined) return undefined;
   const naming = namingOf(run);
   const frame = deliveriesOf(run, node).ended[first]!;
-  const record = naming.record(run.logs[node.index]!.taken.record.at(first));
+  const record = naming.record(run.of(node).received.record.at(first));
   const stuck = upstreamOf(node).find((each) => isA(each, source) && !each.settings.replayable);
   const cause = stuck
     ? `${stuck.name} cannot rewind`
@@ -69,8 +69,7 @@ function neverRewritten(run: Run, node: GraphNode): Loss | undefined {
 export const lostResults: Detector = (run) =>
   run.graph.nodes.flatMap((node) => {
     // A reader of uncommitted data has seen every write, whatever became of it.
-    if (!isA(node, sink) || node.settings.delivery !== 'transactional' || node.settings.readUncommitted)
-      return [];
+    if (!isA(node, sink) || !waitsForCommit(node.settings)) return [];
     return [timedOut, neverCommitted, neverRewritten].flatMap((look) => {
       const loss = look(run, node);
       return loss ? { code: 'lost-results', severity: 'warning', node: node.id, ...loss } : [];

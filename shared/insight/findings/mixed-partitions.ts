@@ -1,12 +1,13 @@
 import { ceilTo } from '../../base/duration';
 import { count } from '../../base/words';
-import { combine } from '../../engine/flink/valve';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { boundedClocksOf, type WatermarkNode } from '../../query/lanes';
-import { dropsOf, limitAt, takenMark } from '../../query/lateness';
+import type { WatermarkNode } from '../../nodes/watermark/type';
+import { combine } from '../../operator/combine';
+import { boundedClocksOf } from '../../query/lanes';
 import { upstreamOf, type GraphNode } from '../../schema/graph';
-import type { Run } from '../../trace/run';
+import { markOf } from '../../trace/mark';
+import type { Run } from '../../trace/reader/run';
 
 /** What a watermark node would have made of its partitions had it told them apart, followed frame by frame. */
 class Unmixed {
@@ -20,7 +21,7 @@ class Unmixed {
     private readonly node: WatermarkNode,
   ) {
     // A partition with no rows at all would stop the watermark for good, which saves no row: it is left out.
-    for (const record of run.logs[node.index]!.taken.record.view()) {
+    for (const record of run.of(node).received.record.view()) {
       const lane = this.laneOf(record);
       if (!this.lanes.has(lane)) this.lanes.set(lane, { watermark: -Infinity, heard: 0, idle: false });
     }
@@ -33,18 +34,18 @@ class Unmixed {
 
   /** Frames must be asked for in order. */
   before(frame: number): number {
-    const { frames, logs, records, attempts } = this.run;
-    const { taken } = logs[this.node.index]!;
+    const { frames, records, attempts } = this.run;
+    const { received } = this.run.of(this.node);
     const { delay, emitEvery, idleAfter = Infinity, maxAhead = Infinity } = this.node.settings;
     while (frame > attempts[this.attempt]!.crashed) {
       const { started } = attempts[++this.attempt]!;
-      this.next = taken.frame.countUpTo(started - 1);
+      this.next = received.frame.countUpTo(started - 1);
       this.restart(frames.at.at(started));
     }
     const now = frames.at.at(frame);
     const tick = emitEvery > 0 ? ceilTo(now, emitEvery) - emitEvery : now;
-    for (; this.next < taken.frame.length && taken.frame.at(this.next) < frame; this.next++) {
-      const [at, record] = [frames.at.at(taken.frame.at(this.next)), taken.record.at(this.next)];
+    for (; this.next < received.length && received.frame.at(this.next) < frame; this.next++) {
+      const [at, record] = [frames.at.at(received.frame.at(this.next)), received.record.at(this.next)];
       if (at > tick) break;
       if (idleAfter !== Infinity) this.tick(ceilTo(at, emitEvery) - emitEvery, idleAfter);
       const lane = this.lanes.get(this.laneOf(record))!;
@@ -75,7 +76,7 @@ class Unmixed {
 }
 
 function mixes(run: Run, clock: WatermarkNode): boolean {
-  if (run.logs[clock.index]!.partitions.length > 1) return false;
+  if (run.of(clock).partitions.length > 1) return false;
   const partitions = upstreamOf(clock).map((node) => run.sources.get(node.index)?.partitions.length ?? 0);
   return partitions.reduce((sum, each) => sum + each) > 1;
 }
@@ -87,17 +88,17 @@ export function mixingClocksOf(run: Run, node: GraphNode): WatermarkNode[] {
 
 export const mixedPartitions: Detector = (run) =>
   run.graph.nodes.flatMap((node) => {
-    const drops = dropsOf(run, node);
-    const { taken } = run.logs[node.index]!;
+    const drops = run.of(node).dropped;
+    const { received } = run.of(node);
     for (const clock of drops.length > 0 ? mixingClocksOf(run, node) : []) {
       const unmixed = new Unmixed(run, clock);
       if (unmixed.partitions < 2) continue;
-      const limit = limitAt(node);
+
       const saved = drops.filter(
-        (drop) => unmixed.before(taken.frame.at(drop)) < limit(run.records.time(taken.record.at(drop))),
+        (drop) => unmixed.before(received.frame.at(drop)) < run.of(node).latenessOf(drop)!.limit,
       );
       if (saved.length === 0) continue;
-      const mark = takenMark(run, node, saved[0]!);
+      const mark = markOf(run.of(node).reception(saved[0]!));
       const why = run.sources.has(clock.inputs[0]!.from.index)
         ? '“Per partition” is off'
         : 'it is not wired straight to a source';

@@ -3,7 +3,7 @@ import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { sink } from '../../nodes/sink/type';
 import { source } from '../../nodes/source/type';
-import { Reading } from '../../query/source-progress';
+import { SourceProgress } from '../../query/source-progress';
 import { downstreamOf, isA } from '../../schema/graph';
 
 export const noReplay: Detector = (run) =>
@@ -13,9 +13,9 @@ export const noReplay: Detector = (run) =>
     const verdict = `${node.name} cannot rewind, so nothing ${sinks.length > 0 ? `that reaches ${list(sinks, 'or', 3)}` : 'after it'} is exactly-once`;
     const finding = { code: 'no-replay', severity: 'warning', node: node.id } as const;
 
-    const reading = new Reading(run, node);
+    const progress = new SourceProgress(run, node);
     for (const [index, { restored }] of run.attempts.entries()) {
-      const skipped = reading.resumedAt[index]! - reading.savedBy(restored);
+      const skipped = progress.resumedAt[index]! - progress.savedBy(restored);
       if (skipped === 0) continue;
       const frame = run.attempts[index - 1]!.crashed;
       const message = `${verdict}: after the crash at ${namingOf(run).at(frame)} it went on past ${count(skipped, 'row')} that no checkpoint had covered.`;

@@ -1,46 +1,43 @@
 import { roughDuration } from '../../base/duration';
 import { capitalise, count } from '../../base/words';
+import { clockOf } from '../../explanation/clock-words';
 import type { Detector, Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { dueAt, endingOf, isWatermarkDriven, lastInputFrame, windowNodes } from '../../query/end-of-input';
 import { laneName, lanesInto } from '../../query/lanes';
-import { clockName } from '../../query/lateness';
-import type { GraphNode } from '../../schema/graph';
-import type { Run } from '../../trace/run';
-import { holderOf } from '../../trace/watermarks';
+import { holdsWindows, isStateful, isWatermarkDriven, type GraphNode } from '../../schema/graph';
+import { FiredBy } from '../../trace/decisions';
+import { endOfInput, lastInputFrame } from '../../trace/reader/end-of-input';
+import type { Run } from '../../trace/reader/run';
+import { holderOf } from '../../trace/reader/watermarks';
 
-export const quietStream: Detector = (run) => {
-  const { engine, emit } = run.graph.run;
-  // A batch waits for no watermark, and neither does an engine that emits every update.
-  if (engine === 'batch' || (engine !== 'flink' && emit === 'updates')) return [];
-  return windowNodes(run)
-    .filter((node) => isWatermarkDriven(node) && endingOf(run, node).waiting.length > 0)
+export const quietStream: Detector = (run) =>
+  run.graph.nodes
+    .filter((node) => isWatermarkDriven(node) && endOfInput(run, node).waiting.length > 0)
     .map((node) => {
       const fired = watermarkFired(run, node);
-      const { length } = endingOf(run, node).waiting;
+      const { length } = endOfInput(run, node).waiting;
       const open = `${count(length, 'window')} at ${node.name} ${length > 1 ? 'were' : 'was'} still open when the input ended`;
-      const start = fired ? open : `${capitalise(clockName(run))} fired nothing: ${open}`;
+      const start = fired ? open : `${capitalise(clockOf(run).name)} fired nothing: ${open}`;
       return leftWaiting(run, node, { code: 'quiet-stream', severity: fired ? 'notice' : 'warning' }, start);
     });
-};
 
-/** The same for rows that a trailing or an enrich node keeps until the watermark reaches them. */
+/** The same for rows that a node keeps until the watermark reaches them. */
 export const waitingRows: Detector = (run) =>
   run.graph.nodes
-    .filter(({ type }) => run.graph.run.engine === 'flink' && ['trailing', 'enrich'].includes(type.name))
-    .filter((node) => endingOf(run, node).waiting.length > 0)
+    .filter((node) => isStateful(node) && !holdsWindows(node))
+    .filter((node) => endOfInput(run, node).waiting.length > 0)
     .map((node) => {
-      const rows = count(endingOf(run, node).waiting.length, 'row');
-      const start = `${rows} at ${node.name} still waited for the watermark when the input ended`;
+      const rows = count(endOfInput(run, node).waiting.length, 'row');
+      const start = `${rows} at ${node.name} still waited when the input ended`;
       return leftWaiting(run, node, { code: 'waiting-rows', severity: 'notice' }, start);
     });
 
 function watermarkFired(run: Run, node: GraphNode): boolean {
-  const { panes } = run.logs[node.index]!;
-  return panes.record
+  const { cause, frame } = run.of(node).firings;
+  return cause
     .view()
-    .subarray(0, panes.frame.countUpTo(endingOf(run, node).frame))
-    .some((pane) => run.records.pane(pane)!.timing !== 'early');
+    .subarray(0, frame.countUpTo(endOfInput(run, node).frame))
+    .some((by) => by === FiredBy.Watermark || by === FiredBy.LateRecord);
 }
 
 function leftWaiting(
@@ -49,7 +46,7 @@ function leftWaiting(
   kind: Pick<Finding, 'code' | 'severity'>,
   start: string,
 ): Finding {
-  const { watermark, waiting } = endingOf(run, node);
+  const { watermark, waiting } = endOfInput(run, node);
   const frame = lastInputFrame(run);
   const several = waiting.length > 1;
   const fate =
@@ -63,11 +60,11 @@ function leftWaiting(
   const stood =
     watermark === -Infinity
       ? 'never moved'
-      : `stopped at ${namingOf(run).time(watermark)}, ${roughDuration(dueAt(run, node, waiting[0]!) - watermark)} short${several ? ' of the first' : ''}`;
+      : `stopped at ${namingOf(run).time(watermark)}, ${roughDuration(run.of(node).entries.due.at(waiting[0]!) - watermark)} short${several ? ' of the first' : ''}`;
   return {
     ...kind,
     node: node.id,
-    message: `${start}, because ${clockName(run)}${holder} ${stood}; ${fate}.`,
+    message: `${start}, because ${clockOf(run).name}${holder} ${stood}; ${fate}.`,
     frame,
     mark: { kind: 'entry', node: node.id, entry: waiting[0]! },
     amount: waiting.length,

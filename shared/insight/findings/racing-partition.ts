@@ -3,22 +3,23 @@ import { capitalise, count } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { spread } from '../../input/steps';
 import { source } from '../../nodes/source/type';
-import { isWatermarkDriven, lastInputFrame, lengthOf, windowNodes } from '../../query/end-of-input';
-import { isBounded, laneName, lanesInto } from '../../query/lanes';
-import { isA } from '../../schema/graph';
+import { isBounded } from '../../nodes/watermark/type';
+import { laneName, lanesInto } from '../../query/lanes';
+import { holdsWindows, isA, isWatermarkDriven } from '../../schema/graph';
+import { lastInputFrame } from '../../trace/reader/end-of-input';
 
 const FRAMES_SAMPLED = 256;
 
 /** In a backfill, a partition far ahead of the slowest opens windows that nothing can close yet. */
 export const racingPartition: Detector = (run) =>
-  windowNodes(run).flatMap((node) => {
+  run.graph.nodes.filter(holdsWindows).flatMap((node) => {
     if (run.graph.run.engine !== 'flink' || !isWatermarkDriven(node)) return [];
     const lanes = lanesInto(run, node).filter(({ node: clock }) => {
       const feeder = clock.inputs[0]?.from;
       const unaligned = isBounded(clock) && clock.settings.maxDrift === undefined;
       return unaligned && feeder && isA(feeder, source) && feeder.settings.backfill !== undefined;
     });
-    let widest = { lead: 2 * lengthOf(node), frame: 0, lane: -1 };
+    let widest = { lead: 2 * node.time.windows!.length, frame: 0, lane: -1 };
     for (const frame of lanes.length > 1 ? spread(lastInputFrame(run) + 1, FRAMES_SAMPLED) : []) {
       const values = lanes.map((lane) => lane.log.at(frame).value);
       const ahead = Math.max(...values);
@@ -26,7 +27,7 @@ export const racingPartition: Detector = (run) =>
       if (lead > widest.lead) widest = { lead, frame, lane: values.indexOf(ahead) };
     }
     if (widest.lane < 0) return [];
-    const held = count(run.logs[node.index]!.entries.countAt(widest.frame), 'window');
+    const held = count(run.of(node).entries.countAt(widest.frame), 'window');
     return {
       code: 'racing-partition',
       severity: 'notice',

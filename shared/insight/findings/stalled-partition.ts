@@ -1,19 +1,12 @@
 import { roughDuration } from '../../base/duration';
 import { capitalise, count, list } from '../../base/words';
-import { combine } from '../../engine/flink/valve';
-import { namingOf } from '../../explanation/naming';
-import type { Run } from '../../trace/run';
-import {
-  endingOf,
-  isWatermarkDriven,
-  lastInputFrame,
-  lengthOf,
-  releasedBy,
-  windowNodes,
-  type WindowNode,
-} from '../../query/end-of-input';
-import { canGoIdle, laneName, lanesInto, lastHeard, type Lane } from '../../query/lanes';
 import type { Detector } from '../../explanation/finding';
+import { namingOf } from '../../explanation/naming';
+import { combine } from '../../operator/combine';
+import { canGoIdle, laneName, lanesInto, lastHeard, type Lane } from '../../query/lanes';
+import { holdsWindows, isWatermarkDriven, type GraphNode } from '../../schema/graph';
+import { endOfInput, lastInputFrame } from '../../trace/reader/end-of-input';
+import type { Run } from '../../trace/reader/run';
 
 export interface Stall {
   /** The furthest behind first. */
@@ -25,11 +18,11 @@ export interface Stall {
 }
 
 /** The silent lanes that hold back a node's windows when the input ends. */
-export function stallAt(run: Run, node: WindowNode): Stall | undefined {
+export function stallAt(run: Run, node: GraphNode): Stall | undefined {
   if (run.graph.run.engine !== 'flink' || !isWatermarkDriven(node)) return undefined;
   const all = lanesInto(run, node);
   if (all.length < 2) return undefined;
-  const { frame, waiting } = endingOf(run, node);
+  const { frame, waiting } = endOfInput(run, node);
   if (waiting.length === 0) return undefined;
 
   const end = run.arrivals[1];
@@ -41,19 +34,19 @@ export function stallAt(run: Run, node: WindowNode): Stall | undefined {
   // The lane heard last is what the silent ones are behind, even if another source went on for longer.
   const latest = lanes.reduce((at, lane) => Math.max(at, lane.heard), -Infinity);
   const isSilent = (lane: (typeof lanes)[number]): boolean =>
-    !canGoIdle(lane) && lane.heard < latest && end - lane.heard > lengthOf(node);
+    !canGoIdle(lane) && lane.heard < latest && end - lane.heard > node.time.windows!.length;
   const others = combine(lanes.filter((lane) => !isSilent(lane) && lane.watermark > -Infinity));
   const silent = lanes.filter(isSilent).sort((a, b) => (a.watermark < b.watermark ? -1 : 1));
 
-  const { end: ends } = run.logs[node.index]!.entries;
-  const holds = (lane: (typeof lanes)[number], entry: number): boolean => lane.watermark < ends.at(entry) - 1;
-  const windows = releasedBy(run, node, others).filter((entry) => silent[0] && holds(silent[0], entry));
+  const { due } = run.of(node).entries;
+  const holds = (lane: (typeof lanes)[number], entry: number): boolean => lane.watermark < due.at(entry);
+  const windows = waiting.filter((entry) => due.at(entry) <= others && silent[0] && holds(silent[0], entry));
   if (windows.length === 0) return undefined;
   return { lanes: silent.filter((lane) => holds(lane, windows.at(-1)!)), windows, others };
 }
 
 export const stalledPartition: Detector = (run) =>
-  windowNodes(run).flatMap((node) => {
+  run.graph.nodes.filter(holdsWindows).flatMap((node) => {
     const stall = stallAt(run, node);
     if (!stall) return [];
     const naming = namingOf(run);

@@ -1,30 +1,36 @@
 import { formatDuration, MINUTE } from '../../base/duration';
 import { count, formatNumber } from '../../base/words';
+import { change, roundUp, type Candidate, type Remedy } from '../../explanation/remedy';
 import { withAdded, without } from '../../graph/graph-edits';
 import { suitedTiming } from '../../input/starter';
+import { statefulBehaviourOf } from '../../nodes/behaviours';
 import { visibleRows } from '../../nodes/sink/deliveries';
-import { localZoneOf } from '../../nodes/window/findings/utc-days';
-import { window } from '../../nodes/window/type';
-import { endingOf, lengthOf } from '../../query/end-of-input';
-import { boundedClocksOf, type WatermarkNode } from '../../query/lanes';
-import { dropsOf, shortfallOf } from '../../query/lateness';
+import type { WatermarkNode } from '../../nodes/watermark/type';
+import { boundedClocksOf } from '../../query/lanes';
 import { freeId, withSetting } from '../../schema/edits';
-import { isA, upstreamOf, type GraphNode } from '../../schema/graph';
+import { upstreamOf, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 import { tickingClocksAfter } from '../findings/estimated-arrival';
 import { mixingClocksOf } from '../findings/mixed-partitions';
 import { bareSourcesOf } from '../findings/no-watermark';
 import { sessionsInto } from '../findings/stale-rows';
 import { peakStateOf } from '../health/peak-state';
-import { tallyOf } from '../what-if/tally';
-import { change, roundUp, withAfter, withEach, type Candidate, type Remedy } from './remedy';
+import { withAfter, withEach } from './edits';
 
 // What may help when rows are lost or windows wait.
 
+/** How much further behind the watermark would have had to be for a node to take a record that it dropped. */
+function shortfallOf(run: Run, node: GraphNode, drop: number): number {
+  const reader = run.of(node);
+  const { clock, limit } = reader.latenessOf(drop)!;
+  // A key's timers fire by the watermark, which may have gone further than the last of them.
+  return Math.max(clock, reader.watermark.at(reader.received.frame.at(drop)).value) - limit + 1;
+}
+
 /** How much more patience would have kept all of a node's drops, and if that is far more, nine in ten. */
 function shortfalls(run: Run, node: GraphNode): number[] {
-  const sorted = Float64Array.from(dropsOf(run, node), (drop) => Math.max(1, shortfallOf(run, node, drop)))
+  const sorted = Float64Array.from(run.of(node).dropped, (drop) => shortfallOf(run, node, drop))
     .filter(Number.isFinite)
     .sort();
   const [most, all] = [sorted[Math.floor(sorted.length * 0.9) - 1], sorted.at(-1)];
@@ -43,15 +49,8 @@ function longerDelay(run: Run, node: GraphNode, by: number): Candidate[] {
     : [];
 }
 
-function longerLateness(run: Run, node: GraphNode, by: number): Candidate[] {
-  if (!isA(node, window)) return [];
-  const lateness = roundUp(node.settings.allowedLateness + by);
-  return [
-    {
-      title: change('Allowed lateness', node.settings.allowedLateness, lateness),
-      pipeline: withSetting(run.pipeline, node.id, ['allowedLateness'], formatDuration(lateness)),
-    },
-  ];
+function waitLonger(run: Run, node: GraphNode, by: number): Candidate[] {
+  return statefulBehaviourOf(node)!.advisor.waitLonger(run, node, by);
 }
 
 function wireLateOutput({ pipeline, graph }: Run, node: GraphNode): Candidate[] {
@@ -77,7 +76,7 @@ function addWatermarks(run: Run, node: GraphNode, pipeline: Pipeline): Pipeline 
   }, pipeline);
 }
 
-const reachOfNode = (node: GraphNode): number => (isA(node, window) ? lengthOf(node) : MINUTE);
+const reachOfNode = (node: GraphNode): number => node.time.windows?.length ?? MINUTE;
 
 function goIdle(run: Run, node: GraphNode): Candidate[] {
   const clocks = boundedClocksOf(node).filter((clock) => clock.settings.idleAfter === undefined);
@@ -109,26 +108,6 @@ function shorterDelay(run: Run, node: GraphNode): Candidate[] {
     : [];
 }
 
-function earlyPanes(run: Run, node: GraphNode): Candidate[] {
-  if (
-    !isA(node, window) ||
-    node.settings.early ||
-    run.graph.run.engine !== 'flink' ||
-    run.graph.run.end === 'drain'
-  )
-    return [];
-  const after = formatDuration(roundUp(lengthOf(node) / 6));
-  const gain = (next: Run): string =>
-    `shows results so far for ${count(endingOf(next, next.node(node.id)!).waiting.length, 'open window')}`;
-  return [
-    {
-      title: `Fire early panes after ${after}`,
-      pipeline: withSetting(run.pipeline, node.id, ['early'], { after }),
-      gain,
-    },
-  ];
-}
-
 function unmix(run: Run, node: GraphNode): Candidate[] {
   let { pipeline } = run;
   const clocks = mixingClocksOf(run, node);
@@ -146,18 +125,13 @@ function unmix(run: Run, node: GraphNode): Candidate[] {
   return [{ title: 'Make a watermark for each partition, straight after the source', pipeline }];
 }
 
-const lateIn = (run: Run): number => tallyOf(run).late;
-
 export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
   'late-records': (run, node) => [
-    ...shortfalls(run, node).flatMap((by) => [
-      ...longerDelay(run, node, by),
-      ...longerLateness(run, node, by),
-    ]),
+    ...shortfalls(run, node).flatMap((by) => [...longerDelay(run, node, by), ...waitLonger(run, node, by)]),
     ...wireLateOutput(run, node),
   ],
   'stalled-partition': goIdle,
-  'quiet-stream': (run, node) => [...shorterDelay(run, node), ...earlyPanes(run, node)],
+  'quiet-stream': shorterDelay,
   'waiting-rows': (run, node) => [...goIdle(run, node), ...shorterDelay(run, node)],
   'future-timestamp': (run, node) => [
     {
@@ -167,7 +141,7 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
   ],
   'mixed-partitions': unmix,
   'split-session': (run, node) => [
-    ...longerLateness(run, node, reachOfNode(node)),
+    ...waitLonger(run, node, reachOfNode(node)),
     ...longerDelay(run, node, reachOfNode(node)),
   ],
   'stale-rows': (run, node) => [
@@ -184,12 +158,6 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
       title: 'Group by event time',
       pipeline: addWatermarks(run, node, withSetting(run.pipeline, node.id, ['time'], undefined)),
       gain: () => 'gives the same results in any replay',
-    },
-  ],
-  'utc-days': (run, node) => [
-    {
-      title: `Count days in ${localZoneOf(node)}`,
-      pipeline: withSetting(run.pipeline, node.id, ['window', 'timeZone'], localZoneOf(node)),
     },
   ],
   'racing-partition': (run, node) => {
@@ -211,7 +179,7 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
       title: 'Count with a watermark after every row (emit every 0s)',
       pipeline: withEach(run.pipeline, tickingClocksAfter(run, node), { emitEvery: 0, idleAfter: undefined }),
       gain: (after) =>
-        `gives the stricter count: ${count(lateIn(after), 'late row')}, against ${formatNumber(lateIn(run))} now`,
+        `gives the stricter count: ${count(after.droppedLate, 'late row')}, against ${formatNumber(run.droppedLate)} now`,
     },
   ],
   'file-order': (run, node) => [

@@ -4,18 +4,18 @@ import { count, formatNumber, list } from '../../base/words';
 import { asPart, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
 import type { Finding } from '../../explanation/finding';
+import type { Remedy } from '../../explanation/remedy';
 import type { Loader } from '../../input/loader';
-import { windowNodes } from '../../query/end-of-input';
-import type { GraphNode } from '../../schema/graph';
+import { statefulBehaviourOf } from '../../nodes/behaviours';
+import { holdsWindows, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 import { findingsOf } from '../findings';
 import { heldRun, type JobContext } from '../job-context';
 import { sinksOf } from '../result';
 import { resultTimes, statefulNodes, tallyOf } from '../what-if/tally';
 import { EVENT_TIME_REMEDIES } from './event-time';
 import { RECOVERY_REMEDIES } from './recovery';
-import type { Remedy } from './remedy';
 
 const REMEDIES: Record<string, Remedy> = { ...EVENT_TIME_REMEDIES, ...RECOVERY_REMEDIES };
 
@@ -78,11 +78,13 @@ function costsOf(before: Run, after: Run, finding: Finding): string[] {
     before.node(finding.node!)!.type.outputs === 'none' ? sinksOf(before) : statefulNodes(before),
   );
   const panes = (run: Run): number =>
-    windowNodes(run).reduce(
-      (sum, { index }) =>
+    run.graph.nodes.filter(holdsWindows).reduce(
+      (sum, node) =>
         sum +
-        run.logs[index]!.panes.record.view().filter((pane) => run.records.pane(pane)!.timing !== 'on-time')
-          .length,
+        run
+          .of(node)
+          .firings.record.view()
+          .filter((pane) => run.records.pane(pane)!.timing !== 'on-time').length,
       0,
     );
   const known = new Set(['late-records', ...findingsOf(before).map(({ code }) => code)]);
@@ -104,7 +106,8 @@ function costsOf(before: Run, after: Run, finding: Finding): string[] {
 /** Runs each edit that might help with a finding, and keeps those that do. */
 export function* fixesFor(run: Run, finding: Finding, loader: Loader): Work<Fix[]> {
   const node = run.node(finding.node ?? '');
-  const candidates = (node && REMEDIES[finding.code]?.(run, node)) ?? [];
+  const remedies = node ? [REMEDIES, statefulBehaviourOf(node)?.advisor.remedies] : [];
+  const candidates = remedies.flatMap((table) => table?.[finding.code]?.(run, node!) ?? []);
   const fixes: Fix[] = [];
   for (const [index, { title, pipeline, ...candidate }] of candidates.entries()) {
     if (fixes.some((fix) => fix.title === title)) continue;

@@ -1,12 +1,11 @@
-import { formatDuration, SECOND } from '../../base/duration';
+import { formatDuration } from '../../base/duration';
 import { list } from '../../base/words';
-import { ROUND_DURATIONS } from '../../input/profile';
+import { change, roundUp, type Remedy } from '../../explanation/remedy';
 import type { SinkSettings } from '../../nodes/sink/type';
 import { withRunSetting, withSetting, withSettings } from '../../schema/edits';
 import type { Pipeline } from '../../schema/pipeline';
 import { KEY_GROUPS } from '../../schema/run-settings';
-import type { Run } from '../../trace/run';
-import { change, roundUp, type Remedy } from './remedy';
+import type { Run } from '../../trace/reader/run';
 
 // What may help with crashes, state and load.
 
@@ -48,11 +47,13 @@ const deliverOnce: Remedy = (run, node) => {
 
 const commitInTime: Remedy = (run, node) => {
   const { transactionTimeout } = node.settings as SinkSettings;
-  const oldest = run.logs[node.index]!.transactions.reduce(
-    (most, { outcome, settled, openedAt }) =>
-      outcome === 'expired' ? Math.max(most, run.frames.at.at(settled) - openedAt) : most,
-    0,
-  );
+  const oldest = run
+    .of(node)
+    .transactions.reduce(
+      (most, { outcome, settled, openedAt }) =>
+        outcome === 'expired' ? Math.max(most, run.frames.at.at(settled) - openedAt) : most,
+      0,
+    );
   const { checkpointEvery, checkpointTimeout } = run.graph.run;
   if (oldest > 0) {
     const longer = roundUp(2 * oldest);
@@ -73,34 +74,10 @@ const commitInTime: Remedy = (run, node) => {
   ];
 };
 
-const boundState: Remedy = (run, node) => {
-  const [first, last] = run.arrivals;
-  const span = formatDuration(
-    ROUND_DURATIONS.findLast((each) => each <= Math.max(SECOND, (last - first) / 5))!,
-  );
-  const { lower = `-${span}`, upper = span } = node.settings;
-  const bounds: Record<string, [string, Record<string, unknown>]> = {
-    dedupe: [`Forget a key after ${span}`, { ttl: span }],
-    join: [`Pair only rows within ${span}`, { lower, upper }],
-    window: [`Use tumbling windows of ${span}`, { window: { kind: 'tumbling', size: span } }],
-  };
-  const bound = bounds[node.type.name];
-  return bound
-    ? [
-        {
-          title: bound[0],
-          pipeline: withSettings(run.pipeline, node.id, bound[1]),
-          gain: () => 'lets the watermark remove its state',
-          catch: 'it changes what the node computes',
-        },
-      ]
-    : [];
-};
-
 export const RECOVERY_REMEDIES: Record<string, Remedy> = {
   'duplicate-effects': deliverOnce,
   'lost-results': commitInTime,
-  'unbounded-state': boundState,
+
   'no-replay': (run, node) => [
     {
       title: 'Read from a log that can rewind',

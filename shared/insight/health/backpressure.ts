@@ -1,6 +1,6 @@
 import { firstIndex } from '../../base/search';
 import type { GraphNode } from '../../schema/graph';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 
 /** One subtask's waits for room downstream, with the time that it had waited before each. */
 interface Waits {
@@ -16,7 +16,7 @@ function waitedUpTo({ from, to, before }: Waits, time: number): number {
 
 /** The share of a span of processing time for which a node waited for room downstream. As in Flink, its worst subtask's. */
 export function backpressureOf(run: Run, node: GraphNode): (from: number, to: number) => number {
-  const { stalls } = run.logs[node.index]!;
+  const { stalls } = run.of(node);
   const subtasks = new Map<number, Waits>();
   for (let stall = 0; stall < stalls.from.length; stall++) {
     const subtask = stalls.subtask.at(stall);

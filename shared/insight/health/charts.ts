@@ -1,12 +1,12 @@
 import { memo } from '../../base/memo';
 import { firstIndex } from '../../base/search';
 import { NEVER } from '../../trace/frames';
-import type { Run } from '../../trace/run';
-import { measuresOf, type Measure, type Readings } from './measures';
+import type { Run } from '../../trace/reader/run';
+import { measuresOf, type Measure, type Samples } from './measures';
 
 /** A gauge is read this often, and at every instant too in a run with no more frames than that. */
 const SAMPLES = 1000;
-/** Readings closer together than this share of the run are drawn as their largest. */
+/** Samples closer together than this share of the run are drawn as their largest. */
 const BARS = 300;
 
 export type Point = [time: number, value: number];
@@ -54,12 +54,12 @@ function corners(points: readonly Point[]): Point[] {
   return points.filter(([, value], index) => !level(index - 1, value) || !level(index + 1, value));
 }
 
-function barsOf({ frames }: Run, readings: Readings | undefined): Point[] {
+function barsOf({ frames }: Run, samples: Samples | undefined): Point[] {
   const from = frames.at.at(0);
   const width = (frames.at.at(frames.last) - from) / BARS || 1;
   const bars = new Map<number, Point>();
-  for (let index = 0; readings && index < readings.frames.length; index++) {
-    const [time, value] = [frames.at.at(readings.frames[index]!), readings.values[index]!];
+  for (let index = 0; samples && index < samples.frames.length; index++) {
+    const [time, value] = [frames.at.at(samples.frames[index]!), samples.values[index]!];
     const bar = Math.floor((time - from) / width);
     if (value > (bars.get(bar)?.[1] ?? -Infinity)) bars.set(bar, [time, value]);
   }
@@ -68,13 +68,13 @@ function barsOf({ frames }: Run, readings: Readings | undefined): Point[] {
 
 export const healthOf = memo((run: Run): Health => {
   const moments = momentsOf(run);
-  const charts = measuresOf(run).map(({ gauge, readings, failures: failed, ...about }): Chart => {
+  const charts = measuresOf(run).map(({ gauge, samples, failures: failed, ...about }): Chart => {
     const line =
       gauge &&
       [...moments, ...bothEnds(run, gauge.peak.frame)]
         .sort((a, b) => a[0] - b[0] || a[1] - b[1])
         .map(([frame, time]): Point => [time, gauge.valueAt(frame, time)]);
-    const points = line ? corners(line) : barsOf(run, readings);
+    const points = line ? corners(line) : barsOf(run, samples);
     const failures = barsOf(run, failed);
     const values = [...points, ...failures].map(([, value]) => value || 0);
     const [min, max] = [Math.min(0, ...values), Math.max(0, ...values)];
@@ -92,9 +92,9 @@ export const healthOf = memo((run: Run): Health => {
 /** For each chart, its value at a frame: a gauge's, or else the latest reading. NaN if there is none. */
 export function healthAt(run: Run, wanted: number): number[] {
   const frame = Math.min(wanted, run.frames.last);
-  return measuresOf(run).map(({ gauge, readings }) => {
+  return measuresOf(run).map(({ gauge, samples }) => {
     if (gauge) return gauge.valueAt(frame, run.frames.at.at(frame));
-    const { frames, values } = readings!;
+    const { frames, values } = samples!;
     return values[firstIndex(0, frames.length, (index) => frames[index]! > frame) - 1] ?? NaN;
   });
 }

@@ -1,9 +1,7 @@
 import { memo } from '../../base/memo';
 import { firstIndex } from '../../base/search';
-import { subtaskOf } from '../../engine/key-groups';
-import type { GraphNode } from '../../schema/graph';
-import type { Run } from '../../trace/run';
-import { keyGroupsOf } from './load';
+import { isInstant, type GraphNode } from '../../schema/graph';
+import type { Run } from '../../trace/reader/run';
 import { bytesPerEntry, NUMBER_BYTES } from './state-size';
 
 /** By checkpoint; 0 for one that did not complete. */
@@ -15,15 +13,7 @@ export interface Amounts {
 
 /** Whether a node's subtasks each go their own pace. Where nothing takes time, subtask 0 does the work of all. */
 export function isSplit({ graph }: Run, node: GraphNode): boolean {
-  return node.key !== undefined && graph.nodes.some(({ cost }) => cost > 0);
-}
-
-/** The subtask that snapshots an entry. */
-function snapshotterOf(run: Run, node: GraphNode): (entry: number) => number {
-  if (!isSplit(run, node) || run.attempts.every((each) => each.parallelism === 1)) return () => 0;
-  const { key, opened } = run.logs[node.index]!.entries;
-  const groups = keyGroupsOf(run);
-  return (entry) => subtaskOf(groups[key.at(entry)]!, run.attemptAt(opened.at(entry)).parallelism);
+  return node.key !== undefined && !isInstant(graph);
 }
 
 /** One subtask's snapshots for the checkpoints that completed. */
@@ -44,7 +34,7 @@ class Snapshots {
 
 /** Adds a node's entries, each weighing `weight`, to the checkpoints that hold them. */
 function addEntries(run: Run, node: GraphNode, weight: number, { whole, incremental }: Amounts): void {
-  const { entries, writes, barriers } = run.logs[node.index]!;
+  const { entries, writes, barriers } = run.of(node);
   const subtasks: Snapshots[] = [];
   for (let barrier = 0; barrier < barriers.frame.length; barrier++) {
     if (run.checkpoints[barriers.checkpoint.at(barrier)]!.outcome !== 'complete') continue;
@@ -56,11 +46,10 @@ function addEntries(run: Run, node: GraphNode, weight: number, { whole, incremen
   // The checkpoint after a drain is often the only one, and empty.
   if (barriers.frame.view().every((frame) => entries.countAt(frame) === 0)) return;
 
-  const snapshotter = snapshotterOf(run, node);
   const counted = new Int32Array(entries.length).fill(-1);
   const closed = entries.closed.view();
   const change = (entry: number, frame: number): void => {
-    const own = subtasks[snapshotter(entry)];
+    const own = subtasks[entries.subtask.at(entry)];
     const next = own?.from(frame) ?? -1;
     if (!own || next <= counted[entry]! || next === own.frames.length || own.frames[next]! >= closed[entry]!)
       return;
@@ -68,7 +57,7 @@ function addEntries(run: Run, node: GraphNode, weight: number, { whole, incremen
     incremental[own.checkpoints[next]!]! += weight;
   };
   for (let entry = 0; entry < entries.length; entry++) {
-    const own = subtasks[snapshotter(entry)];
+    const own = subtasks[entries.subtask.at(entry)];
     if (!own) continue;
     change(entry, entries.opened.at(entry));
     own.growth[own.from(entries.opened.at(entry))]!++;
@@ -91,7 +80,7 @@ export const checkpointSizesOf = memo((run: Run): Amounts => {
   );
   const sizes = { whole, incremental: whole.slice() };
   for (const node of run.graph.nodes) {
-    if (run.logs[node.index]!.entries.length > 0) addEntries(run, node, bytesPerEntry(run, node), sizes);
+    if (run.of(node).entries.length > 0) addEntries(run, node, bytesPerEntry(run, node), sizes);
   }
   return sizes;
 });

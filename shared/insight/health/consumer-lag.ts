@@ -1,8 +1,8 @@
 import { memo } from '../../base/memo';
-import { Reading } from '../../query/source-progress';
+import { SourceProgress } from '../../query/source-progress';
 import type { GraphNode } from '../../schema/graph';
-import type { NodeLog } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import type { NodeReader } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 import { NO_PEAK, type Gauge } from './gauge';
 
 export interface ConsumerLag {
@@ -12,18 +12,22 @@ export interface ConsumerLag {
   time: Gauge;
 }
 
-const lagIn = memo((log: NodeLog, run: Run, source: GraphNode): ConsumerLag => {
-  const reading = new Reading(run, source);
-  const { first, events } = run.records.sources.find(({ node }) => node === source.index)!;
+const lagIn = memo((log: NodeReader, run: Run, source: GraphNode): ConsumerLag => {
+  const progress = new SourceProgress(run, source);
+  const { first, events } = run.records.sourceAt(source);
   const { order, arrivalTimes } = events;
-  const [frames, records, times] = [log.taken.frame.view(), log.taken.record.view(), run.frames.at.view()];
+  const [frames, records, times] = [
+    log.received.frame.view(),
+    log.received.record.view(),
+    run.frames.at.view(),
+  ];
   let [mostRecords, mostTime] = [NO_PEAK, NO_PEAK];
   /** While partitions are read out of step: for each read, the earliest arrival among it and its attempt's later ones. */
   let oldestFrom: Float64Array | undefined;
 
   for (const [attempt, { started, crashed }] of run.attempts.entries()) {
-    const [from, to] = [log.taken.frame.countUpTo(started - 1), log.taken.frame.countUpTo(crashed)];
-    let position = reading.resumedAt[attempt]!;
+    const [from, to] = [log.received.frame.countUpTo(started - 1), log.received.frame.countUpTo(crashed)];
+    let position = progress.resumedAt[attempt]!;
     let [arrived, inStep] = [0, true];
     for (let read = from; read < to; read++, position++) {
       const row = records[read]! - first;
@@ -44,18 +48,18 @@ const lagIn = memo((log: NodeLog, run: Run, source: GraphNode): ConsumerLag => {
   return {
     records: {
       peak: mostRecords,
-      valueAt: (frame, time) => Math.max(0, reading.arrivedBefore(time) - reading.positionAt(frame)),
+      valueAt: (frame, time) => Math.max(0, progress.arrivedBefore(time) - progress.positionAt(frame)),
     },
     time: {
       peak: mostTime,
       valueAt(frame, time) {
-        const passedOver = oldestFrom?.[log.taken.frame.countUpTo(frame)] ?? Infinity;
-        return Math.max(0, time - Math.min(passedOver, reading.arrivalAt(reading.positionAt(frame))));
+        const passedOver = oldestFrom?.[log.received.frame.countUpTo(frame)] ?? Infinity;
+        return Math.max(0, time - Math.min(passedOver, progress.arrivalAt(progress.positionAt(frame))));
       },
     },
   };
 });
 
 export function consumerLagOf(run: Run, source: GraphNode): ConsumerLag {
-  return lagIn(run.logs[source.index]!, run, source);
+  return lagIn(run.of(source), run, source);
 }

@@ -2,8 +2,8 @@ import { memo } from '../../base/memo';
 import { deliveriesOf } from '../../nodes/sink/deliveries';
 import type { GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
-import type { NodeLog } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import type { NodeReader } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 
 /** In milliseconds. */
 export interface Latency {
@@ -21,7 +21,7 @@ export interface Latencies {
   values: Float64Array;
 }
 
-const latenciesIn = memo((log: NodeLog, run: Run, sink: GraphNode): Latencies => {
+const latenciesIn = memo((log: NodeReader, run: Run, sink: GraphNode): Latencies => {
   const { shown } = deliveriesOf(run, sink);
   const frames = new Int32Array(shown.length);
   const values = new Float64Array(shown.length);
@@ -32,7 +32,7 @@ const latenciesIn = memo((log: NodeLog, run: Run, sink: GraphNode): Latencies =>
   let length = 0;
   for (const write of writes) {
     if (shown[write] === NEVER) continue;
-    const record = log.taken.record.at(write);
+    const record = log.received.record.at(write);
     const pane = run.records.pane(record);
     const waited = run.frames.at.at(shown[write]!) - run.records.time(record);
     if (pane && (pane.retraction || pane.timing === 'early' || waited < 0)) continue;
@@ -47,7 +47,7 @@ const latenciesIn = memo((log: NodeLog, run: Run, sink: GraphNode): Latencies =>
  * Retractions, early panes and panes that the drain fired before their window's end have none.
  */
 export function latenciesOf(run: Run, sink: GraphNode): Latencies {
-  return latenciesIn(run.logs[sink.index]!, run, sink);
+  return latenciesIn(run.of(sink), run, sink);
 }
 
 /** Undefined if no result of the sink has a latency. */

@@ -1,11 +1,11 @@
 import { memo } from '../../base/memo';
 import { keyGroupOf } from '../../engine/key-groups';
 import type { GraphNode } from '../../schema/graph';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 
 /** For each key, the records that a keyed node took in a range of frames. */
 export function loadByKey(run: Run, node: GraphNode, fromFrame = 0, toFrame = run.frames.last): Int32Array {
-  const { frame, key } = run.logs[node.index]!.taken;
+  const { frame, key } = run.of(node).received;
   const keys = key.view();
   const load = new Int32Array(run.keys.count);
   for (let at = frame.countUpTo(fromFrame - 1), end = frame.countUpTo(toFrame); at < end; at++) {

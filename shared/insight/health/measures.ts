@@ -1,9 +1,9 @@
 import { memo } from '../../base/memo';
-import { firstIndex } from '../../base/search';
 import { formatNumber } from '../../base/words';
-import type { GraphNode } from '../../schema/graph';
-import type { Batch, Checkpoint, Run } from '../../trace/run';
-import { tellsTime } from '../metrics';
+import { isInstant, isStateful, makesWatermarks, type GraphNode } from '../../schema/graph';
+import type { Batch, Checkpoint } from '../../trace/job-events';
+import type { Run } from '../../trace/reader/run';
+import { countsLate, tellsTime } from '../metrics';
 import { backpressureOf } from './backpressure';
 import { checkpointSizesOf, durationOf } from './checkpoint-sizes';
 import { consumerLagOf } from './consumer-lag';
@@ -15,12 +15,12 @@ import type { Unit } from './units';
 import { watermarkLagOf } from './watermark-lag';
 
 /** Values that come one by one, in order of frame. */
-export interface Readings {
+export interface Samples {
   frames: ArrayLike<number>;
   values: ArrayLike<number>;
 }
 
-/** One chart's worth: either a `gauge` or `readings`. */
+/** One chart's worth: either a `gauge` or `samples`. */
 export interface Measure {
   title: string;
   /** Which node, or which part of the measure. */
@@ -29,8 +29,8 @@ export interface Measure {
   unit: Unit;
   tone?: 'watermark' | 'late' | 'dropped' | 'on-time';
   gauge?: Gauge;
-  readings?: Readings;
-  failures?: Readings;
+  samples?: Samples;
+  failures?: Samples;
 }
 
 /** Backpressure is charted over this last part of the run's length. */
@@ -38,7 +38,7 @@ const BACKPRESSURE_SPAN = 1 / 50;
 
 const plain = (valueAt: Gauge['valueAt']): Gauge => ({ peak: NO_PEAK, valueAt });
 
-const failed = ({ frames }: Readings): string =>
+const failed = ({ frames }: Samples): string =>
   `${frames.length > 0 ? formatNumber(frames.length) : 'none'} failed`;
 
 function consumerLag(run: Run, node: GraphNode): Measure[] {
@@ -65,11 +65,8 @@ function consumerLag(run: Run, node: GraphNode): Measure[] {
 
 function watermarkLag(run: Run, node: GraphNode): Measure[] {
   // With no queue before it, a node with one input has its input's watermark.
-  const inherits =
-    run.graph.run.engine === 'flink' &&
-    node.inputs.length === 1 &&
-    run.graph.nodes.every(({ cost }) => cost === 0);
-  const own = node.type.name === 'watermark' || !inherits;
+  const inherits = run.graph.run.engine === 'flink' && node.inputs.length === 1 && isInstant(run.graph);
+  const own = makesWatermarks(node) || !inherits;
   const gauge = tellsTime(node) && own && watermarkLagOf(run, node);
   const help = "The clock minus the node's watermark.";
   return gauge
@@ -84,7 +81,7 @@ function backpressure(run: Run): Measure[] {
   const help =
     'The share of recent time for which the node waited for room downstream. The slow node is the first one after those that wait.';
   const about = { title: 'Backpressure', help, unit: 'share', tone: 'late' } as const;
-  const waiting = run.graph.nodes.filter(({ index }) => run.logs[index]!.stalls.from.length > 0);
+  const waiting = run.graph.nodes.filter((node) => run.of(node).stalls.from.length > 0);
   if (waiting.length === 0) return [{ ...about, of: 'every node', gauge: plain(() => 0) }];
   return waiting.map((node) => {
     const ratio = backpressureOf(run, node);
@@ -96,20 +93,20 @@ function checkpoints(run: Run): Measure[] {
   // A commit of Kafka Streams takes no time and holds only offsets.
   if (run.checkpoints.length === 0 || run.graph.run.engine !== 'flink') return [];
   const sizes = checkpointSizesOf(run);
-  const readingsOf = (outcomes: Checkpoint['outcome'][], value: (index: number) => number): Readings => {
+  const samplesOf = (outcomes: Checkpoint['outcome'][], value: (index: number) => number): Samples => {
     const indexes = [...run.checkpoints.keys()]
       .filter((index) => outcomes.includes(run.checkpoints[index]!.outcome))
       .sort((a, b) => run.checkpoints[a]!.ended - run.checkpoints[b]!.ended);
     return { frames: indexes.map((index) => run.checkpoints[index]!.ended), values: indexes.map(value) };
   };
   const duration = (index: number): number => durationOf(run, index);
-  const failures = readingsOf(['timed-out', 'crashed'], duration);
+  const failures = samplesOf(['timed-out', 'crashed'], duration);
   const size = (of: keyof typeof sizes, help: string): Measure => ({
     title: 'Checkpoint size',
     of,
     help: `${help} ${HOW_SIZE_IS_ESTIMATED}`,
     unit: 'bytes',
-    readings: readingsOf(['complete'], (index) => sizes[of][index]!),
+    samples: samplesOf(['complete'], (index) => sizes[of][index]!),
   });
   return [
     {
@@ -117,7 +114,7 @@ function checkpoints(run: Run): Measure[] {
       of: failed(failures),
       help: 'From its barrier leaving the sources until every node has taken its snapshot. A cross is one that timed out or that a crash cut short.',
       unit: 'duration',
-      readings: readingsOf(['complete'], duration),
+      samples: samplesOf(['complete'], duration),
       failures,
     },
     size('whole', 'All the state and offsets.'),
@@ -127,19 +124,19 @@ function checkpoints(run: Run): Measure[] {
 
 function batches({ batches: all, frames: { at } }: Run): Measure[] {
   if (all.length === 0) return [];
-  const readingsOf = (outcome: Batch['outcome'], value: (batch: Batch) => number): Readings => {
+  const samplesOf = (outcome: Batch['outcome'], value: (batch: Batch) => number): Samples => {
     const ended = all.filter((batch) => batch.outcome === outcome);
     return { frames: ended.map((batch) => batch.ended), values: ended.map(value) };
   };
   const duration = ({ started, ended }: Batch): number => at.at(ended) - at.at(started);
-  const failures = readingsOf('crashed', duration);
+  const failures = samplesOf('crashed', duration);
   return [
     {
       title: 'Batch duration',
       of: failed(failures),
       help: 'From its start to its commit. A cross is one that a crash cut short.',
       unit: 'duration',
-      readings: readingsOf('complete', duration),
+      samples: samplesOf('complete', duration),
       failures,
     },
     {
@@ -147,14 +144,14 @@ function batches({ batches: all, frames: { at } }: Run): Measure[] {
       of: 'in rows',
       help: 'The rows that each batch read.',
       unit: 'count',
-      readings: readingsOf('complete', ({ rows }) => rows),
+      samples: samplesOf('complete', ({ rows }) => rows),
     },
   ];
 }
 
 function state(run: Run, node: GraphNode): Measure[] {
-  if (node.type.group !== 'Stateful') return [];
-  const { entries } = run.logs[node.index]!;
+  if (!isStateful(node)) return [];
+  const { entries } = run.of(node);
   const bytes = bytesPerEntry(run, node);
   const { value, frame } = peakStateAt(run, node);
   const gauge = {
@@ -166,18 +163,15 @@ function state(run: Run, node: GraphNode): Measure[] {
 }
 
 function late(run: Run, node: GraphNode): Measure[] {
-  if (node.type.outputs !== 'main and late') return [];
-  const { drops, sentLate } = run.logs[node.index]!;
-  const undone = drops.undone.view().toSorted();
-  const standing = (frame: number): number =>
-    drops.frame.countUpTo(frame) - firstIndex(0, undone.length, (index) => undone[index]! > frame);
+  if (!countsLate(run, node)) return [];
+  const reader = run.of(node);
   const about = { of: node.name, unit: 'count' } as const;
   const help = 'Rows dropped as late so far. A crash rolls the count back.';
   const measures: Measure[] = [
-    { ...about, title: 'Late rows', help, tone: 'dropped', gauge: plain(standing) },
+    { ...about, title: 'Late rows', help, tone: 'dropped', gauge: plain((frame) => reader.droppedBy(frame)) },
   ];
   if (!node.outputs.some((edge) => edge.late)) return measures;
-  const sent = plain((frame) => sentLate.frame.countUpTo(frame));
+  const sent = plain((frame) => reader.sentLate.frame.countUpTo(frame));
   return [
     ...measures,
     {
@@ -200,7 +194,7 @@ function latency(run: Run, node: GraphNode): Measure[] {
       help,
       unit: 'duration',
       tone: 'on-time',
-      readings: latenciesOf(run, node),
+      samples: latenciesOf(run, node),
     },
   ];
 }

@@ -1,7 +1,7 @@
 import { memo } from '../../base/memo';
 import type { GraphNode } from '../../schema/graph';
-import type { Entries } from '../../trace/entries';
-import type { Run } from '../../trace/run';
+import type { Entries } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 import { NO_PEAK, type Peak } from './gauge';
 
 function peakOf(logs: readonly Entries[], lastFrame: number): Peak {
@@ -24,13 +24,13 @@ const peakIn = memo((entries: Entries, run: Run): Peak =>
 
 /** The most windows and kept records that a node held at once. */
 export function peakStateAt(run: Run, node: GraphNode): Peak {
-  return peakIn(run.logs[node.index]!.entries, run);
+  return peakIn(run.of(node).entries, run);
 }
 
 /** The most windows and kept records that the whole job held at once. */
 export const peakStateOf = memo((run: Run): Peak =>
   peakOf(
-    run.logs.map((log) => log.entries),
+    run.graph.nodes.map((node) => run.of(node).entries),
     run.frames.last,
   ),
 );

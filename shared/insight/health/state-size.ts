@@ -1,9 +1,7 @@
 import { memo } from '../../base/memo';
-import { dedupe } from '../../nodes/dedupe/type';
-import { window } from '../../nodes/window/type';
-import { isA, type GraphNode } from '../../schema/graph';
-import type { Entries } from '../../trace/entries';
-import type { Run } from '../../trace/run';
+import { aggregateFields, holdsWindows, type GraphNode } from '../../schema/graph';
+import type { Entries } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 
 /** A time, a count or an aggregate's value. */
 export const NUMBER_BYTES = 8;
@@ -14,23 +12,23 @@ export const HOW_SIZE_IS_ESTIMATED =
   'Sizes are estimates: a key and a kept record take the length of their JSON, and each timer, window bound, aggregate and offset takes 8 bytes. The values inside a distinct count and the overhead of a state backend are left out.';
 
 const bytesIn = memo((entries: Entries, run: Run, node: GraphNode): number => {
-  const taken = Math.min(SAMPLE, entries.length);
+  const samples = Math.min(SAMPLE, entries.length);
   let bytes = 0;
-  for (let sample = 0; sample < taken; sample++) {
-    const entry = Math.floor((sample * entries.length) / taken);
+  for (let sample = 0; sample < samples; sample++) {
+    const entry = Math.floor((sample * entries.length) / samples);
     bytes +=
       NUMBER_BYTES +
       run.keys
         .valuesOf(entries.key.at(entry))
         .reduce<number>((sum, part) => sum + JSON.stringify(part).length, 0);
-    if (isA(node, window)) bytes += NUMBER_BYTES * (2 + node.settings.aggregates.length);
-    else if (!isA(node, dedupe) && entries.record.at(entry) >= 0)
+    if (holdsWindows(node)) bytes += NUMBER_BYTES * (2 + aggregateFields(node).length);
+    else if (node.type.state!.holds === 'record')
       bytes += JSON.stringify(run.records.row(entries.record.at(entry))).length;
   }
-  return taken === 0 ? 0 : Math.round(bytes / taken);
+  return samples === 0 ? 0 : Math.round(bytes / samples);
 });
 
 /** The mean size of a node's windows or kept records, over an even sample of them. */
 export function bytesPerEntry(run: Run, node: GraphNode): number {
-  return bytesIn(run.logs[node.index]!.entries, run, node);
+  return bytesIn(run.of(node).entries, run, node);
 }

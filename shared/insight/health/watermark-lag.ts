@@ -1,13 +1,13 @@
 import type { GraphNode } from '../../schema/graph';
-import type { Run } from '../../trace/run';
-import { END_OF_DATA } from '../../trace/watermark-log';
+import { END_OF_DATA } from '../../trace/logs/watermarks';
+import type { Run } from '../../trace/reader/run';
 import type { Gauge, Peak } from './gauge';
 
 const isReal = (watermark: number): boolean => Math.abs(watermark) < END_OF_DATA;
 
 /** The clock minus a node's watermark. Undefined for a node whose watermark never stands at a real time. */
 export function watermarkLagOf(run: Run, node: GraphNode): Gauge | undefined {
-  const log = run.logs[node.index]!.watermark;
+  const log = run.of(node).watermark;
   const [frames, values, times] = [log.frame.view(), log.value.view(), run.frames.at.view()];
   let peak: Peak | undefined;
   for (let change = 0; change < frames.length; change++) {

@@ -3,13 +3,14 @@ import { say, toned } from '../../base/sentence';
 import { count } from '../../base/words';
 import { asPart, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
+import { namingOf } from '../../explanation/naming';
+import { roundUp } from '../../explanation/remedy';
+import type { Reprocess } from '../../graph/reprocess-settings';
 import type { Loader } from '../../input/loader';
 import type { Pipeline } from '../../schema/pipeline';
-import type { Reprocess } from '../../graph/reprocess-settings';
-import { namingOf } from '../../explanation/naming';
-import { finalValue, resultsOf, versionAt } from '../compare/results';
+import { finalValue, resultsOf } from '../compare/results';
+import { versionAt } from '../compare/versions';
 import { withFaults } from '../faults/faults';
-import { roundUp } from '../fixes/remedy';
 import { inV1, rereading, rowsIn, switching, type Story } from './story';
 
 /** v2 starts beside v1, replays the log from an old offset, and takes over. */

@@ -9,7 +9,7 @@ import { withSetting } from '../../schema/edits';
 import { disorderedRows, hopping, SEEDED, session, tumbling } from '../../testing/arbitraries';
 import { rowsAt } from '../../testing/findings';
 import { twoSided, windowed } from '../../testing/pipelines';
-import { withAfter } from '../fixes/remedy';
+import { withAfter } from '../fixes/edits';
 import { reprocess } from '.';
 
 function played(before, plan, edit = (pipeline) => pipeline) {

@@ -2,15 +2,15 @@ import { BadInput } from '../../base/problem';
 import { say, toned, type Sentence } from '../../base/sentence';
 import { count } from '../../base/words';
 import { asPart, type Work } from '../../base/work';
-import { runFlink, stopFlink } from '../../engine/flink/job';
-import { migrate, misfitOf } from '../../engine/flink/migration';
+import { resumeFlink, stopFlink } from '../../engine/flink/job';
+import { incompatibility } from '../../engine/flink/savepoint';
 import { prepareRun, runPipeline } from '../../engine/run';
 import { namingOf } from '../../explanation/naming';
 import type { Reprocess } from '../../graph/reprocess-settings';
 import type { Loader } from '../../input/loader';
 import type { GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 import { resultsOf, type Results } from '../compare/results';
 import { withFaults } from '../faults/faults';
 import { statefulNodes } from '../what-if/tally';
@@ -40,14 +40,11 @@ function joined(first: Results, second: Results): Results {
 
 function describeState(v1: Run, v2: Run): Sentence[] {
   const held = (node: GraphNode): string =>
-    count(
-      v1.logs[node.index]!.entries.countAt(v1.frames.last),
-      node.type.name === 'window' ? 'window' : 'record',
-    );
+    namingOf(v1).held(node, v1.of(node).entries.countAt(v1.frames.last));
   const kept = statefulNodes(v1).map((node) => {
-    const misfit = misfitOf(node, v2.node(node.id));
-    return misfit
-      ? say`The state of ${node.name}, ${held(node)}, ${toned('dropped', 'no longer fits')} and is left behind: ${misfit}.`
+    const reason = incompatibility(node, v2.node(node.id));
+    return reason
+      ? say`The state of ${node.name}, ${held(node)}, ${toned('dropped', 'no longer fits')} and is left behind: ${reason}.`
       : say`${node.name} ${toned('on-time', 'restores')} ${held(node)}.`;
   });
   return [
@@ -65,19 +62,22 @@ export function* savepoint(
   after: Pipeline,
   loader: Loader,
 ): Work<Story> {
-  const v1 = yield* inV1(prepareRun(orderly(before), loader));
-  if (v1.graph.run.engine !== 'flink')
+  const input = yield* inV1(prepareRun(orderly(before), loader));
+  if (input.graph.run.engine !== 'flink')
     throw new BadInput({
       setting: ['run', 'engine'],
       message: 'Only Flink has savepoints. Choose Flink, or replay the log the Kappa way.',
     });
   const resumed = at + downFor;
-  const saved = yield* asPart(stopFlink(v1, at), 'Running v1', 0, 3);
-  const v2 = yield* prepareRun(
-    orderly(after),
-    rereading(loader, at + 1, (arrival) => Math.max(arrival, resumed)),
+  const { run: v1, saved } = yield* asPart(stopFlink(input, at), 'Running v1', 0, 3);
+
+  const rest = rereading(loader, at + 1, (arrival) => Math.max(arrival, resumed));
+  const v2 = yield* asPart(
+    resumeFlink(yield* prepareRun(orderly(after), rest), v1, { ...saved, at: resumed }),
+    'Running v2',
+    1,
+    3,
   );
-  yield* asPart(runFlink(v2, { at: resumed, snapshots: migrate(saved, v1, v2) }), 'Running v2', 1, 3);
   const unbroken = yield* asPart(runPipeline(orderly(before), loader), 'Running v1 without a stop', 2, 3);
   const name = namingOf(unbroken);
   return {

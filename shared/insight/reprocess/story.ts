@@ -4,8 +4,9 @@ import type { Sentence } from '../../base/sentence';
 import type { Work } from '../../base/work';
 import type { Events } from '../../input/events';
 import type { Loader } from '../../input/loader';
-import type { Run } from '../../trace/run';
-import { versionAt, type Result, type Results, type Version } from '../compare/results';
+import type { Run } from '../../trace/reader/run';
+import type { Result, Results } from '../compare/results';
+import { versionAt, type Version } from '../compare/versions';
 
 /** What is served of a result from some time on, and by which side. */
 export interface Served extends Version {

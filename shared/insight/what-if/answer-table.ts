@@ -5,9 +5,9 @@ import { formatNumber } from '../../base/words';
 import type { Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
 import { formatValue, namingOf } from '../../explanation/naming';
-import { windowNodes } from '../../query/end-of-input';
+import { aggregateFields, holdsWindows } from '../../schema/graph';
 import type { Mark } from '../../trace/mark';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 import { heldRun, type JobContext } from '../job-context';
 import { batchVersion, isSameValue, verdictsOf, type Verdict, type WindowResult } from './true-answer';
 
@@ -65,7 +65,7 @@ function rowOf(run: Run, verdict: Verdict): AnswerRow {
     mark: entry === undefined ? undefined : { kind: 'entry', node: node.id, entry },
     frame: Math.min(
       run.frames.last,
-      entry === undefined ? run.frames.upTo(end) : run.logs[node.index]!.entries.closed.at(entry),
+      entry === undefined ? run.frames.upTo(end) : run.of(node).entries.closed.at(entry),
     ),
   };
 }
@@ -73,9 +73,9 @@ function rowOf(run: Run, verdict: Verdict): AnswerRow {
 /** For each window node of a held run, its results beside the true answer. */
 export function* answerTables(context: JobContext, ticket: number): Work<AnswerTable[]> {
   const run = heldRun(context, ticket);
-  const batch = yield* runPipeline(batchVersion(run.pipeline), context.loader);
+  const batch = yield* runPipeline(batchVersion(run.pipeline), context.loader, 'results');
   const byNode = groupBy(verdictsOf(run, batch), ({ node }) => node);
-  return windowNodes(run).map((node) => {
+  return run.graph.nodes.filter(holdsWindows).map((node) => {
     const byStatus = groupBy(byNode.get(node) ?? [], ({ status }) => status);
     const [right = 0, wrong = 0, open = 0] = (['right', 'wrong', 'open'] as const).map(
       (status) => byStatus.get(status)?.length,
@@ -88,7 +88,7 @@ export function* answerTables(context: JobContext, ticket: number): Work<AnswerT
     return {
       node: node.id,
       name: node.name,
-      of: node.settings.aggregates.map(({ as }) => as).join(', '),
+      of: aggregateFields(node).join(', '),
       counts: { right, wrong, open },
       rows,
     };

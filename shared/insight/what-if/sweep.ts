@@ -5,45 +5,25 @@ import { asText, type Value } from '../../base/values';
 import { formatNumber } from '../../base/words';
 import { asPart, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
+import { multiplesOf } from '../../explanation/advisor';
 import { ROUND_DURATIONS } from '../../input/profile';
-import { window } from '../../nodes/window/type';
-import { lengthOf, windowNodes } from '../../query/end-of-input';
-import { isBounded } from '../../query/lanes';
-import { withRunSetting, withSetting } from '../../schema/edits';
-import { isA } from '../../schema/graph';
+import { statefulBehaviourOf } from '../../nodes/behaviours';
+import { isBounded } from '../../nodes/watermark/type';
 import type { Pipeline } from '../../schema/pipeline';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 import { sourceProfile } from '../import-preview';
 import type { JobContext } from '../job-context';
+import { withPoint, type Axis } from './axes';
 import { tallyOf, type Tally } from './tally';
 import { batchVersion, verdictsOf } from './true-answer';
 
 export const MAX_SWEEP_RUNS = 400;
-
-/** A setting and the values to try. */
-export interface Axis {
-  /** Absent for a setting of the run. */
-  node?: string;
-  path: SettingPath;
-  values: Value[];
-}
 
 export interface SweepPoint extends Tally {
   /** With several axes, a list. */
   value: Value;
   /** Windows whose result is not what a batch over all the rows gives. */
   wrongWindows: number;
-}
-
-export function withPoint(pipeline: Pipeline, axes: readonly Axis[], value: Value): Pipeline {
-  const values = axes.length > 1 ? (value as Value[]) : [value];
-  return axes.reduce(
-    (edited, { node, path }, index) =>
-      node === undefined
-        ? withRunSetting(edited, path, values[index])
-        : withSetting(edited, node, path, values[index]),
-    pipeline,
-  );
 }
 
 /** Runs a pipeline with every combination of the values, the last axis changing fastest. */
@@ -70,7 +50,10 @@ export function* sweep(
     const run = yield* asPart(runPipeline(edited, loader), doing, index, runs);
     const of = JSON.stringify(batchVersion(edited));
     if (truth?.of !== of)
-      truth = { of, batch: yield* asPart(runPipeline(batchVersion(edited), loader), doing, index, runs) };
+      truth = {
+        of,
+        batch: yield* asPart(runPipeline(batchVersion(edited), loader, 'results'), doing, index, runs),
+      };
     const { late, ...rest } = tallyOf(run);
     points.push({
       value,
@@ -99,9 +82,8 @@ export function sweepSuggestions(run: Run): Suggestion[] {
     worst === 0 ? ROUND_DURATIONS.indexOf(10 * SECOND) : 6,
   );
   const delays = [0, ...ROUND_DURATIONS.slice(top - 5, top + 1)].map(formatDuration);
-  const around = (length: number, factors: number[]): string[] =>
-    factors.map((factor) => formatDuration(Math.ceil(length * factor)));
-  const length = windowNodes(run).map(lengthOf).find(Number.isFinite) ?? MINUTE;
+
+  const length = run.graph.nodes.map(({ time }) => time.windows?.length).find(Number.isFinite) ?? MINUTE;
   const ofNodes = run.graph.nodes.flatMap((node): Suggestion[] => {
     const offer = (label: string, path: SettingPath, values: Value[]): Suggestion => ({
       title: `${node.name}: ${label}`,
@@ -112,38 +94,17 @@ export function sweepSuggestions(run: Run): Suggestion[] {
     if (isBounded(node))
       return [
         offer('delay', ['delay'], delays),
-        offer('idle after', ['idleAfter'], around(length, [0.1, 0.25, 0.5, 1, 2])),
-        offer('max drift', ['maxDrift'], around(length, [0.5, 1, 2, 5, 20])),
+        offer('idle after', ['idleAfter'], multiplesOf(length, [0.1, 0.25, 0.5, 1, 2])),
+        offer('max drift', ['maxDrift'], multiplesOf(length, [0.5, 1, 2, 5, 20])),
       ];
-    if (node.type.name === 'dedupe') return [offer('time to live', ['ttl'], ['10s', '1m', '10m', '1h'])];
-    if (node.type.name === 'join') return [offer('upper bound', ['upper'], ['10s', '30s', '1m', '5m'])];
-    if (!isA(node, window) || !Number.isFinite(lengthOf(node))) return [];
-    const extent = node.settings.window.kind === 'session' ? 'gap' : 'size';
-    return [
-      offer('allowed lateness', ['allowedLateness'], delays),
-      offer(extent, ['window', extent], around(lengthOf(node), [0.25, 0.5, 1, 2, 4])),
-    ];
+    const own = statefulBehaviourOf(node)?.advisor.sweeps(node, delays) ?? [];
+    return own.map(({ label, path, values }) => offer(label, path, values));
   });
   const batched = run.graph.run.engine === 'spark' || run.graph.run.engine === 'batch';
   return batched
     ? [
         ...ofNodes,
-        { title: 'Run: trigger every', path: ['every'], values: around(length, [0.1, 0.25, 0.5, 1, 2]) },
+        { title: 'Run: trigger every', path: ['every'], values: multiplesOf(length, [0.1, 0.25, 0.5, 1, 2]) },
       ]
     : ofNodes;
-}
-
-/** Values as a person lists them: `0, 5s, 1m`. */
-export function parseValues(text: string): Value[] {
-  const read = (item: string): Value =>
-    /^-?\d+(\.\d+)?$/.test(item)
-      ? Number(item)
-      : item === 'true' || item === 'false'
-        ? item === 'true'
-        : item;
-  return text
-    .split(',')
-    .map((item) => item.trim())
-    .filter(Boolean)
-    .map(read);
 }

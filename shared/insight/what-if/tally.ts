@@ -1,12 +1,11 @@
 import { visibleRows } from '../../nodes/sink/deliveries';
-import { drainFrame, endingOf } from '../../query/end-of-input';
 import { exactName, subjectOf } from '../../query/subjects';
 import { sampleOf } from '../../query/timeline/viewport';
-import type { GraphNode } from '../../schema/graph';
+import { holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
-import type { Run } from '../../trace/run';
+import { endOfInput } from '../../trace/reader/end-of-input';
+import type { Run } from '../../trace/reader/run';
 import { peakStateOf } from '../health/peak-state';
-import { lateCounts } from '../result';
 
 /** The few numbers by which two versions of a pipeline are weighed. */
 export interface Tally {
@@ -20,15 +19,14 @@ export interface Tally {
   open: number;
 }
 
-export const statefulNodes = (run: Run): GraphNode[] =>
-  run.graph.nodes.filter(({ type }) => type.group === 'Stateful');
+export const statefulNodes = (run: Run): GraphNode[] => run.graph.nodes.filter(isStateful);
 
 /** The indexes into a node's `sent` of the results that it gave of its own accord: no drain, no early or late pane. */
 export function timelyResults(run: Run, node: GraphNode): number[] {
-  const log = run.logs[node.index]!;
-  const end = run.graph.run.engine === 'batch' ? NEVER : (drainFrame(log) ?? NEVER);
+  const log = run.of(node);
+  const end = run.graph.run.engine === 'batch' ? NEVER : (log.drained ?? NEVER);
   return sampleOf([0, log.sent.frame.countUpTo(end - 1)], Infinity).filter((index) => {
-    const pane = node.type.name === 'window' ? run.records.pane(log.sent.record.at(index)) : undefined;
+    const pane = holdsWindows(node) ? run.records.pane(log.sent.record.at(index)) : undefined;
     return !pane || (pane.timing === 'on-time' && !pane.retraction);
   });
 }
@@ -36,27 +34,27 @@ export function timelyResults(run: Run, node: GraphNode): number[] {
 export function tallyOf(run: Run): Tally {
   const stateful = statefulNodes(run);
   let [waited, results] = [0, 0];
-  for (const node of stateful.filter(({ type }) => type.name !== 'dedupe')) {
-    const { sent } = run.logs[node.index]!;
+  for (const node of stateful.filter(({ type }) => type.state!.holds !== 'key')) {
+    const { sent } = run.of(node);
     for (const index of timelyResults(run, node)) {
       const wait =
         run.frames.at.at(sent.frame.at(index)) -
         run.records.time(sent.record.at(index)) -
-        Number(node.type.name === 'window');
+        Number(holdsWindows(node));
       if (Number.isFinite(wait)) [waited, results] = [waited + wait, results + 1];
     }
   }
   return {
-    late: Object.values(lateCounts(run)).reduce((sum, each) => sum + each, 0),
+    late: run.droppedLate,
     latency: results === 0 ? null : Math.round(waited / results),
     peakState: peakStateOf(run).value,
-    open: stateful.reduce((sum, node) => sum + endingOf(run, node).waiting.length, 0),
+    open: stateful.reduce((sum, node) => sum + endOfInput(run, node).waiting.length, 0),
   };
 }
 
 /** When each result first came out of a stateful node, or showed at a sink. */
 export function resultTimes(run: Run, node: GraphNode): Map<string, number> {
-  const { sent } = run.logs[node.index]!;
+  const { sent } = run.of(node);
   const results =
     node.type.outputs === 'none'
       ? visibleRows(run, node)

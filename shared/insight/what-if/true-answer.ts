@@ -2,15 +2,15 @@ import { groupBy } from '../../base/group-by';
 import { memo } from '../../base/memo';
 import { firstIndex } from '../../base/search';
 import { identity, type Value } from '../../base/values';
-import { Aggregator } from '../../operator/aggregator';
-import { windowNodes, type WindowNode } from '../../query/end-of-input';
-import { successorsOf } from '../../query/survival';
+import { windowExplainerOf } from '../../nodes/behaviours';
+import { nodeType } from '../../nodes/types';
 import { sampleOf } from '../../query/timeline/viewport';
-import type { GraphNode } from '../../schema/graph';
-import type { Pipeline, PipelineNode } from '../../schema/pipeline';
-import { Closing } from '../../trace/entries';
-import type { NodeLog } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import { withValue } from '../../schema/edits';
+import { aggregateFields, holdsSessions, holdsWindows, type GraphNode } from '../../schema/graph';
+import type { Pipeline } from '../../schema/pipeline';
+import { Closing, type Span } from '../../trace/decisions';
+import type { NodeReader } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 
 /** A window's last word in a run. */
 export interface WindowResult {
@@ -33,48 +33,48 @@ export interface Verdict {
 
 /** The same graph over all the rows at once, by event time, with nothing late and no crash. */
 export function batchVersion(pipeline: Pipeline): Pipeline {
-  const nodes = pipeline.nodes.map((node): PipelineNode => {
-    if (node.type === 'watermark') return { id: node.id, type: node.type };
-    return node.type === 'window'
-      ? { id: node.id, type: node.type, window: node.window, aggregates: node.aggregates }
-      : node;
-  });
+  const nodes = pipeline.nodes.map((node) =>
+    (nodeType(node.type)?.timingSettings ?? []).reduce(
+      (plain, name) => withValue(plain, [name], undefined),
+      node,
+    ),
+  );
   return { ...pipeline, run: { engine: 'batch' }, nodes };
 }
 
-/** By the identity of its key, each window's last pane, in order of start. Discarding panes are added up. */
+const inOrder = (a: Span, b: Span): number => (a.start === b.start ? a.end - b.end || 0 : a.start - b.start);
+
+/** By the identity of its key, each window's last pane, in order of bounds. A session that grew at its end replaces itself. Discarding panes are added up. */
 function resultsAt(
   run: Run,
-  node: WindowNode,
+  node: GraphNode,
 ): Map<string, { key: readonly Value[]; windows: WindowResult[] }> {
-  const { entries, panes, writes } = run.logs[node.index]!;
-  const { aggregates, mode, window: shape } = node.settings;
-  const readers = aggregates.map(({ as }) => run.records.reader(as));
-  const aggregator =
-    mode === 'discarding' &&
-    run.graph.run.engine === 'flink' &&
-    new Aggregator(aggregates, run.records, node.id, node.inputs[0]!.stream.retracts);
+  const reader = run.of(node);
+  const { entries, firings: panes, writes } = reader;
+  const readers = aggregateFields(node).map((field) => run.records.reader(field));
+  const isSession = holdsSessions(node);
   const fired = sampleOf([0, panes.frame.length], Infinity).filter(
     (pane) => !run.records.isRetraction(panes.record.at(pane)),
   );
   const results = new Map<string, { key: readonly Value[]; windows: WindowResult[] }>();
   for (const [key, own] of groupBy(fired, (pane) => entries.key.at(panes.entry.at(pane)))) {
-    const byStart = groupBy(own, (pane) => entries.start.at(panes.entry.at(pane)));
+    const boundsOf = (pane: number): Span => reader.entry(panes.entry.at(pane));
+    const byBounds = groupBy(own, (pane) => `${boundsOf(pane).start} ${isSession ? '' : boundsOf(pane).end}`);
     const windows: WindowResult[] = [];
-    for (const all of [...byStart.values()].sort(
-      (a, b) => entries.start.at(panes.entry.at(a[0]!)) - entries.start.at(panes.entry.at(b[0]!)),
-    )) {
+    for (const all of [...byBounds.values()].sort((a, b) => inOrder(boundsOf(a[0]!), boundsOf(b[0]!)))) {
       const entry = panes.entry.at(all.at(-1)!);
       const [start, end] = [entries.start.at(entry), entries.end.at(entry)];
-      const merged = shape.kind === 'session' && entries.closing.at(entry) === Closing.Merged;
+      const merged = isSession && entries.closing.at(entry) === Closing.Merged;
       // A session that a later one took in is spoken for by that one.
       if (merged && windows.at(-1) && windows.at(-1)!.end >= end) continue;
       const parts =
-        aggregator && shape.kind === 'session'
-          ? own.filter((pane) => successorsOf(run.logs[node.index]!, panes.entry.at(pane)).includes(entry))
+        writes.cleared && isSession
+          ? own.filter((pane) => reader.successorsOf(panes.entry.at(pane)).includes(entry))
           : all;
-      const values = aggregator
-        ? aggregator.over([...new Set(parts.flatMap((pane) => writes.members(panes.write.at(pane))))])
+      const values = writes.cleared
+        ? windowExplainerOf(node).aggregate(run, node, [
+            ...new Set(parts.flatMap((pane) => writes.members(panes.write.at(pane)))),
+          ])
         : readers.map((read) => read(panes.record.at(all.at(-1)!)));
       windows.push({ entry, start, end, values });
     }
@@ -83,7 +83,7 @@ function resultsAt(
   return results;
 }
 
-const truthIn = memo((_log: NodeLog, batch: Run, node: WindowNode) => resultsAt(batch, node));
+const truthIn = memo((_log: NodeReader, batch: Run, node: GraphNode) => resultsAt(batch, node));
 
 /** Sums differ in their last digits when rows are added in another order. */
 export function isSameValue(a: Value, b: Value): boolean {
@@ -93,36 +93,39 @@ export function isSameValue(a: Value, b: Value): boolean {
 }
 
 /** By the identity of their key, the windows that still wait to fire when the run ends. */
-function waitingAt(run: Run, node: WindowNode): Map<string, number[]> {
-  const { entries, watermark } = run.logs[node.index]!;
-  const { value } = watermark.at(run.frames.last);
-  const open = entries.heldAt(run.frames.last).filter((entry) => entries.end.at(entry) - 1 > value);
+function waitingAt(run: Run, node: GraphNode): Map<string, number[]> {
+  const reader = run.of(node);
+  const { entries } = reader;
+  const waits = (entry: number): boolean =>
+    entries.due.at(entry) > reader.watermarkOf(entries.subtask.at(entry)).at(run.frames.last).value;
+  const open = entries.heldAt(run.frames.last).filter(waits);
   return groupBy(open, (entry) => identity(run.keys.valuesOf(entries.key.at(entry))));
 }
 
 /** Each window of a run against the batch over all its rows. */
 export function verdictsOf(run: Run, batch: Run): Verdict[] {
-  return windowNodes(run).flatMap((node) => {
-    const twin = batch.node(node.id) as WindowNode;
+  return run.graph.nodes.filter(holdsWindows).flatMap((node) => {
+    const twin = batch.node(node.id)!;
     const [streamed, truths, waiting] = [
       resultsAt(run, node),
-      truthIn(batch.logs[twin.index]!, batch, twin),
+      truthIn(batch.of(twin), batch, twin),
       waitingAt(run, node),
     ];
-    const { entries } = run.logs[node.index]!;
-    const isSession = node.settings.window.kind === 'session';
+    const { entries } = run.of(node);
+    const isSession = holdsSessions(node);
     const meets = (start: number, end: number, truth: WindowResult): boolean =>
-      isSession ? start < truth.end && truth.start < end : start === truth.start;
+      isSession ? start < truth.end && truth.start < end : start === truth.start && end === truth.end;
     return [...new Set([...truths.keys(), ...streamed.keys()])].flatMap((name) => {
       const { key } = truths.get(name) ?? streamed.get(name)!;
       const own = streamed.get(name)?.windows ?? [];
       const strays = new Set(own);
       const verdicts = (truths.get(name)?.windows ?? []).map((truth): Verdict => {
-        const [from, to] = [truth.start, truth.end].map((time) =>
-          firstIndex(0, own.length, (index) => own[index]!.start >= time),
-        );
+        const from = firstIndex(0, own.length, (index) => inOrder(own[index]!, truth) >= 0);
+        const to = isSession
+          ? firstIndex(0, own.length, (index) => own[index]!.start >= truth.end)
+          : from + 1;
         const results = own
-          .slice(Math.max(0, from! - 1), isSession ? to : from! + 1)
+          .slice(Math.max(0, from - 1), to)
           .filter(({ start, end }) => meets(start, end, truth));
         for (const result of results) strays.delete(result);
         const [only] = results;

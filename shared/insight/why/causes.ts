@@ -1,31 +1,23 @@
 import { formatDuration, roughDuration, SECOND } from '../../base/duration';
 import { say, toned } from '../../base/sentence';
 import { capitalise } from '../../base/words';
+import { clockOf, waitsForClock } from '../../explanation/clock-words';
 import { namingOf } from '../../explanation/naming';
-import { stepAt } from '../../explanation/step';
-import { isBounded, laneName, lanesInto, lastHeard } from '../../query/lanes';
-import { clockName } from '../../query/lateness';
-import { describeTake, mainTake } from '../../query/narration/fates';
+import { isBounded } from '../../nodes/watermark/type';
+import { laneName, lanesInto, lastHeard } from '../../query/lanes';
 import type { GraphNode } from '../../schema/graph';
-import { frameReaching, lastTakeOf } from '../../trace/lineage';
+import type { Run } from '../../trace/reader/run';
+import { frameReaching, holderOf, moverOf } from '../../trace/reader/watermarks';
 import { NO_RECORD } from '../../trace/records';
-import type { Run } from '../../trace/run';
-import { holderOf, moverOf } from '../../trace/watermarks';
 import type { Cause } from './explanation';
 
-/** What the engine calls the clock that closes windows. */
-export function clockFigure(run: Run): string {
-  return run.graph.run.engine === 'kafka-streams' ? 'Close time' : 'Watermark';
-}
-
 /** What put a node's watermark where it stands at a frame. Nothing while it has not moved. */
-export function moverCause(run: Run, node: GraphNode, frame: number): Cause[] {
+export function moverCause(run: Run, node: GraphNode, subtask: number, frame: number): Cause[] {
   const name = namingOf(run);
-  const log = run.logs[node.index]!;
-  const { value } = log.watermark.at(frame);
+  const { value } = run.of(node).watermarkOf(subtask).at(frame);
   if (value === -Infinity) return [];
-  const mover = moverOf(run, node, frame);
-  const [when, to, clock] = [name.at(mover.frame), name.watermark(value), clockName(run)];
+  const mover = moverOf(run, node, subtask, frame);
+  const [when, to, clock] = [name.at(mover.frame), name.watermark(value), clockOf(run).name];
   if (value === Infinity)
     return [
       {
@@ -49,9 +41,9 @@ export function moverCause(run: Run, node: GraphNode, frame: number): Cause[] {
           ? 'the slowest'
           : 'the slower one';
   const via = lanes.length > 1 ? `${laneName(run, mover)}, ${rank}, and with it ` : '';
-  const clockLog = run.logs[mover.node.index]!;
-  const take = lastTakeOf(clockLog, mover.cause, mover.frame);
-  const at = run.frames.at.at(take < 0 ? mover.frame : clockLog.taken.frame.at(take));
+  const at = run.frames.at.at(
+    run.of(mover.node).lastReceptionOf(mover.cause, mover.frame)?.frame ?? mover.frame,
+  );
   return [
     {
       frame: mover.frame,
@@ -60,7 +52,7 @@ export function moverCause(run: Run, node: GraphNode, frame: number): Cause[] {
         kind: 'row',
         time,
         at,
-        title: `${capitalise(row)} moved ${run.graph.run.engine === 'kafka-streams' ? 'stream time' : clock}`,
+        title: `${capitalise(row)} moved ${clockOf(run).moved}`,
         detail: `to ${name.time(value)}, at ${when}`,
       },
     },
@@ -71,11 +63,11 @@ export function moverCause(run: Run, node: GraphNode, frame: number): Cause[] {
 export function waitingCause(run: Run, node: GraphNode, frame: number, due: number): Cause {
   const name = namingOf(run);
   const holder = holderOf(run, node, frame);
-  if (run.graph.run.engine === 'batch') return { frame, sentence: say`It waits for its batch to end.` };
+  if (!waitsForClock(run)) return { frame, sentence: say`It waits for its batch to end.` };
   if (run.graph.run.engine !== 'flink')
     return {
       frame,
-      sentence: say`Only a newer row can move ${clockName(run)} on, to ${name.watermark(due)}.`,
+      sentence: say`Only a newer row can move ${clockOf(run).name} on, to ${name.watermark(due)}.`,
     };
   if (holder.node.inputs.length === 0)
     return {
@@ -120,11 +112,4 @@ export function stallCause(run: Run, node: GraphNode, due: number, opened: numbe
   const idle = last.lane.log.at(fired).idle ? ', until that went idle' : '';
   const sentence = say`At ${namingOf(run).at(first.frame)}, ${laneName(run, first.lane)} had passed its end, but ${toned('strong', laneName(run, last.lane))} kept it waiting ${roughDuration(waited)} more${idle}.`;
   return [{ frame: first.frame, sentence }];
-}
-
-/** What became of a result downstream, in the frame that emitted it. */
-export function onwardCause(run: Run, frame: number): Cause[] {
-  const step = stepAt(run, frame);
-  const take = mainTake(step);
-  return take ? [{ frame, sentence: say`The result ${describeTake(step, take)}.` }] : [];
 }

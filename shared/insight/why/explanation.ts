@@ -2,6 +2,7 @@ import type { Phrase, Sentence } from '../../base/sentence';
 import type { Row } from '../../base/values';
 import type { Spot } from '../../query/timeline/holds';
 import type { Mark } from '../../trace/mark';
+import type { End } from '../../trace/reader/outcome';
 
 /** A note pinned to the timeline, at an event time and a processing time. */
 export interface Callout extends Spot {
@@ -23,6 +24,19 @@ export interface Figure {
   note?: string;
 }
 
+/** One node on the way that a record or its results went. */
+export interface Stop {
+  node: string;
+  name: string;
+  /** How many stops lie before it on its own branch. */
+  depth: number;
+  frame: number;
+  sentence: Sentence;
+  /** Absent if nothing reached the node. */
+  end?: End;
+  mark?: Mark;
+}
+
 /** Why something happened to a row, a window or a pane. */
 export interface Explanation {
   mark: Mark & { node: string };
@@ -34,6 +48,10 @@ export interface Explanation {
   figures: Figure[];
   /** In order of time. */
   causes: Cause[];
+  /** For a record: what became of it at this node. */
+  end?: End;
+  /** What became of it after this node. */
+  onward: Stop[];
   /** The records that it is made of. */
   records: number[];
   /** The codes of the findings whose fixes would change it. */

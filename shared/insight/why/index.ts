@@ -1,15 +1,14 @@
 import { stepAt } from '../../explanation/step';
-import { window } from '../../nodes/window/type';
-import { takenMark } from '../../query/lateness';
-import { mainTake } from '../../query/narration/fates';
-import { downstreamOf, isA, type GraphNode } from '../../schema/graph';
-import { FrameKind, NEVER } from '../../trace/frames';
-import { firstReadOf, lastTakeOf } from '../../trace/lineage';
-import type { Mark } from '../../trace/mark';
-import { Fate } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import { mainReception } from '../../query/narration/receptions';
+import { hopsFrom, receptionsOfRow } from '../../query/way';
+import { downstreamOf, holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
+import { FrameKind } from '../../trace/frames';
+import { markOf, type Mark } from '../../trace/mark';
+import type { Reception } from '../../trace/reader/node-reader';
+import { isRejected } from '../../trace/reader/outcome';
+import type { Run } from '../../trace/reader/run';
 import type { Explanation } from './explanation';
-import { explainTake } from './record';
+import { explainReception } from './record';
 import { explainPane, explainWindow } from './window';
 
 /** The frame that a mark stands for, or with none, what the cursor's frame is about. */
@@ -20,49 +19,42 @@ export function explain(
   const frame = Math.min(wanted, run.frames.last);
   const about = mark ?? markAt(run, frame);
   const node = about && 'node' in about ? run.node(about.node) : undefined;
-  if (!about || !node) return undefined;
-  const log = run.logs[node.index]!;
-  // A mark can outlast its run by a moment.
-  if (about.kind === 'pane')
-    return isA(node, window) && log.panes.record.indexesOf(about.record).length > 0
-      ? explainPane(run, node, about.record)
-      : undefined;
-  if (about.kind === 'checkpoint' || (about.kind === 'entry' && about.entry >= log.entries.length))
-    return undefined;
-  if (about.kind === 'entry' && isA(node, window)) return explainWindow(run, node, about.entry, frame);
-  const [record, until] =
+  if (!about || !node || about.kind === 'checkpoint') return undefined;
+  const reader = run.of(node);
+  // A mark can outlast its run by a moment, so what it names may not be there.
+  if (about.kind === 'pane') {
+    const made = holdsWindows(node) && reader.firingOf(about.record);
+    return made ? explainPane(run, run.paneOf(about.record)!) : undefined;
+  }
+  if (about.kind === 'entry' && about.entry >= reader.entries.length) return undefined;
+  if (about.kind === 'entry' && holdsWindows(node)) return explainWindow(run, node, about.entry, frame);
+  const reception =
     about.kind === 'entry'
-      ? [log.entries.record.at(about.entry), log.entries.opened.at(about.entry)]
-      : [about.record, about.frame];
-  const take = lastTakeOf(log, record, until);
-  return take < 0 ? undefined : explainTake(run, node, take);
+      ? reader.receptionOf(about.entry)
+      : reader.lastReceptionOf(about.record, about.frame);
+  return reception && explainReception(run, reception);
 }
 
 function markAt(run: Run, frame: number): Mark | undefined {
   const step = stepAt(run, frame);
-  if (step.kind === FrameKind.Result && step.node!.type.name === 'window')
+  if (step.kind === FrameKind.Result && holdsWindows(step.node!))
     return { kind: 'pane', node: step.node!.id, record: step.subject };
-  const take = mainTake(step);
-  return take && takenMark(run, take.node, take.index);
+  const reception = mainReception(step);
+  return reception && markOf(reception);
 }
 
-/** What became of a source's row, counted from 0: at each node where its path ends, each time that it was read. */
+/** What became of a source's row, counted from 0: at each node that decided on it, each time that it was read. */
 export function explainRow(run: Run, source: GraphNode, row: number): Explanation[] {
-  const wanted = run.records.sources.find(({ node }) => node === source.index)!.first + row;
-  const first = firstReadOf(run, wanted);
-  if (first === NEVER) return [];
-  const ends = [source, ...downstreamOf(source)].flatMap((node) => {
-    const { taken } = run.logs[node.index]!;
-    const takes: number[] = [];
-    const decides = node.type.group === 'Stateful' || node.outputs.length === 0;
-    for (let index = taken.frame.countUpTo(first - 1); index < taken.frame.length; index++) {
-      if (
-        run.records.origin(taken.record.at(index)) === wanted &&
-        (decides || taken.fate.at(index) !== Fate.Taken)
-      )
-        takes.push(index);
-    }
-    return takes.map((index) => ({ node, index, frame: taken.frame.at(index) }));
-  });
-  return ends.sort((a, b) => a.frame - b.frame).map(({ node, index }) => explainTake(run, node, index));
+  const record = run.records.sourceAt(source).first + row;
+  return [source, ...downstreamOf(source)]
+    .flatMap((node) => receptionsOfRow(run, node, record))
+    .filter(
+      (reception) => isStateful(reception.node) || isRejected(reception) || goesNoFurther(run, reception),
+    )
+    .sort((a, b) => a.frame - b.frame)
+    .map((reception) => explainReception(run, reception));
+}
+
+function goesNoFurther(run: Run, reception: Reception): boolean {
+  return [...hopsFrom(run, reception)].every((hop) => !hop.reception);
 }

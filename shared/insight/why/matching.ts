@@ -2,7 +2,7 @@ import { valueInWords } from '../../base/value-words';
 import type { Value } from '../../base/values';
 import type { GraphNode } from '../../schema/graph';
 import { NO_KEY } from '../../trace/keys';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 
 const plain = (text: string): string =>
   text

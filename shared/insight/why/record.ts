@@ -1,77 +1,110 @@
-import { formatDuration, roughDuration } from '../../base/duration';
+import { roughDuration } from '../../base/duration';
+import { firstOf } from '../../base/first-of';
 import { say, toned } from '../../base/sentence';
-import { formatSpan } from '../../base/time-text';
 import { capitalise, shorten } from '../../base/words';
+import { isExactlyOnce } from '../../engine/kafka-streams/guarantee';
 import { namingOf } from '../../explanation/naming';
-import { stepAt } from '../../explanation/step';
-import { assignerFor } from '../../nodes/window/assigners';
-import { keptFor } from '../../nodes/window/settings';
-import { window } from '../../nodes/window/type';
-import { takenMark } from '../../query/lateness';
 import { narrate } from '../../query/narration';
-import { describeTake, type Take } from '../../query/narration/fates';
-import { panesOf, successorsOf, undoneAt } from '../../query/survival';
-import { isA, type GraphNode } from '../../schema/graph';
-import { Closing } from '../../trace/entries';
+import { describeEnding } from '../../query/narration/receptions';
+import { holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
+import { Fate } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
-import { frameReaching } from '../../trace/lineage';
-import { Fate } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
-import { clockFigure, moverCause } from './causes';
+import { markOf } from '../../trace/mark';
+import type { Reception } from '../../trace/reader/node-reader';
+import { outcomeAt, sendingsOf, type End, type RecordOutcome } from '../../trace/reader/outcome';
+import type { Run } from '../../trace/reader/run';
+import { waitingCause } from './causes';
 import { RECORDS_LIT, type Cause, type Explanation, type Figure } from './explanation';
+import { latenessParts } from './lateness';
+import { onwardFrom } from './onward';
 
-const TITLES: Record<Fate, [Explanation['tone'], string]> = {
-  [Fate.Taken]: ['on-time', 'was on time'],
-  [Fate.Late]: ['late', 'was late, but taken'],
-  [Fate.Partial]: ['late', 'missed some of its windows'],
-  [Fate.Dropped]: ['dropped', 'was dropped as late'],
-  [Fate.Filtered]: ['waiting', 'was filtered out'],
-  [Fate.Duplicate]: ['waiting', 'was a repeat'],
-  [Fate.Unassigned]: ['waiting', 'fell in no window'],
+type Heading = [tone: Explanation['tone'], words: string];
+
+/** Undefined where it depends on how the record came. */
+const BY_END: Record<End, Heading | undefined> = {
+  emitted: undefined,
+  written: undefined,
+  late: ['dropped', 'was dropped as late'],
+  filtered: ['waiting', 'was filtered out'],
+  duplicate: ['waiting', 'was a repeat'],
+  unassigned: ['waiting', 'fell in no window'],
+  unmatched: ['dropped', 'found no match'],
+  'null-key': ['dropped', 'was skipped for its null key'],
+  tombstone: ['dropped', 'was skipped'],
+  expired: ['waiting', 'was never used'],
+  replaced: ['waiting', 'was replaced, unused'],
+  waiting: ['waiting', 'is in no result yet'],
+  abandoned: ['dropped', 'was lost when the job ended'],
+  crashed: ['dropped', 'was lost in a crash'],
 };
 
-/** What became of a record at one node, and why. `index` is its place in the node's `taken`. */
-export function explainTake(run: Run, node: GraphNode, index: number): Explanation {
+function headingOf({ node, fate }: Reception, end: End): Heading {
+  if (BY_END[end]) return BY_END[end];
+  if (fate === Fate.Late) return ['late', 'was late, but taken'];
+  if (fate === Fate.Partial) return ['late', 'missed some of its windows'];
+  return ['on-time', isStateful(node) ? 'was on time' : `reached ${node.name}`];
+}
+
+const RESULTS_TOLD = 3;
+
+/** What became of a record at one node and after it, and why. */
+export function explainReception(run: Run, reception: Reception): Explanation {
+  const { node, record, frame, key } = reception;
   const name = namingOf(run);
-  const log = run.logs[node.index]!;
-  const mark = takenMark(run, node, index);
-  const { record, frame } = mark;
-  const take: Take = {
-    node,
-    index,
-    record,
-    key: log.taken.key.at(index),
-    fate: log.taken.fate.at(index) as Fate,
-  };
-  const who = capitalise(name.record(record));
-  const [tone, outcome] = TITLES[take.fate];
-  const stateful = node.type.group === 'Stateful';
-  const parts =
-    tone === 'dropped' || tone === 'late' ? lateParts(run, take, frame) : { figures: [], causes: [] };
-  const results = resultsOf(run, take, frame);
-  const undone =
-    run.attempts.length > 1 && run.graph.run.engine === 'flink' ? undoneAt(run, node)(frame) : NEVER;
-  const rolledBack =
-    undone === NEVER
-      ? []
-      : [
-          {
-            frame: undone,
-            sentence: say`The crash at ${name.at(undone)} ${toned('dropped', 'rolled this back')}.`,
-          },
-        ];
+  const outcome = outcomeAt(run, reception);
+  const [tone, words] = headingOf(reception, outcome.end);
+  const lateness = latenessParts(run, reception);
+  const results = isStateful(node)
+    ? firstOf(sendingsOf(run, reception), holdsWindows(node) ? RESULTS_TOLD : RECORDS_LIT)
+    : [];
+  const told = [...new Set(results.map((result) => result.frame).filter((at) => at > frame))]
+    .slice(0, RESULTS_TOLD)
+    .sort((a, b) => a - b)
+    .map((at) => ({ frame: at, sentence: say`At ${name.at(at)}: ${narrate(run, at)}` }));
   return {
-    mark,
+    mark: markOf(reception),
     tone,
-    title: `${who} ${take.fate === Fate.Taken && !stateful ? `reached ${node.name}` : outcome}`,
-    verdict: say`It ${describeTake(stepAt(run, frame), take)}.`,
-    about: [name.key(node, take.key), ...whereFrom(run, record)].filter(Boolean).join(' · '),
-    figures: [...timeFigures(run, record, frame), ...parts.figures],
-    causes: [...parts.causes, arrivalCause(run, take, frame), ...results.causes, ...rolledBack],
-    records: [record, ...results.records],
-    findings: take.fate === Fate.Dropped ? ['future-timestamp', 'mixed-partitions', 'late-records'] : [],
+    title: `${capitalise(name.record(record))} ${words}`,
+    verdict: say`It ${describeEnding(run, reception, outcome)}.`,
+    about: [name.key(node, key), ...whereFrom(run, record)].filter(Boolean).join(' · '),
+    figures: [...timeFigures(run, record, frame), ...lateness.figures],
+    causes: [
+      ...lateness.causes,
+      arrivalCause(run, reception),
+      ...told,
+      ...awaited(run, node, outcome),
+      ...rollback(run, reception, outcome),
+    ],
+    end: outcome.end,
+    onward: onwardFrom(run, reception),
+    records: [record, ...results.flatMap((result) => run.records.parents(result.record))],
+    findings: outcome.end === 'late' ? ['future-timestamp', 'mixed-partitions', 'late-records'] : [],
     fields: run.records.row(record),
   };
+}
+
+/** What a record that is still kept at the end of the run waits for. */
+function awaited(run: Run, node: GraphNode, { end, frame, entry }: RecordOutcome): Cause[] {
+  const due = end === 'waiting' && node.time.domain === 'event' ? entry!.due : undefined;
+  const short =
+    due !== undefined && due < Infinity && run.of(node).watermarkOf(entry!.subtask).at(frame).value < due;
+  return short ? [waitingCause(run, node, frame, due)] : [];
+}
+
+function rollback(run: Run, { node, frame }: Reception, { end }: RecordOutcome): Cause[] {
+  // What a sink has written, and what changelogs hold at least once, no crash rolls back.
+  const stands =
+    end === 'written' ||
+    end === 'crashed' ||
+    (run.graph.run.engine === 'kafka-streams' && !isExactlyOnce(run.graph));
+  const undone = stands ? NEVER : run.of(node).undoneAt(frame);
+  if (undone === NEVER) return [];
+  return [
+    {
+      frame: undone,
+      sentence: say`The crash at ${namingOf(run).at(undone)} ${toned('dropped', 'rolled this back')}.`,
+    },
+  ];
 }
 
 function whereFrom({ records }: Run, record: number): string[] {
@@ -110,13 +143,13 @@ function timeFigures(run: Run, record: number, frame: number): Figure[] {
   ];
 }
 
-function arrivalCause(run: Run, { node, record, fate }: Take, frame: number): Cause {
+function arrivalCause(run: Run, { node, record, fate, frame }: Reception): Cause {
   const name = namingOf(run);
   const [time, at, row] = [run.records.time(record), run.frames.at.at(frame), name.record(record)];
   const found =
     fate !== Fate.Dropped
       ? ''
-      : node.type.name === 'window'
+      : holdsWindows(node)
         ? ', and found no window to take it'
         : ', too late to be taken';
   const title =
@@ -129,104 +162,5 @@ function arrivalCause(run: Run, { node, record, fate }: Take, frame: number): Ca
     callout: Number.isFinite(time)
       ? { kind: 'delay', time, at, title, detail: `happened ${name.time(time)}, came ${name.time(at)}` }
       : undefined,
-  };
-}
-
-/** The numbers and causes that made a record late. */
-function lateParts(
-  run: Run,
-  { node, record, fate }: Take,
-  frame: number,
-): { figures: Figure[]; causes: Cause[] } {
-  const name = namingOf(run);
-  const log = run.logs[node.index]!;
-  const time = run.records.time(record);
-  const { value } = log.watermark.at(frame);
-  const span = isA(node, window) ? assignerFor(node.settings.window)(time)[0] : undefined;
-  const lateness = isA(node, window) && run.graph.run.engine === 'flink' ? keptFor(node.settings) : 0;
-  const limit = span ? span.end - 1 + lateness : time;
-  const margin = `${roughDuration(Math.abs(value - limit))} ${value < limit ? 'short of' : 'past'} ${span ? 'the limit' : 'it'}`;
-  const figures: Figure[] = [
-    ...(span
-      ? [
-          { name: 'Window', value: formatSpan(span.start, span.end, name.style) },
-          { name: "Window's limit", value: name.time(limit), note: `${formatDuration(lateness)} lateness` },
-        ]
-      : []),
-    {
-      name: clockFigure(run),
-      value: name.watermark(value),
-      note: Number.isFinite(value) ? margin : undefined,
-    },
-  ];
-  if (value < limit || !span || fate !== Fate.Dropped)
-    return { figures, causes: moverCause(run, node, frame) };
-
-  const passed = frameReaching(run, log.watermark, limit, run.attemptAt(frame).started);
-  const at = run.frames.at.at(passed);
-  const removal: Cause = {
-    frame: passed,
-    sentence: say`That passed the ${toned('strong', "window's limit")}, ${roughDuration(run.frames.at.at(frame) - at)} before the row came, so the window took no more rows.`,
-    callout: {
-      kind: 'limit',
-      time: limit,
-      at,
-      title: `Window's limit ${name.time(limit)}`,
-      detail: `its last millisecond${lateness > 0 ? ` + ${formatDuration(lateness)} lateness` : ''}`,
-    },
-  };
-  const since =
-    log.watermark.at(passed).value < value
-      ? moverCause(run, node, frame).map((cause) => ({ ...cause, callout: undefined }))
-      : [];
-  return { figures, causes: [...moverCause(run, node, passed), removal, ...since] };
-}
-
-const RESULTS_TOLD = 3;
-
-/** The first results that a record went into, and for pairs, the records that it met. */
-function resultsOf(run: Run, { node, record }: Take, frame: number): { causes: Cause[]; records: number[] } {
-  const log = run.logs[node.index]!;
-  const { writes, entries, panes, sent } = log;
-  const told = (at: number): Cause => ({
-    frame: at,
-    sentence: say`At ${namingOf(run).at(at)}: ${narrate(run, at)}`,
-  });
-  if (isA(node, window)) {
-    const own = writes.frame
-      .indexesOf(frame)
-      .filter((write) => writes.record.at(write) === record)
-      .slice(0, RESULTS_TOLD);
-    const causes = own.flatMap((write): Cause[] => {
-      const chain = successorsOf(log, writes.entry.at(write));
-      const pane = chain
-        .flatMap((entry) => panesOf(log, entry))
-        .find((each) => panes.frame.at(each) > frame && !run.records.isRetraction(panes.record.at(each)));
-      if (pane !== undefined) return [told(panes.frame.at(pane))];
-      if (entries.closing.at(chain.at(-1)!) === Closing.Crashed) return [];
-      return [
-        {
-          frame: run.frames.last,
-          sentence: say`When the run ends, ${namingOf(run).window(node, chain.at(-1)!)} ${toned('late', 'has not fired')} with it.`,
-        },
-      ];
-    });
-    return { causes: causes.sort((a, b) => a.frame - b.frame), records: [] };
-  }
-  const entry = entries.opened.indexesOf(frame).find((each) => entries.record.at(each) === record);
-  const until = entry === undefined ? frame : entries.closed.at(entry);
-  const made: number[] = [];
-  for (
-    let out = sent.frame.countUpTo(frame - 1), end = sent.frame.countUpTo(until);
-    out < end && made.length < RECORDS_LIT;
-    out++
-  ) {
-    if (node.type.group === 'Stateful' && run.records.parents(sent.record.at(out)).includes(record))
-      made.push(out);
-  }
-  const later = made.map((out) => sent.frame.at(out)).filter((at) => at > frame);
-  return {
-    causes: [...new Set(later)].slice(0, RESULTS_TOLD).map(told),
-    records: made.flatMap((out) => run.records.parents(sent.record.at(out))),
   };
 }

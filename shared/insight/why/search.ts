@@ -2,13 +2,12 @@ import { DAY, HOUR, MINUTE, SECOND } from '../../base/duration';
 import { capitalise } from '../../base/words';
 import { parseInstant, Zone } from '../../base/zone';
 import { namingOf } from '../../explanation/naming';
-import { takenMark } from '../../query/lateness';
-import { isFinal, panesOf } from '../../query/survival';
-import { keyOfTaken } from '../../query/timeline/keys';
+import { keyOfReceived } from '../../query/timeline/keys';
 import { sampleOf } from '../../query/timeline/viewport';
-import type { Mark } from '../../trace/mark';
-import { Fate } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import { holdsWindows } from '../../schema/graph';
+import { Fate } from '../../trace/decisions';
+import { markOf, type Mark } from '../../trace/mark';
+import type { Run } from '../../trace/reader/run';
 import { explainRow } from '.';
 import { keyMatcher, recordMatcher } from './matching';
 
@@ -21,7 +20,12 @@ export interface Hit {
   note: string;
 }
 
-const FATE_NOTES: Partial<Record<number, string>> = {
+const FATE_NOTES: Record<Fate, string> = {
+  [Fate.Accepted]: '',
+  [Fate.Unassigned]: 'in no window',
+  [Fate.Unmatched]: 'no match',
+  [Fate.NullKey]: 'null key',
+  [Fate.Tombstone]: 'skipped',
   [Fate.Late]: 'late',
   [Fate.Partial]: 'late',
   [Fate.Dropped]: 'dropped',
@@ -49,8 +53,8 @@ export function search(run: Run, { node: id, text: typed }: { node: string; text
   const [node, text] = [run.node(id), typed.trim()];
   if (!node || text === '') return [];
   const name = namingOf(run);
-  const log = run.logs[node.index]!;
-  const { entries, taken } = log;
+  const log = run.of(node);
+  const { entries, received } = log;
   const number = Number(/^(?:row[\s:=]*)?#?\s*(\d[\d,]*)$/i.exec(text)?.[1]!.replaceAll(',', ''));
   const rows = run.records.sources.flatMap((source) =>
     number >= 1 && number <= source.events.table.length
@@ -66,34 +70,34 @@ export function search(run: Run, { node: id, text: typed }: { node: string; text
 
   const instants = instantsIn(run, text);
   const [isKey, hasFields] = [keyMatcher(run, node, text), recordMatcher(run, node, text)];
-  const isWindow = node.type.name === 'window';
+  const isWindow = holdsWindows(node);
   for (let entry = 0, found = 0; isWindow && entry < entries.length && found < MOST_HITS; entry++) {
     const holds = (time: number): boolean => time >= entries.start.at(entry) && time < entries.end.at(entry);
-    if (!isFinal(log, entry) || !(isKey(entries.key.at(entry)) || instants.some(holds))) continue;
+    if (!log.isFinal(entry) || !(isKey(entries.key.at(entry)) || instants.some(holds))) continue;
     const frame = Math.min(entries.closed.at(entry), run.frames.last);
-    const note = panesOf(log, entry).length > 0 ? 'fired' : 'never fired';
+    const note = log.hasFired(entry) ? 'fired' : 'never fired';
     hits.push({
       mark: { kind: 'entry', node: id, entry },
       frame,
-      title: capitalise(name.window(node, entry)),
+      title: capitalise(name.window(node, log.entry(entry))),
       note,
     });
     found++;
   }
-  for (let index = 0, found = 0; index < taken.frame.length && found < MOST_HITS; index++) {
-    const time = run.records.time(taken.record.at(index));
+  for (let index = 0, found = 0; index < received.length && found < MOST_HITS; index++) {
+    const time = run.records.time(received.record.at(index));
     if (
-      !isKey(keyOfTaken(run, log, index)) &&
-      !hasFields(taken.record.at(index)) &&
+      !isKey(keyOfReceived(run, log, index)) &&
+      !hasFields(received.record.at(index)) &&
       !instants.some((instant) => time >= instant && time < instant + SECOND)
     )
       continue;
-    const mark = takenMark(run, node, index);
+    const mark = markOf(run.of(node).reception(index));
     hits.push({
       mark,
       frame: mark.frame,
       title: `${capitalise(name.record(mark.record))}, ${name.time(time)}`,
-      note: FATE_NOTES[taken.fate.at(index)] ?? '',
+      note: FATE_NOTES[received.fate.at(index) as Fate],
     });
     found++;
   }

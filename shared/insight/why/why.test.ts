@@ -62,7 +62,7 @@ describe('why', () => {
       const each = runOf(pipeline);
       const frames = Array.from({ length: each.frames.last + 1 }, (_, frame) => ({ frame }));
       const entries = each.graph.nodes.flatMap(({ id, index }) =>
-        [...each.logs[index].entries.opened.view()].flatMap((opened, entry) =>
+        [...each.of({ index }).entries.opened.view()].flatMap((opened, entry) =>
           [opened, each.frames.last].map((frame) => ({ frame, mark: { kind: 'entry', node: id, entry } })),
         ),
       );

@@ -2,8 +2,8 @@ import { memo } from '../../base/memo';
 import { identity } from '../../base/values';
 import type { GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
-import type { NodeLog } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import type { NodeReader } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 import { idFieldsOf, type SinkSettings } from './type';
 
 /** What ended a write's time in view, or kept it out of view. */
@@ -22,7 +22,7 @@ export const Ending = {
 } as const;
 export type Ending = (typeof Ending)[keyof typeof Ending];
 
-/** What became of each of a sink's writes outside the job. Indexed as the sink's `taken` is. */
+/** What became of each of a sink's writes outside the job. Indexed as the sink's receptions is. */
 export interface Deliveries {
   /** The frame from which a reader sees it, if ever. */
   shown: Int32Array;
@@ -33,9 +33,9 @@ export interface Deliveries {
   ended: Int32Array;
 }
 
-const deliveriesIn = memo((log: NodeLog, run: Run, node: GraphNode): Deliveries => {
+const deliveriesIn = memo((log: NodeReader, run: Run, node: GraphNode): Deliveries => {
   const settings = node.settings as SinkSettings;
-  const frames = log.taken.frame.view();
+  const frames = log.received.frame.view();
   const shown = Int32Array.from(frames);
   const rowShown = settings.delivery === 'idempotent' ? shown.slice() : shown;
   const ending = new Uint8Array(frames.length);
@@ -56,7 +56,7 @@ const deliveriesIn = memo((log: NodeLog, run: Run, node: GraphNode): Deliveries 
   const ids = idFieldsOf(settings, node.stream).map((field) => run.records.reader(field));
   const latest = new Map<string, number>();
   for (let write = 0; write < frames.length && ids.length > 0; write++) {
-    const record = log.taken.record.at(write);
+    const record = log.received.record.at(write);
     const id = identity(ids.map((read) => read(record)));
     const earlier = latest.get(id);
     const deletes = settings.delivery === 'idempotent' && run.records.isRetraction(record);
@@ -76,7 +76,7 @@ const deliveriesIn = memo((log: NodeLog, run: Run, node: GraphNode): Deliveries 
 });
 
 export function deliveriesOf(run: Run, sink: GraphNode): Deliveries {
-  return deliveriesIn(run.logs[sink.index]!, run, sink);
+  return deliveriesIn(run.of(sink), run, sink);
 }
 
 /** Whether a reader outside sees a write at a frame. A reader of uncommitted data cannot unsee one. */
@@ -96,7 +96,7 @@ export interface VisibleRow {
 export function visibleRows(run: Run, sink: GraphNode, frame = run.frames.last): VisibleRow[] {
   const deliveries = deliveriesOf(run, sink);
   const { shown, rowShown } = deliveries;
-  const { record } = run.logs[sink.index]!.taken;
+  const { record } = run.of(sink).received;
   const writes = [...shown.keys()].filter((write) => isVisible(deliveries, write, frame));
   return writes
     .sort((a, b) => rowShown[a]! - rowShown[b]!)

@@ -1,26 +1,19 @@
 import { BadInput } from '../../base/problem';
 import { asText } from '../../base/values';
-import { call, chained, durationCode, literal, Names } from '../../codegen/java';
-import type { Flow, JobWriter } from '../../codegen/job-writer';
-import { typeOfValue, unite, type Fields, type RecordType, type Type } from '../../codegen/types';
+import { call, chained, literal, Names } from '../../codegen/java';
+import type { JobWriter } from '../../codegen/job-writer';
+import { typeOfValue, unite, type Fields, type Type } from '../../codegen/types';
 import type { Events } from '../../input/events';
 import type { SourceSettings } from '../../input/source-settings';
 import { fromDigits, type EpochUnit } from '../../input/time/units';
-import { isBounded, type WatermarkNode } from '../../query/lanes';
-import type { Graph, GraphNode } from '../../schema/graph';
+import type { GraphNode } from '../../schema/graph';
+import { isInSource, strategyCode } from '../watermark/java';
+import type { WatermarkNode } from '../watermark/type';
 
 const ISO = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d{1,9})?)?(Z|[+-]\d\d:?\d\d)?$/;
 const UNITS_TRIED: EpochUnit[] = ['milliseconds', 'seconds', 'microseconds', 'nanoseconds'];
 /** A Java constructor takes 254 values at most. */
 const MOST_FIELDS = 240;
-
-/** A source's rows as the job reads them. */
-export interface Log {
-  node: GraphNode;
-  events: Events;
-  /** Set when the job cannot read the times as they are written: the field that gets them in epoch milliseconds. */
-  addedTime?: string;
-}
 
 /** The Java that reads a row's event time, if one plain rule gives that of every row. */
 function timeCode(
@@ -37,51 +30,7 @@ function timeCode(
   return unit && `Times.ofNumber(${value}, TimeUnit.${unit.toUpperCase()})`;
 }
 
-/** A watermark node that tells a source's partitions apart is part of that source in Flink. */
-export function isInSource(node: GraphNode): boolean {
-  return isBounded(node) && node.settings.perPartition && node.inputs[0]!.from.inputs.length === 0;
-}
-
-/** Flink ticks once for the whole job: the largest interval that suits every node. 0 if none ticks. */
-export function tickInterval({ nodes }: Graph): number {
-  const divisor = (a: number, b: number): number => (b === 0 ? a : divisor(b, a % b));
-  return nodes
-    .filter(isBounded)
-    .map(({ settings }) => settings.emitEvery)
-    .reduce(divisor, 0);
-}
-
-function strategyCode(job: JobWriter, node: GraphNode | undefined, type: RecordType): string {
-  const timestamps = 'withTimestampAssigner((row, time) -> row.eventTime())';
-  if (!node) return chained(`WatermarkStrategy.<${type.name}>noWatermarks()`, [timestamps]);
-  if (!isBounded(node)) {
-    const message = `No real job can have a ${asText(node.settings.strategy as string)} watermark, so it does not export. Make it bounded.`;
-    throw new BadInput({ node: node.id, setting: ['strategy'], message });
-  }
-  const { delay, emitEvery, idleAfter, maxAhead, maxDrift } = node.settings;
-  const bounded =
-    emitEvery > 0 && maxAhead === undefined
-      ? `WatermarkStrategy.<${type.name}>forBoundedOutOfOrderness(${durationCode(delay)})`
-      : call(`Watermarks.<${type.name}>bounded`, [
-          durationCode(delay),
-          durationCode(maxAhead),
-          String(emitEvery === 0),
-          'io.clock()',
-        ]);
-  const idle = idleAfter !== undefined && `withIdleness(${durationCode(idleAfter)})`;
-  const aligned =
-    maxDrift !== undefined &&
-    isInSource(node) &&
-    `withWatermarkAlignment(${literal(node.id)}, ${durationCode(maxDrift)})`;
-  if (emitEvery === 0 || emitEvery === tickInterval(job.run.graph))
-    return chained(bounded, [idle, timestamps, aligned]);
-  return chained(
-    call('Watermarks.every', [durationCode(emitEvery), 'io.clock()', chained(bounded, [idle])]),
-    [timestamps, aligned],
-  );
-}
-
-export function writeSource(job: JobWriter, node: GraphNode): Log {
+export function writeSource(job: JobWriter, node: GraphNode): void {
   const events = job.run.sources.get(node.index)!;
   const { table, order } = events;
   const { eventTime, generate, timeZone } = node.settings as SourceSettings;
@@ -130,14 +79,7 @@ export function writeSource(job: JobWriter, node: GraphNode): Log {
       chained(read, [`name(${literal(node.name)})`, `uid(${literal(uid)})`]),
     );
     job.output(clock ?? node, { code, type });
-    if (clock) job.clocks.set(uid, clock as WatermarkNode);
+    if (clock) job.clocks.set(uid, (clock as WatermarkNode).settings);
   }
-  return { node, events, addedTime };
-}
-
-export function writeWatermark(job: JobWriter, node: GraphNode): void {
-  if (isInSource(node)) return;
-  const [{ code, type }] = job.inputsOf(node) as [Flow];
-  job.operator(node, type, code, [call('assignTimestampsAndWatermarks', [strategyCode(job, node, type)])]);
-  job.clocks.set(node.id, node as WatermarkNode);
+  job.logs.push({ node, events, addedTime });
 }

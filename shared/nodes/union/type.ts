@@ -1,26 +1,23 @@
-import { Operator } from '../../operator/operator';
-import { merged } from '../../schema/stream';
-import { NO_KEY } from '../../trace/keys';
 import { defineNode } from '../../schema/node-type';
-
-class Union extends Operator {
-  override onRecord(record: number): void {
-    this.context.emit(record, NO_KEY);
-  }
-}
+import { merged } from '../../schema/stream';
 
 export const union = defineNode({
   name: 'union',
   title: 'Union',
-  group: 'Transform',
+  section: 'Transform',
   purpose:
     'Merges streams into one. Its watermark is the lowest of theirs, so the slowest input sets the pace for all.',
   inputs: 'many',
   outputs: 'main',
   scales: false,
+  passes: 'all',
+  assigns: 'nothing',
+  state: undefined,
+  time: () => ({}),
   settings: {},
   starter: {},
+  setAside: {},
+  timingSettings: [],
   summary: () => 'merges its inputs',
   stream: (_settings, inputs) => merged(inputs),
-  operator: (_settings, context) => new Union(context),
 });

@@ -9,7 +9,7 @@ const BACKFILL = Array.from({ length: 60 }, (_, second) => [
 ]).flat();
 
 function mostWindowsHeld(run) {
-  const { entries } = run.logs[run.node('win').index];
+  const { entries } = run.of(run.node('win'));
   return Math.max(...Array.from({ length: run.frames.last }, (_, frame) => entries.countAt(frame)));
 }
 

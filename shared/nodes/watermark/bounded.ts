@@ -1,12 +1,9 @@
-import { combine } from '../../engine/flink/valve';
-import type { PartitionOffsets } from '../../engine/offsets';
-import type { Context } from '../../operator/operator';
-import type { SourceReader } from '../../engine/source-reader';
-import { FrameKind } from '../../trace/frames';
+import { combine } from '../../operator/combine';
+import type { GeneratorContext, SourceControl } from '../../operator/context';
 import { NO_RECORD } from '../../trace/records';
-import { WatermarkLog } from '../../trace/watermark-log';
-import { Generator } from './generator';
+import { TickingGenerator } from './generator';
 import type { WatermarkSettings } from './settings';
+import type { WatermarkNode } from './type';
 
 interface Partition {
   watermark: number;
@@ -19,15 +16,15 @@ interface Partition {
   quietSince: number;
   /** Whether it is so far ahead that the source does not read it. */
   paused: boolean;
-  log: WatermarkLog;
+  index: number;
 }
 
 /** Flink's bounded out-of-orderness, with idleness and watermark alignment. */
-export class BoundedWatermarks extends Generator {
+export class BoundedWatermarks extends TickingGenerator {
   private readonly partitions: Partition[];
   /** Set when it tells a source's partitions apart. */
-  private readonly reader?: SourceReader;
-  private readonly offsets?: PartitionOffsets;
+  private readonly reader?: SourceControl;
+  private readonly offsets?: ReturnType<SourceControl['allowPausing']>;
   private idle = false;
   // What each row needs, at hand.
   private readonly partitionOf?: Uint16Array;
@@ -35,19 +32,19 @@ export class BoundedWatermarks extends Generator {
   private readonly delay: number;
   private readonly maxAhead: number;
 
-  constructor(
-    private readonly settings: WatermarkSettings,
-    context: Context,
-  ) {
+  private readonly settings: WatermarkSettings;
+
+  constructor({ settings, inputs }: WatermarkNode, context: GeneratorContext) {
     super(settings.emitEvery, context);
-    const straight = context.run.sources.has(context.node.inputs[0]!.from.index);
-    if (straight && settings.perPartition) this.reader = context.readers()[0]!;
+    this.settings = settings;
+    const straight = inputs[0]!.from.type.inputs === 'none';
+    if (straight && settings.perPartition) this.reader = context.sources()[0]!;
     this.partitionOf = this.reader?.source.events.partitionOf;
     this.firstRow = this.reader?.source.first ?? 0;
     this.delay = settings.delay;
     this.maxAhead = settings.maxAhead ?? Infinity;
     if (this.reader && settings.maxDrift !== undefined) {
-      this.offsets = this.reader.trackPartitions();
+      this.offsets = this.reader.allowPausing();
       this.reader.onEnding = () => this.align();
     }
     this.partitions = Array.from(
@@ -59,29 +56,30 @@ export class BoundedWatermarks extends Generator {
         heard: false,
         quietSince: this.firstTick,
         paused: false,
-        log: (context.log.partitions[index] ??= new WatermarkLog()),
+        index,
       }),
     );
+    context.trackPartitions(this.partitions.length);
   }
 
-  override start(): void {
+  start(): void {
     this.awaitIdleness();
   }
 
-  override onRecord(record: number, key: number): void {
+  onRecord(record: number, key: number): void {
     const { context, partitionOf } = this;
     const partition = this.partitions[partitionOf ? partitionOf[record - this.firstRow]! : 0]!;
-    const time = context.run.records.time(record);
+    const time = context.records.time(record);
     const watermark = time - this.delay - 1;
     partition.heard = true;
-    if (watermark > partition.watermark && time - context.clock.now <= this.maxAhead) {
+    if (watermark > partition.watermark && time - context.now <= this.maxAhead) {
       partition.watermark = watermark;
       partition.cause = record;
-      partition.log.change(context.frame, watermark, partition.idle, record);
+      context.notePartition(partition.index, watermark, partition.idle, record);
     }
     context.emit(record, key);
-    if (this.every === 0) this.moveTo(combine(this.partitions));
-    else this.requestTick(context.clock.now);
+    if (this.every === 0) this.context.emitWatermark(combine(this.partitions));
+    else this.requestTick(context.now);
     if (this.offsets) this.align();
   }
 
@@ -90,21 +88,21 @@ export class BoundedWatermarks extends Generator {
     for (const [index, partition] of this.partitions.entries()) {
       // Silence that the job itself causes does not count, as in Flink.
       const active = partition.heard || partition.paused || (context.stalled && !partition.idle);
-      if (active) partition.quietSince = context.clock.now + this.every;
+      if (active) partition.quietSince = context.now + this.every;
       partition.heard = false;
-      const idle = context.clock.now >= this.idleAt(partition);
+      const idle = context.now >= this.idleAt(partition);
       if (idle === partition.idle) continue;
       partition.idle = idle;
-      context.beginFrame(FrameKind.Idleness, index);
-      partition.log.change(context.frame, partition.watermark, idle, partition.cause);
+      context.noteIdleness(index);
+      context.notePartition(index, partition.watermark, idle, partition.cause);
     }
 
-    const moved = this.moveTo(combine(this.partitions));
+    const moved = this.context.emitWatermark(combine(this.partitions));
     const allIdle = this.partitions.every((partition) => partition.idle);
     if (moved) this.idle = false;
-    if (moved && allIdle) this.requestTick(context.clock.now);
+    if (moved && allIdle) this.requestTick(context.now);
     else if (allIdle && !this.idle) {
-      if (this.partitions.length > 1) context.beginFrame(FrameKind.Idleness);
+      if (this.partitions.length > 1) context.noteIdleness();
       context.setIdle((this.idle = true));
     }
     this.align();
@@ -136,7 +134,7 @@ export class BoundedWatermarks extends Generator {
       if (paused === partition.paused) continue;
       reader.setPaused(index, (partition.paused = paused));
       if (paused || partition.idle || this.every === 0) continue;
-      partition.quietSince = this.tickFrom(this.context.clock.now);
+      partition.quietSince = this.tickFrom(this.context.now);
       this.awaitIdleness();
     }
   }

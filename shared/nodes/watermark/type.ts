@@ -1,27 +1,40 @@
 import { formatDuration } from '../../base/duration';
 import { count } from '../../base/words';
-import { unkeyed } from '../../schema/stream';
-import { BoundedWatermarks } from './bounded';
-import { PerfectWatermarks } from './perfect';
-import { ScriptedWatermarks } from './scripted';
-import { watermarkSettings, type WatermarkSettings } from './settings';
+import { isA, type GraphNode } from '../../schema/graph';
 import { defineNode } from '../../schema/node-type';
+import { unkeyed } from '../../schema/stream';
+import { watermarkSettings, type WatermarkSettings } from './settings';
 
 export function scriptedPoints({ strategy, points }: WatermarkSettings): WatermarkSettings['points'] {
   return strategy === 'scripted' ? points : [];
 }
 
+export type WatermarkNode = GraphNode<typeof watermarkSettings>;
+
+export function isBounded(node: GraphNode): node is GraphNode & WatermarkNode {
+  return isA(node, watermark) && node.settings.strategy === 'bounded';
+}
+
+/** The settings of Flink's watermark generators. */
+const GENERATOR = ['strategy', 'idleAfter', 'emitEvery', 'perPartition', 'maxAhead', 'maxDrift'];
+
 export const watermark = defineNode({
   name: 'watermark',
   title: 'Watermark',
-  group: 'Input',
+  section: 'Input',
   purpose:
     'Rows arrive out of order, so something must say when to stop waiting. The watermark is that claim: no more rows at or before this event time. Windows fire on it.',
   inputs: 'one',
   outputs: 'main',
   scales: false,
+  passes: 'all',
+  assigns: 'watermarks',
+  state: undefined,
+  time: ({ delay }) => ({ delay }),
   settings: watermarkSettings,
   starter: { delay: '5s' },
+  setAside: { spark: GENERATOR, 'kafka-streams': GENERATOR, batch: ['delay', ...GENERATOR] },
+  timingSettings: [...Object.keys(watermarkSettings), 'cost'],
 
   summary({ strategy, delay, idleAfter, points }) {
     if (strategy !== 'bounded')
@@ -43,11 +56,5 @@ export const watermark = defineNode({
       );
     }
     return { ...unkeyed(input!), watermarked: true };
-  },
-
-  operator(settings, context) {
-    if (settings.strategy === 'perfect') return new PerfectWatermarks(settings.emitEvery, context);
-    if (settings.strategy === 'scripted') return new ScriptedWatermarks(settings.points, context);
-    return new BoundedWatermarks(settings, context);
   },
 });

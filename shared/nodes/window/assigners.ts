@@ -1,6 +1,7 @@
-import { DAY, formatDuration } from '../../base/duration';
+import { formatDuration } from '../../base/duration';
 import { Zone } from '../../base/zone';
 import { duration, timeZone, variant, type Parsed } from '../../schema/settings';
+import type { Span } from '../../trace/decisions';
 
 const size = duration('Size', 'How much time each window covers.', 1).like('1m');
 const offset = duration('Offset', 'Shifts the bounds, which otherwise count from 1970 in UTC.', -Infinity)
@@ -30,12 +31,6 @@ export const windowShape = variant('Window', 'Where in time rows are grouped.', 
 });
 
 export type WindowShape = Parsed<{ window: typeof windowShape }>['window'];
-
-/** `[start, end)`. */
-export interface Span {
-  readonly start: number;
-  readonly end: number;
-}
 
 /** The windows that a time falls in, latest first. For sessions, the one that it would make alone. */
 export type Assigner = (time: number) => readonly Span[];
@@ -90,10 +85,6 @@ function localDays(length: number, shift: number, zone: Zone): Assigner {
 /** In how many windows a row lands, at most. */
 export function fanOut(shape: WindowShape): number {
   return shape.kind === 'hopping' ? Math.ceil(shape.size / shape.slide) : 1;
-}
-
-export function isWholeDays(length: number): boolean {
-  return length % DAY === 0;
 }
 
 export function describeShape(shape: WindowShape): string {

@@ -88,7 +88,8 @@ function groupBy(rows, shape) {
 test('no watermark ever goes back', () => {
   fc.assert(
     fc.property(jobsOf(anyShape), (job) => {
-      const { logs } = runOf(pipelineOf(job));
+      const run = runOf(pipelineOf(job));
+      const logs = run.graph.nodes.map((node) => run.of(node));
       for (const log of logs.flatMap(({ watermark, partitions }) => [watermark, ...partitions])) {
         const values = [...log.value.view()];
         expect(values).toEqual(values.toSorted((a, b) => (a < b ? -1 : Number(a > b))));

@@ -1,6 +1,6 @@
 import { isRow } from '../../base/values';
+import { aggregates } from '../../schema/aggregates';
 import { choice, duration, group, integer, type Parsed } from '../../schema/settings';
-import { aggregates } from '../../operator/aggregator';
 import { windowShape } from './assigners';
 
 export const windowSettings = {

@@ -3,84 +3,115 @@ import {
   indexAfter,
   insert,
   itemsOf,
+  latestAt,
+  mapList,
   sizeOf,
   takeBefore,
   type SortedList,
 } from '../../base/sorted-list';
-import { NO_KEY } from '../../trace/keys';
-import type { Span } from './assigners';
+import type { Accumulator } from '../../operator/aggregator';
+import type { OperatorContext } from '../../operator/context';
+import type { Codec, KeyedState, WindowState } from '../../operator/keyed-state';
+import type { Span } from '../../trace/decisions';
+import type { Entry } from '../../trace/recorder/entry-recorder';
 
-export interface KeyedSpan extends Span {
-  readonly key: number;
+/** One key's window, from its first record until it is removed or merged away. */
+export interface Window {
+  start: number;
+  entry: Entry;
+  /** Emptied after each pane when discarding. */
+  accumulator: Accumulator;
+  trigger: object;
+  /** The index of its next pane. */
+  panes: number;
+  /** When retracting: the panes that its next one replaces. */
+  shown?: number[];
+  /** For an engine that stamps a pane with its newest record's time, rather than the window's last millisecond. */
+  newest?: number;
 }
 
 /** Where an operator finds its windows. */
-export interface WindowStore<Window extends KeyedSpan> {
+export interface WindowStore {
+  /** The window with exactly these bounds. */
+  find(key: number, bounds: Span): Window | undefined;
+  /** The windows that a new one with these bounds would merge with, earliest first. */
+  touching(key: number, bounds: Span): readonly Window[];
   add(window: Window): void;
   remove(window: Window): void;
-  all(): Iterable<Window>;
+  all(): Window[];
 }
 
-/** Windows whose bounds are the same for every key. */
-export class AlignedStore<Window extends KeyedSpan> implements WindowStore<Window> {
-  private readonly byStart = new Map<number, Map<number, Window>>();
-  /** By key, the window that it opened last, which most of its rows fall in. */
-  private readonly newest: (Window | undefined)[] = [];
+const NONE: readonly Window[] = [];
 
-  find(key: number, start: number): Window | undefined {
-    const newest = this.newest[key - NO_KEY];
-    return newest !== undefined && newest.start === start ? newest : this.byStart.get(start)?.get(key);
+/** Windows whose bounds are the same for every key. */
+export class AlignedStore implements WindowStore {
+  private readonly windows: WindowState<Window>;
+
+  constructor(context: OperatorContext, codec: Codec<Window>) {
+    this.windows = context.windowState('windows', codec);
+  }
+
+  find(key: number, bounds: Span): Window | undefined {
+    return this.windows.get(key, bounds);
+  }
+
+  touching(): readonly Window[] {
+    return NONE;
   }
 
   add(window: Window): void {
-    while (this.newest.length <= window.key - NO_KEY) this.newest.push(undefined);
-    this.newest[window.key - NO_KEY] = window;
-    const windows = this.byStart.get(window.start);
-    if (windows) return void windows.set(window.key, window);
-    this.byStart.set(window.start, new Map([[window.key, window]]));
+    this.windows.set(window.entry.key, window.entry, window);
   }
 
-  remove({ key, start }: Window): void {
-    const windows = this.byStart.get(start)!;
-    windows.delete(key);
-    if (this.newest[key - NO_KEY]?.start === start) this.newest[key - NO_KEY] = undefined;
-    if (windows.size === 0) this.byStart.delete(start);
+  remove({ entry }: Window): void {
+    this.windows.delete(entry.key, entry);
   }
 
-  *all(): Iterable<Window> {
-    for (const windows of this.byStart.values()) yield* windows.values();
+  all(): Window[] {
+    return Array.from(this.windows.cells(), ({ value }) => value);
   }
 }
 
 /** Each key's sessions, which never overlap or touch. */
-export class SessionStore<Window extends KeyedSpan> implements WindowStore<Window> {
-  private readonly byKey = new Map<number, SortedList<Window>>();
+export class SessionStore implements WindowStore {
+  private readonly sessions: KeyedState<SortedList<Window>>;
 
-  /** The sessions that overlap or touch a span, earliest first. */
-  touching(key: number, { start, end }: Span): Window[] {
-    const sessions = this.byKey.get(key);
-    if (!sessions) return [];
-    const to = indexAfter(sessions, end);
+  constructor(context: OperatorContext, codec: Codec<Window>) {
+    this.sessions = context.state('sessions', (own, references) =>
+      mapList(own, (each) => codec(each, references)),
+    );
+  }
+
+  find(key: number, { start, end }: Span): Window | undefined {
+    const own = this.sessions.get(key);
+    const session = own && latestAt(own, start);
+    return session?.start === start && session.entry.end === end ? session : undefined;
+  }
+
+  touching(key: number, { start, end }: Span): readonly Window[] {
+    const own = this.sessions.get(key);
+    if (!own) return NONE;
+    const to = indexAfter(own, end);
     let from = to;
-    while (from > sessions.head && sessions.items[from - 1]!.end >= start) from--;
-    return sessions.items.slice(from, to);
+    while (from > own.head && own.items[from - 1]!.entry.end >= start) from--;
+    return own.items.slice(from, to);
   }
 
   add(window: Window): void {
-    let sessions = this.byKey.get(window.key);
-    if (!sessions) this.byKey.set(window.key, (sessions = emptyList()));
-    insert(sessions, window);
+    const { key } = window.entry;
+    if (!this.sessions.has(key)) this.sessions.set(key, emptyList());
+    insert(this.sessions.get(key)!, window);
   }
 
-  remove({ key, start }: Window): void {
-    const sessions = this.byKey.get(key)!;
-    if (sizeOf(sessions) === 1) return void this.byKey.delete(key);
-    const index = indexAfter(sessions, start) - 1;
-    if (index === sessions.head) takeBefore(sessions, index + 1);
-    else sessions.items.splice(index, 1);
+  remove({ start, entry: { key } }: Window): void {
+    const own = this.sessions.get(key)!;
+    if (sizeOf(own) === 1) return void this.sessions.delete(key);
+    const index = indexAfter(own, start) - 1;
+    if (index === own.head) takeBefore(own, index + 1);
+    else own.items.splice(index, 1);
   }
 
-  *all(): Iterable<Window> {
-    for (const sessions of this.byKey.values()) yield* itemsOf(sessions);
+  all(): Window[] {
+    return [...this.sessions.values()].flatMap(itemsOf);
   }
 }

@@ -1,49 +1,52 @@
-import { formatDuration } from '../../base/duration';
-import { BadInput } from '../../base/problem';
+import { formatDuration, isWholeDays } from '../../base/duration';
 import { formatNumber } from '../../base/words';
-import { MAX_WRITES } from '../../engine/budget';
-import { describeAggregates } from '../../operator/aggregator';
+import { describeAggregates, resultFields, unnamed } from '../../schema/aggregates';
+import { INSTANT } from '../../schema/field-type';
 import type { GraphNode } from '../../schema/graph';
 import { defineNode } from '../../schema/node-type';
-import type { Run } from '../../trace/run';
-import { describeShape, fanOut, isWholeDays, type WindowShape } from './assigners';
+import { PLAIN, withFields } from '../../schema/stream';
+import { describeShape, fanOut } from './assigners';
 import { paneFields, windowFields, windowSettings } from './settings';
-import { WindowOperator } from './window-operator';
 
 export const MAX_FAN_OUT = 100_000;
 
-/** The nodes that pass on every record that they get. */
-const LOSSLESS = new Set(['watermark', 'keyBy', 'map', 'union']);
+const TRIGGERS = ['early', 'mode'];
 
-/** How many records a node is sure to emit. */
-function sureToEmit(run: Run, node: GraphNode): number {
-  if (!LOSSLESS.has(node.type.name)) return run.sources.get(node.index)?.order.length ?? 0;
-  return node.inputs.reduce((sum, edge) => sum + sureToEmit(run, edge.from), 0);
-}
-
-/** Refuses before the run what would only be refused after filling the memory. */
-export function checkFanOut(run: Run, node: GraphNode, shape: WindowShape): void {
-  const rows = sureToEmit(run, node.inputs[0]!.from);
-  if (shape.kind !== 'hopping' || rows * fanOut(shape) <= MAX_WRITES) return;
-  const slide = Math.ceil(shape.size / Math.floor(MAX_WRITES / rows));
-  throw new BadInput({
-    node: node.id,
-    setting: ['window', 'slide'],
-    message: `${formatNumber(rows)} rows in ${formatNumber(fanOut(shape))} windows each make ${formatNumber(rows * fanOut(shape))} entries, and the budget is ${formatNumber(MAX_WRITES)}. Slide by at least ${formatDuration(slide)}, or add up small tumbling windows first.`,
-  });
-}
+export type WindowNode = GraphNode<typeof windowSettings>;
 
 export const window = defineNode({
   name: 'window',
   title: 'Window',
-  group: 'Stateful',
+  section: 'Stateful',
   purpose:
     'A stream has no end to total up at. A window cuts it into spans of time, and emits the aggregates of each, per key, once the watermark has passed it.',
   inputs: 'one',
   outputs: 'main and late',
   scales: true,
+  passes: 'some',
+  assigns: 'nothing',
+  state: {
+    holds: 'window',
+    dependsOn: (settings) => ({
+      window: settings.window,
+      aggregates: unnamed(settings.aggregates),
+      time: settings.time,
+    }),
+    looksUp: false,
+  },
+  time: ({ window: shape, time }) => ({
+    // The drain fires a global window, whichever time it names.
+    domain: shape.kind === 'global' ? 'event' : time,
+    windows: {
+      kind: shape.kind,
+      length: shape.kind === 'global' ? Infinity : shape.kind === 'session' ? shape.gap : shape.size,
+    },
+    zone: shape.kind === 'tumbling' ? shape.timeZone : undefined,
+  }),
   settings: windowSettings,
   starter: { window: { kind: 'tumbling', size: '1m' }, aggregates: [{ fn: 'count', as: 'n' }] },
+  setAside: { spark: TRIGGERS, 'kafka-streams': TRIGGERS, batch: ['allowedLateness', ...TRIGGERS] },
+  timingSettings: ['allowedLateness', ...TRIGGERS, 'time', 'cost'],
   summary: (settings) =>
     [describeShape(settings.window), describeAggregates(settings.aggregates)].filter(Boolean).join(' · '),
 
@@ -63,18 +66,17 @@ export const window = defineNode({
       );
     }
     check.aggregates(input!, settings.aggregates, windowFields(settings, input!.key));
+    const key = (input!.key ?? []).map((name) => ({ name, type: input!.types.get(name) }));
+    const bounds = windowFields(settings).map((name) => ({ name, type: INSTANT }));
+    const { types } = withFields(PLAIN, [...key, ...bounds, ...resultFields(settings.aggregates, input!)]);
     return {
       fields: paneFields(settings, input!.key),
+      types,
       windowFields: windowFields(settings, input!.key),
       watermarked: input!.watermarked,
       retracts: mode === 'retracting',
       timeless: shape.kind === 'global',
       computed: true,
     };
-  },
-
-  operator(settings, context) {
-    checkFanOut(context.run, context.node, settings.window);
-    return new WindowOperator(settings, context);
   },
 });

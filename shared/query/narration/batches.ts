@@ -1,9 +1,10 @@
 import { say, toned } from '../../base/sentence';
 import { count } from '../../base/words';
-import { FrameKind } from '../../trace/frames';
-import type { Batch } from '../../trace/run';
-import { heldState, rowsToCome, settlements } from './job';
 import type { Narrator, Step } from '../../explanation/step';
+import { FrameKind } from '../../trace/frames';
+import type { Batch } from '../../trace/job-events';
+import { rowCount } from '../../trace/run-input';
+import { heldState, settlements } from './job';
 
 // The frames about the whole job, on Spark and in a batch job.
 
@@ -34,12 +35,12 @@ export const batchEnd: Narrator = (step) => {
 
 export const BATCHED: Partial<Record<FrameKind, Narrator>> = {
   [FrameKind.Start]: ({ run }) =>
-    say`The job waits for its first batch, with ${count(rowsToCome(run), 'row')} to come.`,
+    say`The job waits for its first batch, with ${count(rowCount(run), 'row')} to come.`,
   [FrameKind.Crash]: (step) => {
-    const doomed = step.run.batches.find(
+    const interrupted = step.run.batches.find(
       ({ outcome, ended }) => outcome === 'crashed' && ended === step.frame,
     );
-    return say`The job ${toned('dropped', 'crashed')} ${doomed ? `in batch ${doomed.number}, which must run again` : 'between batches, and lost no work'}${settlements(step)}.`;
+    return say`The job ${toned('dropped', 'crashed')} ${interrupted ? `in batch ${interrupted.number}, which must run again` : 'between batches, and lost no work'}${settlements(step)}.`;
   },
   [FrameKind.Restart]: (step) => {
     const saved = step.run.graph.run.engine === 'spark' && lastComplete(step);

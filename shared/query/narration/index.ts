@@ -1,18 +1,18 @@
 import type { Sentence } from '../../base/sentence';
+import { stepAt, type Narrator } from '../../explanation/step';
 import type { Engine } from '../../schema/run-settings';
 import { FrameKind } from '../../trace/frames';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 import { batch, BATCHED, batchEnd } from './batches';
 import { barrier, commit, crash, drain, restart, start, timeout } from './job';
 import { KAFKA_STREAMS } from './kafka-streams';
 import { arrival, result } from './records';
-import { stepAt, type Narrator } from '../../explanation/step';
 import { idleness, watermark } from './watermarks';
 
 const NARRATORS: Record<FrameKind, Narrator> = {
   [FrameKind.Start]: start,
   [FrameKind.Read]: arrival,
-  [FrameKind.Take]: arrival,
+  [FrameKind.Dequeue]: arrival,
   [FrameKind.Watermark]: watermark,
   [FrameKind.Idleness]: idleness,
   [FrameKind.Result]: result,

@@ -2,14 +2,12 @@ import { formatDuration, roughDuration } from '../../base/duration';
 import { say, toned, type Sentence } from '../../base/sentence';
 import { count, list } from '../../base/words';
 import type { Narrator, Step } from '../../explanation/step';
-import { NO_CHECKPOINT, type Run } from '../../trace/run';
-
-export function rowsToCome({ sources }: Run): number {
-  return [...sources.values()].reduce((sum, { order }) => sum + order.length, 0);
-}
+import { holdsWindows } from '../../schema/graph';
+import { NO_CHECKPOINT } from '../../trace/job-events';
+import { rowCount } from '../../trace/run-input';
 
 export const start: Narrator = ({ run }) => {
-  const rows = rowsToCome(run);
+  const rows = rowCount(run);
   return rows === 0
     ? say`The job has started, but its sources have no rows.`
     : say`The job has started, with ${count(rows, 'row')} to come and no watermark yet.`;
@@ -18,15 +16,15 @@ export const start: Narrator = ({ run }) => {
 /** Such as "3 windows and 2 records". */
 export function heldState({ run, frame }: Step): string {
   const amounts = { window: 0, record: 0 };
-  for (const { type, index } of run.graph.nodes)
-    amounts[type.name === 'window' ? 'window' : 'record'] += run.logs[index]!.entries.countAt(frame);
+  for (const node of run.graph.nodes)
+    amounts[holdsWindows(node) ? 'window' : 'record'] += run.of(node).entries.countAt(frame);
   return list(Object.entries(amounts).flatMap(([noun, amount]) => (amount > 0 ? [count(amount, noun)] : [])));
 }
 
 /** What became of the sinks' transactions in a frame, as a clause to append. */
 export function settlements({ run, frame }: Step): Sentence {
   for (const node of run.graph.nodes) {
-    const settled = run.logs[node.index]!.transactions.filter((transaction) => transaction.settled === frame);
+    const settled = run.of(node).transactions.filter((transaction) => transaction.settled === frame);
     if (settled.length === 0) continue;
     const { outcome } = settled[0]!;
     const writes = count(
@@ -57,7 +55,7 @@ export const barrier: Narrator = (step) => {
   }
   if (!node)
     return say`${toned('strong', which)} began: the sources noted their offsets, and its barrier now waits behind the records in the queues.`;
-  const passed = run.logs[node.index]!.barriers.frame.indexesOf(frame).length > 0;
+  const passed = run.of(node).barriers.frame.indexesOf(frame).length > 0;
   const then = passed
     ? 'saved its state and passed it on'
     : 'holds that input back until the barrier has come on the others';
@@ -65,16 +63,14 @@ export const barrier: Narrator = (step) => {
 };
 
 export const timeout: Narrator = ({ run, subject }) => {
-  const waiting = run.graph.nodes.find(
-    (node) => !run.logs[node.index]!.barriers.checkpoint.view().includes(subject),
-  );
+  const waiting = run.graph.nodes.find((node) => !run.of(node).barriers.checkpoint.view().includes(subject));
   const why = waiting ? `, with its barrier still queued before ${waiting.name}` : '';
   return say`Checkpoint ${run.checkpoints[subject]!.number} ${toned('dropped', 'timed out')} after ${formatDuration(run.graph.run.checkpointTimeout)}${why}.`;
 };
 
 export const commit: Narrator = (step) => {
   const { run, at, node, subject } = step;
-  const { openedAt } = run.logs[node!.index]!.transactions[subject]!;
+  const { openedAt } = run.of(node!).transactions[subject]!;
   return say`The commit of a transaction that was ${roughDuration(at - openedAt)} old ended${settlements(step)}.`;
 };
 
@@ -105,7 +101,7 @@ export const restart: Narrator = (step) => {
 
 export const drain: Narrator = (step) => {
   const open = step.run.graph.nodes.some(
-    (node) => node.type.name === 'window' && step.run.logs[node.index]!.entries.countAt(step.frame - 1) > 0,
+    (node) => holdsWindows(node) && step.run.of(node).entries.countAt(step.frame - 1) > 0,
   );
   return say`The input has ended, so the ${toned('strong', 'drain')} sends the watermark to infinity${open ? ' and open windows fire, which a live stream would never do' : ''}.`;
 };

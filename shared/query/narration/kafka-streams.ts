@@ -1,15 +1,16 @@
 import { say, toned } from '../../base/sentence';
 import { count } from '../../base/words';
 import { isExactlyOnce } from '../../engine/kafka-streams/guarantee';
-import { FrameKind } from '../../trace/frames';
-import { NO_CHECKPOINT } from '../../trace/run';
-import { heldState, rowsToCome, settlements } from './job';
 import type { Narrator } from '../../explanation/step';
+import { FrameKind } from '../../trace/frames';
+import { NO_CHECKPOINT } from '../../trace/job-events';
+import { rowCount } from '../../trace/run-input';
+import { heldState, settlements } from './job';
 
 /** The frames about the whole job, on Kafka Streams. */
 export const KAFKA_STREAMS: Partial<Record<FrameKind, Narrator>> = {
   [FrameKind.Start]: ({ run }) =>
-    say`The application has started, with ${count(rowsToCome(run), 'row')} to come. It has no watermark: each task goes by the newest row that it has seen.`,
+    say`The application has started, with ${count(rowCount(run), 'row')} to come. It has no watermark: each task goes by the newest row that it has seen.`,
   [FrameKind.Barrier]: (step) => {
     const how = isExactlyOnce(step.run.graph)
       ? 'its offsets, changelogs and output in one transaction'

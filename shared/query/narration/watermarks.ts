@@ -1,17 +1,17 @@
 import { formatDuration } from '../../base/duration';
 import { capitalised, say, toned, type Sentence } from '../../base/sentence';
-import { count } from '../../base/words';
+import { formatNumber } from '../../base/words';
 import type { Narrator, Step } from '../../explanation/step';
 import { watermark as watermarkNode } from '../../nodes/watermark/type';
-import { isA } from '../../schema/graph';
+import { isA, type GraphNode } from '../../schema/graph';
+import { END_OF_DATA } from '../../trace/logs/watermarks';
+import { holderOf } from '../../trace/reader/watermarks';
 import { NO_RECORD } from '../../trace/records';
-import { END_OF_DATA } from '../../trace/watermark-log';
-import { holderOf } from '../../trace/watermarks';
 
 export const watermark: Narrator = (step) => {
   const { run, name, frame } = step;
   const node = step.node!;
-  const log = run.logs[node.index]!;
+  const log = run.of(node);
   const { value } = log.watermark.at(frame);
   const to = name.watermark(value);
   if (!isA(node, watermarkNode) || value === Infinity) {
@@ -38,7 +38,7 @@ function cause({ run, name, frame, node }: Step, value: number): string {
       : ', just below the earliest row still to come';
   const { partition, cause: record } = holderOf(run, node, frame);
   if (record === NO_RECORD) return '';
-  const { partitions } = run.logs[node.index]!;
+  const { partitions } = run.of(node);
   const idle = partitions.filter((each) => each.at(frame).idle).length;
   const rank =
     idle === partitions.length
@@ -56,22 +56,27 @@ function cause({ run, name, frame, node }: Step, value: number): string {
 }
 
 /** What a watermark removed without a frame of its own, or the input that keeps it from going further. */
-function effects({ run, frame }: Step): Sentence {
+function effects({ run, name, frame }: Step): Sentence {
   for (const node of run.graph.nodes) {
-    const removed = run.logs[node.index]!.entries.closings.indexesOf(frame).length;
-    if (removed > 0)
-      return say`; ${node.name} let go of ${count(removed, node.type.name === 'window' ? 'window' : 'record')}`;
+    const removed = run.of(node).entries.closings.indexesOf(frame).length;
+    if (removed === 0) continue;
+    const unmatched = run.of(node).unmatchedIn(frame);
+    const without =
+      unmatched === 0
+        ? ''
+        : `, ${unmatched < removed ? `${formatNumber(unmatched)} of them ` : ''}with no match`;
+    return say`; ${node.name} let go of ${name.held(node, removed)}${without}`;
   }
   for (const node of run.graph.nodes.filter(({ inputs }) => inputs.length > 1)) {
-    const moved = (index: number): boolean => run.logs[index]!.watermark.at(frame).since === frame;
-    if (moved(node.index) || !node.inputs.some(({ from }) => moved(from.index))) continue;
+    const moved = (each: GraphNode): boolean => run.of(each).watermark.at(frame).since === frame;
+    if (moved(node) || !node.inputs.some(({ from }) => moved(from))) continue;
     return say`, but ${node.name} still waits for ${holderOf(run, node, frame).node.name}`;
   }
   return [];
 }
 
 export const idleness: Narrator = ({ run, name, frame, node, subject: partition }) => {
-  const log = run.logs[node!.index]!;
+  const log = run.of(node!);
   if (partition < 0 || !isA(node!, watermarkNode)) {
     return log.watermark.at(frame).idle
       ? say`All that feeds ${node!.name} is ${toned('strong', 'idle')}, so the nodes after it stop waiting for its watermark.`

@@ -1,6 +1,6 @@
 import { FrameKind } from '../../trace/frames';
-import type { Mark } from '../../trace/mark';
-import type { Run } from '../../trace/run';
+import { markOf, type Mark } from '../../trace/mark';
+import type { Run } from '../../trace/reader/run';
 
 export interface Cursor {
   frame: number;
@@ -41,29 +41,25 @@ export function cursorFor(run: Run, place: Place | undefined): Cursor & { tab?: 
   const end = frames.upTo(place.at);
   const first = frames.at.countUpTo(place.at - 1);
   const frame = place.last ? frames.last : Math.max(end - place.fromEnd, Math.min(first, end));
-  return { frame, mark: place.picked && markOf(run, place.picked) };
+  return { frame, mark: place.picked && pickedMark(run, place.picked) };
 }
 
-function markOf(run: Run, picked: NonNullable<Place['picked']>): Mark | undefined {
+function pickedMark(run: Run, picked: NonNullable<Place['picked']>): Mark | undefined {
   const source = run.records.sources.find((each) => each.node === run.node(picked.source)?.index);
   const node = run.node(picked.node);
   if (!source || !node || picked.row >= source.events.table.length) return undefined;
-  const { taken } = run.logs[node.index]!;
+  const { received } = run.of(node);
   const record = source.first + picked.row;
-  const index = taken.record.view().indexOf(record);
-  return index < 0 ? undefined : { kind: 'record', node: node.id, record, frame: taken.frame.at(index) };
+  const index = received.record.view().indexOf(record);
+  return index < 0 ? undefined : { kind: 'record', node: node.id, record, frame: received.frame.at(index) };
 }
 
-function opening({ frames, graph, logs }: Run): Cursor & { tab?: 'why' } {
-  const node = graph.nodes.find(({ index }) => logs[index]!.drops.frame.length > 0);
-  if (node && frames.last <= SHORT_RUN) {
-    const { drops, taken } = logs[node.index]!;
-    const frame = drops.frame.at(0);
-    return {
-      frame,
-      mark: { kind: 'record', node: node.id, record: taken.record.at(drops.taken.at(0)), frame },
-      tab: 'why',
-    };
+function opening(run: Run): Cursor & { tab?: 'why' } {
+  const { frames, graph } = run;
+  const dropping = graph.nodes.map((node) => run.of(node)).find(({ dropped }) => dropped.length > 0);
+  if (dropping && frames.last <= SHORT_RUN) {
+    const first = dropping.reception(dropping.dropped[0]!);
+    return { frame: first.frame, mark: markOf(first), tab: 'why' };
   }
   // After the drain every watermark is infinite and all state is gone, which tells nothing.
   const drain = frames.kind.view().lastIndexOf(FrameKind.Drain);

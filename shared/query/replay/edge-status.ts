@@ -1,7 +1,7 @@
 import type { GraphEdge } from '../../schema/graph';
+import type { Fate } from '../../trace/decisions';
 import { NO_KEY } from '../../trace/keys';
-import type { Fate } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 
 /** What travels on an edge in one frame. */
 export type Token =
@@ -20,38 +20,36 @@ export interface EdgeStatus {
 }
 
 export function edgeStatus(run: Run, edge: GraphEdge, frame: number): EdgeStatus {
-  const from = run.logs[edge.from.index]!;
+  const from = run.of(edge.from);
   const sent = edge.late ? from.sentLate : from.sent;
-  const queue = run.queues[edge.index]!;
-  const change = queue.frame.countUpTo(frame) - 1;
+
   const count = sent.frame.countUpTo(frame);
   const record = count > 0 && sent.frame.at(count - 1) === frame ? sent.record.at(count - 1) : undefined;
   return {
     sent: count,
-    queued: change < 0 ? 0 : queue.size.at(change),
+    queued: run.queuedAt(edge, frame),
     capacity: run.graph.run.buffer,
     token: record === undefined ? signalOn(run, edge, frame) : recordOn(run, edge, frame, record),
   };
 }
 
 function recordOn(run: Run, edge: GraphEdge, frame: number, record: number): Token {
-  const { records, keys, logs } = run;
-  const { taken } = logs[edge.to.index]!;
-  const index = taken.frame.indexesOf(frame).find((at) => taken.record.at(at) === record);
+  const { records, keys } = run;
+  const { received } = run.of(edge.to);
+  const index = received.frame.indexesOf(frame).find((at) => received.record.at(at) === record);
   const origin = records.origin(record);
   const source = records.sourceOf(origin);
-  const maker = logs[records.nodeOf(origin)]!;
-  const pane = records.pane(origin) && maker.entries.key.at(maker.panes.entry.at(maker.paneIndex(origin)));
-  const key = pane ?? (index === undefined || !edge.stream.key ? NO_KEY : taken.key.at(index));
+  const pane = run.paneOf(origin)?.entry.key;
+  const key = pane ?? (index === undefined || !edge.stream.key ? NO_KEY : received.key.at(index));
   return {
     kind: pane === undefined ? 'record' : records.isRetraction(record) ? 'retraction' : 'pane',
     label: key !== NO_KEY ? keys.text(key) : source ? `#${origin - source.first + 1}` : '',
-    fate: index === undefined ? undefined : (taken.fate.at(index) as Fate),
+    fate: index === undefined ? undefined : (received.fate.at(index) as Fate),
   };
 }
 
 function signalOn(run: Run, edge: GraphEdge, frame: number): Token | undefined {
-  const { barriers, watermark } = run.logs[edge.from.index]!;
+  const { barriers, watermark } = run.of(edge.from);
   const barrier = barriers.frame.indexesOf(frame).at(-1);
   if (barrier !== undefined)
     return { kind: 'barrier', number: run.checkpoints[barriers.checkpoint.at(barrier)]!.number };

@@ -1,7 +1,8 @@
 import { memo } from '../../base/memo';
-import { ints, type Column } from '../../trace/column';
+import { isStateful } from '../../schema/graph';
+import { ints, type Column, type ReadonlyColumn } from '../../trace/column';
 import { NEVER } from '../../trace/frames';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 
 export type Landmark = 'pane' | 'watermark' | 'drop' | 'barrier' | 'crash';
 
@@ -17,12 +18,12 @@ const jobLandmarks = memo(({ checkpoints, attempts }: Run) => ({
 }));
 
 /** The frames with a kind of landmark: at the watched node if it has any, else anywhere. */
-function framesOf(run: Run, landmark: Landmark, watched: string): Column[] {
+function framesOf(run: Run, landmark: Landmark, watched: string): ReadonlyColumn[] {
   if (landmark === 'barrier' || landmark === 'crash') return [jobLandmarks(run)[landmark]];
   const found = run.graph.nodes.flatMap((node) => {
-    const { sent, watermark, drops } = run.logs[node.index]!;
-    const absent = landmark === 'pane' ? node.type.group !== 'Stateful' : node.type.inputs === 'none';
-    const frames = { pane: sent.frame, watermark: watermark.frame, drop: drops.frame }[landmark];
+    const { sent, watermark, dropFrames } = run.of(node);
+    const absent = landmark === 'pane' ? !isStateful(node) : node.type.inputs === 'none';
+    const frames = { pane: sent.frame, watermark: watermark.frame, drop: dropFrames }[landmark];
     return absent || frames.length === 0 ? [] : [{ id: node.id, frames }];
   });
   const own = found.filter(({ id }) => id === watched);

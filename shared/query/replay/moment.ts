@@ -1,8 +1,8 @@
 import type { Sentence } from '../../base/sentence';
 import { edgeKey } from '../../schema/pipeline';
-import type { Run } from '../../trace/run';
-import { edgeStatus, type EdgeStatus } from './edge-status';
+import type { Run } from '../../trace/reader/run';
 import { narrate } from '../narration';
+import { edgeStatus, type EdgeStatus } from './edge-status';
 import { nodeStatus, type NodeStatus } from './node-status';
 
 /** The run as of one frame, as the canvas and the transport show it. */

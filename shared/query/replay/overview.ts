@@ -1,7 +1,8 @@
 import type { TimeStyle } from '../../base/time-text';
-import type { Engine } from '../../schema/run-settings';
 import { namingOf } from '../../explanation/naming';
-import type { Run } from '../../trace/run';
+import { isStateful, makesWatermarks } from '../../schema/graph';
+import type { Engine } from '../../schema/run-settings';
+import type { Run } from '../../trace/reader/run';
 
 /** What holds for a whole run, wherever the cursor is. */
 export interface Overview {
@@ -19,11 +20,11 @@ export interface Overview {
 }
 
 export function overviewOf(run: Run): Overview {
-  const { frames, graph, logs } = run;
+  const { frames, graph } = run;
   const focus =
-    graph.nodes.find((node) => logs[node.index]!.drops.frame.length > 0) ??
-    graph.nodes.find((node) => node.type.group === 'Stateful') ??
-    graph.nodes.find((node) => node.type.name === 'watermark') ??
+    graph.nodes.find((node) => run.of(node).dropFrames.length > 0) ??
+    graph.nodes.find(isStateful) ??
+    graph.nodes.find(makesWatermarks) ??
     graph.nodes[0]!;
   return {
     engine: graph.run.engine,

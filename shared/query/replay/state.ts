@@ -2,18 +2,23 @@ import { roughDuration } from '../../base/duration';
 import { memo } from '../../base/memo';
 import type { Tone } from '../../base/sentence';
 import { count, formatNumber } from '../../base/words';
-import { keyGroupOf, subtaskOf } from '../../engine/key-groups';
+import { waitsForClock } from '../../explanation/clock-words';
 import { formatValue, namingOf } from '../../explanation/naming';
-import { keptFor } from '../../nodes/window/settings';
-import { window } from '../../nodes/window/type';
-import { Aggregator } from '../../operator/aggregator';
-import { isA, type GraphNode } from '../../schema/graph';
+import { windowExplainerOf } from '../../nodes/behaviours';
+import {
+  aggregateFields,
+  holdsWindows,
+  isStateful,
+  isWatermarkDriven,
+  makesWatermarks,
+  type GraphNode,
+} from '../../schema/graph';
 import { ints, type Column } from '../../trace/column';
 import { NO_KEY } from '../../trace/keys';
 import type { Mark } from '../../trace/mark';
-import type { NodeLog } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
-import { holderAmong, lanesOf } from '../../trace/watermarks';
+import type { NodeReader } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
+import { holderAmong, lanesOf } from '../../trace/reader/watermarks';
 
 export interface StateRow {
   cells: string[];
@@ -64,14 +69,14 @@ export function stateOf(
 
 function listingOf(run: Run, node: GraphNode, frame: number, frames = [frame]): Listing | undefined {
   if (node.type.inputs === 'none') return offsets(run, node, frame);
-  if (node.type.group === 'Stateful')
-    return isA(node, window) ? windows(run, node, frames) : keptRecords(run, node, frames);
-  return node.type.name === 'watermark' || node.inputs.length > 1 ? lanes(run, node, frame) : undefined;
+  if (isStateful(node))
+    return holdsWindows(node) ? windows(run, node, frames) : keptRecords(run, node, frames);
+  return makesWatermarks(node) || node.inputs.length > 1 ? lanes(run, node, frame) : undefined;
 }
 
 /** For each partition: the frames of its reads, and the offset after each. A reread goes back. */
-const readsByPartition = memo(({ taken }: NodeLog, run: Run, node: GraphNode) => {
-  const { first, events } = run.records.sources.find((source) => source.node === node.index)!;
+const readsByPartition = memo(({ received }: NodeReader, run: Run, node: GraphNode) => {
+  const { first, events } = run.records.sourceAt(node);
   const partitions = events.partitions.map((): { frame: Column; offset: Column; rows: number } => ({
     frame: ints(),
     offset: ints(),
@@ -79,9 +84,9 @@ const readsByPartition = memo(({ taken }: NodeLog, run: Run, node: GraphNode) =>
   }));
   const offsetOf = new Int32Array(events.table.length);
   for (const row of events.order) offsetOf[row] = ++partitions[events.partitionOf[row]!]!.rows;
-  taken.record.view().forEach((record, index) => {
+  received.record.view().forEach((record, index) => {
     const partition = partitions[events.partitionOf[record - first]!]!;
-    partition.frame.push(taken.frame.at(index));
+    partition.frame.push(received.frame.at(index));
     partition.offset.push(offsetOf[record - first]!);
   });
   return partitions;
@@ -92,7 +97,7 @@ export function offsetsAt(run: Run, source: GraphNode, frame: number): number[] 
   const { started, restored } = run.attemptAt(frame);
   const checkpoint = run.checkpoints[restored];
   const rewound = started > 0 && checkpoint ? offsetsAt(run, source, checkpoint.started) : [];
-  return readsByPartition(run.logs[source.index]!, run, source).map((reads, partition) => {
+  return readsByPartition(run.of(source), run, source).map((reads, partition) => {
     const last = reads.frame.countUpTo(frame) - 1;
     return last >= 0 && reads.frame.at(last) >= started ? reads.offset.at(last) : (rewound[partition] ?? 0);
   });
@@ -100,7 +105,7 @@ export function offsetsAt(run: Run, source: GraphNode, frame: number): number[] 
 
 function offsets(run: Run, node: GraphNode, frame: number): Listing {
   const { partitions } = run.sources.get(node.index)!;
-  const reads = readsByPartition(run.logs[node.index]!, run, node);
+  const reads = readsByPartition(run.of(node), run, node);
   const at = offsetsAt(run, node, frame);
   return {
     title: `Offsets in ${count(partitions.length, 'partition')}`,
@@ -117,7 +122,7 @@ function lanes(run: Run, node: GraphNode, frame: number): Listing | undefined {
   const states = lanesOf(run, node).map((lane) => lane.at(frame));
   const holder = holderAmong(states);
   if (holder < 0) return undefined;
-  const own = node.type.name === 'watermark';
+  const own = makesWatermarks(node);
   return {
     title: `Watermarks of ${count(states.length, own ? 'partition' : 'input')}`,
     columns: [own ? 'Partition' : 'Input', 'Watermark', 'Standing'],
@@ -140,65 +145,41 @@ function lanes(run: Run, node: GraphNode, frame: number): Listing | undefined {
   };
 }
 
-const aggregatorOf = memo((_log: NodeLog, run: Run, node: GraphNode): Aggregator | undefined =>
-  isA(node, window)
-    ? new Aggregator(node.settings.aggregates, run.records, node.id, node.inputs[0]!.stream.retracts)
-    : undefined,
-);
-
-function ownerOf(run: Run, node: GraphNode, entry: number, subtasks: number): number {
-  const key = run.logs[node.index]!.entries.key.at(entry);
-  return subtasks === 1 ? 0 : subtaskOf(keyGroupOf(run.keys.valuesOf(key)), subtasks);
-}
-
 /** A node's entries, with each of its subtasks as of its own frame. One frame stands for them all. */
 export function heldIn(run: Run, node: GraphNode, frames: readonly number[]): number[] {
-  const { entries } = run.logs[node.index]!;
+  const { entries } = run.of(node);
   if (frames.length === 1) return entries.heldAt(frames[0]!);
   return frames.flatMap((frame, subtask) =>
-    entries.heldAt(frame).filter((entry) => ownerOf(run, node, entry, frames.length) === subtask),
+    entries.heldAt(frame).filter((entry) => entries.subtask.at(entry) === subtask),
   );
 }
 
-function windows(run: Run, node: GraphNode, frames: readonly number[]): Listing | undefined {
-  if (!isA(node, window)) return undefined;
+function windows(run: Run, node: GraphNode, frames: readonly number[]): Listing {
   const name = namingOf(run);
-  const log = run.logs[node.index]!;
-  const { entries, writes } = log;
+  const reader = run.of(node);
   const held = heldIn(run, node, frames);
   return {
-    title: count(held.length, 'window'),
-    columns: [
-      ...(node.key ? [node.key.join(', ')] : []),
-      'Window',
-      ...node.settings.aggregates.map((spec) => spec.as),
-      'Timer',
-    ],
+    title: name.held(node, held.length),
+    columns: [...(node.key ? [node.key.join(', ')] : []), 'Window', ...aggregateFields(node), 'Timer'],
     total: held.length,
     row(index) {
-      const entry = held[index]!;
-      const frame = frames[ownerOf(run, node, entry, frames.length)]!;
-      const watermark = node.settings.time === 'event' ? log.watermark.at(frame).value : -Infinity;
-      const [key, last] = [entries.key.at(entry), entries.end.at(entry) - 1];
-      const values = aggregatorOf(log, run, node)!.over(
-        writes.members(writes.asOf(entries.lastWrite.at(entry), frame)),
-      );
-      const passed = last <= watermark;
-      const timer =
-        last === Infinity
-          ? 'at the drain'
-          : passed
-            ? `goes ${name.time(last + 1 + keptFor(node.settings))}`
-            : `fires ${name.time(last + 1)}`;
+      const entry = reader.entry(held[index]!);
+      const { id, key, due, expires, subtask } = entry;
+      const frame = frames[subtask] ?? frames[0]!;
+      const values = windowExplainerOf(node).aggregate(run, node, reader.membersAt(id, frame));
+      const passed =
+        isWatermarkDriven(node) && due !== undefined && due <= reader.watermarkOf(subtask).at(frame).value;
+      const next = passed || due === undefined ? `goes ${name.time(expires)}` : `fires ${name.time(due)}`;
+      const timer = !waitsForClock(run) ? "at the batch's end" : expires === Infinity ? 'at the drain' : next;
       return {
         cells: [
           ...(key === NO_KEY ? [] : [run.keys.text(key)]),
-          name.span(node, entry),
+          name.span(entry),
           ...values.map(formatValue),
           timer,
         ],
         tone: passed ? 'late' : undefined,
-        mark: { kind: 'entry', node: node.id, entry },
+        mark: { kind: 'entry', node: node.id, entry: id },
       };
     },
   };
@@ -206,24 +187,22 @@ function windows(run: Run, node: GraphNode, frames: readonly number[]): Listing 
 
 function keptRecords(run: Run, node: GraphNode, frames: readonly number[]): Listing {
   const name = namingOf(run);
-  const { entries } = run.logs[node.index]!;
   const held = heldIn(run, node, frames);
+  const forever = node.type.state!.looksUp ? 'replaced' : 'forever';
   return {
-    title: count(held.length, 'record'),
+    title: name.held(node, held.length),
     columns: [node.key!.join(', '), 'Record', 'Event time', 'Kept until'],
     total: held.length,
     row(index) {
-      const entry = held[index]!;
-      const until = entries.end.at(entry);
-      const forever = node.type.name === 'enrich' ? 'replaced' : 'forever';
+      const { id, key, record, start, expires } = run.of(node).entry(held[index]!);
       return {
         cells: [
-          run.keys.text(entries.key.at(entry)),
-          name.record(entries.record.at(entry)),
-          name.time(entries.start.at(entry)),
-          until === Infinity ? forever : name.time(until),
+          run.keys.text(key),
+          name.record(record),
+          name.time(start),
+          expires === Infinity ? forever : name.time(expires),
         ],
-        mark: { kind: 'entry', node: node.id, entry },
+        mark: { kind: 'entry', node: node.id, entry: id },
       };
     },
   };

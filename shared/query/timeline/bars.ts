@@ -1,15 +1,11 @@
-import { memo } from '../../base/memo';
 import { compareValues } from '../../base/values';
 import { shorten } from '../../base/words';
 import { formatValue } from '../../explanation/naming';
-import { window } from '../../nodes/window/type';
-import { isA, type GraphNode } from '../../schema/graph';
+import { aggregateFields, holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
 import { ints, type Column } from '../../trace/column';
-import { NEVER } from '../../trace/frames';
-import type { NodeLog } from '../../trace/node-log';
+import type { Firing } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 import type { Timing } from '../../trace/records';
-import type { Run } from '../../trace/run';
-import type { WindowNode } from '../end-of-input';
 import { keyTest, perKey } from './keys';
 import { indexesIn, lengthOfRange, sampleOf, type Lens } from './viewport';
 
@@ -43,7 +39,7 @@ export interface Bar {
 }
 
 const panesOfKey = perKey((run, node, key): { index: Column; frame: Column } => {
-  const { panes, entries } = run.logs[node.index]!;
+  const { firings: panes, entries } = run.of(node);
   const [index, frame, wanted] = [ints(), ints(), keyTest(run, key)];
   for (let pane = 0; pane < panes.frame.length; pane++) {
     if (!wanted(entries.key.at(panes.entry.at(pane)))) continue;
@@ -53,37 +49,28 @@ const panesOfKey = perKey((run, node, key): { index: Column; frame: Column } => 
   return { index, frame };
 });
 
-/** By pane, the frame that first took it back. */
-export const retractionsIn = memo(({ panes }: NodeLog, { records }: Run): Map<number, number> => {
-  const frames = new Map<number, number>();
-  for (let pane = panes.frame.length - 1; pane >= 0; pane--) {
-    if (records.isRetraction(panes.record.at(pane)))
-      frames.set(records.origin(panes.record.at(pane)), panes.frame.at(pane));
-  }
-  return frames;
-});
-
-function tagOf(run: Run, node: WindowNode, pane: number): Tag {
-  const log = run.logs[node.index]!;
-  const [record, frame] = [log.panes.record.at(pane), log.panes.frame.at(pane)];
-  const [aggregate] = node.settings.aggregates;
-  const value = aggregate ? run.records.reader(aggregate.as)(record) : '';
+function tagOf(run: Run, { node, record, frame, entry }: Firing): Tag {
+  const [aggregate] = aggregateFields(node);
+  const value = aggregate === undefined ? '' : run.records.reader(aggregate)(record);
   const rounded = typeof value === 'number' && Math.abs(value) >= 1 ? Math.round(value * 100) / 100 : value;
-  const next = node.outputs.find(({ late, to }) => !late && to.type.name === 'filter')?.to;
-  const passed = next && run.logs[next.index]!.sent.record;
+  const gate = node.outputs.find(({ late, to }) => !late && isGate(to))?.to;
   return {
     record,
     frame,
-    text: `${shorten(run.keys.text(log.entries.key.at(log.panes.entry.at(pane))), 10)} ${shorten(formatValue(rounded), 12)}`.trim(),
-    passed: passed !== undefined && passed.indexesOf(record).length > 0,
-    retracted:
-      (node.settings.mode === 'retracting' ? retractionsIn(log, run).get(record) : undefined) ?? NEVER,
+    text: `${shorten(run.keys.text(entry.key), 10)} ${shorten(formatValue(rounded), 12)}`.trim(),
+    passed: gate !== undefined && run.of(gate).sent.record.indexesOf(record).length > 0,
+    retracted: run.of(node).retractedAt(record),
   };
 }
 
+/** Whether a node lets only some records through, each on its own merits. */
+function isGate(node: GraphNode): boolean {
+  return node.type.passes === 'some' && node.type.outputs !== 'none' && !isStateful(node);
+}
+
 export function barsIn(run: Run, node: GraphNode, lens: Lens, key: string | undefined): Bar[] {
-  if (!isA(node, window)) return [];
-  const { panes, entries } = run.logs[node.index]!;
+  if (!holdsWindows(node)) return [];
+  const { firings: panes, entries } = run.of(node);
   const own = key === undefined ? undefined : panesOfKey(run, node, key);
   const range = indexesIn(run, (own ?? panes).frame, lens.processing);
   const bars = new Map<string, Bar & { shown: number[] }>();
@@ -92,7 +79,7 @@ export function barsIn(run: Run, node: GraphNode, lens: Lens, key: string | unde
     const { timing, retraction } = run.records.pane(panes.record.at(pane))!;
     const [entry, frame] = [panes.entry.at(pane), panes.frame.at(pane)];
     const [start, end, at] = [entries.start.at(entry), entries.end.at(entry), run.frames.at.at(frame)];
-    if (retraction || (node.settings.time === 'event' && (end <= lens.event[0] || start >= lens.event[1])))
+    if (retraction || (node.time.domain === 'event' && (end <= lens.event[0] || start >= lens.event[1])))
       continue;
     const name = `${start} ${end} ${at} ${timing}`;
     if (!bars.has(name))
@@ -117,7 +104,9 @@ export function barsIn(run: Run, node: GraphNode, lens: Lens, key: string | unde
       ? bar
       : {
           ...bar,
-          tags: shown.map((pane) => tagOf(run, node, pane)).sort((a, b) => compareValues(a.text, b.text)),
+          tags: shown
+            .map((pane) => tagOf(run, run.of(node).firing(pane)))
+            .sort((a, b) => compareValues(a.text, b.text)),
         };
   });
 }

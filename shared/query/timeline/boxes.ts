@@ -1,12 +1,13 @@
 import { firstIndex } from '../../base/search';
 import { shorten } from '../../base/words';
 import { namingOf } from '../../explanation/naming';
-import { window } from '../../nodes/window/type';
-import { isA, type GraphNode } from '../../schema/graph';
-import { Closing } from '../../trace/entries';
+import { holdsSessions, holdsWindows, type GraphNode } from '../../schema/graph';
+import type { ReadonlyColumn } from '../../trace/column';
+import type { Closing } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
-import { frameReaching } from '../../trace/lineage';
-import type { Run } from '../../trace/run';
+import { NO_ENTRY } from '../../trace/logs/entries';
+import type { Run } from '../../trace/reader/run';
+import { frameReaching } from '../../trace/reader/watermarks';
 import { keyTest, perKey } from './keys';
 import { sampleOf, type Lens } from './viewport';
 
@@ -36,20 +37,25 @@ interface Groups {
   last: number[];
   /** For each, the latest frame at which it or an earlier one closed. */
   allClosed: number[];
-  parts: Uint16Array;
 }
 
 const groupsOf = perKey((run, node, key): Groups => {
-  const { entries } = run.logs[node.index]!;
-  const aligned = isA(node, window) && node.settings.window.kind !== 'session';
+  const { entries } = run.of(node);
+  const aligned = !holdsSessions(node);
   const [first, last, wanted] = [[] as number[], [] as number[], keyTest(run, key)];
-  const [open, parts] = [new Map<number, number>(), new Uint16Array(entries.length)];
+  // By bounds, the group that is open. Neighbouring entries mostly share theirs, which saves naming them again.
+  const open = new Map<string, number>();
+  let [bounds, previous] = ['', NO_ENTRY];
   for (let entry = 0; entry < entries.length; entry++) {
     if (!wanted(entries.key.at(entry))) continue;
-    if (entries.closing.at(entry) === Closing.Merged) parts[entries.into.at(entry)]!++;
-    const group = aligned ? open.get(entries.start.at(entry)) : undefined;
+    const same = (of: ReadonlyColumn): boolean => of.at(entry) === of.at(previous);
+    if (aligned && !(same(entries.start) && same(entries.end)))
+      bounds = `${entries.start.at(entry)} ${entries.end.at(entry)}`;
+    previous = entry;
+
+    const group = open.get(bounds);
     if (group === undefined || entries.closed.at(last[group]!) < entries.opened.at(entry)) {
-      if (aligned) open.set(entries.start.at(entry), first.length);
+      if (aligned) open.set(bounds, first.length);
       first.push(entry);
       last.push(entry);
     } else if (entries.closed.at(entry) > entries.closed.at(last[group]!)) last[group] = entry;
@@ -58,7 +64,6 @@ const groupsOf = perKey((run, node, key): Groups => {
   return {
     first,
     last,
-    parts,
     allClosed: last.map((entry) => (latest = Math.max(latest, entries.closed.at(entry)))),
   };
 });
@@ -70,16 +75,17 @@ export function boxesOf(
   lens: Lens,
   key: string | undefined,
 ): WindowBox[] | undefined {
-  if (!isA(node, window)) return [];
+  if (!holdsWindows(node)) return [];
   const { frames } = run;
-  const { entries, watermark } = run.logs[node.index]!;
-  const { first, last, allClosed, parts } = groupsOf(run, node, key);
+  const reader = run.of(node);
+  const { entries } = reader;
+  const { first, last, allClosed } = groupsOf(run, node, key);
   const [earliest, latest] = [frames.upTo(lens.processing[0] - 1), frames.upTo(lens.processing[1])];
   const from = firstIndex(0, first.length, (group) => allClosed[group]! >= earliest);
   const to = firstIndex(from, first.length, (group) => entries.opened.at(first[group]!) > latest);
   if (to - from > MOST_CANDIDATES) return undefined;
 
-  const byClock = node.settings.time === 'processing';
+  const byClock = node.time.domain === 'processing';
   const [[left, right], pixels] = byClock ? [lens.processing, lens.height] : [lens.event, lens.width];
   const inView = sampleOf([from, to], Infinity).filter((group) => {
     const entry = first[group]!;
@@ -97,19 +103,21 @@ export function boxesOf(
   const at = (frame: number): number => (frame === NEVER ? Infinity : frames.at.at(frame));
   return inView.map((group) => {
     const entry = first[group]!;
-    const [opened, end] = [entries.opened.at(entry), entries.end.at(entry)];
-    const owner =
-      node.settings.window.kind === 'session' ? shorten(run.keys.text(entries.key.at(entry)), 16) : '';
+    const { opened, end, due, expires } = reader.entry(entry);
+    const { subtask, closed, closing } = reader.entry(last[group]!);
+    const owner = holdsSessions(node) ? shorten(run.keys.text(entries.key.at(entry)), 16) : '';
     return {
       entry,
       start: entries.start.at(entry),
       end,
       openedAt: at(opened),
-      passedAt: byClock ? Infinity : at(frameReaching(run, watermark, end - 1, opened)),
-      closedAt: at(entries.closed.at(last[group]!)),
-      closing: entries.closing.at(last[group]!) as Closing,
-      parts: parts[entry]!,
-      label: owner || namingOf(run).span(node, entry),
+      passedAt: byClock
+        ? Infinity
+        : at(frameReaching(run, reader.watermarkOf(subtask), due ?? expires, opened)),
+      closedAt: at(closed),
+      closing,
+      parts: holdsSessions(node) ? reader.partsOf(entry) : 0,
+      label: owner || namingOf(run).span(reader.entry(entry)),
     };
   });
 }

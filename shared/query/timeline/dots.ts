@@ -2,10 +2,10 @@ import { firstIndex } from '../../base/search';
 import { shorten } from '../../base/words';
 import type { GraphNode } from '../../schema/graph';
 import { ints, type Column } from '../../trace/column';
-import { firstReadOf } from '../../trace/lineage';
-import { Fate } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
-import { keyOfTaken, keyTest, perKey } from './keys';
+import { Fate, isLate } from '../../trace/decisions';
+import { firstReadOf } from '../../trace/reader/reads';
+import type { Run } from '../../trace/reader/run';
+import { keyOfReceived, keyTest, perKey } from './keys';
 import { laneFinder } from './lanes';
 import { isEditable } from './row-edits';
 import {
@@ -59,7 +59,7 @@ export interface Dots {
   laneTimes: number[][];
 }
 
-/** Some of a node's takes, with what a scan of them needs side by side. */
+/** Some of a node's receptions, with what a scan of them needs side by side. */
 interface Points {
   index: Int32Array;
   time: Float64Array;
@@ -68,7 +68,7 @@ interface Points {
 }
 
 function pointsOf(run: Run, node: GraphNode, indexes: readonly number[]): Points {
-  const { taken } = run.logs[node.index]!;
+  const { received } = run.of(node);
   const laneOf = laneFinder(run, node);
   const { length } = indexes;
   const points = {
@@ -78,15 +78,15 @@ function pointsOf(run: Run, node: GraphNode, indexes: readonly number[]): Points
     lane: new Int16Array(length),
   };
   for (let place = 0; place < length; place++) {
-    const record = taken.record.at(indexes[place]!);
+    const record = received.record.at(indexes[place]!);
     points.time[place] = run.records.time(record);
-    points.at[place] = run.frames.at.at(taken.frame.at(indexes[place]!));
+    points.at[place] = run.frames.at.at(received.frame.at(indexes[place]!));
     points.lane[place] = laneOf(record);
   }
   return points;
 }
 
-interface Takes {
+interface Receptions {
   /** Those of the key, if one is asked for. */
   own?: { index: Column; frame: Column };
   late: Points;
@@ -94,18 +94,18 @@ interface Takes {
   samples: Map<number, Points>;
 }
 
-const takesOf = perKey((run, node, key): Takes => {
-  const log = run.logs[node.index]!;
+const receptionsOf = perKey((run, node, key): Receptions => {
+  const log = run.of(node);
   const [own, wanted] = [key === undefined ? undefined : { index: ints(), frame: ints() }, keyTest(run, key)];
   const late: number[] = [];
-  const fates = log.taken.fate.view();
+  const fates = log.received.fate.view();
   for (let index = 0; index < fates.length; index++) {
     if (own) {
-      if (!wanted(keyOfTaken(run, log, index))) continue;
+      if (!wanted(keyOfReceived(run, log, index))) continue;
       own.index.push(index);
-      own.frame.push(log.taken.frame.at(index));
+      own.frame.push(log.received.frame.at(index));
     }
-    if (fates[index]! >= Fate.Late && fates[index]! <= Fate.Dropped) late.push(index);
+    if (isLate(fates[index]!)) late.push(index);
   }
   return { own, late: pointsOf(run, node, late), samples: new Map() };
 });
@@ -123,9 +123,9 @@ function inView(
 }
 
 export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | undefined): Dots {
-  const { taken } = run.logs[node.index]!;
-  const { own, late, samples } = takesOf(run, node, key);
-  const { frame: frames } = own ?? taken;
+  const { received } = run.of(node);
+  const { own, late, samples } = receptionsOf(run, node, key);
+  const { frame: frames } = own ?? received;
   const pointsIn = (range: Range, stride: number): Points =>
     pointsOf(
       run,
@@ -171,7 +171,7 @@ export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | unde
   const shown = new Map<number, number>();
   for (const place of inView(late, lens)) {
     const cell = cellOf(late, place, CROWD);
-    if (!shown.has(cell) || taken.fate.at(late.index[place]!) === Fate.Dropped) shown.set(cell, place);
+    if (!shown.has(cell) || received.fate.at(late.index[place]!) === Fate.Dropped) shown.set(cell, place);
   }
   const of: Viewport = {
     event: [left, left + columns * CELL * timePerPixel],
@@ -184,8 +184,8 @@ export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | unde
 }
 
 function describeDot(run: Run, node: GraphNode, index: number, lane: number): Dot {
-  const log = run.logs[node.index]!;
-  const [record, frame] = [log.taken.record.at(index), log.taken.frame.at(index)];
+  const log = run.of(node);
+  const [record, frame] = [log.received.record.at(index), log.received.frame.at(index)];
   const origin = run.records.origin(record);
   const source = run.records.sourceOf(origin);
   return {
@@ -193,9 +193,9 @@ function describeDot(run: Run, node: GraphNode, index: number, lane: number): Do
     at: run.frames.at.at(frame),
     frame,
     record,
-    fate: log.taken.fate.at(index) as Fate,
-    label: shorten(run.keys.text(keyOfTaken(run, log, index)), 24),
-    right: node.type.inputs === 'sides' && log.taken.input.at(index) === 1,
+    fate: log.received.fate.at(index) as Fate,
+    label: shorten(run.keys.text(keyOfReceived(run, log, index)), 24),
+    right: node.type.inputs === 'sides' && log.received.input.at(index) === 1,
     reread:
       source !== undefined &&
       run.attempts.length > 1 &&

@@ -1,10 +1,7 @@
-import { dedupe } from '../../nodes/dedupe/type';
-import { join, reachOf } from '../../nodes/join/type';
-import { trailing } from '../../nodes/trailing/type';
-import { isA, type GraphNode } from '../../schema/graph';
+import { statefulBehaviourOf } from '../../nodes/behaviours';
+import { holdsWindows, type GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
-import { lastTakeOf } from '../../trace/lineage';
-import type { Run } from '../../trace/run';
+import type { Run } from '../../trace/reader/run';
 import type { Dot } from './dots';
 import { indexesIn, sampleOf, type Lens, type Range } from './viewport';
 
@@ -31,12 +28,6 @@ export interface Link {
   ends: [left: Spot, right: Spot];
 }
 
-function reachAt(node: GraphNode, time: number, input: number): Range | undefined {
-  if (isA(node, join)) return input === 0 ? reachOf(node.settings, time, input) : undefined;
-  if (isA(node, trailing)) return [time - node.settings.size, time];
-  return isA(node, dedupe) ? [time, time + (node.settings.ttl ?? Infinity)] : undefined;
-}
-
 /** What the nodes that keep records, not windows, do with the dots in view. Nothing in a crowd. */
 export function holdsOf(
   run: Run,
@@ -44,10 +35,10 @@ export function holdsOf(
   lens: Lens,
   dots: readonly Dot[],
 ): { holds: Hold[]; links: Link[] } {
-  if (node.type.group !== 'Stateful' || node.type.name === 'window' || dots.length > MOST_HOLDS)
-    return { holds: [], links: [] };
+  const explainer = statefulBehaviourOf(node)?.explainer;
+  if (!explainer || holdsWindows(node) || dots.length > MOST_HOLDS) return { holds: [], links: [] };
   const { frames, records } = run;
-  const log = run.logs[node.index]!;
+  const log = run.of(node);
   const { entries, sent } = log;
   const holds = dots.flatMap(({ time, at, frame, record }): Hold[] => {
     const entry = entries.opened.indexesOf(frame).find((each) => entries.record.at(each) === record);
@@ -59,7 +50,7 @@ export function holdsOf(
         at,
         record,
         closedAt: closed === NEVER ? Infinity : frames.at.at(closed),
-        reach: reachAt(node, time, entries.input.at(entry)),
+        reach: explainer.reach(node, log.entry(entry)),
       },
     ];
   });
@@ -73,7 +64,7 @@ export function holdsOf(
     if (sides.length < 2 || !sides.some((side) => inView.has(side))) return [];
     const spot = (side: number): Spot => ({
       time: records.time(side),
-      at: frames.at.at(log.taken.frame.at(lastTakeOf(log, side, frame))),
+      at: frames.at.at(log.lastReceptionOf(side, frame)?.frame ?? 0),
     });
     return [{ frame, record, sides, ends: [spot(sides[0]), spot(sides[1])] }];
   });

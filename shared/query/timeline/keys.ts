@@ -1,27 +1,24 @@
 import { compareValues } from '../../base/values';
 import type { GraphNode } from '../../schema/graph';
 import { NO_KEY } from '../../trace/keys';
-import type { NodeLog } from '../../trace/node-log';
-import { NO_RECORD } from '../../trace/records';
-import type { Run } from '../../trace/run';
+import type { NodeReader } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 
 const KEYS_OFFERED = 100;
 
 /** The key of a record that a node took. A pane has lost its key, and is known by its window's. */
-export function keyOfTaken(run: Run, log: NodeLog, index: number): number {
-  const key = log.taken.key.at(index);
-  const origin = key === NO_KEY ? run.records.origin(log.taken.record.at(index)) : NO_RECORD;
-  if (origin === NO_RECORD || !run.records.pane(origin)) return key;
-  const maker = run.logs[run.records.nodeOf(origin)]!;
-  return maker.entries.key.at(maker.panes.entry.at(maker.paneIndex(origin)));
+export function keyOfReceived(run: Run, log: NodeReader, index: number): number {
+  const key = log.received.key.at(index);
+  return key === NO_KEY ? (run.paneOf(log.received.record.at(index))?.entry.key ?? key) : key;
 }
 
 /** The keys at a node whose text holds `search`, in order of appearance. */
 export function keysAt(run: Run, { node: id, search }: { node: string; search: string }): string[] {
-  const log = run.logs[run.node(id)?.index ?? -1];
+  const node = run.node(id);
+  const log = node && run.of(node);
   const [seen, found] = [new Uint8Array(run.keys.count), [] as string[]];
-  for (let index = 0; log && index < log.taken.key.length && found.length < KEYS_OFFERED; index++) {
-    const key = keyOfTaken(run, log, index);
+  for (let index = 0; log && index < log.received.key.length && found.length < KEYS_OFFERED; index++) {
+    const key = keyOfReceived(run, log, index);
     if (key === NO_KEY || seen[key]) continue;
     seen[key] = 1;
     if (run.keys.text(key).toLowerCase().includes(search.toLowerCase())) found.push(run.keys.text(key));
@@ -40,9 +37,9 @@ export function keyTest({ keys }: Run, text: string | undefined): (key: number) 
 export function perKey<Result>(
   compute: (run: Run, node: GraphNode, key: string | undefined) => Result,
 ): typeof compute {
-  const kept = new WeakMap<NodeLog, { key: string | undefined; result: Result }>();
+  const kept = new WeakMap<NodeReader, { key: string | undefined; result: Result }>();
   return (run, node, key) => {
-    const log = run.logs[node.index]!;
+    const log = run.of(node);
     if (!kept.has(log) || kept.get(log)!.key !== key) kept.set(log, { key, result: compute(run, node, key) });
     return kept.get(log)!.result;
   };

@@ -1,8 +1,8 @@
 import { roughDuration } from '../../base/duration';
 import { capitalise } from '../../base/words';
-import { upstreamOf, type GraphNode } from '../../schema/graph';
-import type { Run } from '../../trace/run';
-import { holderAmong } from '../../trace/watermarks';
+import { makesWatermarks, upstreamOf, type GraphNode } from '../../schema/graph';
+import type { Run } from '../../trace/reader/run';
+import { holderAmong } from '../../trace/reader/watermarks';
 import { laneName, lanesInto, type Lane } from '../lanes';
 
 const LANES_SHOWN = 6;
@@ -19,8 +19,8 @@ export interface LaneStatus {
 
 function lanesAt(run: Run, node: GraphNode): Lane[] {
   if (run.graph.run.engine !== 'flink') return [];
-  if (node.type.name !== 'watermark') return lanesInto(run, node);
-  return run.logs[node.index]!.partitions.map((log, partition) => ({ node, partition, log }));
+  if (!makesWatermarks(node)) return lanesInto(run, node);
+  return run.of(node).partitions.map((log, partition) => ({ node, partition, log }));
 }
 
 /** Gives the lane that a record came by, or -1. */
@@ -37,7 +37,7 @@ export function laneFinder(run: Run, node: GraphNode): (record: number) => numbe
     if (!source || first === undefined) return -1;
     return (
       first +
-      (run.logs[lanes[first]!.node.index]!.partitions.length > 1
+      (run.of(lanes[first]!.node).partitions.length > 1
         ? source.events.partitionOf[origin - source.first]!
         : 0)
     );

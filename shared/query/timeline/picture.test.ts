@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { rowsAt } from '../../testing/findings';
 import { chain, runOf, twoSided, windowed } from '../../testing/pipelines';
-import { Fate } from '../../trace/node-log';
+import { Fate } from '../../trace/decisions';
+import { extentOf } from './extent';
 import { pictureOf } from './picture';
 import { editedSource } from './row-edits';
-import { extentOf } from './viewport';
 
 const pictured = (run, node, viewport = extentOf(run, node).usual) =>
   pictureOf(run, { node, lens: { ...viewport, width: 800, height: 400 } });

@@ -1,11 +1,12 @@
 import { ceilTo } from '../../base/duration';
 import { firstIndex } from '../../base/search';
-import type { WindowShape } from '../../nodes/window/assigners';
-import { window } from '../../nodes/window/type';
-import { isA } from '../../schema/graph';
+import type { Legend } from '../../explanation/explainer';
+import { statefulBehaviourOf } from '../../nodes/behaviours';
+import { holdsWindows } from '../../schema/graph';
+import type { TimeUse } from '../../schema/node-type';
 import type { Engine } from '../../schema/run-settings';
-import type { NodeLog } from '../../trace/node-log';
-import type { Run } from '../../trace/run';
+import type { NodeReader } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 import { barsIn, type Bar } from './bars';
 import { boxesOf, type WindowBox } from './boxes';
 import { dotsOf, type Dots } from './dots';
@@ -43,9 +44,9 @@ export interface Downtime {
 /** One node's part of a run within a viewport, at the detail that the screen can show. It holds for every cursor. */
 export interface Picture extends Dots {
   node: string;
-  type: string;
+  legend: Legend;
   engine: Engine;
-  shape?: WindowShape['kind'];
+  windows?: NonNullable<TimeUse['windows']>['kind'];
   /** Whether its windows span processing time. */
   byClock: boolean;
   /** Each step of the watermark: its value from a processing time on. */
@@ -58,7 +59,7 @@ export interface Picture extends Dots {
   downtimes: Downtime[];
 }
 
-function staircaseOf(run: Run, { watermark }: NodeLog, lens: Lens): Spot[] {
+function staircaseOf(run: Run, { watermark }: NodeReader, lens: Lens): Spot[] {
   const [from, to] = indexesIn(run, watermark.frame, lens.processing);
   const [bottom, top] = lens.processing;
   const atOf = (step: number): number => run.frames.at.at(watermark.frame.at(step));
@@ -77,7 +78,7 @@ function staircaseOf(run: Run, { watermark }: NodeLog, lens: Lens): Spot[] {
   );
 }
 
-function rulesOf(run: Run, { barriers }: NodeLog, { processing, height }: Lens): Rule[] {
+function rulesOf(run: Run, { barriers }: NodeReader, { processing, height }: Lens): Rule[] {
   const { frames, batches, checkpoints } = run;
   // The one that ends the drain is only noise in a job that takes no others.
   if (batches.length === 0 && run.graph.run.checkpointEvery === undefined) return [];
@@ -125,15 +126,15 @@ function downtimesOf({ attempts, frames, checkpoints, batches }: Run): Downtime[
 export function pictureOf(run: Run, { node: id, lens, key }: PictureRequest): Picture | undefined {
   const node = run.node(id);
   if (!node) return undefined;
-  const log = run.logs[node.index]!;
+  const log = run.of(node);
   const dots = dotsOf(run, node, lens, key);
-  const settings = isA(node, window) ? node.settings : undefined;
+
   return {
     node: id,
-    type: node.type.name,
+    legend: statefulBehaviourOf(node)?.explainer.legend ?? {},
     engine: run.graph.run.engine,
-    shape: settings?.window.kind,
-    byClock: settings?.time === 'processing',
+    windows: node.time.windows?.kind,
+    byClock: holdsWindows(node) && node.time.domain === 'processing',
     ...dots,
     watermark: node.type.inputs === 'none' ? [] : staircaseOf(run, log, lens),
     boxes: boxesOf(run, node, lens, key),

@@ -2,8 +2,8 @@ import { asNumber, readField, type Row, type Value } from '../../base/values';
 import { source } from '../../nodes/source/type';
 import { withValue } from '../../schema/edits';
 import { isA, type GraphNode } from '../../schema/graph';
-import type { Run } from '../../trace/run';
-import { keyOfTaken, keyTest } from './keys';
+import type { Run } from '../../trace/reader/run';
+import { keyOfReceived, keyTest } from './keys';
 
 /** What the user did to a dot. A time that is left out stays as it is. */
 export type RowEdit =
@@ -36,9 +36,10 @@ function withTime(row: Row, field: string, time: number, like: Value | undefined
 }
 
 function nearestRow(run: Run, { node: id, key, time }: RowEdit & { kind: 'add' }): number | undefined {
-  const [log, wanted] = [run.logs[run.node(id)?.index ?? -1], keyTest(run, key)];
-  const rows = [...(log?.taken.record.view() ?? [])]
-    .filter((_, index) => wanted(keyOfTaken(run, log!, index)))
+  const node = run.node(id);
+  const [log, wanted] = [node && run.of(node), keyTest(run, key)];
+  const rows = [...(log?.received.record.view() ?? [])]
+    .filter((_, index) => wanted(keyOfReceived(run, log!, index)))
     .map((record) => run.records.origin(record));
   const distance = (row: number): number => Math.abs(run.records.time(row) - time);
   const editable = rows.filter(

@@ -1,16 +1,15 @@
 import { count } from '../../../base/words';
-import { NO_ENTRY } from '../../../trace/entries';
-import { NEVER } from '../../../trace/frames';
+import type { Finding } from '../../../explanation/finding';
 import { namingOf } from '../../../explanation/naming';
-import type { Run } from '../../../trace/run';
-import { windowNodes, type WindowNode } from '../../../query/end-of-input';
-import { isFinal, undoneAt } from '../../../query/survival';
-import type { Detector } from '../../../explanation/finding';
+import { NEVER } from '../../../trace/frames';
+import { NO_ENTRY } from '../../../trace/logs/entries';
+import type { Run } from '../../../trace/reader/run';
+import type { WindowNode } from '../type';
 
 /** How many of a key's sessions are looked back over, which bounds the work on a shuffled file. */
 const LOOK_BACK = 256;
 
-export interface Split {
+interface Split {
   /** The session that had been removed. */
   removed: number;
   /** The one that would have merged with it. */
@@ -18,18 +17,18 @@ export interface Split {
 }
 
 /** Sessions of one key merge if they overlap or touch, so two that still do were never held together. */
-export function splitsAt(run: Run, node: WindowNode): Split[] {
+function splitsAt(run: Run, node: WindowNode): Split[] {
   if (node.settings.window.kind !== 'session' || node.settings.time !== 'event') return [];
   if (run.graph.run.engine === 'batch') return [];
-  const log = run.logs[node.index]!;
+  const log = run.of(node);
   const { key, start, end, opened, closed, length } = log.entries;
-  const undone = undoneAt(run, node);
+
   const newest = new Int32Array(run.keys.count + 1).fill(NO_ENTRY);
   const reach = new Float64Array(run.keys.count + 1).fill(-Infinity);
   const before = new Int32Array(length);
   const splits: Split[] = [];
   for (let entry = 0; entry < length; entry++) {
-    if (!isFinal(log, entry) || undone(closed.at(entry)) !== NEVER) continue;
+    if (!log.isFinal(entry) || log.undoneAt(closed.at(entry)) !== NEVER) continue;
     const slot = key.at(entry) + 1;
     let other = start.at(entry) <= reach[slot]! ? newest[slot]! : NO_ENTRY;
     for (let steps = 0; other !== NO_ENTRY && steps < LOOK_BACK; steps++, other = before[other]!) {
@@ -46,37 +45,39 @@ export function splitsAt(run: Run, node: WindowNode): Split[] {
 }
 
 /** The index into `writes` of the row that would have joined the two halves. */
-export function bridgeOf(run: Run, node: WindowNode, { removed, second }: Split): number | undefined {
-  const { entries, writes } = run.logs[node.index]!;
+function bridgeOf(run: Run, node: WindowNode, { removed, second }: Split): number | undefined {
+  const { entries, writes } = run.of(node);
   const members = new Set(writes.members(entries.lastWrite.at(second)));
   const last = entries.lastWrite.at(second);
   for (let write = writes.frame.countUpTo(entries.closed.at(removed) - 1); write <= last; write++) {
-    const record = writes.record.at(write);
+    const record = writes.recordOf(write);
     const own = members.has(record) || (record >= 0 && writes.entry.at(write) === second);
     if (own && run.records.time(record) <= entries.end.at(removed)) return write;
   }
   return undefined;
 }
 
-export const splitSession: Detector = (run) =>
-  windowNodes(run).flatMap((node) => {
-    const splits = splitsAt(run, node);
-    if (splits.length === 0) return [];
-    const naming = namingOf(run);
-    const { entries, writes } = run.logs[node.index]!;
-    const { removed, second } = splits[0]!;
-    const bridge = bridgeOf(run, node, splits[0]!);
-    const row = bridge === undefined ? 'a row' : naming.record(writes.record.at(bridge));
-    const frame = bridge === undefined ? entries.opened.at(second) : writes.frame.at(bridge);
-    const split =
-      splits.length > 1 ? `${count(splits.length, 'session')} were split` : 'A session came out as two';
-    return {
+export function splitSession(run: Run, node: WindowNode): Finding[] {
+  const splits = splitsAt(run, node);
+  if (splits.length === 0) return [];
+  const naming = namingOf(run);
+  const reader = run.of(node);
+  const { entries, writes } = reader;
+  const { removed, second } = splits[0]!;
+  const bridge = bridgeOf(run, node, splits[0]!);
+  const row = bridge === undefined ? 'a row' : naming.record(writes.recordOf(bridge));
+  const frame = bridge === undefined ? entries.opened.at(second) : writes.frame.at(bridge);
+  const split =
+    splits.length > 1 ? `${count(splits.length, 'session')} were split` : 'A session came out as two';
+  return [
+    {
       code: 'split-session',
       severity: 'warning',
       node: node.id,
-      message: `${split} at ${node.name}: ${row} was within the gap of ${naming.window(node, removed)} but came at ${naming.at(frame)}, after that was removed at ${naming.at(entries.closed.at(removed))}, and so went into session ${naming.span(node, second)}.`,
+      message: `${split} at ${node.name}: ${row} was within the gap of ${naming.window(node, reader.entry(removed))} but came at ${naming.at(frame)}, after that was removed at ${naming.at(entries.closed.at(removed))}, and so went into session ${naming.span(reader.entry(second))}.`,
       frame,
       mark: { kind: 'entry', node: node.id, entry: second },
       amount: splits.length,
-    };
-  });
+    },
+  ];
+}

@@ -1,0 +1,64 @@
+import type { Method } from '../base/method';
+import type { Sentence } from '../base/sentence';
+import type { Value } from '../base/values';
+import { count, formatNumber } from '../base/words';
+import type { GraphNode } from '../schema/graph';
+import type { Settings } from '../schema/settings';
+import type { Span } from '../trace/decisions';
+import type { Firing, HeldEntry, Reception } from '../trace/reader/node-reader';
+import type { RecordOutcome } from '../trace/reader/outcome';
+import type { Run } from '../trace/reader/run';
+import type { Step } from './step';
+
+/** How a node type puts what it recorded into words. It reads decisions, and makes none. */
+export interface Explainer<S extends Settings = Settings> {
+  /**
+   * What it did with a record when that came, as the rest of a sentence about the record. It is not asked
+   * about one that was dropped as late, or that the engine passed over.
+   */
+  arrival(step: Step, reception: Reception<S>): Sentence;
+  /** The same for what became of the record in the end, if there is more to tell. Crashes are told elsewhere. */
+  ending?(step: Step, reception: Reception<S>, outcome: RecordOutcome): Sentence;
+  /** Its numbers at a frame, for its card on the canvas. */
+  status(run: Run, node: GraphNode<S>, counts: Counts): string[];
+}
+
+/** A node's counts as of a frame. */
+export interface Counts {
+  frame: number;
+  received: number;
+  sent: number;
+  held: number;
+}
+
+export interface StateExplainer<S extends Settings = Settings> extends Explainer<S> {
+  ending(step: Step, reception: Reception<S>, outcome: RecordOutcome): Sentence;
+  /** Why a result left its state, as a sentence without its full stop. Undefined if none ever does. */
+  firing: Method<[step: Step, firing: Firing<S>], Sentence> | undefined;
+  /** On the timeline, the event times that a kept record pairs with, counts over or bars. */
+  reach(node: GraphNode<S>, entry: HeldEntry): readonly [from: number, to: number] | undefined;
+  legend: Legend;
+}
+
+export interface WindowExplainer<S extends Settings = Settings> extends StateExplainer<S> {
+  /** Its aggregates over some records. The trace keeps a window's records, not each value that it went through. */
+  aggregate(run: Run, node: GraphNode<S>, records: readonly number[]): Value[];
+  /** What a window's limit is made of on the run's engine, such as "its last millisecond + 5s lateness". */
+  limit(run: Run, node: GraphNode<S>): string;
+  /** The span of all the windows that rows from one event time to another could fall in. */
+  extent(node: GraphNode<S>, first: number, last: number): Span;
+}
+
+/** What the timeline calls a node's marks, where the plain word would mislead. */
+export interface Legend {
+  right?: string;
+  rejected?: string;
+  link?: string;
+  reach?: string;
+}
+
+export const plainStatus: Explainer['status'] = (_run, _node, { received }) => [count(received, 'record')];
+
+export const heldStatus: Explainer['status'] = (_run, _node, { held, sent }) => [
+  `${formatNumber(held)} held · ${formatNumber(sent)} out`,
+];

@@ -1,0 +1,30 @@
+import { ceilTo, DAY, formatDuration, HOUR, MINUTE, SECOND } from '../base/duration';
+import type { Method } from '../base/method';
+import type { GraphNode } from '../schema/graph';
+import type { Pipeline } from '../schema/pipeline';
+import type { Settings } from '../schema/settings';
+import type { Run } from '../trace/reader/run';
+
+/** An edit that may help with a finding. Only a run tells whether it does. */
+export interface Candidate {
+  title: string;
+  pipeline: Pipeline;
+  /** What it gained, if that is not simply less of the finding. Undefined for nothing. */
+  gain?: (after: Run) => string | undefined;
+  /** A price that a run does not show. */
+  catch?: string;
+}
+
+export type Remedy<S extends Settings = Settings> = Method<[run: Run, node: GraphNode<S>], Candidate[]>;
+
+/** The next duration that a person would type: whole seconds under two minutes, then whole minutes, and so on. */
+export function roundUp(duration: number): number {
+  const step =
+    [DAY, HOUR, MINUTE].find((unit) => duration >= 2 * unit) ?? (duration >= SECOND ? SECOND : 100);
+  return ceilTo(duration, step);
+}
+
+/** A setting that changes from one duration to another. */
+export function change(label: string, from: number, to: number): string {
+  return `${label} ${formatDuration(from)} → ${formatDuration(to)}`;
+}

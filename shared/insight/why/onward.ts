@@ -1,0 +1,58 @@
+import { firstOf } from '../../base/first-of';
+import { say, toned } from '../../base/sentence';
+import { capitalise } from '../../base/words';
+import { namingOf } from '../../explanation/naming';
+import { describeEnding } from '../../query/narration/receptions';
+import { hopsFrom, hopsOf, type Hop } from '../../query/way';
+import { Fate } from '../../trace/decisions';
+import { NEVER } from '../../trace/frames';
+import { markOf } from '../../trace/mark';
+import type { Firing, Reception } from '../../trace/reader/node-reader';
+import { outcomeAt } from '../../trace/reader/outcome';
+import type { Run } from '../../trace/reader/run';
+import type { Stop } from './explanation';
+
+/** A record can be in any number of results. So many are followed from one node, and so many stops told in all. */
+const RESULTS_FOLLOWED = 3;
+const MOST_STOPS = 40;
+
+/** What became of a record after a node, through every node that it or its results reached. Depth first. */
+export function onwardFrom(run: Run, reception: Reception): Stop[] {
+  return firstOf(stopsAfter(run, reception, 0), MOST_STOPS);
+}
+
+/** The same for a result that a node fired. */
+export function onwardFromFiring(run: Run, firing: Firing): Stop[] {
+  return firstOf(stopsOf(run, hopsOf(run, firing.node, firing), 0), MOST_STOPS);
+}
+
+function* stopsAfter(run: Run, reception: Reception, depth: number): Generator<Stop> {
+  const { node, fate } = reception;
+  const edges = node.outputs.filter(({ late }) => late === (fate === Fate.Dropped)).length;
+  const hops = firstOf(hopsFrom(run, reception), RESULTS_FOLLOWED * edges + 1);
+  yield* stopsOf(run, hops.slice(0, RESULTS_FOLLOWED * edges), depth);
+  const more = hops[RESULTS_FOLLOWED * edges];
+  if (more) {
+    const sentence = say`${who(run, reception.record)} is in more results of ${node.name} than these ${RESULTS_FOLLOWED}, from ${namingOf(run).at(more.frame)} on.`;
+    yield { node: node.id, name: node.name, depth, frame: more.frame, sentence };
+  }
+}
+
+function* stopsOf(run: Run, hops: Iterable<Hop>, depth: number): Generator<Stop> {
+  for (const { edge, record, frame, reception } of hops) {
+    const place = { node: edge.to.id, name: edge.to.name, depth };
+    if (!reception) {
+      const { crashed } = run.attemptAt(frame);
+      const lost = crashed === NEVER ? 'the run ended' : `the crash at ${namingOf(run).at(crashed)} lost it`;
+      const sentence = say`${who(run, record)} was ${toned('dropped', 'still on its way')} to ${edge.to.name} when ${lost}.`;
+      yield { ...place, frame: Math.min(crashed, run.frames.last), sentence };
+      continue;
+    }
+    const outcome = outcomeAt(run, reception);
+    const sentence = say`${who(run, record)} ${describeEnding(run, reception, outcome)}.`;
+    yield { ...place, frame: reception.frame, end: outcome.end, mark: markOf(reception), sentence };
+    yield* stopsAfter(run, reception, depth + 1);
+  }
+}
+
+const who = (run: Run, record: number): string => capitalise(namingOf(run).record(record));

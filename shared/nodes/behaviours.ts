@@ -1,0 +1,45 @@
+import type { WindowExplainer } from '../explanation/explainer';
+import { isStateful, type GraphNode } from '../schema/graph';
+import type { Behaviour, BehaviourOf, StatefulBehaviour, WindowBehaviour } from './behaviour';
+import { dedupeBehaviour } from './dedupe/behaviour';
+import { enrichBehaviour } from './enrich/behaviour';
+import { filterBehaviour } from './filter/behaviour';
+import { joinBehaviour } from './join/behaviour';
+import { keyByBehaviour } from './key-by/behaviour';
+import { mapBehaviour } from './map/behaviour';
+import { sinkBehaviour } from './sink/behaviour';
+import { sourceBehaviour } from './source/behaviour';
+import { trailingBehaviour } from './trailing/behaviour';
+import type { KnownType } from './types';
+import { unionBehaviour } from './union/behaviour';
+import { watermarkBehaviour } from './watermark/behaviour';
+import { windowBehaviour } from './window/behaviour';
+
+const BEHAVIOURS: { [Type in KnownType as Type['name']]: BehaviourOf<Type> } = {
+  source: sourceBehaviour,
+  watermark: watermarkBehaviour,
+  filter: filterBehaviour,
+  map: mapBehaviour,
+  keyBy: keyByBehaviour,
+  union: unionBehaviour,
+  window: windowBehaviour,
+  join: joinBehaviour,
+  enrich: enrichBehaviour,
+  trailing: trailingBehaviour,
+  dedupe: dedupeBehaviour,
+  sink: sinkBehaviour,
+};
+
+export function behaviourOf({ type }: GraphNode): Behaviour {
+  return BEHAVIOURS[type.name as KnownType['name']] as Behaviour;
+}
+
+/** Undefined for a node that keeps no state. */
+export function statefulBehaviourOf(node: GraphNode): StatefulBehaviour | undefined {
+  return isStateful(node) ? (behaviourOf(node) as StatefulBehaviour) : undefined;
+}
+
+/** For a node that holds windows. */
+export function windowExplainerOf(node: GraphNode): WindowExplainer {
+  return (behaviourOf(node) as WindowBehaviour).explainer;
+}

@@ -1,0 +1,64 @@
+import { say, toned } from '../../base/sentence';
+import { formatNumber } from '../../base/words';
+import { durationCode } from '../../codegen/java';
+import { infoOf, keyedBy, type Flow } from '../../codegen/job-writer';
+import { boundingState, keptForEver } from '../../explanation/advisor';
+import { Fate } from '../../trace/decisions';
+import type { Reception } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
+import type { BehaviourOf } from '../behaviour';
+import { dedupeOperators } from './operator';
+import type { dedupe } from './type';
+
+type DedupeBehaviour = BehaviourOf<typeof dedupe>;
+
+/** The record by which a node knew a key, when another came with it. */
+function firstOfKey(run: Run, { node, frame, key }: Reception): number {
+  const { entries } = run.of(node);
+  const first = entries.key.view().lastIndexOf(key, entries.opened.countUpTo(frame) - 1);
+  return entries.record.at(first);
+}
+
+const explainer: DedupeBehaviour['explainer'] = {
+  arrival: (_step, { node, fate }) =>
+    fate === Fate.Duplicate
+      ? say`was taken out as a ${toned('strong', 'repeat')}, since ${node.name} still remembers its key`
+      : say`passed ${node.name} as the first of its key`,
+  ending(step, reception, { end }) {
+    const first = end === 'duplicate' ? say` from ${step.name.record(firstOfKey(step.run, reception))}` : '';
+    return say`${explainer.arrival(step, reception)}${first}`;
+  },
+  firing: undefined,
+  status: (_run, _node, { received, sent, held }) => [
+    `${formatNumber(sent)} of ${formatNumber(received)} · ${formatNumber(held)} held`,
+  ],
+  reach: (_node, { start, expires }) => [start, expires - 1],
+  legend: { rejected: 'Repeat', reach: 'Time to live' },
+};
+
+const advisor: DedupeBehaviour['advisor'] = {
+  findings: () => [],
+  withoutWatermark: ({ settings }) => (settings.ttl === undefined ? undefined : 'it forgets no key'),
+  unboundedState: (run, node) =>
+    keptForEver(
+      run,
+      node,
+      'key',
+      (keys) =>
+        `${node.name} has no time to live, so it remembers ${keys} for ever, and one more for each new key.`,
+    ),
+  remedies: { 'unbounded-state': boundingState((ttl) => [`Forget a key after ${ttl}`, { ttl }]) },
+  waitLonger: () => [],
+  sweeps: () => [{ label: 'time to live', path: ['ttl'], values: ['10s', '1m', '10m', '1h'] }],
+};
+
+export const dedupeBehaviour: DedupeBehaviour = {
+  operators: dedupeOperators,
+  explainer,
+  advisor,
+  java(job, node) {
+    const [input] = job.inputsOf(node) as [Flow];
+    const process = `process(new Dedupe<${input.type.name}>(${durationCode(node.settings.ttl)}), ${infoOf(input.type)})`;
+    job.operator(node, input.type, input.code, [keyedBy(input), process], input.key);
+  },
+};

@@ -1,0 +1,20 @@
+import { call } from '../../codegen/java';
+import { infoOf, keyedBy, pairOf, type Flow, type JobWriter } from '../../codegen/job-writer';
+import type { GraphNode } from '../../schema/graph';
+import type { enrich } from './type';
+
+export function writeEnrich(job: JobWriter, node: GraphNode<(typeof enrich)['settings']>): void {
+  const [byEventTime, keep] = [node.settings.time === 'event', node.settings.unmatched === 'keep'];
+  const [left, right] = job.inputsOf(node) as [Flow, Flow];
+  const { type, make } = pairOf(job, node, 'left.eventTime()');
+  const classes = [...(byEventTime ? [left] : []), right].map((side) => `${side.type.name}.class`);
+  const lookUp = call(
+    `new ${byEventTime ? 'Temporal' : 'Latest'}Join<${left.type.name}, ${right.type.name}, ${type.name}>`,
+    [...classes, String(keep), make],
+  );
+  job.operator(node, type, left.code, [
+    keyedBy(left, right),
+    call('connect', [`${right.code}.${keyedBy(right, left)}`]),
+    call('process', [lookUp, infoOf(type)]),
+  ]);
+}

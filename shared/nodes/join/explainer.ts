@@ -1,0 +1,47 @@
+import { firstOf } from '../../base/first-of';
+import { say, toned } from '../../base/sentence';
+import { count, formatNumber, list } from '../../base/words';
+import type { StateExplainer } from '../../explanation/explainer';
+import { SIDES } from '../../schema/stream';
+import { sendingsOf } from '../../trace/reader/outcome';
+import { reachOf, type join } from './type';
+
+const paired = toned('on-time', 'paired');
+const PARTNERS_NAMED = 3;
+
+export const joinExplainer: StateExplainer<(typeof join)['settings']> = {
+  arrival({ run, name }, reception) {
+    const { node, input, frame } = reception;
+    const { sent } = run.of(node);
+    const pairs = sent.frame.indexesOf(frame).map((at) => sent.record.at(at));
+    const own = pairs.filter((pair) => run.records.parent(pair, input) === reception.record);
+    if (own.length === 0)
+      return say`found no match yet, and waits on the ${SIDES[input]!} side of ${node.name}`;
+    if (own.length > 1) return say`${paired} with ${count(own.length, 'record')} at ${node.name}`;
+    return say`${paired} with ${name.record(run.records.parent(own[0]!, 1 - input))}`;
+  },
+
+  ending({ run, name }, reception, { end, frame, entry }) {
+    const { node, input } = reception;
+    if (end === 'emitted') {
+      const pairs = firstOf(sendingsOf(run, reception), PARTNERS_NAMED + 1);
+      const partners = pairs.map(({ record }) => name.record(run.records.parent(record, 1 - input)));
+      const named = pairs.length > PARTNERS_NAMED ? partners.with(PARTNERS_NAMED, 'more') : partners;
+      return say`${paired} with ${list(named)} at ${node.name}`;
+    }
+    const [from, to] = reachOf(node.settings, entry!.start, input);
+    const bounds = [
+      from > -Infinity && ` from ${name.time(from)}`,
+      to < Infinity && ` up to ${name.time(to)}`,
+    ];
+    const none = `no ${SIDES[1 - input]} record of its key${bounds.filter(Boolean).join('')}`;
+    return end === 'waiting'
+      ? say`${toned('late', 'still waits')} at ${node.name} when the run ends: it has met ${none}`
+      : say`found ${toned('dropped', 'no match')} at ${node.name}: it had met ${none} when it was let go at ${name.at(frame)}`;
+  },
+
+  firing: undefined,
+  status: (_run, _node, { held, sent }) => [`${formatNumber(held)} held · ${count(sent, 'pair')}`],
+  reach: ({ settings }, { start, input }) => (input === 0 ? reachOf(settings, start, input) : undefined),
+  legend: { reach: 'Interval' },
+};

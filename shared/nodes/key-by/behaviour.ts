@@ -1,0 +1,66 @@
+import { memo } from '../../base/memo';
+import { say } from '../../base/sentence';
+import type { FieldReader } from '../../base/values';
+import { count } from '../../base/words';
+import { fieldCode } from '../../codegen/expressions';
+import type { Flow } from '../../codegen/job-writer';
+import type { OperatorContext } from '../../operator/context';
+import type { Operator } from '../../operator/operator';
+import { onAllEngines } from '../../operator/plan';
+import { ints, type ReadonlyColumn } from '../../trace/column';
+import type { NodeReader } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
+import type { BehaviourOf } from '../behaviour';
+import type { keyBy } from './type';
+
+class KeyBy implements Operator {
+  private readonly readers: FieldReader[];
+  /** A number for the text of the key's one field, and the key that each such number has had. */
+  private readonly textId: (record: number) => number;
+  private readonly keyOfText: number[] = [];
+
+  constructor(
+    names: readonly string[],
+    private readonly context: OperatorContext,
+  ) {
+    this.textId = names.length === 1 ? context.records.textIds(names[0]!) : () => -1;
+    this.readers = names.map((name) => context.records.reader(name));
+  }
+
+  onRecord(record: number): void {
+    const text = this.textId(record);
+    const key = text < 0 ? this.lookUp(record) : (this.keyOfText[text] ??= this.lookUp(record));
+    this.context.assignKey(key);
+    this.context.emit(record, key);
+  }
+
+  private lookUp(record: number): number {
+    const { readers } = this;
+    const { keys } = this.context;
+    return readers.length === 1
+      ? keys.ofValue(readers[0]!(record))
+      : keys.ofValues(readers.map((read) => read(record)));
+  }
+}
+
+/** The frame in which a node first saw each key. */
+const newKeyFrames = memo(({ received }: NodeReader, run: Run): ReadonlyColumn => {
+  const [seen, frames] = [new Uint8Array(run.keys.count), ints()];
+  received.key.view().forEach((key, index) => {
+    if (seen[key] === 0) frames.push(received.frame.at(index));
+    seen[key] = 1;
+  });
+  return frames;
+});
+
+export const keyByBehaviour: BehaviourOf<typeof keyBy> = {
+  operators: onAllEngines((context, { settings }) => new KeyBy(settings.field, context)),
+  explainer: {
+    arrival: ({ name }, { node, key }) => say`was keyed by ${name.key(node, key)} at ${node.name}`,
+    status: (run, node, { frame }) => [count(newKeyFrames(run.of(node), run).countUpTo(frame), 'key')],
+  },
+  java(job, node) {
+    const [input] = job.inputsOf(node) as [Flow];
+    job.output(node, { ...input, key: node.settings.field.map((field) => fieldCode(input.type, field)) });
+  },
+};

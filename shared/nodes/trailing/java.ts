@@ -1,0 +1,31 @@
+import { aggregatesCode } from '../../codegen/aggregates';
+import { call, durationCode, indent } from '../../codegen/java';
+import { extended, infoOf, keyedBy, type Flow, type JobWriter } from '../../codegen/job-writer';
+import type { GraphNode } from '../../schema/graph';
+import type { trailing } from './type';
+
+export function writeTrailing(job: JobWriter, node: GraphNode<(typeof trailing)['settings']>): void {
+  const { size, aggregates: specs } = node.settings;
+  const [input] = job.inputsOf(node) as [Flow];
+  const { code: aggregator, results } = aggregatesCode(input.type, specs);
+  const {
+    type,
+    code: make,
+    key,
+  } = extended(job, node, input, new Map(specs.map(({ as }, index) => [as, results[index]!])));
+  const tag = job.tag(`${node.id} late`, input.type.name);
+  const over = call(`new Trailing<${input.type.name}, ${type.name}>`, [
+    durationCode(size),
+    aggregator,
+    `(row, results) ->\n${indent(make)}`,
+    tag,
+  ]);
+  const code = job.operator(
+    node,
+    type,
+    input.code,
+    [keyedBy(input), call('process', [over, infoOf(type)])],
+    key,
+  );
+  job.lateOutput(node, { code: `${code}.getSideOutput(${tag})`, type: input.type });
+}

@@ -1,0 +1,132 @@
+import { formatDuration, roughDuration } from '../../base/duration';
+import { memo } from '../../base/memo';
+import { say, toned, type Phrase, type Sentence } from '../../base/sentence';
+import { capitalise, count, formatNumber } from '../../base/words';
+import { clockOf } from '../../explanation/clock-words';
+import type { WindowExplainer } from '../../explanation/explainer';
+import type { Step } from '../../explanation/step';
+import { aggregateFields, holdsSessions } from '../../schema/graph';
+import { Fate, FiredBy } from '../../trace/decisions';
+import { NO_KEY } from '../../trace/keys';
+import type { Firing, NodeReader, Reception } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
+import { assignerFor } from './assigners';
+import { keptFor, type windowSettings } from './settings';
+import type { WindowNode } from './type';
+import { aggregatorFor } from './window-operator';
+
+type WindowReception = Reception<typeof windowSettings>;
+
+/** Where a record went: `joined window 12:01–12:02`, `merged 2 sessions into …`. */
+function placing({ run, name }: Step, reception: WindowReception): string {
+  const { node, record, frame } = reception;
+  const reader = run.of(node);
+  const windows = reader.writesOf(reception).map((write) => reader.entry(reader.writes.entry.at(write)));
+  const latest = windows.reduce((a, b) => (b.end > a.end ? b : a));
+  const span = name.span(latest);
+  if (windows.length > 1) return `joined ${windows.length} windows, the latest ${span}`;
+  const opened = latest.opened === frame;
+  const parts = opened && holdsSessions(node) ? reader.partsOf(latest.id) : 0;
+  if (parts > 0) return `${parts > 1 ? `merged ${parts} sessions into` : 'stretched its session to'} ${span}`;
+  const verb = run.records.isRetraction(record) ? 'was subtracted from' : opened ? 'opened' : 'joined';
+  return `${verb} ${name.window(node, { ...latest, key: NO_KEY })}`;
+}
+
+function arrival(step: Step, reception: WindowReception): Sentence {
+  const { node, index, fate } = reception;
+  if (fate === Fate.Unassigned) return say`fell between two windows`;
+  const where = placing(step, reception);
+  if (fate === Fate.Partial)
+    return say`${where}, but was ${toned('late', 'too late')} for its earlier windows`;
+  if (fate !== Fate.Late) return [where];
+  const { clock } = step.run.of(node).latenessOf(index)!;
+  return say`was ${toned('late', 'late')} for the watermark, ${step.name.watermark(clock)}, but within the allowed lateness, so it ${where}`;
+}
+
+function valuesIn({ name }: Step, node: WindowNode, pane: number): Phrase {
+  return toned('strong', name.values(pane, aggregateFields(node)) || 'no aggregates');
+}
+
+/** What a window did, as the rest of a sentence about it. */
+function howItFired(
+  step: Step,
+  { node, record, entry, cause, watermark }: Firing<typeof windowSettings>,
+): Sentence {
+  const { run, name } = step;
+  const values = valuesIn(step, node, record);
+  // Only on Flink can another pane follow an on-time one.
+  const fired = say`fired ${toned('on-time', run.graph.run.engine === 'flink' ? 'on time' : 'for good')} with ${values}`;
+  const early = say`fired ${toned('strong', 'early')} with ${values}`;
+  const updated = say`was ${toned('strong', 'updated')} to ${values}`;
+  switch (cause) {
+    case FiredBy.Watermark:
+      return say`${fired} because ${clockOf(run).name}, ${name.watermark(watermark)}, reached its end`;
+    case FiredBy.Drain:
+      return say`${fired} because the drain ended event time`;
+    case FiredBy.Clock:
+      return say`${fired} because the clock reached its end`;
+    case FiredBy.LateRecord:
+      return say`fired ${toned('late', 'late')} with ${values}, since it took a row with ${roughDuration(entry.expires - watermark)} of its allowed lateness left`;
+    case FiredBy.EarlyCount:
+      return say`${early}, after ${count(node.settings.early!.count!, 'new row')}`;
+    case FiredBy.EarlyTimer:
+      return say`${early}, ${formatDuration(node.settings.early!.after!)} after its first new row`;
+    case FiredBy.Replacement:
+      return say`${toned('late', 'took back')} its pane with ${values}, which a new one replaces`;
+    case FiredBy.EachRecord:
+      return say`${updated}, since every row emits its windows`;
+    case FiredBy.ChangedInBatch:
+      return say`${updated}, since this batch changed it`;
+    case FiredBy.EndOfBatch:
+      return say`came out with ${values}, as this run found it: a batch waits for no watermark`;
+  }
+}
+
+const aggregatorOf = memo((_reader: NodeReader, run: Run, node: WindowNode) =>
+  aggregatorFor(node, run.records),
+);
+
+export const windowExplainer: WindowExplainer<typeof windowSettings> = {
+  arrival,
+
+  ending(step, reception, { end, result, frame }) {
+    const came = arrival(step, reception);
+    if (result)
+      return say`${came}; it is in the pane of ${step.name.at(frame)}, with ${valuesIn(step, reception.node, result.record)}`;
+    return end === 'unassigned'
+      ? came
+      : say`${came}; that ${toned('late', 'has not fired')} with it when the run ends`;
+  },
+
+  firing(step, firing) {
+    // A retraction speaks for the window of the pane that it takes back, which a merge may have ended.
+    const { entry } = step.run.paneOf(firing.record)!;
+    return say`${capitalise(step.name.window(firing.node, entry))} ${howItFired(step, firing)}`;
+  },
+
+  status(_run, { settings }, { held, sent }) {
+    const lateness = keptFor(settings);
+    return [
+      `${formatNumber(held)} held · ${lateness > 0 ? `${formatDuration(lateness)} lateness` : count(sent, 'pane')}`,
+    ];
+  },
+
+  aggregate: (run, node, records) => aggregatorOf(run.of(node), run, node).over(records),
+
+  limit(run, { settings }) {
+    const lateness = keptFor(settings) > 0 && `${formatDuration(keptFor(settings))} lateness`;
+    const { engine } = run.graph.run;
+    if (engine === 'flink') return `its last millisecond${lateness ? ` + ${lateness}` : ''}`;
+    const end =
+      engine === 'kafka-streams' && settings.window.kind === 'session' ? 'just after its end' : 'its end';
+    return `${end}${lateness ? `; the ${lateness} is in the ${engine === 'spark' ? 'watermark' : 'grace'}` : ''}`;
+  },
+
+  extent({ settings }, first, last) {
+    const assign = assignerFor(settings.window);
+    return { start: assign(first).at(-1)?.start ?? first, end: assign(last)[0]?.end ?? last };
+  },
+
+  reach: () => undefined,
+  legend: {},
+};

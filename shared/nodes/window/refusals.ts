@@ -1,0 +1,81 @@
+import { formatDuration } from '../../base/duration';
+import { formatNumber } from '../../base/words';
+import { afterUpdates, emitting, type Planning, type Refusal } from '../../operator/plan';
+import { holdsSessions } from '../../schema/graph';
+import { ENGINES, type Engine } from '../../schema/run-settings';
+import { fanOut } from './assigners';
+import type { WindowNode } from './type';
+
+/** Placings of a row in a window, at one node. */
+export const MAX_WRITES = 100_000_000;
+
+type Rule = (node: WindowNode, job: Planning) => Refusal | undefined;
+
+/** Refuses before the run what would only be refused after filling the memory. */
+const withinBudget: Rule = ({ settings: { window: shape } }, job) => {
+  if (shape.kind !== 'hopping') return undefined;
+  const [rows, windows] = [job.sureRecords, fanOut(shape)];
+  if (rows * windows <= MAX_WRITES) return undefined;
+  const slide = Math.ceil(shape.size / Math.floor(MAX_WRITES / rows));
+  return {
+    setting: ['window', 'slide'],
+    message: `${formatNumber(rows)} rows in ${formatNumber(windows)} windows each make ${formatNumber(rows * windows)} entries, and the budget is ${formatNumber(MAX_WRITES)}. Slide by at least ${formatDuration(slide)}, or add up small tumbling windows first.`,
+  };
+};
+
+const byEventTime: Rule = ({ time }, { run }) =>
+  time.domain === 'event'
+    ? undefined
+    : {
+        message: `${ENGINES[run.engine]} has no processing-time windows. Use event time; to group by arrival, make that field the source's event time.`,
+        setting: ['time'],
+      };
+
+const plainShape: Rule = ({ settings: { window: shape } }, { run }) => {
+  const name = ENGINES[run.engine];
+  if (shape.kind === 'global' && run.emit === 'final') {
+    const message = `A global window never closes, so ${name} has no final result for it.`;
+    return { message, setting: ['window', 'kind'], remedy: emitting('updates') };
+  }
+  if (shape.kind === 'hopping' && shape.slide > shape.size) {
+    const message = `${name} has no windows that slide by more than their size. Shorten the slide.`;
+    return { message, setting: ['window', 'slide'] };
+  }
+  if (shape.kind !== 'tumbling' || (shape.timeZone ?? 'UTC') === 'UTC') return undefined;
+  const message = `${name} has no windows that follow a time zone's clock changes. Remove the time zone, or use Flink or a batch.`;
+  return { message, setting: ['window', 'timeZone'] };
+};
+
+const sparkOutputMode: Rule = (node, { run }) => {
+  if (run.emit === 'updates' && holdsSessions(node))
+    return {
+      message: 'Spark has no update mode for session windows.',
+      setting: ['window', 'kind'],
+      remedy: emitting('final'),
+    };
+  if (run.emit === 'updates' || node.stream.watermarked) return undefined;
+  const message =
+    'Spark emits a final result only when a watermark has passed it. Put a watermark node upstream, or emit updates.';
+  return { message, remedy: emitting('updates') };
+};
+
+const noOffset: Rule = ({ settings: { window: shape } }) => {
+  if (!('offset' in shape) || shape.offset % (shape.kind === 'hopping' ? shape.slide : shape.size) === 0)
+    return undefined;
+  const message =
+    'Kafka Streams has no window offset: its windows count from 1970 in UTC. Remove the offset.';
+  return { message, setting: ['window', 'offset'] };
+};
+
+const firstOfRules =
+  (...rules: Rule[]): Rule =>
+  (node, job) =>
+    rules.map((rule) => rule(node, job)).find(Boolean);
+
+/** By engine, why it cannot run a window, if it cannot. */
+export const WINDOW_REFUSALS: Record<Engine, Rule> = {
+  flink: withinBudget,
+  spark: firstOfRules(byEventTime, plainShape, sparkOutputMode, afterUpdates, withinBudget),
+  'kafka-streams': firstOfRules(byEventTime, plainShape, noOffset, withinBudget),
+  batch: firstOfRules(byEventTime, withinBudget),
+};

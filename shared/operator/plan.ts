@@ -1,0 +1,81 @@
+import { memo } from '../base/memo';
+import type { Method } from '../base/method';
+import type { Problem } from '../base/problem';
+import { holdsWindows, upstreamOf, type GraphNode } from '../schema/graph';
+import type { Engine, RunSettings } from '../schema/run-settings';
+import type { Settings } from '../schema/settings';
+import type { GeneratorContext, OperatorContext, SinkContext } from './context';
+import type { Operator } from './operator';
+
+/** How an engine runs a node. */
+export interface Plan<Context> {
+  create(context: Context): Operator;
+}
+
+export interface BatchedPlan extends Plan<OperatorContext> {
+  /** Whether its left input waits until the batch has read all else, as a lookup's does for its table. */
+  defersLeft?: boolean;
+}
+
+export interface Plans {
+  flink: Plan<GeneratorContext & SinkContext>;
+  spark: BatchedPlan & {
+    /** How far its watermark stays behind those of its inputs. */
+    lateness?: number;
+    /** How far the watermark that it passes on stays behind its own. */
+    holdsBack?: number;
+  };
+  'kafka-streams': Plan<SinkContext> & {
+    /** How far behind stream time it still takes records, if not by the watermark's delay. */
+    grace?: number;
+    /** Whether its right input is a table, whose updates do not move stream time. */
+    joinsTable?: boolean;
+    /** The inputs at which the library passes over a record with a null key. */
+    skipsNullKeysAt?: readonly number[];
+  };
+  batch: BatchedPlan & {
+    /** Whether it takes its records in order of event time, each firing the timers up to its own. */
+    sortsByTime?: boolean;
+  };
+}
+
+/** Why the real engine cannot run a node. */
+export type Refusal = Pick<Problem, 'message' | 'setting' | 'remedy'>;
+
+export interface Planning {
+  run: RunSettings;
+  /** How many records are sure to reach the node. */
+  sureRecords: number;
+}
+
+/** A node type on every engine. */
+export type Operators<S extends Settings = Settings> = {
+  [E in Engine]: Method<[node: GraphNode<S>, job: Planning], Plans[E] | Refusal>;
+};
+
+/** For a node that is the same on every engine. */
+export function onAllEngines<S extends Settings>(
+  create: (context: OperatorContext, node: GraphNode<S>) => Operator,
+): Operators<S> {
+  const plan = (node: GraphNode<S>): Plan<OperatorContext> => ({
+    create: (context) => create(context, node),
+  });
+  return { flink: plan, spark: plan, 'kafka-streams': plan, batch: plan };
+}
+
+export const emitting = (emit: RunSettings['emit']): Refusal['remedy'] => ({
+  setting: ['run', 'emit'],
+  values: [emit],
+});
+
+/** Spark's refusal of a node that goes by the watermark, after a window in update mode. */
+export function afterUpdates(node: GraphNode, { run }: Planning): Refusal | undefined {
+  return run.emit === 'updates' && upstreamOf(node).some(holdsWindows)
+    ? { message: `Spark cannot feed a window's updates to a ${node.type.name}.`, remedy: emitting('final') }
+    : undefined;
+}
+
+/** The longest delay among the nearest watermark nodes upstream, which Kafka Streams takes as its grace; 0 with none. */
+export const delayAt: (node: GraphNode) => number = memo(
+  (node: GraphNode) => node.time.delay ?? Math.max(0, ...node.inputs.map(({ from }) => delayAt(from))),
+);

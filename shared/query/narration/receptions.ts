@@ -1,0 +1,98 @@
+import { formatDuration } from '../../base/duration';
+import { say, toned, type Sentence } from '../../base/sentence';
+import { count } from '../../base/words';
+import { clockOf } from '../../explanation/clock-words';
+import { stepAt, type Step } from '../../explanation/step';
+import { behaviourOf } from '../../nodes/behaviours';
+import { holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
+import { ENGINES } from '../../schema/run-settings';
+import { Fate } from '../../trace/decisions';
+import { FrameKind } from '../../trace/frames';
+import type { Reception } from '../../trace/reader/node-reader';
+import type { RecordOutcome } from '../../trace/reader/outcome';
+import type { Run } from '../../trace/reader/run';
+
+function interest({ node, fate }: Reception): number {
+  if (fate === Fate.Dropped) return 4;
+  if (isStateful(node)) return 3;
+  if (node.type.outputs === 'none') return 2;
+  return fate === Fate.Accepted ? 0 : 1;
+}
+
+/** Of all the nodes that a frame's record reached, the one with the most to tell; else the furthest. */
+export function mainReception({ run, frame }: Step): Reception | undefined {
+  let main: Reception | undefined;
+  for (const node of run.graph.nodes) {
+    const reader = run.of(node);
+    const index = reader.received.frame.countUpTo(frame - 1);
+    if (index === reader.received.length || reader.received.frame.at(index) !== frame) continue;
+    const reception = reader.reception(index);
+    if (!main || interest(reception) > interest(main) || interest(main) === 0) main = reception;
+  }
+  return main;
+}
+
+/** For the narration: as `describeArrival`, but of a record that a node only passed on, it tells where that got to. */
+export function describeProgress(step: Step, reception: Reception): Sentence {
+  return interest(reception) === 0 ? passedOn(step, reception.node) : describeArrival(step, reception);
+}
+
+/** What a node did with a record when it came, as the rest of a sentence whose subject is the record. */
+export function describeArrival(step: Step, reception: Reception): Sentence {
+  return turnedAway(step, reception) ?? behaviourOf(reception.node).explainer.arrival(step, reception);
+}
+
+/** What became of a record at a node in the end, in the same form. */
+export function describeEnding(run: Run, reception: Reception, outcome: RecordOutcome): Sentence {
+  const step = stepAt(run, reception.frame);
+  const { node } = reception;
+  const { explainer } = behaviourOf(node);
+  if (outcome.end === 'crashed')
+    return say`was kept at ${node.name} until the crash at ${step.name.at(outcome.frame)} ${toned('dropped', 'lost')} it`;
+  if (outcome.end === 'abandoned')
+    return say`was still kept at ${node.name} when the job ended, and was ${toned('dropped', 'lost')}`;
+  return (
+    turnedAway(step, reception) ??
+    explainer.ending?.(step, reception, outcome) ??
+    explainer.arrival(step, reception)
+  );
+}
+
+/** The verdicts that read alike at every node. */
+function turnedAway(step: Step, reception: Reception): Sentence | undefined {
+  const { node, fate } = reception;
+  if (fate === Fate.Dropped) return droppedLate(step, reception);
+  const skipped =
+    fate === Fate.NullKey
+      ? 'a null key'
+      : fate === Fate.Tombstone
+        ? 'a retraction, which has no value'
+        : undefined;
+  return skipped
+    ? say`was passed over at ${node.name}, since ${ENGINES[step.run.graph.run.engine]} skips ${skipped}`
+    : undefined;
+}
+
+function droppedLate({ run, name }: Step, { node, index, record }: Reception): Sentence {
+  const reader = run.of(node);
+  const { limit, clock, byKeyTimer, window: missed } = reader.latenessOf(index)!;
+  const dropped = say`${toned('dropped', 'dropped')}${reader.divertsLate ? ' to the late output' : ''}`;
+  if (byKeyTimer)
+    return say`was ${dropped} because ${node.name} had already moved on to ${name.time(clock)} for its key`;
+  if (holdsWindows(node) && !missed) return say`fell between two windows and was ${dropped}`;
+  const passed = clock > (missed ? limit : run.records.time(record)) ? 'passed' : 'reached';
+  const what = missed ? `already ${passed} its window's limit of ${name.time(limit)}` : `${passed} it`;
+  return say`was ${dropped} because ${clockOf(run).judge}, ${name.watermark(clock)}, had ${what}`;
+}
+
+function passedOn({ run, frame, kind }: Step, node: GraphNode): Sentence {
+  const edge = node.outputs.find(({ late }) => !late);
+  if (!edge) return say`ended at ${node.name}, which feeds nothing`;
+  const size = run.queuedAt(edge, frame);
+  if (size >= run.graph.run.buffer)
+    return say`found the queue to ${edge.to.name} ${toned('late', 'full')}, with ${count(size, 'record')}`;
+  if (size > 0) return say`joined the queue to ${edge.to.name}, which holds ${count(size, 'record')}`;
+  return kind === FrameKind.Dequeue || edge.to.cost === 0 || run.graph.run.engine !== 'flink'
+    ? say`went on to ${edge.to.name}`
+    : say`started its ${formatDuration(edge.to.cost)} at ${edge.to.name}`;
+}

@@ -1,0 +1,135 @@
+import { holdsWindows } from '../../schema/graph';
+import { Closing, Fate } from '../decisions';
+import { NEVER } from '../frames';
+import type { HeldEntry, NodeReader, Reception } from './node-reader';
+import type { Run } from './run';
+
+/** What became of a record at one node, in the end. Every reception has exactly one. */
+export type End =
+  /** It went on, or is in a result that did. */
+  | 'emitted'
+  | 'written'
+  | 'late'
+  | 'filtered'
+  | 'duplicate'
+  | 'unassigned'
+  | 'unmatched'
+  | 'null-key'
+  | 'tombstone'
+  // The rest were kept in state, and are in no result.
+  | 'expired'
+  | 'replaced'
+  | 'waiting'
+  | 'abandoned'
+  | 'crashed';
+
+/** A record that a node sent on, and when. */
+export interface Sending {
+  record: number;
+  frame: number;
+}
+
+export interface RecordOutcome {
+  end: End;
+  /** The frame that settled it: for one that still waits, the last of the run. */
+  frame: number;
+  /** The first result that it is in. */
+  result?: Sending;
+  /** For one that is in no result, the last entry that held it. */
+  entry?: HeldEntry;
+}
+
+/** Undefined for the fates that leave its end open. */
+const ON_ARRIVAL: Record<Fate, End | undefined> = {
+  [Fate.Accepted]: undefined,
+  [Fate.Late]: undefined,
+  [Fate.Partial]: undefined,
+  [Fate.Dropped]: 'late',
+  [Fate.Filtered]: 'filtered',
+  [Fate.Duplicate]: 'duplicate',
+  [Fate.Unassigned]: 'unassigned',
+  [Fate.Unmatched]: 'unmatched',
+  [Fate.NullKey]: 'null-key',
+  [Fate.Tombstone]: 'tombstone',
+};
+
+/** Undefined for the closings after which it goes on elsewhere. */
+const IN_STATE: Record<Closing, End | undefined> = {
+  [Closing.Open]: 'waiting',
+  [Closing.Expired]: 'expired',
+  [Closing.Merged]: undefined,
+  [Closing.Emitted]: undefined,
+  [Closing.Crashed]: 'crashed',
+  [Closing.Abandoned]: 'abandoned',
+  [Closing.Unmatched]: 'unmatched',
+  [Closing.Replaced]: 'replaced',
+};
+
+export function isRejected({ fate }: Pick<Reception, 'fate'>): boolean {
+  return ON_ARRIVAL[fate] !== undefined;
+}
+
+export function outcomeAt(run: Run, reception: Reception): RecordOutcome {
+  const { node, frame, fate } = reception;
+  const atOnce = ON_ARRIVAL[fate] ?? (node.type.outputs === 'none' ? 'written' : undefined);
+  if (atOnce) return { end: atOnce, frame };
+  const [result] = sendingsOf(run, reception);
+  if (result) return { end: 'emitted', frame: result.frame, result };
+  const reader = run.of(node);
+  const [write] = reader.writesOf(reception);
+  const last = holdersOf(reader, reception, write).at(-1);
+  const entry = last === undefined ? undefined : reader.entry(last);
+  const end = entry && IN_STATE[entry.closing];
+  if (!entry || !end) throw new Error(`The trace has no end for reception ${reception.index} at ${node.id}.`);
+  return { end, frame: Math.min(entry.closed, run.frames.last), entry };
+}
+
+/** The records that a node sent on from one that it received: that record itself, its pairs, or the panes that it is in. */
+export function* sendingsOf(run: Run, reception: Reception): Generator<Sending> {
+  if (isRejected(reception)) return;
+  const reader = run.of(reception.node);
+  if (!holdsWindows(reception.node)) return yield* derivedFrom(run, reception);
+  for (const write of reader.writesOf(reception)) {
+    for (const window of holdersOf(reader, reception, write)) {
+      for (const pane of reader.panesOf(window)) if (reader.writes.holds(pane.write, write)) yield pane;
+    }
+  }
+}
+
+/** The entries that held a record, oldest first, through merges and restores. In a window it goes by one of its writes. */
+function holdersOf(reader: NodeReader, reception: Reception, write?: number): number[] {
+  const { entries, writes } = reader;
+  const first = write === undefined ? reader.entryOf(reception)?.id : writes.entry.at(write);
+  const holders = first === undefined ? [] : [first];
+  // A checkpoint may have saved a window before the record came.
+  const hasIt = (copy: number): boolean =>
+    write === undefined ||
+    writes.holds(writes.asOf(entries.lastWrite.at(copy), entries.opened.at(copy)), write);
+  for (const holder of holders) {
+    if (entries.closing.at(holder) === Closing.Merged) holders.push(entries.mergedInto.at(holder));
+    holders.push(...reader.copiesOf(holder).filter(hasIt));
+  }
+  return holders.sort((a, b) => a - b);
+}
+
+function* derivedFrom(run: Run, reception: Reception): Generator<Sending> {
+  const { node, index, frame, record, input } = reception;
+  const reader = run.of(node);
+  const { sent, received, entries } = reader;
+  const side = node.type.inputs === 'sides' ? input : 0;
+  const holders = node.type.state?.holds === 'record' ? holdersOf(reader, reception) : [];
+  // A record that is not kept is done with before the next comes.
+  const next = index + 1 < received.length ? received.frame.at(index + 1) : NEVER;
+  const spans =
+    holders.length > 0
+      ? holders.map((id) => [entries.opened.at(id), entries.closed.at(id)])
+      : [[frame, Math.max(frame, next - 1)]];
+  for (const [from, to] of spans) {
+    for (let at = sent.frame.countUpTo(from! - 1); at < sent.length && sent.frame.at(at) <= to!; at++) {
+      const result = sent.record.at(at);
+      if (result !== record && run.records.parent(result, side) !== record) continue;
+      yield { record: result, frame: sent.frame.at(at) };
+      if (node.type.passes !== 'some') return;
+    }
+  }
+}

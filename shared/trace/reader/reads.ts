@@ -1,0 +1,18 @@
+import { memo } from '../../base/memo';
+import { NEVER } from '../frames';
+import type { SourceRecords } from '../records';
+import type { NodeReader } from './node-reader';
+import type { Run } from './run';
+
+const firstReadsIn = memo(({ received }: NodeReader, { first, events }: SourceRecords): Int32Array => {
+  const frames = new Int32Array(events.table.length).fill(NEVER);
+  for (let read = received.length - 1; read >= 0; read--)
+    frames[received.record.at(read) - first] = received.frame.at(read);
+  return frames;
+});
+
+/** The frame in which a source's row was first read; `NEVER` if it was not. */
+export function firstReadOf(run: Run, row: number): number {
+  const source = run.records.sourceOf(row)!;
+  return firstReadsIn(run.of(run.makerOf(row)), source)[row - source.first]!;
+}

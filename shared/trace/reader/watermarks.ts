@@ -1,0 +1,78 @@
+import { firstIndex } from '../../base/search';
+import { makesWatermarks, type GraphNode } from '../../schema/graph';
+import { NEVER } from '../frames';
+import type { Watermarks, WatermarkState } from '../logs/watermarks';
+import { NO_RECORD } from '../records';
+import type { Run } from './run';
+
+/** The watermarks that a node takes the minimum of: its partitions' if it makes its own, else its inputs'. */
+export function lanesOf(run: Run, node: GraphNode): readonly Watermarks[] {
+  return makesWatermarks(node)
+    ? run.of(node).partitions
+    : node.inputs.map(({ from }) => run.of(from).watermark);
+}
+
+/** The lane that decides: the lowest active one or, when all are idle, the highest. -1 if there is none. */
+export function holderAmong(lanes: readonly Pick<WatermarkState, 'value' | 'idle'>[]): number {
+  const allIdle = lanes.every((lane) => lane.idle);
+  let holder = -1;
+  for (const [index, { value, idle }] of lanes.entries()) {
+    if (idle && !allIdle) continue;
+    if (holder < 0 || (allIdle ? value > lanes[holder]!.value : value < lanes[holder]!.value)) holder = index;
+  }
+  return holder;
+}
+
+/** The lane that holds a node's watermark back at a frame; -1 while all are level. */
+export function laggingLane(run: Run, node: GraphNode, frame: number): number {
+  const lanes = lanesOf(run, node).map((lane) => lane.at(frame));
+  return lanes.some((lane) => lane.idle || lane.value !== lanes[0]!.value) ? holderAmong(lanes) : -1;
+}
+
+export interface WatermarkOrigin {
+  /** The watermark node that made it, or the source if there is none on the way. */
+  node: GraphNode;
+  /** An index into that node's `partitions`; -1 for a perfect or scripted watermark, or none. */
+  partition: number;
+  /** The record that put that partition's watermark where it was. */
+  cause: number;
+}
+
+/** Follows a node's watermark upstream, to the partition that held it at a frame. */
+export function holderOf(run: Run, node: GraphNode, frame: number): WatermarkOrigin {
+  for (;;) {
+    const lanes = lanesOf(run, node).map((lane) => lane.at(frame));
+    const holder = holderAmong(lanes);
+    if (holder < 0 || makesWatermarks(node)) {
+      return { node, partition: holder, cause: lanes[holder]?.cause ?? NO_RECORD };
+    }
+    node = node.inputs[holder]!.from;
+  }
+}
+
+/** What moved the watermark of a node's subtask to where it stands at a frame, and the frame in which it did. */
+export function moverOf(
+  run: Run,
+  node: GraphNode,
+  subtask: number,
+  frame: number,
+): WatermarkOrigin & { frame: number } {
+  const log = run.of(node).watermarkOf(subtask);
+  let index = log.frame.countUpTo(frame) - 1;
+  while (index > 0 && log.value.at(index - 1) === log.value.at(index)) index--;
+  const moved = index < 0 ? 0 : log.frame.at(index);
+  // A task that keeps its own stream time has recorded the cause itself.
+  const { cause } = log.at(moved);
+  return {
+    ...(cause === NO_RECORD ? holderOf(run, node, moved) : { node, partition: -1, cause }),
+    frame: moved,
+  };
+}
+
+/** The first frame from `from` on, in the same attempt, at which a watermark is at least `value`; else `NEVER`. */
+export function frameReaching(run: Run, log: Watermarks, value: number, from: number): number {
+  if (log.at(from).value >= value) return from;
+  const end = log.frame.countUpTo(run.attemptAt(from).crashed - 1);
+  const index = firstIndex(log.frame.countUpTo(from), end, (at) => log.value.at(at) >= value);
+  return index < end ? log.frame.at(index) : NEVER;
+}

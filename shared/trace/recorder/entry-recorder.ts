@@ -1,0 +1,106 @@
+import { Closing, type Deadlines, type Span } from '../decisions';
+import type { Frames } from '../frames';
+import { NO_ENTRY, NO_RECEPTION } from '../logs/entries';
+import { NO_WRITE } from '../logs/writes';
+import { NO_RECORD } from '../records';
+import type { NodeRecorder } from './node-recorder';
+
+/** An operator's handle on a window or a record in its state. */
+export interface Entry extends Span, Readonly<Deadlines> {
+  /** Its place in the node's log. */
+  readonly id: number;
+  readonly key: number;
+  /** For a record: which it is, the input and the reception that brought it, and its place in the order of arrival. */
+  readonly record: number;
+  readonly input: number;
+  readonly reception: number;
+  readonly order: number;
+  readonly lastWrite: number;
+}
+
+type Mutable<T> = { -readonly [Field in keyof T]: T[Field] };
+
+/** Records what one subtask puts into its state and takes out of it. */
+export class EntryRecorder {
+  constructor(
+    private readonly log: NodeRecorder,
+    private readonly frames: Frames,
+    private readonly subtask: number,
+  ) {}
+
+  openWindow(key: number, { start, end }: Span, { due, expires }: Deadlines): Entry {
+    const [record, input, reception, order] = [NO_RECORD, 0, NO_RECEPTION, 0];
+    return this.open({
+      id: NO_ENTRY,
+      key,
+      start,
+      end,
+      due,
+      expires,
+      record,
+      input,
+      reception,
+      order,
+      lastWrite: NO_WRITE,
+    });
+  }
+
+  /** Keeps the record in hand, whose event time is `time`. */
+  keep(record: number, key: number, input: number, time: number, { due, expires }: Deadlines): Entry {
+    const [reception, order] = [this.log.received.length - 1, this.log.order];
+    return this.open({
+      id: NO_ENTRY,
+      key,
+      start: time,
+      end: time,
+      due,
+      expires,
+      record,
+      input,
+      reception,
+      order,
+      lastWrite: NO_WRITE,
+    });
+  }
+
+  add(window: Entry, record: number): void {
+    this.wrote(window, this.log.writes.add(this.frames.last, window, record));
+  }
+
+  clear(window: Entry): void {
+    this.wrote(window, this.log.writes.clear(this.frames.last, window));
+  }
+
+  /** Closes `part`, whose records are now those of `window`. */
+  merge(window: Entry, part: Entry): void {
+    this.close(part, Closing.Merged);
+    this.log.entries.mergedInto.set(part.id, window.id);
+    const first = window.lastWrite === NO_WRITE;
+    this.wrote(window, first ? part.lastWrite : this.log.writes.merge(this.frames.last, window, part));
+  }
+
+  close({ id }: Entry, closing: Closing): void {
+    this.log.entries.close(this.frames.last, id, closing);
+  }
+
+  /** For an entry that was restored under other settings. */
+  postpone(entry: Entry, expires: number): void {
+    (entry as Mutable<Entry>).expires = expires;
+    this.log.entries.expires.set(entry.id, expires);
+  }
+
+  /** Opens a copy of an entry that was saved. Its `id` is `NO_ENTRY` if another run saved it. */
+  restore(saved: Entry): Entry {
+    return this.open({ ...saved }, saved.id);
+  }
+
+  private open(entry: Mutable<Entry>, restoredFrom?: number): Entry {
+    entry.id = this.log.entries.open(this.frames.last, this.subtask, entry, restoredFrom);
+    return entry;
+  }
+
+  private wrote(window: Mutable<Entry>, write: number): void {
+    window.lastWrite = write;
+    this.log.entries.lastWrite.set(window.id, write);
+  }
+}

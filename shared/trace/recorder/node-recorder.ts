@@ -1,0 +1,69 @@
+import type { GraphNode } from '../../schema/graph';
+import { codes, ints, KEPT, times, type Columns } from '../column';
+import { Closing } from '../decisions';
+import type { Transaction } from '../job-events';
+import { EntryLog, FiringLog } from '../logs/entries';
+import { DropLog, LatenessLog, ReceivedLog, SentLog } from '../logs/receptions';
+import { WatermarkLog } from '../logs/watermarks';
+import { WriteLog } from '../logs/writes';
+
+/** All that one node did, over its subtasks and across crashes. */
+export class NodeRecorder {
+  readonly received: ReceivedLog;
+  readonly sent: SentLog;
+  readonly sentLate: SentLog;
+  readonly lateness: LatenessLog;
+  readonly drops = new DropLog();
+  /** The lowest of its subtasks' watermarks. */
+  readonly watermark: WatermarkLog;
+  /** For a watermark node, one for each partition that it tells apart. On Kafka Streams, one for each task. */
+  readonly partitions: WatermarkLog[] = [];
+  readonly entries = new EntryLog();
+  readonly writes: WriteLog;
+  readonly firings = new FiringLog();
+  /** When each subtask took its snapshot. */
+  readonly barriers = { frame: ints(), checkpoint: ints(), subtask: codes() };
+  /** How long a subtask held inputs back for a barrier, when that took any time. */
+  readonly alignments = { checkpoint: ints(), duration: times() };
+  /** Spans of processing time in which a subtask waited for room downstream, in order of their end. */
+  readonly stalls = { from: times(), to: times(), subtask: codes() };
+  readonly transactions: Transaction[] = [];
+  /** How many records it had received in the run whose savepoint this one resumes. */
+  receivedBefore = 0;
+
+  /** `perRecord` makes the columns that grow with each record. */
+  constructor(
+    node: GraphNode,
+    private readonly perRecord: Columns,
+  ) {
+    const keyed = [node, ...node.inputs].some(({ stream }) => stream.key);
+    // What a sink receives is the results.
+    this.received = new ReceivedLog(node.type.outputs === 'none' ? KEPT : perRecord, keyed);
+    this.sent = new SentLog(perRecord);
+    this.sentLate = new SentLog(perRecord);
+    this.lateness = new LatenessLog(perRecord);
+    this.watermark = new WatermarkLog(perRecord);
+    this.writes = new WriteLog(perRecord);
+  }
+
+  /** The place of the record in hand in the order of arrival. It never goes back. */
+  get order(): number {
+    return this.receivedBefore + this.received.length;
+  }
+
+  partition(index: number): WatermarkLog {
+    return (this.partitions[index] ??= new WatermarkLog(this.perRecord));
+  }
+
+  /** Records what a crash loses: all since the barrier of checkpoint `kept`, or with -1, everything. */
+  crash(frame: number, kept: number): void {
+    this.drops.undoSince(kept, frame);
+    for (const log of [this.watermark, ...this.partitions]) log.change(frame, -Infinity, false);
+    this.entries.closeAll(frame, Closing.Crashed);
+    for (const transaction of this.transactions) {
+      if (transaction.outcome !== 'pending' || (transaction.checkpoint ?? Infinity) <= kept) continue;
+      transaction.outcome = 'aborted';
+      transaction.settled = frame;
+    }
+  }
+}

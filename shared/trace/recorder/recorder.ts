@@ -1,0 +1,83 @@
+import type { Graph } from '../../schema/graph';
+import { columnsIn, COUNTED, ints, KEPT, type Column } from '../column';
+import { FrameKind, FrameLog, NEVER, NO_NODE } from '../frames';
+import { NO_CHECKPOINT, type Attempt, type Batch, type Checkpoint } from '../job-events';
+import { Keys } from '../keys';
+import { Records } from '../records';
+import type { RunInput } from '../run-input';
+import { NodeRecorder } from './node-recorder';
+
+const MOST_RESERVED = 2 ** 25;
+
+/**
+ * How much a run records. `results` keeps what sinks were sent, the entries and firings behind that, and the
+ * counts of drops; asking it for anything else is a fault.
+ */
+export type Detail = 'all' | 'results';
+
+/** The trace as an engine writes it. Everyone else reads it through a `Run`. */
+export class Recorder {
+  readonly frames: FrameLog;
+  readonly keys = new Keys();
+  readonly records: Records;
+  /** By node index. */
+  readonly nodes: readonly NodeRecorder[];
+  /** By edge index: how many records wait in its fullest channel. */
+  readonly queues: readonly { frame: Column; size: Column }[];
+  readonly checkpoints: Checkpoint[] = [];
+  readonly batches: Batch[] = [];
+  readonly attempts: Attempt[] = [];
+  readonly graph: Graph;
+
+  constructor(
+    readonly input: RunInput,
+    readonly detail: Detail = 'all',
+  ) {
+    const perRecord = detail === 'all' ? KEPT : COUNTED;
+    this.graph = input.graph;
+    this.frames = new FrameLog(perRecord);
+    this.records = new Records(input.sources);
+    this.nodes = input.graph.nodes.map((node) => new NodeRecorder(node, perRecord));
+    this.queues = input.graph.edges.map(() => ({ frame: ints(), size: ints() }));
+  }
+
+  private get columns(): Column[] {
+    const logs = this.nodes.map((log) => Object.values(log).filter((part) => part !== log.transactions));
+    return [...columnsIn([this.frames, logs, this.queues])];
+  }
+
+  get bytes(): number {
+    return this.columns.reduce((sum, { bytes }) => sum + bytes, this.records.bytes);
+  }
+
+  /** Makes room for the trace to grow by a factor, which saves copying it at each doubling. */
+  expect(growth: number): void {
+    for (const column of this.columns)
+      column.reserve(Math.min(MOST_RESERVED, Math.ceil(column.length * growth)));
+  }
+
+  /** Records the job's start, or its restart from the checkpoint with the index `restored`. */
+  start(at: number, parallelism: number, restored = NO_CHECKPOINT): void {
+    const { frames, attempts } = this;
+    if (attempts.length === 0) frames.begin(at, FrameKind.Start);
+    else frames.begin(at, FrameKind.Restart, NO_NODE, attempts.length);
+    attempts.push({ started: frames.last, crashed: NEVER, parallelism, restored });
+  }
+
+  /** Records a crash, which loses all since the checkpoint or commit `kept`, and empties the queues. */
+  crash(at: number, kept: number): void {
+    const { frames, attempts } = this;
+    frames.begin(at, FrameKind.Crash, NO_NODE, attempts.length - 1);
+    attempts.at(-1)!.crashed = frames.last;
+    for (const log of this.nodes) log.crash(frames.last, kept);
+    for (const [edge, { frame }] of this.queues.entries()) if (frame.length > 0) this.queue(edge, 0);
+  }
+
+  queue(edge: number, records: number): void {
+    const { frame, size } = this.queues[edge]!;
+    const last = frame.length - 1;
+    if (last >= 0 && frame.at(last) === this.frames.last) return size.set(last, records);
+    frame.push(this.frames.last);
+    size.push(records);
+  }
+}

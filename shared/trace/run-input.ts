@@ -1,0 +1,25 @@
+import type { Events } from '../input/events';
+import type { Graph } from '../schema/graph';
+import type { Pipeline } from '../schema/pipeline';
+
+/** A pipeline that is checked and has its rows. */
+export interface RunInput {
+  readonly pipeline: Pipeline;
+  readonly graph: Graph;
+  /** By node index, in the order of the file. */
+  readonly sources: ReadonlyMap<number, Events>;
+  /** The first and the last arrival over all sources; 0 and 0 when they are empty. */
+  readonly arrivals: readonly [first: number, last: number];
+}
+
+export function arrivalsOf(sources: RunInput['sources']): RunInput['arrivals'] {
+  const ends = [...sources.values()].flatMap(({ order, arrivalTimes }) =>
+    order.length === 0 ? [] : [arrivalTimes[order[0]!]!, arrivalTimes[order.at(-1)!]!],
+  );
+  return ends.length === 0 ? [0, 0] : [Math.min(...ends), Math.max(...ends)];
+}
+
+/** How many rows the sources have to give. */
+export function rowCount({ sources }: RunInput): number {
+  return [...sources.values()].reduce((sum, { order }) => sum + order.length, 0);
+}
