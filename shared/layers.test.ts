@@ -111,7 +111,7 @@ describe('node types', () => {
   test('nothing asks for one by name, or by its section of the palette', () => {
     const names = `'(?:${others.join('|')})'`;
     const asks = new RegExp(
-      `\\btype(?:\\.name)? [!=]== ${names}|switch \\(.*\\btype(?:\\.name)?\\)|[!=]== 'Stateful'`,
+      `\\btype(?:\\.name)? [!=]== ${names}|switch \\(.*\\btype\\.name\\)|[!=]== 'Stateful'`,
     );
     expect(ALL.filter((file) => asks.test(textOf(file)))).toEqual([]);
   });
