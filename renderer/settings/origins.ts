@@ -13,26 +13,26 @@ import { textOf } from './scope';
 export const ORIGINS = { file: 'File', events: 'Rows', generate: 'Generator' };
 type Origin = keyof typeof ORIGINS;
 
-type Reading = Record<string, unknown>;
+type SourceInput = Record<string, unknown>;
 
-export function originOf({ events, generate }: Reading): Origin {
+export function originOf({ events, generate }: SourceInput): Origin {
   return events !== undefined ? 'events' : generate !== undefined ? 'generate' : 'file';
 }
 
-function describeOrigin(source: Reading): string {
+function describeOrigin(source: SourceInput): string {
   if (Array.isArray(source.events)) return `its ${count(source.events.length, 'row')}`;
   return source.generate === undefined ? fileName(textOf(source.file)) || 'its file' : 'its generator';
 }
 
 /** The source as it last was with that origin. Undo has every such version, with its paths kept right. */
-function lastWith(id: string, origin: Origin): Reading | undefined {
+function lastWith(id: string, origin: Origin): SourceInput | undefined {
   return getHistory()
     .pastStates.flatMap(({ pipeline }) => pipeline!.nodes.find((node) => node.id === id) ?? [])
     .findLast((node) => node.type === 'source' && node[origin] !== undefined);
 }
 
 /** Inline rows to start from: the first of those that the source has now. */
-function firstRows(node: PipelineNode): Reading {
+function firstRows(node: PipelineNode): SourceInput {
   const events = useChecked.getState().previews.get(node.id)?.sample ?? [];
   const timed = { eventTime: 'ts', arrivalTime: 'at' };
   if (events.length === 0) return { events: [{ ts: 0, at: 0, key: 'A' }], ...timed };

@@ -1,4 +1,3 @@
-import { firstIndex } from '../../base/search';
 import {
   between,
   emptyList,
@@ -26,6 +25,8 @@ type JoinNode = GraphNode<(typeof join)['settings']>;
 
 interface Buffered {
   start: number;
+  /** As in its entry, but at hand: every timer looks at it. */
+  expires: number;
   entry: Entry;
   paired: boolean;
 }
@@ -52,7 +53,12 @@ abstract class BufferingJoin {
   protected keep(record: number, key: number, input: number, expires: number): Buffered {
     const { entries, records } = this.context;
     const start = records.time(record);
-    const own = { start, entry: entries.keep(record, key, input, start, { expires }), paired: false };
+    const own = {
+      start,
+      expires,
+      entry: entries.keep(record, key, input, start, { expires }),
+      paired: false,
+    };
     if (!this.buffers.has(key)) this.buffers.set(key, [emptyList(), emptyList()]);
     insert(this.buffers.get(key)![input]!, own);
     return own;
@@ -71,9 +77,11 @@ abstract class BufferingJoin {
   /** Lets go of the records of one side that expire by a time. */
   protected expire(key: number, input: number, time: number): void {
     const sides = this.buffers.get(key);
-    const side = sides?.[input];
-    if (!sides || !side) return;
-    const end = firstIndex(side.head, side.items.length, (index) => side.items[index]!.entry.expires > time);
+    if (!sides) return;
+    const side = sides[input]!;
+    let end = side.head;
+    while (end < side.items.length && side.items[end]!.expires <= time) end++;
+    if (end === side.head) return;
     for (const { entry, paired } of takeBefore(side, end))
       this.context.entries.close(entry, paired ? Closing.Expired : Closing.Unmatched);
     if (sides.every((each) => sizeOf(each) === 0)) this.buffers.delete(key);

@@ -66,7 +66,7 @@ export class WindowOperator implements Operator {
       const { expires } = this.deadlinesOf(entry.end);
       if (expires === entry.expires) continue;
       if (entry.expires !== entry.due) timers.delete(this.rules.domain, entry.expires, entry);
-      entries.postpone(entry, expires);
+      entries.setExpiry(entry, expires);
       timers.set(this.rules.domain, expires, entry);
     }
   }

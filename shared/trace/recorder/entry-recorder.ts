@@ -20,6 +20,22 @@ export interface Entry extends Span, Readonly<Deadlines> {
 
 type Mutable<T> = { -readonly [Field in keyof T]: T[Field] };
 
+function entryOf(key: number, start: number, end: number, { due, expires }: Deadlines): Mutable<Entry> {
+  return {
+    id: NO_ENTRY,
+    key,
+    start,
+    end,
+    due,
+    expires,
+    record: NO_RECORD,
+    input: 0,
+    reception: NO_RECEPTION,
+    order: 0,
+    lastWrite: NO_WRITE,
+  };
+}
+
 /** Records what one subtask puts into its state and takes out of it. */
 export class EntryRecorder {
   constructor(
@@ -28,39 +44,18 @@ export class EntryRecorder {
     private readonly subtask: number,
   ) {}
 
-  openWindow(key: number, { start, end }: Span, { due, expires }: Deadlines): Entry {
-    const [record, input, reception, order] = [NO_RECORD, 0, NO_RECEPTION, 0];
-    return this.open({
-      id: NO_ENTRY,
-      key,
-      start,
-      end,
-      due,
-      expires,
-      record,
-      input,
-      reception,
-      order,
-      lastWrite: NO_WRITE,
-    });
+  openWindow(key: number, { start, end }: Span, deadlines: Deadlines): Entry {
+    return this.open(entryOf(key, start, end, deadlines));
   }
 
   /** Keeps the record in hand, whose event time is `time`. */
-  keep(record: number, key: number, input: number, time: number, { due, expires }: Deadlines): Entry {
-    const [reception, order] = [this.log.received.length - 1, this.log.order];
-    return this.open({
-      id: NO_ENTRY,
-      key,
-      start: time,
-      end: time,
-      due,
-      expires,
-      record,
-      input,
-      reception,
-      order,
-      lastWrite: NO_WRITE,
-    });
+  keep(record: number, key: number, input: number, time: number, deadlines: Deadlines): Entry {
+    const entry = entryOf(key, time, time, deadlines);
+    entry.record = record;
+    entry.input = input;
+    entry.reception = this.log.received.length - 1;
+    entry.order = this.log.order;
+    return this.open(entry);
   }
 
   add(window: Entry, record: number): void {
@@ -84,7 +79,7 @@ export class EntryRecorder {
   }
 
   /** For an entry that was restored under other settings. */
-  postpone(entry: Entry, expires: number): void {
+  setExpiry(entry: Entry, expires: number): void {
     (entry as Mutable<Entry>).expires = expires;
     this.log.entries.expires.set(entry.id, expires);
   }
