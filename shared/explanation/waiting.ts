@@ -1,18 +1,31 @@
 import { say, toned, type Sentence } from '../base/sentence';
 import { capitalise } from '../base/words';
 import type { GraphNode } from '../schema/graph';
-import { Fate, FiredBy } from '../trace/decisions';
+import { Closing, Fate, FiredBy } from '../trace/decisions';
 import type { Firing, HeldEntry, Reception } from '../trace/reader/node-reader';
+import type { Run } from '../trace/reader/run';
 import { clockOf, standing, waitsForClock } from './clock-words';
 import type { Step } from './step';
 
 // The words for a node that keeps each record until the watermark reaches it.
 
+/** Whether a record was taken behind the clock. On Kafka Streams, one that moved the clock itself is level with it. */
+export function cameBehind(run: Run, { node, index, frame, record, fate }: Reception): boolean {
+  if (fate !== Fate.Late) return false;
+  const reader = run.of(node);
+  const { since, cause } = reader.watermarkOf(reader.latenessOf(index)!.subtask).at(frame);
+  return since !== frame || cause !== record;
+}
+
 export function beganToWait({ run, name }: Step, reception: Reception): Sentence {
   const { node, frame, fate } = reception;
-  if (!waitsForClock(run)) return say`waits at ${node.name} for the end of its batch`;
+  if (!waitsForClock(run)) return say`is kept at ${node.name} until the batch ends`;
   const reader = run.of(node);
-  const { value } = reader.watermarkOf(reader.entryOf(reception)!.subtask).at(frame);
+  const { subtask, closed, closing } = reader.entryOf(reception)!;
+  const { value, since } = reader.watermarkOf(subtask).at(frame);
+  // It left with no further move of the clock.
+  if (closing === Closing.Emitted && reader.watermarkOf(subtask).at(closed).since === since)
+    return say`is due at once at ${node.name}, where ${clockOf(run).name} is ${name.watermark(value)}`;
   return say`waits at ${node.name} for ${clockOf(run).name}, now ${name.watermark(value)}, to ${fate === Fate.Late ? 'move' : 'reach it'}`;
 }
 

@@ -46,7 +46,10 @@ function leftWaiting(
   kind: Pick<Finding, 'code' | 'severity'>,
   start: string,
 ): Finding {
-  const { watermark, waiting } = endOfInput(run, node);
+  const { waiting, frame: ended } = endOfInput(run, node);
+  const first = run.of(node).entry(waiting[0]!);
+  // On Kafka Streams, another task's clock may be further behind.
+  const watermark = run.of(node).watermarkOf(first.subtask).at(ended).value;
   const frame = lastInputFrame(run);
   const several = waiting.length > 1;
   const fate =
@@ -60,13 +63,13 @@ function leftWaiting(
   const stood =
     watermark === -Infinity
       ? 'never moved'
-      : `stopped at ${namingOf(run).time(watermark)}, ${roughDuration(run.of(node).entries.due.at(waiting[0]!) - watermark)} short${several ? ' of the first' : ''}`;
+      : `stopped at ${namingOf(run).time(watermark)}, ${roughDuration(first.due! - watermark)} short${several ? ' of the first' : ''}`;
   return {
     ...kind,
     node: node.id,
     message: `${start}, because ${clockOf(run).name}${holder} ${stood}; ${fate}.`,
     frame,
-    mark: { kind: 'entry', node: node.id, entry: waiting[0]! },
+    mark: { kind: 'entry', node: node.id, entry: first.id },
     amount: waiting.length,
   };
 }

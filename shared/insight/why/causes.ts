@@ -79,8 +79,8 @@ export function waitingCause(run: Run, node: GraphNode, frame: number, due: numb
   const now = run.frames.at.at(frame);
   const heard = lastHeard(run, holder, now);
   const silence = !heard
-    ? 'has had no row yet'
-    : `last had one ${now === heard.at ? 'just now' : `${roughDuration(now - heard.at)} ago`}, ${name.record(heard.record)}`;
+    ? 'It has had no row yet'
+    : `Its last row, ${name.record(heard.record)}, came ${now === heard.at ? 'just now' : `${roughDuration(now - heard.at)} ago`}`;
   if (!isBounded(holder.node))
     return {
       frame,
@@ -95,7 +95,7 @@ export function waitingCause(run: Run, node: GraphNode, frame: number, due: numb
         : `, or must be silent for ${formatDuration(idleAfter)}`;
   return {
     frame,
-    sentence: say`${lane} holds the watermark back. It needs a row of ${name.time(due + 1 + delay)} or later${idle}. It ${silence}.`,
+    sentence: say`${lane} holds the watermark back. It needs a row of ${name.time(due + 1 + delay)} or later${idle}. ${silence}.`,
   };
 }
 

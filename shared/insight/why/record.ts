@@ -4,6 +4,7 @@ import { say, toned } from '../../base/sentence';
 import { capitalise, shorten } from '../../base/words';
 import { isExactlyOnce } from '../../engine/kafka-streams/guarantee';
 import { namingOf } from '../../explanation/naming';
+import { cameBehind } from '../../explanation/waiting';
 import { narrate } from '../../query/narration';
 import { describeEnding } from '../../query/narration/receptions';
 import { holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
@@ -38,11 +39,14 @@ const BY_END: Record<End, Heading | undefined> = {
   crashed: ['dropped', 'was lost in a crash'],
 };
 
-function headingOf({ node, fate }: Reception, end: End): Heading {
+function headingOf(run: Run, reception: Reception, end: End): Heading {
+  const { node, fate } = reception;
   if (BY_END[end]) return BY_END[end];
-  if (fate === Fate.Late) return ['late', 'was late, but taken'];
+  if (cameBehind(run, reception)) return ['late', 'was late, but taken'];
   if (fate === Fate.Partial) return ['late', 'missed some of its windows'];
-  return ['on-time', isStateful(node) ? 'was on time' : `reached ${node.name}`];
+  // A node that keeps only keys may take a record of any age, so passing it says nothing of time.
+  const judged = isStateful(node) && node.type.state!.holds !== 'key';
+  return ['on-time', judged ? 'was on time' : `reached ${node.name}`];
 }
 
 const RESULTS_TOLD = 3;
@@ -52,7 +56,7 @@ export function explainReception(run: Run, reception: Reception): Explanation {
   const { node, record, frame, key } = reception;
   const name = namingOf(run);
   const outcome = outcomeAt(run, reception);
-  const [tone, words] = headingOf(reception, outcome.end);
+  const [tone, words] = headingOf(run, reception, outcome.end);
   const lateness = latenessParts(run, reception);
   const results = isStateful(node)
     ? firstOf(sendingsOf(run, reception), holdsWindows(node) ? RESULTS_TOLD : RECORDS_LIT)
@@ -67,7 +71,7 @@ export function explainReception(run: Run, reception: Reception): Explanation {
     title: `${capitalise(name.record(record))} ${words}`,
     verdict: say`It ${describeEnding(run, reception, outcome)}.`,
     about: [name.key(node, key), ...whereFrom(run, record)].filter(Boolean).join(' · '),
-    figures: [...timeFigures(run, record, frame), ...lateness.figures],
+    figures: [...timeFigures(run, reception), ...lateness.figures],
     causes: [
       ...lateness.causes,
       arrivalCause(run, reception),
@@ -118,14 +122,17 @@ function whereFrom({ records }: Run, record: number): string[] {
   ];
 }
 
-function timeFigures(run: Run, record: number, frame: number): Figure[] {
+/** A node that takes time judges a record when that time is over, which is later than the record came. */
+const takesTime = (run: Run, node: GraphNode): boolean => node.cost > 0 && run.graph.run.engine === 'flink';
+
+function timeFigures(run: Run, { node, record, frame }: Reception): Figure[] {
   const name = namingOf(run);
   const [time, at] = [run.records.time(record), run.frames.at.at(frame)];
   const source = run.records.sourceOf(record);
   if (!source)
     return [
       { name: 'Event time', value: name.time(time) },
-      { name: 'Came', value: name.time(at) },
+      { name: takesTime(run, node) ? 'Handled' : 'Came', value: name.time(at) },
     ];
   const arrived = source.events.arrivalTimes[record - source.first]!;
   const field = run.graph.nodes[source.node]!.settings.eventTime as string | undefined;
@@ -138,7 +145,13 @@ function timeFigures(run: Run, record: number, frame: number): Figure[] {
       note: source.events.arrivalEstimated ? 'an estimate' : delay,
     },
     ...(at > arrived
-      ? [{ name: 'Got here', value: name.time(at), note: `${roughDuration(at - arrived)} later` }]
+      ? [
+          {
+            name: takesTime(run, node) ? 'Handled' : 'Got here',
+            value: name.time(at),
+            note: `${roughDuration(at - arrived)} later`,
+          },
+        ]
       : []),
   ];
 }
@@ -158,7 +171,7 @@ function arrivalCause(run: Run, { node, record, fate, frame }: Reception): Cause
       : `${capitalise(row)} ${at > time ? 'was delayed' : 'came early by'} ${roughDuration(Math.abs(at - time))}`;
   return {
     frame,
-    sentence: say`At ${name.time(at)}, ${toned('strong', row)} reached ${node.name}${found}.`,
+    sentence: say`At ${name.time(at)}, ${toned('strong', row)} ${takesTime(run, node) ? 'was handled by' : 'reached'} ${node.name}${found}.`,
     callout: Number.isFinite(time)
       ? { kind: 'delay', time, at, title, detail: `happened ${name.time(time)}, came ${name.time(at)}` }
       : undefined,

@@ -8,8 +8,9 @@ import { namingOf } from '../../explanation/naming';
 import { stepAt } from '../../explanation/step';
 import { describeFiring } from '../../query/narration/records';
 import { holdsSessions, isWatermarkDriven, type GraphNode } from '../../schema/graph';
-import { Closing, FiredBy } from '../../trace/decisions';
+import { Closing, Fate, FiredBy } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
+import { NO_ENTRY } from '../../trace/logs/entries';
 import type { Mark } from '../../trace/mark';
 import type { Firing, HeldEntry, NodeReader, Reception } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
@@ -76,7 +77,11 @@ function whatItAwaits(run: Run, node: GraphNode, { due }: HeldEntry, watermark: 
 function figuresOf(run: Run, node: GraphNode, entry: HeldEntry, frame: number, watermark?: number): Figure[] {
   const name = namingOf(run);
   const { due, expires, end, subtask } = entry;
-  const span = { name: 'Window', value: name.span(entry), note: `opened ${name.at(entry.opened)}` };
+  const span = {
+    name: 'Window',
+    value: name.span(entry),
+    note: `opened ${name.at(openingOf(run, node, entry))}`,
+  };
   if (!isWatermarkDriven(node) || !waitsForClock(run)) return [span];
   const lateness = due === undefined ? undefined : `${formatDuration(expires - due)} lateness`;
   return [
@@ -93,8 +98,16 @@ function figuresOf(run: Run, node: GraphNode, entry: HeldEntry, frame: number, w
   ];
 }
 
-function openingCause(run: Run, node: GraphNode, { opened }: HeldEntry, records: readonly number[]): Cause {
+/** The frame that opened a window. A restart only restores it. */
+function openingOf(run: Run, node: GraphNode, { id }: HeldEntry): number {
+  const { opened, restoredFrom } = run.of(node).entries;
+  while (restoredFrom.at(id) !== NO_ENTRY) id = restoredFrom.at(id);
+  return opened.at(id);
+}
+
+function openingCause(run: Run, node: GraphNode, entry: HeldEntry, records: readonly number[]): Cause {
   const name = namingOf(run);
+  const opened = openingOf(run, node, entry);
   const named = records.slice(0, 5).map((record) => name.record(record));
   const rows = list(named.concat(records.length > 5 ? `${formatNumber(records.length - 5)} more` : []));
   const verb = holdsSessions(node) ? 'got these bounds' : 'opened';
@@ -121,7 +134,7 @@ export function explainPane(run: Run, firing: Firing): Explanation {
   }
   const missed = missedBy(run, node, entry);
   if (missed[0]) {
-    const sentence = say`${toned('dropped', count(missed.length, 'row'))} of this window came after it was removed, from ${name.record(missed[0].record)} on.`;
+    const sentence = say`${toned('dropped', count(missed.length, 'row'))} of this window came too late for it${missed.length > 1 ? ', the first being' : ':'} ${name.record(missed[0].record)}.`;
     causes.push({ frame: missed[0].frame, sentence });
   }
   const did =
@@ -144,21 +157,35 @@ export function explainPane(run: Run, firing: Firing): Explanation {
     causes,
     onward: onwardFromFiring(run, firing),
     records: records.slice(0, RECORDS_LIT),
-    findings: missed.length > 0 ? ['late-records'] : [],
+    findings: missed.some(({ fate }) => fate === Fate.Dropped) ? ['late-records'] : [],
     fields: run.records.row(record),
   };
 }
 
-const dropsByKey = memo(({ dropped, received }: NodeReader) =>
-  groupBy(dropped, (drop) => received.key.at(drop)),
-);
+/** The receptions that were too late for all of their windows or for some, and that no crash rolled back. */
+const missesByKey = memo((reader: NodeReader) => {
+  const { fate, frame, key } = reader.received;
+  const misses = [...reader.dropped];
+  fate.view().forEach((each, index) => {
+    if (each === Fate.Partial && reader.undoneAt(frame.at(index)) === NEVER) misses.push(index);
+  });
+  return groupBy(
+    misses.sort((a, b) => a - b),
+    (miss) => key.at(miss),
+  );
+});
 
-/** The drops whose key and time fall in a window. */
+/** The records whose key and time fall in a window, and that were too late for it. */
 function missedBy(run: Run, node: GraphNode, { key, start, end }: HeldEntry): Reception[] {
   const reader = run.of(node);
-  const inWindow = (drop: number): boolean => {
-    const time = run.records.time(reader.received.record.at(drop));
+  const inWindow = (miss: number): boolean => {
+    const time = run.records.time(reader.received.record.at(miss));
     return time >= start && time < end;
   };
-  return (dropsByKey(reader).get(key) ?? []).filter(inWindow).map((drop) => reader.reception(drop));
+  const taken = (miss: Reception): boolean =>
+    reader.writesOf(miss).some((write) => reader.entries.start.at(reader.writes.entry.at(write)) === start);
+  return (missesByKey(reader).get(key) ?? [])
+    .filter(inWindow)
+    .map((miss) => reader.reception(miss))
+    .filter((miss) => !taken(miss));
 }

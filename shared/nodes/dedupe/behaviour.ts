@@ -3,7 +3,8 @@ import { formatNumber } from '../../base/words';
 import { durationCode } from '../../codegen/java';
 import { infoOf, keyedBy, type Flow } from '../../codegen/job-writer';
 import { boundingState, keptForEver } from '../../explanation/advisor';
-import { Fate } from '../../trace/decisions';
+import { waitsForClock } from '../../explanation/clock-words';
+import { Closing, Fate } from '../../trace/decisions';
 import type { Reception } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import type { BehaviourOf } from '../behaviour';
@@ -19,11 +20,22 @@ function firstOfKey(run: Run, { node, frame, key }: Reception): number {
   return entries.record.at(first);
 }
 
+/** Whether a node had known a record's key before, and let it go when its time was up. */
+function hadForgotten(run: Run, reception: Reception): boolean {
+  const reader = run.of(reception.node);
+  const own = reader.entryOf(reception)?.id ?? 0;
+  const earlier = own === 0 ? -1 : reader.entries.key.view().lastIndexOf(reception.key, own - 1);
+  // Each run of a batch starts from nothing.
+  return waitsForClock(run) && earlier >= 0 && reader.entries.closing.at(earlier) === Closing.Expired;
+}
+
 const explainer: DedupeBehaviour['explainer'] = {
-  arrival: (_step, { node, fate }) =>
-    fate === Fate.Duplicate
-      ? say`was taken out as a ${toned('strong', 'repeat')}, since ${node.name} still remembers its key`
-      : say`passed ${node.name} as the first of its key`,
+  arrival({ run }, reception) {
+    const { node, fate } = reception;
+    if (fate === Fate.Duplicate)
+      return say`was taken out as a ${toned('strong', 'repeat')}, since ${node.name} still remembers its key`;
+    return say`passed ${node.name}${hadForgotten(run, reception) ? ', which had forgotten its key' : ' as the first of its key'}`;
+  },
   ending(step, reception, { end }) {
     const first = end === 'duplicate' ? say` from ${step.name.record(firstOfKey(step.run, reception))}` : '';
     return say`${explainer.arrival(step, reception)}${first}`;

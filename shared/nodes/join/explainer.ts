@@ -1,13 +1,33 @@
 import { firstOf } from '../../base/first-of';
 import { say, toned } from '../../base/sentence';
 import { count, formatNumber, list } from '../../base/words';
+import { waitsForClock } from '../../explanation/clock-words';
 import type { StateExplainer } from '../../explanation/explainer';
+import type { Step } from '../../explanation/step';
 import { SIDES } from '../../schema/stream';
+import type { Reception } from '../../trace/reader/node-reader';
 import { sendingsOf } from '../../trace/reader/outcome';
 import { reachOf, type join } from './type';
 
 const paired = toned('on-time', 'paired');
 const PARTNERS_NAMED = 3;
+
+/** A record of the other side, between two times, that the node had let go before this one came. */
+function goneBefore(
+  { run, name }: Step,
+  { node, key, input, frame }: Reception,
+  from: number,
+  to: number,
+): string {
+  const reader = run.of(node);
+  const keys = reader.entries.key.view();
+  for (let id = keys.indexOf(key); id >= 0; id = keys.indexOf(key, id + 1)) {
+    const { input: side, start, closed, record } = reader.entry(id);
+    if (side !== input && start >= from && start <= to && closed <= frame && reader.isFinal(id))
+      return `; ${name.record(record)} had been let go before it came, at ${name.at(closed)}`;
+  }
+  return '';
+}
 
 export const joinExplainer: StateExplainer<(typeof join)['settings']> = {
   arrival({ run, name }, reception) {
@@ -21,7 +41,8 @@ export const joinExplainer: StateExplainer<(typeof join)['settings']> = {
     return say`${paired} with ${name.record(run.records.parent(own[0]!, 1 - input))}`;
   },
 
-  ending({ run, name }, reception, { end, frame, entry }) {
+  ending(step, reception, { end, frame, entry }) {
+    const { run, name } = step;
     const { node, input } = reception;
     if (end === 'emitted') {
       const pairs = firstOf(sendingsOf(run, reception), PARTNERS_NAMED + 1);
@@ -35,9 +56,11 @@ export const joinExplainer: StateExplainer<(typeof join)['settings']> = {
       to < Infinity && ` up to ${name.time(to)}`,
     ];
     const none = `no ${SIDES[1 - input]} record of its key${bounds.filter(Boolean).join('')}`;
+    // Each run of a batch starts from nothing.
+    const gone = waitsForClock(run) ? goneBefore(step, reception, from, to) : '';
     return end === 'waiting'
-      ? say`${toned('late', 'still waits')} at ${node.name} when the run ends: it has met ${none}`
-      : say`found ${toned('dropped', 'no match')} at ${node.name}: it had met ${none} when it was let go at ${name.at(frame)}`;
+      ? say`${toned('late', 'still waits')} at ${node.name} when the run ends: it has met ${none}${gone}`
+      : say`found ${toned('dropped', 'no match')} at ${node.name}: it had met ${none} when it was let go at ${name.at(frame)}${gone}`;
   },
 
   firing: undefined,

@@ -2,7 +2,7 @@ import { formatDuration, roughDuration } from '../../base/duration';
 import { memo } from '../../base/memo';
 import { say, toned, type Phrase, type Sentence } from '../../base/sentence';
 import { capitalise, count, formatNumber } from '../../base/words';
-import { clockOf } from '../../explanation/clock-words';
+import { clockOf, waitsForClock } from '../../explanation/clock-words';
 import type { WindowExplainer } from '../../explanation/explainer';
 import type { Step } from '../../explanation/step';
 import { aggregateFields, holdsSessions } from '../../schema/graph';
@@ -91,11 +91,17 @@ export const windowExplainer: WindowExplainer<typeof windowSettings> = {
 
   ending(step, reception, { end, result, frame }) {
     const came = arrival(step, reception);
-    if (result)
-      return say`${came}; it is in the pane of ${step.name.at(frame)}, with ${valuesIn(step, reception.node, result.record)}`;
-    return end === 'unassigned'
-      ? came
-      : say`${came}; that ${toned('late', 'has not fired')} with it when the run ends`;
+    const { run, name } = step;
+    if (result) {
+      const several = run.of(reception.node).writesOf(reception).length > 1;
+      const pane = several
+        ? `first in the pane of ${name.span(run.paneOf(result.record)!.entry)}`
+        : 'in the pane';
+      return say`${came}; it is ${pane} that came out at ${name.at(frame)}, with ${valuesIn(step, reception.node, result.record)}`;
+    }
+    if (end === 'unassigned') return came;
+    const until = end === 'waiting' ? 'when the run ends' : `when its window is removed at ${name.at(frame)}`;
+    return say`${came}; it is ${toned('late', 'in no pane')} ${until}`;
   },
 
   firing(step, firing) {
@@ -104,8 +110,8 @@ export const windowExplainer: WindowExplainer<typeof windowSettings> = {
     return say`${capitalise(step.name.window(firing.node, entry))} ${howItFired(step, firing)}`;
   },
 
-  status(_run, { settings }, { held, sent }) {
-    const lateness = keptFor(settings);
+  status(run, { settings }, { held, sent }) {
+    const lateness = waitsForClock(run) ? keptFor(settings) : 0;
     return [
       `${formatNumber(held)} held · ${lateness > 0 ? `${formatDuration(lateness)} lateness` : count(sent, 'pane')}`,
     ];

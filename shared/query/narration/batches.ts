@@ -19,7 +19,7 @@ export const batch: Narrator = ({ run, subject }) => {
     rows === 0
       ? 'with no new row, only to act on the watermark'
       : engine === 'spark'
-        ? `with the ${count(rows, 'row')} that arrived since the batch before`
+        ? `with ${count(rows, 'row')} that arrived since ${number === 1 ? 'the start' : 'the batch before'}`
         : `from no state, with ${count(rows, 'row')}: ${scope === 'all' ? 'all history' : 'those of its own interval'}`;
   return say`${toned('strong', `Batch ${number}`)} began${again}, ${work}.`;
 };

@@ -3,6 +3,7 @@ import { say, toned, type Sentence } from '../../base/sentence';
 import { count, list } from '../../base/words';
 import type { Narrator, Step } from '../../explanation/step';
 import { holdsWindows } from '../../schema/graph';
+import { FiredBy } from '../../trace/decisions';
 import { NO_CHECKPOINT } from '../../trace/job-events';
 import { rowCount } from '../../trace/run-input';
 
@@ -53,6 +54,8 @@ export const barrier: Narrator = (step) => {
         : `sent its barrier through every node and saved the offsets${heldState(step) ? ` with ${heldState(step)}` : '; no node held state'}`;
     return say`${toned('strong', which)} ${how}${settlements(step)}.`;
   }
+  if (!node && final && run.graph.run.checkpointEvery === undefined)
+    return say`The job will end once the records in its queues are handled.`;
   if (!node)
     return say`${toned('strong', which)} began: the sources noted their offsets, and its barrier now waits behind the records in the queues.`;
   const passed = run.of(node).barriers.frame.indexesOf(frame).length > 0;
@@ -99,9 +102,13 @@ export const restart: Narrator = (step) => {
   return say`The job ${toned('strong', 'restarted')}${down > 0 ? ` after ${formatDuration(down)}` : ''} with its watermarks back at −∞; it ${list(changes)}${settlements(step)}.`;
 };
 
-export const drain: Narrator = (step) => {
-  const open = step.run.graph.nodes.some(
-    (node) => holdsWindows(node) && step.run.of(node).entries.countAt(step.frame - 1) > 0,
+/** Whether the drain fired a window. One that only emits updates, or goes by processing time, it does not. */
+const drainFires = ({ run }: Step): boolean =>
+  run.graph.nodes.some(
+    (node) => holdsWindows(node) && run.of(node).firings.cause.view().includes(FiredBy.Drain),
   );
+
+export const drain: Narrator = (step) => {
+  const open = drainFires(step);
   return say`The input has ended, so the ${toned('strong', 'drain')} sends the watermark to infinity${open ? ' and open windows fire, which a live stream would never do' : ''}.`;
 };

@@ -2,6 +2,7 @@ import { say, toned } from '../../base/sentence';
 import { count } from '../../base/words';
 import { isExactlyOnce } from '../../engine/kafka-streams/guarantee';
 import type { Narrator } from '../../explanation/step';
+import { holdsWindows, isStateful } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
 import { NO_CHECKPOINT } from '../../trace/job-events';
 import { rowCount } from '../../trace/run-input';
@@ -22,11 +23,13 @@ export const KAFKA_STREAMS: Partial<Record<FrameKind, Narrator>> = {
     return say`The application ${toned('dropped', 'crashed')}, and will read again from ${saved ? `its commit of ${step.name.at(saved.started)}` : 'the first row'}${settlements(step)}.`;
   },
   [FrameKind.Restart]: (step) => {
+    if (!step.run.graph.nodes.some(isStateful))
+      return say`The application ${toned('strong', 'restarted')}, with no state to rebuild.`;
     const which = isExactlyOnce(step.run.graph)
       ? 'as of its last commit'
       : 'as of the crash, so rows that are read again count twice';
     return say`The application ${toned('strong', 'restarted')} and rebuilt ${heldState(step) || 'its state'} from the changelogs, ${which}.`;
   },
-  [FrameKind.Drain]: () =>
-    say`The input has ended, and the ${toned('strong', 'drain')} closes every window, as a row from the far future would. The library itself would go on waiting.`,
+  [FrameKind.Drain]: ({ run }) =>
+    say`The input has ended, and the ${toned('strong', 'drain')} ${run.graph.nodes.some(holdsWindows) ? 'closes every window' : 'ends stream time'}, as a row from the far future would. The library itself would go on waiting.`,
 };

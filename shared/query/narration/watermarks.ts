@@ -3,7 +3,7 @@ import { capitalised, say, toned, type Sentence } from '../../base/sentence';
 import { formatNumber } from '../../base/words';
 import type { Narrator, Step } from '../../explanation/step';
 import { watermark as watermarkNode } from '../../nodes/watermark/type';
-import { isA, type GraphNode } from '../../schema/graph';
+import { downstreamOf, holdsWindows, isA, type GraphNode } from '../../schema/graph';
 import { END_OF_DATA } from '../../trace/logs/watermarks';
 import { holderOf } from '../../trace/reader/watermarks';
 import { NO_RECORD } from '../../trace/records';
@@ -19,16 +19,17 @@ export const watermark: Narrator = (step) => {
     return say`A watermark that had waited behind records reached ${node.name}, whose own ${moved ? 'moved to' : 'stays at'} ${to}${effects(step)}.`;
   }
   const several = run.graph.nodes.filter((each) => each.type === node.type).length > 1;
-  return say`The watermark${several ? ` of ${node.name}` : ''} moved to ${to}${cause(step, value)}${effects(step)}.`;
+  return say`The watermark${several ? ` of ${node.name}` : ''} moved to ${to}${cause(step, value)}${lessLateness(step)}${effects(step)}.`;
 };
 
 function cause({ run, name, frame, node }: Step, value: number): string {
   if (!node || !isA(node, watermarkNode)) return '';
   if (run.graph.run.engine === 'spark') {
     const { cause: newest } = holderOf(run, node, frame);
-    return newest === NO_RECORD
-      ? ''
-      : `: ${formatDuration(run.records.time(newest) - value)} behind ${name.record(newest)}, the newest of the earlier batches`;
+    if (newest === NO_RECORD) return '';
+    const behind = run.records.time(newest) - value;
+    if (behind > node.time.delay!) return ': Spark holds it to the slowest watermark of its query';
+    return `: ${behind === 0 ? 'level with' : `${formatDuration(behind)} behind`} ${name.record(newest)}, the newest of the earlier batches`;
   }
   const { strategy, delay } = node.settings;
   if (strategy === 'scripted') return ', as its script says';
@@ -55,6 +56,17 @@ function cause({ run, name, frame, node }: Step, value: number): string {
   return `: ${delay === 0 ? 'just' : formatDuration(delay)} behind ${name.record(record)}${where}`;
 }
 
+/** Spark takes a window's allowed lateness off the watermark, so the window goes by another than this one. */
+function lessLateness({ run, name, frame, node }: Step): Sentence {
+  if (run.graph.run.engine !== 'spark') return [];
+  for (const window of downstreamOf(node!).filter(holdsWindows)) {
+    const { value, since } = run.of(window).watermark.at(frame);
+    if (since === frame && value < run.of(node!).watermark.at(frame).value)
+      return say`; for ${window.name} it is ${name.watermark(value)}`;
+  }
+  return [];
+}
+
 /** What a watermark removed without a frame of its own, or the input that keeps it from going further. */
 function effects({ run, name, frame }: Step): Sentence {
   for (const node of run.graph.nodes) {
@@ -67,6 +79,8 @@ function effects({ run, name, frame }: Step): Sentence {
         : `, ${unmatched < removed ? `${formatNumber(unmatched)} of them ` : ''}with no match`;
     return say`; ${node.name} let go of ${name.held(node, removed)}${without}`;
   }
+  // Spark moves all of its watermarks together, though each has a frame of its own.
+  if (run.graph.run.engine !== 'flink') return [];
   for (const node of run.graph.nodes.filter(({ inputs }) => inputs.length > 1)) {
     const moved = (each: GraphNode): boolean => run.of(each).watermark.at(frame).since === frame;
     if (moved(node) || !node.inputs.some(({ from }) => moved(from))) continue;

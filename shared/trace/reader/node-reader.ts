@@ -284,12 +284,15 @@ export class NodeReader {
     return (makesWatermarks(this.node) ? undefined : this.partitions[subtask]) ?? this.watermark;
   }
 
-  /** The frame in which the drain's watermark reached it; undefined if it never did. */
+  /** The frame in which the drain's watermark reached it, or the first of its tasks; undefined if it never did. */
   get drained(): number | undefined {
-    const { frame, value } = this.watermark;
-    let index = frame.length;
-    while (index > 0 && value.at(index - 1) === Infinity) index--;
-    return index < frame.length ? frame.at(index) : undefined;
+    const logs = [this.watermark, ...(makesWatermarks(this.node) ? [] : this.partitions)];
+    const frames = logs.flatMap(({ frame, value }) => {
+      let index = frame.length;
+      while (index > 0 && value.at(index - 1) === Infinity) index--;
+      return index < frame.length ? frame.at(index) : [];
+    });
+    return frames.length > 0 ? Math.min(...frames) : undefined;
   }
 
   /** The crash that rolled back what it did in a frame; `NEVER` if that stands. */

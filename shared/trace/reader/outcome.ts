@@ -84,15 +84,27 @@ export function outcomeAt(run: Run, reception: Reception): RecordOutcome {
   return { end, frame: Math.min(entry.closed, run.frames.last), entry };
 }
 
-/** The records that a node sent on from one that it received: that record itself, its pairs, or the panes that it is in. */
+/** The records that a node sent on from one that it received: that record itself, its pairs, or the panes that it is in. Oldest first. */
 export function* sendingsOf(run: Run, reception: Reception): Generator<Sending> {
   if (isRejected(reception)) return;
   const reader = run.of(reception.node);
   if (!holdsWindows(reception.node)) return yield* derivedFrom(run, reception);
-  for (const write of reader.writesOf(reception)) {
-    for (const window of holdersOf(reader, reception, write)) {
-      for (const pane of reader.panesOf(window)) if (reader.writes.holds(pane.write, write)) yield pane;
-    }
+  // Hopping windows take a record in another order than they fire in.
+  const windows = reader.writesOf(reception).map((write) => panesWith(reader, reception, write));
+  const heads = windows.map((panes) => panes.next().value as Sending | undefined);
+  for (;;) {
+    let first = -1;
+    for (const [index, head] of heads.entries())
+      if (head && (first < 0 || head.record < heads[first]!.record)) first = index;
+    if (first < 0) return;
+    yield heads[first]!;
+    heads[first] = windows[first]!.next().value as Sending | undefined;
+  }
+}
+
+function* panesWith(reader: NodeReader, reception: Reception, write: number): Generator<Sending> {
+  for (const window of holdersOf(reader, reception, write)) {
+    for (const pane of reader.panesOf(window)) if (reader.writes.holds(pane.write, write)) yield pane;
   }
 }
 

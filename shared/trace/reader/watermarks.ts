@@ -23,8 +23,9 @@ export function holderAmong(lanes: readonly Pick<WatermarkState, 'value' | 'idle
   return holder;
 }
 
-/** The lane that holds a node's watermark back at a frame; -1 while all are level. */
+/** The lane that holds a node's watermark back at a frame; -1 while all are level, and on Kafka Streams, which waits for none. */
 export function laggingLane(run: Run, node: GraphNode, frame: number): number {
+  if (run.graph.run.engine === 'kafka-streams') return -1;
   const lanes = lanesOf(run, node).map((lane) => lane.at(frame));
   return lanes.some((lane) => lane.idle || lane.value !== lanes[0]!.value) ? holderAmong(lanes) : -1;
 }
