@@ -1,0 +1,122 @@
+import fc from 'fast-check';
+import { ENGINES } from '../schema/run-settings';
+import { boundedWatermark, disorderedRows, firing, hopping, session, tumbling } from './arbitraries';
+import { rowsSource } from './pipelines';
+
+const oneOf = fc.constantFrom;
+const some = (fields) => fc.record(fields, { requiredKeys: [] });
+const merged = (...parts) => fc.tuple(...parts).map((drawn) => Object.assign({}, ...drawn));
+const sometimes = (value) =>
+  fc.oneof({ arbitrary: fc.constant({}), weight: 3 }, { arbitrary: value, weight: 1 });
+
+/** Few enough to explain each at every node. Some have a null key. None is before 1970, which Kafka Streams refuses. */
+const rows = disorderedRows.map((all) =>
+  all
+    .slice(0, 12)
+    .map(({ ts, at, k, p, v }) => ({ ts: ts + 20_000, at: at + 20_000, k: v % 9 === 0 ? null : k, p })),
+);
+
+const points = [
+  { at: 34_000, watermark: 25_000 },
+  { at: 40_000, watermark: 38_000 },
+];
+const watermark = merged(
+  boundedWatermark,
+  sometimes(oneOf({ strategy: 'perfect' }, { strategy: 'scripted', points })),
+);
+
+const aggregates = fc.constant([{ fn: 'count', as: 'n' }]);
+const aligned = fc.record({ kind: oneOf('tumbling'), size: oneOf(1000, 4000) });
+const gaps = fc.constant({ kind: 'hopping', size: 2000, slide: 5000 });
+const window = merged(
+  fc.record({
+    type: oneOf('window'),
+    window: fc.oneof(tumbling, aligned, aligned, hopping, session, session, oneOf({ kind: 'global' }), gaps),
+    aggregates,
+  }),
+  firing,
+  some({ mode: oneOf('discarding', 'retracting') }),
+  sometimes(fc.constant({ time: 'processing' })),
+);
+const join = fc.record({ type: oneOf('join'), lower: oneOf(-3000, 0, 1000), upper: oneOf(1000, 6000) });
+const enrich = fc.record({
+  type: oneOf('enrich'),
+  time: oneOf('event', 'processing'),
+  unmatched: oneOf('keep', 'drop'),
+});
+const trailing = fc.record({ type: oneOf('trailing'), size: oneOf(2000, 10_000), aggregates });
+const dedupe = merged(oneOf({ type: 'dedupe' }), some({ ttl: oneOf(1000, 5000) }));
+const stateful = merged(
+  fc.oneof(window, window, window, join, enrich, trailing, dedupe),
+  sometimes(fc.record({ cost: oneOf(100, 700) })),
+);
+
+const crash = fc.record({
+  kind: oneOf('crash'),
+  at: fc.integer({ min: 60, max: 110 }).map((halves) => halves * 500),
+  downFor: oneOf(0, 1000, 4000),
+});
+const run = merged(
+  fc.record({
+    engine: oneOf(...Object.keys(ENGINES)),
+    end: oneOf('drain', 'hold'),
+    parallelism: oneOf(1, 1, 3),
+    faults: fc.oneof(
+      oneOf([]),
+      fc.uniqueArray(crash, { minLength: 1, maxLength: 2, selector: ({ at }) => at }),
+    ),
+  }),
+  some({ checkpointEvery: oneOf(2000, 7000), every: oneOf(2000, 5000) }),
+  some({ emit: oneOf('updates') }),
+  sometimes(oneOf({ batchCost: 1500 })),
+);
+
+const isTwoSided = ({ type }) => type === 'join' || type === 'enrich';
+
+function build({ left, right, watermark, united, steps, delivery, tapped, diverts, run }) {
+  const [nodes, edges] = [[], []];
+  const add = (node, ...inputs) => {
+    nodes.push(node);
+    edges.push(
+      ...inputs.map((input) => ({ ...(typeof input === 'string' ? { from: input } : input), to: node.id })),
+    );
+    return node.id;
+  };
+  const stream = (id, events) =>
+    add({ id: `${id}-wm`, type: 'watermark', ...watermark }, add(rowsSource(events, { id })));
+
+  let last = stream('in', left);
+  const other = united || steps.some(({ node }) => isTwoSided(node)) ? stream('other', right) : undefined;
+  if (united) last = add({ id: 'union', type: 'union' }, last, other);
+  for (const [index, { node, filtered }] of steps.entries()) {
+    const id = `step${index}`;
+    if (filtered)
+      last = add({ id: `${id}-filter`, type: 'filter', where: 'eventTime() / 1000 != 32 && k != "c"' }, last);
+    last = add({ id: `${id}-key`, type: 'keyBy', field: 'k' }, last);
+    if (isTwoSided(node)) {
+      const table = add({ id: `${id}-right`, type: 'keyBy', field: 'k' }, other);
+      add({ id, ...node }, { from: last, input: 'left' }, { from: table, input: 'right' });
+      last = add({ id: `${id}-map`, type: 'map', set: { k: 'left.k' } }, id);
+    } else last = add({ id, ...node }, last);
+    if (diverts && ['window', 'join', 'trailing'].includes(node.type))
+      add({ id: `${id}-late`, type: 'sink' }, { from: id, output: 'late' });
+    if (tapped && index === 0) add({ id: 'tap', type: 'sink' }, last);
+  }
+  add({ id: 'out', type: 'sink', delivery, ...(delivery === 'idempotent' && { idFields: ['k'] }) }, last);
+  return { version: 1, run, nodes, edges };
+}
+
+/** One stateful node or a chain of two, among all the other types, on any engine. An engine may refuse one. */
+export const randomPipeline = fc
+  .record({
+    left: rows,
+    right: rows,
+    watermark,
+    united: oneOf(false, false, true),
+    steps: fc.array(fc.record({ node: stateful, filtered: fc.boolean() }), { minLength: 1, maxLength: 2 }),
+    delivery: oneOf('append', 'idempotent', 'transactional', 'webhook'),
+    tapped: fc.boolean(),
+    diverts: fc.boolean(),
+    run,
+  })
+  .map(build);
