@@ -21,10 +21,14 @@ export function beganToWait({ run, name }: Step, reception: Reception): Sentence
   const { node, frame, fate } = reception;
   if (!waitsForClock(run)) return say`is kept at ${node.name} until the batch ends`;
   const reader = run.of(node);
-  const { subtask, closed, closing } = reader.entryOf(reception)!;
+  const { subtask, due, closed, closing } = reader.entryOf(reception)!;
   const { value, since } = reader.watermarkOf(subtask).at(frame);
-  // It left with no further move of the clock.
-  if (closing === Closing.Emitted && reader.watermarkOf(subtask).at(closed).since === since)
+  // It left with no further move of the clock, or the clock reached it later in the frame in which it came.
+  const left = closing === Closing.Emitted || closing === Closing.Unmatched;
+  if (
+    (left && reader.watermarkOf(subtask).at(closed).since === since) ||
+    (fate !== Fate.Late && value >= due!)
+  )
     return say`is due at once at ${node.name}, where ${clockOf(run).name} is ${name.watermark(value)}`;
   return say`waits at ${node.name} for ${clockOf(run).name}, now ${name.watermark(value)}, to ${fate === Fate.Late ? 'move' : 'reach it'}`;
 }

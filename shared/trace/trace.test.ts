@@ -70,7 +70,7 @@ describe('the random pipelines', () => {
     expect(new Set(all.map(({ fate }) => fate))).toEqual(new Set(Object.values(Fate)));
     const ends =
       'abandoned crashed duplicate emitted expired filtered late null-key replaced tombstone unassigned unmatched waiting written';
-    expect([...new Set(all.map(({ end }) => end))].sort()).toEqual(ends.split(' '));
+    expect(new Set(all.map(({ end }) => end))).toEqual(new Set(ends.split(' ')));
   });
 });
 

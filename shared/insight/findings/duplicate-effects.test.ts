@@ -51,3 +51,11 @@ test('a removed window that fires again repeats itself even in a transactional s
   expect(found(windowed(rows, options([crashAt(14)])))[0].message).toContain('fired again');
   expect(found(windowed(rows, options([crashAt(19)])))).toEqual([]);
 });
+
+test('a batch job repeats its results by itself, and has no watermark to blame', () => {
+  const batches = { engine: 'batch', every: '2s', faults: [crashAt(3, 0)] };
+  const messages = found(direct(rowsAt(1, 4), { delivery: 'transactional' }, batches)).map(
+    ({ message }) => message,
+  );
+  expect(messages).toEqual([expect.stringContaining('because each run writes its results anew')]);
+});

@@ -5,14 +5,18 @@ import { deliveriesOf } from '../../nodes/sink/deliveries';
 import { sink, type SinkSettings } from '../../nodes/sink/type';
 import { replaysOf } from '../../query/repeats';
 import { isA } from '../../schema/graph';
+import type { Run } from '../../trace/reader/run';
 
-function whyRepeated({ delivery, idFields, readUncommitted }: SinkSettings): string {
+function whyRepeated(run: Run, { delivery, idFields, readUncommitted }: SinkSettings): string {
   if (delivery === 'append') return 'an append sink cannot take a write back';
   if (delivery === 'webhook')
     return idFields ? 'its idempotency key changed in the replay' : 'the webhook has no idempotency key';
-  return readUncommitted
-    ? 'its reader sees uncommitted writes, aborted ones too'
-    : 'the watermark restarted at −∞, so a window that was over took a row and fired again';
+  if (readUncommitted) return 'its reader sees uncommitted writes, aborted ones too';
+  const { engine } = run.graph.run;
+  if (engine === 'batch') return 'each run writes its results anew, crash or no crash';
+  return engine === 'flink'
+    ? 'the watermark restarted at −∞, so a window that was over took a row and fired again'
+    : 'the job gave a result for it again after the restart';
 }
 
 export const duplicateEffects: Detector = (run) =>
@@ -31,7 +35,7 @@ export const duplicateEffects: Detector = (run) =>
       code: 'duplicate-effects',
       severity: 'warning',
       node: node.id,
-      message: `${node.name} repeated ${effects} because ${whyRepeated(node.settings)}: ${naming.record(record.at(again))} showed at ${naming.at(shown[first]!)} and, after the crash at ${naming.at(crash)}, again at ${naming.at(shown[again]!)}.`,
+      message: `${node.name} repeated ${effects} because ${whyRepeated(run, node.settings)}: ${naming.record(record.at(again))} showed at ${naming.at(shown[first]!)} and, after the crash at ${naming.at(crash)}, again at ${naming.at(shown[again]!)}.`,
       frame: shown[again],
     };
   });

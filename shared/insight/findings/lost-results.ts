@@ -59,7 +59,7 @@ function neverRewritten(run: Run, node: GraphNode): Loss | undefined {
   const stuck = upstreamOf(node).find((each) => isA(each, source) && !each.settings.replayable);
   const cause = stuck
     ? `${stuck.name} cannot rewind`
-    : 'the replay, with its watermarks back at −∞, went another way';
+    : `the replay${run.graph.run.engine === 'flink' ? ', with its watermarks back at −∞,' : ''} went another way`;
   return {
     message: `${node.name} lost ${count(abandoned.size, 'result')}: the crash at ${naming.at(frame)} aborted the write of ${record}, and it was never written again because ${cause}.`,
     frame,

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { plainText } from '../../base/sentence';
 import { finish } from '../../base/work';
 import { inlineLoader } from '../../input/inline-loader';
+import { crashAt } from '../../testing/faults';
 import { rowsAt } from '../../testing/findings';
 import { chain, rowsSource, runOf, twoSided, windowed } from '../../testing/pipelines';
 import { findingsOf } from '../findings';
@@ -112,6 +113,17 @@ it('says that an enrichment dropped a row for want of a match, and not that it w
   );
   // The watermark stops 1 ms short of the last order.
   expect(explainRow(run, run.node('left'), 3)[0].end).toBe('waiting');
+});
+
+it('does not say that a window has not fired, if it did before the checkpoint that restored it', () => {
+  const settings = {
+    window: { allowedLateness: '1m' },
+    run: { checkpointEvery: '5s', faults: [crashAt(17)] },
+  };
+  const run = runOf(windowed(rowsAt([1], [12], [19]), settings));
+  const why = explain(run, { mark: { kind: 'entry', node: 'win', entry: 0 }, frame: run.frames.last });
+  expect(why.title).toBe('Window 00:00:00–00:00:10 of k a fired on time');
+  expect(figure(why, 'Fired')[0]).toBe('00:00:12');
 });
 
 describe('a row through a window, a filter and another window', () => {

@@ -23,7 +23,7 @@ export function explainWindow(run: Run, node: GraphNode, first: number, cursor: 
   const reader = run.of(node);
   const frame = Math.max(cursor, reader.entries.opened.at(first));
   const entry = reader.entry(reader.successorsOf(first, frame).at(-1)!);
-  const fired = [...reader.panesOf(entry.id)].filter((pane) => pane.frame <= frame);
+  const fired = panesUpTo(run, node, entry, frame);
   const { due } = entry;
   // A window that is never due has said its all in its latest update.
   const final =
@@ -54,6 +54,16 @@ export function explainWindow(run: Run, node: GraphNode, first: number, cursor: 
     records: records.slice(0, RECORDS_LIT),
     findings: ['stalled-partition', 'no-watermark', 'quiet-stream'],
   };
+}
+
+/** A window's panes by a frame, with those from before a restart that the restored state had seen. */
+function panesUpTo(run: Run, node: GraphNode, { id }: HeldEntry, frame: number): Firing[] {
+  const reader = run.of(node);
+  const from = reader.entries.restoredFrom.at(id);
+  const earlier = from === NO_ENTRY ? [] : panesUpTo(run, node, reader.entry(from), frame);
+  const own = [...reader.panesOf(id)].filter((pane) => pane.frame <= frame);
+  // What it fires after the restart supersedes them.
+  return own.length > 0 ? own : earlier.filter((pane) => reader.undoneAt(pane.frame) === NEVER);
 }
 
 function howItWasLost({ closing }: HeldEntry): Sentence {

@@ -24,7 +24,9 @@ export function processingTimeWindow(run: Run, node: WindowNode): Finding[] {
   const shown =
     mark && moved > 0
       ? `here ${formatNumber(moved)} of ${rows}, from ${namingOf(run).record(mark.record)} on, fell outside the window in which they happened`
-      : `its ${rows} came in time here, but would not after an outage`;
+      : mark
+        ? `its ${rows} came in time here, but would not after an outage`
+        : 'here no row reached it';
   return [
     {
       code: 'processing-time-window',
