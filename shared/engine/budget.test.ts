@@ -86,3 +86,10 @@ test.each([
     remedy: { values: ['interval'] },
   });
 });
+
+test('a graph past 500 nodes is refused', () => {
+  const withUnions = (length) =>
+    chain([rowsSource(rowsAt(1)), ...Array.from({ length }, (_, id) => ({ id: `u${id}`, type: 'union' }))]);
+  expect(runOf(withUnions(499)).recordsRead).toBe(1);
+  expect(refusal(() => runOf(withUnions(500))).message).toMatch(/has 501 nodes .* the most is 500/);
+});

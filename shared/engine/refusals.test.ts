@@ -27,7 +27,7 @@ function joinAfterWindow(run) {
 }
 
 const [SPARK, STREAMS, BATCH] = ['spark', 'kafka-streams', 'batch'];
-const UPDATES = { emit: 'updates' };
+const UPDATES = 'updates';
 
 // What is refused, by which engines, at which node and setting, and in what words. Every other engine runs it.
 const REFUSALS = [
@@ -150,9 +150,9 @@ const REFUSALS = [
   ],
 ];
 
-describe.each(REFUSALS)('%s', (_what, pipelineFor, refusing, node, setting, words, run = {}) => {
+describe.each(REFUSALS)('%s', (_what, pipelineFor, refusing, node, setting, words, emit) => {
   test.each(Object.keys(ENGINES))('on %s', (engine) => {
-    const pipeline = pipelineFor({ ...run, engine });
+    const pipeline = pipelineFor({ engine, emit });
     if (!refusing.includes(engine)) return expect(runOf(pipeline).recordsRead).toBeGreaterThan(0);
     const problem = refusal(() => runOf(pipeline));
     expect([problem.node, problem.setting]).toEqual([node, setting]);

@@ -3,19 +3,10 @@ import { capitalise } from '../base/words';
 import type { GraphNode } from '../schema/graph';
 import { Closing, Fate, FiredBy } from '../trace/decisions';
 import type { Firing, HeldEntry, Reception } from '../trace/reader/node-reader';
-import type { Run } from '../trace/reader/run';
 import { clockOf, standing, waitsForClock } from './clock-words';
 import type { Step } from './step';
 
 // The words for a node that keeps each record until the watermark reaches it.
-
-/** Whether a record was taken behind the clock. On Kafka Streams, one that moved the clock itself is level with it. */
-export function cameBehind(run: Run, { node, index, frame, record, fate }: Reception): boolean {
-  if (fate !== Fate.Late) return false;
-  const reader = run.of(node);
-  const { since, cause } = reader.watermarkOf(reader.latenessOf(index)!.subtask).at(frame);
-  return since !== frame || cause !== record;
-}
 
 export function beganToWait({ run, name }: Step, reception: Reception): Sentence {
   const { node, frame, fate } = reception;

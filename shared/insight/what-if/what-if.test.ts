@@ -74,3 +74,10 @@ describe('a sweep', () => {
     expect(points.map(({ late }) => late)).toEqual([2, 1, 1, 0]);
   });
 });
+
+test('a sweep of more than 400 runs is refused before the first', () => {
+  const axis = (node, path, length) => ({ node, path, values: Array.from({ length }, (_, value) => value) });
+  const axes = [axis('wm', ['delay'], 21), axis('win', ['allowedLateness'], 20)];
+  const work = sweep({ loader: inlineLoader }, { pipeline: windowed([]), axes });
+  expect(() => work.next()).toThrow('That is 420 runs, and a sweep makes 400 at most.');
+});

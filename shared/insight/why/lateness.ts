@@ -2,7 +2,6 @@ import { roughDuration } from '../../base/duration';
 import { say, toned } from '../../base/sentence';
 import { clockOf } from '../../explanation/clock-words';
 import { namingOf } from '../../explanation/naming';
-import { cameBehind } from '../../explanation/waiting';
 import { windowExplainerOf } from '../../nodes/behaviours';
 import { Fate } from '../../trace/decisions';
 import type { Reception } from '../../trace/reader/node-reader';
@@ -16,7 +15,7 @@ export function latenessParts(run: Run, reception: Reception): { figures: Figure
   const { node, index, frame, fate } = reception;
   const reader = run.of(node);
   const lateness = reader.latenessOf(index);
-  if (!lateness || (fate === Fate.Late && !cameBehind(run, reception))) return { figures: [], causes: [] };
+  if (!lateness) return { figures: [], causes: [] };
   const { clock, subtask, byKeyTimer, window: span } = lateness;
   const name = namingOf(run);
   // A window that accepted it had been passed, but its limit was still to come.

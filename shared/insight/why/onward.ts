@@ -55,4 +55,11 @@ function* stopsOf(run: Run, hops: Iterable<Hop>, depth: number): Generator<Stop>
   }
 }
 
-const who = (run: Run, record: number): string => capitalise(namingOf(run).record(record));
+/** A window's panes have one name, so those that are not its on-time one say which they are. */
+function who(run: Run, record: number): string {
+  const name = namingOf(run).record(record);
+  const pane = run.paneOf(record);
+  const { timing, index } = (pane && run.records.pane(pane.record)) ?? { timing: 'on-time' };
+  if (!pane || timing === 'on-time') return capitalise(name);
+  return `${capitalise(name)} (${pane.entry.due === undefined ? 'update' : `${timing}, pane`} ${index})`;
+}

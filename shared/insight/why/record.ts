@@ -4,7 +4,6 @@ import { say, toned } from '../../base/sentence';
 import { capitalise, shorten } from '../../base/words';
 import { isExactlyOnce } from '../../engine/kafka-streams/guarantee';
 import { namingOf } from '../../explanation/naming';
-import { cameBehind } from '../../explanation/waiting';
 import { narrate } from '../../query/narration';
 import { describeEnding } from '../../query/narration/receptions';
 import { holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
@@ -39,10 +38,9 @@ const BY_END: Record<End, Heading | undefined> = {
   crashed: ['dropped', 'was lost in a crash'],
 };
 
-function headingOf(run: Run, reception: Reception, end: End): Heading {
-  const { node, fate } = reception;
+function headingOf({ node, fate }: Reception, end: End): Heading {
   if (BY_END[end]) return BY_END[end];
-  if (cameBehind(run, reception)) return ['late', 'was late, but taken'];
+  if (fate === Fate.Late) return ['late', 'was late, but taken'];
   if (fate === Fate.Partial) return ['late', 'missed some of its windows'];
   // A node that keeps only keys may take a record of any age, so passing it says nothing of time.
   const judged = isStateful(node) && node.type.state!.holds !== 'key';
@@ -56,7 +54,7 @@ export function explainReception(run: Run, reception: Reception): Explanation {
   const { node, record, frame, key } = reception;
   const name = namingOf(run);
   const outcome = outcomeAt(run, reception);
-  const [tone, words] = headingOf(run, reception, outcome.end);
+  const [tone, words] = headingOf(reception, outcome.end);
   const lateness = latenessParts(run, reception);
   const results = isStateful(node)
     ? firstOf(sendingsOf(run, reception), holdsWindows(node) ? RESULTS_TOLD : RECORDS_LIT)

@@ -81,6 +81,8 @@ interface TemporalRules {
   cause: FiredBy;
   /** Whether old versions stay for good. */
   keepsHistory?: boolean;
+  /** How far past a record's time the watermark is when that counts as behind it. */
+  slack?: number;
 }
 
 /** Flink SQL's temporal join. */
@@ -104,7 +106,8 @@ class TemporalJoin extends Enrichment implements Operator {
     if (input === 0)
       insert(table.waiting, context.entries.keep(record, key, input, time, { due: time, expires: time }));
     else this.addVersion(table, context.entries.keep(record, key, input, time, { expires: Infinity }));
-    if (time <= context.watermark) context.acceptLate(Fate.Late, { limit: time });
+    const limit = time + (this.rules.slack ?? 0);
+    if (limit <= context.watermark) context.acceptLate(Fate.Late, { limit });
     if (time < table.timer) this.setTimer(key, table, time);
   }
 
@@ -159,7 +162,8 @@ export const enrichOperators: Operators<(typeof enrich)['settings']> = {
       : plan(node, { cause: FiredBy.Watermark }),
   // A stream-table join on a versioned store whose history is long enough for any record.
   'kafka-streams': (node) => ({
-    ...plan(node, { cause: FiredBy.Watermark, keepsHistory: true }),
+    // With no grace, the record that moves stream time is level with it, and not behind.
+    ...plan(node, { cause: FiredBy.Watermark, keepsHistory: true, slack: 1 }),
     joinsTable: true,
     grace: delayAt(node.inputs[0]!.from),
     // A left join lets a null key through.
