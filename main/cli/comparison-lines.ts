@@ -1,24 +1,32 @@
+import { plainText } from '../../shared/base/sentence';
 import { formatNumber } from '../../shared/base/words';
-import type { Comparison } from '../../shared/insight/compare/comparison';
+import type { ComparedRow, LinedUp } from '../../shared/insight/compare/line-up';
 import { cellText, describeAgreement } from '../../shared/insight/compare/words';
+import { printable } from './output';
 import { table } from './table';
 
 const ROWS_SHOWN = 50;
 
-/** The results, those that differ first. */
-export function* comparedLines(
-  titles: readonly string[],
-  comparison: Omit<Comparison, 'sides'>,
-): Generator<string> {
+/** The results, those that differ first, each with its causes under it. */
+export function* comparedLines(titles: readonly string[], comparison: LinedUp): Generator<string> {
   const { rows, results } = comparison;
   yield describeAgreement(comparison);
   if (rows.length === 0) return;
   yield '';
-  yield* table(
+  const shown = rows.slice(0, ROWS_SHOWN);
+  const lines = table(
     ['', 'sink', 'result', ...titles],
-    rows
-      .slice(0, ROWS_SHOWN)
-      .map(({ differs, sink, name, cells }) => [differs ? '!' : '', sink, name, ...cells.map(cellText)]),
+    shown.map(({ differs, sink, name, cells }) => [differs ? '!' : '', sink, name, ...cells.map(cellText)]),
   );
+  yield* lines.splice(0, lines.length - shown.length);
+  for (const [index, { causes }] of shown.entries()) {
+    yield lines[index]!;
+    for (const { sentence } of causes) yield `     ${printable(plainText(sentence))}`;
+  }
   if (results > ROWS_SHOWN) yield `and ${formatNumber(results - ROWS_SHOWN)} more`;
+}
+
+/** A row as `--json` gives it. */
+export function printedRow(row: ComparedRow): object {
+  return { ...row, causes: row.causes.map(({ sides, sentence }) => ({ sides, text: plainText(sentence) })) };
 }

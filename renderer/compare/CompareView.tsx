@@ -5,15 +5,16 @@ import { describeAgreement } from '../../shared/insight/compare/words';
 import { useMoment } from '../state/moment';
 import { useJob } from '../state/query';
 import { useRun } from '../state/run';
+import { endVisit } from '../state/view';
 import { Button, IconButton } from '../ui/Button';
 import { JobStatus } from '../ui/JobStatus';
 import { Segments } from '../ui/Select';
 import { Toolbar } from '../ui/TabbedPanel';
 import { Empty } from '../ui/Text';
-import { VirtualTable } from '../ui/VirtualTable';
 import { showChooser } from './Chooser';
 import { compareEngines, contendersFor, pinRun, useRival } from './comparing';
-import { resultColumns, Scores } from './Scores';
+import { ResultsTable } from './ResultsTable';
+import { Scores } from './Scores';
 import { TwoTimelines } from './TwoTimelines';
 
 export function CompareView(): ReactNode {
@@ -48,6 +49,8 @@ function Compared({ rival }: { rival: Contender | 'engines' }): ReactNode {
   const job = useJob('compare');
   const { start, result } = job;
   useEffect(() => start(contendersFor(rival, shown)), [start, rival, shown]);
+  // The runs of one comparison give way to those of the next.
+  useEffect(() => endVisit, [rival, shown]);
   const toolbar = (
     <Toolbar>
       <Segments
@@ -99,19 +102,12 @@ function Compared({ rival }: { rival: Contender | 'engines' }): ReactNode {
             ? 'Pinned. Now change anything: the engine, a delay, a window.'
             : describeAgreement(result)}
         </b>{' '}
-        <span className="faint">Latency runs from the newest row in a result until it shows.</span>
+        <span className="faint">Latency runs from the newest row in a result until it first shows.</span>
       </p>
       {view === 'timelines' && own && other ? (
         <TwoTimelines sides={rival === 'engines' ? [own, other] : [other, own]} at={at} />
       ) : (
-        <VirtualTable
-          label="Compared results"
-          columns={resultColumns(
-            ran.map(({ title }) => title),
-            result.rows,
-          )}
-          rows={result.rows}
-        />
+        <ResultsTable label="Compared results" titles={ran.map(({ title }) => title)} rows={result.rows} />
       )}
     </>
   );

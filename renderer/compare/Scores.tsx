@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import { list } from '../../shared/base/words';
-import type { ComparedRow, Side } from '../../shared/insight/compare/comparison';
-import { cellText, SCORE_HEADINGS, scoreTexts } from '../../shared/insight/compare/words';
-import type { TableColumn } from '../ui/VirtualTable';
+import type { Side } from '../../shared/insight/compare/comparison';
+import { SCORE_HEADINGS, scoreTexts } from '../../shared/insight/compare/words';
 
 /** Each side's totals, or why it does not run. */
 export function Scores({
@@ -42,27 +41,4 @@ export function Scores({
       </tbody>
     </table>
   );
-}
-
-export function resultColumns<Row extends ComparedRow>(
-  titles: readonly string[],
-  rows: readonly Row[],
-): TableColumn<Row>[] {
-  const several = new Set(rows.map(({ sink }) => sink)).size > 1;
-  return [
-    {
-      title: 'Result',
-      cell: ({ sink, name, differs }) => (
-        <span className={differs ? 'tone-dropped' : ''} title={name}>
-          {differs && '≠ '}
-          {several && `${sink}: `}
-          {name}
-        </span>
-      ),
-    },
-    ...titles.map((title, index): TableColumn<Row> => ({
-      title,
-      cell: ({ cells }) => cellText(cells[index] ?? null),
-    })),
-  ];
 }

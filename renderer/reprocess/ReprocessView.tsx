@@ -11,7 +11,7 @@ import type { Reprocessing } from '../../shared/insight/reprocess';
 import type { Ticket } from '../../shared/protocol/host';
 import { valueAt, withValue } from '../../shared/schema/edits';
 import { readSettings } from '../../shared/schema/read-settings';
-import { resultColumns } from '../compare/Scores';
+import { ResultsTable } from '../compare/ResultsTable';
 import { TwoTimelines } from '../compare/TwoTimelines';
 import { overwrite } from '../files/gate';
 import { Form } from '../settings/Form';
@@ -22,6 +22,7 @@ import { useMoment } from '../state/moment';
 import { useJob } from '../state/query';
 import { useRun } from '../state/run';
 import { newTicket } from '../state/tickets';
+import { endVisit } from '../state/view';
 import { clamp, snapped } from '../timeline/geometry';
 import { Button, IconButton } from '../ui/Button';
 import { JobStatus } from '../ui/JobStatus';
@@ -29,7 +30,6 @@ import { Popover } from '../ui/Menu';
 import { Segments } from '../ui/Select';
 import { Toolbar } from '../ui/TabbedPanel';
 import { Empty, Sentence } from '../ui/Text';
-import { VirtualTable } from '../ui/VirtualTable';
 import { entriesOf } from '../ui/panels';
 import './reprocess.css';
 
@@ -92,17 +92,19 @@ export function ReprocessView(): ReactNode {
 function Plan(): ReactNode {
   const shown = useRun((run) => run.shown)!;
   const written = useDocument((state) => state.pipeline.reprocess);
-  const [tickets, setTickets] = useState<[Ticket, Ticket]>([0, 0]);
+  const [tickets, setTickets] = useState<readonly Ticket[]>([0, 0]);
   const [view, setView] = useState<'timelines' | 'results'>('timelines');
   const [cursor, setCursor] = useState<number>();
   const job = useJob('reprocess');
   const { start, result } = job;
   const play = useCallback(() => {
-    const fresh: [Ticket, Ticket] = [newTicket(), newTicket()];
+    const fresh: [Ticket, Ticket, Ticket] = [newTicket(), newTicket(), newTicket()];
     start({ pipeline: shown.pipeline, tickets: fresh });
     queueMicrotask(() => setTickets(fresh));
   }, [start, shown]);
   useEffect(play, [play]);
+  // The runs of one play give way to those of the next.
+  useEffect(() => endVisit, [tickets]);
 
   const { control } = reprocessSetting.about;
   const kind = textOf(valueAt(written, ['kind']));
@@ -213,9 +215,10 @@ function ServedTable({ outcome: { columns, rows }, at }: { outcome: Reprocessing
     );
   };
   return (
-    <VirtualTable
+    <ResultsTable
       label="Served results"
-      columns={[...resultColumns(columns, rows), { title: 'Served at this time', cell: served }]}
+      titles={columns}
+      more={[{ title: 'Served at this time', cell: served }]}
       rows={rows}
     />
   );

@@ -12,7 +12,7 @@ import { host, onConnection, onHost } from './host';
 import { placeIn, restoreCursor } from './kept-cursor';
 import { newTicket } from './tickets';
 import { until } from './until';
-import { FRESH_VIEW, useView } from './view';
+import { endVisit, FRESH_VIEW, useView } from './view';
 
 /** A run that the host holds. */
 export interface HeldRun {
@@ -147,7 +147,9 @@ export function followDocument(): void {
       useRun.setState({ shown: undefined, refused: [], slow: false, stopped: false });
       useView.setState(FRESH_VIEW);
     }
-    if (opened || now.path !== before.path || !runsAlike(now.pipeline, before.pipeline)) void rerun();
+    if (!opened && now.path === before.path && runsAlike(now.pipeline, before.pipeline)) return;
+    endVisit();
+    void rerun();
   });
   onHost('progress', (ticket, progress) => {
     if (ticket === useRun.getState().running) useRun.setState({ progress });

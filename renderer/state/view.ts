@@ -1,8 +1,17 @@
 import { create } from 'zustand';
+import type { Ticket } from '../../shared/protocol/host';
 import type { Mark } from '../../shared/trace/mark';
 
 export type InspectorTab = 'settings' | 'state' | 'why' | 'output' | 'findings';
 export type LowerView = 'timeline' | 'results' | 'health' | 'subtasks' | 'sweep' | 'compare' | 'reprocess';
+
+/** A mark in a held run other than the shown one. Its frames and records mean nothing in that. */
+export interface Visit {
+  ticket: Ticket;
+  title: string;
+  mark: Mark;
+  frame: number;
+}
 
 /** What the user is looking at: one cursor and one selection for all panels. None of it is saved or undone. */
 interface ViewState {
@@ -16,6 +25,8 @@ interface ViewState {
   watched?: string;
   /** The record, window, pane or checkpoint that is picked. */
   mark?: Mark;
+  /** What Why tells of in place of the mark: something in a run that is compared with the shown one. */
+  visit?: Visit;
   /** The timeline shows only this key: the text of its values. */
   key?: string;
   /** The node whose settings are about to take the focus. */
@@ -30,6 +41,7 @@ export const FRESH_VIEW: ViewState = {
   edges: [],
   watched: undefined,
   mark: undefined,
+  visit: undefined,
   key: undefined,
   tab: 'settings',
   lower: 'timeline',
@@ -37,9 +49,12 @@ export const FRESH_VIEW: ViewState = {
 
 export const useView = create<ViewState>(() => FRESH_VIEW);
 
+// Lessons and the timeline set a mark without `pick`.
+useView.subscribe((now, before) => now.visit && now.mark && now.mark !== before.mark && endVisit());
+
 /** Selecting one node also makes the timeline and the inspector follow it. */
 export function select(nodes: readonly string[], edges: readonly string[] = []): void {
-  const { watched, mark, tab } = useView.getState();
+  const { watched, mark, visit, tab } = useView.getState();
   const next = nodes.length === 1 ? nodes[0] : watched;
   const elsewhere = mark && 'node' in mark && mark.node !== next;
   const aboutSelection = edges.length > 0 || (nodes.length > 0 && tab !== 'state' && tab !== 'output');
@@ -48,6 +63,7 @@ export function select(nodes: readonly string[], edges: readonly string[] = []):
     edges,
     watched: next,
     mark: elsewhere ? undefined : mark,
+    visit: nodes.length + edges.length > 0 ? undefined : visit,
     tab: aboutSelection ? 'settings' : tab,
   });
 }
@@ -62,10 +78,20 @@ export function enter(id: string): void {
 export function pick(mark: Mark | undefined, frame?: number): void {
   useView.setState((view) => ({
     mark,
+    visit: undefined,
     frame: frame ?? view.frame,
     watched: mark && 'node' in mark ? mark.node : view.watched,
     tab: !mark ? view.tab : mark.kind === 'checkpoint' ? 'state' : 'why',
   }));
+}
+
+/** Opens Why on another run, and leaves the shown run's cursor where it is. */
+export function startVisit(visit: Visit): void {
+  useView.setState({ visit, mark: undefined, tab: 'why' });
+}
+
+export function endVisit(): void {
+  useView.setState({ visit: undefined });
 }
 
 export function showTab(tab: InspectorTab): void {

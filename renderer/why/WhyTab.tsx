@@ -1,13 +1,14 @@
-import { Check, Diamond, Hourglass, X } from 'lucide-react';
+import { Check, Columns2, Diamond, Hourglass, X } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { flatFields, valueInWords } from '../../shared/base/value-words';
 import { shorten } from '../../shared/base/words';
-import type { Explanation } from '../../shared/insight/why/explanation';
+import type { Explanation, Stop } from '../../shared/insight/why/explanation';
 import type { Hit } from '../../shared/insight/why/search';
 import { Fixes } from '../findings/Fixes';
 import { SKIP, useQuery } from '../state/query';
 import { useWatched } from '../state/run';
-import { pick, useView } from '../state/view';
+import { endVisit, pick, startVisit, useView, type Visit } from '../state/view';
+import { IconButton } from '../ui/Button';
 import { Empty, Section, Sentence } from '../ui/Text';
 import './why.css';
 
@@ -17,6 +18,7 @@ const SIGNS = { 'on-time': Check, late: Diamond, dropped: X, waiting: Hourglass 
 export function WhyTab(): ReactNode {
   const mark = useView((view) => view.mark);
   const frame = useView((view) => view.frame);
+  const visit = useView((view) => view.visit);
   const node = useWatched();
   const [text, setText] = useState('');
   // A mark that is picked elsewhere is a newer question than the search.
@@ -27,6 +29,7 @@ export function WhyTab(): ReactNode {
   const explanation = useQuery('explain', { mark: mark?.kind === 'checkpoint' ? undefined : mark, frame });
   const hits = useQuery('search', node !== undefined && text.trim() !== '' ? { node, text } : SKIP);
   if (node === undefined) return <Empty>Explanations appear here once the pipeline runs.</Empty>;
+  if (visit) return <Visited key={visit.ticket} visit={visit} />;
   const choose = (hit: Hit): void => {
     setText('');
     pick(hit.mark, hit.frame);
@@ -67,13 +70,33 @@ export function WhyTab(): ReactNode {
   );
 }
 
-function Why({ explanation }: { explanation: Explanation }): ReactNode {
+/** Why in another run than the shown one. */
+function Visited({ visit }: { visit: Visit }): ReactNode {
+  const explanation = useQuery('explain', { mark: visit.mark, frame: visit.frame }, visit.ticket);
+  return (
+    <>
+      <div className="row why-visit" role="status" aria-label="Whose run">
+        <Columns2 aria-hidden />
+        <span className="grow">
+          In the run of <b>{visit.title}</b>
+        </span>
+        <IconButton icon={X} label="Back to the shown run" onClick={endVisit} />
+      </div>
+      {explanation && <Why explanation={explanation} visit={visit} />}
+    </>
+  );
+}
+
+function Why({ explanation, visit }: { explanation: Explanation; visit?: Visit }): ReactNode {
   const { mark, tone, title, verdict, about, figures, causes, onward, fields } = explanation;
-  const findings = useQuery('findings', undefined) ?? [];
+  const findings = useQuery('findings', visit ? SKIP : undefined) ?? [];
   const finding = explanation.findings.flatMap((code) =>
     findings.filter((each) => each.code === code && (each.node === mark.node || code === 'future-timestamp')),
   )[0];
   const Sign = SIGNS[tone];
+  // The cursor is the shown run's, so in another run there is no frame to go to.
+  const follow = ({ mark: next, frame }: Stop): (() => void) | undefined =>
+    visit ? next && (() => startVisit({ ...visit, mark: next, frame })) : () => pick(next ?? mark, frame);
   return (
     <>
       <Section>
@@ -106,14 +129,12 @@ function Why({ explanation }: { explanation: Explanation }): ReactNode {
         <ol className="why-causes">
           {causes.map(({ sentence, frame }, index) => (
             <li key={index}>
-              <button
-                type="button"
-                className="pressable"
+              <Link
                 title="Go to this frame"
-                onClick={() => useView.setState({ mark, frame, watched: mark.node })}
+                onClick={visit ? undefined : () => useView.setState({ mark, frame, watched: mark.node })}
               >
                 <Sentence of={sentence} />
-              </button>
+              </Link>
             </li>
           ))}
         </ol>
@@ -123,15 +144,10 @@ function Why({ explanation }: { explanation: Explanation }): ReactNode {
           <ol className="why-onward">
             {onward.map((stop, index) => (
               <li key={index}>
-                <button
-                  type="button"
-                  className="pressable"
-                  title={stop.mark ? 'Ask why at this node' : 'Go to this frame'}
-                  onClick={() => pick(stop.mark ?? mark, stop.frame)}
-                >
+                <Link title={stop.mark ? 'Ask why at this node' : 'Go to this frame'} onClick={follow(stop)}>
                   <b className="small">{stop.name}</b>
                   <Sentence of={stop.sentence} />
-                </button>
+                </Link>
               </li>
             ))}
           </ol>
@@ -157,5 +173,23 @@ function Why({ explanation }: { explanation: Explanation }): ReactNode {
         </Section>
       )}
     </>
+  );
+}
+
+/** Plain text when it leads nowhere. */
+function Link({
+  title,
+  onClick,
+  children,
+}: {
+  title: string;
+  onClick?: () => void;
+  children: ReactNode;
+}): ReactNode {
+  if (!onClick) return <div>{children}</div>;
+  return (
+    <button type="button" className="pressable" title={title} onClick={onClick}>
+      {children}
+    </button>
   );
 }

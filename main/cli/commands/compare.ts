@@ -4,7 +4,7 @@ import { prepareRun, runPipeline } from '../../../shared/engine/run';
 import { compare, comparisonOf, type Comparison } from '../../../shared/insight/compare/comparison';
 import { onEveryEngine, SCORE_HEADINGS, scoreTexts } from '../../../shared/insight/compare/words';
 import type { Run } from '../../../shared/trace/reader/run';
-import { comparedLines } from '../comparison-lines';
+import { comparedLines, printedRow } from '../comparison-lines';
 import { print, printJson } from '../output';
 import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';
 import { table } from '../table';
@@ -34,7 +34,7 @@ async function twoFiles(files: string[], options: Overrides): Promise<Comparison
   const entrants = [];
   for (const [ticket, title] of files.entries())
     entrants.push({ title, ticket, run: await runOfFile(title, options) });
-  return comparisonOf(entrants);
+  return finish(comparisonOf(entrants));
 }
 
 function everyEngine(file: string, options: Overrides): Promise<Comparison> {
@@ -58,5 +58,7 @@ export const command = pipelineCommand('compare', 'print two pipelines, or one o
       ? everyEngine(file, options)
       : twoFiles([file, other], options));
     const sides = comparison.sides.map(({ title, score, inFile }) => ({ title, ...score, ...inFile }));
-    return options.json ? printJson({ ...comparison, sides }) : print(comparisonLines(comparison));
+    return options.json
+      ? printJson({ ...comparison, sides, rows: comparison.rows.map(printedRow) })
+      : print(comparisonLines(comparison));
   });

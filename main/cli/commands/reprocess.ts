@@ -1,7 +1,7 @@
 import { plainText } from '../../../shared/base/sentence';
 import { finish } from '../../../shared/base/work';
 import { reprocess } from '../../../shared/insight/reprocess';
-import { comparedLines } from '../comparison-lines';
+import { comparedLines, printedRow } from '../comparison-lines';
 import { print, printJson } from '../output';
 import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';
 
@@ -13,11 +13,11 @@ export const command = pipelineCommand(
   .action((file: string, options: Overrides & { json?: boolean }) =>
     withPipeline(file, options, ({ pipeline, loader }) => {
       const { sentences, columns, results, differing, rows } = finish(
-        reprocess({ loader, hold: () => {} }, { pipeline, tickets: [0, 1] }),
+        reprocess({ loader, hold: () => {} }, { pipeline, tickets: [0, 1, 2] }),
       );
       const summary = sentences.map(plainText);
       return options.json
-        ? printJson({ summary, columns, results, differing, rows })
+        ? printJson({ summary, columns, results, differing, rows: rows.map(printedRow) })
         : print([...summary, ...comparedLines(columns, { results, differing, rows })]);
     }),
   );

@@ -30,8 +30,14 @@ test.each([
 });
 
 test('one fraud rule gives the published latencies and reads', () => {
-  const { sides, rows, differing } = comparisonOf(
-    readCases('fraud-models').map(({ name, pipeline }) => ({ title: name, ticket: 0, run: runOf(pipeline) })),
+  const { sides, rows, differing } = finish(
+    comparisonOf(
+      readCases('fraud-models').map(({ name, pipeline }) => ({
+        title: name,
+        ticket: 0,
+        run: runOf(pipeline),
+      })),
+    ),
   );
   expect(differing).toBe(0);
   expect(sides.map(({ score }) => score.recordsRead)).toEqual([19, 11, 181, 11]);
@@ -55,7 +61,7 @@ test('an engine that cannot run a graph says why, and the others are still compa
 
 test('a pair keeps its exact value for programs, beside its words for the screen', () => {
   const pair = runOf(twoSided(rowsAt([1]), rowsAt([2]), { type: 'join' }));
-  expect(comparisonOf([{ title: 'Join', ticket: 1, run: pair }]).rows[0].cells[0]).toMatchObject({
+  expect(finish(comparisonOf([{ title: 'Join', ticket: 1, run: pair }])).rows[0].cells[0]).toMatchObject({
     value: 'left {"ts":1000,"at":1000,"k":"a"}, right {"ts":2000,"at":2000,"k":"a"}',
     words: 'left (ts 1000, at 1000, k a), right (ts 2000, at 2000, k a)',
   });

@@ -5,7 +5,9 @@ import { capitalise } from '../../base/words';
 import { namingOf } from '../../explanation/naming';
 import { deliveriesOf, Ending } from '../../nodes/sink/deliveries';
 import { exactName, subjectOf } from '../../query/subjects';
+import type { GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
+import type { HeldEntry } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { sinksOf } from '../result';
 import type { Said, Version } from './versions';
@@ -17,11 +19,30 @@ export interface Result {
   /** The event time just after it: a window's end. */
   end: number;
   versions: Version[];
-  /** From the newest row in it until it first showed. */
+  /** For each version, the write that gave it. */
+  writes: Write[];
+}
+
+/** One of a sink's receptions. */
+interface Write {
+  run: Run;
+  sink: GraphNode;
+  index: number;
+}
+
+export interface Timing {
+  at: number;
   latency: number;
 }
 
-/** By what a result is about, which is the same in any pipeline on the same rows. */
+export const recordOf = ({ run, sink, index }: Write): number => run.of(sink).received.record.at(index);
+
+/** Equal for the same key and bounds, in any run. */
+export function windowId(run: Run, { key, start, end }: HeldEntry): string {
+  return `${identity(run.keys.valuesOf(key))} ${start} ${end}`;
+}
+
+/** By its sink and what a result is about, which is the same in any pipeline on the same rows. */
 export type Results = Map<string, Result>;
 
 function newestRowIn(run: Run, record: number): number {
@@ -63,10 +84,10 @@ function describe(run: Run, record: number): Pick<Result, 'name' | 'end'> & { id
     };
   }
   const { node, entry } = pane;
-  const { key, start, end } = entry;
+  const { key, end } = entry;
   const name = [run.keys.text(key), namingOf(run).span(entry)].filter(Boolean).join(' · ');
   return {
-    id: `${identity(run.keys.valuesOf(key))} ${start} ${end}`,
+    id: windowId(run, entry),
     name,
     end,
     says: fields(node.stream.windowFields ?? []),
@@ -75,29 +96,49 @@ function describe(run: Run, record: number): Pick<Result, 'name' | 'end'> & { id
 
 export const resultsOf = memo((run: Run): Results => {
   const results: Results = new Map();
-  const sinks = sinksOf(run);
-  for (const sink of sinks) {
+  for (const sink of sinksOf(run)) {
     const { shown, ending, ended } = deliveriesOf(run, sink);
     const { received } = run.of(sink);
-    for (let write = 0; write < shown.length; write++) {
-      const record = received.record.at(write);
+    for (let index = 0; index < shown.length; index++) {
+      const record = received.record.at(index);
       const retracts = run.records.isRetraction(record);
-      const frame = retracts && ending[write] === Ending.Deleted ? ended[write]! : shown[write]!;
+      const frame = retracts && ending[index] === Ending.Deleted ? ended[index]! : shown[index]!;
       if (frame === NEVER) continue;
       const { id, name, end, says } = describe(run, record);
-      const [at, own] = [run.frames.at.at(frame), sinks.length > 1 ? `${sink.id} ${id}` : id];
-      if (!results.has(own))
-        results.set(own, {
-          sink: sink.name,
-          name,
-          end,
-          versions: [],
-          latency: at - newestRowIn(run, record),
-        });
-      results.get(own)!.versions.push(retracts ? { at, value: undefined } : { at, ...says });
+      const [at, own] = [run.frames.at.at(frame), `${sink.id} ${id}`];
+      if (!results.has(own)) results.set(own, { sink: sink.name, name, end, versions: [], writes: [] });
+      const { versions, writes } = results.get(own)!;
+      versions.push(retracts ? { at, value: undefined } : { at, ...says });
+      writes.push({ run, sink, index });
     }
   }
   return results;
 });
 
+export const haveOneSink = (runs: readonly Run[]): boolean => runs.every((run) => sinksOf(run).length === 1);
+
+/** The results of several runs, under ids that are equal across them. Sinks go by id, but lone ones are the same sink. */
+export function comparableResults(runs: readonly Run[]): Results[] {
+  const all = runs.map((run) => resultsOf(run));
+  const ids = new Set(runs.map((run) => sinksOf(run)[0]?.id));
+  if (!haveOneSink(runs) || ids.size === 1) return all;
+  return all.map(
+    (results, side) =>
+      new Map([...results].map(([id, result]) => [id.slice(sinksOf(runs[side]!)[0]!.id.length), result])),
+  );
+}
+
 export const finalValue = (result: Result | undefined): string | undefined => result?.versions.at(-1)?.value;
+
+/** When one of a result's versions showed, and how long that was after the newest row in it. */
+function timingOf({ versions, writes }: Result, version: number): Timing {
+  const [{ at }, write] = [versions[version]!, writes[version]!];
+  return { at, latency: at - newestRowIn(write.run, recordOf(write)) };
+}
+
+/** When a reader first sees anything of a result, even an early value. */
+export const firstShown = (result: Result): Timing => timingOf(result, 0);
+
+/** From when a result has its final value. To repeat that value, as each batch does, changes nothing. */
+export const settled = (result: Result): Timing =>
+  timingOf(result, result.versions.findLastIndex(({ value }) => value !== finalValue(result)) + 1);

@@ -3,7 +3,8 @@ import { count, formatNumber } from '../../base/words';
 import { withRunSetting } from '../../schema/edits';
 import type { Pipeline } from '../../schema/pipeline';
 import { ENGINES } from '../../schema/run-settings';
-import type { ComparedRow, Comparison, Contender, Score } from './comparison';
+import type { Comparison, Contender, Score } from './comparison';
+import type { ComparedRow } from './line-up';
 
 export const SCORE_HEADINGS = ['Results', 'Dropped', 'Latency', 'Records read', 'Peak state'];
 

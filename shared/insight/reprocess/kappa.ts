@@ -8,7 +8,7 @@ import { roundUp } from '../../explanation/remedy';
 import type { Reprocess } from '../../graph/reprocess-settings';
 import type { Loader } from '../../input/loader';
 import type { Pipeline } from '../../schema/pipeline';
-import { finalValue, resultsOf } from '../compare/results';
+import { comparableResults, finalValue, type Results } from '../compare/results';
 import { versionAt } from '../compare/versions';
 import { withFaults } from '../faults/faults';
 import { inV1, rereading, rowsIn, switching, type Story } from './story';
@@ -48,7 +48,7 @@ export function* kappa(
       say`${toned('dropped', 'Retention is too short')}: the log keeps ${formatDuration(retention)}, so ${count(gone, 'row is', 'rows are')} gone. This replay needs ${formatDuration(roundUp(at - wanted))}.`,
     );
 
-  const [old, fresh] = [resultsOf(v1), resultsOf(v2)];
+  const [old, fresh] = comparableResults([v1, v2]) as [Results, Results];
   const missing = [...old].filter(
     ([id, { versions }]) =>
       versionAt(versions, cutOver - 1)?.value !== undefined &&

@@ -6,7 +6,7 @@ import type { Loader } from '../../input/loader';
 import type { Pipeline } from '../../schema/pipeline';
 import { sameLogic, type Reprocess } from '../../graph/reprocess-settings';
 import { scoreOf } from '../compare/comparison';
-import { finalValue, resultsOf, type Result } from '../compare/results';
+import { comparableResults, finalValue, type Result, type Results } from '../compare/results';
 import { batchVersion } from '../what-if/true-answer';
 import { inV1, switching, type Story } from './story';
 
@@ -29,7 +29,7 @@ export function* lambda(
     at: batch.frames.at.at(ended),
     name: `Batch ${number}`,
   }));
-  const [fast, slow] = [resultsOf(speed), resultsOf(batch)];
+  const [fast, slow] = comparableResults([speed, batch]) as [Results, Results];
   const covered = (result: Result): number =>
     published.find(({ upTo }) => upTo >= result.end)?.at ?? Infinity;
   const jumps = [...new Map([...slow, ...fast])].filter(

@@ -14,7 +14,9 @@ import { reprocess } from '.';
 
 function played(before, plan, edit = (pipeline) => pipeline) {
   const pipeline = { ...edit(before), reprocess: { ...plan, before: frozen(before) } };
-  const outcome = finish(reprocess({ loader: inlineLoader, hold: () => {} }, { pipeline, tickets: [0, 1] }));
+  const outcome = finish(
+    reprocess({ loader: inlineLoader, hold: () => {} }, { pipeline, tickets: [0, 1, 3] }),
+  );
   return { ...outcome, summary: outcome.sentences.map(plainText).join(' ') };
 }
 

@@ -11,7 +11,7 @@ import type { Loader } from '../../input/loader';
 import type { GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import type { Run } from '../../trace/reader/run';
-import { resultsOf, type Results } from '../compare/results';
+import { comparableResults, type Results } from '../compare/results';
 import { withFaults } from '../faults/faults';
 import { statefulNodes } from '../what-if/tally';
 import { inV1, rereading, rowsIn, type Story } from './story';
@@ -32,7 +32,11 @@ function joined(first: Results, second: Results): Results {
     all.set(
       id,
       first.has(id)
-        ? { ...first.get(id)!, versions: [...first.get(id)!.versions, ...result.versions] }
+        ? {
+            ...first.get(id)!,
+            versions: [...first.get(id)!.versions, ...result.versions],
+            writes: [...first.get(id)!.writes, ...result.writes],
+          }
         : result,
     );
   return all;
@@ -80,13 +84,19 @@ export function* savepoint(
   );
   const unbroken = yield* asPart(runPipeline(orderly(before), loader), 'Running v1 without a stop', 2, 3);
   const name = namingOf(unbroken);
+  const [whole, stopped, continued] = comparableResults([unbroken, v1, v2]);
   return {
     titles: ['v1, until the stop', 'v2, resumed'],
     runs: [v1, v2],
-    compared: {
-      titles: ['v1, never stopped', 'v1, then v2'],
-      results: [resultsOf(unbroken), joined(resultsOf(v1), resultsOf(v2))],
-    },
+    compared: [
+      { title: 'v1, never stopped', runs: [unbroken], results: whole! },
+      {
+        title: 'v1, then v2',
+        runs: [v1, v2],
+        results: joined(stopped!, continued!),
+        leftBehind: (node) => incompatibility(node, v2.node(node.id)),
+      },
+    ],
     sentences: [
       say`v1 stops at ${name.time(at)}, after ${count(rowsIn(v1, -Infinity, at + 1), 'row')}, and v2 resumes at ${name.time(resumed)}.`,
       ...describeState(v1, v2),

@@ -5,6 +5,7 @@ import type { Work } from '../../base/work';
 import type { Events } from '../../input/events';
 import type { Loader } from '../../input/loader';
 import type { Run } from '../../trace/reader/run';
+import type { Party } from '../compare/causes';
 import type { Result, Results } from '../compare/results';
 import { versionAt, type Version } from '../compare/versions';
 
@@ -18,7 +19,7 @@ export interface Story {
   titles: [string, string];
   runs: [Run, Run];
   /** What is compared, if not simply the results of the two runs. */
-  compared?: { titles: [string, string]; results: [Results, Results] };
+  compared?: (Party & { results: Results })[];
   sentences: Sentence[];
   /** The moments worth going to. */
   milestones: { at: number; name: string }[];

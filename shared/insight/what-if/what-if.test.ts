@@ -75,7 +75,7 @@ describe('a sweep', () => {
   });
 });
 
-test('a sweep of more than 400 runs is refused before the first', () => {
+it('a sweep of more than 400 runs is refused before the first', () => {
   const axis = (node, path, length) => ({ node, path, values: Array.from({ length }, (_, value) => value) });
   const axes = [axis('wm', ['delay'], 21), axis('win', ['allowedLateness'], 20)];
   const work = sweep({ loader: inlineLoader }, { pipeline: windowed([]), axes });

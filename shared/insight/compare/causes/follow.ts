@@ -1,0 +1,94 @@
+import { memo } from '../../../base/memo';
+import { say, toned } from '../../../base/sentence';
+import { namingOf } from '../../../explanation/naming';
+import { hopsFrom, type Hop } from '../../../query/way';
+import { upstreamOf, type GraphNode } from '../../../schema/graph';
+import { ENGINES } from '../../../schema/run-settings';
+import { Fate } from '../../../trace/decisions';
+import { NEVER } from '../../../trace/frames';
+import type { Reception } from '../../../trace/reader/node-reader';
+import { outcomeAt } from '../../../trace/reader/outcome';
+import { about, endingOf, type Arrival, type Lead, type Place } from './lead';
+
+/** Where a record got to on its ways to one node. */
+export interface Ways {
+  arrivals: Reception[];
+  /** The nodes at which it went no further as itself. */
+  ends: Reception[];
+  /** The edges on which it was lost. */
+  lost: Hop[];
+}
+
+const leadingTo = memo((target: GraphNode) => new Set([target, ...upstreamOf(target)]));
+
+export const leadsTo = (node: GraphNode, target: GraphNode): boolean => leadingTo(target).has(node);
+
+/** Follows a record from a source's read of it, or from the edges on which its maker sent it. */
+export function follow({ run }: Place, start: Reception | Hop[], target: GraphNode): Ways {
+  const ways: Ways = { arrivals: [], ends: [], lost: [] };
+  const take = (hop: Hop): void => {
+    if (hop.reception) visit(hop.reception);
+    else ways.lost.push(hop);
+  };
+  const visit = (reception: Reception): void => {
+    if (reception.node === target) return void ways.arrivals.push(reception);
+    const onward: Hop[] = [];
+    for (const hop of hopsFrom(run, reception)) {
+      if (run.records.origin(hop.record) !== run.records.origin(reception.record)) break;
+      if (leadsTo(hop.edge.to, target)) onward.push(hop);
+    }
+    if (onward.length === 0) ways.ends.push(reception);
+    // After a crash, a node may send a record that it kept once more.
+    for (const hop of onward) if (hop.frame === onward.at(-1)!.frame) take(hop);
+  };
+  if (Array.isArray(start)) start.filter(({ edge }) => leadsTo(edge.to, target)).forEach(take);
+  else if (leadsTo(start.node, target)) visit(start);
+  return ways;
+}
+
+export function lostOn(place: Place, { edge, record, frame }: Hop): Lead {
+  const { run } = place;
+  const name = namingOf(run);
+  const { crashed } = run.attemptAt(frame);
+  const when = crashed === NEVER ? 'the run ended' : `the crash at ${name.at(crashed)} lost it`;
+  return {
+    ...place,
+    says: say`${name.record(record)} was ${toned('dropped', 'still on its way')} to ${edge.to.name} when ${when}`,
+    mark:
+      edge.from === run.paneOf(record)?.node
+        ? { kind: 'pane', node: edge.from.id, record }
+        : { kind: 'record', node: edge.from.id, record, frame },
+  };
+}
+
+/** Whether a node still held a record when its job stopped with a savepoint. */
+export function isSaved({ party, run, reception }: Arrival): boolean {
+  if (run === party.runs.at(-1)) return false;
+  const { entry, end } = outcomeAt(run, reception);
+  return entry !== undefined && (end === 'waiting' || end === 'abandoned');
+}
+
+/** That a record was in state which a savepoint did not carry over. */
+export function leftBehind(arrival: Arrival): Lead | undefined {
+  const { party, run, reception } = arrival;
+  const reason = run === party.runs.at(-1) ? undefined : party.leftBehind?.(reception.node);
+  if (reason === undefined) return undefined;
+  return about(
+    arrival,
+    say`was in the state of ${reception.node.name}, which was ${toned('dropped', 'left behind')} at the savepoint: ${reason}`,
+  );
+}
+
+/** Why a record went no further toward a node. Undefined if a savepoint took it into another run. */
+export function endedAt(arrival: Arrival, target: GraphNode): Lead | undefined {
+  if (isSaved(arrival)) return leftBehind(arrival);
+  const { node, fate } = arrival.reception;
+  const ending = endingOf(arrival);
+  if (node.outputs.some(({ late, to }) => !late && leadsTo(to, target))) return about(arrival, ending);
+  return about(
+    arrival,
+    fate === Fate.Dropped
+      ? say`${ending}, and ${ENGINES[arrival.run.graph.run.engine]} has no late output`
+      : say`did not take the late output of ${node.name}: it ${ending}`,
+  );
+}

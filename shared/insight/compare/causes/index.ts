@@ -1,0 +1,152 @@
+import { groupBy } from '../../../base/group-by';
+import { plainText, say, toned, type Sentence } from '../../../base/sentence';
+import { list } from '../../../base/words';
+import { namingOf } from '../../../explanation/naming';
+import { deliveriesOf } from '../../../nodes/sink/deliveries';
+import { upstreamOf } from '../../../schema/graph';
+import { NEVER } from '../../../trace/frames';
+import type { Mark } from '../../../trace/mark';
+import type { Run } from '../../../trace/reader/run';
+import { finalValue, haveOneSink, recordOf, type Result } from '../results';
+import { search } from './absence';
+import { differenceOf } from './difference';
+import {
+  about,
+  endingOf,
+  markFor,
+  nameOf,
+  paneMark,
+  type Arrival,
+  type Held,
+  type Lead,
+  type Party,
+} from './lead';
+import { otherSetting } from './nodes';
+
+export type { Party } from './lead';
+
+/** Why a result differs, read from the traces. */
+export interface FoundCause {
+  /** The sides on which it happened; none if Tidemark cannot tell. */
+  sides: string[];
+  sentence: Sentence;
+  /** What Why can tell more of. */
+  run: Run;
+  mark: Mark;
+}
+
+/** Two records can each point at the other's difference, so a root is sought only so far back. */
+const DEEPEST = 6;
+
+function heldBy(party: Party, result: Result): Held {
+  const write = result.writes.at(-1)!;
+  return { party, run: write.run, record: recordOf(write), into: write.sink };
+}
+
+/** Why a side has no result for a record that another wrote. */
+function withoutResult(held: Held, party: Party): Lead | undefined {
+  if (party.runs.every((run) => !run.node(held.into.id) && !haveOneSink([run, held.run])))
+    return { party, run: party.runs.at(-1)!, says: say`there is no sink ${held.into.name}` };
+  const { arrivals, lead } = search(held, party);
+  return arrivals.length > 0 ? unseen(arrivals.at(-1)!, held) : lead;
+}
+
+/** Why a record that reached its sink gives no result there. */
+function unseen(arrival: Arrival, held: Held): Lead | undefined {
+  const { party, run, reception } = arrival;
+  if (
+    deliveriesOf(run, reception.node).shown[reception.index] === NEVER ||
+    run.records.isRetraction(reception.record)
+  )
+    return about(arrival, endingOf(arrival));
+  const pane = run.paneOf(reception.record);
+  const name = namingOf(run);
+  if (!pane) {
+    const own = name.record(reception.record);
+    return own === nameOf(held)
+      ? undefined
+      : {
+          ...about(arrival, []),
+          says: say`the input is in another order: ${nameOf(held)} of ${held.party.title} is ${own} there`,
+        };
+  }
+  const reader = run.of(pane.node);
+  const retracted = reader.retractedAt(pane.record);
+  if (retracted === NEVER) return undefined;
+  const grown = reader.entry(reader.successorsOf(pane.entry.id).at(-1)!);
+  const merged = grown.start !== pane.entry.start || grown.end !== pane.entry.end;
+  const successor = merged ? [...reader.panesOf(grown.id)].at(-1) : undefined;
+  const standing = held.run.paneOf(held.record);
+  const final = standing && held.run.of(standing.node).isFinal(standing.entry.id);
+  return {
+    party,
+    run,
+    says: say`${name.record(pane.record)} was ${toned('late', 'taken back')} at ${name.at(retracted)}${merged ? `, as the session grew to ${name.span(grown)}` : ''}`,
+    mark: paneMark(pane),
+    behind:
+      successor && final ? [held, { party, run, record: successor.record, into: reception.node }] : undefined,
+  };
+}
+
+function rootOf(first: Lead | undefined): Lead | undefined {
+  let lead = first;
+  for (let depth = 0; lead?.behind && depth < DEEPEST; depth++) {
+    const deeper = differenceOf(...lead.behind);
+    if (!deeper) break;
+    lead = deeper;
+  }
+  return lead;
+}
+
+/** What can still be said when no record gives the cause. */
+function unknown(held: Held, party: Party): Sentence {
+  const other = { party, run: party.runs.at(-1)! };
+  const setting = upstreamOf(held.into)
+    .filter(({ inputs }) => inputs.length > 0)
+    .reverse()
+    .map((node) => otherSetting(held, node, other))
+    .find(Boolean);
+  const hint = setting ? say` On ${setting.party.title}, ${setting.says}.` : [];
+  return say`Tidemark cannot tell why ${party.title} differs from ${held.party.title}.${hint}`;
+}
+
+/**
+ * The causes of one differing result, by side. Each side is set against the value that most of them have,
+ * and sides on which the same thing happened share a sentence.
+ */
+export function causesOf(parties: readonly Party[], found: readonly (Result | undefined)[]): FoundCause[] {
+  const sides = parties.map((party, index) => ({
+    party,
+    result: found[index],
+    value: finalValue(found[index]),
+  }));
+  const [usual] = [
+    ...groupBy(
+      sides.filter(({ value }) => value !== undefined),
+      ({ value }) => value,
+    ).values(),
+  ].sort((a, b) => b.length - a.length);
+  const references = usual!.map(({ party, result }) => heldBy(party, result!));
+  const [leads, untold]: [Lead[], FoundCause[]] = [[], []];
+  for (const { party, result, value } of sides.filter((side) => !usual!.includes(side))) {
+    const against = (held: Held): Lead | undefined =>
+      rootOf(value === undefined ? withoutResult(held, party) : differenceOf(held, heldBy(party, result!)));
+    const first = references[0]!;
+    const lead = against(first);
+    if (!lead)
+      untold.push({ sides: [], sentence: unknown(first, party), run: first.run, mark: markFor(first) });
+    else if (lead.party === party) leads.push(lead);
+    // The cause lies with those that agree, and each of them may have its own.
+    else leads.push(lead, ...references.slice(1).flatMap((held) => against(held) ?? []));
+  }
+  const told = [...groupBy(leads, ({ says }) => plainText(says)).values()].map((same): FoundCause => {
+    const titles = parties
+      .filter((party) => same.some((lead) => lead.party === party))
+      .map(({ title }) => title);
+    const { says, run, mark } = same[0]!;
+    // What a side never had can only be shown on one that has it.
+    const shown = mark ? { run, mark } : { run: references[0]!.run, mark: markFor(references[0]!) };
+    return { sides: titles, sentence: say`On ${list(titles)}, ${says}.`, ...shown };
+  });
+  return [...told, ...untold];
+}

@@ -1,0 +1,61 @@
+import { groupBy } from '../../../base/group-by';
+import { memo } from '../../../base/memo';
+import { firstIndex } from '../../../base/search';
+import { statefulBehaviourOf } from '../../../nodes/behaviours';
+import { holdsWindows } from '../../../schema/graph';
+import type { Firing, NodeReader } from '../../../trace/reader/node-reader';
+import type { Run } from '../../../trace/reader/run';
+import { windowId } from '../results';
+import { rowIn } from './rows';
+
+const entriesByKey = memo(({ entries }: NodeReader): Map<number, number[]> => {
+  const all = Array.from({ length: entries.length }, (_, entry) => entry);
+  return groupBy(
+    all.sort((a, b) => entries.start.at(a) - entries.start.at(b)),
+    (entry) => entries.key.at(entry),
+  );
+});
+
+/** The records that a result was computed over: those in its window, or those in state within its reach. */
+export function membersOf(run: Run, { node, entry, write, frame }: Firing): number[] {
+  const reader = run.of(node);
+  if (holdsWindows(node)) return reader.writes.members(write);
+  const [from, to] = statefulBehaviourOf(node)!.explainer.reach(node, entry) ?? [entry.start, entry.start];
+  const { start, opened, closed, record } = reader.entries;
+  const kept = entriesByKey(reader).get(entry.key)!;
+  const after = (isPast: (time: number) => boolean): number =>
+    firstIndex(0, kept.length, (at) => isPast(start.at(kept[at]!)));
+  return kept
+    .slice(
+      after((time) => time >= from),
+      after((time) => time > to),
+    )
+    .filter((id) => opened.at(id) <= frame && closed.at(id) >= frame)
+    .map((id) => record.at(id));
+}
+
+/** What a record is about, named as the run `terms` would, so that it is equal for the same row, pair or window. */
+export function subjectIn(terms: Run, run: Run, record: number): number | string {
+  const origin = run.records.origin(record);
+  if (run.records.sourceOf(origin))
+    return (run === terms ? origin : rowIn(terms, origin, run)) ?? `only ${origin}`;
+  const pane = run.paneOf(origin);
+  if (pane) return windowId(run, pane.entry);
+  const sides = run.records.parents(origin).slice(0, run.makerOf(origin).type.state?.looksUp ? 1 : undefined);
+  return `(${sides.map((side) => subjectIn(terms, run, side)).join()})`;
+}
+
+/** Records by their subject, without the panes that were taken back. */
+export function bySubject(terms: Run, run: Run, records: readonly number[]): Map<number | string, number[]> {
+  const subjects = new Map<number | string, number[]>();
+  for (const record of records) {
+    const subject = subjectIn(terms, run, record);
+    const earlier = subjects.get(subject);
+    if (!run.records.pane(record)?.retraction) {
+      if (earlier) earlier.push(record);
+      else subjects.set(subject, [record]);
+    } else if (earlier?.length === 1) subjects.delete(subject);
+    else earlier?.pop();
+  }
+  return subjects;
+}
