@@ -22,6 +22,29 @@ test('a pinned run is compared with an edit, and then all engines', async ({ app
   await expect(page.getByRole('rowheader')).toHaveText(['Flink', 'Spark', 'Kafka Streams', 'Batch']);
 });
 
+test('a cause opens Why in the run in which it happened, until the next edit', async ({ app, page }) => {
+  const { tab, button, node, inspector } = screenOf(page);
+  await app.open();
+  await tab('Compare');
+  await button('Pin this run').click();
+  await node('watermark').click();
+  await inspector.getByLabel('Delay', { exact: true }).fill('15s');
+  await expect(page.getByText('They differ on 1 of')).toBeVisible();
+  await button('Results').click();
+  const cause = page.getByRole('row').filter({ hasText: /was dropped/ });
+  await cause.click();
+  const whose = page.getByRole('status', { name: 'Whose run' });
+  await expect(whose).toContainText('Pinned');
+  await expect(inspector.getByRole('heading', { name: /was dropped as late/ })).toBeVisible();
+
+  await button('Back to the shown run').click();
+  await expect(whose).toBeHidden();
+  await cause.press('Enter');
+  await expect(whose).toBeVisible();
+  await button(/^Undo/).click();
+  await expect(whose).toBeHidden();
+});
+
 test('the chooser names an engine and runs on it', async ({ app, page }) => {
   const { command, button, scrubber } = screenOf(page);
   await app.open();

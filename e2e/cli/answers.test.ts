@@ -40,6 +40,14 @@ test('sweep gives a point for each value, and refuses a setting that does not ex
   });
 });
 
+test('compare gives the cause under a differing result, and in its JSON', () => {
+  expect(ask('compare').stdout).toMatch(/^! .*\n +On Flink, row 5 was dropped because/m);
+  expect(JSON.parse(ask('compare', '--json').stdout).rows[0].causes[0]).toEqual({
+    sides: ['Flink'],
+    text: expect.stringContaining('row 5 was dropped'),
+  });
+});
+
 test('crash-test exits 1 when a crash can do harm', () => {
   expect(ask('crash-test')).toMatchObject({ status: 1, stdout: expect.stringContaining('repeat') });
 });

@@ -66,3 +66,38 @@ test('a pair keeps its exact value for programs, beside its words for the screen
     words: 'left (ts 1000, at 1000, k a), right (ts 2000, at 2000, k a)',
   });
 });
+
+const both = (a, b) =>
+  finish(
+    comparisonOf([a, b].map((pipeline, ticket) => ({ title: 'AB'[ticket], ticket, run: runOf(pipeline) }))),
+  );
+
+test('a second sink differs only in its own results, and a lone sink may be renamed', () => {
+  const job = windowed(rowsAt([1], [12]));
+  const tapped = {
+    ...job,
+    nodes: [{ id: 'tap', type: 'sink' }, ...job.nodes],
+    edges: [...job.edges, { from: 'win', to: 'tap' }],
+  };
+  expect(both(job, tapped).rows.map(({ sink, differs }) => [sink, differs])).toEqual([
+    ['tap', true],
+    ['tap', true],
+    ['out', false],
+    ['out', false],
+  ]);
+  expect(both(job, windowed(rowsAt([1], [12]), { sink: { id: 'alerts' } }))).toMatchObject({
+    results: 2,
+    differing: 0,
+  });
+});
+
+test("a cell gives the time of its own value, and the score that of a result's first", () => {
+  // The window fires with one row at 12 s. A row of 4 s comes at 30 s and makes it two.
+  const job = windowed(rowsAt([1], [12], [4, 30]), {
+    watermark: { emitEvery: 0 },
+    window: { allowedLateness: '1m' },
+  });
+  const { rows, sides } = both(job, job);
+  expect(rows[0].cells[0]).toMatchObject({ value: 'n 2', at: 30_000, latency: 26_000 });
+  expect(sides[0].score.latency).toBe((11_000 + 18_000) / 2);
+});

@@ -37,6 +37,8 @@ export interface Timing {
 
 export const recordOf = ({ run, sink, index }: Write): number => run.of(sink).received.record.at(index);
 
+export const frameOf = ({ run, sink, index }: Write): number => run.of(sink).received.frame.at(index);
+
 /** Equal for the same key and bounds, in any run. */
 export function windowId(run: Run, { key, start, end }: HeldEntry): string {
   return `${identity(run.keys.valuesOf(key))} ${start} ${end}`;

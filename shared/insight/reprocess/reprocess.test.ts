@@ -15,7 +15,7 @@ import { reprocess } from '.';
 function played(before, plan, edit = (pipeline) => pipeline) {
   const pipeline = { ...edit(before), reprocess: { ...plan, before: frozen(before) } };
   const outcome = finish(
-    reprocess({ loader: inlineLoader, hold: () => {} }, { pipeline, tickets: [0, 1, 3] }),
+    reprocess({ loader: inlineLoader, hold: () => {} }, { pipeline, tickets: [0, 1, 2] }),
   );
   return { ...outcome, summary: outcome.sentences.map(plainText).join(' ') };
 }
@@ -63,6 +63,15 @@ describe('a savepoint', () => {
   ])('names state that no longer fits: %s', (cause, edit) => {
     expect(played(v1, { kind: 'savepoint', at: 5000 }, edit).summary).toContain(
       `The state of win, 1 window, no longer fits and is left behind: ${cause}.`,
+    );
+  });
+
+  it('gives state that was left behind as the cause of a lower count', () => {
+    const other = (pipeline) => JSON.parse(JSON.stringify(pipeline).replaceAll('"win"', '"count"'));
+    const { rows } = played(windowed(rowsAt([1], [2], [4], [5])), { kind: 'savepoint', at: 3000 }, other);
+    expect(rows[0].cells.map(({ value }) => value)).toEqual(['n 4', 'n 2']);
+    expect(plainText(rows[0].causes[0].sentence)).toBe(
+      'On v1, then v2, row 1 was in the state of win, which was left behind at the savepoint: no node has its id any more.',
     );
   });
 
@@ -142,4 +151,22 @@ it.each([
   expect(() => played(keyedBy('gone')(v1), plan, keyedBy('k'))).toThrow(
     /^reprocess\.before: node "key".*"gone"/,
   );
+});
+
+it.each([
+  { kind: 'kappa', at: 41_000 },
+  { kind: 'savepoint', at: 5000 },
+  { kind: 'lambda', every: '20s' },
+])('a sink that v2 adds leaves the results of the other as they were: $kind', (plan) => {
+  const tapped = ({ nodes, edges, ...pipeline }) => ({
+    ...pipeline,
+    nodes: [...nodes, { id: 'tap', type: 'sink' }],
+    edges: [...edges, { from: 'win', to: 'tap' }],
+  });
+  const { rows } = played(windowed(rowsAt([1], [12], [25])), plan, tapped);
+  expect(rows.filter(({ sink }) => sink === 'out').map(({ differs }) => differs)).toEqual([
+    false,
+    false,
+    false,
+  ]);
 });

@@ -35,13 +35,14 @@ function whatWasMissing(
   const fitting = node.settings.time === 'event' ? versions.filter(({ start }) => start <= time) : versions;
   const [gone, toCome] = [
     fitting.findLast(({ closed }) => closed <= frame),
-    fitting.find(({ opened }) => opened > frame),
+    fitting.find(({ opened }) => opened >= frame),
   ];
   if (gone?.closing === Closing.Crashed)
     return `the crash at ${name.at(gone.closed)} had lost ${name.record(gone.record)}`;
   if (gone)
     return `the version for its time, ${name.record(gone.record)}, had been discarded at ${name.at(gone.closed)}`;
-  if (toCome) return `${name.record(toCome.record)} came only at ${name.at(toCome.opened)}`;
+  if (toCome)
+    return `${name.record(toCome.record)} came only ${toCome.opened === frame ? 'just after it' : `at ${name.at(toCome.opened)}`}`;
   const earliest = versions.reduce((least, { start }) => Math.min(least, start), Infinity);
   return `the versions of ${whose} begin at ${name.time(earliest)}, after its own time`;
 }

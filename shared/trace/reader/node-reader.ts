@@ -272,9 +272,7 @@ export class NodeReader {
 
   /** The frame that first took a pane back; `NEVER` if none did. */
   retractedAt(pane: number): number {
-    return this.node.stream.retracts
-      ? (retractionsIn(this.firings, this.job.records).get(pane) ?? NEVER)
-      : NEVER;
+    return retractionsIn(this.firings, this.job.records).get(pane) ?? NEVER;
   }
 
   // Time.

@@ -1,16 +1,19 @@
 import { say, toned } from '../../../base/sentence';
 import { identity } from '../../../base/values';
 import { namingOf } from '../../../explanation/naming';
+import { stepAt } from '../../../explanation/step';
+import { stillWaits } from '../../../explanation/waiting';
 import { hopsOf, type Hop } from '../../../query/way';
-import { holdsSessions, type GraphNode } from '../../../schema/graph';
+import { holdsSessions, isWatermarkDriven, type GraphNode } from '../../../schema/graph';
 import { Closing, Fate } from '../../../trace/decisions';
 import type { Firing, Reception } from '../../../trace/reader/node-reader';
 import { isRejected, outcomeAt, sendingsOf } from '../../../trace/reader/outcome';
-import { NO_RECORD } from '../../../trace/records';
+import { inOtherBatch } from './batches';
 import { endedAt, follow, isSaved, leadsTo, leftBehind, lostOn, type Ways } from './follow';
 import {
   about,
   endingOf,
+  heldAt,
   markFor,
   nameOf,
   type Arrival,
@@ -21,7 +24,7 @@ import {
 } from './lead';
 import { lacksNode, nodeIn, otherSetting } from './nodes';
 import { lastPaneOn } from './panes';
-import { editedRow, lastReadOf, rowIn } from './rows';
+import { editedRow, lastReadOf, otherTime, rowIn } from './rows';
 
 /** So many records of a window are followed, to tell why a side has no pane of it. */
 const MOST_FOLLOWED = 12;
@@ -78,7 +81,9 @@ function stopIn(
   const pane = held.run.paneOf(held.record);
   if (pane && lastPaneOn(held.party, held.run, pane)!.pane.record !== pane.record)
     return { ...lead, says: say`${lead.says}, while ${held.party.title} let an earlier pane of it through` };
-  return { ...lead, behind: [held, { ...place, record: reception.record, into: reception.node }] };
+  const twin = heldAt({ ...place, reception });
+  const moved = otherTime(held, twin, 'it');
+  return { ...lead, ...(moved && { says: say`${lead.says}: ${moved.says}` }), behind: [held, twin] };
 }
 
 function ownEnds(held: Held): Reception[] {
@@ -97,8 +102,10 @@ function startOf(held: Held, party: Party): Start | Lead | undefined {
   if (!pane) return pairOf(held, parts(run.records.parents(origin)), party);
   const twin = lastPaneOn(party, run, pane);
   if (twin) return { ...twin, maker: twin.pane.node, from: hopsOf(twin.run, twin.pane.node, twin.pane) };
+  // A discarding window's last pane may be empty.
+  const panes = [pane, ...run.of(pane.node).panesOf(pane.entry.id)];
   const members = run
-    .ingredientsOf(origin)
+    .ingredientsOf((panes.find((each) => run.ingredientsOf(each.record).length > 0) ?? pane).record)
     .filter((member) => !(run.paneOf(member) && run.records.isRetraction(member)));
   return withoutPane(held, pane, parts(members.slice(0, MOST_FOLLOWED)), party);
 }
@@ -164,6 +171,8 @@ function unpaired(held: Held, sides: Held[], first: Arrival, second: Arrival): L
   const { node } = reception;
   if (first.run !== run) return leftBehind(first);
   const [reader, name] = [run.of(node), namingOf(run)];
+  const batches = inOtherBatch(first, reception.frame, name.record(reception.record));
+  if (batches) return batches;
   const apart = about(first, say`was not paired with ${name.record(reception.record)} at ${node.name}`);
   const setting = otherSetting(second, node, held);
   if (setting) return { ...apart, says: say`${apart.says}: ${setting.says}` };
@@ -172,16 +181,10 @@ function unpaired(held: Held, sides: Held[], first: Arrival, second: Arrival): L
       ...apart,
       says: say`${apart.says}, since their keys differ: ${name.key(node, first.reception.key)} and ${name.key(node, reception.key)}`,
     };
-  const edited = [first, second]
-    .map((each) => {
-      const side = sides[each.reception.input]!;
-      return run.records.sourceOf(run.records.origin(each.reception.record)) &&
-        side.run.records.time(side.record) !== run.records.time(each.reception.record)
-        ? editedRow(side, { ...each, record: each.reception.record, into: node })
-        : undefined;
-    })
+  const moved = [first, second]
+    .map((each) => otherTime(sides[each.reception.input]!, heldAt(each)))
     .find(Boolean);
-  if (edited) return edited;
+  if (moved) return { ...apart, says: say`${apart.says}: ${moved.says}` };
   const kept = reader.entryOf(first.reception);
   const last = kept && reader.entry(reader.successorsOf(kept.id).at(-1)!);
   if (!last || last.closed > reception.frame) return { ...apart, weak: true };
@@ -254,6 +257,8 @@ function unfired(arrival: Arrival, window: number, held: Held, pane: Firing): Le
   if (isSaved(arrival)) return leftBehind(arrival);
   if (entry.closing === Closing.Expired)
     return lead(say`was removed at ${name.at(entry.closed)} without having fired`);
+  if (isWatermarkDriven(node) && Number.isFinite(entry.due))
+    return lead(stillWaits(stepAt(run, run.frames.last), node, entry));
   return lead(say`${toned('late', 'has not fired')} at ${node.name} when the run ends`);
 }
 
@@ -286,10 +291,9 @@ export function elsewhere(arrival: Arrival, member: Held, held: Held): Lead | un
   const came =
     node.time.domain === 'processing' ? `reached ${node.name} at ${name.at(reception.frame)}, and ` : '';
   const lead = about(arrival, say`${came}went into ${where}`);
-  const isRow = run.records.parent(run.records.origin(record)) === NO_RECORD && !run.paneOf(record);
   const root =
     otherSetting(arrival, node, held) ??
-    (isRow ? editedRow(member, { ...arrival, record, into: node }) : undefined);
+    (run.records.sourceOf(run.records.origin(record)) ? editedRow : otherTime)(member, heldAt(arrival), 'it');
   return root
     ? { ...lead, says: say`${lead.says}: ${root.says}` }
     : { ...lead, weak: true, behind: otherSession(arrival, held) };

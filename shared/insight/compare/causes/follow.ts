@@ -7,7 +7,7 @@ import { ENGINES } from '../../../schema/run-settings';
 import { Fate } from '../../../trace/decisions';
 import { NEVER } from '../../../trace/frames';
 import type { Reception } from '../../../trace/reader/node-reader';
-import { outcomeAt } from '../../../trace/reader/outcome';
+import { isRejected, outcomeAt } from '../../../trace/reader/outcome';
 import { about, endingOf, type Arrival, type Lead, type Place } from './lead';
 
 /** Where a record got to on its ways to one node. */
@@ -85,10 +85,12 @@ export function endedAt(arrival: Arrival, target: GraphNode): Lead | undefined {
   const { node, fate } = arrival.reception;
   const ending = endingOf(arrival);
   if (node.outputs.some(({ late, to }) => !late && leadsTo(to, target))) return about(arrival, ending);
+  if (fate === Fate.Dropped)
+    return about(arrival, say`${ending}, and ${ENGINES[arrival.run.graph.run.engine]} has no late output`);
   return about(
     arrival,
-    fate === Fate.Dropped
-      ? say`${ending}, and ${ENGINES[arrival.run.graph.run.engine]} has no late output`
-      : say`did not take the late output of ${node.name}: it ${ending}`,
+    isRejected(arrival.reception)
+      ? ending
+      : say`was not dropped as late at ${node.name}, so it did not go to the late output`,
   );
 }

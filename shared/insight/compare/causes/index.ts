@@ -7,8 +7,9 @@ import { upstreamOf } from '../../../schema/graph';
 import { NEVER } from '../../../trace/frames';
 import type { Mark } from '../../../trace/mark';
 import type { Run } from '../../../trace/reader/run';
-import { finalValue, haveOneSink, recordOf, type Result } from '../results';
+import { finalValue, frameOf, haveOneSink, recordOf, type Result } from '../results';
 import { search } from './absence';
+import { leftOver } from './batches';
 import { differenceOf } from './difference';
 import {
   about,
@@ -115,20 +116,21 @@ function unknown(held: Held, party: Party): Sentence {
  * and sides on which the same thing happened share a sentence.
  */
 export function causesOf(parties: readonly Party[], found: readonly (Result | undefined)[]): FoundCause[] {
-  const sides = parties.map((party, index) => ({
-    party,
-    result: found[index],
-    value: finalValue(found[index]),
-  }));
+  const [leads, untold]: [Lead[], FoundCause[]] = [[], []];
+  const sides = parties.flatMap((party, index) => {
+    const [result, value] = [found[index], finalValue(found[index])];
+    const stale = value !== undefined && leftOver(heldBy(party, result!), frameOf(result!.writes.at(-1)!));
+    if (stale) leads.push(stale);
+    return stale ? [] : { party, result, value };
+  });
   const [usual] = [
     ...groupBy(
       sides.filter(({ value }) => value !== undefined),
       ({ value }) => value,
     ).values(),
   ].sort((a, b) => b.length - a.length);
-  const references = usual!.map(({ party, result }) => heldBy(party, result!));
-  const [leads, untold]: [Lead[], FoundCause[]] = [[], []];
-  for (const { party, result, value } of sides.filter((side) => !usual!.includes(side))) {
+  const references = usual?.map(({ party, result }) => heldBy(party, result!)) ?? [];
+  for (const { party, result, value } of sides.filter((side) => usual && !usual.includes(side))) {
     const against = (held: Held): Lead | undefined =>
       rootOf(value === undefined ? withoutResult(held, party) : differenceOf(held, heldBy(party, result!)));
     const first = references[0]!;

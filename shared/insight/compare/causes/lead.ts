@@ -42,6 +42,10 @@ export interface Lead extends Place {
   behind?: [Held, Held];
 }
 
+export function heldAt({ party, run, reception }: Arrival): Held {
+  return { party, run, record: reception.record, into: reception.node };
+}
+
 export const nameOf = ({ run, record }: Pick<Held, 'run' | 'record'>): string => namingOf(run).record(record);
 
 /** A lead whose subject is a record at a node. */

@@ -7,6 +7,7 @@ import type { Firing } from '../../../trace/reader/node-reader';
 import { isRejected, sendingsOf } from '../../../trace/reader/outcome';
 import { windowId } from '../results';
 import { elsewhere, search } from './absence';
+import { inOtherBatch } from './batches';
 import { follow, leftBehind, lostOn } from './follow';
 import { about, endingOf, nameOf, type Arrival, type Held, type Lead } from './lead';
 import { otherSetting } from './nodes';
@@ -24,6 +25,8 @@ export function leftOut(member: Held, whole: Held, lacking: Held, firing: Firing
       ? about(arrival, say`came after the savepoint, and ${nameOf(lacking)} is from before it`)
       : leftBehind(arrival);
   }
+  const apart = inOtherBatch(arrival, firing.frame, nameOf(lacking));
+  if (apart) return apart;
   const { node } = reception;
   const name = namingOf(run);
   const retractedAt = run.of(run.makerOf(reception.record)).retractedAt(run.records.origin(reception.record));
@@ -62,10 +65,9 @@ function notInPane(
       says: say`${other.says}, having come after ${window} was removed at ${name.at(firing.entry.closed)}`,
     };
   }
-  const pane = [...sendingsOf(run, reception)].findLast(({ record }) =>
-    isOwn(reader.firingOf(record)!.entry.id),
-  );
-  if (pane && pane.record > firing.record) return laterPane(arrival, reader.firingOf(pane.record)!, lacking);
+  const panes = [...sendingsOf(run, reception)].map(({ record }) => reader.firingOf(record)!);
+  const pane = panes.findLast(({ entry }) => isOwn(entry.id));
+  if (pane && pane.record > firing.record) return laterPane(arrival, pane, lacking);
   if (reception.frame > firing.frame)
     return about(
       arrival,
@@ -75,13 +77,9 @@ function notInPane(
     .filter(isOwn)
     .map((each) => reader.entry(each))
     .find(({ closing, closed }) => closing === Closing.Crashed && closed < firing.frame);
-  const earlier = pane && reader.firingOf(pane.record)!;
-  if (
-    earlier &&
-    reader.writes.cleared &&
-    reader.successorsOf(earlier.entry.id).includes(firing.entry.id) &&
-    reader.undoneAt(earlier.frame) > firing.frame
-  )
+  // It may have left in a pane of a session that this one grew from.
+  const earlier = panes.findLast(({ entry }) => reader.successorsOf(entry.id).includes(firing.entry.id));
+  if (earlier && reader.writes.cleared && reader.undoneAt(earlier.frame) > firing.frame)
     return about(
       arrival,
       say`is only in the earlier pane of ${name.at(earlier.frame)}, since ${node.name} ${toned('late', 'discards')} what it has fired`,
@@ -91,10 +89,10 @@ function notInPane(
       arrival,
       say`was in ${window} until the crash at ${name.at(crashed.closed)} ${toned('dropped', 'lost')} it`,
     );
-  if (!earlier || earlier.entry.id === firing.entry.id) return undefined;
+  if (!pane || pane.entry.id === firing.entry.id) return undefined;
   return about(
     arrival,
-    say`is only in the pane of ${name.at(earlier.frame)}; ${window} was then ${toned('late', 'begun anew')} without it`,
+    say`is only in the pane of ${name.at(pane.frame)}; ${window} was then ${toned('late', 'begun anew')} without it`,
   );
 }
 

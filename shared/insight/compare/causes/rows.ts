@@ -67,20 +67,27 @@ export function lastReadOf(run: Run, row: number): Reception | undefined {
 }
 
 /** How a row of the input differs between two sides. */
-export function editedRow(a: Held, b: Held): Lead | undefined {
+export function editedRow(a: Held, b: Held, subject = nameOf(b)): Lead | undefined {
   const [here, there] = [a, b].map(({ run, record }) => run.records.row(run.records.origin(record)));
   const field = Object.keys({ ...here, ...there }).find(
     (name) => identity(here![name] ?? null) !== identity(there![name] ?? null),
   );
-  const [time, otherTime] = [a, b].map(({ run, record }) => run.records.time(record));
-  if (field === undefined && time === otherTime) return undefined;
-  const [what, own, other] =
-    field === undefined
-      ? ['the event time', namingOf(b.run).time(otherTime!), namingOf(a.run).time(time!)]
-      : [`${field} =`, formatValue(there![field] ?? null), formatValue(here![field] ?? null)];
+  if (field === undefined) return otherTime(a, b, subject);
+  const [own, other] = [there, here].map((row) => formatValue(row![field] ?? null));
   return {
     ...b,
-    says: say`${nameOf(b)} has ${what} ${own} in the input, and on ${a.party.title} it has ${other}`,
+    says: say`${subject} has ${field} = ${own!} in the input, and on ${a.party.title} it has ${other!}`,
+    mark: markFor(b),
+  };
+}
+
+/** That one record has another event time on each side, as a pane has on Kafka Streams. */
+export function otherTime(a: Held, b: Held, subject = nameOf(b)): Lead | undefined {
+  const [here, there] = [a, b].map(({ run, record }) => run.records.time(record));
+  if (here === there) return undefined;
+  return {
+    ...b,
+    says: say`${subject} has the event time ${namingOf(b.run).time(there!)}, and on ${a.party.title} it has ${namingOf(a.run).time(here!)}`,
     mark: markFor(b),
   };
 }
