@@ -50,6 +50,10 @@ const folderOf = (file) => file.split('/')[1];
 const offenders = (isWrong) => IMPORTS.filter(isWrong).map(({ from, to }) => `${from} → ${to}`);
 const within = (file, ...folders) => folders.some((folder) => file.startsWith(`shared/${folder}`));
 
+const isOperator = (file) =>
+  within(file, 'operator/') ||
+  (within(file, 'nodes/') && IMPORTS.some(({ from, to }) => from === file && within(to, 'operator/')));
+
 describe('layers', () => {
   const rowOf = (file) => LAYERS.findIndex((row) => row.includes(folderOf(file)));
 
@@ -77,9 +81,8 @@ describe('layers', () => {
   });
 
   test('no operator reads the trace', () => {
-    const operators = SHARED.filter(
-      (file) => within(file, 'operator/') || /^shared\/nodes\/.*operator\.ts$/.test(file),
-    );
+    // A behaviour may hold an operator beside its explainer, which is handed the run that it reads.
+    const operators = SHARED.filter((file) => isOperator(file) && !file.endsWith('/behaviour.ts'));
     expect(operators.length).toBeGreaterThan(10);
     expect(offenders(({ from, to }) => operators.includes(from) && within(to, 'trace/reader/'))).toEqual([]);
   });
@@ -90,8 +93,7 @@ describe('layers', () => {
       for (const { from, to, typeOnly } of IMPORTS) if (from === file && !typeOnly) bundled.add(to);
     expect(bundled).toContain('shared/nodes/window/type.ts');
     const runs = (file) =>
-      within(file, 'operator/', 'engine/', 'trace/recorder/', 'codegen/') ||
-      /^shared\/nodes\/.*(behaviours?|operator)\.ts$/.test(file);
+      isOperator(file) || within(file, 'engine/', 'trace/recorder/', 'codegen/', 'nodes/behaviours');
     expect([...bundled].filter(runs)).toEqual([]);
   });
 });

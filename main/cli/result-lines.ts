@@ -31,16 +31,16 @@ export function findingLines(findings: RunResult['findings']): string[] {
 
 function sinkTable(rows: SinkRows, { types }: Stream): string[] {
   const fields = [...new Set(rows.flatMap(({ record }) => Object.keys(record)))];
-  const hasPanes = rows.some(({ pane }) => pane);
-  const cells = rows.map(({ at, record, pane }) => [
+  const last = rows.some(({ change }) => change) ? ['change'] : rows.some(({ pane }) => pane) ? ['pane'] : [];
+  const cells = rows.map(({ at, record, pane, change }) => [
     timeText(at),
     ...fields.map((field) => {
       const value = Object.hasOwn(record, field) ? record[field] : undefined;
       return isTimestamp(types.get(field)) ? timeText(value) : value;
     }),
-    pane && `${pane.timing}${pane.retraction ? ', retracted' : ''}`,
+    change ?? (pane && `${pane.timing}${pane.retraction ? ', retracted' : ''}`),
   ]);
-  return table(['visible at (UTC)', ...fields, ...(hasPanes ? ['pane'] : [])], cells);
+  return table(['visible at (UTC)', ...fields, ...last], cells);
 }
 
 function timeText(value: Value | undefined): Value | undefined {

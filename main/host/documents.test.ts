@@ -82,6 +82,17 @@ describe('saving', () => {
     expect(JSON.parse(files.read('a.json')).name).toBe('Window 0');
   });
 
+  test("does not take a window's own save for another program's", async () => {
+    const files = scratch();
+    const path = files.write('a.json', countByCard());
+    const window = launch(files);
+    const opened = await window.open(path);
+    await window.save(renamed(opened, 'First'), path);
+    await window.save(renamed(opened, 'Second'), path);
+    files.write('a.json', countByCard());
+    await expect(window.save(renamed(opened, 'Third'), path)).rejects.toThrow(CHANGED_ON_DISK);
+  });
+
   test('goes by the revision of the document, which outlasts the host', async () => {
     const files = scratch();
     const path = files.write('a.json', countByCard());

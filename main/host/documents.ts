@@ -22,6 +22,8 @@ import type { KeptDraft, Workspace } from './workspace';
 export class Documents {
   /** Each file as this window last read or wrote it, for a caller that names no revision. */
   readonly #revisions = new Map<string, string | undefined>();
+  /** What this window's own saves replaced since it opened a document. A caller may still name one of them. */
+  readonly #replaced = new Set<string | undefined>();
   /** The file that this window shows, and shows again after a reload. */
   #shown: string | undefined;
   #started = false;
@@ -58,6 +60,7 @@ export class Documents {
       // It is not the open document, so the message must name it.
       throw located(error, { file: path });
     });
+    this.#replaced.clear();
     return this.#noteOnDisk(pipeline, path, fingerprint(bytes));
   }
 
@@ -67,14 +70,16 @@ export class Documents {
     const text = serialisePipeline(pipeline);
     return this.workspace.saves.take(async () => {
       const guarded = !overwrite && path === document.path;
+      const revision = this.#replaced.has(document.revision) ? undefined : document.revision;
       // A save whose answer was lost is sent again, and finds its own text there.
       const differs = async (): Promise<boolean> =>
-        (await this.changedOnDisk(path, document.revision)) && this.changedOnDisk(path, fingerprint(text));
+        (await this.changedOnDisk(path, revision)) && this.changedOnDisk(path, fingerprint(text));
       if (guarded && (await differs())) {
         const message = 'Another program wrote this file after it was opened here. Saving would undo that.';
         throw new BadInput({ file: path, place: CHANGED_ON_DISK, message });
       }
       await writeAtomically(path, text);
+      this.#replaced.add(document.revision);
       return this.#noteOnDisk(pipeline, path, fingerprint(text));
     });
   }
@@ -110,6 +115,7 @@ export class Documents {
     if (!draft) throw new BadInput({ message: 'That unsaved work is gone: another window took it up.' });
     const { pipeline, path, fingerprint: revision } = draft;
     const document = { pipeline, path, unsaved: true, revision };
+    this.#replaced.clear();
     if (path !== undefined) this.#revisions.set(path, revision);
     try {
       await this.keepDraft(document);

@@ -23,9 +23,9 @@ interface Line<Row> {
   cause?: Cause;
 }
 
-function openWhy({ why }: Cause): void {
+function openWhy({ why, sentence }: Cause): void {
   if (why.ticket === useRun.getState().shown?.ticket) pick(why.mark, why.frame);
-  else startVisit(why);
+  else startVisit({ ...why, cause: sentence });
 }
 
 /** Each side's results, and under one that differs, its causes. Picking a cause opens it in Why. */
@@ -44,7 +44,15 @@ export function ResultsTable<Row extends ComparedRow>({
   const others = [
     ...titles.map((title, index): TableColumn<Row> => ({
       title,
-      cell: ({ cells }) => cellText(cells[index] ?? null),
+      cell: ({ cells }) => {
+        const text = cellText(cells[index] ?? null);
+        const alike = cells.filter((cell) => cell?.value === cells[index]?.value).length;
+        return (
+          <span className={alike * 2 > cells.length ? undefined : 'tone-strong'} title={text}>
+            {text}
+          </span>
+        );
+      },
     })),
     ...more,
   ];
@@ -73,7 +81,7 @@ export function ResultsTable<Row extends ComparedRow>({
         label={label}
         columns={columns}
         rows={lines}
-        rowHeight={30}
+        rowHeight={34}
         onPick={({ row, cause = row.causes[0] }) => cause && openWhy(cause)}
         isPicked={({ cause }) => cause !== undefined && cause.why.mark === asked}
       />

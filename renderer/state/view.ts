@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { Sentence } from '../../shared/base/sentence';
 import type { Ticket } from '../../shared/protocol/host';
 import type { Mark } from '../../shared/trace/mark';
 
@@ -11,6 +12,8 @@ export interface Visit {
   title: string;
   mark: Mark;
   frame: number;
+  /** The cause that led there. */
+  cause: Sentence;
 }
 
 /** What the user is looking at: one cursor and one selection for all panels. None of it is saved or undone. */
@@ -49,8 +52,10 @@ export const FRESH_VIEW: ViewState = {
 
 export const useView = create<ViewState>(() => FRESH_VIEW);
 
-// Lessons and the timeline set a mark without `pick`.
-useView.subscribe((now, before) => now.visit && now.mark && now.mark !== before.mark && endVisit());
+// To step, or to pick something, is to ask about the shown run again.
+useView.subscribe(({ visit, mark, frame }, before) => {
+  if (visit && (frame !== before.frame || (mark && mark !== before.mark))) endVisit();
+});
 
 /** Selecting one node also makes the timeline and the inspector follow it. */
 export function select(nodes: readonly string[], edges: readonly string[] = []): void {

@@ -82,6 +82,9 @@ function Visited({ visit }: { visit: Visit }): ReactNode {
         </span>
         <IconButton icon={X} label="Back to the shown run" onClick={endVisit} />
       </div>
+      <p className="why-visit-cause small">
+        <Sentence of={visit.cause} />
+      </p>
       {explanation && <Why explanation={explanation} visit={visit} />}
     </>
   );

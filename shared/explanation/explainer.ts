@@ -2,6 +2,8 @@ import type { Method } from '../base/method';
 import type { Sentence } from '../base/sentence';
 import type { Value } from '../base/values';
 import { count, formatNumber } from '../base/words';
+import { fieldsIn, parseExpression } from '../expression/parse';
+import { describeAggregates, type Aggregates } from '../schema/aggregates';
 import type { GraphNode } from '../schema/graph';
 import type { Settings } from '../schema/settings';
 import type { Span } from '../trace/decisions';
@@ -19,8 +21,16 @@ export interface Explainer<S extends Settings = Settings> {
   arrival(step: Step, reception: Reception<S>): Sentence;
   /** The same for what became of the record in the end, if there is more to tell. Crashes are told elsewhere. */
   ending?(step: Step, reception: Reception<S>, outcome: RecordOutcome): Sentence;
+  /** How it computes a field that it adds or, asked for none, its verdict on a record. */
+  derivation?(node: GraphNode<S>, field?: string): Derivation | undefined;
   /** Its numbers at a frame, for its card on the canvas. */
   status(run: Run, node: GraphNode<S>, counts: Counts): string[];
+}
+
+export interface Derivation {
+  formula: string;
+  /** The fields of its input that the formula reads. */
+  reads: string[];
 }
 
 /** A node's counts as of a frame. */
@@ -35,13 +45,14 @@ export interface StateExplainer<S extends Settings = Settings> extends Explainer
   ending(step: Step, reception: Reception<S>, outcome: RecordOutcome): Sentence;
   /** Why a result left its state, as a sentence without its full stop. Undefined if none ever does. */
   firing: Method<[step: Step, firing: Firing<S>], Sentence> | undefined;
-  /** On the timeline, the event times that a kept record pairs with, counts over or bars. */
+  /** The event times that a kept record pairs with, counts over or bars. The timeline draws them, and Compare looks there for what a result was computed over. */
   reach(node: GraphNode<S>, entry: HeldEntry): readonly [from: number, to: number] | undefined;
+  /** Its aggregates over some records. The trace keeps a result's records, not each value that it went through. */
+  aggregate?(run: Run, node: GraphNode<S>, records: readonly number[]): Value[];
   legend: Legend;
 }
 
 export interface WindowExplainer<S extends Settings = Settings> extends StateExplainer<S> {
-  /** Its aggregates over some records. The trace keeps a window's records, not each value that it went through. */
   aggregate(run: Run, node: GraphNode<S>, records: readonly number[]): Value[];
   /** What a window's limit is made of on the run's engine, such as "its last millisecond + 5s lateness". */
   limit(run: Run, node: GraphNode<S>): string;
@@ -62,3 +73,15 @@ export const plainStatus: Explainer['status'] = (_run, _node, { received }) => [
 export const heldStatus: Explainer['status'] = (_run, _node, { held, sent }) => [
   `${formatNumber(held)} held · ${formatNumber(sent)} out`,
 ];
+
+export function aggregateDerivation(
+  { settings }: { settings: { aggregates: Aggregates } },
+  field?: string,
+): Derivation | undefined {
+  const spec = settings.aggregates.find(({ as }) => as === field);
+  return spec && { formula: describeAggregates([spec]), reads: spec.field === undefined ? [] : [spec.field] };
+}
+
+export function expressionDerivation(formula: string): Derivation {
+  return { formula, reads: fieldsIn(parseExpression(formula)) };
+}

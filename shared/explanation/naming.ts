@@ -100,7 +100,11 @@ export class Naming {
     if (from)
       return `row ${formatNumber(origin - from.first + 1)}${records.sources.length > 1 ? ` of ${node.name}` : ''}`;
     const sides = records.parents(origin).map((side) => this.record(side));
-    if (sides.length > 0) return sides.length === 1 ? sides[0]! : `the pair of ${list(sides)}`;
+    if (sides.length > 0) {
+      const made =
+        sides.length === 1 ? sides[0]! : `the ${sides.length === 2 ? 'pair' : 'result'} of ${list(sides)}`;
+      return records.isRetraction(record) ? `the retraction for ${made}` : made;
+    }
     const pane = this.run.paneOf(origin);
     if (!pane) return `a record of ${this.time(records.time(origin))} from the savepoint`;
 

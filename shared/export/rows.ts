@@ -1,3 +1,4 @@
+import { carriesChanges } from '../insight/result';
 import Papa from 'papaparse';
 import { BadInput } from '../base/problem';
 import { formatIso } from '../base/time-text';
@@ -121,6 +122,7 @@ export function* exportRows(
       timing: ({ record }) => records.pane(record)?.timing,
       retraction: ({ record }) => records.pane(record)?.retraction,
     }),
+    ...(carriesChanges(records, rows) && { change: ({ record }) => records.change(record) }),
     ...(choice.only === 'written' && {
       writtenAt: ({ writtenAt }) => formatIso(writtenAt!, zone),
       status: ({ status }) => status,

@@ -3,7 +3,7 @@ import type { Finding } from '../explanation/finding';
 import { visibleRows } from '../nodes/sink/deliveries';
 import type { GraphNode } from '../schema/graph';
 import type { Run } from '../trace/reader/run';
-import type { Pane } from '../trace/records';
+import type { Change, Pane } from '../trace/records';
 import { findingsOf } from './findings';
 import { countsLate, metricsOf, type Metrics } from './metrics';
 
@@ -12,6 +12,8 @@ export interface SinkRow {
   at: number;
   record: Row;
   pane?: Pane;
+  /** On a stream that changes. */
+  change?: Change;
 }
 
 type PrintedFinding = Pick<Finding, 'code' | 'severity' | 'node' | 'message'>;
@@ -33,12 +35,20 @@ export function sinksOf(run: Run): GraphNode[] {
   return run.graph.nodes.filter((node) => node.type.outputs === 'none');
 }
 
+/** Whether rows need their kind of change beside them. A pane says for itself that it is a retraction. */
+export function carriesChanges(records: Run['records'], rows: readonly { record: number }[]): boolean {
+  return rows.some(({ record }) => records.change(record) !== '+I' && !records.pane(record));
+}
+
 export function sinkRows(run: Run, sink: GraphNode): SinkRow[] {
   const { records } = run;
-  return visibleRows(run, sink).map(({ at, record }) => ({
+  const rows = visibleRows(run, sink);
+  const changes = carriesChanges(records, rows);
+  return rows.map(({ at, record }) => ({
     at,
     record: records.row(record),
     pane: records.pane(record),
+    ...(changes && { change: records.change(record) }),
   }));
 }
 

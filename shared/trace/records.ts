@@ -166,6 +166,11 @@ export class RecordReader {
     return layout === 'extends' ? { ...this.row(this.parent(record)), ...own } : own;
   }
 
+  /** The fields that a made record has of its own, and not from a parent that it extends. */
+  ownFields(record: number): readonly string[] {
+    return this.shapeOf(record).fields;
+  }
+
   /** Where the user finds the source row that a record is, such as "line 12"; undefined if it is none. */
   place(record: number): string | undefined {
     const origin = this.origin(record);

@@ -12,12 +12,12 @@ export const command = pipelineCommand(
   .option('--json', 'print the outcome as JSON')
   .action((file: string, options: Overrides & { json?: boolean }) =>
     withPipeline(file, options, ({ pipeline, loader }) => {
-      const { sentences, columns, results, differing, rows } = finish(
-        reprocess({ loader, hold: () => {} }, { pipeline, tickets: [0, 1, 2] }),
+      const { sentences, columns, rows, results, differing, uncompared } = finish(
+        reprocess({ loader, hold: () => {} }, { pipeline, tickets: [0, 1] }),
       );
       const summary = sentences.map(plainText);
       return options.json
-        ? printJson({ summary, columns, results, differing, rows: rows.map(printedRow) })
-        : print([...summary, ...comparedLines(columns, { results, differing, rows })]);
+        ? printJson({ summary, columns, results, differing, uncompared, rows: rows.map(printedRow) })
+        : print([...summary, ...comparedLines(columns, { results, differing, uncompared, rows })]);
     }),
   );

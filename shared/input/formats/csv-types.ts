@@ -10,7 +10,7 @@ import { isMissing, spelledNumber, type DecimalMark } from './numbers';
 const DOING = 'Reading numbers';
 
 /** A column's texts as numbers, NaN for the missing ones, under each decimal mark that fits all its cells. */
-interface Readings {
+interface Candidate {
   name: string;
   column: Column;
   point?: Float64Array;
@@ -26,18 +26,18 @@ export function* settleTypes(
   separator: Separator,
   setting: DecimalMark | 'auto',
 ): Work<InputNote[]> {
-  const all: Readings[] = [];
-  for (const [name, column] of columns) all.push(yield* readingsOf(name, column, rows));
+  const all: Candidate[] = [];
+  for (const [name, column] of columns) all.push(yield* candidateOf(name, column, rows));
   const shows = (mark: DecimalMark, other: DecimalMark): boolean =>
-    all.some((readings) => readings.telling !== undefined && readings[mark] && !readings[other]);
+    all.some((candidate) => candidate.telling !== undefined && candidate[mark] && !candidate[other]);
   const [point, comma] = [shows('point', 'comma'), shows('comma', 'point')];
   const shown = point === comma ? undefined : point ? 'point' : 'comma';
 
   const notes: InputNote[] = [];
-  for (const readings of all) {
-    const { name, column, telling } = readings;
-    let mark: DecimalMark = readings.point ? 'point' : 'comma';
-    if (readings.point && readings.comma && telling !== undefined) {
+  for (const candidate of all) {
+    const { name, column, telling } = candidate;
+    let mark: DecimalMark = candidate.point ? 'point' : 'comma';
+    if (candidate.point && candidate.comma && telling !== undefined) {
       // Such as 1,234. Spreadsheets that write decimal commas separate cells by semicolons.
       const usual = separator === ';' && telling.includes(',') ? 'comma' : 'point';
       // One column of "1,5" in a file of commas does not turn another's 1.234 into thousands.
@@ -50,9 +50,9 @@ export function* settleTypes(
         notes.push({ code: 'decimal-mark', severity: 'notice', message });
       }
     }
-    if (!readings[mark]) notes.push(...strayTextNotes(name, column, rows));
+    if (!candidate[mark]) notes.push(...strayTextNotes(name, column, rows));
     if (column.texts.size === 0 && mark === 'point') continue;
-    yield* inSteps(DOING, rows, (from, to) => retype(column, from, to, readings[mark], mark));
+    yield* inSteps(DOING, rows, (from, to) => retype(column, from, to, candidate[mark], mark));
   }
   return notes;
 }
@@ -76,10 +76,10 @@ function strayTextNotes(name: string, column: Column, rows: number): InputNote[]
   return [];
 }
 
-function* readingsOf(name: string, column: Column, rows: number): Work<Readings> {
+function* candidateOf(name: string, column: Column, rows: number): Work<Candidate> {
   const { texts, kinds } = column;
   const fraction = judgeFractions(column, rows);
-  const readings: Readings = { name, column, telling: fraction.example };
+  const candidate: Candidate = { name, column, telling: fraction.example };
   for (const mark of ['point', 'comma'] as const) {
     let fits = mark === 'point' || fraction.couldBeThousands;
     let numbers = kinds.subarray(0, rows).includes(NUMBER);
@@ -91,14 +91,14 @@ function* readingsOf(name: string, column: Column, rows: number): Work<Readings>
         if (Number.isNaN(values[id])) fits = isMissing(text);
         else {
           numbers = true;
-          if (readings.telling === undefined && /[.,]/.test(text)) readings.telling = text;
+          if (candidate.telling === undefined && /[.,]/.test(text)) candidate.telling = text;
         }
       }
     });
     // With no number beside it, NA may be Namibia.
-    if (fits && numbers) readings[mark] = values;
+    if (fits && numbers) candidate[mark] = values;
   }
-  return readings;
+  return candidate;
 }
 
 /** Plain numbers such as 1.234 were read with a decimal point, which may yet prove to mark thousands. */

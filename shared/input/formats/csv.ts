@@ -46,7 +46,7 @@ function readRows(scanner: CsvScanner, layout: Layout, columns: Column[], builde
     const filled = scanner.filledWidth();
     if (filled === 0 || isHeader()) continue;
     if (filled > width || scanner.width < width) {
-      if (!isNoise(scanner.text(0))) builder.reject(scanner.line, misfit(scanner.width, width, layout));
+      if (!isNoise(scanner.text(0))) builder.reject(scanner.line, wrongWidth(scanner.width, width, layout));
       continue;
     }
     const row = builder.addRow(scanner.line);
@@ -77,7 +77,7 @@ function headerMatcher(scanner: CsvScanner, { header }: Layout): () => boolean {
     header.every((text, i) => scanner.text(i) === text);
 }
 
-function misfit(cells: number, width: number, { header }: Layout): string {
+function wrongWidth(cells: number, width: number, { header }: Layout): string {
   const fix = cells > width ? ' A cell that holds the separator needs quotes around it.' : '';
   return `This row has ${count(cells, 'cell')}, but ${header ? 'the header has' : 'the others have'} ${width}.${fix}`;
 }

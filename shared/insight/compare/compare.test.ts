@@ -4,10 +4,10 @@ import { finish } from '../../base/work';
 import { inlineLoader } from '../../input/inline-loader';
 import { readCases } from '../../testing/cases';
 import { rowsAt } from '../../testing/findings';
-import { runOf, twoSided, windowed } from '../../testing/pipelines';
+import { chain, rowsSource, runOf, twoSided, windowed } from '../../testing/pipelines';
 import { chooseEngine } from './chooser';
 import { compare, comparisonOf } from './comparison';
-import { onEveryEngine } from './words';
+import { describeAgreement, onEveryEngine } from './words';
 
 const needs = { kafkaToKafka: false, heavyState: false, runsSpark: false };
 
@@ -72,19 +72,16 @@ const both = (a, b) =>
     comparisonOf([a, b].map((pipeline, ticket) => ({ title: 'AB'[ticket], ticket, run: runOf(pipeline) }))),
   );
 
-test('a second sink differs only in its own results, and a lone sink may be renamed', () => {
+test('a second sink is left out, and a lone sink may be renamed', () => {
   const job = windowed(rowsAt([1], [12]));
   const tapped = {
     ...job,
     nodes: [{ id: 'tap', type: 'sink' }, ...job.nodes],
     edges: [...job.edges, { from: 'win', to: 'tap' }],
   };
-  expect(both(job, tapped).rows.map(({ sink, differs }) => [sink, differs])).toEqual([
-    ['tap', true],
-    ['tap', true],
-    ['out', false],
-    ['out', false],
-  ]);
+  expect(describeAgreement(both(job, tapped))).toBe(
+    'They agree on all 2 results. Not every side has tap, so that sink is not compared.',
+  );
   expect(both(job, windowed(rowsAt([1], [12]), { sink: { id: 'alerts' } }))).toMatchObject({
     results: 2,
     differing: 0,
@@ -100,4 +97,24 @@ test("a cell gives the time of its own value, and the score that of a result's f
   const { rows, sides } = both(job, job);
   expect(rows[0].cells[0]).toMatchObject({ value: 'n 2', at: 30_000, latency: 26_000 });
   expect(sides[0].score.latency).toBe((11_000 + 18_000) / 2);
+});
+
+test('rows and pairs line up after a row is added or deleted, or a node renamed', () => {
+  const join = (left, id) => twoSided(rowsAt(...left), rowsAt([2]), { id, type: 'join' });
+  expect(both(join([[1]], 'a'), join([[0, 0, 'z'], [1]], 'b'))).toMatchObject({ results: 1, differing: 0 });
+  const passing = (...rows) => chain([rowsSource(rowsAt(...rows)), { type: 'sink' }]);
+  const { rows } = both(passing([1], [2], [3]), passing([2], [3, 3, 'b']));
+  expect(rows.filter(({ differs }) => differs).map(({ name }) => name)).toContain('Row 1');
+  expect(rows.filter(({ differs }) => !differs).map(({ name }) => name)).toEqual(['Row 2']);
+  expect(both(passing([1]), passing([1, 1, 'b'])).rows[0].cells.map(({ value }) => value)).toEqual([
+    'k a',
+    'k b',
+  ]);
+});
+
+test('sides that agree on each value do not hide that one wrote them twice', () => {
+  const passing = (faults) => chain([rowsSource(rowsAt([1], [2])), { type: 'sink' }], { faults });
+  expect(describeAgreement(both(passing([]), passing([{ kind: 'crash', at: 1500, downFor: 0 }])))).toBe(
+    'They agree on the last value of all 2 results, but not on how many rows their sinks end with: 2 on A and 3 on B.',
+  );
 });

@@ -3,10 +3,12 @@ import { asPart, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
 import { setAsideNames } from '../../engine/set-aside';
 import { problemInWords } from '../../graph/problem-words';
+import { visibleRows } from '../../nodes/sink/deliveries';
 import type { Pipeline } from '../../schema/pipeline';
 import { Run } from '../../trace/reader/run';
 import { peakStateOf } from '../health/peak-state';
 import type { JobContext } from '../job-context';
+import { sinksOf } from '../result';
 import { lineUp, type LinedUp, type NamedRun } from './line-up';
 import { comparableResults, finalValue, firstShown, resultsOf } from './results';
 
@@ -17,6 +19,8 @@ export interface Contender extends NamedRun {
 
 export interface Score {
   results: number;
+  /** What readers of its sinks see at the end. Repeats and updates make that more than its results, and overwrites fewer. */
+  rows: number;
   late: number;
   /** On average, from the newest row in a result until it first shows. Null with no result. */
   latency: number | null;
@@ -43,6 +47,7 @@ export function scoreOf(run: Run): Score {
   const waits = results.map((result) => firstShown(result).latency).filter(Number.isFinite);
   return {
     results: results.length,
+    rows: sinksOf(run).reduce((sum, sink) => sum + visibleRows(run, sink).length, 0),
     late: run.droppedLate,
     latency: waits.length === 0 ? null : Math.round(waits.reduce((sum, each) => sum + each) / waits.length),
     recordsRead: run.recordsRead,

@@ -1,11 +1,20 @@
 import { groupBy } from '../../base/group-by';
 import type { Sentence } from '../../base/sentence';
-import { compareValues } from '../../base/values';
+import { flatFields, valueInWords } from '../../base/value-words';
+import { compareValues, identity } from '../../base/values';
 import type { Work } from '../../base/work';
 import type { Mark } from '../../trace/mark';
 import type { Run } from '../../trace/reader/run';
 import { causesOf, type Party } from './causes';
-import { finalValue, settled, type Result, type Results, type Timing } from './results';
+import {
+  finalValue,
+  recordOf,
+  settled,
+  unsharedSinks,
+  type Result,
+  type Results,
+  type Showing,
+} from './results';
 import type { Said } from './versions';
 
 /** Of those that differ, and of those that do not. */
@@ -31,7 +40,7 @@ export interface ComparedRow {
   name: string;
   differs: boolean;
   /** For each side that ran, its last word and when it came to that; null if it has none. */
-  cells: ((Said & Timing) | null)[];
+  cells: ((Said & Showing) | null)[];
   /** None unless it differs. */
   causes: Cause[];
 }
@@ -39,6 +48,8 @@ export interface ComparedRow {
 export interface LinedUp<More = unknown> {
   results: number;
   differing: number;
+  /** The names of the sinks that only some sides have. */
+  uncompared: string[];
   rows: (ComparedRow & More)[];
 }
 
@@ -47,9 +58,24 @@ type Found = (Result | undefined)[];
 const first = (found: Found): Result => found.find(Boolean)!;
 const differs = (found: Found): boolean => new Set(found.map(finalValue)).size > 1;
 
-function cellOf(result: Result | undefined): ComparedRow['cells'][number] {
-  const { value, words } = result?.versions.at(-1) ?? {};
-  return value === undefined ? null : { value, words, ...settled(result!) };
+/** Of wide results, such as pairs, the cells of a row that differs tell only the fields that do. */
+function cellsOf(found: Found): ComparedRow['cells'] {
+  const last = found.map((result) => (finalValue(result) === undefined ? undefined : result));
+  const isWide = last.some((result) => result?.versions.at(-1)!.words);
+  const rows = last.map((result) => {
+    const write = isWide ? result?.writes.at(-1) : undefined;
+    return write && new Map(flatFields(write.run.records.row(recordOf(write))));
+  });
+  const there = rows.filter((row) => row !== undefined);
+  const varies = (field: string): boolean =>
+    new Set(there.map((row) => identity(row.get(field) ?? null))).size > 1;
+  return last.map((result, side) => {
+    if (!result) return null;
+    const { value, words } = result.versions.at(-1)!;
+    const own = [...(rows[side] ?? [])].filter(([field]) => varies(field));
+    const brief = own.map(([field, each]) => `${field} ${valueInWords(each)}`).join(', ');
+    return { value: value!, words: brief || words, ...settled(result) };
+  });
 }
 
 /** Lines up the results of several sides, and finds why they differ. `more` adds to a row. */
@@ -74,7 +100,12 @@ export function* lineUp<More extends object>(
       why: { ...names.get(run)!, mark, frame: run.frames.last },
     }));
     const { sink, name } = first(found);
-    rows.push({ sink, name, differs: differs(found), cells: found.map(cellOf), causes, ...more(found) });
+    rows.push({ sink, name, differs: differs(found), cells: cellsOf(found), causes, ...more(found) });
   }
-  return { results: lined.length, differing: groups.get(true)?.length ?? 0, rows };
+  return {
+    results: lined.length,
+    differing: groups.get(true)?.length ?? 0,
+    uncompared: unsharedSinks([...names.keys()]),
+    rows,
+  };
 }

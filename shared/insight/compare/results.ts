@@ -4,12 +4,11 @@ import { asText, identity, type Value } from '../../base/values';
 import { capitalise } from '../../base/words';
 import { namingOf } from '../../explanation/naming';
 import { deliveriesOf, Ending } from '../../nodes/sink/deliveries';
-import { exactName, subjectOf } from '../../query/subjects';
 import type { GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
-import type { HeldEntry } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { sinksOf } from '../result';
+import { nodeIn, rowIn, subjectIn } from './counterparts';
 import type { Said, Version } from './versions';
 
 /** One row, pair or window at a sink, through a run. */
@@ -30,7 +29,7 @@ interface Write {
   index: number;
 }
 
-export interface Timing {
+export interface Showing {
   at: number;
   latency: number;
 }
@@ -38,11 +37,6 @@ export interface Timing {
 export const recordOf = ({ run, sink, index }: Write): number => run.of(sink).received.record.at(index);
 
 export const frameOf = ({ run, sink, index }: Write): number => run.of(sink).received.frame.at(index);
-
-/** Equal for the same key and bounds, in any run. */
-export function windowId(run: Run, { key, start, end }: HeldEntry): string {
-  return `${identity(run.keys.valuesOf(key))} ${start} ${end}`;
-}
 
 /** By its sink and what a result is about, which is the same in any pipeline on the same rows. */
 export type Results = Map<string, Result>;
@@ -55,11 +49,28 @@ function newestRowIn(run: Run, record: number): number {
 }
 
 /** To twelve digits, since sums differ in their last ones when rows are added in another order. */
-function numberText(number: number): string {
-  return String(Number.isInteger(number) ? number : Number(number.toPrecision(12)));
+export function comparable(value: Value): Value {
+  return typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(12)) : value;
 }
 
-function describe(run: Run, record: number): Pick<Result, 'name' | 'end'> & { id: string; says: Said } {
+const numberText = (number: number): string => String(comparable(number) as number);
+
+/** The fields of a source's row that it has in every run. They need not be shown or compared. */
+function uneditedFields(run: Run, row: number, others: readonly Run[]): string[] {
+  const twins = others.flatMap((other) => {
+    const twin = rowIn(other, row, run);
+    return twin === undefined ? [] : [other.records.row(twin)];
+  });
+  return Object.entries(run.records.row(row))
+    .filter(([name, value]) => twins.every((twin) => identity(twin[name] ?? null) === identity(value)))
+    .map(([name]) => name);
+}
+
+function describe(
+  run: Run,
+  record: number,
+  others: readonly Run[],
+): Pick<Result, 'name' | 'end'> & { says: Said } {
   const { records } = run;
   const origin = records.origin(record);
   const fields = (except: readonly string[], none = ''): Said => {
@@ -77,28 +88,21 @@ function describe(run: Run, record: number): Pick<Result, 'name' | 'end'> & { id
         .record(record)
         .replace(/^the pair of /, ''),
     );
-    const own = records.sourceOf(origin) ? Object.keys(records.row(origin)) : [];
-    return {
-      id: exactName(subjectOf(run, record)),
-      name,
-      end: records.time(record) + 1,
-      says: fields(own, 'passed'),
-    };
+    const own = records.sourceOf(origin) ? uneditedFields(run, origin, others) : [];
+    return { name, end: records.time(record) + 1, says: fields(own, 'passed') };
   }
   const { node, entry } = pane;
   const { key, end } = entry;
   const name = [run.keys.text(key), namingOf(run).span(entry)].filter(Boolean).join(' · ');
-  return {
-    id: windowId(run, entry),
-    name,
-    end,
-    says: fields(node.stream.windowFields ?? []),
-  };
+  return { name, end, says: fields(node.stream.windowFields ?? []) };
 }
 
-export const resultsOf = memo((run: Run): Results => {
+/** A run's results, under the ids that they have among all of `runs`. */
+function resultsAmong(runs: readonly Run[], run: Run): Results {
+  const others = runs.filter((other) => other !== run);
   const results: Results = new Map();
-  for (const sink of sinksOf(run)) {
+  for (const shared of sharedSinks(runs)) {
+    const sink = nodeIn(run, shared, runs[0]!)!;
     const { shown, ending, ended } = deliveriesOf(run, sink);
     const { received } = run.of(sink);
     for (let index = 0; index < shown.length; index++) {
@@ -106,8 +110,8 @@ export const resultsOf = memo((run: Run): Results => {
       const retracts = run.records.isRetraction(record);
       const frame = retracts && ending[index] === Ending.Deleted ? ended[index]! : shown[index]!;
       if (frame === NEVER) continue;
-      const { id, name, end, says } = describe(run, record);
-      const [at, own] = [run.frames.at.at(frame), `${sink.id} ${id}`];
+      const { name, end, says } = describe(run, record, others);
+      const [at, own] = [run.frames.at.at(frame), `${shared.id} ${subjectIn(runs[0]!, run, record)}`];
       if (!results.has(own)) results.set(own, { sink: sink.name, name, end, versions: [], writes: [] });
       const { versions, writes } = results.get(own)!;
       versions.push(retracts ? { at, value: undefined } : { at, ...says });
@@ -115,32 +119,45 @@ export const resultsOf = memo((run: Run): Results => {
     }
   }
   return results;
-});
+}
 
-export const haveOneSink = (runs: readonly Run[]): boolean => runs.every((run) => sinksOf(run).length === 1);
+export const resultsOf = memo((run: Run): Results => resultsAmong([run], run));
 
-/** The results of several runs, under ids that are equal across them. Sinks go by id, but lone ones are the same sink. */
+const sharedSinks = ([base, ...others]: readonly Run[]): GraphNode[] =>
+  sinksOf(base!).filter((sink) => others.every((other) => nodeIn(other, sink, base!)));
+
+/** The names of the sinks that not all of some runs have. */
+export function unsharedSinks(runs: readonly Run[]): string[] {
+  const isShared = (run: Run, sink: GraphNode): boolean =>
+    sharedSinks(runs).some((shared) => nodeIn(run, shared, runs[0]!) === sink);
+  const own = runs.flatMap((run) => sinksOf(run).filter((sink) => !isShared(run, sink)));
+  return [...new Set(own.map(({ name }) => name))];
+}
+
+/** The results of several runs at the sinks that all have, under ids that are equal across them. */
 export function comparableResults(runs: readonly Run[]): Results[] {
-  const all = runs.map((run) => resultsOf(run));
-  const ids = new Set(runs.map((run) => sinksOf(run)[0]?.id));
-  if (!haveOneSink(runs) || ids.size === 1) return all;
-  return all.map(
-    (results, side) =>
-      new Map([...results].map(([id, result]) => [id.slice(sinksOf(runs[side]!)[0]!.id.length), result])),
-  );
+  const parts = (run: Run): unknown[] => [
+    ...run.records.sources.map(({ events }) => events.table),
+    ...sinksOf(run).map(({ id }) => id),
+  ];
+  const alike = (run: Run): boolean => {
+    const [own, first] = [parts(run), parts(runs[0]!)];
+    return own.length === first.length && own.every((part, index) => part === first[index]);
+  };
+  return runs.every(alike) ? runs.map((run) => resultsOf(run)) : runs.map((run) => resultsAmong(runs, run));
 }
 
 export const finalValue = (result: Result | undefined): string | undefined => result?.versions.at(-1)?.value;
 
 /** When one of a result's versions showed, and how long that was after the newest row in it. */
-function timingOf({ versions, writes }: Result, version: number): Timing {
+function showingOf({ versions, writes }: Result, version: number): Showing {
   const [{ at }, write] = [versions[version]!, writes[version]!];
   return { at, latency: at - newestRowIn(write.run, recordOf(write)) };
 }
 
 /** When a reader first sees anything of a result, even an early value. */
-export const firstShown = (result: Result): Timing => timingOf(result, 0);
+export const firstShown = (result: Result): Showing => showingOf(result, 0);
 
 /** From when a result has its final value. To repeat that value, as each batch does, changes nothing. */
-export const settled = (result: Result): Timing =>
-  timingOf(result, result.versions.findLastIndex(({ value }) => value !== finalValue(result)) + 1);
+export const settled = (result: Result): Showing =>
+  showingOf(result, result.versions.findLastIndex(({ value }) => value !== finalValue(result)) + 1);

@@ -1,10 +1,10 @@
 import { roughDuration } from '../../base/duration';
-import { count, formatNumber } from '../../base/words';
+import { count, formatNumber, list } from '../../base/words';
 import { withRunSetting } from '../../schema/edits';
 import type { Pipeline } from '../../schema/pipeline';
 import { ENGINES } from '../../schema/run-settings';
 import type { Comparison, Contender, Score } from './comparison';
-import type { ComparedRow } from './line-up';
+import type { ComparedRow, LinedUp } from './line-up';
 
 export const SCORE_HEADINGS = ['Results', 'Dropped', 'Latency', 'Records read', 'Peak state'];
 
@@ -27,13 +27,22 @@ export function cellText(cell: ComparedRow['cells'][number]): string {
 export function describeAgreement({
   results,
   differing,
-  sides,
-}: Pick<Comparison, 'results' | 'differing'> & Partial<Pick<Comparison, 'sides'>>): string {
-  if (sides?.filter(({ score }) => score).length === 1) return 'Only one side runs, so nothing is compared.';
-  if (results === 0) return 'There is no result to compare.';
-  return differing === 0
-    ? `They agree on ${results === 1 ? 'the one result' : `all ${formatNumber(results)} results`}.`
-    : `They differ on ${formatNumber(differing)} of ${count(results, 'result')}.`;
+  uncompared,
+  sides = [],
+}: Omit<LinedUp, 'rows'> & Partial<Pick<Comparison, 'sides'>>): string {
+  const ran = sides.filter(({ score }) => score);
+  if (ran.length === 1) return 'Only one side runs, so nothing is compared.';
+  const apart =
+    uncompared.length === 0
+      ? ''
+      : ` Not every side has ${list(uncompared, 'or', 4)}, so ${uncompared.length === 1 ? 'that sink is' : 'those sinks are'} not compared.`;
+  if (results === 0) return `There is no result to compare.${apart}`;
+  if (differing > 0)
+    return `They differ on ${formatNumber(differing)} of ${count(results, 'result')}.${apart}`;
+  const all = results === 1 ? 'the one result' : `all ${formatNumber(results)} results`;
+  if (apart || new Set(ran.map(({ score }) => score!.rows)).size < 2) return `They agree on ${all}.${apart}`;
+  const rows = ran.map(({ title, score }) => `${formatNumber(score!.rows)} on ${title}`);
+  return `They agree on the last value of ${all}, but not on how many rows their sinks end with: ${list(rows)}.`;
 }
 
 export function onEveryEngine(pipeline: Pipeline): Omit<Contender, 'ticket'>[] {

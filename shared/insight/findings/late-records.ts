@@ -17,11 +17,12 @@ export const lateRecords: Detector = (run) =>
     if (dropped.length === 0) return [];
     const first = reader.reception(dropped[0]!);
     const several = dropped.length > 1;
+    const noun = run.records.sourceOf(run.records.origin(first.record)) ? 'row' : 'record';
     // A node that has received some rows twice has no total that would not mislead.
     const rows =
       run.recordsRead > rowCount(run) || run.attempts.length > 1
-        ? count(dropped.length, 'row')
-        : `${formatNumber(dropped.length)} of ${count(reader.received.length, 'row')}`;
+        ? count(dropped.length, noun)
+        : `${formatNumber(dropped.length)} of ${count(reader.received.length, noun)}`;
     const what = divertsLate
       ? 'left by the late output of'
       : `${several ? 'were' : 'was'} dropped as late at`;

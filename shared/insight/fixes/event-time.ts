@@ -4,7 +4,6 @@ import { change, roundUp, type Candidate, type Remedy } from '../../explanation/
 import { withAdded, without } from '../../graph/graph-edits';
 import { suitedTiming } from '../../input/starter';
 import { statefulBehaviourOf } from '../../nodes/behaviours';
-import { visibleRows } from '../../nodes/sink/deliveries';
 import type { WatermarkNode } from '../../nodes/watermark/type';
 import { boundedClocksOf } from '../../query/lanes';
 import { freeId, withSetting } from '../../schema/edits';
@@ -63,7 +62,7 @@ function wireLateOutput({ pipeline, graph }: Run, node: GraphNode): Candidate[] 
         nodes: [{ id, type: 'sink' }],
         edges: [{ from: node.id, output: 'late', to: id }],
       }),
-      gain: (after) => `saves ${count(visibleRows(after, after.node(id)!).length, 'row')} for review`,
+      gain: (after) => `saves ${count(after.of(after.node(node.id)!).dropped.length, 'row')} for review`,
       catch: 'the results still lack them',
     },
   ];

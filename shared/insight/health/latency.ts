@@ -35,7 +35,8 @@ const latenciesIn = memo((log: NodeReader, run: Run, sink: GraphNode): Latencies
     const record = log.received.record.at(write);
     const pane = run.records.pane(record);
     const waited = run.frames.at.at(shown[write]!) - run.records.time(record);
-    if (pane && (pane.retraction || pane.timing === 'early' || waited < 0)) continue;
+    if (run.records.isRetraction(record)) continue;
+    if (pane && (pane.timing === 'early' || waited < 0)) continue;
     frames[length] = shown[write]!;
     values[length++] = pane ? Math.max(0, waited - 1) : waited;
   }

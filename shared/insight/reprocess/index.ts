@@ -9,6 +9,8 @@ import { lambda } from './lambda';
 import { savepoint } from './savepoint';
 import type { Served, Story } from './story';
 
+const NO_TICKET = -1;
+
 export interface Reprocessing extends Pick<Story, 'sentences' | 'milestones'>, LinedUp<{ served: Served[] }> {
   /** Of the two runs. */
   titles: Story['titles'];
@@ -24,7 +26,7 @@ export interface Reprocessing extends Pick<Story, 'sentences' | 'milestones'>, L
 /** Plays out a pipeline's `reprocess` plan. Its two runs are held under the first tickets, and one that is only compared under the third. */
 export function* reprocess(
   { loader, hold }: Omit<JobContext, 'run'>,
-  { pipeline, tickets }: { pipeline: Pipeline; tickets: [number, number, number] },
+  { pipeline, tickets }: { pipeline: Pipeline; tickets: [number, number, number?] },
 ): Work<Reprocessing> {
   const { plan, before } = readReprocess(pipeline);
   const story = yield* plan.kind === 'kappa'
@@ -44,12 +46,12 @@ export function* reprocess(
     [...new Set([...runs, ...sides.flatMap((side) => side.runs)])].map((run, index) => [
       run,
       {
-        ticket: tickets[index]!,
+        ticket: tickets[index] ?? NO_TICKET,
         title: titles[index] ?? sides.find((side) => side.runs.includes(run))!.title,
       },
     ]),
   );
-  hold(new Map([...names].map(([run, { ticket }]) => [ticket, run])));
+  hold(new Map([...names].flatMap(([run, { ticket }]) => (ticket === NO_TICKET ? [] : [[ticket, run]]))));
   const times = [
     ...runs.flatMap(({ frames }) => (frames.last > 2 ? [frames.at.at(0), frames.at.at(frames.last)] : [])),
     ...milestones.map(({ at }) => at),

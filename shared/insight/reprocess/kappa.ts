@@ -49,6 +49,15 @@ export function* kappa(
     );
 
   const [old, fresh] = comparableResults([v1, v2]) as [Results, Results];
+  const unread = (row: number): string | undefined => {
+    const { node, first } = v2.records.sourceOf(row)!;
+    const source = v1.node(v2.graph.nodes[node]!.id);
+    const arrived = source && v1.sources.get(source.index)?.arrivalTimes[row - first];
+    if (arrived === undefined || arrived >= from) return undefined;
+    return arrived < wanted
+      ? `the replay starts at ${name.time(from)}`
+      : "it is older than the log's retention";
+  };
   const missing = [...old].filter(
     ([id, { versions }]) =>
       versionAt(versions, cutOver - 1)?.value !== undefined &&
@@ -69,6 +78,10 @@ export function* kappa(
   return {
     titles,
     runs: [v1, v2],
+    compared: [
+      { title: titles[0], runs: [v1], results: old },
+      { title: titles[1], runs: [v2], results: fresh, unread },
+    ],
     sentences,
     milestones,
     serve: (found) => switching(found, cutOver, titles),

@@ -36,8 +36,8 @@ export function* lambda(
     ([id, result]) => covered(result) < Infinity && finalValue(fast.get(id)) !== finalValue(slow.get(id)),
   ).length;
   const cause = sameLogic(batchVersion(before), batchVersion(after))
-    ? 'Both layers have one rule, so that comes from late rows and open windows alone.'
-    : 'The two layers no longer have the same rule.';
+    ? 'Both layers have one rule, so that comes from how the speed layer runs it.'
+    : 'The two layers are no longer the same graph.';
   return {
     titles: ['Speed layer', 'Batch layer'],
     runs: [speed, batch],

@@ -71,7 +71,7 @@ describe('a savepoint', () => {
     const { rows } = played(windowed(rowsAt([1], [2], [4], [5])), { kind: 'savepoint', at: 3000 }, other);
     expect(rows[0].cells.map(({ value }) => value)).toEqual(['n 4', 'n 2']);
     expect(plainText(rows[0].causes[0].sentence)).toBe(
-      'On v1, then v2, row 1 was in the state of win, which was left behind at the savepoint: no node has its id any more.',
+      'On v1, then v2, row 1 was in the state of win, which was left behind at the savepoint: no node has its id any more; 1 more row is missing too.',
     );
   });
 
@@ -118,7 +118,7 @@ it('Lambda serves the speed layer until a batch covers a window, and tells the d
     played(v1, { kind: 'lambda', every: '30s' }, (pipeline) =>
       withAfter(pipeline, 'wm', { id: 'only', type: 'filter', where: 'ts > 1000' }),
     ).summary,
-  ).toContain('no longer have the same rule');
+  ).toContain('no longer the same graph');
 });
 
 it('a savepoint at the last row is taken before the drain, and v2 fires what it restores', () => {

@@ -26,8 +26,9 @@ export function timelyResults(run: Run, node: GraphNode): number[] {
   const log = run.of(node);
   const end = run.graph.run.engine === 'batch' ? NEVER : (log.drained ?? NEVER);
   return sampleOf([0, log.sent.frame.countUpTo(end - 1)], Infinity).filter((index) => {
-    const pane = holdsWindows(node) ? run.records.pane(log.sent.record.at(index)) : undefined;
-    return !pane || (pane.timing === 'on-time' && !pane.retraction);
+    const record = log.sent.record.at(index);
+    const pane = holdsWindows(node) ? run.records.pane(record) : undefined;
+    return !run.records.isRetraction(record) && (!pane || pane.timing === 'on-time');
   });
 }
 

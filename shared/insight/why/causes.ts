@@ -41,13 +41,22 @@ export function moverCause(run: Run, node: GraphNode, subtask: number, frame: nu
           ? 'the slowest'
           : 'the slower one';
   const via = lanes.length > 1 ? `${laneName(run, mover)}, ${rank}, and with it ` : '';
-  const at = run.frames.at.at(
-    run.of(mover.node).lastReceptionOf(mover.cause, mover.frame)?.frame ?? mover.frame,
-  );
+  const came = run.of(mover.node).lastReceptionOf(mover.cause, mover.frame)?.frame ?? mover.frame;
+  const at = run.frames.at.at(came);
+  const who = say`${toned('strong', row)} (event time ${name.time(time)})`;
+  // The row's own lane may have been there for long, while another held the watermark back.
+  const held = lanes.find(({ node: maker, partition, log }) => {
+    const [then, now] = [log.at(came), log.at(mover.frame)];
+    const isOwn = maker === mover.node && partition === mover.partition;
+    return !isOwn && !then.idle && then.value < value && (now.idle || now.value >= value);
+  });
   return [
     {
       frame: mover.frame,
-      sentence: say`At ${when}, ${toned('strong', row)} (event time ${name.time(time)}) moved ${via}${clock} to ${to}.`,
+      sentence:
+        held && run.frames.at.at(mover.frame) > at
+          ? say`At ${when}, ${laneName(run, held)} ${held.log.at(mover.frame).idle ? 'went idle' : 'caught up'}, and ${clock} moved to ${to}, where ${who} had put ${laneName(run, mover)}.`
+          : say`At ${when}, ${who} moved ${via}${clock} to ${to}.`,
       callout: {
         kind: 'row',
         time,

@@ -21,10 +21,9 @@ export function latenessParts(run: Run, reception: Reception): { figures: Figure
   // A window that accepted it had been passed, but its limit was still to come.
   const accepting =
     fate === Fate.Late && span && reader.entry(reader.writes.entry.at(reader.writesOf(reception).at(-1)!));
-  const kept = accepting ? accepting.expires - accepting.due! : 0;
   // With no window, one that was accepted has no limit, and is simply behind the watermark.
   const limited = span !== undefined || fate === Fate.Dropped;
-  const limit = limited ? lateness.limit + kept : run.records.time(reception.record);
+  const limit = accepting ? accepting.expires : limited ? lateness.limit : run.records.time(reception.record);
   const margin =
     clock === limit
       ? 'at'
@@ -48,6 +47,10 @@ export function latenessParts(run: Run, reception: Reception): { figures: Figure
   const mover = moverCause(run, node, subtask, frame);
   const watermarks = reader.watermarkOf(subtask);
   const passed = frameReaching(run, watermarks, limit, run.attemptAt(frame).started);
+  if (byKeyTimer) {
+    const sentence = say`${node.name} takes no row at or before the last timer that fired for its key. Each row sets one for its own time, and may set a later one to clear the key's state.`;
+    return { figures, causes: [...mover, { frame, sentence }] };
+  }
   if (!span || passed > frame) return { figures, causes: mover };
 
   const at = run.frames.at.at(passed);

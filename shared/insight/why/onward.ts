@@ -1,9 +1,11 @@
 import { firstOf } from '../../base/first-of';
-import { say, toned } from '../../base/sentence';
+import { say, toned, type Sentence } from '../../base/sentence';
 import { capitalise } from '../../base/words';
 import { namingOf } from '../../explanation/naming';
+import { deliveriesOf, Ending } from '../../nodes/sink/deliveries';
 import { describeEnding } from '../../query/narration/receptions';
 import { hopsFrom, hopsOf, type Hop } from '../../query/way';
+import type { GraphEdge } from '../../schema/graph';
 import { Fate } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { markOf } from '../../trace/mark';
@@ -49,10 +51,17 @@ function* stopsOf(run: Run, hops: Iterable<Hop>, depth: number): Generator<Stop>
       continue;
     }
     const outcome = outcomeAt(run, reception);
-    const sentence = say`${who(run, record)} ${describeEnding(run, reception, outcome)}.`;
+    const sentence = say`${who(run, record)} ${describeEnding(run, reception, outcome)}.${takenBack(run, edge, reception)}`;
     yield { ...place, frame: reception.frame, end: outcome.end, mark: markOf(reception), sentence };
     yield* stopsAfter(run, reception, depth + 1);
   }
+}
+
+/** Told at the first stop after a pane's window, unless that is a sink which says that it deleted it. */
+function takenBack(run: Run, { from, to }: GraphEdge, { record, index }: Reception): Sentence {
+  if (to.type.outputs === 'none' && deliveriesOf(run, to).ending[index] === Ending.Deleted) return [];
+  const frame = run.of(from).retractedAt(record);
+  return frame === NEVER ? [] : say` It was ${toned('late', 'taken back')} at ${namingOf(run).at(frame)}.`;
 }
 
 /** A window's panes have one name, so those that are not its on-time one say which they are. */

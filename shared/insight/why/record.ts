@@ -6,12 +6,13 @@ import { isExactlyOnce } from '../../engine/kafka-streams/guarantee';
 import { namingOf } from '../../explanation/naming';
 import { narrate } from '../../query/narration';
 import { describeEnding } from '../../query/narration/receptions';
-import { holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
+import { holdsWindows, isStateful, isWatermarkDriven, type GraphNode } from '../../schema/graph';
 import { Fate } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { markOf } from '../../trace/mark';
 import type { Reception } from '../../trace/reader/node-reader';
 import { outcomeAt, sendingsOf, type End, type RecordOutcome } from '../../trace/reader/outcome';
+import { firstReadOf } from '../../trace/reader/reads';
 import type { Run } from '../../trace/reader/run';
 import { waitingCause } from './causes';
 import { RECORDS_LIT, type Cause, type Explanation, type Figure } from './explanation';
@@ -38,6 +39,8 @@ const BY_END: Record<End, Heading | undefined> = {
   crashed: ['dropped', 'was lost in a crash'],
 };
 
+const UNDONE: Heading = ['late', 'was dropped as late, but a crash undid that'];
+
 function headingOf({ node, fate }: Reception, end: End): Heading {
   if (BY_END[end]) return BY_END[end];
   if (fate === Fate.Late) return ['late', 'was late, but taken'];
@@ -54,7 +57,9 @@ export function explainReception(run: Run, reception: Reception): Explanation {
   const { node, record, frame, key } = reception;
   const name = namingOf(run);
   const outcome = outcomeAt(run, reception);
-  const [tone, words] = headingOf(reception, outcome.end);
+  const rolledBack = rollback(run, reception, outcome);
+  const undone = outcome.end === 'late' && rolledBack.length > 0;
+  const [tone, words] = undone ? UNDONE : headingOf(reception, outcome.end);
   const lateness = latenessParts(run, reception);
   const results = isStateful(node)
     ? firstOf(sendingsOf(run, reception), holdsWindows(node) ? RESULTS_TOLD : RECORDS_LIT)
@@ -72,15 +77,17 @@ export function explainReception(run: Run, reception: Reception): Explanation {
     figures: [...timeFigures(run, reception), ...lateness.figures],
     causes: [
       ...lateness.causes,
+      ...forgottenWatermark(run, reception),
       arrivalCause(run, reception),
       ...told,
       ...awaited(run, node, outcome),
-      ...rollback(run, reception, outcome),
+      ...rolledBack,
     ],
     end: outcome.end,
     onward: onwardFrom(run, reception),
     records: [record, ...results.flatMap((result) => run.records.parents(result.record))],
-    findings: outcome.end === 'late' ? ['future-timestamp', 'mixed-partitions', 'late-records'] : [],
+    findings:
+      outcome.end === 'late' && !undone ? ['future-timestamp', 'mixed-partitions', 'late-records'] : [],
     fields: run.records.row(record),
   };
 }
@@ -91,6 +98,24 @@ function awaited(run: Run, node: GraphNode, { end, frame, entry }: RecordOutcome
   const short =
     due !== undefined && due < Infinity && run.of(node).watermarkOf(entry!.subtask).at(frame).value < due;
   return short ? [waitingCause(run, node, frame, due)] : [];
+}
+
+/** That a window took a new row which, but for a restart, would have been too late for it. */
+function forgottenWatermark(run: Run, reception: Reception): Cause[] {
+  const { node, record, frame } = reception;
+  const reader = run.of(node);
+  const attempt = run.attemptAt(frame);
+  const before = run.attempts[run.attempts.indexOf(attempt) - 1];
+  const write = reader.writesOf(reception).at(-1);
+  if (!before || write === undefined || run.graph.run.engine !== 'flink' || !isWatermarkDriven(node))
+    return [];
+  const row = run.records.origin(record);
+  const { subtask, expires } = reader.entry(reader.writes.entry.at(write));
+  const { value } = reader.watermarkOf(subtask).at(before.crashed - 1);
+  if (value < expires || !run.records.sourceOf(row) || firstReadOf(run, row) < attempt.started) return [];
+  const name = namingOf(run);
+  const sentence = say`Until the crash at ${name.at(before.crashed)} the watermark was ${name.watermark(value)}, too far on for this window. A restart begins with no watermark.`;
+  return [{ frame: before.crashed, sentence }];
 }
 
 function rollback(run: Run, { node, frame }: Reception, { end }: RecordOutcome): Cause[] {

@@ -169,3 +169,38 @@ describe('a row through a window, a filter and another window', () => {
     ]);
   });
 });
+
+describe('why, where two things meet,', () => {
+  const atOnce = { watermark: { emitEvery: 0 } };
+  const last = (run, row) => explainRow(run, run.node('in'), row).at(-1);
+
+  it('does not credit a move of the watermark to a row that came long before it', () => {
+    const rows = rowsAt([1, 1, 'a', 0], [2, 2, 'a', 1], [12, 12, 'a', 0], [14, 20, 'a', 1], [3, 21, 'a', 0]);
+    expect(causesOf(last(runOf(windowed(rows, atOnce)), 4))[0]).toBe(
+      'At 00:00:20, partition 1 caught up, and the watermark moved to 00:00:11.999, where row 3 (event time 00:00:12) had put partition 0.',
+    );
+  });
+
+  it('names the restart that let an old row open its window again', () => {
+    const run = { checkpointEvery: '1s', faults: [crashAt(14.5)] };
+    expect(causesOf(last(runOf(windowed(rowsAt([1], [12], [3, 20]), { ...atOnce, run })), 2))[0]).toBe(
+      'Until the crash at 00:00:14.500 the watermark was 00:00:11.999, too far on for this window. A restart begins with no watermark.',
+    );
+  });
+
+  it('says that a crash undid a drop, and offers no fix for it', () => {
+    const run = runOf(windowed(rowsAt([12], [3, 13], [20]), { ...atOnce, run: { faults: [crashAt(14)] } }));
+    expect(explainRow(run, run.node('in'), 1)[0]).toMatchObject({
+      title: 'Row 2 was dropped as late, but a crash undid that',
+      findings: [],
+    });
+  });
+
+  it('says that a pane on the way was taken back', () => {
+    const window = { allowedLateness: '1m', mode: 'retracting' };
+    const run = runOf(windowed(rowsAt([1], [12], [3, 13]), { ...atOnce, window }));
+    expect(plainText(last(run, 0).onward[0].sentence)).toMatch(
+      /written to out\. It was taken back at 00:00:13\.$/,
+    );
+  });
+});

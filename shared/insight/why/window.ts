@@ -22,7 +22,7 @@ import { onwardFromFiring } from './onward';
 export function explainWindow(run: Run, node: GraphNode, first: number, cursor: number): Explanation {
   const reader = run.of(node);
   const frame = Math.max(cursor, reader.entries.opened.at(first));
-  const entry = reader.entry(reader.successorsOf(first, frame).at(-1)!);
+  const entry = reader.latestOf(first, frame);
   const fired = panesUpTo(run, node, entry, frame);
   const { due } = entry;
   // A window that is never due has said its all in its latest update.

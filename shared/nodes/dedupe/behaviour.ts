@@ -37,8 +37,13 @@ const explainer: DedupeBehaviour['explainer'] = {
     return say`passed ${node.name}${hadForgotten(run, reception) ? ', which had forgotten its key' : ' as the first of its key'}`;
   },
   ending(step, reception, { end }) {
-    const first = end === 'duplicate' ? say` from ${step.name.record(firstOfKey(step.run, reception))}` : '';
-    return say`${explainer.arrival(step, reception)}${first}`;
+    const came = explainer.arrival(step, reception);
+    if (end !== 'duplicate') return came;
+    const [own, first] = [reception.record, firstOfKey(step.run, reception)].map((each) =>
+      step.name.record(each),
+    );
+    const replayed = own === first && step.run.attemptAt(reception.frame) !== step.run.attempts[0];
+    return say`${came} from ${replayed ? 'when it first came, before the crash' : first!}`;
   },
   firing: undefined,
   status: (_run, _node, { received, sent, held }) => [

@@ -2,6 +2,7 @@ import { say } from '../../base/sentence';
 import { formatNumber, shorten } from '../../base/words';
 import { condition } from '../../codegen/expressions';
 import type { Flow } from '../../codegen/job-writer';
+import { expressionDerivation } from '../../explanation/explainer';
 import { evaluator } from '../../expression/evaluate';
 import { parseExpression } from '../../expression/parse';
 import { onAllEngines } from '../../operator/plan';
@@ -20,6 +21,7 @@ export const filterBehaviour: BehaviourOf<typeof filter> = {
   explainer: {
     arrival: (_step, { node, fate }) =>
       say`${fate === Fate.Filtered ? 'did not pass' : 'passed'} ${shorten(node.settings.where)}`,
+    derivation: ({ settings }) => expressionDerivation(settings.where),
     status: (_run, _node, { received, sent }) => [
       `${formatNumber(sent)} of ${formatNumber(received)} passed`,
     ],

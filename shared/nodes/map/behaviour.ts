@@ -1,7 +1,7 @@
 import { say } from '../../base/sentence';
 import { call } from '../../codegen/java';
 import { extended, type Flow } from '../../codegen/job-writer';
-import { plainStatus } from '../../explanation/explainer';
+import { expressionDerivation, plainStatus } from '../../explanation/explainer';
 import { evaluator } from '../../expression/evaluate';
 import { parseExpression } from '../../expression/parse';
 import { onAllEngines } from '../../operator/plan';
@@ -26,6 +26,8 @@ export const mapBehaviour: BehaviourOf<typeof map> = {
       const values = name.values(result!.record, Object.keys(node.settings.set));
       return values ? say`got ${values} at ${node.name}` : say`passed ${node.name}`;
     },
+    derivation: ({ settings: { set } }, field = '') =>
+      Object.hasOwn(set, field) ? expressionDerivation(set[field]!) : undefined,
     status: plainStatus,
   },
   java(job, node) {

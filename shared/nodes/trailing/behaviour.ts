@@ -1,8 +1,9 @@
 import { formatDuration } from '../../base/duration';
 import { say, toned, type Sentence } from '../../base/sentence';
-import { heldStatus } from '../../explanation/explainer';
+import { aggregateDerivation, heldStatus } from '../../explanation/explainer';
 import type { Step } from '../../explanation/step';
 import { beganToWait, letLeave, stillWaits } from '../../explanation/waiting';
+import { Aggregator } from '../../operator/aggregator';
 import type { GraphNode } from '../../schema/graph';
 import type { BehaviourOf } from '../behaviour';
 import { writeTrailing } from './java';
@@ -32,6 +33,9 @@ const explainer: TrailingBehaviour['explainer'] = {
       : stillWaits(step, node, entry!),
   firing: (step, firing) =>
     say`${letLeave(step, firing)} with ${aggregatesIn(step, firing.node, firing.record)}`,
+  derivation: aggregateDerivation,
+  aggregate: (run, { id, settings }, records) =>
+    new Aggregator(settings.aggregates, run.records, id, false).over(records),
   status: heldStatus,
   reach: ({ settings }, { start }) => [start - settings.size, start],
   legend: { reach: 'Counts over' },

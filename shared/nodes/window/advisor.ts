@@ -3,7 +3,7 @@ import { count } from '../../base/words';
 import { boundingState, keptForEver, multiplesOf, type Advisor } from '../../explanation/advisor';
 import { change, roundUp, type Candidate } from '../../explanation/remedy';
 import { withSetting } from '../../schema/edits';
-import { isWatermarkDriven } from '../../schema/graph';
+import { holdsWindows, isWatermarkDriven } from '../../schema/graph';
 import { endOfInput } from '../../trace/reader/end-of-input';
 import type { Run } from '../../trace/reader/run';
 import { processingTimeWindow } from './findings/processing-time-window';
@@ -62,11 +62,12 @@ export const windowAdvisor: Advisor<typeof windowSettings> = {
     ],
   },
 
-  waitLonger(run, { id, settings: { allowedLateness } }, by) {
+  waitLonger(run, { id, name, settings: { allowedLateness } }, by) {
+    const whose = run.graph.nodes.filter(holdsWindows).length > 1 ? ` of ${name}` : '';
     const lateness = roundUp(allowedLateness + by);
     return [
       {
-        title: change('Allowed lateness', allowedLateness, lateness),
+        title: change(`Allowed lateness${whose}`, allowedLateness, lateness),
         pipeline: withSetting(run.pipeline, id, ['allowedLateness'], formatDuration(lateness)),
       },
     ];

@@ -3,7 +3,7 @@ import { memo } from '../../base/memo';
 import { say, toned, type Phrase, type Sentence } from '../../base/sentence';
 import { capitalise, count, formatNumber } from '../../base/words';
 import { clockOf, waitsForClock } from '../../explanation/clock-words';
-import type { WindowExplainer } from '../../explanation/explainer';
+import { aggregateDerivation, type WindowExplainer } from '../../explanation/explainer';
 import type { Step } from '../../explanation/step';
 import { aggregateFields, holdsSessions } from '../../schema/graph';
 import { Fate, FiredBy } from '../../trace/decisions';
@@ -117,6 +117,7 @@ export const windowExplainer: WindowExplainer<typeof windowSettings> = {
     ];
   },
 
+  derivation: aggregateDerivation,
   aggregate: (run, node, records) => aggregatorOf(run.of(node), run, node).over(records),
 
   limit(run, { settings }) {

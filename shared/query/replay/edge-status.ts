@@ -42,7 +42,7 @@ function recordOn(run: Run, edge: GraphEdge, frame: number, record: number): Tok
   const pane = run.paneOf(origin)?.entry.key;
   const key = pane ?? (index === undefined || !edge.stream.key ? NO_KEY : received.key.at(index));
   return {
-    kind: pane === undefined ? 'record' : records.isRetraction(record) ? 'retraction' : 'pane',
+    kind: records.isRetraction(record) ? 'retraction' : pane === undefined ? 'record' : 'pane',
     label: key !== NO_KEY ? keys.text(key) : source ? `#${origin - source.first + 1}` : '',
     fate: index === undefined ? undefined : (received.fate.at(index) as Fate),
   };

@@ -169,7 +169,7 @@ function windows(run: Run, node: GraphNode, frames: readonly number[]): Listing 
       const values = windowExplainerOf(node).aggregate(run, node, reader.membersAt(id, frame));
       const passed =
         isWatermarkDriven(node) && due !== undefined && due <= reader.watermarkOf(subtask).at(frame).value;
-      const next = passed || due === undefined ? `goes ${name.time(expires)}` : `fires ${name.time(due)}`;
+      const next = passed || due === undefined ? `expires ${name.time(expires)}` : `fires ${name.time(due)}`;
       const timer = !waitsForClock(run) ? "at the batch's end" : expires === Infinity ? 'at the drain' : next;
       return {
         cells: [

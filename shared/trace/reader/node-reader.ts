@@ -221,6 +221,11 @@ export class NodeReader {
     return chain;
   }
 
+  /** The last of those. */
+  latestOf(entry: number, frame = NEVER): HeldEntry {
+    return this.entry(this.successorsOf(entry, frame).at(-1)!);
+  }
+
   private successor(entry: number): number | undefined {
     const { closing, mergedInto, restoredFrom } = this.entries;
     if (closing.at(entry) === Closing.Merged) return mergedInto.at(entry);

@@ -1,4 +1,3 @@
-import { holdsWindows } from '../../schema/graph';
 import { Closing, Fate } from '../decisions';
 import { NEVER } from '../frames';
 import type { HeldEntry, NodeReader, Reception } from './node-reader';
@@ -73,7 +72,7 @@ export function outcomeAt(run: Run, reception: Reception): RecordOutcome {
   const { node, frame, fate } = reception;
   const atOnce = ON_ARRIVAL[fate] ?? (node.type.outputs === 'none' ? 'written' : undefined);
   if (atOnce) return { end: atOnce, frame };
-  const [result] = sendingsOf(run, reception);
+  const result = firstResultOf(run, reception);
   if (result) return { end: 'emitted', frame: result.frame, result };
   const reader = run.of(node);
   const [write] = reader.writesOf(reception);
@@ -84,13 +83,25 @@ export function outcomeAt(run: Run, reception: Reception): RecordOutcome {
   return { end, frame: Math.min(entry.closed, run.frames.last), entry };
 }
 
-/** The records that a node sent on from one that it received: that record itself, its pairs, or the panes that it is in. Oldest first. */
+/** An update takes the old result back before it gives the new one, and the record is in the new. */
+function firstResultOf(run: Run, reception: Reception): Sending | undefined {
+  let first: Sending | undefined;
+  for (const sending of sendingsOf(run, reception)) {
+    if (first && sending.frame > first.frame) break;
+    if (!run.records.isRetraction(sending.record)) return sending;
+    first ??= sending;
+  }
+  return first;
+}
+
+/** The records that a node sent on from one that it received: that record itself, those made from it, or the results of the entries that it was added to. Oldest first. */
 export function* sendingsOf(run: Run, reception: Reception): Generator<Sending> {
   if (isRejected(reception)) return;
   const reader = run.of(reception.node);
-  if (!holdsWindows(reception.node)) return yield* derivedFrom(run, reception);
+  const writes = reader.writesOf(reception);
+  if (writes.length === 0) return yield* derivedFrom(run, reception);
   // Hopping windows take a record in another order than they fire in.
-  const windows = reader.writesOf(reception).map((write) => panesWith(reader, reception, write));
+  const windows = writes.map((write) => panesWith(reader, reception, write));
   const heads = windows.map((panes) => panes.next().value as Sending | undefined);
   for (;;) {
     let first = -1;
@@ -128,7 +139,11 @@ function* derivedFrom(run: Run, reception: Reception): Generator<Sending> {
   const { node, index, frame, record, input } = reception;
   const reader = run.of(node);
   const { sent, received, entries } = reader;
-  const side = node.type.inputs === 'sides' ? input : 0;
+  const { records } = run;
+  const isFrom = (result: number): boolean =>
+    node.type.inputs === 'sides'
+      ? records.parent(result, input) === record
+      : records.parents(result).includes(record);
   const holders = node.type.state?.holds === 'record' ? holdersOf(reader, reception) : [];
   // A record that is not kept is done with before the next comes.
   const next = index + 1 < received.length ? received.frame.at(index + 1) : NEVER;
@@ -139,9 +154,9 @@ function* derivedFrom(run: Run, reception: Reception): Generator<Sending> {
   for (const [from, to] of spans) {
     for (let at = sent.frame.countUpTo(from! - 1); at < sent.length && sent.frame.at(at) <= to!; at++) {
       const result = sent.record.at(at);
-      if (result !== record && run.records.parent(result, side) !== record) continue;
+      if (result !== record && !isFrom(result)) continue;
       yield { record: result, frame: sent.frame.at(at) };
-      if (node.type.passes !== 'some') return;
+      if (node.type.passes !== 'some' && (result === record || !records.isRetraction(result))) return;
     }
   }
 }

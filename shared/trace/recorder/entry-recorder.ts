@@ -58,6 +58,7 @@ export class EntryRecorder {
     return this.open(entry);
   }
 
+  /** Folds the record in hand into a window or any other entry. It is then in what fires from that entry. */
   add(window: Entry, record: number): void {
     this.wrote(window, this.log.writes.add(this.frames.last, window, record));
   }

@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { plainText } from '../../../base/sentence';
 import { finish } from '../../../base/work';
 import { inlineLoader } from '../../../input/inline-loader';
+import { withAfter } from '../../fixes/edits';
 import { withSetting } from '../../../schema/edits';
 import { disorderedRows, SEEDED } from '../../../testing/arbitraries';
 import { rowsAt, sessions } from '../../../testing/findings';
@@ -56,12 +57,12 @@ describe('the cause of a differing result', () => {
     [
       'an edited row',
       [patient, withSetting(patient, 'in', ['events'], rowsAt([1], [2, 2, 'b'], [12], [3, 13]))],
-      'row 2 went into window 00:00:00–00:00:10 of k b: it has k = b in the input, and on A it has a.',
+      'row 2 went into window 00:00:00–00:00:10 of k b: it has k = b, and on A k = a.',
     ],
     [
       'another aggregate',
       [patient, withSetting(patient, 'win', ['aggregates'], [{ fn: 'max', field: 'ts', as: 'n' }])],
-      'On B, “Aggregates” of win is',
+      'On B, win computes n as max ts, and on A as count.',
     ],
     [
       'a replay that Kafka Streams counts twice',
@@ -71,7 +72,7 @@ describe('the cause of a differing result', () => {
     [
       'batches that each read their own interval',
       [patient, on('batch', patient, { every: '10s', scope: 'interval' })],
-      'On B, row 1 is in batch 1 and the pane of window 00:00:00–00:00:10 of k a in batch 2, and each batch starts from nothing.',
+      'On B, row 1 is in batch 1 and the pane of window 00:00:00–00:00:10 of k a in batch 2, and each batch starts from nothing; 1 more row is missing too.',
     ],
   ])('can be %s', (_, [a, b], cause) => {
     expect(causesIn(versus(a, b)).join('\n')).toContain(cause);
@@ -95,6 +96,46 @@ describe('the cause of a differing result', () => {
     const join = (upper) => twoSided(rowsAt([1]), rowsAt([4]), { type: 'join', lower: 0, upper });
     expect(causesIn(versus(join('5s'), join('2s')))).toEqual([
       expect.stringMatching(/^On B, row 1 of left was not paired with row 1 of right at node: .* 2s.* 5s/),
+    ]);
+  });
+});
+
+describe('a difference that changes nothing is no cause:', () => {
+  const valued = (...rows) => rows.map(([ts, at, v]) => ({ ...rowsAt([ts, at])[0], v }));
+  const of = (fn, rows, delay = 0) =>
+    windowed(rows, { watermark: { delay }, window: { aggregates: [{ fn, field: 'v', as: 's' }] } });
+  const late = valued([1, 1, 5], [12, 12, 0], [2, 13, 1], [3, 14, 99]);
+
+  it('a small row that a maximum lacks', () => {
+    expect(causesIn(versus(of('max', late), of('max', late, '1m')))).toEqual([
+      expect.stringMatching(/^On A, row 4 was dropped/),
+    ]);
+  });
+
+  it('a late row, in a window of another clock', () => {
+    const clocked = withSetting(of('sum', late), 'win', ['time'], 'processing');
+    expect(causesIn(versus(of('sum', late), clocked))).toEqual([
+      'On B, win goes by processing time, and on A by event time.',
+    ]);
+  });
+
+  it('a field or a map that no aggregate reads', () => {
+    const noted = (pipeline, note) => withAfter(pipeline, 'wm', { id: 'tag', type: 'map', set: { note } });
+    const scaled = (pipeline, v) => withAfter(pipeline, 'wm', { id: 'fx', type: 'map', set: { v } });
+    const job = of('sum', valued([1, 1, 5]));
+    expect(causesIn(versus(job, noted(of('sum', valued([1, 2, 50])), '1')))).toEqual([
+      'On B, row 1 has v = 50 in the input, and on A it has 5.',
+    ]);
+    expect(causesIn(versus(noted(scaled(job, 'v*2'), '1'), noted(scaled(job, 'v*3'), '2')))).toEqual([
+      'On B, fx computes v as v*3, and on A as v*2.',
+    ]);
+  });
+
+  it("a filter's bound, where the values tell", () => {
+    const over = (pipeline, where) => withAfter(pipeline, 'win', { id: 'over', type: 'filter', where });
+    expect(causesIn(versus(over(of('sum', late), 's>10'), over(of('sum', late, '1m'), 's>11')))).toEqual([
+      expect.stringMatching(/did not pass s>10 with s = 5, while on B it passed s>11 with s = 105\.$/),
+      expect.stringMatching(/^On A, row 3 was dropped.*; 1 more row is missing too\.$/),
     ]);
   });
 });

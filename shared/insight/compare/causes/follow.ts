@@ -23,6 +23,10 @@ const leadingTo = memo((target: GraphNode) => new Set([target, ...upstreamOf(tar
 
 export const leadsTo = (node: GraphNode, target: GraphNode): boolean => leadingTo(target).has(node);
 
+/** Whether a node's main output, and not only its late one, leads to another. */
+export const feeds = (node: GraphNode, target: GraphNode): boolean =>
+  node.outputs.some(({ late, to }) => !late && leadsTo(to, target));
+
 /** Follows a record from a source's read of it, or from the edges on which its maker sent it. */
 export function follow({ run }: Place, start: Reception | Hop[], target: GraphNode): Ways {
   const ways: Ways = { arrivals: [], ends: [], lost: [] };
@@ -84,7 +88,7 @@ export function endedAt(arrival: Arrival, target: GraphNode): Lead | undefined {
   if (isSaved(arrival)) return leftBehind(arrival);
   const { node, fate } = arrival.reception;
   const ending = endingOf(arrival);
-  if (node.outputs.some(({ late, to }) => !late && leadsTo(to, target))) return about(arrival, ending);
+  if (feeds(node, target)) return about(arrival, ending);
   if (fate === Fate.Dropped)
     return about(arrival, say`${ending}, and ${ENGINES[arrival.run.graph.run.engine]} has no late output`);
   return about(

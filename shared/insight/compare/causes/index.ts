@@ -7,22 +7,12 @@ import { upstreamOf } from '../../../schema/graph';
 import { NEVER } from '../../../trace/frames';
 import type { Mark } from '../../../trace/mark';
 import type { Run } from '../../../trace/reader/run';
-import { finalValue, frameOf, haveOneSink, recordOf, type Result } from '../results';
-import { search } from './absence';
+import { finalValue, frameOf, recordOf, type Result } from '../results';
 import { leftOver } from './batches';
 import { differenceOf } from './difference';
-import {
-  about,
-  endingOf,
-  markFor,
-  nameOf,
-  paneMark,
-  type Arrival,
-  type Held,
-  type Lead,
-  type Party,
-} from './lead';
+import { about, endingOf, markFor, paneMark, type Arrival, type Held, type Lead, type Party } from './lead';
 import { otherSetting } from './nodes';
+import { search } from './search';
 
 export type { Party } from './lead';
 
@@ -46,8 +36,6 @@ function heldBy(party: Party, result: Result): Held {
 
 /** Why a side has no result for a record that another wrote. */
 function withoutResult(held: Held, party: Party): Lead | undefined {
-  if (party.runs.every((run) => !run.node(held.into.id) && !haveOneSink([run, held.run])))
-    return { party, run: party.runs.at(-1)!, says: say`there is no sink ${held.into.name}` };
   const { arrivals, lead } = search(held, party);
   return arrivals.length > 0 ? unseen(arrivals.at(-1)!, held) : lead;
 }
@@ -62,19 +50,11 @@ function unseen(arrival: Arrival, held: Held): Lead | undefined {
     return about(arrival, endingOf(arrival));
   const pane = run.paneOf(reception.record);
   const name = namingOf(run);
-  if (!pane) {
-    const own = name.record(reception.record);
-    return own === nameOf(held)
-      ? undefined
-      : {
-          ...about(arrival, []),
-          says: say`the input is in another order: ${nameOf(held)} of ${held.party.title} is ${own} there`,
-        };
-  }
+  if (!pane) return undefined;
   const reader = run.of(pane.node);
   const retracted = reader.retractedAt(pane.record);
   if (retracted === NEVER) return undefined;
-  const grown = reader.entry(reader.successorsOf(pane.entry.id).at(-1)!);
+  const grown = reader.latestOf(pane.entry.id);
   const merged = grown.start !== pane.entry.start || grown.end !== pane.entry.end;
   const successor = merged ? [...reader.panesOf(grown.id)].at(-1) : undefined;
   const standing = held.run.paneOf(held.record);
@@ -89,14 +69,10 @@ function unseen(arrival: Arrival, held: Held): Lead | undefined {
   };
 }
 
-function rootOf(first: Lead | undefined): Lead | undefined {
-  let lead = first;
-  for (let depth = 0; lead?.behind && depth < DEEPEST; depth++) {
-    const deeper = differenceOf(...lead.behind);
-    if (!deeper) break;
-    lead = deeper;
-  }
-  return lead;
+function rootsOf(lead: Lead, depth = 0): Lead[] {
+  const deeper = lead.behind && depth < DEEPEST ? differenceOf(...lead.behind) : [];
+  const roots = deeper.flatMap((each) => rootsOf(each, depth + 1));
+  return roots.length === 0 || lead.stays ? [lead, ...roots] : roots;
 }
 
 /** What can still be said when no record gives the cause. */
@@ -131,17 +107,24 @@ export function causesOf(parties: readonly Party[], found: readonly (Result | un
   ].sort((a, b) => b.length - a.length);
   const references = usual?.map(({ party, result }) => heldBy(party, result!)) ?? [];
   for (const { party, result, value } of sides.filter((side) => usual && !usual.includes(side))) {
-    const against = (held: Held): Lead | undefined =>
-      rootOf(value === undefined ? withoutResult(held, party) : differenceOf(held, heldBy(party, result!)));
-    const first = references[0]!;
-    const lead = against(first);
-    if (!lead)
+    const against = (held: Held): Lead[] =>
+      [value === undefined ? (withoutResult(held, party) ?? []) : differenceOf(held, heldBy(party, result!))]
+        .flat()
+        .flatMap((lead) => rootsOf(lead));
+    const [first, ...others] = references as [Held, ...Held[]];
+    const own = against(first);
+    leads.push(...own);
+    if (own.length === 0)
       untold.push({ sides: [], sentence: unknown(first, party), run: first.run, mark: markFor(first) });
-    else if (lead.party === party) leads.push(lead);
-    // The cause lies with those that agree, and each of them may have its own.
-    else leads.push(lead, ...references.slice(1).flatMap((held) => against(held) ?? []));
+    // A cause lies with those that agree, and each of them may have its own.
+    if (own.some((lead) => lead.party !== party))
+      leads.push(...others.flatMap(against).filter((lead) => lead.party !== party));
   }
-  const told = [...groupBy(leads, ({ says }) => plainText(says)).values()].map((same): FoundCause => {
+  // A side that was set against several others may have the same cause each time, with more to add for one.
+  const isSaidIn = (lead: Lead, other: Lead): boolean =>
+    other.party === lead.party && plainText(other.says).startsWith(`${plainText(lead.says)};`);
+  const fullest = leads.filter((lead) => !leads.some((other) => isSaidIn(lead, other)));
+  const told = [...groupBy(fullest, ({ says }) => plainText(says)).values()].map((same): FoundCause => {
     const titles = parties
       .filter((party) => same.some((lead) => lead.party === party))
       .map(({ title }) => title);

@@ -1,6 +1,8 @@
 import { say, type Sentence } from '../../../base/sentence';
+import { count } from '../../../base/words';
 import { namingOf } from '../../../explanation/naming';
 import { describeEnding } from '../../../query/narration/receptions';
+import type { Hop } from '../../../query/way';
 import type { GraphNode } from '../../../schema/graph';
 import { markOf, type Mark } from '../../../trace/mark';
 import type { Firing, Reception } from '../../../trace/reader/node-reader';
@@ -14,8 +16,11 @@ export interface Party {
   runs: readonly Run[];
   /** Why the state of a node of its first run did not go into the next; undefined if it did. */
   leftBehind?(node: GraphNode): string | undefined;
+  /** Why it was not given a row. */
+  unread?(row: number): string | undefined;
 }
 
+/** One of a side's runs. */
 export interface Place {
   party: Party;
   run: Run;
@@ -27,6 +32,7 @@ export interface Held extends Place {
   into: GraphNode;
 }
 
+/** A record of one side reaching a node. */
 export interface Arrival extends Place {
   reception: Reception;
 }
@@ -39,8 +45,35 @@ export interface Lead extends Place {
   /** Set if it may only follow from something else, such as a row that is in another window. */
   weak?: boolean;
   /** Two records whose difference, if it has a cause, is the root of this. */
-  behind?: [Held, Held];
+  behind?: [a: Held, b: Held, fields?: string[]];
+  /** Set if it is worth telling beside that root. */
+  stays?: boolean;
 }
+
+/** So many of a result's records are followed, to tell why another side lacks it or them. */
+export const MOST_FOLLOWED = 12;
+
+/** Adds that one record of a result is not the only one that a side lacks. */
+export function andMore(lead: Lead, { run, record }: Held, more: number): Lead {
+  const noun = run.records.sourceOf(run.records.origin(record)) ? 'more row' : 'more record';
+  if (more === 0) return lead;
+  return { ...lead, says: say`${lead.says}; ${count(more, `${noun} is`, `${noun}s are`)} missing too` };
+}
+
+/** What a side did in place of a record of another: each time that it came to the node, and why else it did not. */
+export interface Search {
+  arrivals: Arrival[];
+  lead?: Lead;
+}
+
+/** Where a side read or made its own of a record. */
+export interface Start extends Place {
+  from: Reception | Hop[];
+  maker: GraphNode;
+}
+
+/** A pair or a pane is sought by seeking its records, so the search is handed to those who do that. */
+export type Searcher = (held: Held, party: Party) => Search;
 
 export function heldAt({ party, run, reception }: Arrival): Held {
   return { party, run, record: reception.record, into: reception.node };

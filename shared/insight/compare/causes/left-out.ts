@@ -4,13 +4,14 @@ import { hopsOf } from '../../../query/way';
 import { holdsSessions, holdsWindows } from '../../../schema/graph';
 import { Closing } from '../../../trace/decisions';
 import type { Firing } from '../../../trace/reader/node-reader';
-import { isRejected, sendingsOf } from '../../../trace/reader/outcome';
-import { windowId } from '../results';
-import { elsewhere, search } from './absence';
+import { isRejected, outcomeAt, sendingsOf } from '../../../trace/reader/outcome';
+import { windowId } from '../counterparts';
 import { inOtherBatch } from './batches';
-import { follow, leftBehind, lostOn } from './follow';
+import { follow, isSaved, leftBehind, lostOn } from './follow';
 import { about, endingOf, nameOf, type Arrival, type Held, type Lead } from './lead';
 import { otherSetting } from './nodes';
+import { search } from './search';
+import { elsewhere } from './windows';
 
 /** Why a side's result, which left its node in a firing, lacks a record that the other side's has. */
 export function leftOut(member: Held, whole: Held, lacking: Held, firing: Firing): Lead | undefined {
@@ -23,7 +24,7 @@ export function leftOut(member: Held, whole: Held, lacking: Held, firing: Firing
     const later = lacking.party.runs.indexOf(run) > lacking.party.runs.indexOf(lacking.run);
     return later
       ? about(arrival, say`came after the savepoint, and ${nameOf(lacking)} is from before it`)
-      : leftBehind(arrival);
+      : (leftBehind(arrival) ?? firedBefore(arrival, lacking));
   }
   const apart = inOtherBatch(arrival, firing.frame, nameOf(lacking));
   if (apart) return apart;
@@ -38,6 +39,21 @@ export function leftOut(member: Held, whole: Held, lacking: Held, firing: Firing
   return holdsWindows(node)
     ? notInPane(arrival, member, whole, lacking, firing)
     : notInReach(arrival, whole, lacking, firing);
+}
+
+/** A savepoint keeps no watermark, so a late row can open a window again that had fired and gone. */
+function firedBefore(arrival: Arrival, lacking: Held): Lead | undefined {
+  const { run, reception } = arrival;
+  const { result } = outcomeAt(run, reception);
+  if (!result || !holdsWindows(reception.node) || isSaved(arrival)) return undefined;
+  const window = namingOf(lacking.run).window(
+    lacking.run.makerOf(lacking.record),
+    lacking.run.paneOf(lacking.record)!.entry,
+  );
+  return about(
+    arrival,
+    say`is only in the pane of ${namingOf(run).at(result.frame)}; after the savepoint ${window} was ${toned('late', 'begun anew')} without it`,
+  );
 }
 
 function notInPane(
@@ -90,9 +106,11 @@ function notInPane(
       say`was in ${window} until the crash at ${name.at(crashed.closed)} ${toned('dropped', 'lost')} it`,
     );
   if (!pane || pane.entry.id === firing.entry.id) return undefined;
+  const crash = run.attemptAt(pane.frame).crashed;
+  const when = crash < firing.frame ? `, after the crash at ${name.at(crash)},` : '';
   return about(
     arrival,
-    say`is only in the pane of ${name.at(pane.frame)}; ${window} was then ${toned('late', 'begun anew')} without it`,
+    say`is only in the pane of ${name.at(pane.frame)}; ${window} was then${when} ${toned('late', 'begun anew')} without it`,
   );
 }
 
@@ -121,7 +139,7 @@ function notInReach(arrival: Arrival, whole: Held, lacking: Held, firing: Firing
       say`reached ${node.name} only at ${name.at(reception.frame)}, after ${nameOf(lacking)} had left`,
     );
   const kept = reader.entryOf(reception);
-  const last = kept && reader.entry(reader.successorsOf(kept.id).at(-1)!);
+  const last = kept && reader.latestOf(kept.id);
   if (!last || last.closed > firing.frame) return undefined;
   const how = last.closing === Closing.Crashed ? 'the crash had lost it' : `${node.name} had let it go`;
   return about(arrival, say`${uncounted}, since ${how} at ${name.at(last.closed)}`);

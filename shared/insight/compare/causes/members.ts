@@ -5,8 +5,7 @@ import { statefulBehaviourOf } from '../../../nodes/behaviours';
 import { holdsWindows } from '../../../schema/graph';
 import type { Firing, NodeReader } from '../../../trace/reader/node-reader';
 import type { Run } from '../../../trace/reader/run';
-import { windowId } from '../results';
-import { rowIn } from './rows';
+import { subjectIn } from '../counterparts';
 
 const entriesByKey = memo(({ entries }: NodeReader): Map<number, number[]> => {
   const all = Array.from({ length: entries.length }, (_, entry) => entry);
@@ -34,24 +33,13 @@ export function membersOf(run: Run, { node, entry, write, frame }: Firing): numb
     .map((id) => record.at(id));
 }
 
-/** What a record is about, named as the run `terms` would, so that it is equal for the same row, pair or window. */
-export function subjectIn(terms: Run, run: Run, record: number): number | string {
-  const origin = run.records.origin(record);
-  if (run.records.sourceOf(origin))
-    return (run === terms ? origin : rowIn(terms, origin, run)) ?? `only ${origin}`;
-  const pane = run.paneOf(origin);
-  if (pane) return windowId(run, pane.entry);
-  const sides = run.records.parents(origin).slice(0, run.makerOf(origin).type.state?.looksUp ? 1 : undefined);
-  return `(${sides.map((side) => subjectIn(terms, run, side)).join()})`;
-}
-
-/** Records by their subject, without the panes that were taken back. */
-export function bySubject(terms: Run, run: Run, records: readonly number[]): Map<number | string, number[]> {
+/** Records by their subject, without those that were taken back. */
+export function bySubject(base: Run, run: Run, records: readonly number[]): Map<number | string, number[]> {
   const subjects = new Map<number | string, number[]>();
   for (const record of records) {
-    const subject = subjectIn(terms, run, record);
+    const subject = subjectIn(base, run, record);
     const earlier = subjects.get(subject);
-    if (!run.records.pane(record)?.retraction) {
+    if (!run.records.isRetraction(record)) {
       if (earlier) earlier.push(record);
       else subjects.set(subject, [record]);
     } else if (earlier?.length === 1) subjects.delete(subject);

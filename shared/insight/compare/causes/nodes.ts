@@ -1,36 +1,47 @@
-import { say } from '../../../base/sentence';
+import { say, toned } from '../../../base/sentence';
 import { valueInWords } from '../../../base/value-words';
 import type { Value } from '../../../base/values';
-import { shorten } from '../../../base/words';
+import { list, shorten } from '../../../base/words';
+import { aggregates } from '../../../schema/aggregates';
 import type { GraphNode } from '../../../schema/graph';
 import type { Run } from '../../../trace/reader/run';
+import { nodeIn } from '../counterparts';
 import type { Lead, Place } from './lead';
-
-/** The same node in another run: by its id, or else the one node of its type that each has and the other lacks. */
-export function nodeIn(other: Run, node: GraphNode, own: Run): GraphNode | undefined {
-  const same = other.node(node.id);
-  if (same?.type === node.type) return same;
-  const only = (run: Run, but: Run): GraphNode[] =>
-    run.graph.nodes.filter(({ id, type }) => type === node.type && but.node(id)?.type !== type);
-  const renamed = only(other, own);
-  return renamed.length === 1 && only(own, other).length === 1 ? renamed[0] : undefined;
-}
 
 export function lacksNode(place: Place, node: GraphNode): Lead {
   return { ...place, says: say`there is no ${node.type.title.toLowerCase()} node ${node.name}` };
 }
 
+/** That a node goes by another clock or key than on the other side, so that any of its results may differ. */
+export function otherGrouping(own: Place, node: GraphNode, other: Place): Lead | undefined {
+  const twin = nodeIn(other.run, node, own.run);
+  const ways: ((each: GraphNode) => string | undefined)[] = [
+    ({ time }) => time.domain && `${time.domain} time`,
+    ({ key }) => (key ? `the key ${list(key)}` : 'no key'),
+  ];
+  const way = twin && ways.find((of) => of(node) && of(twin) && of(node) !== of(twin));
+  if (!way) return undefined;
+  return {
+    party: own.party,
+    run: own.run,
+    says: say`${node.name} goes by ${toned('strong', way(node)!)}, and on ${other.party.title} by ${way(twin)!}`,
+  };
+}
+
 /**
- * How a node of one side is set otherwise than on the other, or that the other lacks it. Settings that only
- * say how to cope with time change which rows count, and that is told of the rows.
+ * How a node of one side is set to take other records than on the other, or that the other lacks it. Settings
+ * that only say how to cope with time are told by the rows that they lose.
  */
 export function otherSetting(own: Place, node: GraphNode, other: Place): Lead | undefined {
   const twin = nodeIn(other.run, node, own.run);
   if (!twin) return lacksNode({ party: other.party, run: other.run }, node);
+  const grouping = otherGrouping(own, node, other);
+  if (grouping) return grouping;
   const { settings, timingSettings } = node.type;
   const name = Object.keys(settings).find(
     (each) =>
       each !== 'cost' &&
+      settings[each] !== aggregates &&
       !timingSettings.includes(each) &&
       JSON.stringify(node.settings[each]) !== JSON.stringify(twin.settings[each]),
   );

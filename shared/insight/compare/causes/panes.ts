@@ -2,9 +2,8 @@ import { memo } from '../../../base/memo';
 import { FiredBy } from '../../../trace/decisions';
 import type { Firing, NodeReader } from '../../../trace/reader/node-reader';
 import type { Run } from '../../../trace/reader/run';
-import { windowId } from '../results';
+import { nodeIn, windowId } from '../counterparts';
 import type { Party, Place } from './lead';
-import { nodeIn } from './nodes';
 
 const lastFiringsIn = memo((reader: NodeReader, run: Run): Map<string, number> => {
   const { entry, cause, length } = reader.firings;

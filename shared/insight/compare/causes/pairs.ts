@@ -1,0 +1,89 @@
+import { say, toned } from '../../../base/sentence';
+import { namingOf } from '../../../explanation/naming';
+import { hopsOf } from '../../../query/way';
+import { Closing } from '../../../trace/decisions';
+import { isRejected, outcomeAt, sendingsOf } from '../../../trace/reader/outcome';
+import { inOtherBatch } from './batches';
+import { endedAt, isSaved, leftBehind } from './follow';
+import {
+  about,
+  endingOf,
+  heldAt,
+  type Arrival,
+  type Held,
+  type Lead,
+  type Party,
+  type Searcher,
+  type Start,
+} from './lead';
+import { otherSetting } from './nodes';
+import { otherTime } from './rows';
+
+/** A side's own pair of the same records, or why it made none. */
+export function pairOf(held: Held, sides: Held[], party: Party, search: Searcher): Start | Lead | undefined {
+  const { looksUp } = held.run.makerOf(held.record).type.state ?? {};
+  const arrivals: Arrival[] = [];
+  for (const [input, side] of sides.slice(0, looksUp ? 1 : undefined).entries()) {
+    const found = search(side, party);
+    const arrival = found.arrivals.findLast(({ reception }) => reception.input === input);
+    if (!arrival) return found.lead;
+    arrivals.push(arrival);
+  }
+  const [first, second] = arrivals.toSorted(
+    (a, b) => party.runs.indexOf(a.run) - party.runs.indexOf(b.run) || a.reception.index - b.reception.index,
+  );
+  if (!first) return undefined;
+  const { run, reception } = second ?? first;
+  const { node } = reception;
+  const sent = [...sendingsOf(run, reception)].findLast(
+    ({ record }) => !second || run.records.parent(record, first.reception.input) === first.reception.record,
+  );
+  if (sent) return { party, run, maker: node, from: hopsOf(run, node, sent) };
+
+  // A lookup that found nothing may owe that to the version's own way.
+  const version =
+    looksUp &&
+    sides[1] &&
+    !isSaved(first) &&
+    outcomeAt(run, reception).end === 'unmatched' &&
+    search(sides[1], party);
+  if (version && version.arrivals.length === 0 && version.lead) return version.lead;
+  const rejected = [...arrivals, ...(version ? version.arrivals : [])].find((each) =>
+    isRejected(each.reception),
+  );
+  if (rejected) return about(rejected, endingOf(rejected));
+  if (!second) return endedAt(first, held.run === run ? held.into : (node.outputs[0]?.to ?? node));
+  return unpaired(held, sides, first, second);
+}
+
+function unpaired(held: Held, sides: Held[], first: Arrival, second: Arrival): Lead | undefined {
+  const { run, reception } = second;
+  const { node } = reception;
+  if (first.run !== run) return leftBehind(first);
+  const [reader, name] = [run.of(node), namingOf(run)];
+  const batches = inOtherBatch(first, reception.frame, name.record(reception.record));
+  if (batches) return batches;
+  const apart = about(first, say`was not paired with ${name.record(reception.record)} at ${node.name}`);
+  const setting = otherSetting(second, node, held);
+  if (setting) return { ...apart, says: say`${apart.says}: ${setting.says}` };
+  if (first.reception.key !== reception.key)
+    return {
+      ...apart,
+      says: say`${apart.says}, since their keys differ: ${name.key(node, first.reception.key)} and ${name.key(node, reception.key)}`,
+    };
+  const moved = [first, second]
+    .map((each) => otherTime(sides[each.reception.input]!, heldAt(each)))
+    .find(Boolean);
+  if (moved) return { ...apart, says: say`${apart.says}: ${moved.says}` };
+  const kept = reader.entryOf(first.reception);
+  const last = kept && reader.latestOf(kept.id);
+  if (!last || last.closed > reception.frame) return { ...apart, weak: true };
+  const how =
+    last.closing === Closing.Crashed
+      ? say`was ${toned('dropped', 'lost')} from ${node.name} in the crash`
+      : say`was ${toned('dropped', 'let go')} by ${node.name}`;
+  return about(
+    first,
+    say`${how} at ${name.at(last.closed)}, before ${name.record(reception.record)} came at ${name.at(reception.frame)}`,
+  );
+}

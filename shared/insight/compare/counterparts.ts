@@ -1,0 +1,82 @@
+import { groupBy } from '../../base/group-by';
+import { memo } from '../../base/memo';
+import { identity } from '../../base/values';
+import type { Table } from '../../input/events';
+import type { GraphNode } from '../../schema/graph';
+import type { HeldEntry } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
+import type { SourceRecords } from '../../trace/records';
+
+// What is the same thing in two runs, whose nodes may have been renamed and whose rows edited.
+
+const NO_ROW = -1;
+
+/** The same node in another run: by its id, or else one of its type that was renamed. */
+export function nodeIn(other: Run, node: GraphNode, own: Run): GraphNode | undefined {
+  const same = other.node(node.id);
+  if (same?.type === node.type) return same;
+  const only = (run: Run, but: Run): GraphNode[] =>
+    run.graph.nodes.filter(({ id, type }) => type === node.type && but.node(id)?.type !== type);
+  const [mine, theirs] = [only(own, other), only(other, own)];
+  if (mine.length === 1 && theirs.length === 1) return theirs[0];
+  // Of several, those on one output go in the order of their files.
+  const feed = ({ inputs: [edge] }: GraphNode): string => `${edge?.from.id} ${edge?.late}`;
+  const beside = (nodes: GraphNode[]): GraphNode[] => nodes.filter((each) => feed(each) === feed(node));
+  return beside(theirs)[beside(mine).indexOf(node)];
+}
+
+/** For each row of a table, the row of another that has its fields, or else was edited in its place. */
+function align(own: Table, other: Table): Int32Array {
+  const twins = new Int32Array(own.length).fill(NO_ROW);
+  const taken = new Uint8Array(other.length);
+  const match = (row: number, twin: number | undefined): void => {
+    if (twin !== undefined) [twins[row], taken[twin]] = [twin, 1];
+  };
+  const text = (table: Table, row: number): string => identity(table.row(row));
+  const both = Math.min(own.length, other.length);
+  for (let row = 0; row < both; row++) if (text(own, row) === text(other, row)) match(row, row);
+  const free = [...taken.keys()].filter((row) => !taken[row]).reverse();
+  const moved = groupBy(free, (row) => text(other, row));
+  for (let row = 0; row < own.length; row++)
+    if (twins[row] === NO_ROW) match(row, moved.get(text(own, row))?.pop());
+  for (let row = 0; row < both; row++) if (twins[row] === NO_ROW && !taken[row]) match(row, row);
+  return twins;
+}
+
+/** Of a source's rows, by another run: each one's record there. */
+const twinsOf = memo((rows: SourceRecords, own: Run) =>
+  memo((other: Run): ((row: number) => number | undefined) => {
+    const source = own.graph.nodes[rows.node]!;
+    const twin = nodeIn(other, source, own);
+    if (!twin) return () => undefined;
+    const { first, events } = other.records.sourceAt(twin);
+    const written = (run: Run, node: GraphNode): unknown =>
+      run.pipeline.nodes.find(({ id }) => id === node.id);
+    if (events.table === rows.events.table || written(own, source) === written(other, twin))
+      return (row) => first + row;
+    const twins = align(rows.events.table, events.table);
+    return (row) => (twins[row] === NO_ROW ? undefined : first + twins[row]!);
+  }),
+);
+
+/** A source's row as a record of another run; undefined if that has no such row. */
+export function rowIn(other: Run, row: number, own: Run): number | undefined {
+  const rows = own.records.sourceOf(row)!;
+  return twinsOf(rows, own)(other)(row - rows.first);
+}
+
+/** Equal for the same key and bounds, in any run. */
+export function windowId(run: Run, { key, start, end }: HeldEntry): string {
+  return `${identity(run.keys.valuesOf(key))} ${start} ${end}`;
+}
+
+/** What a record is about, named as the run `base` would, so that it is equal for the same row, pair or window. */
+export function subjectIn(base: Run, run: Run, record: number): number | string {
+  const origin = run.records.origin(record);
+  if (run.records.sourceOf(origin))
+    return (run === base ? origin : rowIn(base, origin, run)) ?? `only ${origin}`;
+  const pane = run.paneOf(origin);
+  if (pane) return windowId(run, pane.entry);
+  const sides = run.records.parents(origin).slice(0, run.makerOf(origin).type.state?.looksUp ? 1 : undefined);
+  return `(${sides.map((side) => subjectIn(base, run, side)).join()})`;
+}
