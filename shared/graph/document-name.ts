@@ -1,6 +1,6 @@
 import type { Pipeline } from '../schema/pipeline';
 
-export const UNTITLED = 'Untitled';
+const UNTITLED = 'Untitled';
 
 /** The pipeline's own name, else that of its file. */
 export function documentName({ pipeline, path = '' }: { pipeline: Pipeline; path?: string }): string {

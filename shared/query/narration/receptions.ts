@@ -38,7 +38,7 @@ export function describeProgress(step: Step, reception: Reception): Sentence {
 }
 
 /** What a node did with a record when it came, as the rest of a sentence whose subject is the record. */
-export function describeArrival(step: Step, reception: Reception): Sentence {
+function describeArrival(step: Step, reception: Reception): Sentence {
   return turnedAway(step, reception) ?? behaviourOf(reception.node).explainer.arrival(step, reception);
 }
 

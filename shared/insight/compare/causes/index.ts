@@ -10,7 +10,17 @@ import type { Run } from '../../../trace/reader/run';
 import { finalValue, frameOf, recordOf, type Result } from '../results';
 import { leftOver } from './batches';
 import { differenceOf } from './difference';
-import { about, endingOf, markFor, paneMark, type Arrival, type Held, type Lead, type Party } from './lead';
+import {
+  about,
+  endingOf,
+  markFor,
+  originOf,
+  paneMark,
+  type Arrival,
+  type Held,
+  type Lead,
+  type Party,
+} from './lead';
 import { otherSetting } from './nodes';
 import { search } from './search';
 
@@ -65,7 +75,9 @@ function unseen(arrival: Arrival, held: Held): Lead | undefined {
     says: say`${name.record(pane.record)} was ${toned('late', 'taken back')} at ${name.at(retracted)}${merged ? `, as the session grew to ${name.span(grown)}` : ''}`,
     mark: paneMark(pane),
     behind:
-      successor && final ? [held, { party, run, record: successor.record, into: reception.node }] : undefined,
+      successor && final
+        ? [originOf(held), { party, run, record: successor.record, into: reception.node }]
+        : undefined,
   };
 }
 

@@ -79,6 +79,9 @@ export function heldAt({ party, run, reception }: Arrival): Held {
   return { party, run, record: reception.record, into: reception.node };
 }
 
+/** A record as it was before nodes added fields to it. */
+export const originOf = (held: Held): Held => ({ ...held, record: held.run.records.origin(held.record) });
+
 export const nameOf = ({ run, record }: Pick<Held, 'run' | 'record'>): string => namingOf(run).record(record);
 
 /** A lead whose subject is a record at a node. */

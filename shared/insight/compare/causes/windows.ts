@@ -12,6 +12,7 @@ import {
   about,
   andMore,
   MOST_FOLLOWED,
+  originOf,
   endingOf,
   heldAt,
   type Arrival,
@@ -101,7 +102,7 @@ function otherSession({ party, run, reception }: Arrival, held: Held): Lead['beh
     holdsSessions(node) && !otherSetting({ party, run }, node, held)
       ? [...sendingsOf(run, reception)].at(-1)
       : undefined;
-  return pane && [held, { party, run, record: pane.record, into: node.outputs[0]?.to ?? node }];
+  return pane && [originOf(held), { party, run, record: pane.record, into: node.outputs[0]?.to ?? node }];
 }
 
 /** That a record which a window node took is in other windows than the one in question. */
