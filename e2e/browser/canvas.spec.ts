@@ -37,6 +37,7 @@ test('nodes are copied and pasted, and a broken graph is marked while the replay
 }) => {
   const { node, tags } = screenOf(page);
   await app.open(pipeline);
+  await expect(tags).toHaveText(['a 2', 'a 1']);
   await node('win').click();
   await page.keyboard.press('Control+c');
   await page.keyboard.press('Control+v');

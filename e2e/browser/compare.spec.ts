@@ -3,7 +3,7 @@ import { screenOf } from './screen';
 
 test.use({ viewport: { width: 1600, height: 1000 } });
 
-test('a pinned run is compared with an edit, and then all engines', async ({ app, page }) => {
+async function pinAndEdit(app, page) {
   const { tab, button, node, inspector } = screenOf(page);
   await app.open();
   await tab('Compare');
@@ -11,6 +11,11 @@ test('a pinned run is compared with an edit, and then all engines', async ({ app
   await node('watermark').click();
   await inspector.getByLabel('Delay', { exact: true }).fill('15s');
   await expect(page.getByText('They differ on 1 of')).toBeVisible();
+}
+
+test('a pinned run is compared with an edit, and then all engines', async ({ app, page }) => {
+  const { button } = screenOf(page);
+  await pinAndEdit(app, page);
   await expect(page.locator('svg.plot')).toHaveCount(2);
   await button('Results').click();
   await expect(page.getByRole('table', { name: 'Compared results' }).getByRole('row').nth(1)).toHaveText(
@@ -23,13 +28,8 @@ test('a pinned run is compared with an edit, and then all engines', async ({ app
 });
 
 test('a cause opens Why in the run in which it happened, until the next edit', async ({ app, page }) => {
-  const { tab, button, node, inspector } = screenOf(page);
-  await app.open();
-  await tab('Compare');
-  await button('Pin this run').click();
-  await node('watermark').click();
-  await inspector.getByLabel('Delay', { exact: true }).fill('15s');
-  await expect(page.getByText('They differ on 1 of')).toBeVisible();
+  const { button, inspector } = screenOf(page);
+  await pinAndEdit(app, page);
   await button('Results').click();
   const cause = page.getByRole('row').filter({ hasText: /was dropped/ });
   await cause.click();

@@ -57,7 +57,7 @@ test('a late row is found, explained, weighed against the true answer and swept 
   await tab('Why');
   await page.getByLabel('Find a row').fill('101');
   await button(/Row 101 was dropped/).click();
-  await expect(inspector).toContainText('row 99 (event time 12:01:38) moved partition 0');
+  await expect(inspector).toContainText('where row 99 (event time 12:01:38) had put partition 0');
   await tab('Results');
   await button('Differences').click();
   await expect(page.getByRole('table', { name: 'Results' }).getByRole('row')).toHaveText([

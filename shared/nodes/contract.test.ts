@@ -91,13 +91,8 @@ test('an update reaches the output with its kind, and a record is in its new hal
       },
     };
   });
-  expect(rows.map(({ change, record }) => `${change} ${record.n}`)).toEqual([
-    '+I 1',
-    '-U 1',
-    '+U 2',
-    '-U 2',
-    '+U 3',
-  ]);
+  expect(rows.map(({ change }) => change)).toEqual(['+I', '-U', '+U', '-U', '+U']);
+  expect(rows.map(({ record }) => record.n)).toEqual([1, 1, 2, 2, 3]);
   expect(second).toEqual([
     'It left with n = 2.',
     'The retraction for row 2 was written to sink.',
