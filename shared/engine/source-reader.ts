@@ -11,7 +11,7 @@ const ROWS_PER_TURN = 32;
 /** Where a reader puts what it reads. */
 export interface Intake {
   /** False while it waits for room downstream. */
-  readonly ready: boolean;
+  isReady(): boolean;
   readonly cost: number;
   read(record: number): void;
   /** Called when the reader has read its last row. */
@@ -96,7 +96,7 @@ export class SourceReader implements SourceControl {
 
   /** Schedules the next read, unless one is scheduled or none can be. */
   resume(): void {
-    if (this.pending || !this.intake.ready) return;
+    if (this.pending || !this.intake.isReady()) return;
     this.position = this.offsets.next(this.paused);
     if (this.position === NOTHING) return;
     const arrival = this.arrivalAt(this.position);
@@ -111,7 +111,7 @@ export class SourceReader implements SourceControl {
     for (let position = this.position, rows = 1; ; rows++) {
       offsets.advance(position);
       intake.read(source.first + this.order[position]!);
-      if (rows === ROWS_PER_TURN || this.pending || intake.cost > 0 || !intake.ready) break;
+      if (rows === ROWS_PER_TURN || this.pending || intake.cost > 0 || !intake.isReady()) break;
       position = offsets.next(this.paused);
       if (position === NOTHING || !clock.skipTo(Math.max(this.arrivalAt(position), clock.now))) break;
     }

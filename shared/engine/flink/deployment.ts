@@ -83,9 +83,7 @@ export class Deployment implements TaskEnvironment {
   private addReader(source: SourceRecords): void {
     const task = this.subtasks[source.node]![0]!;
     const reader = new SourceReader(source, this.clock, {
-      get ready() {
-        return !task.stalled;
-      },
+      isReady: () => !task.stalled,
       cost: task.node.cost,
       read: (record) => {
         task.beginFrame(FrameKind.Read, record);
