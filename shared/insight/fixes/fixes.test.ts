@@ -4,7 +4,7 @@ import { without } from '../../graph/graph-edits';
 import { inlineLoader } from '../../input/inline-loader';
 import { crashAt } from '../../testing/faults';
 import { rowsAt, sessions } from '../../testing/findings';
-import { runOf, windowed } from '../../testing/pipelines';
+import { chain, rowsSource, runOf, windowed } from '../../testing/pipelines';
 import { findingsOf } from '../findings';
 import { fixesFor } from '.';
 
@@ -32,6 +32,24 @@ describe('fixes', () => {
     // The first of two windows now fires at 19 s, not 12 s.
     expect(fixes[0].cost).toMatch(/^results come 3.5s later/);
     expect(fixes[1].cost).toContain('2 more early or late panes');
+  });
+
+  // The delay that keeps the late row also holds the watermark short of rows that it had released.
+  it.each([
+    ['1 more window still waits', windowed(rowsAt([1], [12], [3, 13]))],
+    ['2 more windows still wait', windowed(rowsAt([1], [2, 2, 'b'], [12], [3, 13]))],
+    [
+      '2 more rows still wait',
+      chain([
+        rowsSource(rowsAt([8], [12], [3, 13])),
+        { type: 'watermark' },
+        { type: 'keyBy', field: 'k' },
+        { type: 'trailing', size: '5s', aggregates: [{ fn: 'count', as: 'n' }] },
+        { type: 'sink' },
+      ]),
+    ],
+  ])('say that %s', (cost, pipeline) => {
+    expect(fixesOf(pipeline, 'late-records')[0].cost).toContain(`${cost} when the input ends`);
   });
 
   it.each([

@@ -13,7 +13,7 @@ import type { Run } from '../../trace/reader/run';
 import { findingsOf } from '../findings';
 import { heldRun, type JobContext } from '../job-context';
 import { sinksOf } from '../result';
-import { resultTimes, statefulNodes, tallyOf } from '../what-if/tally';
+import { resultTimes, statefulNodes, tallyOf, waitingAt } from '../what-if/tally';
 import { EVENT_TIME_REMEDIES } from './event-time';
 import { RECOVERY_REMEDIES } from './recovery';
 
@@ -70,6 +70,15 @@ function delayBetween(before: Run, after: Run, nodes: readonly GraphNode[]): num
   return results === 0 ? 0 : Math.round(sum / results);
 }
 
+function moreWaiting(before: Run, after: Run, noun: 'window' | 'row'): string | false {
+  const holds = (node: GraphNode): boolean => holdsWindows(node) === (noun === 'window');
+  const waiting = (run: Run): number => waitingAt(run, statefulNodes(run).filter(holds));
+  const more = waiting(after) - waiting(before);
+  return (
+    more > 0 && `${count(more, `more ${noun} still waits`, `more ${noun}s still wait`)} when the input ends`
+  );
+}
+
 function costsOf(before: Run, after: Run, finding: Finding): string[] {
   const [was, is] = [tallyOf(before), tallyOf(after)];
   const later = delayBetween(
@@ -92,9 +101,9 @@ function costsOf(before: Run, after: Run, finding: Finding): string[] {
   return [
     later > 0 && `results come ${roughDuration(later)} later`,
     is.late > was.late && `${count(is.late - was.late, 'more row is', 'more rows are')} dropped`,
-    is.open > was.open &&
-      finding.code !== 'processing-time-window' &&
-      `${formatNumber(is.open - was.open)} more still wait when the input ends`,
+    ...(finding.code === 'processing-time-window'
+      ? []
+      : [moreWaiting(before, after, 'window'), moreWaiting(before, after, 'row')]),
     panes(after) > panes(before) &&
       `readers get ${count(panes(after) - panes(before), 'more early or late pane')}`,
     is.peakState > was.peakState &&

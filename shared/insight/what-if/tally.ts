@@ -21,6 +21,10 @@ export interface Tally {
 
 export const statefulNodes = (run: Run): GraphNode[] => run.graph.nodes.filter(isStateful);
 
+/** How many windows and rows still waited at these nodes when the input ended. */
+export const waitingAt = (run: Run, nodes: readonly GraphNode[]): number =>
+  nodes.reduce((sum, node) => sum + endOfInput(run, node).waiting.length, 0);
+
 /** The indexes into a node's `sent` of the results that it gave of its own accord: no drain, no early or late pane. */
 export function timelyResults(run: Run, node: GraphNode): number[] {
   const log = run.of(node);
@@ -49,7 +53,7 @@ export function tallyOf(run: Run): Tally {
     late: run.droppedLate,
     latency: results === 0 ? null : Math.round(waited / results),
     peakState: peakStateOf(run).value,
-    open: stateful.reduce((sum, node) => sum + endOfInput(run, node).waiting.length, 0),
+    open: waitingAt(run, stateful),
   };
 }
 
