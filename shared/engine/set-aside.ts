@@ -9,7 +9,13 @@ export interface SetAside {
   setting: string;
 }
 
-const FLINK_RUN = ['checkpointTimeout', 'buffer'] as const;
+const FLINK_RUN = [
+  'checkpointTimeout',
+  'tolerableFailures',
+  'concurrentCheckpoints',
+  'unaligned',
+  'buffer',
+] as const;
 
 const OF_RUN: Record<Engine, readonly (keyof typeof runSettings)[]> = {
   flink: [],

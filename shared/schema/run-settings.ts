@@ -1,4 +1,4 @@
-import { choice, duration, instant, integer, listOf, type Parsed } from './settings';
+import { choice, duration, instant, integer, listOf, toggle, type Parsed } from './settings';
 
 export const KEY_GROUPS = 128;
 
@@ -23,6 +23,26 @@ export const runSettings = {
     .like('10s'),
   checkpointTimeout: duration('Checkpoint timeout', 'A checkpoint not complete by then fails.', 1)
     .or('10m')
+    .when(on('flink'))
+    .advanced(),
+  tolerableFailures: integer(
+    'Tolerable failures',
+    'How many checkpoints may fail in a row. One more restarts the job.',
+    0,
+    1_000_000,
+  )
+    .or(0)
+    .when(on('flink'))
+    .advanced(),
+  concurrentCheckpoints: integer('Concurrent checkpoints', 'How many may be under way at once.', 1, 1000)
+    .or(1)
+    .when(on('flink'))
+    .advanced(),
+  unaligned: toggle(
+    'Unaligned checkpoints',
+    'Barriers overtake queued records, which are saved with the state.',
+  )
+    .or(false)
     .when(on('flink'))
     .advanced(),
   parallelism: integer('Parallelism', 'Subtasks of each keyed node.', 1, KEY_GROUPS).or(1),

@@ -2,16 +2,21 @@ import { memo } from '../../base/memo';
 import type { Detector, Finding, Severity } from '../../explanation/finding';
 import type { Run } from '../../trace/reader/run';
 import { ownFindings, unboundedState } from './advised';
+import { backpressure } from './backpressure';
+import { checkpointsFail } from './checkpoints-fail';
 import { duplicateEffects } from './duplicate-effects';
 import { estimatedArrival } from './estimated-arrival';
 import { futureTimestamp } from './future-timestamp';
 import { hotKey } from './hot-key';
+import { idleSubtask } from './idle-subtask';
 import { lateRecords } from './late-records';
 import { lostResults } from './lost-results';
+import { missingPartition } from './missing-partition';
 import { mixedPartitions } from './mixed-partitions';
 import { noReplay } from './no-replay';
 import { noWatermark } from './no-watermark';
 import { fileNotices, inputNotes } from './notices';
+import { pastStall } from './past-stall';
 import { quietStream, waitingRows } from './quiet-stream';
 import { racingPartition } from './racing-partition';
 import { setAside } from './set-aside';
@@ -24,7 +29,12 @@ const DETECTORS: readonly Detector[] = [
   noWatermark,
   futureTimestamp,
   mixedPartitions,
+  idleSubtask,
+  missingPartition,
   stalledPartition,
+  pastStall,
+  backpressure,
+  checkpointsFail,
   lateRecords,
   ownFindings,
   staleRows,

@@ -1,4 +1,4 @@
-import { formatDuration, MINUTE } from '../../base/duration';
+import { formatDuration } from '../../base/duration';
 import { count, formatNumber } from '../../base/words';
 import { change, roundUp, type Candidate, type Remedy } from '../../explanation/remedy';
 import { withAdded, without } from '../../graph/graph-edits';
@@ -16,6 +16,7 @@ import { bareSourcesOf } from '../findings/no-watermark';
 import { sessionsInto } from '../findings/stale-rows';
 import { peakStateOf } from '../health/peak-state';
 import { withAfter, withEach } from './edits';
+import { goIdle, reachOfNode } from './silence';
 
 // What may help when rows are lost or windows wait.
 
@@ -75,24 +76,6 @@ function addWatermarks(run: Run, node: GraphNode, pipeline: Pipeline): Pipeline 
   }, pipeline);
 }
 
-const reachOfNode = (node: GraphNode): number => node.time.windows?.length ?? MINUTE;
-
-function goIdle(run: Run, node: GraphNode): Candidate[] {
-  const clocks = boundedClocksOf(node).filter((clock) => clock.settings.idleAfter === undefined);
-  return (clocks.length === 0 ? [] : [0.5, 2]).map((factor) => {
-    const idleAfter = formatDuration(roundUp(reachOfNode(node) * factor));
-    const ticking = withEach(
-      run.pipeline,
-      clocks.filter(({ settings }) => settings.emitEvery === 0),
-      { emitEvery: undefined },
-    );
-    return {
-      title: `Let a silent partition go idle after ${idleAfter}`,
-      pipeline: withEach(ticking, clocks, { idleAfter }),
-    };
-  });
-}
-
 function shorterDelay(run: Run, node: GraphNode): Candidate[] {
   const clocks = boundedClocksOf(node);
   const delay = Math.max(0, ...[...run.sources.values()].map((events) => suitedTiming(events).delay));
@@ -129,7 +112,6 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
     ...shortfalls(run, node).flatMap((by) => [...longerDelay(run, node, by), ...waitLonger(run, node, by)]),
     ...wireLateOutput(run, node),
   ],
-  'stalled-partition': goIdle,
   'quiet-stream': shorterDelay,
   'waiting-rows': (run, node) => [...goIdle(run, node), ...shorterDelay(run, node)],
   'future-timestamp': (run, node) => [

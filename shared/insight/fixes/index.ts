@@ -15,9 +15,16 @@ import { heldRun, type JobContext } from '../job-context';
 import { sinksOf } from '../result';
 import { resultTimes, statefulNodes, tallyOf, waitingAt } from '../what-if/tally';
 import { EVENT_TIME_REMEDIES } from './event-time';
+import { LOAD_REMEDIES } from './load';
 import { RECOVERY_REMEDIES } from './recovery';
+import { SILENCE_REMEDIES } from './silence';
 
-const REMEDIES: Record<string, Remedy> = { ...EVENT_TIME_REMEDIES, ...RECOVERY_REMEDIES };
+const REMEDIES: Record<string, Remedy> = {
+  ...EVENT_TIME_REMEDIES,
+  ...SILENCE_REMEDIES,
+  ...RECOVERY_REMEDIES,
+  ...LOAD_REMEDIES,
+};
 
 /** An edit that was run, and helped. */
 export interface Fix {

@@ -1,0 +1,3 @@
+import type { Detector } from '../../explanation/finding';
+
+export const backpressure: Detector = () => [];
