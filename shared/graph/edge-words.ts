@@ -1,7 +1,8 @@
 import { list } from '../base/words';
-import { nameOf, type Pipeline, type PipelineEdge } from '../schema/pipeline';
+import type { Pipeline, PipelineEdge } from '../schema/pipeline';
 import { KEY_GROUPS } from '../schema/run-settings';
 import type { Stream } from '../schema/stream';
+import { nodeNameIn } from './labels';
 import { edgeRouting } from './wiring';
 
 /** An edge in words. */
@@ -22,11 +23,15 @@ function payloadOf(edge: PipelineEdge, stream: Stream | undefined): string {
   return stream?.windowFields ? 'Panes, one record for each result of a window' : 'Records';
 }
 
+/** `minute (late) → review`. With no pipeline, the nodes go by their ids. */
+export function directionOf({ from, output, to, input }: PipelineEdge, pipeline?: Pipeline): string {
+  return `${nodeNameIn(pipeline, from)}${output ? ' (late)' : ''} → ${nodeNameIn(pipeline, to)}${input ? ` (${input})` : ''}`;
+}
+
 export function explainEdge(pipeline: Pipeline, index: number, stream: Stream | undefined): EdgeWords {
   const edge = pipeline.edges[index]!;
-  const [from, to] = [edge.from, edge.to].map((id) =>
-    nameOf(pipeline.nodes.find((node) => node.id === id) ?? { id, type: '' }),
-  );
+  const to = nodeNameIn(pipeline, edge.to);
+  const from = nodeNameIn(pipeline, edge.from);
   const routing = edgeRouting(pipeline)[index]!;
   const key = list(stream?.key ?? ['key']);
   const signals = [
@@ -45,7 +50,7 @@ export function explainEdge(pipeline: Pipeline, index: number, stream: Stream | 
       'No watermark travels here, so event time stands still until a watermark node makes one.',
   ];
   return {
-    direction: `${from}${edge.output ? ' (late)' : ''} → ${to}${edge.input ? ` (${edge.input})` : ''}`,
+    direction: directionOf(edge, pipeline),
     carries: `${payloadOf(edge, stream)}${signals.length > 0 ? `, with ${list(signals)} in line among them` : ''}.`,
     routing,
     effect:
