@@ -15,6 +15,26 @@ test('check prints findings with fixes, and exits 1 on a warning', () => {
   expect(ask('check', '--engine', 'batch')).toMatchObject({ status: 0, stdout: 'No findings.\n' });
 });
 
+test('check lists the edits of a fix', () => {
+  expect(ask('check').stdout).toContain('    - Set wm.delay to "6s"');
+  const [{ fixes }] = JSON.parse(ask('check', '--json').stdout).findings;
+  expect(fixes[0].edits).toEqual([{ op: 'set', node: 'wm', setting: ['delay'], to: '6s' }]);
+});
+
+test('why walks back from a sink', () => {
+  const { stdout } = ask('why', '--sink', 'out');
+  expect(stdout).toMatch(/^out has 3 rows\.[^]*win +5 +3 +1 row was dropped as late/);
+  expect(JSON.parse(ask('why', '--sink', 'out', '--json').stdout)).toMatchObject({
+    empty: false,
+    stoppedAt: null,
+  });
+  expect(ask('why', '--sink', 'win')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('There is no sink "win". Give "out".'),
+  });
+  for (const options of [[], ['--sink', 'out', '--row', '1']]) expect(ask('why', ...options).status).toBe(2);
+});
+
 test('why tells what became of a row', () => {
   expect(ask('why', '--row', '5').stdout).toMatch(
     /Row 5 was dropped as late[^]*row 4 \(event time 00:00:15\) moved the watermark to 00:00:14.999/,

@@ -11,6 +11,7 @@ import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
 import { useMoment } from '../state/moment';
 import { isStale, useRun, useWatched } from '../state/run';
+import { askAboutSink } from '../state/view';
 import { NodeIcon } from './NodeIcon';
 
 export type FlowNode = Node<{ node: PipelineNode }>;
@@ -52,6 +53,7 @@ export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode
           ))
         : type?.inputs !== 'none' && <Handle id="in" type="target" position={Position.Left} />}
       {type?.outputs !== 'none' && <Handle id="out" type="source" position={Position.Right} />}
+      {type?.outputs === 'none' && <WhyEmpty id={id} />}
       {type?.outputs === 'main and late' && (
         <>
           <Handle
@@ -89,6 +91,24 @@ function NodeNumbers({ id }: { id: string }): ReactNode {
         </p>
       ))}
     </div>
+  );
+}
+
+function WhyEmpty({ id }: { id: string }): ReactNode {
+  const empty = useRun((run) => !isStale(run) && run.shown?.overview.emptySinks.includes(id));
+  if (!empty) return null;
+  return (
+    <button
+      type="button"
+      className="node-empty nodrag"
+      onClick={(event) => {
+        // To select the node would open its settings.
+        event.stopPropagation();
+        askAboutSink(id);
+      }}
+    >
+      Why is this sink empty?
+    </button>
   );
 }
 

@@ -37,7 +37,7 @@ export const commands: Command[] = [
     title: 'Select nothing',
     group: 'Edit',
     keys: 'Escape',
-    run: () => useView.setState({ nodes: [], edges: [], mark: undefined }),
+    run: () => useView.setState({ nodes: [], edges: [], mark: undefined, sink: undefined }),
   },
   { id: 'find-node', title: 'Find a node to add', group: 'Canvas', keys: '/', run: findNode },
   { id: 'tidy', title: 'Tidy the layout', group: 'Canvas', keys: 'T', run: tidy },

@@ -2,6 +2,7 @@ import { FlaskConical } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { capitalise } from '../../shared/base/words';
 import type { Finding } from '../../shared/explanation/finding';
+import { editInWords } from '../../shared/graph/edit-words';
 import type { Fix } from '../../shared/insight/fixes';
 import { fit } from '../canvas/actions';
 import { laidOutLike } from '../canvas/layout';
@@ -11,6 +12,7 @@ import { useJob } from '../state/query';
 import { isCurrent, useRun } from '../state/run';
 import { Button } from '../ui/Button';
 import { ProgressBar } from '../ui/ProgressBar';
+import './findings.css';
 
 /** On a longer run, fixes are tried only when asked for. */
 const QUICK_FRAMES = 60_000;
@@ -42,8 +44,7 @@ export function Fixes({ finding: { code, node }, quiet }: { finding: Finding; qu
         </Button>
       )
     );
-  if (result.length === 0)
-    return !quiet && <p className="faint">No change of a setting helped in a rerun.</p>;
+  if (result.length === 0) return !quiet && <p className="faint">Tidemark found no fix for this.</p>;
   return result.map((fix) => (
     <div key={fix.title} className="card stack" role="group" aria-label={fix.title}>
       <div className="row">
@@ -57,6 +58,14 @@ export function Fixes({ finding: { code, node }, quiet }: { finding: Finding; qu
         <dd>{capitalise(fix.gain)}</dd>
         <dt>Cost</dt>
         <dd>{capitalise(fix.cost)}</dd>
+        <dt>{fix.edits.length > 1 ? 'Edits' : 'Edit'}</dt>
+        <dd>
+          <ul className="fix-edits" aria-label="Edits">
+            {fix.edits.map((edit, index) => (
+              <li key={index}>{editInWords(edit, fix.pipeline)}</li>
+            ))}
+          </ul>
+        </dd>
       </dl>
     </div>
   ));

@@ -5,7 +5,7 @@ import type { Status } from '../../shared/insight/faults/write-status';
 import { nameOf } from '../../shared/schema/pipeline';
 import { SKIP, useQuery } from '../state/query';
 import { useRun } from '../state/run';
-import { pick, select, useView } from '../state/view';
+import { askAboutSink, pick, select, useView } from '../state/view';
 import { goTo } from '../transport/playback';
 import { Button } from '../ui/Button';
 import { Glossed } from '../ui/Glossed';
@@ -63,6 +63,7 @@ export function OutputTab(): ReactNode {
   const [only, setOnly] = useState<'written' | 'seen'>('written');
   const [page, onPage] = usePage();
   const output = useQuery('output', sink ? { sink: sink.id, frame, only, ...page } : SKIP);
+  const empty = useRun((run) => sink && run.shown?.overview.emptySinks.includes(sink.id));
   if (!sink || !output) return <Empty>Wire a sink, and what it writes appears here.</Empty>;
   const sinks = sinksIn(pipeline);
   return (
@@ -89,6 +90,7 @@ export function OutputTab(): ReactNode {
             <Sentence of={sentence} />
           </p>
         ))}
+        {empty && <Button onClick={() => askAboutSink(sink.id)}>Why is this sink empty?</Button>}
         <Segments
           label="Rows to list"
           options={{
@@ -126,7 +128,7 @@ export function OutputTab(): ReactNode {
           }
         >
           {output.firstWrite === undefined
-            ? 'Nothing reaches this sink in the whole run. The findings may say why.'
+            ? 'Nothing reaches this sink in the whole run.'
             : 'Nothing has been written by this frame.'}
         </Empty>
       )}

@@ -2,7 +2,7 @@ import { useCombobox } from 'downshift';
 import { useState, type ReactNode } from 'react';
 import { BadInput, type Problem } from '../../shared/base/problem';
 import { FUNCTIONS } from '../../shared/expression/functions';
-import { parseExpression } from '../../shared/expression/parse';
+import { fieldExpression, parseExpression } from '../../shared/expression/parse';
 import { useDraft } from './use-draft';
 
 interface ExpressionProps {
@@ -32,7 +32,7 @@ function mistakeIn(text: string): Problem | undefined {
 function completionsFor(word: string, fields: readonly string[]): Completion[] {
   const all = [
     ...fields.map((name) => ({
-      text: /^[\p{L}_$][\p{L}\d_$.]*$/u.test(name) ? name : `field(${JSON.stringify(name)})`,
+      text: fieldExpression(name),
       hint: 'field',
       name,
     })),

@@ -14,6 +14,7 @@ import { commands as transport } from '../transport/commands';
 import { register, type Command } from '../ui/command';
 import { entriesOf, INSPECTOR_TABS, LOWER_VIEWS } from '../ui/panels';
 import { finishTyping } from '../ui/typing';
+import { commands as why } from '../why/commands';
 import { openPalette } from './CommandPalette';
 
 const afterTyping = (act: () => void) => (): void => {
@@ -37,6 +38,7 @@ export const COMMANDS: readonly Command[] = [
   },
   ...canvas,
   ...transport,
+  ...why,
   { id: 'rerun', title: 'Reread the files and run again', group: 'Replay', run: rerun },
   ...faults,
   ...compare,

@@ -30,6 +30,8 @@ interface ViewState {
   mark?: Mark;
   /** What Why tells of in place of the mark: something in a run that is compared with the shown one. */
   visit?: Visit;
+  /** The sink that Why tells of, until a mark is picked or a node selected. */
+  sink?: string;
   /** The timeline shows only this key: the text of its values. */
   key?: string;
   /** The node whose settings are about to take the focus. */
@@ -45,6 +47,7 @@ export const FRESH_VIEW: ViewState = {
   watched: undefined,
   mark: undefined,
   visit: undefined,
+  sink: undefined,
   key: undefined,
   tab: 'settings',
   lower: 'timeline',
@@ -59,7 +62,7 @@ useView.subscribe(({ visit, mark, frame }, before) => {
 
 /** Selecting one node also makes the timeline and the inspector follow it. */
 export function select(nodes: readonly string[], edges: readonly string[] = []): void {
-  const { watched, mark, visit, tab } = useView.getState();
+  const { watched, mark, visit, sink, tab } = useView.getState();
   const next = nodes.length === 1 ? nodes[0] : watched;
   const elsewhere = mark && 'node' in mark && mark.node !== next;
   const aboutSelection = edges.length > 0 || (nodes.length > 0 && tab !== 'state' && tab !== 'output');
@@ -69,6 +72,7 @@ export function select(nodes: readonly string[], edges: readonly string[] = []):
     watched: next,
     mark: elsewhere ? undefined : mark,
     visit: nodes.length + edges.length > 0 ? undefined : visit,
+    sink: nodes.length + edges.length > 0 ? undefined : sink,
     tab: aboutSelection ? 'settings' : tab,
   });
 }
@@ -84,10 +88,15 @@ export function pick(mark: Mark | undefined, frame?: number): void {
   useView.setState((view) => ({
     mark,
     visit: undefined,
+    sink: undefined,
     frame: frame ?? view.frame,
     watched: mark && 'node' in mark ? mark.node : view.watched,
     tab: !mark ? view.tab : mark.kind === 'checkpoint' ? 'state' : 'why',
   }));
+}
+
+export function askAboutSink(sink: string): void {
+  useView.setState({ sink, mark: undefined, visit: undefined, tab: 'why' });
 }
 
 /** Opens Why on another run, and leaves the shown run's cursor where it is. */

@@ -10,6 +10,7 @@ import { useWatched } from '../state/run';
 import { endVisit, pick, startVisit, useView, type Visit } from '../state/view';
 import { IconButton } from '../ui/Button';
 import { Empty, Section, Sentence } from '../ui/Text';
+import { SinkWhy } from './SinkWhy';
 import './why.css';
 
 const SIGNS = { 'on-time': Check, late: Diamond, dropped: X, waiting: Hourglass };
@@ -19,14 +20,20 @@ export function WhyTab(): ReactNode {
   const mark = useView((view) => view.mark);
   const frame = useView((view) => view.frame);
   const visit = useView((view) => view.visit);
+  const sink = useView((view) => view.sink);
   const node = useWatched();
   const [text, setText] = useState('');
   // A mark that is picked elsewhere is a newer question than the search.
   useEffect(
-    () => useView.subscribe((now, before) => now.mark && now.mark !== before.mark && setText('')),
+    () =>
+      useView.subscribe(
+        (now, before) =>
+          (now.mark ?? now.sink) && (now.mark !== before.mark || now.sink !== before.sink) && setText(''),
+      ),
     [],
   );
   const explanation = useQuery('explain', { mark: mark?.kind === 'checkpoint' ? undefined : mark, frame });
+  const aboutSink = useQuery('explainSink', sink ?? SKIP);
   const hits = useQuery('search', node !== undefined && text.trim() !== '' ? { node, text } : SKIP);
   if (node === undefined) return <Empty>Explanations appear here once the pipeline runs.</Empty>;
   if (visit) return <Visited key={visit.ticket} visit={visit} />;
@@ -61,6 +68,8 @@ export function WhyTab(): ReactNode {
             </p>
           )}
         </Section>
+      ) : aboutSink ? (
+        <SinkWhy explanation={aboutSink} />
       ) : explanation ? (
         <Why explanation={explanation} />
       ) : (

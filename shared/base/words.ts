@@ -11,6 +11,12 @@ export function count(n: number, one: string, many = `${one}s`): string {
   return `${formatNumber(n)} ${n === 1 ? one : many}`;
 }
 
+/** `2 of 5 rows`, `all 5 rows`, `the only row`. */
+export function partOf(part: number, whole: number, noun: string): string {
+  if (part < whole) return `${formatNumber(part)} of ${count(whole, noun)}`;
+  return whole === 1 ? `the only ${noun}` : `all ${count(whole, noun)}`;
+}
+
 /** `a, b and c`; past `most` items, `a, b and 7 more`. */
 export function list(items: readonly string[], conjunction = 'and', most = Infinity): string {
   const shown =

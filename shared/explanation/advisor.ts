@@ -61,7 +61,6 @@ export function boundingState<S extends Settings>(
       {
         title,
         pipeline: withSettings(pipeline, node.id, settings),
-        gain: () => 'lets the watermark remove its state',
         catch: 'it changes what the node computes',
       },
     ];

@@ -19,12 +19,17 @@ export type Remedy<S extends Settings = Settings> = Method<[run: Run, node: Grap
 
 /** The next duration that a person would type: whole seconds under two minutes, then whole minutes, and so on. */
 export function roundUp(duration: number): number {
-  const step =
-    [DAY, HOUR, MINUTE].find((unit) => duration >= 2 * unit) ?? (duration >= SECOND ? SECOND : 100);
+  const size = Math.abs(duration);
+  const step = [DAY, HOUR, MINUTE].find((unit) => size >= 2 * unit) ?? (size >= SECOND ? SECOND : 100);
   return ceilTo(duration, step);
 }
 
 /** A setting that changes from one duration to another. */
 export function change(label: string, from: number, to: number): string {
   return `${label} ${formatDuration(from)} → ${formatDuration(to)}`;
+}
+
+/** `Allowed lateness`, or `Allowed lateness of minute` where several nodes have that setting. */
+export function labelFor({ graph }: Run, { type, name }: GraphNode, label: string): string {
+  return graph.nodes.filter((node) => node.type === type).length > 1 ? `${label} of ${name}` : label;
 }

@@ -127,3 +127,10 @@ export function fieldsIn(expression: Expression): string[] {
   if (expression.kind === 'field') return [expression.name];
   return 'operands' in expression ? expression.operands.flatMap(fieldsIn) : [];
 }
+
+/** How an expression names a field. */
+export function fieldExpression(name: string): string {
+  const isPlain =
+    /^[\p{L}_$][\p{L}\d_$]*(\.[\p{L}_$][\p{L}\d_$]*)*$/u.test(name) && !/^(true|false|null)\b/.test(name);
+  return isPlain ? name : `field(${JSON.stringify(name)})`;
+}

@@ -10,6 +10,7 @@ import { fileNotesOf } from '../insight/oddities';
 import { sweepSuggestions } from '../insight/what-if/sweep';
 import { explain } from '../insight/why';
 import { search } from '../insight/why/search';
+import { explainSink } from '../insight/why/sink';
 import { sceneCursor } from '../lessons/scene-cursor';
 import { narrate } from '../query/narration';
 import { cursorFor, placeOf } from '../query/replay/cursor';
@@ -40,6 +41,7 @@ const QUERIES = {
   keys: keysAt,
   editedSource,
   explain,
+  explainSink,
   search,
   needs: (run: Run) => needsOf(run),
   sceneCursor,

@@ -1,7 +1,10 @@
 import fc from 'fast-check';
+import { BadInput } from '../base/problem';
+import { without } from '../graph/graph-edits';
+import { withSettings } from '../schema/edits';
 import { ENGINES } from '../schema/run-settings';
 import { boundedWatermark, disorderedRows, firing, hopping, session, tumbling } from './arbitraries';
-import { rowsSource } from './pipelines';
+import { rowsSource, runOf } from './pipelines';
 
 const oneOf = fc.constantFrom;
 const some = (fields) => fc.record(fields, { requiredKeys: [] });
@@ -120,3 +123,53 @@ export const randomPipeline = fc
     run,
   })
   .map(build);
+
+const inNode = (id, settings) => (pipeline) => withSettings(pipeline, id, settings);
+const inRun = (settings) => (pipeline) => ({ ...pipeline, run: { ...pipeline.run, ...settings } });
+
+/** What goes wrong in real jobs. */
+const TROUBLES = [
+  inNode('in', { parallelism: 4 }),
+  inNode('in', { partitions: 4 }),
+  inNode('in', { replayable: false }),
+  inNode('in', { events: [] }),
+  inNode('in-wm', { maxDrift: 2000 }),
+  inNode('in-wm', { delay: '1h' }),
+  inNode('in-wm', { emitEvery: 0, idleAfter: undefined }),
+  inNode('step0-filter', { where: 'k == "A"' }),
+  inNode('step0-key', { field: 'p' }),
+  inNode('out', { transactionTimeout: 1000 }),
+  inRun({ scope: 'interval' }),
+  (pipeline) => without(pipeline, ['in-wm']),
+  (pipeline) =>
+    inRun({ checkpointEvery: 2000, checkpointTimeout: 1000 })(inNode('step0', { cost: 3000 })(pipeline)),
+];
+
+/** A random pipeline with up to two of those. */
+export const troubledPipeline = fc
+  .tuple(randomPipeline, fc.subarray(TROUBLES, { maxLength: 2 }))
+  .map(([pipeline, troubles]) => troubles.reduce((edited, trouble) => trouble(edited), pipeline));
+
+/** The runs of those that their engine does not refuse. */
+export function runsOf(pipelines) {
+  return pipelines.flatMap((pipeline) => {
+    try {
+      return runOf(pipeline);
+    } catch (error) {
+      if (error instanceof BadInput) return [];
+      throw error;
+    }
+  });
+}
+
+/** A failure comes with its pipeline, ready to be saved as a file. */
+export function forEachRun(runs, check) {
+  for (const run of runs) {
+    try {
+      check(run);
+    } catch (error) {
+      error.message += `\n${JSON.stringify(run.pipeline)}`;
+      throw error;
+    }
+  }
+}

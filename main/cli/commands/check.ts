@@ -1,5 +1,6 @@
 import { finish } from '../../../shared/base/work';
 import { runPipeline } from '../../../shared/engine/run';
+import { describeEdit } from '../../../shared/graph/edit-words';
 import { findingsOf } from '../../../shared/insight/findings';
 import { fixesFor } from '../../../shared/insight/fixes';
 import { printedFinding } from '../../../shared/insight/result';
@@ -20,14 +21,17 @@ export const command = pipelineCommand(
         const fixes = options.fixes ? finish(fixesFor(run, finding, loader)) : [];
         return {
           ...printedFinding(finding),
-          fixes: fixes.map(({ title, gain, cost }) => ({ title, gain, cost })),
+          fixes: fixes.map(({ title, gain, cost, edits }) => ({ title, gain, cost, edits })),
         };
       });
       if (findings.some(({ severity }) => severity !== 'notice')) process.exitCode = 1;
       if (options.json) return printJson({ findings });
       const lines = findings.flatMap((finding) => [
         ...findingLines([finding]),
-        ...finding.fixes.map(({ title, gain, cost }) => `  fix: ${title} ${gain}. Cost: ${cost}.`),
+        ...finding.fixes.flatMap(({ title, gain, cost, edits }) => [
+          `  fix: ${title} ${gain}. Cost: ${cost}.`,
+          ...edits.map((edit) => `    - ${describeEdit(edit)}`),
+        ]),
       ]);
       return print(lines.length > 0 ? lines : ['No findings.']);
     }),

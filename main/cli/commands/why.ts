@@ -1,98 +1,33 @@
-import { InvalidArgumentError } from 'commander';
-import { BadInput } from '../../../shared/base/problem';
-import { plainText } from '../../../shared/base/sentence';
-import { count, quote } from '../../../shared/base/words';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { finish } from '../../../shared/base/work';
 import { runPipeline } from '../../../shared/engine/run';
-import { explainRow } from '../../../shared/insight/why';
-import type { Explanation } from '../../../shared/insight/why/explanation';
-import { print, printJson } from '../output';
 import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';
-import { table } from '../table';
+import { printRow } from '../why-row';
+import { printSink } from '../why-sink';
 
 function rowNumber(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number from 1.');
   return Number(text);
 }
 
-function* explanationLines({
-  title,
-  mark,
-  about,
-  verdict,
-  figures,
-  causes,
-  onward,
-}: Explanation): Generator<string> {
-  yield `${title} (${[`at ${mark.node}`, about].filter(Boolean).join(' · ')})`;
-  yield plainText(verdict);
-  yield '';
-  const rows = figures.map(({ name, value, note }) => [name, plainText([value]), note]);
-  yield* table(['', '', ''], rows)
-    .slice(2)
-    .map((line) => `  ${line}`);
-  yield '';
-  yield* causes.map(({ sentence }, index) => `  ${index + 1}. ${plainText(sentence)}`);
-  if (onward.length > 0) yield* ['', 'From there on:'];
-  yield* onward.map(({ node, sentence }) => `  ${node}: ${plainText(sentence)}`);
+interface Options extends Overrides {
+  row?: number;
+  source?: string;
+  sink?: string;
+  json?: boolean;
 }
 
-/** The row's later explanations tell their own way, so an earlier one need not. */
-function withoutRepeats(explanations: readonly Explanation[]): Explanation[] {
-  const told = new Set(explanations.map(({ mark }) => JSON.stringify(mark)));
-  return explanations.map((each) => {
-    // Stops come depth first, so those that follow from one are the deeper ones after it.
-    let skipFrom = Infinity;
-    const onward = each.onward.filter(({ mark, depth }) => {
-      if (depth <= skipFrom) skipFrom = told.has(JSON.stringify(mark)) ? depth : Infinity;
-      return depth < skipFrom;
-    });
-    return { ...each, onward };
-  });
-}
-
-export const command = pipelineCommand('why', 'print what became of one row, and why')
-  .requiredOption('--row <n>', "the row's place in its source, counted from 1", rowNumber)
-  .option('--source <id>', 'the source (default: the first)')
-  .option('--json', 'print the explanations as JSON')
-  .action((file: string, options: Overrides & { row: number; source?: string; json?: boolean }) =>
-    withPipeline(file, options, ({ pipeline, loader }) => {
+export const command = pipelineCommand('why', 'print what became of one row, or why a sink is empty')
+  .option('--row <n>', "the row's place in its source, counted from 1", rowNumber)
+  .option('--source <id>', "the row's source (default: the first)")
+  .addOption(new Option('--sink <id>', 'the sink to walk back from').conflicts(['row', 'source']))
+  .option('--json', 'print the answer as JSON')
+  .action((file: string, options: Options, self: Command) => {
+    const { row, source, sink, json } = options;
+    if (row === undefined && sink === undefined) self.error('error: give --row <n> or --sink <id>');
+    return withPipeline(file, options, ({ pipeline, loader }) => {
       const run = finish(runPipeline(pipeline, loader));
-      const id = options.source ?? pipeline.nodes.find(({ type }) => type === 'source')!.id;
-      const events = run.sources.get(run.node(id)?.index ?? -1);
-      if (!events) throw new BadInput({ message: `There is no source ${quote(id)}.` });
-      if (options.row > events.table.length)
-        throw new BadInput({
-          node: id,
-          message: `It has ${count(events.table.length, 'row')}, so there is no row ${options.row}.`,
-        });
-      const explanations = explainRow(run, run.node(id)!, options.row - 1);
-      if (options.json) {
-        return printJson(
-          explanations.map(({ mark, title, verdict, causes, end, onward }) => ({
-            node: mark.node,
-            title,
-            verdict: plainText(verdict),
-            causes: causes.map(({ sentence }) => plainText(sentence)),
-            end,
-            onward: onward.map((stop) => ({
-              node: stop.node,
-              end: stop.end,
-              sentence: plainText(stop.sentence),
-            })),
-          })),
-        );
-      }
-      if (explanations.length > 0)
-        return print(
-          withoutRepeats(explanations).flatMap((each, index) => [
-            ...(index > 0 ? [''] : []),
-            ...explanationLines(each),
-          ]),
-        );
-      const cause = events.order.includes(options.row - 1)
-        ? 'was never read: the job was down or its partition paused when it came'
-        : 'was skipped, since its time cannot be read';
-      return print([`Row ${options.row} ${cause}.`]);
-    }),
-  );
+      if (sink !== undefined) return printSink(run, sink, json);
+      return printRow(run, source ?? pipeline.nodes.find(({ type }) => type === 'source')!.id, row!, json);
+    });
+  });

@@ -160,13 +160,21 @@ test('any timeFormat is used or refused as bad input', () => {
   );
 });
 
-test('time-unit is raised for 1970 and the far future, and not otherwise', () => {
+test('time-unit is raised for 1970, the far future and numbers that a job must convert', () => {
   expect(notes([1000, 4000])).toEqual(['time-unit notice']);
   expect(notes([1773493509], { timeFormat: 'milliseconds' })).toEqual(['time-unit warning']);
   expect(notes([20260314130509])).toEqual(['time-unit warning']);
   expect(notes([1773493509, 1773493509000, 1773493510000])).toEqual(['time-unit warning']);
   expect(notes(Array(10).fill('1.77349E+12'))).toEqual(['time-unit warning']);
-  expect(notes([1773493509, 1773493510])).toEqual([]);
-  expect(notes([1000, 4000], { timeFormat: 'seconds' })).toEqual([]);
+  expect(notes([1773493509, 1773493510])).toEqual(['time-unit notice']);
+  expect(notes([1773493509000, 1773493510000])).toEqual([]);
+  expect(notes([1000, 4000], { timeFormat: 'milliseconds' })).toEqual([]);
+  expect(notes([1000, 4000], { timeFormat: 'seconds' })).toEqual(['time-unit notice']);
+  expect(notes(['1970-01-19 08:00:01'])).toEqual(['time-unit warning']);
+  expect(notes(['1970-01-01 00:00:05'])).toEqual(['time-unit notice']);
+  expect(notes(['2569-03-14 08:00:01'])).toEqual(['time-unit warning']);
+  expect(notes(['2026-03-14 08:00', '1970-01-01 00:00', '2026-03-14 08:01'])).toEqual(['time-unit warning']);
+  expect(notes(['1971-01-19 08:00:01'])).toEqual([]);
+  expect(notes(['1906-04-18 05:12:00'])).toEqual([]);
   expect(inlineEvents({ eventTime: 'ts', events: [{ ts: 1000 }] }).notes).toEqual([]);
 });

@@ -1,19 +1,17 @@
 import { BadInput } from '../../base/problem';
 import { asNumber, asText, type Value } from '../../base/values';
-import { count, quote } from '../../base/words';
+import { quote } from '../../base/words';
 import type { Work } from '../../base/work';
 import { MAX_INSTANT, Zone } from '../../base/zone';
 import type { InputNote, Table } from '../events';
 import { badRow, type NamedField } from '../fields';
 import { inSteps, median, spread } from '../steps';
 import { inZone, parseDate, yearLastParts, type DateOrder } from './dates';
+import { timeNote } from './likelihood';
 import { parseTimeFormat, type TimeFormat } from './time-format';
-import { fromDigits, fromNumber, fromSerial, SMALLEST_EPOCH, unitOfMagnitude, type EpochUnit } from './units';
+import { fromDigits, fromNumber, fromSerial, SMALLEST_EPOCH, unitOfMagnitude } from './units';
 
 const SAMPLE = 1001;
-const YEAR_1971 = Date.UTC(1971, 0);
-const YEAR_1990 = Date.UTC(1990, 0);
-const YEAR_2200 = Date.UTC(2200, 0);
 
 /** Turns the time fields of one table into milliseconds. */
 export class TimeReader {
@@ -62,9 +60,9 @@ export class TimeReader {
         yield* inSteps('Reading times', parsed.length, fill);
       }
     }
-    if (this.table.file && numeric && !amongDates && magnitude !== undefined && unit !== 'spreadsheet') {
-      this.checkUnit(field, times, magnitude, unit);
-    }
+    const counted = numeric && !amongDates && magnitude !== undefined && unit !== 'spreadsheet';
+    const numbers = counted ? { magnitude, unit, stated: this.format.unit !== undefined } : undefined;
+    this.keepGravest(timeNote({ table: this.table, field, times }, numbers));
     return times;
   }
 
@@ -79,6 +77,14 @@ export class TimeReader {
     if (this.format.pattern) return `${start} not a time in the pattern of the time format.`;
     if (this.order && yearLastParts(asText(value))) return `${start} not a time when read ${this.order}.`;
     return `${start} not a time. Write it like 2026-03-14T12:00:00Z, or give its pattern as the time format.`;
+  }
+
+  /** Both time fields mostly have the same fault, so one note on units is enough. */
+  private keepGravest(note: InputNote | undefined): void {
+    const known = this.notes.findIndex(({ code }) => code === note?.code);
+    if (note && known < 0) this.notes.push(note);
+    else if (note?.severity === 'warning' && this.notes[known]!.severity === 'notice')
+      this.notes[known] = note;
   }
 
   private sample(field: NamedField): Value[] {
@@ -135,44 +141,6 @@ export class TimeReader {
     const message = `${doubt} Dates with dots were read day first; set the time format to "day-first" or "month-first" to settle it.`;
     this.notes.push({ code: 'date-order', severity: 'notice', message });
   }
-
-  private checkUnit(field: NamedField, times: Float64Array, magnitude: number, unit: EpochUnit): void {
-    const sample = spread(times.length, SAMPLE).map((row) => times[row]!);
-    const typical = median(sample.filter((time) => !Number.isNaN(time)));
-    if (typical === undefined || this.notes.some(({ code }) => code === 'time-unit')) return;
-    const note = (severity: InputNote['severity'], message: string): void => {
-      this.notes.push({ code: 'time-unit', severity, message });
-    };
-    const landing = `Read as ${unit}, the numbers in ${quote(field.name)} land in ${new Date(typical).getUTCFullYear()}`;
-    const likely = unitOfMagnitude(magnitude);
-    if (magnitude < SMALLEST_EPOCH) {
-      if (this.format.unit) return;
-      const other =
-        magnitude > 30_000 && magnitude < 60_000 ? '"spreadsheet" if they are serial dates, or to ' : '';
-      const compact = /^(19|20)\d{6}$/.test(String(magnitude)) ? '"yyyyMMdd" if they are dates, or to ' : '';
-      note('notice', `${landing}; set the time format to ${other}${compact}their unit, such as "seconds".`);
-    } else if (typical >= YEAR_2200 || (Math.abs(typical) < YEAR_1971 && likely !== unit)) {
-      const digits = /^(19|20)\d{12}$/.test(String(magnitude)) ? '"yyyyMMddHHmmss"' : undefined;
-      note(
-        'warning',
-        `${landing}; set the time format to ${digits ?? (likely === unit ? 'their unit' : quote(likely))}.`,
-      );
-    } else if (times.length >= 10 && unit !== 'seconds' && sample.every((time) => time % 1e7 === 0)) {
-      note(
-        'warning',
-        `The numbers in ${quote(field.name)} have only six digits, as when a spreadsheet saves 1.77349E+12, so ` +
-          'the times are off by hours; use the file as it was before a spreadsheet saved it.',
-      );
-    } else if (typical >= YEAR_1990) {
-      const { strays, first } = timesIn1970(times);
-      if (strays === 0) return;
-      note(
-        'warning',
-        `${quote(field.name)} puts ${count(strays, 'row')} in 1970, decades before the rest: ${this.table.place(first)} ` +
-          `has ${quote(field.read(first))}, which looks unset or in another unit than ${unit}.`,
-      );
-    }
-  }
 }
 
 function areInstants(times: Float64Array): boolean {
@@ -181,12 +149,4 @@ function areInstants(times: Float64Array): boolean {
     if (Math.floor(time) !== time || Math.abs(time) > MAX_INSTANT) return false;
   }
   return true;
-}
-
-function timesIn1970(times: Float64Array): { strays: number; first: number } {
-  let [strays, first] = [0, -1];
-  for (let row = 0; row < times.length; row++) {
-    if (times[row]! < YEAR_1971 && times[row]! >= -1 && strays++ === 0) first = row;
-  }
-  return { strays, first };
 }

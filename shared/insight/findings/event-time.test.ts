@@ -99,7 +99,7 @@ describe('quiet-stream', () => {
   test('has a counterpart for rows that a quiet table holds back', () => {
     const waiting = (table) =>
       findingIn(twoSided(rowsAt([5], [9]), table, { type: 'enrich' }, hold), 'waiting-rows');
-    expect(waiting(rowsAt([1])).message).toMatch(/^2 rows at node .* held by input right/);
+    expect(waiting(rowsAt([1])).message).toMatch(/^All 2 rows at node .* held by input right/);
     expect(waiting(rowsAt([1], [20])).amount).toBe(1);
   });
 });

@@ -5,6 +5,7 @@ import { namingOf } from '../../explanation/naming';
 import { isStateful, type GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import { indexOfLargest, keyGroupsOf, loadByKey } from '../health/load';
+import { isNullKey, nullKey } from './null-key';
 
 /** In fewer records than this, a majority is chance. */
 const FEWEST_RECORDS = 10;
@@ -50,7 +51,8 @@ export const hotKey: Detector = (run) => {
   const told = new Map<number, Finding>();
   for (const node of run.graph.nodes.filter(({ key }) => key).sort((a, b) => weight(b) - weight(a))) {
     const spot = hotSpot(run, node);
-    if (!spot) continue;
+    // A null key that is this common has a finding of its own.
+    if (!spot || (isNullKey(run, spot.key) && nullKey(run).length > 0)) continue;
     const { key, ...finding } = spot;
     if (!told.has(key)) told.set(key, finding);
   }

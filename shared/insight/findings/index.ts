@@ -3,8 +3,10 @@ import type { Detector, Finding, Severity } from '../../explanation/finding';
 import type { Run } from '../../trace/reader/run';
 import { ownFindings, unboundedState } from './advised';
 import { backpressure } from './backpressure';
+import { changesReadAsRows } from './changes-read-as-rows';
 import { checkpointsFail } from './checkpoints-fail';
 import { duplicateEffects } from './duplicate-effects';
+import { emptySinks } from './empty-sink';
 import { estimatedArrival } from './estimated-arrival';
 import { futureTimestamp } from './future-timestamp';
 import { hotKey } from './hot-key';
@@ -16,16 +18,21 @@ import { mixedPartitions } from './mixed-partitions';
 import { noReplay } from './no-replay';
 import { noWatermark } from './no-watermark';
 import { fileNotices, inputNotes } from './notices';
+import { nullKey } from './null-key';
 import { pastStall } from './past-stall';
 import { quietStream, waitingRows } from './quiet-stream';
 import { racingPartition } from './racing-partition';
 import { setAside } from './set-aside';
+import { splitByBatch } from './split-by-batch';
 import { staleRows } from './stale-rows';
 import { stalledPartition } from './stalled-partition';
+import { unreadRows } from './unread-rows';
 
 /** Causes come before their symptoms, and keep that order within a severity. */
 const DETECTORS: readonly Detector[] = [
   inputNotes,
+  changesReadAsRows,
+  nullKey,
   noWatermark,
   futureTimestamp,
   mixedPartitions,
@@ -33,10 +40,12 @@ const DETECTORS: readonly Detector[] = [
   missingPartition,
   stalledPartition,
   pastStall,
+  unreadRows,
   backpressure,
   checkpointsFail,
   lateRecords,
   ownFindings,
+  splitByBatch,
   staleRows,
   racingPartition,
   quietStream,
@@ -54,6 +63,7 @@ const DETECTORS: readonly Detector[] = [
 const RANK: Record<Severity, number> = { error: 0, warning: 1, notice: 2 };
 
 /** The gravest first. */
-export const findingsOf = memo((run: Run): Finding[] =>
-  DETECTORS.flatMap((detect) => detect(run)).sort((a, b) => RANK[a.severity] - RANK[b.severity]),
-);
+export const findingsOf = memo((run: Run): Finding[] => {
+  const found = DETECTORS.flatMap((detect) => detect(run));
+  return [...emptySinks(run, found), ...found].sort((a, b) => RANK[a.severity] - RANK[b.severity]);
+});

@@ -4,15 +4,20 @@ import { statefulBehaviourOf } from '../../nodes/behaviours';
 import { clocksOf } from '../../query/lanes';
 import type { GraphNode } from '../../schema/graph';
 import { lastInputFrame } from '../../trace/reader/end-of-input';
+import type { Run } from '../../trace/reader/run';
 
 /** The sources from which some path reaches a node without passing a watermark. */
 export function bareSourcesOf(node: GraphNode): GraphNode[] {
   return clocksOf(node).filter((clock) => clock.inputs.length === 0);
 }
 
+/** Kafka Streams keeps its own stream time, and a batch needs none. */
+export function needsWatermarks({ graph }: Run): boolean {
+  return graph.run.engine === 'flink' || graph.run.engine === 'spark';
+}
+
 export const noWatermark: Detector = (run) => {
-  // Kafka Streams keeps its own stream time, and a batch needs none.
-  if (run.graph.run.engine !== 'flink' && run.graph.run.engine !== 'spark') return [];
+  if (!needsWatermarks(run)) return [];
   return run.graph.nodes.flatMap((node) => {
     const need = statefulBehaviourOf(node)?.advisor.withoutWatermark(node);
     const bare = need ? bareSourcesOf(node) : [];

@@ -18,6 +18,7 @@ export const fileNotices: Detector = (run) =>
 
 /** What was noticed while reading the sources' rows. */
 export const inputNotes: Detector = (run) =>
-  [...run.sources].flatMap(([index, { notes }]) =>
-    notes.map((note) => ({ ...note, node: run.graph.nodes[index]!.id })),
-  );
+  run.sourceNodes.flatMap((node) => {
+    const [frame] = run.of(node).received.frame.view();
+    return run.sources.get(node.index)!.notes.map((note) => ({ ...note, node: node.id, frame }));
+  });

@@ -1,11 +1,12 @@
 import { roughDuration } from '../../base/duration';
-import { capitalise, count } from '../../base/words';
+import { capitalise, count, partOf } from '../../base/words';
 import { clockOf } from '../../explanation/clock-words';
 import type { Detector, Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { laneName, lanesInto } from '../../query/lanes';
 import { holdsWindows, isStateful, isWatermarkDriven, type GraphNode } from '../../schema/graph';
 import { FiredBy } from '../../trace/decisions';
+import { NEVER } from '../../trace/frames';
 import { endOfInput, lastInputFrame } from '../../trace/reader/end-of-input';
 import type { Run } from '../../trace/reader/run';
 import { holderOf } from '../../trace/reader/watermarks';
@@ -27,10 +28,20 @@ export const waitingRows: Detector = (run) =>
     .filter((node) => isStateful(node) && !holdsWindows(node))
     .filter((node) => endOfInput(run, node).waiting.length > 0)
     .map((node) => {
-      const rows = count(endOfInput(run, node).waiting.length, 'row');
-      const start = `${rows} at ${node.name} still waited when the input ended`;
-      return leftWaiting(run, node, { code: 'waiting-rows', severity: 'notice' }, start);
+      const [{ length }, all] = [endOfInput(run, node).waiting, rowsThatWait(run, node)];
+      const start = `${capitalise(partOf(length, all, 'row'))} at ${node.name} still waited when the input ended`;
+      const severity = length > all / 2 ? 'warning' : 'notice';
+      return leftWaiting(run, node, { code: 'waiting-rows', severity }, start);
     });
+
+/** How many rows a node kept for the watermark, each counted once however often a crash had it kept again. */
+function rowsThatWait(run: Run, node: GraphNode): number {
+  const reader = run.of(node);
+  const { due, closed } = reader.entries;
+  const stands = (entry: number): boolean =>
+    reader.isFinal(entry) && reader.undoneAt(closed.at(entry)) === NEVER;
+  return due.view().filter((time, entry) => !Number.isNaN(time) && stands(entry)).length;
+}
 
 function watermarkFired(run: Run, node: GraphNode): boolean {
   const { cause, frame } = run.of(node).firings;
@@ -63,7 +74,9 @@ function leftWaiting(
   const stood =
     watermark === -Infinity
       ? 'never moved'
-      : `stopped at ${namingOf(run).time(watermark)}, ${roughDuration(first.due! - watermark)} short${several ? ' of the first' : ''}`;
+      : watermark >= first.due!
+        ? `has stood at ${namingOf(run).time(watermark)} since ${several ? 'the first' : 'it'} came, and a row leaves only when that moves`
+        : `stopped at ${namingOf(run).time(watermark)}, ${roughDuration(first.due! - watermark)} short${several ? ' of the first' : ''}`;
   return {
     ...kind,
     node: node.id,

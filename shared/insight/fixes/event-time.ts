@@ -1,19 +1,21 @@
 import { formatDuration } from '../../base/duration';
-import { count, formatNumber } from '../../base/words';
-import { change, roundUp, type Candidate, type Remedy } from '../../explanation/remedy';
+import { count, formatNumber, list } from '../../base/words';
+import { change, labelFor, roundUp, type Candidate, type Remedy } from '../../explanation/remedy';
 import { withAdded, without } from '../../graph/graph-edits';
+import { profileDisorder } from '../../input/profile';
 import { suitedTiming } from '../../input/starter';
 import { statefulBehaviourOf } from '../../nodes/behaviours';
-import type { WatermarkNode } from '../../nodes/watermark/type';
-import { boundedClocksOf } from '../../query/lanes';
+import { watermark, type WatermarkNode } from '../../nodes/watermark/type';
+import { boundedClocksOf, clocksOf, lanesInto } from '../../query/lanes';
 import { freeId, withSetting } from '../../schema/edits';
-import { upstreamOf, type GraphNode } from '../../schema/graph';
+import { holdsWindows, isA, upstreamOf, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import type { Run } from '../../trace/reader/run';
 import { tickingClocksAfter } from '../findings/estimated-arrival';
 import { mixingClocksOf } from '../findings/mixed-partitions';
-import { bareSourcesOf } from '../findings/no-watermark';
+import { bareSourcesOf, needsWatermarks } from '../findings/no-watermark';
 import { sessionsInto } from '../findings/stale-rows';
+import { pausersOf } from '../findings/unread-rows';
 import { peakStateOf } from '../health/peak-state';
 import { withAfter, withEach } from './edits';
 import { goIdle, reachOfNode } from './silence';
@@ -37,16 +39,71 @@ function shortfalls(run: Run, node: GraphNode): number[] {
   return all === undefined ? [] : most !== undefined && most < all / 3 ? [all, most] : [all];
 }
 
-function longerDelay(run: Run, node: GraphNode, by: number): Candidate[] {
-  const clocks = boundedClocksOf(node);
-  const longer = (clock: WatermarkNode): number => roundUp(clock.settings.delay + by);
+/** Gives some watermark nodes other delays, and names each. */
+function delayed(
+  run: Run,
+  clocks: readonly WatermarkNode[],
+  delayOf: (clock: WatermarkNode) => number,
+): Candidate[] {
+  const steps = clocks.map((clock, index) =>
+    change(
+      labelFor(run, clock, index === 0 ? 'Watermark delay' : 'that'),
+      clock.settings.delay,
+      delayOf(clock),
+    ),
+  );
   const pipeline = clocks.reduce(
-    (edited, clock) => withSetting(edited, clock.id, ['delay'], formatDuration(longer(clock))),
+    (edited, clock) => withSetting(edited, clock.id, ['delay'], formatDuration(delayOf(clock))),
     run.pipeline,
   );
-  return clocks[0]
-    ? [{ title: change('Watermark delay', clocks[0].settings.delay, longer(clocks[0])), pipeline }]
-    : [];
+  return [{ title: list(steps), pipeline }];
+}
+
+/** Only Flink has strategies. Every other engine goes by the delay. */
+function delayingClocksOf({ graph }: Run, node: GraphNode): WatermarkNode[] {
+  return graph.run.engine === 'flink'
+    ? boundedClocksOf(node)
+    : clocksOf(node).filter((each) => isA(each, watermark));
+}
+
+function longerDelay(run: Run, node: GraphNode, by: number): Candidate[] {
+  return delayed(run, delayingClocksOf(run, node), ({ settings }) => roundUp(settings.delay + by));
+}
+
+function shorterDelay(run: Run, node: GraphNode): Candidate[] {
+  const delay = Math.max(0, ...[...run.sources.values()].map((events) => suitedTiming(events).delay));
+  const clocks = delayingClocksOf(run, node);
+  const longer = (limit: number): WatermarkNode[] => clocks.filter(({ settings }) => settings.delay > limit);
+  // With none at all, the cost shows what the delay is for.
+  const wanted = longer(delay).length > 0 ? delay : 0;
+  return delayed(run, longer(wanted), () => wanted);
+}
+
+/** The delay at which no record that a node got would have been behind the newest before it. */
+function waitForAll(run: Run, node: GraphNode): Candidate[] {
+  const reader = run.of(node);
+  const { frame, record, length } = reader.received;
+  let behind = 0;
+  for (let index = 0; index < length; index++) {
+    const clock = reader.latenessOf(index)?.clock ?? reader.watermark.at(frame.at(index)).value;
+    if (Number.isFinite(clock)) behind = Math.max(behind, clock - run.records.time(record.at(index)) + 1);
+  }
+  if (behind === 0) return [];
+  return [...longerDelay(run, node, behind), ...waitLonger(run, node, behind), ...boundInstead(run, node)];
+}
+
+/** A scripted watermark has no delay to lengthen. */
+function boundInstead(run: Run, node: GraphNode): Candidate[] {
+  if (run.graph.run.engine !== 'flink') return [];
+  const clocks = clocksOf(node).filter(
+    (clock) => isA(clock, watermark) && clock.settings.strategy === 'scripted',
+  );
+  const disorder = [...run.sources.values()].map(
+    (events) => profileDisorder(events).withinPartitions.delay.all,
+  );
+  const delay = formatDuration(roundUp(Math.max(...disorder)));
+  const pipeline = withEach(run.pipeline, clocks, { strategy: undefined, points: undefined, delay });
+  return [{ title: `Use a bounded watermark with a delay of ${delay}, in place of the script`, pipeline }];
 }
 
 function waitLonger(run: Run, node: GraphNode, by: number): Candidate[] {
@@ -76,18 +133,11 @@ function addWatermarks(run: Run, node: GraphNode, pipeline: Pipeline): Pipeline 
   }, pipeline);
 }
 
-function shorterDelay(run: Run, node: GraphNode): Candidate[] {
-  const clocks = boundedClocksOf(node);
-  const delay = Math.max(0, ...[...run.sources.values()].map((events) => suitedTiming(events).delay));
-  const [clock] = clocks;
-  return clock && clock.settings.delay > delay
-    ? [
-        {
-          title: change('Watermark delay', clock.settings.delay, delay),
-          pipeline: withEach(run.pipeline, clocks, { delay: formatDuration(delay) }),
-        },
-      ]
-    : [];
+/** A candidate that needs event time at a node, with the watermarks that are missing for that. */
+export function watermarked(run: Run, node: GraphNode, candidate: Candidate): Candidate {
+  if (bareSourcesOf(node).length === 0 || !needsWatermarks(run)) return candidate;
+  const pipeline = addWatermarks(run, node, candidate.pipeline);
+  return { ...candidate, title: `${candidate.title}, and add a watermark`, pipeline };
 }
 
 function unmix(run: Run, node: GraphNode): Candidate[] {
@@ -107,13 +157,54 @@ function unmix(run: Run, node: GraphNode): Candidate[] {
   return [{ title: 'Make a watermark for each partition, straight after the source', pipeline }];
 }
 
+/** What lets the watermark get further. */
+const moveOn: Remedy = (run, node) => [
+  ...(run.graph.run.engine === 'flink' && lanesInto(run, node).length > 1 ? goIdle(run, node) : []),
+  ...shorterDelay(run, node),
+  ...boundInstead(run, node),
+  ...(bareSourcesOf(node).length > 0 ? addingWatermarks(run, node) : []),
+];
+
+const addingWatermarks: Remedy = (run, node) => [
+  {
+    title: `Add a watermark after ${list(bareSourcesOf(node).map(({ name }) => name))}`,
+    pipeline: addWatermarks(run, node, run.pipeline),
+  },
+];
+
+const byEventTime: Remedy = (run, node) => [
+  watermarked(run, node, {
+    title: 'Group by event time',
+    pipeline: withSetting(run.pipeline, node.id, ['time'], undefined),
+  }),
+];
+
+function countStrictly(run: Run, node: GraphNode): Candidate[] {
+  const clocks = tickingClocksAfter(run, node);
+  const idles = clocks.some(({ settings }) => settings.idleAfter !== undefined);
+  return [
+    {
+      title: `Count with a watermark after every row (emit every 0s${idles ? ', and so no idleness' : ''})`,
+      pipeline: withEach(run.pipeline, clocks, { emitEvery: 0, idleAfter: undefined }),
+      gain: ({ droppedLate }) =>
+        droppedLate > run.droppedLate
+          ? `gives the stricter count: ${count(droppedLate, 'late row')}, against ${formatNumber(run.droppedLate)} now`
+          : undefined,
+    },
+  ];
+}
+
 export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
   'late-records': (run, node) => [
     ...shortfalls(run, node).flatMap((by) => [...longerDelay(run, node, by), ...waitLonger(run, node, by)]),
+    ...boundInstead(run, node),
     ...wireLateOutput(run, node),
   ],
-  'quiet-stream': shorterDelay,
-  'waiting-rows': (run, node) => [...goIdle(run, node), ...shorterDelay(run, node)],
+  'missed-windows': waitForAll,
+  'missed-matches': waitForAll,
+  'no-matches': waitForAll,
+  'quiet-stream': moveOn,
+  'waiting-rows': moveOn,
   'future-timestamp': (run, node) => [
     {
       title: 'Let no row over 1m ahead of the clock move the watermark (max ahead)',
@@ -124,6 +215,7 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
   'split-session': (run, node) => [
     ...waitLonger(run, node, reachOfNode(node)),
     ...longerDelay(run, node, reachOfNode(node)),
+    ...waitForAll(run, node),
   ],
   'stale-rows': (run, node) => [
     {
@@ -131,14 +223,14 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
       pipeline: withEach(run.pipeline, sessionsInto(node), { mode: 'retracting' }),
     },
   ],
-  'no-watermark': (run, node) => [
-    { title: 'Add a watermark after the source', pipeline: addWatermarks(run, node, run.pipeline) },
-  ],
-  'processing-time-window': (run, node) => [
+  'no-watermark': addingWatermarks,
+  'processing-time-window': byEventTime,
+  'lost-results': (run, node) => (holdsWindows(node) ? byEventTime(run, node) : []),
+  'unread-rows': (run, node) => [
+    ...pausersOf(node).flatMap((clock) => goIdle(run, clock.outputs[0]!.to)),
     {
-      title: 'Group by event time',
-      pipeline: addWatermarks(run, node, withSetting(run.pipeline, node.id, ['time'], undefined)),
-      gain: () => 'gives the same results in any replay',
+      title: 'Pause no partition (no max drift)',
+      pipeline: withEach(run.pipeline, pausersOf(node), { maxDrift: undefined }),
     },
   ],
   'racing-partition': (run, node) => {
@@ -155,14 +247,7 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
       },
     ];
   },
-  'estimated-arrival': (run, node) => [
-    {
-      title: 'Count with a watermark after every row (emit every 0s)',
-      pipeline: withEach(run.pipeline, tickingClocksAfter(run, node), { emitEvery: 0, idleAfter: undefined }),
-      gain: (after) =>
-        `gives the stricter count: ${count(after.droppedLate, 'late row')}, against ${formatNumber(run.droppedLate)} now`,
-    },
-  ],
+  'estimated-arrival': countStrictly,
   'file-order': (run, node) => [
     {
       title: 'Read the rows in order of event time',

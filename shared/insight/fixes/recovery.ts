@@ -1,48 +1,67 @@
 import { formatDuration } from '../../base/duration';
 import { list } from '../../base/words';
-import { change, roundUp, type Remedy } from '../../explanation/remedy';
-import type { SinkSettings } from '../../nodes/sink/type';
+import { change, roundUp, type Candidate, type Remedy } from '../../explanation/remedy';
+import { sink, type SinkSettings } from '../../nodes/sink/type';
 import { withRunSetting, withSetting, withSettings } from '../../schema/edits';
+import { isA, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { KEY_GROUPS } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
 
 // What may help with crashes, state and load.
 
-function checkpointed({ graph }: Run, pipeline: Pipeline): Pipeline {
-  return graph.run.checkpointEvery === undefined
-    ? withRunSetting(pipeline, ['checkpointEvery'], '10s')
-    : pipeline;
+const CHECKPOINT_EVERY = '10s';
+
+/** Only Flink has none unless it is asked to. */
+const lacksCheckpoints = ({ graph: { run } }: Run): boolean =>
+  run.engine === 'flink' && run.checkpointEvery === undefined;
+
+const checkpointed = (pipeline: Pipeline): Pipeline =>
+  withRunSetting(pipeline, ['checkpointEvery'], CHECKPOINT_EVERY);
+
+function inTransactions(run: Run, pipeline: Pipeline): Candidate {
+  return lacksCheckpoints(run)
+    ? {
+        title: `Write in transactions, with a checkpoint every ${CHECKPOINT_EVERY}`,
+        pipeline: checkpointed(pipeline),
+      }
+    : { title: 'Write in transactions', pipeline };
 }
 
+/** Has a sink go by the fields that tell its results apart: a pane's key and bounds, or else all. */
+function byId(
+  { pipeline }: Run,
+  { id, stream }: GraphNode,
+  settings: Partial<SinkSettings>,
+  words: (fields: string) => Pick<Candidate, 'title' | 'catch'>,
+): Candidate[] {
+  const idFields = stream.windowFields ?? stream.fields ?? [];
+  if (idFields.length === 0) return [];
+  const fields =
+    idFields.length > 4 ? `${stream.windowFields ? 'its' : 'all'} ${idFields.length} fields` : list(idFields);
+  return [{ ...words(fields), pipeline: withSettings(pipeline, id, { ...settings, idFields }) }];
+}
+
+const overwrite: Remedy = (run, node) =>
+  byId(run, node, { delivery: 'idempotent' }, (fields) => ({
+    title: `Overwrite by ${fields}`,
+    catch: 'the store must be able to overwrite a row',
+  }));
+
 const deliverOnce: Remedy = (run, node) => {
-  const { delivery } = node.settings as SinkSettings;
-  const edited = (settings: Record<string, unknown>): Pipeline =>
-    withSettings(run.pipeline, node.id, settings);
-  const idFields = node.stream.windowFields ?? node.stream.fields;
-  if (delivery === 'transactional')
-    return [{ title: 'Let the reader wait for commits', pipeline: edited({ readUncommitted: undefined }) }];
+  const { delivery, readUncommitted } = node.settings as SinkSettings;
+  const edited = (name: string, value?: string): Pipeline =>
+    withSetting(run.pipeline, node.id, [name], value);
   if (delivery === 'webhook')
-    return idFields
-      ? [
-          {
-            title: `Send ${list(idFields, 'and', 4)} as an idempotency key`,
-            pipeline: edited({ idFields }),
-            catch: 'the receiver must honour the key',
-          },
-        ]
-      : [];
-  return [
-    { title: 'Write in transactions', pipeline: checkpointed(run, edited({ delivery: 'transactional' })) },
-    ...(idFields
-      ? [
-          {
-            title: `Overwrite by ${list(idFields, 'and', 4)}`,
-            pipeline: edited({ delivery: 'idempotent', idFields }),
-          },
-        ]
-      : []),
-  ];
+    return byId(run, node, {}, (fields) => ({
+      title: `Send ${fields} as an idempotency key`,
+      catch: 'the receiver must honour the key',
+    }));
+  if (delivery !== 'transactional')
+    return [inTransactions(run, edited('delivery', 'transactional')), ...overwrite(run, node)];
+  return readUncommitted
+    ? [{ title: 'Let the reader wait for commits', pipeline: edited('readUncommitted') }]
+    : overwrite(run, node);
 };
 
 const commitInTime: Remedy = (run, node) => {
@@ -54,7 +73,7 @@ const commitInTime: Remedy = (run, node) => {
         outcome === 'expired' ? Math.max(most, run.frames.at.at(settled) - openedAt) : most,
       0,
     );
-  const { checkpointEvery, checkpointTimeout } = run.graph.run;
+  const { checkpointTimeout } = run.graph.run;
   if (oldest > 0) {
     const longer = roundUp(2 * oldest);
     return [
@@ -64,8 +83,8 @@ const commitInTime: Remedy = (run, node) => {
       },
     ];
   }
-  if (checkpointEvery === undefined)
-    return [{ title: 'Take a checkpoint every 10s', pipeline: checkpointed(run, run.pipeline) }];
+  if (lacksCheckpoints(run))
+    return [{ title: `Take a checkpoint every ${CHECKPOINT_EVERY}`, pipeline: checkpointed(run.pipeline) }];
   return [
     {
       title: change('Checkpoint timeout', checkpointTimeout, 10 * checkpointTimeout),
@@ -76,14 +95,21 @@ const commitInTime: Remedy = (run, node) => {
 
 export const RECOVERY_REMEDIES: Record<string, Remedy> = {
   'duplicate-effects': deliverOnce,
-  'lost-results': commitInTime,
+  'lost-results': (run, node) =>
+    isA(node, sink) ? [...commitInTime(run, node), ...overwrite(run, node)] : [],
 
   'no-replay': (run, node) => [
     {
       title: 'Read from a log that can rewind',
       pipeline: withSetting(run.pipeline, node.id, ['replayable'], undefined),
-      gain: () => 'rereads its rows after a crash',
       catch: 'it takes a log such as Kafka in front',
+    },
+  ],
+  'split-by-batch': ({ pipeline }) => [
+    {
+      title: 'Read all history in each batch',
+      pipeline: withRunSetting(pipeline, ['scope'], undefined),
+      catch: 'each batch reads more than the one before, and writes its results again',
     },
   ],
   'hot-key': ({ pipeline, graph: { run } }) =>

@@ -1,15 +1,36 @@
-import { list } from '../../base/words';
+import { formatDuration } from '../../base/duration';
+import { capitalise, list } from '../../base/words';
 import { boundingState, keptForEver } from '../../explanation/advisor';
+import { meetingsIn, sidesAt } from '../../explanation/no-matches';
+import { change, labelFor, roundUp, type Candidate } from '../../explanation/remedy';
+import { withSetting } from '../../schema/edits';
+import type { Run } from '../../trace/reader/run';
 import type { BehaviourOf } from '../behaviour';
 import { joinExplainer } from './explainer';
+import { joinFindings, nearMisses, type JoinNode } from './findings';
 import { writeJoin } from './java';
 import { joinOperators } from './operator';
 import type { join } from './type';
 
 type JoinBehaviour = BehaviourOf<typeof join>;
 
+/** The bound that would pair the nearest two records, and that which would pair most left ones. */
+function widerBounds(run: Run, node: JoinNode): Candidate[] {
+  const misses = nearMisses(run, node, meetingsIn(sidesAt(run, node))).filter(({ off }) => off > 0);
+  return [misses[Math.floor(misses.length * 0.9)], misses[0]].flatMap((miss) => {
+    if (!miss) return [];
+    const side = miss.gap < (node.settings.lower ?? -Infinity) ? 'lower' : 'upper';
+    const bound = side === 'upper' ? roundUp(miss.gap) : -roundUp(-miss.gap);
+    return {
+      title: change(labelFor(run, node, `${capitalise(side)} bound`), node.settings[side]!, bound),
+      pipeline: withSetting(run.pipeline, node.id, [side], formatDuration(bound)),
+      catch: 'it changes which records count as a pair',
+    };
+  });
+}
+
 const advisor: JoinBehaviour['advisor'] = {
-  findings: () => [],
+  findings: joinFindings,
   withoutWatermark: () => 'it forgets no row',
   unboundedState(run, node) {
     const missing = (['lower', 'upper'] as const).filter((bound) => node.settings[bound] === undefined);
@@ -23,6 +44,7 @@ const advisor: JoinBehaviour['advisor'] = {
     );
   },
   remedies: {
+    'no-matches': widerBounds,
     'unbounded-state': boundingState((span, { settings }) => [
       `Pair only rows within ${span}`,
       { lower: settings.lower ?? `-${span}`, upper: settings.upper ?? span },

@@ -1,34 +1,79 @@
-import { formatDuration } from '../../base/duration';
+import { formatDuration, SECOND } from '../../base/duration';
 import { count } from '../../base/words';
 import { boundingState, keptForEver, multiplesOf, type Advisor } from '../../explanation/advisor';
-import { change, roundUp, type Candidate } from '../../explanation/remedy';
-import { withSetting } from '../../schema/edits';
-import { holdsWindows, isWatermarkDriven } from '../../schema/graph';
+import { change, labelFor, roundUp, type Candidate } from '../../explanation/remedy';
+import { suitedTiming } from '../../input/starter';
+import { withRunSetting, withSetting } from '../../schema/edits';
+import { isWatermarkDriven, type GraphNode } from '../../schema/graph';
 import { endOfInput } from '../../trace/reader/end-of-input';
+import { firstFirings } from '../../trace/reader/fired';
 import type { Run } from '../../trace/reader/run';
+import { lostWindows } from './findings/lost-windows';
+import { missedWindows } from './findings/missed-windows';
 import { processingTimeWindow } from './findings/processing-time-window';
+import { resultTime } from './findings/result-time';
 import { splitSession } from './findings/split-session';
 import { localZoneOf, utcDays } from './findings/utc-days';
 import type { windowSettings } from './settings';
 import type { WindowNode } from './type';
 
+/** How many of the windows that were open at the end had shown a result by then. */
+function shownOpen(run: Run, { id }: GraphNode): number {
+  const node = run.node(id)!;
+  const { waiting, frame } = endOfInput(run, node);
+  return waiting.filter((entry) => firstFirings(run.of(node))[entry]! <= frame).length;
+}
+
 function earlyPanes(run: Run, node: WindowNode): Candidate[] {
-  const { engine, end } = run.graph.run;
-  if (node.settings.early || engine !== 'flink' || end === 'drain') return [];
-  const after = formatDuration(roundUp(node.time.windows!.length / 6));
+  if (node.settings.early || run.graph.run.end === 'drain') return [];
+  const gain = (next: Run): string | undefined => {
+    const shown = shownOpen(next, node);
+    return shown > 0 ? `shows results so far for ${count(shown, 'open window')}` : undefined;
+  };
+  const { length } = node.time.windows!;
+  const after = formatDuration(length === Infinity ? 10 * SECOND : roundUp(length / 6));
+  const pipeline = withSetting(run.pipeline, node.id, ['early'], { after });
+  return run.graph.run.engine === 'flink'
+    ? [{ title: `Fire early panes after ${after}`, pipeline, gain }]
+    : [];
+}
+
+/** On Spark and Kafka Streams, a window that emits updates waits for no clock. */
+function updates({ pipeline, graph }: Run): Candidate[] {
+  if (graph.run.engine === 'flink' || graph.run.end === 'drain') return [];
   return [
     {
-      title: `Fire early panes after ${after}`,
-      pipeline: withSetting(run.pipeline, node.id, ['early'], { after }),
-      gain: (next) =>
-        `shows results so far for ${count(endOfInput(next, next.node(node.id)!).waiting.length, 'open window')}`,
+      title: 'Emit updates',
+      pipeline: withRunSetting(pipeline, ['emit'], 'updates'),
+      catch: 'each window then gives several results, of which the last counts',
+    },
+  ];
+}
+
+/** For tumbling windows that are longer than all the rows. */
+function shorterWindows(run: Run, node: WindowNode): Candidate[] {
+  const shape = node.settings.window;
+  const size = Math.max(...[...run.sources.values()].map((events) => suitedTiming(events).size));
+  if (shape.kind !== 'tumbling' || shape.size <= Math.max(size, run.arrivals[1] - run.arrivals[0])) return [];
+  return [
+    {
+      title: change(labelFor(run, node, 'Window size'), shape.size, size),
+      pipeline: withSetting(run.pipeline, node.id, ['window', 'size'], formatDuration(size)),
+      gain(next) {
+        const { firings, drained = Infinity } = next.of(next.node(node.id)!);
+        const fired = firings.frame.countUpTo(drained - 1);
+        return fired > 0 ? `gives ${count(fired, 'result')} while the job runs` : undefined;
+      },
+      catch: 'it changes what the node computes',
     },
   ];
 }
 
 export const windowAdvisor: Advisor<typeof windowSettings> = {
   findings: (run, node) =>
-    [splitSession, processingTimeWindow, utcDays].flatMap((detect) => detect(run, node)),
+    [missedWindows, splitSession, processingTimeWindow, lostWindows, resultTime, utcDays].flatMap((detect) =>
+      detect(run, node),
+    ),
   withoutWatermark: (node) => (isWatermarkDriven(node) ? 'none of its windows fires on time' : undefined),
 
   unboundedState(run, node) {
@@ -49,7 +94,8 @@ export const windowAdvisor: Advisor<typeof windowSettings> = {
   },
 
   remedies: {
-    'quiet-stream': earlyPanes,
+    'quiet-stream': (run, node) => [...earlyPanes(run, node), ...updates(run), ...shorterWindows(run, node)],
+    'empty-sink': earlyPanes,
     'unbounded-state': boundingState((size) => [
       `Use tumbling windows of ${size}`,
       { window: { kind: 'tumbling', size } },
@@ -62,13 +108,13 @@ export const windowAdvisor: Advisor<typeof windowSettings> = {
     ],
   },
 
-  waitLonger(run, { id, name, settings: { allowedLateness } }, by) {
-    const whose = run.graph.nodes.filter(holdsWindows).length > 1 ? ` of ${name}` : '';
+  waitLonger(run, node, by) {
+    const { allowedLateness } = node.settings;
     const lateness = roundUp(allowedLateness + by);
     return [
       {
-        title: change(`Allowed lateness${whose}`, allowedLateness, lateness),
-        pipeline: withSetting(run.pipeline, id, ['allowedLateness'], formatDuration(lateness)),
+        title: change(labelFor(run, node, 'Allowed lateness'), allowedLateness, lateness),
+        pipeline: withSetting(run.pipeline, node.id, ['allowedLateness'], formatDuration(lateness)),
       },
     ];
   },

@@ -3,6 +3,7 @@ import { namingOf } from '../../explanation/naming';
 import { isStateful, makesWatermarks } from '../../schema/graph';
 import type { Engine } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
+import { emptySinksOf } from '../empty-sinks';
 
 /** What holds for a whole run, wherever the cursor is. */
 export interface Overview {
@@ -16,6 +17,8 @@ export interface Overview {
   nodes: string[];
   /** The node that is most worth watching: the first that drops rows, else the first that holds state. */
   focus: string;
+  /** The ids of the sinks in which a reader sees nothing at the end. */
+  emptySinks: string[];
   sources: { id: string; rows: number; fields: readonly string[]; partitions: number }[];
 }
 
@@ -34,6 +37,7 @@ export function overviewOf(run: Run): Overview {
     style: namingOf(run).style,
     nodes: graph.nodes.map((node) => node.id),
     focus: focus.id,
+    emptySinks: emptySinksOf(run).map(({ id }) => id),
     sources: [...run.sources].map(([index, { order, table, partitions }]) => ({
       id: graph.nodes[index]!.id,
       rows: order.length,

@@ -1,6 +1,7 @@
 import { memo } from '../../base/memo';
-import type { GraphNode } from '../../schema/graph';
+import { holdsWindows, type GraphNode } from '../../schema/graph';
 import { Closing } from '../decisions';
+import { firstFirings } from './fired';
 import type { NodeReader } from './node-reader';
 import type { Run } from './run';
 
@@ -8,11 +9,12 @@ import type { Run } from './run';
 export interface EndOfInput {
   frame: number;
   watermark: number;
-  /** The entries that were not due yet, earliest due first. */
+  /** The entries that still waited for the watermark, earliest due first. */
   waiting: number[];
 }
 
-const endIn = memo(({ drained, watermark, entries }: NodeReader, run: Run): EndOfInput => {
+const endIn = memo((reader: NodeReader, run: Run): EndOfInput => {
+  const { node, drained, watermark, entries } = reader;
   const frame = drained === undefined ? run.frames.last : drained - 1;
   const { opened, closed, closing, due, length } = entries;
 
@@ -21,7 +23,10 @@ const endIn = memo(({ drained, watermark, entries }: NodeReader, run: Run): EndO
   for (let entry = 0; entry < length; entry++) {
     // Records that the drain itself shook loose upstream open windows in its own frame.
     const held = closed.at(entry) > frame && opened.at(entry) <= frame + 1;
-    if (held && closing.at(entry) !== Closing.Merged && due.at(entry) > value) waiting.push(entry);
+    if (!held || closing.at(entry) === Closing.Merged) continue;
+    // A record that came behind the watermark is due, but leaves only when that next moves.
+    const overdue = due.at(entry) <= value && !holdsWindows(node) && firstFirings(reader)[entry]! > frame;
+    if (due.at(entry) > value || overdue) waiting.push(entry);
   }
   return { frame, watermark: value, waiting: waiting.sort((a, b) => due.at(a) - due.at(b)) };
 });

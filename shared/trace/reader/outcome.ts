@@ -64,6 +64,11 @@ const IN_STATE: Record<Closing, End | undefined> = {
   [Closing.Replaced]: 'replaced',
 };
 
+/** Undefined for a fate that leaves the end open. */
+export function endOnArrival(fate: Fate): End | undefined {
+  return ON_ARRIVAL[fate];
+}
+
 export function isRejected({ fate }: Pick<Reception, 'fate'>): boolean {
   return ON_ARRIVAL[fate] !== undefined;
 }

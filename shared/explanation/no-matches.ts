@@ -1,0 +1,72 @@
+import { groupBy } from '../base/group-by';
+import { count, formatNumber, list, quote } from '../base/words';
+import type { GraphNode } from '../schema/graph';
+import { markOf } from '../trace/mark';
+import type { Reception } from '../trace/reader/node-reader';
+import type { Run } from '../trace/reader/run';
+import { NO_RECORD } from '../trace/records';
+import type { Finding } from './finding';
+
+/** The left and the right receptions of one key, each in order of arrival. */
+export type Meeting = [left: Reception[], right: Reception[]];
+
+/** How many of the records that a node with two sides sent have both. */
+export function pairsFrom(run: Run, node: GraphNode): number {
+  const { record } = run.of(node).sent;
+  return record.view().filter((pair) => run.records.parent(pair, 1) !== NO_RECORD).length;
+}
+
+export function sidesAt(run: Run, node: GraphNode): Meeting {
+  const reader = run.of(node);
+  const all = Array.from({ length: reader.received.length }, (_, index) => reader.reception(index));
+  return [all.filter(({ input }) => input === 0), all.filter(({ input }) => input === 1)];
+}
+
+/** For each key that both sides have, its receptions. */
+export function meetingsIn([left, right]: Meeting): Meeting[] {
+  const rights = groupBy(right, ({ key }) => key);
+  return [...groupBy(left, ({ key }) => key)].flatMap(([key, own]): Meeting[] =>
+    rights.has(key) ? [[own, rights.get(key)!]] : [],
+  );
+}
+
+/** `k is 7`, with text in quotes, since 7 and "7" are two keys. */
+function keyOf({ keys }: Run, { node, input, key }: Reception): string {
+  const fields = node.inputs[input]!.stream.key!;
+  return list(keys.valuesOf(key).map((value, index) => `${fields[index]} is ${quote(value)}`));
+}
+
+/**
+ * The finding for a node that had records on both sides and paired none. `whyApart` tells why those of
+ * the same key did not pair, and at which that shows; undefined if they still may.
+ */
+export function noMatches(
+  run: Run,
+  node: GraphNode,
+  whyApart: (meetings: Meeting[]) => [cause: string, shown: Reception] | undefined,
+): Finding[] {
+  if (pairsFrom(run, node) > 0) return [];
+  const sides = sidesAt(run, node);
+  const [[left], [right]] = sides;
+  if (!left || !right) return [];
+  const meetings = meetingsIn(sides);
+  const why: ReturnType<typeof whyApart> =
+    meetings.length > 0
+      ? whyApart(meetings)
+      : [
+          `no key is on both sides: on the left ${keyOf(run, left)}, and on the right ${keyOf(run, right)}`,
+          left,
+        ];
+  if (!why) return [];
+  const [cause, shown] = why;
+  return [
+    {
+      code: 'no-matches',
+      severity: 'warning',
+      node: node.id,
+      message: `${node.name} got ${count(sides[0].length, 'record')} on the left and ${formatNumber(sides[1].length)} on the right but paired none, because ${cause}.`,
+      frame: shown.frame,
+      mark: markOf(shown),
+    },
+  ];
+}

@@ -1,0 +1,73 @@
+import { roughDuration } from '../../base/duration';
+import { count, formatNumber, list } from '../../base/words';
+import type { Finding } from '../../explanation/finding';
+import { takesOnlyLate } from '../../query/empty-sinks';
+import { holdsWindows, type GraphNode } from '../../schema/graph';
+import type { Run } from '../../trace/reader/run';
+import { findingsOf } from '../findings';
+import { sinksOf } from '../result';
+import { resultTimes, statefulNodes, tallyOf, waitingAt } from '../what-if/tally';
+
+/** On average, how much later the results that both runs have come at some nodes. */
+function delayBetween(before: Run, after: Run, nodes: readonly GraphNode[]): number {
+  let [sum, results] = [0, 0];
+  for (const node of nodes) {
+    const then = resultTimes(before, node);
+    for (const [name, at] of resultTimes(after, after.node(node.id)!)) {
+      if (then.has(name)) [sum, results] = [sum + at - then.get(name)!, results + 1];
+    }
+  }
+  return results === 0 ? 0 : Math.round(sum / results);
+}
+
+function moreWaiting(before: Run, after: Run, noun: 'window' | 'row'): string | false {
+  const holds = (node: GraphNode): boolean => holdsWindows(node) === (noun === 'window');
+  const waiting = (run: Run): number => waitingAt(run, statefulNodes(run).filter(holds));
+  const more = waiting(after) - waiting(before);
+  return (
+    more > 0 && `${count(more, `more ${noun} still waits`, `more ${noun}s still wait`)} when the input ends`
+  );
+}
+
+/** Repeats count once, so this is what an edit loses, as when equal rows overwrite one another. */
+function fewerResults(before: Run, after: Run): string[] {
+  return sinksOf(before).flatMap((sink) => {
+    const fewer = resultTimes(before, sink).size - resultTimes(after, after.node(sink.id)!).size;
+    return fewer > 0 && !takesOnlyLate(sink) ? `${sink.name} shows ${count(fewer, 'result')} fewer` : [];
+  });
+}
+
+/** What a rerun shows an edit to cost, as clauses. */
+export function costsOf(before: Run, after: Run, finding: Finding): string[] {
+  const [was, is] = [tallyOf(before), tallyOf(after)];
+  const later = delayBetween(
+    before,
+    after,
+    before.node(finding.node!)!.type.outputs === 'none' ? sinksOf(before) : statefulNodes(before),
+  );
+  const panes = (run: Run): number =>
+    run.graph.nodes.filter(holdsWindows).reduce(
+      (sum, node) =>
+        sum +
+        run
+          .of(node)
+          .firings.record.view()
+          .filter((pane) => run.records.pane(pane)!.timing !== 'on-time').length,
+      0,
+    );
+  const known = new Set(['late-records', ...findingsOf(before).map(({ code }) => code)]);
+  const raised = findingsOf(after).filter(({ code, severity }) => severity !== 'notice' && !known.has(code));
+  return [
+    later > 0 && `results come ${roughDuration(later)} later`,
+    is.late > was.late && `${count(is.late - was.late, 'more row is', 'more rows are')} dropped`,
+    ...fewerResults(before, after),
+    ...(finding.code === 'processing-time-window'
+      ? []
+      : [moreWaiting(before, after, 'window'), moreWaiting(before, after, 'row')]),
+    panes(after) > panes(before) &&
+      `readers get ${count(panes(after) - panes(before), 'more early or late pane')}`,
+    is.peakState > was.peakState &&
+      `peak state grows from ${formatNumber(was.peakState)} to ${formatNumber(is.peakState)}`,
+    raised.length > 0 && `it raises ${list([...new Set(raised.map(({ code }) => code))])}`,
+  ].filter((cost) => cost !== false);
+}

@@ -1,0 +1,105 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { finish } from '../../base/work';
+import { describeEdit, editInWords } from '../../graph/edit-words';
+import { inlineLoader } from '../../input/inline-loader';
+import { SEEDED } from '../../testing/arbitraries';
+import { runOf } from '../../testing/pipelines';
+import { forEachRun, runsOf, troubledPipeline } from '../../testing/random-pipelines';
+import { findingsOf } from '../findings';
+import { resultOf } from '../result';
+import { fixesFor } from '.';
+
+const runs = runsOf(fc.sample(troubledPipeline, { ...SEEDED, numRuns: 250 }));
+
+/** Makes the edits as a script that reads `check --json` would, with none of Tidemark's code. */
+function byHand(pipeline, edits) {
+  const file = JSON.parse(JSON.stringify(pipeline));
+  const placeOf = (edge) => file.edges.findIndex((each) => JSON.stringify(each) === JSON.stringify(edge));
+  for (const { op, node, setting, from, to, added, edge, replaces } of JSON.parse(JSON.stringify(edits))) {
+    if (op === 'add-node') file.nodes.push(added);
+    if (op === 'remove-node') file.nodes = file.nodes.filter(({ id }) => id !== node);
+    if (op === 'remove-edge') file.edges.splice(placeOf(edge), 1);
+    if (op === 'add-edge') file.edges[replaces ? placeOf(replaces) : file.edges.length] = edge;
+    if (op !== 'set') continue;
+    const root = node === undefined ? file.run : file.nodes.find(({ id }) => id === node);
+    const owner = setting.slice(0, -1).reduce((inner, name) => inner[name], root);
+    expect(owner[setting.at(-1)]).toEqual(from);
+    if (to === undefined) delete owner[setting.at(-1)];
+    else owner[setting.at(-1)] = to;
+  }
+  return file;
+}
+
+const amountOf = (run, { code, node }) =>
+  findingsOf(run)
+    .filter((each) => each.code === code && each.node === node)
+    .reduce((sum, { amount = 1 }) => sum + amount, 0);
+
+/** Each way to word a gain, with what must then hold of the edited pipeline. */
+const PROMISES = [
+  [
+    /^(?:keeps|leaves on time|gives every window to|matches|frees|fires|releases|reads|gives a key to|mends|deletes) (?:the|all (\d+)|(\d+) of (\d+)) /,
+    ({ before, after, finding }, all, part, whole) => {
+      expect(amountOf(before, finding)).toBe(all || whole || 1);
+      expect(amountOf(after, finding)).toBe(part ? whole - part : 0);
+      if (finding.code === 'late-records')
+        expect(resultOf(after).late[finding.node] ?? 0).toBe(part ? whole - part : 0);
+    },
+  ],
+  [
+    /^saves (\d+) rows? for review/,
+    ({ after, finding }, rows) => expect(resultOf(after).late[finding.node]).toBe(rows),
+  ],
+  [
+    /^gives (?:tap|out) (\d+) rows?/,
+    ({ after, gain }, rows) => expect(resultOf(after).sinks[gain.split(' ')[1]]).toHaveLength(rows),
+  ],
+  [
+    /^makes (\d+) pairs?/,
+    ({ after, finding }, pairs) => {
+      const sent = [...after.of(after.node(finding.node)).sent.record.view()];
+      expect(sent.filter((pair) => after.records.row(pair).right !== null)).toHaveLength(pairs);
+    },
+  ],
+  [
+    /^gives the stricter count: (\d+) late rows?, against (\d+) now/,
+    ({ before, after }, strict, now) =>
+      expect([after.droppedLate, before.droppedLate]).toEqual([strict, now]),
+  ],
+  [
+    /^shows results so far for (\d+) open/,
+    ({ before, after, finding: { node } }, windows) => {
+      const panes = (run) => run.of(run.node(node)).sent.length;
+      expect(panes(after)).toBeGreaterThanOrEqual(Math.max(windows, panes(before) + 1));
+    },
+  ],
+  [/^/, ({ after, finding }) => expect(amountOf(after, finding)).toBe(0)],
+];
+
+it('the edits that a fix lists give the gain that it promises', { timeout: 180_000 }, () => {
+  const codes = new Set();
+  let tried = 0;
+  forEachRun(runs, (before) => {
+    for (const finding of findingsOf(before)) {
+      for (const { title, gain, edits, pipeline } of finish(fixesFor(before, finding, inlineLoader))) {
+        const [pattern, check] = PROMISES.find(([each]) => each.test(gain));
+        const numbers = pattern.exec(gain).slice(1);
+        const after = runOf(byHand(before.pipeline, edits));
+        try {
+          check({ before, after, finding, gain }, ...numbers.map((digits) => Number(digits ?? 0)));
+        } catch (error) {
+          error.message += `\n${finding.code}: ${title} ${gain}`;
+          throw error;
+        }
+        expect(gain).not.toMatch(/^\D*\b0 /);
+        const words = edits.flatMap((edit) => [describeEdit(edit), editInWords(edit, pipeline)]);
+        expect([title, ...words].join('\n')).not.toMatch(/\d more|undefined|NaN|\[object/);
+        codes.add(finding.code);
+        tried++;
+      }
+    }
+  });
+  expect(tried).toBeGreaterThan(300);
+  expect(codes.size).toBeGreaterThan(12);
+});

@@ -1,0 +1,99 @@
+import { count, formatNumber, list } from '../../base/words';
+import type { Finding } from '../../explanation/finding';
+import { pairsFrom } from '../../explanation/no-matches';
+import { isRecent, typicalTime, yearOf } from '../../input/time/likelihood';
+import { visibleRows } from '../../nodes/sink/deliveries';
+import { isEmpty } from '../../query/empty-sinks';
+import { downstreamOf, holdsWindows, type GraphNode } from '../../schema/graph';
+import { Closing } from '../../trace/decisions';
+import { NEVER } from '../../trace/frames';
+import { lastInputFrame } from '../../trace/reader/end-of-input';
+import type { Run } from '../../trace/reader/run';
+import { findingsOf } from '../findings';
+
+/** What a rerun gained on a finding at a node, which is given as that of the first run. Undefined for nothing. */
+type Gain = (before: Run, after: Run, node: GraphNode, code: string) => string | undefined;
+
+const findingsAt = (run: Run, { id }: GraphNode, code: string): Finding[] =>
+  findingsOf(run).filter((finding) => finding.code === code && finding.node === id);
+
+const whenGone =
+  (words: string): Gain =>
+  (_before, after, node, code) =>
+    findingsAt(after, node, code).length === 0 ? words : undefined;
+
+const fewer =
+  (verb: string, noun: string): Gain =>
+  (before, after, node, code) => {
+    const [was, is] = [before, after].map((run) =>
+      findingsAt(run, node, code).reduce((sum, { amount = 1 }) => sum + amount, 0),
+    ) as [number, number];
+    if (is >= was) return undefined;
+    const all = was === 1 ? `the ${noun}` : `all ${count(was, noun)}`;
+    return `${verb} ${is > 0 ? `${formatNumber(was - is)} of ${count(was, noun)}` : all}`;
+  };
+
+const fillsSinks: Gain = (before, after, node) => {
+  const sinks = [node, ...downstreamOf(node)].filter(
+    (each) => each.outputs.length === 0 && isEmpty(before, each),
+  );
+  const filled = sinks.flatMap(({ id, name }) => {
+    const rows = visibleRows(after, after.node(id)!).length;
+    return rows > 0 ? `${name} ${count(rows, 'row')}` : [];
+  });
+  return filled.length > 0 ? `gives ${list(filled)}` : undefined;
+};
+
+const makesPairs: Gain = (_before, after, { id }) => {
+  const pairs = pairsFrom(after, after.node(id)!);
+  return pairs > 0 ? `makes ${count(pairs, 'pair')}` : undefined;
+};
+
+const removesState: Gain = (_before, after, node, code) => {
+  const { closed, closing } = after.of(after.node(node.id)!).entries;
+  const end = lastInputFrame(after);
+  const removed = closed
+    .view()
+    .filter(
+      (frame, entry) => frame !== NEVER && frame <= end && closing.at(entry) !== Closing.Crashed,
+    ).length;
+  if (removed === 0 || findingsAt(after, node, code).length > 0) return undefined;
+  const noun = holdsWindows(node) ? 'window' : node.type.state!.holds;
+  return `removes ${count(removed, noun)} from its state while the job runs`;
+};
+
+const givesLikelyDates: Gain = (before, after, { id }) => {
+  const [was, is] = [before, after].map((run) =>
+    typicalTime(run.sources.get(run.node(id)!.index)!.eventTimes)!,
+  );
+  return isRecent(is!) && !isRecent(was!) ? `puts the rows in ${yearOf(is!)}` : undefined;
+};
+
+/** By the code of a finding. A candidate may bring its own instead. */
+export const GAINS: Record<string, Gain> = {
+  'late-records': fewer('keeps', 'row'),
+  'mixed-partitions': fewer('keeps', 'row'),
+  'future-timestamp': fewer('leaves on time', 'row'),
+  'missed-windows': fewer('gives every window to', 'row'),
+  'missed-matches': fewer('matches', 'record'),
+  'stalled-partition': fewer('frees', 'window'),
+  'quiet-stream': fewer('fires', 'open window'),
+  'waiting-rows': fewer('releases', 'row'),
+  'unread-rows': fewer('reads', 'row'),
+  'null-key': fewer('gives a key to', 'row'),
+  'split-session': fewer('mends', 'split'),
+  'stale-rows': fewer('deletes', 'stale row'),
+  'empty-sink': fillsSinks,
+  'no-matches': makesPairs,
+  'unbounded-state': removesState,
+  'time-unit': givesLikelyDates,
+  'no-watermark': whenGone('lets event time move'),
+  'processing-time-window': whenGone('groups each row by when it happened'),
+  'duplicate-effects': whenGone('shows each result once'),
+  'lost-results': whenGone('loses no result'),
+  'split-by-batch': whenGone('gives the last batch all the rows'),
+  'no-replay': whenGone('rereads its rows after a crash'),
+  'hot-key': whenGone('spreads the load'),
+  'file-order': whenGone('takes the rows oldest first'),
+  'utc-days': whenGone('starts each window at local midnight'),
+};

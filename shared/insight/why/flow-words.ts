@@ -1,0 +1,111 @@
+import { asNumber, identity, type Value } from '../../base/values';
+import { count, formatNumber, list, quote, shorten } from '../../base/words';
+import { clockOf } from '../../explanation/clock-words';
+import { behaviourOf } from '../../nodes/behaviours';
+import type { GraphNode } from '../../schema/graph';
+import { ENGINES } from '../../schema/run-settings';
+import type { End } from '../../trace/reader/outcome';
+import type { Run } from '../../trace/reader/run';
+import { STATUSES, writeStatusesOf, type Status } from '../faults/write-status';
+import { lossesAt, type Loss } from './flow';
+
+const VALUES_NAMED = 3;
+
+/** `rows` where all that a node gets is rows of the sources, else `records`. */
+export const nounAt = ({ inputs }: GraphNode): string =>
+  inputs.some(({ stream }) => stream.computed) ? 'record' : 'row';
+
+/** The distinct values of a field among the records that a node got, up to some number of them. */
+export function valuesAt(run: Run, node: GraphNode, field: string, most: number): Value[] {
+  const [read, seen] = [run.records.reader(field), new Map<string, Value>()];
+  for (const record of run.of(node).received.record.view()) {
+    if (seen.set(identity(read(record)), read(record)).size >= most) break;
+  }
+  return [...seen.values()];
+}
+
+/** `k is always "a"`, `n runs from 1 to 2`, or `city is "Oslo", "Rome", "Bern" or other values`. */
+function describeValues(run: Run, node: GraphNode, field: string): string {
+  const values = valuesAt(run, node, field, VALUES_NAMED + 1);
+  if (values.length === 1) return `${field} is always ${quote(values[0])}`;
+  const read = run.records.reader(field);
+  const numbers = Float64Array.from(
+    run.of(node).received.record.view(),
+    (each) => asNumber(read(each)) ?? NaN,
+  );
+  if (!numbers.includes(NaN))
+    return `${field} runs from ${formatNumber(numbers.sort()[0]!)} to ${formatNumber(numbers.at(-1)!)}`;
+  const named = values.map((value, index) => (index < VALUES_NAMED ? quote(value) : 'other values'));
+  return `${field} is ${list(named, 'or')}`;
+}
+
+function whatFailed(run: Run, node: GraphNode): string {
+  const { formula, reads } = behaviourOf(node).explainer.derivation!(node)!;
+  const fields = run.of(node).sent.length > 0 ? [] : [...new Set(reads)].slice(0, VALUES_NAMED);
+  const values = list(fields.map((field) => describeValues(run, node, field)));
+  return `did not pass ${shorten(formula)}${values && `, where ${values}`}`;
+}
+
+function whatWaits(run: Run, node: GraphNode, one: boolean): string {
+  const verb = `still ${one ? 'waits' : 'wait'}`;
+  if (node.type.inputs === 'sides' && !node.type.state!.looksUp) return `${verb} for a match`;
+  if (node.time.windows?.kind === 'global') return `${verb} for an end, which a global window never has`;
+  return `${verb} for ${clockOf(run).name}`;
+}
+
+function predicateOf(run: Run, node: GraphNode, end: End, one: boolean): string {
+  const was = one ? 'was' : 'were';
+  const engine = ENGINES[run.graph.run.engine];
+  if (end === 'filtered') return whatFailed(run, node);
+  if (end === 'waiting') return whatWaits(run, node, one);
+  const words: Partial<Record<End, string>> = {
+    late: run.of(node).divertsLate ? 'left by the late output' : `${was} dropped as late`,
+    duplicate: `${was} taken out as ${one ? 'a repeat' : 'repeats'}`,
+    unassigned: 'fell between two windows',
+    unmatched: 'found no match',
+    'null-key': `had a null key, which ${engine} skips`,
+    tombstone: `took back an earlier one, which ${engine} skips here`,
+    abandoned: `${was} still open when the job ended`,
+    crashed: `${was} lost when the job went down`,
+  };
+  return words[end]!;
+}
+
+function describeLoss(run: Run, node: GraphNode, { end, amount, unit }: Loss): string {
+  return `${count(amount, unit === 'window' ? unit : nounAt(node))} ${predicateOf(run, node, end, amount === 1)}`;
+}
+
+const UNSEEN: Partial<Record<Status, string>> = {
+  pending: 'never committed',
+  aborted: 'aborted',
+  lost: 'lost with a transaction',
+  overwritten: 'overwritten',
+  deleted: 'deleted, or a deletion',
+  ignored: 'ignored by the receiver',
+};
+
+function describeUnseen(run: Run, sink: GraphNode): string[] {
+  return STATUSES.flatMap((status) => {
+    const writes = writeStatusesOf(run, sink).countAt(status, run.frames.last);
+    return writes > 0 && UNSEEN[status]
+      ? `${count(writes, 'write was', 'writes were')} ${UNSEEN[status]}`
+      : [];
+  });
+}
+
+/** What became of the records that went no further than a node, as a clause; empty if all went on. */
+export function describeLosses(run: Run, node: GraphNode): string {
+  if (node.type.outputs === 'none') return list(describeUnseen(run, node));
+  return list(lossesAt(run, node).map((loss) => describeLoss(run, node, loss)));
+}
+
+/** Why no record got beyond a node, as a clause. */
+export function describeDeadEnd(run: Run, node: GraphNode): string {
+  const events = run.sources.get(node.index);
+  if (events) return `${node.name} ${events.order.length === 0 ? 'has no rows' : 'never read a row'}`;
+  const losses = describeLosses(run, node);
+  if (losses) return `at ${node.name}, ${losses}`;
+  return run.of(node).received.length === 0
+    ? `${node.name} got nothing, since what was sent to it was still on its way when the job went down`
+    : `${node.name} sent nothing on`;
+}

@@ -1,0 +1,104 @@
+import { memo } from '../../base/memo';
+import { takesOnlyLate } from '../../query/empty-sinks';
+import { holdsWindows, type GraphEdge, type GraphNode } from '../../schema/graph';
+import { Closing, type Fate } from '../../trace/decisions';
+import { NEVER } from '../../trace/frames';
+import { markOf, type Mark } from '../../trace/mark';
+import { lastInputFrame } from '../../trace/reader/end-of-input';
+import { firstFirings } from '../../trace/reader/fired';
+import type { NodeReader } from '../../trace/reader/node-reader';
+import { endOnArrival, type End } from '../../trace/reader/outcome';
+import type { Run } from '../../trace/reader/run';
+
+// How many records got how far on their way to a sink.
+
+/** The records, or the windows, that came to one end at a node and went no further. */
+export interface Loss {
+  end: End;
+  amount: number;
+  unit: 'record' | 'window';
+  /** The last of them. */
+  mark: Mark;
+  frame: number;
+}
+
+function turnedAway(reader: NodeReader): Loss[] {
+  const fates = reader.received.fate.view();
+  return [...new Set(fates)].flatMap((fate) => {
+    const end = endOnArrival(fate as Fate);
+    if (!end) return [];
+    const mark = markOf(reader.reception(fates.lastIndexOf(fate)));
+    const amount = fates.filter((each) => each === fate).length;
+    return { end, amount, unit: 'record', mark, frame: mark.frame };
+  });
+}
+
+/** The end of an entry that is in no result. */
+function endOfEntry(reader: NodeReader, entry: number): End | undefined {
+  const { node, entries, sent } = reader;
+  const closing = entries.closing.at(entry);
+  const isVersion = node.type.state!.looksUp && entries.input.at(entry) === 1;
+  if (isVersion || firstFirings(reader)[entry] !== NEVER) return undefined;
+  if (closing === Closing.Unmatched) return 'unmatched';
+  if (closing === Closing.Abandoned) return 'abandoned';
+  // One that is never due gives its results unfired, so only a node with none is sure to have used none.
+  if (closing === Closing.Open && (!Number.isNaN(entries.due.at(entry)) || sent.length === 0))
+    return 'waiting';
+  return closing === Closing.Crashed && sent.length === 0 && reader.copiesOf(entry).length === 0
+    ? 'crashed'
+    : undefined;
+}
+
+function leftInState(reader: NodeReader, run: Run): Loss[] {
+  const { node, entries } = reader;
+  const ends = new Map<End, { amount: number; entry: number }>();
+  for (let entry = 0; entry < entries.length; entry++) {
+    const end = endOfEntry(reader, entry);
+    if (end) ends.set(end, { amount: (ends.get(end)?.amount ?? 0) + 1, entry });
+  }
+  return Array.from(ends, ([end, { amount, entry }]) => ({
+    end,
+    amount,
+    unit: holdsWindows(node) ? 'window' : 'record',
+    mark: { kind: 'entry', node: node.id, entry },
+    frame: end === 'waiting' ? lastInputFrame(run) : entries.closed.at(entry),
+  }));
+}
+
+const lossesIn = memo((reader: NodeReader, run: Run): Loss[] =>
+  [...turnedAway(reader), ...leftInState(reader, run)].sort((a, b) => b.amount - a.amount),
+);
+
+/** The largest first. What a crash made the node do again counts again. */
+export function lossesAt(run: Run, node: GraphNode): Loss[] {
+  return lossesIn(run.of(node), run);
+}
+
+/** How many records were put on an edge. */
+export function sentOn(run: Run, { from, late }: GraphEdge): number {
+  return (late ? run.of(from).sentLate : run.of(from).sent).length;
+}
+
+/** The inputs whose silence is why a node sent nothing; none if the cause lies in the node itself. */
+function starvedBy(run: Run, node: GraphNode): GraphEdge[] {
+  const silent = node.inputs.filter((edge) => sentOn(run, edge) === 0);
+  if (silent.length === node.inputs.length) return silent;
+  const waits = node.type.state?.looksUp && lossesAt(run, node).some(({ end }) => end === 'waiting');
+  return node.type.inputs === 'sides' && !waits ? silent : [];
+}
+
+/** The nodes beyond which no record got towards an empty sink. The one nearest to the sink comes first. */
+export function deadEndsBefore(run: Run, sink: GraphNode): GraphNode[] {
+  const [reached, deadEnds] = [new Set([sink]), new Set<GraphNode>()];
+  for (const node of reached) {
+    const edges = starvedBy(run, node);
+    if (edges.length === 0) deadEnds.add(node);
+    for (const { from, late } of edges) {
+      if (!late) reached.add(from);
+      else if (takesOnlyLate(sink)) deadEnds.add(from);
+    }
+  }
+  // The last rows ended where there were any.
+  const hadRows = (node: GraphNode): number => Math.sign(run.of(node).received.length);
+  return [...deadEnds].sort((a, b) => hadRows(b) - hadRows(a));
+}

@@ -1,0 +1,128 @@
+import { say, toned, type Sentence } from '../../base/sentence';
+import { count, formatNumber, list } from '../../base/words';
+import type { Finding } from '../../explanation/finding';
+import { visibleRows } from '../../nodes/sink/deliveries';
+import { isEmpty, takesOnlyLate } from '../../query/empty-sinks';
+import { upstreamOf, type GraphNode } from '../../schema/graph';
+import { ENGINES } from '../../schema/run-settings';
+import { SIDES } from '../../schema/stream';
+import type { Mark } from '../../trace/mark';
+import type { End } from '../../trace/reader/outcome';
+import type { Run } from '../../trace/reader/run';
+import { rowCount } from '../../trace/run-input';
+import { findingsOf } from '../findings';
+import { warningsAbout } from '../findings/empty-sink';
+import { deadEndsBefore, lossesAt, sentOn } from './flow';
+import { describeDeadEnd, describeLosses, nounAt } from './flow-words';
+
+/** One node on the way to a sink, over the whole run. */
+export interface Passage {
+  node: string;
+  name: string;
+  /** For a source, its rows. */
+  received: number;
+  /** Towards the sink. For the sink itself, what a reader sees in the end. */
+  sent: number;
+  /** How many of its records, or of its windows, came to each end. */
+  ends: Partial<Record<End, number>>;
+  /** The same in words; empty if all went on. */
+  note: string;
+  isSource: boolean;
+  /** Whether nothing got beyond it. */
+  stopped: boolean;
+  /** The last record or window of its largest loss. */
+  mark?: Mark;
+  frame?: number;
+}
+
+export interface SinkExplanation {
+  sink: string;
+  empty: boolean;
+  title: string;
+  verdict: Sentence;
+  /** The id of the node where the last of the rows ended, if the sink is empty. */
+  stoppedAt?: string;
+  /** From the sink back to the sources. */
+  way: Passage[];
+  /** Whether the counts include rows that were read more than once. */
+  reread: boolean;
+  /** Those that tell why the rows stopped, or that have fixes for it. */
+  findings: Finding[];
+}
+
+/** What a node with two sides got on each. */
+function bySide(run: Run, node: GraphNode): string | false {
+  if (node.type.inputs !== 'sides') return false;
+  const { input, length } = run.of(node).received;
+  const right = input.view().filter((side) => side === 1).length;
+  return list([length - right, right].map((records, side) => `${formatNumber(records)} ${SIDES[side]}`));
+}
+
+function passageAt(run: Run, node: GraphNode, way: readonly GraphNode[], stopped: boolean): Passage {
+  const onward = node.outputs.filter(({ to }) => way.includes(to));
+  const outputs = new Map(onward.map((edge) => [edge.late, sentOn(run, edge)]));
+  const losses = lossesAt(run, node);
+  const notes = [bySide(run, node), describeLosses(run, node)].filter(Boolean);
+  return {
+    node: node.id,
+    name: node.name,
+    received: run.sources.get(node.index)?.order.length ?? run.of(node).received.length,
+    sent: onward.length > 0 ? [...outputs.values()].reduce((a, b) => a + b) : visibleRows(run, node).length,
+    ends: Object.fromEntries(losses.map(({ end, amount }) => [end, amount])),
+    note: notes.join('; '),
+    isSource: node.inputs.length === 0,
+    stopped,
+    mark: losses[0]?.mark,
+    frame: losses[0]?.frame,
+  };
+}
+
+function whyNoneLate(run: Run, deadEnds: readonly GraphNode[]): Sentence {
+  const { engine } = run.graph.run;
+  if (engine !== 'flink') return say`It takes late rows, and ${ENGINES[engine]} has no late output.`;
+  const late = deadEnds.filter((node) => node.outputs.some((edge) => edge.late));
+  if (late.length < deadEnds.length) return whyNone(run, deadEnds);
+  const got = late.map((node) => `${count(run.of(node).received.length, nounAt(node))} at ${node.name}`);
+  return say`It takes late rows, and ${toned('on-time', 'none was late')} among the ${list(got)}.`;
+}
+
+function whyNone(run: Run, deadEnds: readonly GraphNode[]): Sentence {
+  return deadEnds.flatMap((node, index) => {
+    const losses = describeLosses(run, node);
+    const where = node.type.outputs === 'none' ? 'No reader sees anything in' : 'Nothing got past';
+    const cause = losses
+      ? say`${where} ${toned('strong', node.name)}: ${losses}`
+      : describeDeadEnd(run, node);
+    return say`${index > 0 ? ' ' : ''}${cause}.`;
+  });
+}
+
+/** Why a sink is empty or, if it is not, what was left behind on the way to it. Undefined for any other node. */
+export function explainSink(run: Run, id: string): SinkExplanation | undefined {
+  const sink = run.node(id);
+  if (sink?.type.outputs !== 'none') return undefined;
+  const empty = isEmpty(run, sink);
+  const deadEnds = empty ? deadEndsBefore(run, sink) : [];
+  const nodes = [sink, ...upstreamOf(sink).sort((a, b) => b.index - a.index)];
+  const way = nodes.map((node) => passageAt(run, node, nodes, deadEnds.includes(node)));
+  const all = findingsOf(run);
+  const findings = (takesOnlyLate(sink) ? [] : empty ? deadEnds : nodes).flatMap((node) => [
+    ...warningsAbout(run, node, all),
+    ...all.filter(
+      ({ code, node: at }) => empty && (code === 'no-rows' || (code === 'empty-sink' && at === node.id)),
+    ),
+  ]);
+  const losers = nodes.filter((node) => describeLosses(run, node)).map(({ name }) => name);
+  return {
+    sink: id,
+    empty,
+    title: `${sink.name} ${empty ? 'is empty' : `has ${count(way[0]!.sent, 'row')}`}`,
+    verdict: empty
+      ? (takesOnlyLate(sink) ? whyNoneLate : whyNone)(run, deadEnds)
+      : say`${losers.length > 0 ? `Some records went no further than ${list(losers.reverse(), 'or')}` : 'No record was left behind on the way'}.`,
+    stoppedAt: deadEnds[0]?.id,
+    way,
+    reread: run.recordsRead > rowCount(run) || run.attempts.length > 1,
+    findings: [...new Set(findings)],
+  };
+}

@@ -1,0 +1,50 @@
+import { formatDuration, roughDuration } from '../../base/duration';
+import { count } from '../../base/words';
+import type { Finding } from '../../explanation/finding';
+import { namingOf } from '../../explanation/naming';
+import type { GraphNode } from '../../schema/graph';
+import { Fate } from '../../trace/decisions';
+import { NEVER } from '../../trace/frames';
+import { markOf } from '../../trace/mark';
+import type { Run } from '../../trace/reader/run';
+import type { dedupe } from './type';
+
+/** A key is kept by the watermark and from whichever record came first, so what passes depends on arrival. */
+export function repeatsByArrival(run: Run, node: GraphNode<(typeof dedupe)['settings']>): Finding[] {
+  const { ttl } = node.settings;
+  if (ttl === undefined) return [];
+  const reader = run.of(node);
+  const { received, entries } = reader;
+  const holders = new Int32Array(run.keys.count);
+  let [opened, amount, first, holder] = [0, 0, 0, 0];
+  for (let index = 0; index < received.length; index++) {
+    if (received.fate.at(index) !== Fate.Duplicate) continue;
+    const frame = received.frame.at(index);
+    for (; opened < entries.length && entries.opened.at(opened) <= frame; opened++)
+      holders[entries.key.at(opened)] = opened;
+    const kept = holders[received.key.at(index)]!;
+    const after = run.records.time(received.record.at(index)) - entries.start.at(kept);
+    if ((after >= 0 && after <= ttl) || reader.undoneAt(frame) !== NEVER) continue;
+    if (amount++ === 0) [first, holder] = [index, kept];
+  }
+  if (amount === 0) return [];
+  const name = namingOf(run);
+  const mark = markOf(reader.reception(first));
+  const after = run.records.time(mark.record) - entries.start.at(holder);
+  const passed = name.record(entries.record.at(holder));
+  const why =
+    after < 0
+      ? `happened ${roughDuration(-after)} before ${passed}, which came first`
+      : `happened ${roughDuration(after)} after ${passed}, but came before the key was forgotten`;
+  return [
+    {
+      code: 'repeats-by-arrival',
+      severity: 'notice',
+      node: node.id,
+      message: `${node.name} took out ${count(amount, 'record')} that did not happen in the ${formatDuration(ttl)} after the one that it had passed: ${name.record(mark.record)} ${why}.`,
+      frame: mark.frame,
+      mark,
+      amount,
+    },
+  ];
+}

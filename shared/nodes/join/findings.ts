@@ -1,0 +1,138 @@
+import { formatDuration, roughDuration } from '../../base/duration';
+import { groupBy } from '../../base/group-by';
+import { firstIndex } from '../../base/search';
+import { count } from '../../base/words';
+import type { Finding } from '../../explanation/finding';
+import { namingOf } from '../../explanation/naming';
+import { noMatches, type Meeting } from '../../explanation/no-matches';
+import type { GraphNode } from '../../schema/graph';
+import { Fate } from '../../trace/decisions';
+import { NEVER } from '../../trace/frames';
+import { NO_ENTRY } from '../../trace/logs/entries';
+import { markOf } from '../../trace/mark';
+import type { Reception } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
+import { reachOf, type join } from './type';
+
+export type JoinNode = GraphNode<(typeof join)['settings']>;
+
+/** A left record, and the right one of its key that comes closest to pairing with it. */
+export interface NearMiss {
+  left: Reception;
+  right: Reception;
+  /** The right one's time less the left one's. */
+  gap: number;
+  /** How far that is outside the bounds. */
+  off: number;
+}
+
+/** One for each left record, the nearest first. */
+export function nearMisses({ records }: Run, { settings }: JoinNode, meetings: Meeting[]): NearMiss[] {
+  const { lower = -Infinity, upper = Infinity } = settings;
+  const timeOf = ({ record }: Reception): number => records.time(record);
+  const byNearness = (a: NearMiss, b: NearMiss): number => a.off - b.off;
+  return meetings
+    .flatMap(([lefts, unsorted]) => {
+      const rights = unsorted.toSorted((a, b) => timeOf(a) - timeOf(b));
+      return lefts.map((left) => {
+        const next = firstIndex(0, rights.length, (index) => timeOf(rights[index]!) >= timeOf(left) + lower);
+        const misses = rights.slice(Math.max(0, next - 1), next + 1).map((right) => {
+          const gap = timeOf(right) - timeOf(left);
+          return { left, right, gap, off: Math.max(0, lower - gap, gap - upper) };
+        });
+        return misses.sort(byNearness)[0]!;
+      });
+    })
+    .sort(byNearness);
+}
+
+function whyApart(run: Run, node: JoinNode, meetings: Meeting[]): [string, Reception] {
+  const { left, right, gap, off } = nearMisses(run, node, meetings)[0]!;
+  const name = namingOf(run);
+  const [first, second] = left.index < right.index ? [left, right] : [right, left];
+  if (off > 0) {
+    const side = gap < (node.settings.lower ?? -Infinity) ? 'lower' : 'upper';
+    const apart =
+      gap === 0 ? 'at the same time as' : `${roughDuration(Math.abs(gap))} ${gap > 0 ? 'after' : 'before'}`;
+    return [
+      `those of one key are too far apart: at the nearest, ${name.record(right.record)} happened ${apart} ${name.record(left.record)}, and the ${side} bound is ${formatDuration(node.settings[side]!)}`,
+      second,
+    ];
+  }
+  const lost = [first, second].find(({ fate }) => fate === Fate.Dropped || fate === Fate.NullKey);
+  const how = !lost
+    ? 'the first was gone when the second came'
+    : `${name.record(lost.record)} was ${lost.fate === Fate.Dropped ? 'dropped as late' : 'skipped for its null key'}`;
+  return [
+    `they were never held together: ${name.record(first.record)} and ${name.record(second.record)} would have paired, but ${how}`,
+    lost ?? second,
+  ];
+}
+
+/** Two records within each other's reach, of which one was let go before the other came. */
+export interface MissedPair {
+  gone: number;
+  came: number;
+}
+
+/** For each record that missed a partner so, one such partner. Both are entries. */
+export function missedPairs(run: Run, node: JoinNode): MissedPair[] {
+  // Each run of a batch starts from nothing.
+  if (run.graph.run.engine === 'batch') return [];
+  const reader = run.of(node);
+  const { key, input, start, opened, closed, record, restoredFrom, length } = reader.entries;
+  const seen = new Uint8Array(run.records.count * 2);
+  const isNew = (entry: number): boolean =>
+    restoredFrom.at(entry) === NO_ENTRY && seen[record.at(entry) * 2 + input.at(entry)]!++ === 0;
+  const all = Array.from({ length }, (_, entry) => entry);
+  const letGo = all.filter(
+    (entry) =>
+      closed.at(entry) !== NEVER && reader.isFinal(entry) && reader.undoneAt(closed.at(entry)) === NEVER,
+  );
+  const bySide = groupBy(
+    letGo.sort((a, b) => start.at(a) - start.at(b)),
+    (entry) => key.at(entry) * 2 + input.at(entry),
+  );
+  const { sent } = reader;
+  const pairedAtOnce = (gone: number, came: number): boolean =>
+    sent.frame
+      .indexesOf(closed.at(gone))
+      .some((at) =>
+        [gone, came].every(
+          (side) => run.records.parent(sent.record.at(at), input.at(side)) === record.at(side),
+        ),
+      );
+  // Within one frame, only the pairs tell which came first.
+  const wasGone = (gone: number, came: number): boolean =>
+    closed.at(gone) < opened.at(came) ||
+    (closed.at(gone) === opened.at(came) && gone < came && !pairedAtOnce(gone, came));
+  return all.filter(isNew).flatMap((came) => {
+    const others = bySide.get(key.at(came) * 2 + 1 - input.at(came)) ?? [];
+    const [from, to] = reachOf(node.settings, start.at(came), input.at(came));
+    // Records go in order of time, so the earliest in reach is the first to be missed.
+    const gone = others[firstIndex(0, others.length, (index) => start.at(others[index]!) >= from)];
+    return gone !== undefined && start.at(gone) <= to && wasGone(gone, came) ? { gone, came } : [];
+  });
+}
+
+function missedMatches(run: Run, node: JoinNode): Finding[] {
+  const missed = missedPairs(run, node);
+  if (!missed[0]) return [];
+  const [reader, name] = [run.of(node), namingOf(run)];
+  const [gone, came] = [reader.entry(missed[0].gone), reader.entry(missed[0].came)];
+  return [
+    {
+      code: 'missed-matches',
+      severity: 'warning',
+      node: node.id,
+      message: `${count(missed.length, 'record')} at ${node.name} came too late to pair, without counting as late: ${name.record(came.record)} came at ${name.at(came.opened)}, and its partner ${name.record(gone.record)} had been let go at ${name.at(gone.closed)}.`,
+      frame: came.opened,
+      mark: { kind: 'entry', node: node.id, entry: came.id },
+      amount: missed.length,
+    },
+  ];
+}
+
+export function joinFindings(run: Run, node: JoinNode): Finding[] {
+  return [...noMatches(run, node, (meetings) => whyApart(run, node, meetings)), ...missedMatches(run, node)];
+}
