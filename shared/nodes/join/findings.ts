@@ -9,7 +9,6 @@ import type { GraphNode } from '../../schema/graph';
 import { Fate } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { NO_ENTRY } from '../../trace/logs/entries';
-import { markOf } from '../../trace/mark';
 import type { Reception } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { reachOf, type join } from './type';
