@@ -1,6 +1,7 @@
 import { parseExpression } from '../expression/parse';
 import type { Events } from '../input/events';
 import { isStateful, type GraphNode } from '../schema/graph';
+import { sourceSubtasksAt } from '../trace/lane-layout';
 import type { RunInput } from '../trace/run-input';
 import { expressionCode, fieldCode, typed, type Code } from './expressions';
 import { call, chained, indent, literal, Names } from './java';
@@ -92,6 +93,11 @@ export class JobWriter {
     return [`name(${literal(node.name + suffix)})`, `uid(${literal(node.id + suffix)})`];
   }
 
+  /** The call that keeps rows on their source's subtasks, however many the job is started with. */
+  private onSourceSubtasks(node: GraphNode): string | false {
+    return sourceSubtasksAt(node) > 1 && `setParallelism(${this.inputsOf(node)[0]!.code}.getParallelism())`;
+  }
+
   /** Declares a node's operator, whose output becomes the node's. */
   operator(
     node: GraphNode,
@@ -100,7 +106,8 @@ export class JobWriter {
     calls: readonly (string | false)[],
     key?: Code[],
   ): string {
-    const scaled = isStateful(node) && node.key !== undefined && 'setParallelism(parallelism)';
+    const keyed = isStateful(node) && node.key !== undefined;
+    const scaled = keyed ? 'setParallelism(parallelism)' : this.onSourceSubtasks(node);
     const code = this.local(
       `SingleOutputStreamOperator<${type.name}>`,
       node.id,
@@ -136,6 +143,7 @@ export class JobWriter {
             `${node.id} input`,
             chained(code, [
               `map(row -> ${type.name}.from(row.toJson(), row.eventTime()))`,
+              this.onSourceSubtasks(node),
               ...this.named(node, `input-${index}`),
             ]),
           ),

@@ -10,6 +10,7 @@ import { holdsWindows, type GraphNode } from '../schema/graph';
 import type { Span } from '../trace/decisions';
 import { NO_KEY } from '../trace/keys';
 import type { Run } from '../trace/reader/run';
+import { layoutOf } from '../trace/reader/watermarks';
 
 export function formatValue(value: Value): string {
   const text = valueInWords(value, (number) =>
@@ -116,10 +117,12 @@ export class Naming {
     return count(entries, holdsWindows(node) ? 'window' : 'record');
   }
 
-  /** `partition 0`, for an index into a watermark node's `partitions`; `the stream` if it tells none apart. */
-  partition(node: GraphNode, index: number): string {
-    if (this.run.of(node).partitions.length < 2) return 'the stream';
-    return `partition ${shorten(this.run.sources.get(node.inputs[0]!.from.index)!.partitions[index]!, 24)}`;
+  /** `partition 0` or `subtask 1`, for an index into a watermark node's lanes; `the stream` if it has only one. */
+  lane(node: GraphNode, index: number): string {
+    const { lanes } = layoutOf(this.run, node);
+    if (lanes.length < 2) return 'the stream';
+    const { partition, subtask } = lanes[index]!;
+    return partition === undefined ? `subtask ${subtask}` : `partition ${shorten(partition, 24)}`;
   }
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { KEY_GROUPS } from '../schema/run-settings';
 import {
   choice,
   duration,
@@ -104,6 +105,12 @@ export const sourceSettings = {
   partitions: integer('Partitions', 'How many exist, silent ones included.', 1, MAX_PARTITIONS)
     .optional('those seen')
     .when(isRead),
+  parallelism: integer(
+    'Parallelism',
+    'Subtasks that share the partitions. One that gets none holds the watermark back, unless it can go idle.',
+    1,
+    KEY_GROUPS,
+  ).optional('1'),
   backfill: group(
     'Backfill',
     'Read the rows again as a backlog, one partition racing ahead.',

@@ -4,8 +4,12 @@ import { namingOf } from '../explanation/naming';
 import type { Events } from '../input/events';
 import { isBounded, type WatermarkNode } from '../nodes/watermark/type';
 import { makesWatermarks, type GraphNode } from '../schema/graph';
+import { ints, type Column } from '../trace/column';
+import type { LaneLayout } from '../trace/lane-layout';
 import type { Watermarks } from '../trace/logs/watermarks';
+import type { NodeReader } from '../trace/reader/node-reader';
 import type { Run } from '../trace/reader/run';
+import { layoutOf } from '../trace/reader/watermarks';
 
 /** Where a node's event time comes from: the nearest watermark node on each path to it, or that path's source. */
 export function clocksOf(node: GraphNode): GraphNode[] {
@@ -20,7 +24,7 @@ export function boundedClocksOf(node: GraphNode): WatermarkNode[] {
   return clocksOf(node).filter(isBounded);
 }
 
-/** One of the watermarks that a node's own is the minimum of: a partition, or a whole input. */
+/** One of the watermarks that a node's own is the minimum of: a partition, a source subtask, or a whole input. */
 export interface Lane {
   /** The watermark node that makes it, or a source that has none. */
   node: GraphNode;
@@ -38,13 +42,31 @@ export function lanesInto(run: Run, node: GraphNode): Lane[] {
   });
 }
 
-/** `partition 1`, `partition 1 of orders`, `input orders` or `the stream`, as much as tells it from the others. */
-export function laneName(run: Run, { node, partition }: Pick<Lane, 'node' | 'partition'>): string {
+type LaneId = Pick<Lane, 'node' | 'partition'>;
+
+/** Whether it is a source subtask that has no partition. */
+export function isEmpty(run: Run, { node, partition }: LaneId): boolean {
+  return layoutOf(run, node).lanes[partition]?.empty ?? false;
+}
+
+/** `partition 1`, `subtask 1 of orders`, `input orders` or `the stream`, as much as tells it from the others. */
+export function bareLaneName(run: Run, { node, partition }: LaneId): string {
   const feeder = node.inputs[0]?.from ?? node;
   const several = run.sources.size > 1;
-  if (partition < 0 || run.of(node).partitions.length < 2)
+  if (partition < 0 || layoutOf(run, node).lanes.length < 2)
     return several ? `input ${feeder.name}` : 'the stream';
-  return `${namingOf(run).partition(node, partition)}${several ? ` of ${feeder.name}` : ''}`;
+  return `${namingOf(run).lane(node, partition)}${several ? ` of ${feeder.name}` : ''}`;
+}
+
+/** The same, for a sentence that does not itself say that a subtask is empty. */
+export function laneName(run: Run, lane: LaneId): string {
+  return `${bareLaneName(run, lane)}${isEmpty(run, lane) ? ' (which has no partition)' : ''}`;
+}
+
+/** Whether a lane that is left out as idle has had rows since. It counts at the next tick, or once it has caught up. */
+export function isReturning(log: Watermarks, frame: number): boolean {
+  const { idle, since } = log.at(frame);
+  return idle && log.at(since - 1).idle;
 }
 
 export function canGoIdle({ node }: Pick<Lane, 'node'>): boolean {
@@ -63,20 +85,44 @@ const rowsByPartition = memo(({ order, partitionOf, partitions }: Events): Uint3
   return rows;
 });
 
-/** The newest record in a lane by a processing time, and when it came; undefined if it has had none. */
-export function lastHeard(
-  run: Run,
-  { node, partition }: Pick<Lane, 'node' | 'partition'>,
-  time: number,
-): { record: number; at: number } | undefined {
-  const { partitions, received } = run.of(node);
-  if (partition < 0 || partitions.length < 2) {
-    const index = received.frame.countUpTo(run.frames.upTo(time)) - 1;
-    if (index < 0) return undefined;
-    return { record: received.record.at(index), at: run.frames.at.at(received.frame.at(index)) };
+/** Each lane's receptions at a watermark node. */
+const receptionsByLane = memo(({ received }: NodeReader, layout: LaneLayout): Column[] => {
+  const lanes = layout.lanes.map(() => ints());
+  received.record.view().forEach((record, index) => lanes[layout.laneOf(record)]!.push(index));
+  return lanes;
+});
+
+/** A lane's records in order, and when each came. */
+export interface Traffic {
+  length: number;
+  record(index: number): number;
+  at(index: number): number;
+}
+
+export function trafficOf(run: Run, { node, partition }: LaneId): Traffic {
+  const layout = layoutOf(run, node);
+  const several = partition >= 0 && layout.lanes.length > 1;
+  if (several && layout.byPartition) {
+    const { events, first } = layout.byPartition;
+    const rows = rowsByPartition(events)[partition] ?? new Uint32Array();
+    return {
+      length: rows.length,
+      record: (index) => first + rows[index]!,
+      at: (index) => events.arrivalTimes[rows[index]!]!,
+    };
   }
-  const { events, first } = run.records.sourceAt(node.inputs[0]!.from);
-  const rows = rowsByPartition(events)[partition]!;
-  const row = rows[firstIndex(0, rows.length, (index) => events.arrivalTimes[rows[index]!]! > time) - 1];
-  return row === undefined ? undefined : { record: first + row, at: events.arrivalTimes[row]! };
+  const { received } = run.of(node);
+  const own = several ? receptionsByLane(run.of(node), layout)[partition]! : undefined;
+  return {
+    length: (own ?? received).length,
+    record: (index) => received.record.at(own?.at(index) ?? index),
+    at: (index) => run.frames.at.at(received.frame.at(own?.at(index) ?? index)),
+  };
+}
+
+/** The newest record in a lane by a processing time, and when it came; undefined if it has had none. */
+export function lastHeard(run: Run, lane: LaneId, time: number): { record: number; at: number } | undefined {
+  const traffic = trafficOf(run, lane);
+  const last = firstIndex(0, traffic.length, (index) => traffic.at(index) > time) - 1;
+  return last < 0 ? undefined : { record: traffic.record(last), at: traffic.at(last) };
 }

@@ -68,6 +68,23 @@ function notesOn({ nodes, run }: Graph): string[] {
     .filter(Boolean);
 }
 
+function checkpointCode({ run, notes }: JobWriter): string[] {
+  const { checkpointEvery, checkpointTimeout, tolerableFailures, concurrentCheckpoints, unaligned } = run.graph.run;
+  if (checkpointEvery === undefined) return [];
+  if (unaligned && concurrentCheckpoints > 1)
+    notes.push('Flink takes unaligned checkpoints only one at a time, so the job has no concurrent ones.');
+  const settings = [
+    `setCheckpointTimeout(${durationCode(Math.max(10, checkpointTimeout))}.toMillis())`,
+    tolerableFailures > 0 && `setTolerableCheckpointFailureNumber(${tolerableFailures})`,
+    concurrentCheckpoints > 1 && !unaligned && `setMaxConcurrentCheckpoints(${concurrentCheckpoints})`,
+    unaligned && 'enableUnalignedCheckpoints()',
+  ];
+  return [
+    `env.enableCheckpointing(${durationCode(Math.max(10, checkpointEvery))}.toMillis());`,
+    ...settings.flatMap((setting) => (setting ? `env.getCheckpointConfig().${setting};` : [])),
+  ];
+}
+
 function pipelineFile(job: JobWriter, title: string, id: string): string {
   const { graph } = job.run;
   const { checkpointEvery, checkpointTimeout, parallelism } = graph.run;
@@ -75,12 +92,7 @@ function pipelineFile(job: JobWriter, title: string, id: string): string {
     'env.setParallelism(1);',
     `env.setMaxParallelism(${KEY_GROUPS});`,
     `env.getConfig().setAutoWatermarkInterval(${durationCode(tickInterval(graph))}.toMillis());`,
-    ...(checkpointEvery === undefined
-      ? []
-      : [
-          `env.enableCheckpointing(${durationCode(Math.max(10, checkpointEvery))}.toMillis());`,
-          `env.getCheckpointConfig().setCheckpointTimeout(${durationCode(Math.max(10, checkpointTimeout))}.toMillis());`,
-        ]),
+    ...checkpointCode(job),
     ...(job.statements.some((statement) => statement.includes('(parallelism)'))
       ? [`int parallelism = io.parallelism(${parallelism});`]
       : []),

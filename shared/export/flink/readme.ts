@@ -27,7 +27,7 @@ mvn compile exec:exec -Dargs="--kafka localhost:9092"
 | --- | --- | --- |
 ${ends.join('\n')}
 
-A topic is named as its file is unless you say otherwise. Other arguments: \`--input\` and \`--output\` (folders), \`--group\` (the consumer group and transaction prefix), \`--parallelism\` (keyed operators) and \`--source-parallelism\` (at most the number of partitions). Give the cluster a checkpoint directory.
+A topic is named as its file is unless you say otherwise. Other arguments: \`--input\` and \`--output\` (folders), \`--group\` (the consumer group and transaction prefix), \`--parallelism\` (keyed operators) and \`--source-parallelism\` (every Kafka source; a subtask that gets no partition holds the watermark back, unless it can go idle). Give the cluster a checkpoint directory.
 
 ## Good to know
 

@@ -7,6 +7,7 @@ import { isBounded, type WatermarkNode } from '../../nodes/watermark/type';
 import { isA } from '../../schema/graph';
 import { markOf } from '../../trace/mark';
 import type { Run } from '../../trace/reader/run';
+import { layoutOf } from '../../trace/reader/watermarks';
 import { NO_RECORD } from '../../trace/records';
 
 /** The rows that are over a minute ahead of both neighbours and of their own arrival, with by how much. */
@@ -37,12 +38,13 @@ function passedBy(
   suspects: ReadonlyMap<number, number>,
 ): { victims: number; culprit: number } {
   const { records, frames } = run;
-  const { received, partitions, watermark } = run.of(node);
+  const { received, watermark } = run.of(node);
+  const layout = layoutOf(run, node);
   const flink = run.graph.run.engine === 'flink';
   const { delay } = node.settings;
   const maxAhead = (flink ? node.settings.maxAhead : undefined) ?? Infinity;
   const fresh = (): { honest: number; lead: number; leader: number }[] =>
-    Array.from({ length: Math.max(1, partitions.length) }, () => ({
+    layout.lanes.map(() => ({
       honest: -Infinity,
       lead: -Infinity,
       leader: NO_RECORD,
@@ -52,8 +54,7 @@ function passedBy(
     const [frame, record] = [received.frame.at(index), received.record.at(index)];
     // Only Flink forgets its watermarks in a crash.
     while (flink && frame > run.attempts[attempt]!.crashed) [lanes, attempt] = [fresh(), attempt + 1];
-    const from = lanes.length > 1 ? records.sourceOf(record) : undefined;
-    const lane = lanes[from ? from.events.partitionOf[record - from.first]! : 0]!;
+    const lane = lanes[layout.laneOf(record)]!;
     const time = records.time(record);
     const onTime = time >= lane.honest - delay;
     if (onTime && time < lane.lead - delay && time <= watermark.at(frame).value) {

@@ -8,10 +8,13 @@ import { boundedClocksOf } from '../../query/lanes';
 import { upstreamOf, type GraphNode } from '../../schema/graph';
 import { markOf } from '../../trace/mark';
 import type { Run } from '../../trace/reader/run';
+import { layoutOf } from '../../trace/reader/watermarks';
 
 /** What a watermark node would have made of its partitions had it told them apart, followed frame by frame. */
 class Unmixed {
   private readonly lanes = new Map<number, { watermark: number; heard: number; idle: boolean }>();
+  /** The node's own lanes that have rows. */
+  readonly mixedInto = new Set<number>();
   private next = 0;
   private attempt = 0;
   private value = -Infinity;
@@ -20,10 +23,13 @@ class Unmixed {
     private readonly run: Run,
     private readonly node: WatermarkNode,
   ) {
+    const layout = layoutOf(run, node);
     // A partition with no rows at all would stop the watermark for good, which saves no row: it is left out.
     for (const record of run.of(node).received.record.view()) {
       const lane = this.laneOf(record);
-      if (!this.lanes.has(lane)) this.lanes.set(lane, { watermark: -Infinity, heard: 0, idle: false });
+      if (this.lanes.has(lane)) continue;
+      this.lanes.set(lane, { watermark: -Infinity, heard: 0, idle: false });
+      this.mixedInto.add(layout.laneOf(record));
     }
     this.restart(run.arrivals[0]);
   }
@@ -76,9 +82,8 @@ class Unmixed {
 }
 
 function mixes(run: Run, clock: WatermarkNode): boolean {
-  if (run.of(clock).partitions.length > 1) return false;
   const partitions = upstreamOf(clock).map((node) => run.sources.get(node.index)?.partitions.length ?? 0);
-  return partitions.reduce((sum, each) => sum + each) > 1;
+  return partitions.reduce((sum, each) => sum + each) > layoutOf(run, clock).lanes.filter(({ empty }) => !empty).length;
 }
 
 /** The watermark nodes that mix partitions on the way to a node. */
@@ -92,7 +97,8 @@ export const mixedPartitions: Detector = (run) =>
     const { received } = run.of(node);
     for (const clock of drops.length > 0 ? mixingClocksOf(run, node) : []) {
       const unmixed = new Unmixed(run, clock);
-      if (unmixed.partitions < 2) continue;
+      const { size } = unmixed.mixedInto;
+      if (unmixed.partitions <= size) continue;
 
       const saved = drops.filter(
         (drop) => unmixed.before(received.frame.at(drop)) < run.of(node).latenessOf(drop)!.limit,
@@ -107,7 +113,7 @@ export const mixedPartitions: Detector = (run) =>
         code: 'mixed-partitions',
         severity: 'warning',
         node: node.id,
-        message: `${rows} late only because ${clock.name} makes one watermark for ${count(unmixed.partitions, 'partition')} (${why}), so the fastest sets the pace.`,
+        message: `${rows} late only because ${clock.name} makes ${size > 1 ? `${size} watermarks, one to a subtask,` : 'one watermark'} for ${count(unmixed.partitions, 'partition')} (${why}), so the fastest${size > 1 ? ' in a subtask' : ''} sets the pace.`,
         frame: mark.frame,
         mark,
         amount: saved.length,

@@ -1,30 +1,166 @@
-import { formatDuration, MINUTE } from '../../base/duration';
+import { formatDuration } from '../../base/duration';
+import { count, formatNumber, list } from '../../base/words';
 import { roundUp, type Candidate, type Remedy } from '../../explanation/remedy';
-import { boundedClocksOf } from '../../query/lanes';
-import type { GraphNode } from '../../schema/graph';
+import { isBounded, type WatermarkNode } from '../../nodes/watermark/type';
+import { boundedClocksOf, laneName } from '../../query/lanes';
+import { makesWatermarks, type GraphNode } from '../../schema/graph';
+import type { Pipeline } from '../../schema/pipeline';
+import { sourceSubtasksAt } from '../../trace/lane-layout';
+import { endOfInput } from '../../trace/reader/end-of-input';
 import type { Run } from '../../trace/reader/run';
+import { emptySubtasks, sourcesOf, stuckBehind } from '../findings/idle-subtask';
+import { clocksHeldBy, missingFrom } from '../findings/missing-partition';
+import { pastStallAt } from '../findings/past-stall';
+import { finalStall, reachOfNode, waitersOn, waitingNoun } from '../findings/stalls';
 import { withEach } from './edits';
 
 // What may help when a partition, a subtask or an input is silent.
 
-export const reachOfNode = (node: GraphNode): number => node.time.windows?.length ?? MINUTE;
+export { reachOfNode };
+
+type Gain = NonNullable<Candidate['gain']>;
+
+const namesOf = (nodes: readonly GraphNode[]): string => list(nodes.map(({ name }) => name));
+
+/** Idleness after `after`, with the end of a title that says so. It is noticed only at ticks, so those come on too. */
+function withIdleness(
+  run: Run,
+  pipeline: Pipeline,
+  clocks: readonly WatermarkNode[],
+  after: number,
+): { words: string; pipeline: Pipeline } {
+  const idleAfter = formatDuration(roundUp(after));
+  const several = run.graph.nodes.filter(makesWatermarks).length > 1;
+  const at = (nodes: readonly GraphNode[]): string => (several ? ` at ${namesOf(nodes)}` : '');
+  const tickless = clocks.filter(({ settings }) => settings.emitEvery === 0);
+  const ticks = tickless.length > 0 ? `, and emit the watermark${at(tickless)} every 200ms` : '';
+  return {
+    words: `go idle after ${idleAfter}${at(clocks)}${ticks}`,
+    pipeline: withEach(withEach(pipeline, tickless, { emitEvery: '200ms' }), clocks, { idleAfter }),
+  };
+}
 
 export function goIdle(run: Run, node: GraphNode): Candidate[] {
   const clocks = boundedClocksOf(node).filter((clock) => clock.settings.idleAfter === undefined);
   return (clocks.length === 0 ? [] : [0.5, 2]).map((factor) => {
-    const idleAfter = formatDuration(roundUp(reachOfNode(node) * factor));
-    const ticking = withEach(
-      run.pipeline,
-      clocks.filter(({ settings }) => settings.emitEvery === 0),
-      { emitEvery: undefined },
-    );
-    return {
-      title: `Let a silent partition go idle after ${idleAfter}`,
-      pipeline: withEach(ticking, clocks, { idleAfter }),
-    };
+    const { words, pipeline } = withIdleness(run, run.pipeline, clocks, reachOfNode(node) * factor);
+    return { title: `Let a silent partition ${words}`, pipeline };
   });
 }
 
+/** How many of some entries a watermark has reached, in words. Undefined for none. */
+function freed(node: GraphNode, deadlines: readonly number[], watermark: number): string | undefined {
+  const [some, all, noun] = [deadlines.filter((at) => at <= watermark).length, deadlines.length, waitingNoun(node)];
+  if (some === 0) return undefined;
+  if (some < all) return `frees ${formatNumber(some)} of ${count(all, noun)}`;
+  return `frees ${all === 1 ? `the ${noun}` : `all ${count(all, noun)}`}`;
+}
+
+/** A lane that can go idle ends the finding even if it never does, so the gain is read from the watermark. */
+function freedByTheEnd(
+  run: Run,
+  node: GraphNode,
+  entries: readonly number[],
+  deadline: 'due' | 'expires' = 'due',
+): Gain {
+  const deadlines = entries.map((entry) => run.of(node).entries[deadline].at(entry));
+  return (after) => freed(node, deadlines, endOfInput(after, after.node(node.id)!).watermark);
+}
+
+/** For an edit that makes the run more like the real job: what that job would leave waiting. */
+function showsTheStall(clock: GraphNode): Gain {
+  return (after) => {
+    const stuck = stuckBehind(after, after.node(clock.id)!);
+    if (!stuck || endOfInput(after, stuck.node).watermark > -Infinity) return undefined;
+    const fate = stuck.deadline === 'due' ? 'releases none' : 'removes none';
+    return `shows what the real job would do: the watermark ${fate} of the ${waitingNoun(stuck.node)}s at ${stuck.node.name}`;
+  };
+}
+
+/** For an edit that adds silent lanes along with their cure. */
+function keepsMoving(clock: GraphNode, despite: string): Gain {
+  return (after) => {
+    const waiters = waitersOn(after, after.node(clock.id)!);
+    const moves = waiters.every((node) => endOfInput(after, node).watermark > -Infinity);
+    return moves ? `the watermark moves despite ${despite}` : undefined;
+  };
+}
+
+const shortIdleness = (run: Run, clock: GraphNode): number => reachOfNode(waitersOn(run, clock)[0]!) / 2;
+
+function forEmptySubtasks(run: Run, clock: GraphNode): Candidate[] {
+  if (!isBounded(clock)) return [];
+  const sources = sourcesOf(clock);
+  const withParallelism = (parallelism: number): { title: string; pipeline: Pipeline } => ({
+    title: `Set the parallelism of ${namesOf(sources)} to ${parallelism}`,
+    pipeline: withEach(run.pipeline, sources, { parallelism }),
+  });
+  const stated = sourceSubtasksAt(clock);
+  const empty = emptySubtasks(run, clock, stated).length;
+  if (empty > 0) {
+    const { node, entries, deadline } = stuckBehind(run, clock)!;
+    const gain = freedByTheEnd(run, node, entries, deadline);
+    const { words, pipeline } = withIdleness(run, run.pipeline, [clock], shortIdleness(run, clock));
+    return [
+      { ...withParallelism(stated - empty), gain },
+      { title: `Let a subtask with no partition ${words}`, pipeline, gain },
+    ];
+  }
+
+  const { parallelism } = run.graph.run;
+  const asInFlink = withParallelism(parallelism);
+  const cured = withIdleness(run, asInFlink.pipeline, [clock], shortIdleness(run, clock));
+  return [
+    {
+      ...withParallelism(parallelism - emptySubtasks(run, clock, parallelism).length),
+      gain: () => 'leaves no subtask without a partition',
+      catch: 'the real job must set it too',
+    },
+    {
+      title: `${asInFlink.title}, and let a subtask with no partition ${cured.words}`,
+      pipeline: cured.pipeline,
+      gain: keepsMoving(clock, 'the subtasks with no partition'),
+    },
+    { ...asInFlink, gain: showsTheStall(clock) },
+  ];
+}
+
+function forMissingPartitions(run: Run, source: GraphNode): Candidate[] {
+  const partitions = run.sources.get(source.index)!.partitions.length + missingFrom(run, source).length;
+  const title = `Set the partitions of ${source.name} to ${partitions}`;
+  const pipeline = withEach(run.pipeline, [source], { partitions });
+  const clocks = clocksHeldBy(run, source).filter(isBounded);
+  const [clock] = clocks;
+  const caveat = 'the topic may have more, with higher numbers';
+  if (!clock) return [{ title, pipeline, gain: () => 'counts the silent partitions in', catch: caveat }];
+  const cured = withIdleness(run, pipeline, clocks, shortIdleness(run, clock));
+  return [
+    { title, pipeline, gain: showsTheStall(clock), catch: caveat },
+    {
+      title: `${title}, and let a silent one ${cured.words}`,
+      pipeline: cured.pipeline,
+      gain: keepsMoving(clock, 'a partition with no rows'),
+    },
+  ];
+}
+
+function forPastStall(run: Run, node: GraphNode): Candidate[] {
+  const { entries, now, silence } = pastStallAt(run, node)!;
+  const deadlines = entries.map((entry) => run.of(node).entries.due.at(entry));
+  const gain: Gain = (after) => {
+    const { value } = after.of(after.node(node.id)!).watermark.at(after.frames.upTo(now));
+    const words = freed(node, deadlines, value);
+    return words && `${words} while ${laneName(run, silence.lane)} is silent`;
+  };
+  return goIdle(run, node).map((candidate) => ({ ...candidate, gain }));
+}
+
 export const SILENCE_REMEDIES: Record<string, Remedy> = {
-  'stalled-partition': goIdle,
+  'stalled-partition': (run, node) => {
+    const gain = freedByTheEnd(run, node, finalStall(run, node)!.entries);
+    return goIdle(run, node).map((candidate) => ({ ...candidate, gain }));
+  },
+  'past-stall': forPastStall,
+  'idle-subtask': forEmptySubtasks,
+  'missing-partition': forMissingPartitions,
 };

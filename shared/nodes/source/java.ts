@@ -7,6 +7,7 @@ import type { Events } from '../../input/events';
 import type { SourceSettings } from '../../input/source-settings';
 import { fromDigits, type EpochUnit } from '../../input/time/units';
 import type { GraphNode } from '../../schema/graph';
+import { sourceSubtasksAt } from '../../trace/lane-layout';
 import { isInSource, strategyCode } from '../watermark/java';
 import type { WatermarkNode } from '../watermark/type';
 
@@ -71,6 +72,7 @@ export function writeSource(job: JobWriter, node: GraphNode): void {
       `${type.name}.class`,
       `${type.name}::parse`,
       strategyCode(job, clock, type),
+      String(sourceSubtasksAt(node)),
     ]);
     const uid = clock && readers.length > 1 ? `${node.id}/${clock.id}` : node.id;
     const code = job.local(

@@ -3,7 +3,7 @@ import { sourceSettings } from '../../input/source-settings';
 import { defineNode } from '../../schema/node-type';
 import { PLAIN } from '../../schema/stream';
 
-const PARTITIONS = ['partition', 'partitions'];
+const PARTITIONS = ['partition', 'partitions', 'parallelism'];
 
 export const source = defineNode({
   name: 'source',

@@ -43,7 +43,7 @@ export const watermarkBehaviour: BehaviourOf<typeof watermark> = {
       const reader = run.of(node);
       if (reader.watermark.at(frame).idle) return ['Idle'];
       const holder = reader.partitions.length > 1 ? laggingLane(run, node, frame) : -1;
-      return [holder < 0 ? count(received, 'record') : `Held by ${namingOf(run).partition(node, holder)}`];
+      return [holder < 0 ? count(received, 'record') : `Held by ${namingOf(run).lane(node, holder)}`];
     },
   },
   java: writeWatermark,

@@ -1,15 +1,19 @@
 import { combine } from '../../operator/combine';
 import type { GeneratorContext, SourceControl } from '../../operator/context';
+import { layOutLanes, type LaneLayout, type LaneSpec } from '../../trace/lane-layout';
 import { NO_RECORD } from '../../trace/records';
 import { TickingGenerator } from './generator';
 import type { WatermarkSettings } from './settings';
+import { Subtasks } from './subtasks';
 import type { WatermarkNode } from './type';
 
-interface Partition {
+interface Lane extends Pick<LaneSpec, 'subtask' | 'empty'> {
   watermark: number;
   /** The record that put the watermark there. */
   cause: number;
   idle: boolean;
+  /** What the trace calls idle: it is, or it is back but has no say in the node's watermark yet. */
+  leftOut: boolean;
   /** Whether it has had a record since the last tick. */
   heard: boolean;
   /** The first tick that found no record in it. */
@@ -21,10 +25,15 @@ interface Partition {
 
 /** Flink's bounded out-of-orderness, with idleness and watermark alignment. */
 export class BoundedWatermarks extends TickingGenerator {
-  private readonly partitions: Partition[];
-  /** Set when it tells a source's partitions apart. */
-  private readonly reader?: SourceControl;
-  private readonly offsets?: ReturnType<SourceControl['allowPausing']>;
+  private readonly layout: LaneLayout;
+  private readonly lanes: Lane[];
+  private readonly subtasks: Subtasks;
+  /** Set when it aligns a source's partitions. A subtask with none has no part in that. */
+  private readonly alignment?: {
+    reader: SourceControl;
+    offsets: ReturnType<SourceControl['allowPausing']>;
+    partitions: Lane[];
+  };
   private idle = false;
   // What each row needs, at hand.
   private readonly partitionOf?: Uint16Array;
@@ -34,32 +43,40 @@ export class BoundedWatermarks extends TickingGenerator {
 
   private readonly settings: WatermarkSettings;
 
-  constructor({ settings, inputs }: WatermarkNode, context: GeneratorContext) {
-    super(settings.emitEvery, context);
-    this.settings = settings;
-    const straight = inputs[0]!.from.type.inputs === 'none';
-    if (straight && settings.perPartition) this.reader = context.sources()[0]!;
-    this.partitionOf = this.reader?.source.events.partitionOf;
-    this.firstRow = this.reader?.source.first ?? 0;
+  constructor(node: WatermarkNode, context: GeneratorContext) {
+    super(node.settings.emitEvery, context);
+    const settings = (this.settings = node.settings);
+    const readers = context.sources();
+    this.layout = layOutLanes(
+      node,
+      readers.map(({ source }) => source),
+      context.records,
+    );
+    const { byPartition } = this.layout;
+    this.partitionOf = byPartition?.events.partitionOf;
+    this.firstRow = byPartition?.first ?? 0;
     this.delay = settings.delay;
     this.maxAhead = settings.maxAhead ?? Infinity;
-    if (this.reader && settings.maxDrift !== undefined) {
-      this.offsets = this.reader.allowPausing();
-      this.reader.onEnding = () => this.align();
+    this.lanes = this.layout.lanes.map(({ subtask, empty }, index) => ({
+      watermark: -Infinity,
+      cause: NO_RECORD,
+      idle: false,
+      leftOut: false,
+      heard: false,
+      quietSince: this.firstTick,
+      paused: false,
+      index,
+      subtask,
+      empty,
+    }));
+    this.subtasks = new Subtasks(this.lanes);
+    if (byPartition && settings.maxDrift !== undefined) {
+      const reader = readers[0]!;
+      const partitions = this.lanes.filter(({ empty }) => !empty);
+      this.alignment = { reader, offsets: reader.allowPausing(), partitions };
+      reader.onEnding = () => this.align();
     }
-    this.partitions = Array.from(
-      { length: this.reader?.source.events.partitions.length ?? 1 },
-      (_, index) => ({
-        watermark: -Infinity,
-        cause: NO_RECORD,
-        idle: false,
-        heard: false,
-        quietSince: this.firstTick,
-        paused: false,
-        index,
-      }),
-    );
-    context.trackPartitions(this.partitions.length);
+    context.trackPartitions(this.lanes.length);
   }
 
   start(): void {
@@ -68,71 +85,73 @@ export class BoundedWatermarks extends TickingGenerator {
 
   onRecord(record: number, key: number): void {
     const { context, partitionOf } = this;
-    const partition = this.partitions[partitionOf ? partitionOf[record - this.firstRow]! : 0]!;
+    const lane = this.lanes[partitionOf ? partitionOf[record - this.firstRow]! : this.layout.laneOf(record)]!;
     const time = context.records.time(record);
     const watermark = time - this.delay - 1;
-    partition.heard = true;
-    if (watermark > partition.watermark && time - context.now <= this.maxAhead) {
-      partition.watermark = watermark;
-      partition.cause = record;
-      context.notePartition(partition.index, watermark, partition.idle, record);
+    lane.heard = true;
+    if (watermark > lane.watermark && time - context.now <= this.maxAhead) {
+      lane.watermark = watermark;
+      lane.cause = record;
+      context.notePartition(lane.index, watermark, lane.leftOut, record);
     }
     context.emit(record, key);
-    if (this.every === 0) this.context.emitWatermark(combine(this.partitions));
+    // With no ticks nothing is ever idle, so the subtasks make no difference to the minimum.
+    if (this.every === 0) context.emitWatermark(combine(this.lanes));
     else this.requestTick(context.now);
-    if (this.offsets) this.align();
+    if (this.alignment) this.align();
   }
 
   protected onTick(): void {
-    const { context } = this;
-    for (const [index, partition] of this.partitions.entries()) {
+    const { context, lanes, subtasks } = this;
+    for (const lane of lanes) {
       // Silence that the job itself causes does not count, as in Flink.
-      const active = partition.heard || partition.paused || (context.stalled && !partition.idle);
-      if (active) partition.quietSince = context.now + this.every;
-      partition.heard = false;
-      const idle = context.now >= this.idleAt(partition);
-      if (idle === partition.idle) continue;
-      partition.idle = idle;
-      context.noteIdleness(index);
-      context.notePartition(index, partition.watermark, idle, partition.cause);
+      const active = lane.heard || lane.paused || (context.stalled && !lane.idle && !lane.empty);
+      if (active) lane.quietSince = context.now + this.every;
+      lane.heard = false;
+      lane.idle = context.now >= this.idleAt(lane);
     }
+    if (subtasks.tick()) this.requestTick(context.now);
 
-    const moved = this.context.emitWatermark(combine(this.partitions));
-    const allIdle = this.partitions.every((partition) => partition.idle);
-    if (moved) this.idle = false;
-    if (moved && allIdle) this.requestTick(context.now);
-    else if (allIdle && !this.idle) {
-      if (this.partitions.length > 1) context.noteIdleness();
-      context.setIdle((this.idle = true));
+    for (const lane of lanes) {
+      const leftOut = lane.idle || (lane.leftOut && !subtasks.heeds(lane));
+      if (leftOut === lane.leftOut) continue;
+      lane.leftOut = leftOut;
+      context.noteIdleness(lane.index);
+      context.notePartition(lane.index, lane.watermark, leftOut, lane.cause);
+    }
+    if (context.emitWatermark(subtasks.watermark)) this.idle = false;
+    if (subtasks.idle !== this.idle) {
+      if (lanes.length > 1) context.noteIdleness();
+      context.setIdle((this.idle = subtasks.idle));
     }
     this.align();
     this.awaitIdleness();
   }
 
-  /** The first time at which a partition that stays silent is idle. */
-  private idleAt(partition: Partition): number {
-    return partition.quietSince + (this.settings.idleAfter ?? Infinity) + 1;
+  /** The first time at which a lane that stays silent is idle. */
+  private idleAt(lane: Lane): number {
+    return lane.quietSince + (this.settings.idleAfter ?? Infinity) + 1;
   }
 
   private awaitIdleness(): void {
     if (this.settings.idleAfter === undefined) return;
-    const waiting = this.partitions.filter(({ idle, paused }) => !idle && !paused);
-    this.requestTick(Math.min(...waiting.map((partition) => this.idleAt(partition))));
+    const waiting = this.lanes.filter(({ idle, paused }) => !idle && !paused);
+    this.requestTick(Math.min(...waiting.map((lane) => this.idleAt(lane))));
   }
 
   /** Pauses the partitions that are more than `maxDrift` ahead of the slowest active one. */
   private align(): void {
-    const { reader, offsets } = this;
-    if (!reader || !offsets) return;
+    if (!this.alignment) return;
+    const { reader, offsets, partitions } = this.alignment;
     let slowest = Infinity;
-    for (const [index, { watermark, idle, heard }] of this.partitions.entries()) {
+    for (const { index, watermark, idle, heard } of partitions) {
       const finished = reader.ending && offsets.isExhausted(index);
       if ((!idle || heard) && !finished) slowest = Math.min(slowest, watermark);
     }
-    for (const [index, partition] of this.partitions.entries()) {
+    for (const partition of partitions) {
       const paused = partition.watermark > slowest + this.settings.maxDrift!;
       if (paused === partition.paused) continue;
-      reader.setPaused(index, (partition.paused = paused));
+      reader.setPaused(partition.index, (partition.paused = paused));
       if (paused || partition.idle || this.every === 0) continue;
       partition.quietSince = this.tickFrom(this.context.now);
       this.awaitIdleness();

@@ -7,6 +7,7 @@ import { downstreamOf, holdsWindows, isA, type GraphNode } from '../../schema/gr
 import { END_OF_DATA } from '../../trace/logs/watermarks';
 import { holderOf } from '../../trace/reader/watermarks';
 import { NO_RECORD } from '../../trace/records';
+import { isEmpty } from '../lanes';
 
 export const watermark: Narrator = (step) => {
   const { run, name, frame } = step;
@@ -51,7 +52,7 @@ function cause({ run, name, frame, node }: Step, value: number): string {
           : 'the slower';
   const where =
     partitions.length > 1
-      ? `, the newest in ${name.partition(node, partition)}, ${rank}`
+      ? `, the newest in ${name.lane(node, partition)}, ${rank}`
       : ', the newest so far';
   return `: ${delay === 0 ? 'just' : formatDuration(delay)} behind ${name.record(record)}${where}`;
 }
@@ -92,13 +93,16 @@ function effects({ run, name, frame }: Step): Sentence {
 export const idleness: Narrator = ({ run, name, frame, node, subject: partition }) => {
   const log = run.of(node!);
   if (partition < 0 || !isA(node!, watermarkNode)) {
-    return log.watermark.at(frame).idle
-      ? say`All that feeds ${node!.name} is ${toned('strong', 'idle')}, so the nodes after it stop waiting for its watermark.`
+    if (log.watermark.at(frame).idle)
+      return say`All that feeds ${node!.name} is ${toned('strong', 'idle')}, so the nodes after it stop waiting for its watermark.`;
+    return isA(node!, watermarkNode) && log.watermark.at(frame - 1).idle
+      ? say`${node.name} has rows again, though too old to move its watermark, so it is no longer idle.`
       : say`${node!.name} learned that one of its inputs went idle or came back.`;
   }
   const which = capitalised([
-    name.partition(node, partition),
+    name.lane(node, partition),
     log.partitions.length > 1 ? '' : ` at ${node.name}`,
+    isEmpty(run, { node, partition }) ? ', which has no partition,' : '',
   ]);
   const { idle, value } = log.partitions[partition]!.at(frame);
   return idle

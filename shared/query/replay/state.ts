@@ -1,7 +1,8 @@
 import { roughDuration } from '../../base/duration';
+import { groupBy } from '../../base/group-by';
 import { memo } from '../../base/memo';
 import type { Tone } from '../../base/sentence';
-import { count, formatNumber } from '../../base/words';
+import { capitalise, count, formatNumber, list } from '../../base/words';
 import { waitsForClock } from '../../explanation/clock-words';
 import { formatValue, namingOf } from '../../explanation/naming';
 import { windowExplainerOf } from '../../nodes/behaviours';
@@ -18,7 +19,8 @@ import { NO_KEY } from '../../trace/keys';
 import type { Mark } from '../../trace/mark';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
-import { holderAmong, lanesOf } from '../../trace/reader/watermarks';
+import { holderAmong, lanesOf, layoutOf } from '../../trace/reader/watermarks';
+import { isReturning } from '../lanes';
 
 export interface StateRow {
   cells: string[];
@@ -119,26 +121,31 @@ function offsets(run: Run, node: GraphNode, frame: number): Listing {
 
 function lanes(run: Run, node: GraphNode, frame: number): Listing | undefined {
   const name = namingOf(run);
-  const states = lanesOf(run, node).map((lane) => lane.at(frame));
+  const logs = lanesOf(run, node);
+  const states = logs.map((lane) => lane.at(frame));
   const holder = holderAmong(states);
   if (holder < 0) return undefined;
-  const own = makesWatermarks(node);
+  const specs = makesWatermarks(node) ? layoutOf(run, node).lanes : undefined;
+  const nouns = states.map((_, index) =>
+    !specs ? 'input' : specs.length > 1 && specs[index]!.partition === undefined ? 'subtask' : 'partition',
+  );
+  const kinds = [...groupBy(nouns, (noun) => noun)];
   return {
-    title: `Watermarks of ${count(states.length, own ? 'partition' : 'input')}`,
-    columns: [own ? 'Partition' : 'Input', 'Watermark', 'Standing'],
+    title: `Watermarks of ${list(kinds.map(([noun, all]) => count(all.length, noun)))}`,
+    columns: [capitalise(nouns[0]!), 'Watermark', 'Standing'],
     total: states.length,
     row(index) {
       const { value, idle } = states[index]!;
       const ahead = value - states[holder]!.value;
       const standing = idle
-        ? 'idle'
+        ? isReturning(logs[index]!, frame) ? 'not counted yet' : 'idle'
         : !(ahead > 0)
           ? 'lowest'
           : Number.isFinite(ahead)
             ? `${roughDuration(ahead)} ahead`
             : 'ahead';
-      const label = own
-        ? name.partition(node, index).replace(/^partition /, '')
+      const label = specs
+        ? name.lane(node, index).replace(`${nouns[0]} `, '') + (specs[index]?.empty ? ', which has no partition' : '')
         : node.inputs[index]!.from.name;
       return { cells: [label, name.time(value), standing], tone: index === holder ? 'watermark' : undefined };
     },

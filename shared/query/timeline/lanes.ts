@@ -2,8 +2,8 @@ import { roughDuration } from '../../base/duration';
 import { capitalise } from '../../base/words';
 import { makesWatermarks, upstreamOf, type GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
-import { holderAmong } from '../../trace/reader/watermarks';
-import { laneName, lanesInto, type Lane } from '../lanes';
+import { holderAmong, layoutOf } from '../../trace/reader/watermarks';
+import { bareLaneName, isEmpty, isReturning, lanesInto, type Lane } from '../lanes';
 
 const LANES_SHOWN = 6;
 
@@ -35,12 +35,7 @@ export function laneFinder(run: Run, node: GraphNode): (record: number) => numbe
     const source = run.records.sourceOf(origin);
     const first = source && firsts.get(source.node);
     if (!source || first === undefined) return -1;
-    return (
-      first +
-      (run.of(lanes[first]!.node).partitions.length > 1
-        ? source.events.partitionOf[origin - source.first]!
-        : 0)
-    );
+    return first + layoutOf(run, lanes[first]!.node).laneOf(origin);
   };
 }
 
@@ -63,7 +58,8 @@ export function laneStatuses(
     .sort((a, b) => a - b);
   const noteOn = (index: number): string => {
     const { value, idle } = states[index]!;
-    if (idle) return 'idle';
+    if (isEmpty(run, lanes[index]!)) return `has no partition: ${idle ? 'idle' : 'holds everything back'}`;
+    if (idle) return isReturning(lanes[index]!.log, frame) ? 'has rows again, not counted yet' : 'idle';
     if (index === holder || value === floor)
       return value === -Infinity ? 'no row yet: holds everything back' : 'holds the minimum';
     return Number.isFinite(value - floor) ? `${roughDuration(value - floor)} ahead` : 'ahead';
@@ -72,7 +68,7 @@ export function laneStatuses(
     lanes: shown.map((index) => ({
       index,
       name: capitalise(
-        laneName(run, lanes[index]!)
+        bareLaneName(run, lanes[index]!)
           .replace(/^input /, '')
           .replace(/^partition (.*) of (.*)$/, '$2 · $1'),
       ),

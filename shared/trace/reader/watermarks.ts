@@ -1,9 +1,23 @@
+import { memo } from '../../base/memo';
 import { firstIndex } from '../../base/search';
 import { makesWatermarks, type GraphNode } from '../../schema/graph';
 import { NEVER } from '../frames';
+import { layOutLanes, ONE_LANE, type LaneLayout } from '../lane-layout';
 import type { Watermarks, WatermarkState } from '../logs/watermarks';
 import { NO_RECORD } from '../records';
+import type { NodeReader } from './node-reader';
 import type { Run } from './run';
+
+const layoutIn = memo(({ partitions }: NodeReader, { graph, records }: Run, node: GraphNode): LaneLayout =>
+  graph.run.engine === 'flink' && makesWatermarks(node) && partitions.length > 0
+    ? layOutLanes(node, records.sources, records)
+    : ONE_LANE,
+);
+
+/** What each of a watermark node's `partitions` stands for. Any other node has one lane. */
+export function layoutOf(run: Run, node: GraphNode): LaneLayout {
+  return layoutIn(run.of(node), run, node);
+}
 
 /** The watermarks that a node takes the minimum of: its partitions' if it makes its own, else its inputs'. */
 export function lanesOf(run: Run, node: GraphNode): readonly Watermarks[] {
@@ -45,7 +59,10 @@ export function holderOf(run: Run, node: GraphNode, frame: number): WatermarkOri
     const lanes = lanesOf(run, node).map((lane) => lane.at(frame));
     const holder = holderAmong(lanes);
     if (holder < 0 || makesWatermarks(node)) {
-      return { node, partition: holder, cause: lanes[holder]?.cause ?? NO_RECORD };
+      const lane = lanes[holder];
+      // A partition that came back behind holds the watermark where another row had put it.
+      const behind = lane && layoutOf(run, node).lanes.length > 1 && lane.value < run.of(node).watermark.at(frame).value;
+      return { node, partition: holder, cause: !lane || behind ? NO_RECORD : lane.cause };
     }
     node = node.inputs[holder]!.from;
   }

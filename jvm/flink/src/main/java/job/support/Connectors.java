@@ -23,8 +23,9 @@ public interface Connectors {
    */
   record Output<T>(String name, Delivery delivery, SerializableFunction<T, String> id, Duration transactionTimeout) {}
 
+  /** @param subtasks the source's parallelism in the pipeline */
   <T extends Event> SingleOutputStreamOperator<T> read(
-      String name, Class<T> type, SerializableFunction<JsonNode, T> parser, WatermarkStrategy<T> watermarks);
+      String name, Class<T> type, SerializableFunction<JsonNode, T> parser, WatermarkStrategy<T> watermarks, int subtasks);
 
   <T extends Event> DataStreamSink<T> write(DataStream<T> stream, Output<T> output);
 

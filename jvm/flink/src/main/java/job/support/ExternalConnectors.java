@@ -37,11 +37,11 @@ public final class ExternalConnectors implements Connectors {
 
   @Override
   public <T extends Event> SingleOutputStreamOperator<T> read(
-      String name, Class<T> type, SerializableFunction<JsonNode, T> parser, WatermarkStrategy<T> watermarks) {
+      String name, Class<T> type, SerializableFunction<JsonNode, T> parser, WatermarkStrategy<T> watermarks, int subtasks) {
     JsonRows<T> rows = new JsonRows<>(type, parser);
     if (!arguments.has("kafka")) {
       Path file = new Path(arguments.get("input", "data"), name + ".jsonl");
-      return env.fromSource(FileSource.forRecordStreamFormat(rows, file).build(), watermarks, name);
+      return env.fromSource(FileSource.forRecordStreamFormat(rows, file).build(), watermarks, name).setParallelism(subtasks);
     }
     KafkaSource<T> source =
         KafkaSource.<T>builder()
@@ -52,7 +52,7 @@ public final class ExternalConnectors implements Connectors {
             .setProperty("isolation.level", "read_committed")
             .setDeserializer(rows)
             .build();
-    return env.fromSource(source, watermarks, name).setParallelism(arguments.getInt("source-parallelism", 1));
+    return env.fromSource(source, watermarks, name).setParallelism(arguments.getInt("source-parallelism", subtasks));
   }
 
   @Override

@@ -40,9 +40,10 @@ final class LocalCluster implements AutoCloseable {
     env.disableOperatorChaining();
     job = OnSimulatedTime.of(env.getStreamGraph());
     subtasks = job.getVerticesSortedTopologicallyFromSources().stream().mapToInt(JobVertex::getParallelism).sum();
+    int slots = job.getMaximumParallelism();
     cluster =
         new MiniCluster(
-            new MiniClusterConfiguration.Builder().setConfiguration(config).setNumSlotsPerTaskManager(4).build());
+            new MiniClusterConfiguration.Builder().setConfiguration(config).setNumSlotsPerTaskManager(slots).build());
     cluster.start();
   }
 
@@ -83,7 +84,7 @@ final class LocalCluster implements AutoCloseable {
       }
       Thread.sleep(10);
     }
-    Simulation.SUBTASKS.sort(Comparator.comparingInt(subtask -> subtask.order));
+    Simulation.SUBTASKS.sort(Comparator.<Subtask>comparingInt(subtask -> subtask.order).thenComparingInt(subtask -> subtask.index));
   }
 
   private boolean isRunning() throws Exception {

@@ -30,7 +30,7 @@ final class LogSource<T> implements Source<T, LogSource.Offset, LogSource.Offset
     this.parser = parser;
   }
 
-  /** How many rows have been read, over all partitions. */
+  /** How many rows have been read, over all partitions. Each subtask keeps the same count. */
   record Offset(int rows) implements SourceSplit {
     @Override
     public String splitId() {
@@ -43,14 +43,19 @@ final class LogSource<T> implements Source<T, LogSource.Offset, LogSource.Offset
     volatile int offset;
     volatile ReaderOutput<T> output;
     private final LogSource<T> source;
+    private final SourceReaderContext context;
 
-    private Reader(LogSource<T> source) {
+    private Reader(LogSource<T> source, SourceReaderContext context) {
       this.log = source.log;
       this.source = source;
+      this.context = context;
+    }
+
+    boolean owns(int partition) {
+      return partition % context.currentParallelism() == context.getIndexOfSubtask();
     }
 
     void read(Plan.Arrival arrival) {
-      offset++;
       output.createOutputForSplit(Integer.toString(arrival.partition())).collect(source.parser.apply(Json.parse(arrival.row())));
     }
 
@@ -66,7 +71,9 @@ final class LogSource<T> implements Source<T, LogSource.Offset, LogSource.Offset
     @Override
     public InputStatus pollNext(ReaderOutput<T> readerOutput) {
       for (int partition = 0; partition < source.partitions; partition++) {
-        readerOutput.createOutputForSplit(Integer.toString(partition));
+        if (owns(partition)) {
+          readerOutput.createOutputForSplit(Integer.toString(partition));
+        }
       }
       output = readerOutput;
       return InputStatus.NOTHING_AVAILABLE;
@@ -101,10 +108,10 @@ final class LogSource<T> implements Source<T, LogSource.Offset, LogSource.Offset
 
   @Override
   public SourceReader<T, Offset> createReader(SourceReaderContext context) {
-    return new Reader<>(this);
+    return new Reader<>(this, context);
   }
 
-  /** It has nothing to assign: the one reader takes every partition. */
+  /** It has nothing to assign: each reader knows its partitions. */
   @Override
   public SplitEnumerator<Offset, Offset> createEnumerator(SplitEnumeratorContext<Offset> context) {
     return new SplitEnumerator<>() {

@@ -91,11 +91,12 @@ final class Replay {
       Simulation.now = Math.max(next, Simulation.now);
       readRows();
       for (Subtask subtask : Simulation.SUBTASKS) {
-        if (ticks.containsKey(subtask.uid) && ticks.get(subtask.uid).remove(Simulation.now)) {
+        if (ticks.containsKey(subtask.uid) && ticks.get(subtask.uid).contains(Simulation.now)) {
           subtask.tick();
           planTicksAfter(subtask);
         }
       }
+      ticks.values().forEach(due -> due.remove(Simulation.now));
       for (Subtask subtask : Simulation.SUBTASKS) {
         if (subtask.fireTimers()) {
           planTicksAfter(subtask);
@@ -126,7 +127,10 @@ final class Replay {
         return;
       }
       for (Subtask subtask : readersOf(log)) {
-        subtask.run(() -> subtask.reader.read(logs.get(log).get(subtask.reader.offset)));
+        Plan.Arrival arrival = logs.get(log).get(subtask.reader.offset++);
+        if (subtask.reader.owns(arrival.partition())) {
+          subtask.run(() -> subtask.reader.read(arrival));
+        }
       }
       planTicks(Simulation.now);
       report();
@@ -176,7 +180,7 @@ final class Replay {
     return readersOf(log).get(0).reader.offset;
   }
 
-  /** A log is read once for each watermark strategy on it. */
+  /** A log is read once for each watermark strategy on it, each time by all of the source's subtasks. */
   private static List<Subtask> readersOf(Plan.Log log) {
     return Simulation.SUBTASKS.stream().filter(each -> each.reader != null && each.reader.log.equals(log.name())).toList();
   }

@@ -19,11 +19,12 @@ import org.apache.flink.util.function.SerializableSupplier;
 record SimulatedConnectors(StreamExecutionEnvironment env, Plan plan) implements Connectors {
   @Override
   public <T extends Event> SingleOutputStreamOperator<T> read(
-      String name, Class<T> type, SerializableFunction<JsonNode, T> parser, WatermarkStrategy<T> watermarks) {
+      String name, Class<T> type, SerializableFunction<JsonNode, T> parser, WatermarkStrategy<T> watermarks, int subtasks) {
     int partitions = plan.logs().stream().filter(log -> log.name().equals(name)).findFirst().orElseThrow().partitions();
     // This leaves out alignment, which Flink's coordinator times by the system clock.
     WatermarkStrategy<T> unaligned = WatermarkStrategy.<T>forGenerator(watermarks).withTimestampAssigner(watermarks);
-    return env.fromSource(new LogSource<>(name, partitions, parser), unaligned, name, TypeInformation.of(type));
+    return env.fromSource(new LogSource<>(name, partitions, parser), unaligned, name, TypeInformation.of(type))
+        .setParallelism(subtasks);
   }
 
   @Override

@@ -23,6 +23,8 @@ final class Subtask implements ProcessingTimeService {
   final String uid;
   /** Its place in the flow. */
   final int order;
+  /** Its place among its operator's subtasks. */
+  final int index;
   final Thread thread = Thread.currentThread();
   /** Set for a source. */
   volatile LogSource.Reader<?> reader;
@@ -39,6 +41,7 @@ final class Subtask implements ProcessingTimeService {
     this.ticks = ticks;
     this.order = parameters.getStreamConfig().getVertexID();
     this.task = parameters.getContainingTask();
+    this.index = task.getIndexInSubtaskGroup();
     this.mailbox = parameters.getMailboxExecutor();
   }
 

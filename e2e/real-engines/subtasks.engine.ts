@@ -1,0 +1,78 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { scratch } from '../../main/testing/scratch';
+import { root } from '../../scripts/built.mjs';
+import { rowsAt } from '../../shared/testing/findings';
+import { resultFor, windowed } from '../../shared/testing/pipelines';
+import { tidemark } from '../cli/tidemark';
+import { startBroker, succeed } from './kafka-broker';
+
+const ROWS = rowsAt([1], [2], [12], [25]);
+
+/** A source, its windows into sink `NAME-counts`, and the rows that passed its watermark into `NAME-read`. */
+function branch(name, parallelism, watermark) {
+  const { nodes, edges } = windowed(ROWS, { source: { parallelism }, watermark });
+  const own = (id) => ({ in: name, out: `${name}-counts` })[id] ?? `${name}-${id}`;
+  return {
+    nodes: [...nodes, { id: 'read', type: 'sink' }].map((node) => ({ ...node, id: own(node.id) })),
+    edges: [...edges, { from: 'wm', to: 'read' }].map(({ from, to }) => ({ from: own(from), to: own(to) })),
+  };
+}
+
+test('three subtasks on one Kafka partition fire no window, unless they can go idle', async () => {
+  const branches = {
+    stalled: branch('stalled', 3),
+    idle: branch('idle', 3, { idleAfter: '2s' }),
+    narrow: branch('narrow', 1),
+  };
+  const all = (part) => Object.values(branches).flatMap((each) => each[part]);
+  const pipeline = { version: 1, run: { end: 'hold' }, nodes: all('nodes'), edges: all('edges') };
+  const files = scratch();
+  files.write('job.json', pipeline);
+  expect(tidemark(files, 'export', 'job.json', '--to', 'flink', '--out', 'job').status).toBe(0);
+  files.write(
+    'job/src/test/java/job/SubtasksTest.java',
+    readFileSync(`${root}jvm/flink-on-kafka/SubtasksTest.java`, 'utf8'),
+  );
+
+  const counts = [
+    { k: 'a', windowStart: 0, windowEnd: 10_000, n: 2 },
+    { k: 'a', windowStart: 10_000, windowEnd: 20_000, n: 1 },
+  ];
+  const expected = {
+    'stalled-read': ROWS,
+    'stalled-counts': [],
+    'idle-read': ROWS,
+    'idle-counts': counts,
+    'narrow-read': ROWS,
+    'narrow-counts': counts,
+  };
+  const properties = {
+    test: 'SubtasksTest',
+    broker: await startBroker(scratch()),
+    branches: Object.keys(branches).join(','),
+    expected: Object.values(expected).flat().length,
+  };
+  succeed(
+    files.path('job'),
+    'mvn',
+    '-B',
+    '-q',
+    'test',
+    ...Object.entries(properties).map(([name, value]) => `-D${name}=${value}`),
+  );
+  const messages = files
+    .read('job/target/messages.tsv')
+    .trim()
+    .split('\n')
+    .map((line) => line.split('\t'));
+  const { sinks } = resultFor(pipeline);
+  for (const [sink, records] of Object.entries(expected)) {
+    const onKafka = messages.filter(([topic]) => topic === sink).map(([, value]) => JSON.parse(value));
+    expect(onKafka, `${sink} on Kafka`).toEqual(records);
+    expect(
+      sinks[sink].map(({ record }) => record),
+      `${sink} in the replay`,
+    ).toEqual(records);
+  }
+});

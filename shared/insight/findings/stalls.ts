@@ -1,0 +1,88 @@
+import { MINUTE } from '../../base/duration';
+import { combine } from '../../operator/combine';
+import { canGoIdle, clocksOf, isEmpty, lanesInto, lastHeard, type Lane } from '../../query/lanes';
+import { holdsWindows, isStateful, isWatermarkDriven, type GraphNode } from '../../schema/graph';
+import { endOfInput, lastInputFrame } from '../../trace/reader/end-of-input';
+import type { Run } from '../../trace/reader/run';
+
+// What the findings on silent partitions and subtasks share.
+
+/** How long a silence a node takes in its stride. */
+export const reachOfNode = (node: GraphNode): number => node.time.windows?.length ?? MINUTE;
+
+/** The nodes whose windows or rows go by Flink's watermark. */
+export function watermarkReaders({ graph }: Run): GraphNode[] {
+  if (graph.run.engine !== 'flink') return [];
+  return graph.nodes.filter((node) =>
+    holdsWindows(node) ? isWatermarkDriven(node) : isStateful(node) && node.time.domain === 'event',
+  );
+}
+
+/** Those that a watermark node feeds, if their state ever had a time for the watermark to reach. */
+export function waitersOn(run: Run, clock: GraphNode): GraphNode[] {
+  return watermarkReaders(run).filter(
+    (node) => clocksOf(node).includes(clock) && run.of(node).entries.expires.view().some(Number.isFinite),
+  );
+}
+
+/** What a node's entries are called while they wait. */
+export const waitingNoun = (node: GraphNode): string => (holdsWindows(node) ? 'window' : 'row');
+
+export interface Stall {
+  /** The furthest behind first. */
+  lanes: Lane[];
+  /** The lanes that are not silent, and where the watermark would be with only them. */
+  others: { lanes: Lane[]; watermark: number };
+  /** The windows or rows that only the silent lanes hold back, earliest due first. */
+  entries: number[];
+}
+
+interface Moment {
+  frame: number;
+  /** The time up to which silences are measured. */
+  now: number;
+  /** The time up to which records count, if that is later: they may reach a node after the last has arrived. */
+  heardBy?: number;
+  /** The node's entries that are not due yet, earliest due first. */
+  waiting: readonly number[];
+}
+
+/** The silent lanes that hold back some of a node's waiting entries at a frame. A subtask with no partition is another matter. */
+export function stallAt(
+  run: Run,
+  node: GraphNode,
+  { frame, now, heardBy = now, waiting }: Moment,
+): Stall | undefined {
+  const all = lanesInto(run, node).filter((lane) => !isEmpty(run, lane));
+  if (all.length < 2 || waiting.length === 0) return undefined;
+
+  const lanes = all.map((lane) => {
+    const { value, idle } = lane.log.at(frame);
+    const heard = lastHeard(run, lane, heardBy);
+    return { ...lane, watermark: value, idle, heard: heard?.at ?? -Infinity };
+  });
+  // The lane heard last is what the silent ones are behind, even if another source went on for longer.
+  const latest = lanes.reduce((at, lane) => Math.max(at, lane.heard), -Infinity);
+  const isSilent = (lane: (typeof lanes)[number]): boolean =>
+    !canGoIdle(lane) && lane.heard < latest && now - lane.heard > reachOfNode(node);
+  const others = lanes.filter((lane) => !isSilent(lane) && lane.watermark > -Infinity);
+  const watermark = combine(others);
+  const silent = lanes.filter(isSilent).sort((a, b) => (a.watermark < b.watermark ? -1 : 1));
+
+  const { due } = run.of(node).entries;
+  const holds = (lane: (typeof lanes)[number], entry: number): boolean => lane.watermark < due.at(entry);
+  const entries = waiting.filter((entry) => due.at(entry) <= watermark && silent[0] && holds(silent[0], entry));
+  if (entries.length === 0) return undefined;
+  return {
+    lanes: silent.filter((lane) => holds(lane, entries.at(-1)!)),
+    others: { lanes: others, watermark },
+    entries,
+  };
+}
+
+/** The stall that a node is in when the input ends. */
+export function finalStall(run: Run, node: GraphNode): Stall | undefined {
+  const { frame, waiting } = endOfInput(run, node);
+  // The drain has passed the lanes that lie upstream by the time that it reaches the node.
+  return stallAt(run, node, { frame: Math.min(frame, lastInputFrame(run)), now: run.arrivals[1], heardBy: Infinity, waiting });
+}
