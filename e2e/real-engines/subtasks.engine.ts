@@ -2,31 +2,26 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { scratch } from '../../main/testing/scratch';
 import { root } from '../../scripts/built.mjs';
+import { withAdded } from '../../shared/graph/graph-edits';
 import { rowsAt } from '../../shared/testing/findings';
 import { resultFor, windowed } from '../../shared/testing/pipelines';
+import { sideBySide } from '../../shared/testing/subtasks';
 import { tidemark } from '../cli/tidemark';
 import { startBroker, succeed } from './kafka-broker';
 
 const ROWS = rowsAt([1], [2], [12], [25]);
 
-/** A source, its windows into sink `NAME-counts`, and the rows that passed its watermark into `NAME-read`. */
-function branch(name, parallelism, watermark) {
-  const { nodes, edges } = windowed(ROWS, { source: { parallelism }, watermark });
-  const own = (id) => ({ in: name, out: `${name}-counts` })[id] ?? `${name}-${id}`;
-  return {
-    nodes: [...nodes, { id: 'read', type: 'sink' }].map((node) => ({ ...node, id: own(node.id) })),
-    edges: [...edges, { from: 'wm', to: 'read' }].map(({ from, to }) => ({ from: own(from), to: own(to) })),
-  };
+/** Windows into sink `out`, and the rows that passed the watermark into sink `read`. */
+function branch(parallelism, watermark) {
+  return withAdded(windowed(ROWS, { source: { parallelism }, watermark }), {
+    nodes: [{ id: 'read', type: 'sink' }],
+    edges: [{ from: 'wm', to: 'read' }],
+  });
 }
 
 test('three subtasks on one Kafka partition fire no window, unless they can go idle', async () => {
-  const branches = {
-    stalled: branch('stalled', 3),
-    idle: branch('idle', 3, { idleAfter: '2s' }),
-    narrow: branch('narrow', 1),
-  };
-  const all = (part) => Object.values(branches).flatMap((each) => each[part]);
-  const pipeline = { version: 1, run: { end: 'hold' }, nodes: all('nodes'), edges: all('edges') };
+  const branches = { stalled: branch(3), idle: branch(3, { idleAfter: '2s' }), narrow: branch(1) };
+  const pipeline = sideBySide(branches, { end: 'hold' });
   const files = scratch();
   files.write('job.json', pipeline);
   expect(tidemark(files, 'export', 'job.json', '--to', 'flink', '--out', 'job').status).toBe(0);
@@ -41,11 +36,11 @@ test('three subtasks on one Kafka partition fire no window, unless they can go i
   ];
   const expected = {
     'stalled-read': ROWS,
-    'stalled-counts': [],
+    'stalled-out': [],
     'idle-read': ROWS,
-    'idle-counts': counts,
+    'idle-out': counts,
     'narrow-read': ROWS,
-    'narrow-counts': counts,
+    'narrow-out': counts,
   };
   const properties = {
     test: 'SubtasksTest',

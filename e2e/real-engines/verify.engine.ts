@@ -8,6 +8,7 @@ import { readCases } from '../../shared/testing/cases';
 import { crashAt } from '../../shared/testing/faults';
 import { rowsAt } from '../../shared/testing/findings';
 import { chain, rowsSource, windowed } from '../../shared/testing/pipelines';
+import { IDLE_TOGETHER, returningSubtask, SHAPES, sideBySide } from '../../shared/testing/subtasks';
 import { tidemark } from '../cli/tidemark';
 
 const lesson = (path) => JSON.parse(readFileSync(`${root}lessons/${path}.tidemark.json`, 'utf8'));
@@ -51,6 +52,19 @@ const PIPELINES = [
     windowed(rowsAt([1], [4], [12], [14, 14, 'b'], [3, 15], [26]), {
       run: { checkpointEvery: '5s', parallelism: 2, faults: [crashAt(18, 4)] },
     }),
+  ],
+  [
+    'source subtasks, with unaligned checkpoints and a crash',
+    sideBySide(
+      {
+        one: returningSubtask(1),
+        two: returningSubtask(2),
+        three: returningSubtask(3),
+        together: IDLE_TOGETHER,
+        shapes: SHAPES,
+      },
+      { checkpointEvery: '3s', unaligned: true, tolerableFailures: 1, faults: [crashAt(44.5)] },
+    ),
   ],
   [
     'names that must stay text',

@@ -1,6 +1,6 @@
 package job;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,8 +39,8 @@ class SubtasksTest {
     Map<String, String> arguments = new HashMap<>(Map.of("kafka", BROKER));
     List<String> sinks = new ArrayList<>();
     for (String branch : BRANCHES) {
-      arguments.put(branch + ".topic", "rows");
-      sinks.addAll(List.of(branch + "-read", branch + "-counts"));
+      arguments.put(branch + "-in.topic", "rows");
+      sinks.addAll(List.of(branch + "-read", branch + "-out"));
     }
     try (Admin admin = Admin.create(Map.of("bootstrap.servers", BROKER))) {
       List<NewTopic> topics = new ArrayList<>(List.of(new NewTopic("rows", 1, (short) 1)));
@@ -48,7 +48,7 @@ class SubtasksTest {
       admin.createTopics(topics).all().get();
     }
     try (var producer = new KafkaProducer<>(Map.of("bootstrap.servers", BROKER), new StringSerializer(), new StringSerializer())) {
-      for (String row : Files.readAllLines(Path.of("data", BRANCHES.get(0) + ".jsonl"))) {
+      for (String row : Files.readAllLines(Path.of("data", BRANCHES.get(0) + "-in.jsonl"))) {
         producer.send(new ProducerRecord<>("rows", row));
       }
     }
@@ -68,7 +68,7 @@ class SubtasksTest {
         }
       }
     }
-    assertTrue(!job.getJobStatus().get().isTerminalState(), "The job is still running");
+    assertFalse(job.getJobStatus().get().isTerminalState(), "The job has ended");
     job.cancel().get();
     Files.write(Path.of("target/messages.tsv"), messages);
   }

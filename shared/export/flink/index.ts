@@ -69,7 +69,8 @@ function notesOn({ nodes, run }: Graph): string[] {
 }
 
 function checkpointCode({ run, notes }: JobWriter): string[] {
-  const { checkpointEvery, checkpointTimeout, tolerableFailures, concurrentCheckpoints, unaligned } = run.graph.run;
+  const { checkpointEvery, checkpointTimeout, tolerableFailures, concurrentCheckpoints, unaligned } =
+    run.graph.run;
   if (checkpointEvery === undefined) return [];
   if (unaligned && concurrentCheckpoints > 1)
     notes.push('Flink takes unaligned checkpoints only one at a time, so the job has no concurrent ones.');

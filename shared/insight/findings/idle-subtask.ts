@@ -27,7 +27,9 @@ export function stuckBehind(
   if (waiting) return { node: waiting, entries: endOfInput(run, waiting).waiting, deadline: 'due' };
   for (const node of waiters) {
     const log = run.of(node).entries;
-    const entries = log.heldAt(endOfInput(run, node).frame).filter((entry) => log.expires.at(entry) < Infinity);
+    const entries = log
+      .heldAt(endOfInput(run, node).frame)
+      .filter((entry) => log.expires.at(entry) < Infinity);
     if (entries.length > 0) return { node, entries, deadline: 'expires' };
   }
   return undefined;

@@ -20,7 +20,9 @@ export function missingFrom(run: Run, source: GraphNode): number[] {
 export function clocksHeldBy(run: Run, source: GraphNode): GraphNode[] {
   return source.outputs
     .map(({ to }) => to)
-    .filter((node) => layoutOf(run, node).byPartition && !canGoIdle({ node }) && waitersOn(run, node).length > 0);
+    .filter(
+      (node) => layoutOf(run, node).byPartition && !canGoIdle({ node }) && waitersOn(run, node).length > 0,
+    );
 }
 
 const named = (numbers: readonly (number | string)[]): string =>

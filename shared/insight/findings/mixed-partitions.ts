@@ -83,7 +83,10 @@ class Unmixed {
 
 function mixes(run: Run, clock: WatermarkNode): boolean {
   const partitions = upstreamOf(clock).map((node) => run.sources.get(node.index)?.partitions.length ?? 0);
-  return partitions.reduce((sum, each) => sum + each) > layoutOf(run, clock).lanes.filter(({ empty }) => !empty).length;
+  return (
+    partitions.reduce((sum, each) => sum + each) >
+    layoutOf(run, clock).lanes.filter(({ empty }) => !empty).length
+  );
 }
 
 /** The watermark nodes that mix partitions on the way to a node. */

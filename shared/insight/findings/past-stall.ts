@@ -73,7 +73,15 @@ function stallDuring(run: Run, node: GraphNode, silence: Silence): PastStall | u
   const held = now + 1 - frames.at.at(Math.max(from, ...passed.filter((each) => each <= frame)));
   // When all lanes pause together, one of them is always the last to come back.
   if (held <= Math.max(reachOfNode(node) / 2, silence.usual)) return undefined;
-  return { ...stall, lanes: stall.lanes.filter((lane) => !isOwn(lane)), entries: own, silence, frame, now, held };
+  return {
+    ...stall,
+    lanes: stall.lanes.filter((lane) => !isOwn(lane)),
+    entries: own,
+    silence,
+    frame,
+    now,
+    held,
+  };
 }
 
 /** The longest silence that held a node's windows or rows back, and then let them go. */

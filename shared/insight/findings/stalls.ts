@@ -71,7 +71,9 @@ export function stallAt(
 
   const { due } = run.of(node).entries;
   const holds = (lane: (typeof lanes)[number], entry: number): boolean => lane.watermark < due.at(entry);
-  const entries = waiting.filter((entry) => due.at(entry) <= watermark && silent[0] && holds(silent[0], entry));
+  const entries = waiting.filter(
+    (entry) => due.at(entry) <= watermark && silent[0] && holds(silent[0], entry),
+  );
   if (entries.length === 0) return undefined;
   return {
     lanes: silent.filter((lane) => holds(lane, entries.at(-1)!)),
@@ -84,5 +86,10 @@ export function stallAt(
 export function finalStall(run: Run, node: GraphNode): Stall | undefined {
   const { frame, waiting } = endOfInput(run, node);
   // The drain has passed the lanes that lie upstream by the time that it reaches the node.
-  return stallAt(run, node, { frame: Math.min(frame, lastInputFrame(run)), now: run.arrivals[1], heardBy: Infinity, waiting });
+  return stallAt(run, node, {
+    frame: Math.min(frame, lastInputFrame(run)),
+    now: run.arrivals[1],
+    heardBy: Infinity,
+    waiting,
+  });
 }

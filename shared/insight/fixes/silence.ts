@@ -50,7 +50,11 @@ export function goIdle(run: Run, node: GraphNode): Candidate[] {
 
 /** How many of some entries a watermark has reached, in words. Undefined for none. */
 function freed(node: GraphNode, deadlines: readonly number[], watermark: number): string | undefined {
-  const [some, all, noun] = [deadlines.filter((at) => at <= watermark).length, deadlines.length, waitingNoun(node)];
+  const [some, all, noun] = [
+    deadlines.filter((at) => at <= watermark).length,
+    deadlines.length,
+    waitingNoun(node),
+  ];
   if (some === 0) return undefined;
   if (some < all) return `frees ${formatNumber(some)} of ${count(all, noun)}`;
   return `frees ${all === 1 ? `the ${noun}` : `all ${count(all, noun)}`}`;

@@ -110,7 +110,7 @@ export class BoundedWatermarks extends TickingGenerator {
       lane.heard = false;
       lane.idle = context.now >= this.idleAt(lane);
     }
-    if (subtasks.tick()) this.requestTick(context.now);
+    subtasks.tick();
 
     for (const lane of lanes) {
       const leftOut = lane.idle || (lane.leftOut && !subtasks.heeds(lane));
@@ -119,8 +119,11 @@ export class BoundedWatermarks extends TickingGenerator {
       context.noteIdleness(lane.index);
       context.notePartition(lane.index, lane.watermark, leftOut, lane.cause);
     }
-    if (context.emitWatermark(subtasks.watermark)) this.idle = false;
-    if (subtasks.idle !== this.idle) {
+    const moved = context.emitWatermark(subtasks.watermark);
+    if (moved) this.idle = false;
+    // A source of Flink 2.2.0 that has just moved its watermark goes idle a tick later. A valve does so at once.
+    if (moved && subtasks.idle && subtasks.isSingle) this.requestTick(context.now);
+    else if (subtasks.idle !== this.idle) {
       if (lanes.length > 1) context.noteIdleness();
       context.setIdle((this.idle = subtasks.idle));
     }

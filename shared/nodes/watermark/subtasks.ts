@@ -35,25 +35,26 @@ export class Subtasks {
     }));
   }
 
-  /** Gives whether another tick is needed: a subtask that has just moved its watermark goes idle only then. */
-  tick(): boolean {
-    let again = false;
+  tick(): void {
     for (const subtask of this.all) {
       const watermark = combine(subtask.lanes);
-      const allIdle = subtask.lanes.every(({ idle }) => idle);
       if (watermark > subtask.watermark) {
         if (subtask.idle) subtask.channel.idle((subtask.idle = false));
         subtask.channel.watermark((subtask.watermark = watermark));
-        again ||= allIdle;
-      } else if (allIdle && !subtask.idle) subtask.channel.idle((subtask.idle = true));
+      }
+      if (!subtask.idle && subtask.lanes.every(({ idle }) => idle))
+        subtask.channel.idle((subtask.idle = true));
     }
-    return again;
+  }
+
+  get isSingle(): boolean {
+    return this.all.length === 1;
   }
 
   /** Whether a lane that is back from idleness has a say in the watermark. With one subtask it has at once. */
   heeds(lane: Lane): boolean {
     const { channel, watermark } = this.all[lane.subtask]!;
     // A subtask's watermark never moves back, so a lane behind it holds nothing until the others get that far.
-    return this.all.length === 1 || (channel.counts() && Math.max(lane.watermark, this.watermark) >= watermark);
+    return this.isSingle || (channel.counts() && Math.max(lane.watermark, this.watermark) >= watermark);
   }
 }

@@ -51,9 +51,7 @@ function cause({ run, name, frame, node }: Step, value: number): string {
           ? 'the slowest'
           : 'the slower';
   const where =
-    partitions.length > 1
-      ? `, the newest in ${name.lane(node, partition)}, ${rank}`
-      : ', the newest so far';
+    partitions.length > 1 ? `, the newest in ${name.lane(node, partition)}, ${rank}` : ', the newest so far';
   return `: ${delay === 0 ? 'just' : formatDuration(delay)} behind ${name.record(record)}${where}`;
 }
 

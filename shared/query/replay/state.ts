@@ -138,14 +138,17 @@ function lanes(run: Run, node: GraphNode, frame: number): Listing | undefined {
       const { value, idle } = states[index]!;
       const ahead = value - states[holder]!.value;
       const standing = idle
-        ? isReturning(logs[index]!, frame) ? 'not counted yet' : 'idle'
+        ? isReturning(logs[index]!, frame)
+          ? 'not counted yet'
+          : 'idle'
         : !(ahead > 0)
           ? 'lowest'
           : Number.isFinite(ahead)
             ? `${roughDuration(ahead)} ahead`
             : 'ahead';
       const label = specs
-        ? name.lane(node, index).replace(`${nouns[0]} `, '') + (specs[index]?.empty ? ', which has no partition' : '')
+        ? name.lane(node, index).replace(`${nouns[0]} `, '') +
+          (specs[index]?.empty ? ', which has no partition' : '')
         : node.inputs[index]!.from.name;
       return { cells: [label, name.time(value), standing], tone: index === holder ? 'watermark' : undefined };
     },

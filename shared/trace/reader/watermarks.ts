@@ -61,7 +61,8 @@ export function holderOf(run: Run, node: GraphNode, frame: number): WatermarkOri
     if (holder < 0 || makesWatermarks(node)) {
       const lane = lanes[holder];
       // A partition that came back behind holds the watermark where another row had put it.
-      const behind = lane && layoutOf(run, node).lanes.length > 1 && lane.value < run.of(node).watermark.at(frame).value;
+      const behind =
+        lane && layoutOf(run, node).lanes.length > 1 && lane.value < run.of(node).watermark.at(frame).value;
       return { node, partition: holder, cause: !lane || behind ? NO_RECORD : lane.cause };
     }
     node = node.inputs[holder]!.from;

@@ -30,7 +30,7 @@ final class LogSource<T> implements Source<T, LogSource.Offset, LogSource.Offset
     this.parser = parser;
   }
 
-  /** How many rows have been read, over all partitions. Each subtask keeps the same count. */
+  /** How many rows have been read, over all partitions. It goes by the name of the first, whose subtask saves it. */
   record Offset(int rows) implements SourceSplit {
     @Override
     public String splitId() {
@@ -86,7 +86,7 @@ final class LogSource<T> implements Source<T, LogSource.Offset, LogSource.Offset
 
     @Override
     public List<Offset> snapshotState(long checkpoint) {
-      return List.of(new Offset(offset));
+      return owns(0) ? List.of(new Offset(offset)) : List.of();
     }
 
     @Override

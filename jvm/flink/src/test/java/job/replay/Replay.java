@@ -126,8 +126,9 @@ final class Replay {
       if (nextArrival(log) > Simulation.now) {
         return;
       }
+      Plan.Arrival arrival = logs.get(log).get(offsetIn(log));
       for (Subtask subtask : readersOf(log)) {
-        Plan.Arrival arrival = logs.get(log).get(subtask.reader.offset++);
+        subtask.reader.offset++;
         if (subtask.reader.owns(arrival.partition())) {
           subtask.run(() -> subtask.reader.read(arrival));
         }

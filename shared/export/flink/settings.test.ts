@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { finish } from '../../base/work';
+import { inlineLoader } from '../../input/inline-loader';
+import { rowsAt } from '../../testing/findings';
+import { windowed } from '../../testing/pipelines';
+import { flinkProject } from '.';
+
+function checkpointCalls(run) {
+  const pipeline = windowed(rowsAt([1]), { run: { checkpointEvery: '10s', ...run } });
+  const { files, notes } = finish(flinkProject(pipeline, inlineLoader));
+  const calls = files['src/main/java/job/Pipeline.java'].matchAll(/getCheckpointConfig\(\)\.(.*);/g);
+  return [...[...calls].slice(1).map(([, call]) => call), ...notes];
+}
+
+test.each([
+  [{}, []],
+  [
+    { tolerableFailures: 3, concurrentCheckpoints: 2 },
+    ['setTolerableCheckpointFailureNumber(3)', 'setMaxConcurrentCheckpoints(2)'],
+  ],
+  [{ unaligned: true }, ['enableUnalignedCheckpoints()']],
+  [
+    { unaligned: true, concurrentCheckpoints: 2 },
+    ['enableUnalignedCheckpoints()', expect.stringContaining('only one at a time')],
+  ],
+])("the job has the checkpoint settings of %j that are not Flink's defaults", (run, calls) => {
+  expect(checkpointCalls(run)).toEqual(calls);
+});
