@@ -2,7 +2,6 @@ import { say } from '../../base/sentence';
 import { count, formatNumber } from '../../base/words';
 import { Forward } from '../../operator/operator';
 import { onAllEngines } from '../../operator/plan';
-import { sourceSubtasksAt } from '../../trace/lane-layout';
 import type { BehaviourOf } from '../behaviour';
 import { writeSource } from './java';
 import type { source } from './type';
@@ -18,9 +17,7 @@ export const sourceBehaviour: BehaviourOf<typeof source> = {
         run.of(node).received.length > order.length
           ? `${count(received, 'read')} of ${count(order.length, 'row')}`
           : `${formatNumber(received)} of ${formatNumber(order.length)} read`;
-      const subtasks = run.graph.run.engine === 'flink' ? sourceSubtasksAt(node) : 1;
-      const shared = subtasks > 1 ? `, ${count(subtasks, 'subtask')}` : '';
-      return [read, `${count(partitions.length, 'partition')}${shared}`];
+      return [read, count(partitions.length, 'partition')];
     },
   },
   java: writeSource,
