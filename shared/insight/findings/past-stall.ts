@@ -1,8 +1,17 @@
 import { roughDuration } from '../../base/duration';
+import { firstIndex } from '../../base/search';
 import { capitalise, count, list } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { canGoIdle, isEmpty, laneName, lanesInto, trafficOf, type Lane } from '../../query/lanes';
+import {
+  canGoIdle,
+  isEmpty,
+  laneName,
+  lanesInto,
+  trafficOf,
+  type Lane,
+  type Traffic,
+} from '../../query/lanes';
 import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import { frameReaching } from '../../trace/reader/watermarks';
@@ -20,9 +29,20 @@ interface Silence {
   usual: number;
 }
 
+/** Strides by `reach`, so that a busy lane's million records are not read one by one. */
+function hasGap(traffic: Traffic, start: number, reach: number): boolean {
+  for (let next = 0, time = start; next < traffic.length; time = traffic.at(next - 1)) {
+    const limit = time + reach;
+    if (traffic.at(next) > limit) return true;
+    next = firstIndex(next, traffic.length, (index) => traffic.at(index) > limit);
+  }
+  return false;
+}
+
 /** A lane's silences that are longer than `reach`, if they are few and stand well clear of its other gaps. */
 function oddSilences(run: Run, lane: Lane, reach: number): Silence[] {
   const traffic = trafficOf(run, lane);
+  if (!hasGap(traffic, run.arrivals[0], reach)) return [];
   const long: Omit<Silence, 'usual'>[] = [];
   let [before, longestShort] = [run.arrivals[0], 0];
   for (let index = 0; index < traffic.length; index++) {
