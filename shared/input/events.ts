@@ -28,6 +28,8 @@ export interface FileFacts {
   readonly format: string;
   /** Set for a Kafka dump: whose clock `kafka.timestamp` is. */
   readonly kafkaClock?: 'producer' | 'broker';
+  /** The highest partition that a Kafka dump names in a status line or a tombstone, and so may have no row of; else -1. */
+  readonly highestPartition: number;
   /** How many lines could not be made into rows, and so are not in the table. */
   readonly unreadable: number;
   readonly firstUnreadable?: { readonly place: string; readonly message: string };

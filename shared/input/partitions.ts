@@ -68,13 +68,15 @@ function withSilent(seen: readonly string[], total: number): string[] {
 /** Past this many numbers for each one seen, values such as 101 and 205 are taken for names. */
 const SPARSEST = 8;
 
-/** The lower numbers that no row has, where numbered partitions have a gap. `field` is the one that names them. */
-export function missingPartitions({ partitions }: Events, field: string): number[] {
+/** The numbers that no row has, where numbered partitions have a gap or a dump names more. `field` is the one that names them. */
+export function missingPartitions({ partitions, table }: Events, field: string): number[] {
   if (!partitions.every((name) => /^(?:0|[1-9]\d*)$/.test(name))) return [];
   const seen = new Set(partitions.map(Number));
-  const [lowest, highest] = [Math.min(...seen), Math.max(...seen)];
+  const isKafka = field === 'kafka.partition';
+  const named = (isKafka ? table.file?.highestPartition : undefined) ?? -1;
+  const [lowest, highest] = [Math.min(...seen), Math.max(...seen, named)];
   // Kafka counts from 0. Another file may count from 1.
   const hasGap = highest - lowest >= seen.size && highest < SPARSEST * seen.size;
-  if (highest >= LIMITS.partitions || !(field === 'kafka.partition' || hasGap)) return [];
+  if (highest >= LIMITS.partitions || !(isKafka || hasGap)) return [];
   return Array.from({ length: highest + 1 }, (_, number) => number).filter((number) => !seen.has(number));
 }

@@ -6,7 +6,7 @@ import { decode } from '../table/text';
 import { CR, LF, QUOTE, SPACE, type ByteStream } from './byte-stream';
 import { countBreaks } from './csv-scanner';
 import { parseJson } from './json-text';
-import { addConsoleLine, addKcatMessage, isKcatMessage } from './kafka';
+import { addConsoleLine, addKcatMessage, addStatusLine, isKcatMessage } from './kafka';
 import { isNoise } from './noise';
 import { TableBuilder } from './table-builder';
 
@@ -28,7 +28,7 @@ export function* readLines(stream: ByteStream, tabbed: boolean): Work<Table> {
 }
 
 function addJson(builder: TableBuilder, text: string, line: number): void {
-  if (!text.startsWith('{') && isNoise(text)) return;
+  if (!text.startsWith('{') && isNoise(text)) return addStatusLine(builder, text);
   const value = parseJson(text.endsWith(',') ? text.slice(0, -1) : text);
   if (isRow(value)) {
     if (isKcatMessage(value)) addKcatMessage(builder, value, line);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { fileEvents, refusal, rowsOf, tableOf } from '../../testing/sources';
+import { missingPartitions } from '../partitions';
 
 const kcat = (partition, ts, payload, more = {}) =>
   JSON.stringify({
@@ -75,4 +76,14 @@ test('a partition keeps its order, and only the broker’s clock is a true arriv
   expect(events.table.row(1).kafka.timestamp).toBe(10);
   expect(events.arrivalEstimated).toBe(true);
   expect(fileEvents(dump('logappend'), { arrivalTime: 'kafka.timestamp' }).arrivalEstimated).toBe(false);
+});
+
+test.each([
+  ['a status line', '% Reached end of topic orders [2] at offset 0', [1, 2]],
+  ['a tombstone', kcat(1, 6, null), [1]],
+  ['no line', '% Reached end of topic orders [0] at offset 8: exiting', []],
+])('kcat: %s names a partition that has no row', (_, line, missing) => {
+  const partition = 'kafka.partition';
+  const events = fileEvents(`${kcat(0, 5, '{"n":1}')}\n${line}`, { eventTime: 'kafka.timestamp', partition });
+  expect(missingPartitions(events, partition)).toEqual(missing);
 });

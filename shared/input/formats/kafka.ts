@@ -26,6 +26,16 @@ export function addKcatMessage(builder: TableBuilder, message: Row, line: number
   addMessage(builder, envelope, tstype === 'logappend', payload!, line);
 }
 
+function notePartition(builder: TableBuilder, partition: Value | undefined): void {
+  if (typeof partition === 'number') builder.highestPartition = Math.max(builder.highestPartition, partition);
+}
+
+/** kcat tells when it reaches the end of a partition, an empty one too. */
+export function addStatusLine(builder: TableBuilder, text: string): void {
+  const partition = /% Reached end of topic \S+ \[(\d+)\]/.exec(text)?.[1];
+  if (partition) notePartition(builder, Number(partition));
+}
+
 /** Whether a line has the console consumer's labels, or just a key and a JSON value. */
 export function isConsoleLine(line: string): boolean {
   return CONSOLE_LINE.test(line) || /^(?:[^\t{]*|\{[^\t]*\})\t\{"[^\t]*\}\s*$/.test(line);
@@ -59,8 +69,10 @@ function addMessage(
   line: number,
 ): void {
   const value = typeof payload === 'string' ? parseJson(payload) : payload;
-  if (value === null) builder.tombstones++;
-  else if (isRow(value)) {
+  if (value === null) {
+    builder.tombstones++;
+    notePartition(builder, kafka.partition);
+  } else if (isRow(value)) {
     if (builder.kafkaClock !== 'producer') builder.kafkaClock = brokerClock ? 'broker' : 'producer';
     builder.addRecord(Object.assign(value, { kafka }), line);
   } else if (typeof payload === 'string' && BINARY.test(payload)) {

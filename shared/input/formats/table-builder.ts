@@ -17,6 +17,7 @@ export class TableBuilder {
   length = 0;
   tombstones = 0;
   kafkaClock: FileFacts['kafkaClock'];
+  highestPartition = -1;
   private fields = 0;
   private mostRows: number = LIMITS.rows;
   private unreadable = 0;
@@ -86,7 +87,15 @@ export class TableBuilder {
       );
     }
     const firstUnreadable = first && { place: `line ${first.line}`, message: first.message };
-    const file = { name: this.stream.name, format, kafkaClock, unreadable, firstUnreadable, notes };
+    const file = {
+      name: this.stream.name,
+      format,
+      kafkaClock,
+      highestPartition: this.highestPartition,
+      unreadable,
+      firstUnreadable,
+      notes,
+    };
     return new ColumnTable({
       root,
       length,
