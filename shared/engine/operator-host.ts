@@ -18,7 +18,6 @@ export abstract class OperatorHost implements SinkContext {
   readonly records: Records;
   readonly keys: Keys;
   readonly entries: EntryRecorder;
-  readonly startedAt: number;
   readonly log: NodeRecorder;
   readonly backend: StateBackend;
   operator!: Operator;
@@ -36,7 +35,6 @@ export abstract class OperatorHost implements SinkContext {
     this.log = recorder.nodes[node.index]!;
     this.entries = new EntryRecorder(this.log, recorder.frames, subtask);
     this.backend = new StateBackend(clock, node, () => this.operator);
-    this.startedAt = Math.max(clock.now, recorder.input.arrivals[0]);
     this.keepsKeys = node.stream.key !== undefined;
   }
 
@@ -129,7 +127,7 @@ export abstract class OperatorHost implements SinkContext {
     const isPending = (id: number): boolean => all[id]!.outcome === 'pending';
     return {
       isPending,
-      begin: (openedAt) => all.push({ writes: [], openedAt, outcome: 'pending', settled: NEVER }) - 1,
+      begin: () => all.push({ writes: [], openedAt: this.now, outcome: 'pending', settled: NEVER }) - 1,
       write: (id) => void all[id]!.writes.push(received.length - 1),
       preCommit: (id, checkpoint) => void (all[id]!.checkpoint = checkpoint),
       settle: (id, outcome, tookTime) => {

@@ -47,10 +47,8 @@ export interface TimerService {
 
 /** What a sink needs besides, to write in transactions. They go by number. */
 export interface SinkContext extends OperatorContext {
-  /** When the job started or restarted. */
-  readonly startedAt: number;
   readonly transactions: {
-    begin(openedAt: number): number;
+    begin(): number;
     /** Adds the record in hand. */
     write(transaction: number): void;
     preCommit(transaction: number, checkpoint: number): void;
@@ -63,6 +61,7 @@ export interface SinkContext extends OperatorContext {
 
 /** What a watermark generator needs besides. Only Flink has generators. */
 export interface GeneratorContext extends OperatorContext {
+  /** When the job started or restarted. */
   readonly startedAt: number;
   /** Whether it is waiting for room downstream. */
   readonly stalled: boolean;

@@ -41,6 +41,7 @@ export interface Attempt {
 export interface Transaction {
   /** Indexes into the sink's receptions. */
   writes: number[];
+  /** The time of its first write, from which it ages. */
   openedAt: number;
   /** The checkpoint whose barrier closed it. */
   checkpoint?: number;

@@ -37,6 +37,7 @@ const FRAME_FOR = [FrameKind.Dequeue, FrameKind.Watermark, FrameKind.Idleness, F
 
 /** One subtask of a node: it feeds its operator from its channels, aligns barriers, and waits when it must. */
 export class Task extends OperatorHost implements GeneratorContext, Receiver {
+  readonly startedAt = Math.max(this.clock.now, this.recorder.input.arrivals[0]);
   readonly outbox: Outbox;
   readonly inputs: Channel[] = [];
   readonly outputs: Output[] = [];

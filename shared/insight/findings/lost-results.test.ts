@@ -21,7 +21,8 @@ test('downtime that outlasts the timeout loses a commit that the crash interrupt
       { delivery, transactionTimeout: '30s', cost: '1s' },
       { checkpointEvery: '5s', faults: [crashAt(5.5, downFor)] },
     );
-  expect(messages(pipeline(60))[0]).toContain('waited out the crash at 00:00:05.500 and was 1m 5.5s old');
+  // The sink's cost puts the write at second 2, and the restart's commit at 66.5.
+  expect(messages(pipeline(60))[0]).toContain('waited out the crash at 00:00:05.500 and was 1m 4.5s old');
   expect(messages(pipeline(10))).toEqual([]);
 });
 

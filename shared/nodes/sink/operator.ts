@@ -19,7 +19,6 @@ class TransactionalWriter implements Operator, Committer {
   private readonly transactions: SinkContext['transactions'];
   /** Undefined until it has a write. */
   private open?: OpenTransaction;
-  private openedAt: number;
   /** Waiting for their checkpoint. */
   private closed: OpenTransaction[] = [];
   private readonly committing: OpenTransaction[] = [];
@@ -28,7 +27,7 @@ class TransactionalWriter implements Operator, Committer {
     private readonly node: SinkNode,
     private readonly context: SinkContext,
   ) {
-    ({ startedAt: this.openedAt, transactions: this.transactions } = context);
+    this.transactions = context.transactions;
   }
 
   get awaitsCheckpoint(): boolean {
@@ -36,13 +35,13 @@ class TransactionalWriter implements Operator, Committer {
   }
 
   onRecord(): void {
-    const { openedAt, transactions } = this;
-    this.open ??= { id: transactions.begin(openedAt), openedAt };
+    const { context, transactions } = this;
+    // Kafka's clock for a transaction starts when its first write adds a partition to it.
+    this.open ??= { id: transactions.begin(), openedAt: context.now };
     transactions.write(this.open.id);
   }
 
   onBarrier(checkpoint: number): void {
-    this.openedAt = this.context.now;
     if (!this.open) return;
     this.transactions.preCommit(this.open.id, checkpoint);
     this.closed.push({ ...this.open, checkpoint });

@@ -24,7 +24,7 @@ const sinkSettings = {
     .when(({ delivery }) => delivery === 'idempotent' || delivery === 'webhook'),
   transactionTimeout: duration(
     'Transaction timeout',
-    'A transaction older than this at its commit is lost.',
+    'A transaction is lost if its commit comes more than this after its first write.',
     1,
   )
     .optional('never')
