@@ -16,7 +16,7 @@ export function CheckpointView(): ReactNode {
   const checkpoint = useQuery('checkpoint', index);
   const [chosen, setChosen] = useState<string>();
   if (!checkpoint) return <Empty>This run has no such checkpoint.</Empty>;
-  const { number, total, verdict, offsets, snapshots, outcome } = checkpoint;
+  const { number, total, verdict, offsets, snapshots, outcome, overtaken } = checkpoint;
   const stateful = snapshots.filter((each) => each.stateful && each.saved);
   const shown = stateful.find(({ node }) => node === chosen) ?? stateful[0];
   const waits = snapshots.filter(({ alignment }) => alignment > 0);
@@ -53,6 +53,12 @@ export function CheckpointView(): ReactNode {
               <dd>
                 about {formatBytes(checkpoint.bytes)}, {formatBytes(checkpoint.incrementalBytes)} of it new
               </dd>
+            </>
+          )}
+          {overtaken !== undefined && (
+            <>
+              <dt>Queued records saved</dt>
+              <dd>{formatNumber(overtaken)}</dd>
             </>
           )}
           {waits.flatMap(({ node, name, alignment }) => [

@@ -57,14 +57,6 @@ test('too many checkpoints are refused at their interval', () => {
   });
 });
 
-test('a last checkpoint that times out again and again is refused at its timeout', () => {
-  const problem = refusedOnlyUnder(
-    { checkpoints: 5 },
-    direct(rowsAt(1), { cost: '10s' }, { checkpointTimeout: '1s' }),
-  );
-  expect(problem.setting).toEqual(['run', 'checkpointTimeout']);
-});
-
 test('the barriers of a long silence are counted, but cost nothing', () => {
   Object.assign(BUDGET, { checkpoints: 10 });
   const { metrics } = resultFor(direct(rowsAt(1, 1000), {}, { checkpointEvery: '1s' }));

@@ -9,6 +9,8 @@ export const BUDGET = {
   /** Pairs, panes and other records that nodes make. */
   records: 60_000_000,
   checkpoints: 2_000_000,
+  /** Restarts in a row that get the job no further, when it cannot be shown that they would never end. */
+  restarts: 50,
   /** Runs of a batch job over all history cost rows × runs, so both are bounded. */
   batchRuns: 200_000,
   rereadRows: 20_000_000,

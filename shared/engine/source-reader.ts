@@ -56,6 +56,12 @@ export class SourceReader implements SourceControl {
     return position === NOTHING ? Infinity : this.arrivalAt(position);
   }
 
+  /** Whether every row that it has read, and the next if there is one, arrived before a time. */
+  isBehind(time: number): boolean {
+    const position = this.exhausted ? this.order.length - 1 : this.offsets.next([]);
+    return position < 0 || this.arrivalAt(position) < time;
+  }
+
   get earliestUnread(): number {
     const position = this.offsets.next([]);
     return position === NOTHING ? Infinity : earliestFrom(this.source.events)[position]!;
@@ -88,10 +94,10 @@ export class SourceReader implements SourceControl {
     this.offsets.values = [...offsets];
   }
 
-  /** Gives up every row that arrived before now, as a source that cannot rewind must. */
-  skipToNow(): void {
+  /** Gives up every row that arrived before a time, as a source that cannot rewind must. */
+  skipTo(time: number): void {
     const { length } = this.source.events.order;
-    this.offsets.seek(firstIndex(0, length, (position) => this.arrivalAt(position) >= this.clock.now));
+    this.offsets.seek(firstIndex(0, length, (position) => this.arrivalAt(position) >= time));
   }
 
   /** Schedules the next read, unless one is scheduled or none can be. */

@@ -1,6 +1,6 @@
 import { isStateful, makesWatermarks, type GraphNode } from '../schema/graph';
 import type { Run } from '../trace/reader/run';
-import { backpressureOf } from './health/backpressure';
+import { heldShareOf } from './health/backpressure';
 import { checkpointSizesOf, durationOf } from './health/checkpoint-sizes';
 import { consumerLagOf } from './health/consumer-lag';
 import { latencyOf, type Latency } from './health/latency';
@@ -14,6 +14,7 @@ export interface Metrics {
   recordsRead: number;
   tombstones: number;
   skippedRows: number;
+  /** By faults. Restarts for failed checkpoints are counted under `checkpoints`. */
   crashes: number;
   consumerLag: Record<string, { maxRecords: number; maxTime: number }>;
   watermarkLag: Record<string, { max: number }>;
@@ -29,8 +30,12 @@ export interface Metrics {
 export interface CheckpointMetrics {
   completed: number;
   timedOut: number;
-  /** Under way at a crash. */
+  /** Under way when the job went down. */
   interrupted: number;
+  /** How often a timeout restarted the job. */
+  restarts: number;
+  /** Whether such restarts cut the run off. */
+  restartLoop: boolean;
   /** These three are over the completed ones. */
   maxDuration: number;
   maxBytes: number;
@@ -52,6 +57,8 @@ export function checkpointMetricsOf(run: Run): CheckpointMetrics {
     completed: (run.checkpoints.at(-1)?.number ?? 0) - timedOut - interrupted - pending,
     timedOut,
     interrupted,
+    restarts: run.failedAttempts.length,
+    restartLoop: run.loop !== undefined,
     maxDuration,
     maxBytes: largest(whole),
     maxIncrementalBytes: largest(incremental),
@@ -69,7 +76,7 @@ export function tellsTime(node: GraphNode): boolean {
 }
 
 export function metricsOf(run: Run): Metrics {
-  const { frames, graph } = run;
+  const { graph } = run;
   const byNode = <Value>(measure: (node: GraphNode) => Value | undefined | false): Record<string, Value> =>
     Object.fromEntries(
       graph.nodes.flatMap((node) => {
@@ -82,7 +89,7 @@ export function metricsOf(run: Run): Metrics {
     recordsRead: run.recordsRead,
     tombstones: sources.reduce((sum, [, events]) => sum + events.table.tombstones, 0),
     skippedRows: sources.reduce((sum, [, events]) => sum + events.skipped, 0),
-    crashes: Math.max(0, run.attempts.length - 1),
+    crashes: Math.max(0, run.attempts.length - 1 - run.failedAttempts.length),
     consumerLag: byNode((node) => {
       const lag = run.sources.has(node.index) && consumerLagOf(run, node);
       return lag && { maxRecords: lag.records.peak.value, maxTime: lag.time.peak.value };
@@ -92,11 +99,7 @@ export function metricsOf(run: Run): Metrics {
       return lag && { max: lag.peak.value };
     }),
     checkpoints: checkpointMetricsOf(run),
-    backpressure: byNode(
-      (node) =>
-        node.outputs.length > 0 &&
-        Number(backpressureOf(run, node)(frames.at.at(0), frames.at.at(frames.last)).toFixed(4)),
-    ),
+    backpressure: byNode((node) => node.outputs.length > 0 && Number(heldShareOf(run, node).toFixed(4))),
     state: byNode((node) => {
       if (!isStateful(node)) return undefined;
       const maxEntries = peakStateAt(run, node).value;

@@ -12,8 +12,8 @@ export class SourceProgress {
     private readonly run: Run,
     private readonly source: GraphNode,
   ) {
-    for (const [index, { started, restored }] of run.attempts.entries()) {
-      if (index > 0 && !this.rewinds) this.resumedAt.push(this.arrivedBefore(run.frames.at.at(started)));
+    for (const [index, { liveFrom, restored }] of run.attempts.entries()) {
+      if (index > 0 && !this.rewinds) this.resumedAt.push(this.arrivedBefore(liveFrom));
       else this.resumedAt.push(this.savedBy(restored));
     }
   }

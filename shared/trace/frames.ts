@@ -24,7 +24,7 @@ export const FrameKind = {
   Timeout: 7,
   /** A sink ended the commit of transaction `subject`, which had taken time or waited for a restart. */
   Commit: 8,
-  /** Attempt `subject` crashed. */
+  /** Attempt `subject` crashed, or went down for a failed checkpoint. */
   Crash: 9,
   /** Attempt `subject` began. */
   Restart: 10,

@@ -12,6 +12,8 @@ export interface Checkpoint {
   ended: number;
   /** Whether it is the one that ends the drain. */
   final: boolean;
+  /** For a complete one that was unaligned, how many queued records it saved. */
+  overtaken?: number;
 }
 
 /** A Spark micro-batch, or one run of a batch job. One that had nothing to do is left out of the trace. */
@@ -28,13 +30,28 @@ export interface Batch {
   rows: number;
 }
 
-/** The job from its start or a restart, until a crash or its end. */
+/** The job from its start or a restart, until it goes down or ends. An attempt that goes down has a successor. */
 export interface Attempt {
   started: number;
+  /** The frame in which it went down, by a fault or for a failed checkpoint. */
   crashed: number;
+  /** The index of the checkpoint whose timeout brought it down. Absent if a fault did, or nothing. */
+  failedCheckpoint?: number;
+  /** A source that cannot rewind goes on with the rows that arrive from this time on. */
+  liveFrom: number;
   parallelism: number;
   /** The index of the checkpoint that it restored. */
   restored: number;
+  /** The records that it took out of an unaligned checkpoint, and the index of the edge that each went back on. */
+  requeued: readonly { edge: number; record: number }[];
+}
+
+/** Failed checkpoints kept restarting the job, so the run was cut off. Its last frame is the last timeout. */
+export interface RestartLoop {
+  /** How many restarts in a row got it no further. */
+  restarts: number;
+  /** Whether it is certain that they would never end. If not, they only used up their budget. */
+  endless: boolean;
 }
 
 /** A sink's writes between two barriers. */

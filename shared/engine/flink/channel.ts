@@ -39,6 +39,8 @@ export class Queue {
 }
 
 export interface Sender {
+  /** What it could not send yet. */
+  readonly waiting: Queue;
   /** Told when a full channel has room again. */
   wake(): void;
 }
@@ -49,6 +51,8 @@ export interface Receiver {
   handle(channel: Channel, kind: Kind, value: number, key: number): void;
   /** Told when an element has been queued. */
   notify(): void;
+  /** Told when an unaligned barrier has come, ahead of all that is queued. */
+  overtake(): void;
 }
 
 /** The part of an edge between two subtasks. Only records take room in it. */
@@ -63,7 +67,7 @@ export class Channel {
     readonly edge: GraphEdge,
     /** All the channels of that edge, this one included. */
     private readonly siblings: readonly Channel[],
-    private readonly from: Sender,
+    readonly from: Sender,
     readonly to: Receiver,
     /** Which of the receiver's inputs the edge is. */
     readonly input: number,

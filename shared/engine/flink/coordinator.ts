@@ -10,10 +10,13 @@ import { BUDGET } from '../budget';
 import { Phase, type Clock } from '../clock';
 import type { OperatorSnapshot } from '../operator-host';
 import type { Deployment } from './deployment';
+import { Overtaking, type InFlight } from './overtaking';
 import type { Task } from './task';
 
 /** A silence with more barriers than this keeps only its first and its last. */
 const QUIET_BARRIERS = 16;
+/** Flink keeps so many triggers that fell due while there was no room for another checkpoint. */
+const WAITING_TRIGGERS = 1000;
 
 /** What a checkpoint saved. */
 export interface Saved {
@@ -21,6 +24,7 @@ export interface Saved {
   /** By node index: a source's offsets, and what each subtask of any other node gave. */
   offsets: number[][];
   snapshots: OperatorSnapshot[][];
+  inFlight: readonly InFlight[];
 }
 
 interface Underway extends Saved {
@@ -31,11 +35,25 @@ interface Underway extends Saved {
   timeout?: Scheduled;
 }
 
+/** What a coordinator takes over from the one before, and needs of the job. */
+export interface Charge {
+  restored: Saved | undefined;
+  /** The timeouts in a row so far. As in Flink, a crash does not clear the count. */
+  failures: number;
+  /** When a fault will end this attempt; infinity if none will. */
+  crashAt: number;
+  /** Called when a checkpoint times out that is one more than the job tolerates. */
+  fail(checkpoint: number): void;
+}
+
 /** Starts checkpoints, and completes them or lets them time out. One for each attempt. */
 export class Coordinator {
   /** The latest complete checkpoint. */
   latest?: Saved;
+  failures: number;
   private readonly underway = new Map<number, Underway>();
+  /** When the next periodic checkpoint is or was due; infinity if none is to come. */
+  private due = Infinity;
   private periodic?: Scheduled;
   private number: number;
   /** The last frame when the previous barrier had done all that it could at once. */
@@ -45,23 +63,23 @@ export class Coordinator {
     private readonly recorder: Recorder,
     private readonly clock: Clock,
     private readonly deployment: Deployment,
-    /** When this attempt will crash, if it will. */
-    private readonly crashAt: number,
-    restored: Saved | undefined,
+    private readonly charge: Charge,
   ) {
-    this.latest = restored;
+    ({ restored: this.latest, failures: this.failures } = charge);
     this.number = recorder.checkpoints.at(-1)?.number ?? 0;
   }
 
   start(from: number): void {
     const every = this.recorder.graph.run.checkpointEvery;
-    if (every !== undefined) this.scheduleBarrier(ceilTo(from, every), every);
+    if (every !== undefined) this.due = ceilTo(from, every);
+    this.scheduleBarrier();
   }
 
-  /** The checkpoint that ends the drain. No periodic one follows it. */
+  /** The checkpoint that ends the drain, once that has passed every task. It cannot time out, and none follows it. */
   finish(): void {
     if (this.periodic) this.periodic.cancelled = true;
-    this.trigger(true);
+    this.due = Infinity;
+    this.clock.schedule(this.clock.now, Phase.Drain, () => this.trigger(true));
   }
 
   acknowledge(checkpoint: number, task: Task): void {
@@ -72,8 +90,12 @@ export class Coordinator {
       else (underway.snapshots[task.node.index] ??= []).push(task.snapshot());
     }
     if (--underway.missing > 0) return;
+    if (this.deployment.overtaking?.checkpoint === checkpoint)
+      this.recorder.checkpoints[checkpoint]!.overtaken = underway.inFlight.length;
     this.end(checkpoint, 'complete');
     this.latest = underway;
+    this.failures = 0;
+    this.scheduleBarrier();
     for (const { operator } of this.deployment.tasks) operator.committer?.onCheckpointComplete(checkpoint);
   }
 
@@ -81,16 +103,31 @@ export class Coordinator {
     for (const checkpoint of this.underway.keys()) this.end(checkpoint, 'crashed');
   }
 
-  private scheduleBarrier(at: number, every: number): void {
-    this.periodic = this.clock.schedule(at, Phase.Barriers, () => {
-      const wasQuiet = this.quietSince === this.recorder.frames.last;
-      this.trigger(false);
-      this.quietSince = this.recorder.frames.last;
-      if (this.isOver) return;
-      const skipped = wasQuiet ? this.barriersToSkip(at, every) : 0;
-      this.number += skipped;
-      this.scheduleBarrier(at + (skipped + 1) * every, every);
+  /** A trigger that finds no room waits, and runs as soon as a checkpoint ends. */
+  private scheduleBarrier(): void {
+    const { clock, recorder } = this;
+    const { checkpointEvery: every = 0, concurrentCheckpoints } = recorder.graph.run;
+    if (this.periodic || this.due === Infinity || this.underway.size >= concurrentCheckpoints) return;
+    this.due = Math.max(this.due, ceilTo(clock.now, every) - WAITING_TRIGGERS * every);
+    this.periodic = clock.schedule(this.due, Phase.Barriers, () => {
+      // Flink takes no checkpoint until the queued records of the one that it restored are handled.
+      this.due = this.deployment.recovering
+        ? Math.max(this.due + every, ceilTo(clock.next, every))
+        : this.takePeriodic(every);
+      this.periodic = undefined;
+      this.scheduleBarrier();
     });
+  }
+
+  /** Gives when the next is due. */
+  private takePeriodic(every: number): number {
+    const wasQuiet = this.quietSince === this.recorder.frames.last;
+    this.trigger(false);
+    this.quietSince = this.recorder.frames.last;
+    if (this.isOver) return Infinity;
+    const skipped = wasQuiet ? this.barriersToSkip(this.due, every) : 0;
+    this.number += skipped;
+    return this.due + (skipped + 1) * every;
   }
 
   /** Whether nothing is left to happen, and no write waits for another checkpoint. */
@@ -113,9 +150,9 @@ export class Coordinator {
 
   private trigger(final: boolean): void {
     const { recorder, clock, deployment } = this;
-    const { checkpointEvery = 0, checkpointTimeout } = recorder.graph.run;
+    const { checkpointEvery = 0, checkpointTimeout, unaligned } = recorder.graph.run;
     const checkpoint = recorder.checkpoints.length;
-    if (checkpoint === BUDGET.checkpoints) this.refuse(final);
+    if (checkpoint === BUDGET.checkpoints) this.refuse();
     recorder.frames.begin(clock.now, FrameKind.Barrier, NO_NODE, checkpoint);
     recorder.checkpoints.push({
       number: ++this.number,
@@ -127,17 +164,20 @@ export class Coordinator {
 
     // Where nothing takes time every checkpoint completes at once, so only the last before a crash matters.
     const instant = isInstant(recorder.graph);
-    const needed = this.crashAt !== Infinity && (!instant || clock.now + checkpointEvery >= this.crashAt);
+    const needed = !final && (!instant || clock.now + checkpointEvery >= this.charge.crashAt);
+    const overtaking = unaligned && !instant && !final ? new Overtaking(checkpoint) : undefined;
+    deployment.overtaking ??= overtaking;
     const underway: Underway = {
       checkpoint,
       offsets: [],
       snapshots: [],
+      inFlight: overtaking?.inFlight ?? [],
       missing: deployment.tasks.length,
       needed,
     };
     this.underway.set(checkpoint, underway);
     for (const source of deployment.readers.keys()) source.passBarrier(checkpoint);
-    if (underway.missing === 0) return;
+    if (underway.missing === 0 || final) return;
     underway.timeout = clock.schedule(clock.now + checkpointTimeout, Phase.Barriers, () =>
       this.expire(checkpoint),
     );
@@ -146,23 +186,27 @@ export class Coordinator {
   private expire(checkpoint: number): void {
     this.recorder.frames.begin(this.clock.now, FrameKind.Timeout, NO_NODE, checkpoint);
     this.end(checkpoint, 'timed-out');
+    if (++this.failures > this.recorder.graph.run.tolerableFailures) {
+      this.failures = 0;
+      return this.charge.fail(checkpoint);
+    }
     for (const task of this.deployment.tasks) task.stopAligning(checkpoint);
-    if (this.recorder.checkpoints[checkpoint]!.final) this.trigger(true);
+    this.scheduleBarrier();
   }
 
   private end(checkpoint: number, outcome: Checkpoint['outcome']): void {
     const { timeout } = this.underway.get(checkpoint)!;
     if (timeout) timeout.cancelled = true;
     this.underway.delete(checkpoint);
+    if (this.deployment.overtaking?.checkpoint === checkpoint) this.deployment.overtaking = undefined;
     Object.assign(this.recorder.checkpoints[checkpoint]!, { outcome, ended: this.recorder.frames.last });
   }
 
-  private refuse(final: boolean): never {
-    const setting = final ? 'checkpointTimeout' : 'checkpointEvery';
-    const interval = formatDuration(this.recorder.graph.run[setting]!);
+  private refuse(): never {
+    const interval = formatDuration(this.recorder.graph.run.checkpointEvery!);
     throw new BadInput({
       message: `At ${interval}, this run takes more than ${formatNumber(BUDGET.checkpoints)} checkpoints. Make it longer.`,
-      setting: ['run', setting],
+      setting: ['run', 'checkpointEvery'],
     });
   }
 }

@@ -8,12 +8,15 @@ import type { Clock } from '../clock';
 import { keyGroupOf, subtaskOf } from '../key-groups';
 import { SourceReader } from '../source-reader';
 import { Channel, Kind } from './channel';
+import type { InFlight, Overtaking } from './overtaking';
 import { Task, type TaskEnvironment } from './task';
 
 export interface Listener {
   acknowledge(checkpoint: number, task: Task): void;
   /** A source has read its last row. */
   exhausted(): void;
+  /** The drain's watermark has passed every task. */
+  drained(): void;
 }
 
 /** The graph as running tasks, readers and channels. A crash throws it away, and the restart builds another. */
@@ -21,10 +24,14 @@ export class Deployment implements TaskEnvironment {
   /** In flow order. */
   readonly tasks: readonly Task[];
   readonly readers = new Map<Task, SourceReader>();
+  overtaking: Overtaking | undefined = undefined;
   private readonly subtasks: readonly Task[][];
   private readonly parallelism: number;
   private readonly subtaskOfKey: number[] = [];
   private sent = 0;
+  /** What is before this in the order of sending came out of a checkpoint. */
+  private firstLive = 0;
+  private drainedTasks = 0;
 
   constructor(
     readonly recorder: Recorder,
@@ -78,6 +85,32 @@ export class Deployment implements TaskEnvironment {
 
   acknowledge(checkpoint: number, task: Task): void {
     this.listener.acknowledge(checkpoint, task);
+  }
+
+  drained(): void {
+    if (++this.drainedTasks === this.tasks.length) this.listener.drained();
+  }
+
+  /** Puts the records of an unaligned checkpoint back, each before the subtask that now owns its key. */
+  requeue(inFlight: readonly InFlight[]): void {
+    const { edges } = this.recorder.graph;
+    // From the sinks back, so that what a task makes of one cannot overtake those that were ahead of it.
+    const elements = inFlight
+      .toSorted((a, b) => edges[b.edge]!.to.index - edges[a.edge]!.to.index)
+      .map(({ edge, record, key }) => {
+        const receivers = this.subtasksOf(edges[edge]!.to);
+        const { inputs } = receivers[receivers.length === 1 ? 0 : this.subtaskFor(key)]!;
+        const channel = inputs.find((each) => each.edge.index === edge)!;
+        return { channel, kind: Kind.Record, value: record, key, start: this.sequence() };
+      });
+    this.firstLive = this.sent;
+    for (const element of elements) element.channel.put(element);
+  }
+
+  /** Whether some of those still wait. */
+  get recovering(): boolean {
+    const isRestored = ({ queue }: Channel): boolean => (queue.first?.start ?? Infinity) < this.firstLive;
+    return this.firstLive > 0 && this.tasks.some(({ inputs }) => inputs.some(isRestored));
   }
 
   private addReader(source: SourceRecords): void {

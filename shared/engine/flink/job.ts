@@ -1,3 +1,4 @@
+import { BadInput } from '../../base/problem';
 import type { Work } from '../../base/work';
 import { source } from '../../nodes/source/type';
 import { scriptedPoints, watermark } from '../../nodes/watermark/type';
@@ -14,8 +15,9 @@ import { outagesOf, type Outage } from '../outages';
 import { plansFor } from '../plans';
 import { progressAt } from '../progress';
 import { shareLogs } from './chaining';
-import { Coordinator } from './coordinator';
+import { Coordinator, type Saved } from './coordinator';
 import { Deployment } from './deployment';
+import { LoopWatch } from './loop-watch';
 import { migrate, type Savepoint } from './savepoint';
 
 const STEPS_PER_PAUSE = 32;
@@ -67,11 +69,13 @@ function* advance(recorder: Recorder, { clock }: Job, until: number): Work<void>
 /** The life of a job: its start, its crashes and restarts, and its drain. */
 class Job {
   readonly clock: Clock;
+  /** Those still to come. */
   private readonly outages: Outage[];
   private readonly drainAt: number;
   private readonly plans: Plans['flink'][];
   private deployment!: Deployment;
   private coordinator?: Coordinator;
+  private readonly loopWatch: LoopWatch;
   private drained = false;
 
   constructor(
@@ -83,6 +87,13 @@ class Job {
     const points = recorder.graph.nodes.flatMap((node) =>
       isA(node, watermark) ? scriptedPoints(node.settings) : [],
     );
+    const { checkpointEvery, unaligned, concurrentCheckpoints } = recorder.graph.run;
+    if (checkpointEvery !== undefined && unaligned && concurrentCheckpoints > 1) {
+      throw new BadInput({
+        message: 'Flink takes unaligned checkpoints only one at a time. Make this 1, or let them align.',
+        setting: ['run', 'concurrentCheckpoints'],
+      });
+    }
     this.plans = plansFor('flink', recorder.input);
     this.outages = outagesOf(recorder.graph.run);
     this.drainAt = points.reduce(
@@ -92,6 +103,7 @@ class Job {
     this.clock = new Clock(
       points.reduce((at, point) => Math.min(at, point.at), Math.min(first, this.outages[0]?.from ?? first)),
     );
+    this.loopWatch = new LoopWatch(recorder, this.drainAt);
     shareLogs(recorder);
 
     this.deploy(recorder.graph.run.parallelism);
@@ -106,25 +118,34 @@ class Job {
   private deploy(parallelism: number): void {
     const { recorder, clock } = this;
     const saved = this.coordinator?.latest;
-    const outage = this.outages[recorder.attempts.length];
+    const [outage] = this.outages;
     const restarting = recorder.attempts.length > 0;
-    recorder.start(clock.now, parallelism, saved?.checkpoint);
+    recorder.start(clock.now, parallelism, saved?.checkpoint, saved?.inFlight);
+    this.drained = false;
 
     const deployment = (this.deployment = new Deployment(recorder, clock, this.plans, {
       acknowledge: (checkpoint, task) => coordinator.acknowledge(checkpoint, task),
       exhausted: () => this.scheduleDrain(),
+      drained: () => coordinator.finish(),
     }));
-    const coordinator = new Coordinator(recorder, clock, deployment, outage?.from ?? Infinity, saved);
+    const coordinator = new Coordinator(recorder, clock, deployment, {
+      restored: saved,
+      failures: this.coordinator?.failures ?? 0,
+      crashAt: outage?.from ?? Infinity,
+      fail: (checkpoint) => this.fail(checkpoint, saved),
+    });
     this.coordinator = coordinator;
 
     for (const task of deployment.tasks) {
       const snapshots = (saved ?? this.savepoint)?.snapshots[task.node.index];
       const reader = deployment.readers.get(task);
-      if (restarting && isA(task.node, source) && !task.node.settings.replayable) reader!.skipToNow();
+      if (restarting && isA(task.node, source) && !task.node.settings.replayable)
+        reader!.skipTo(recorder.attempts.at(-1)!.liveFrom);
       else if (saved && reader) reader.restore(saved.offsets[task.node.index]!);
       else if (snapshots) task.restore(snapshots, (key) => task.owns(key));
     }
     for (const task of deployment.tasks) task.operator.start?.();
+    if (saved) deployment.requeue(saved.inFlight);
     for (const reader of deployment.readers.values()) reader.resume();
     coordinator.start(Math.max(clock.now, recorder.input.arrivals[0]));
     if (outage) clock.schedule(outage.from, Phase.Faults, () => this.crash(outage));
@@ -132,13 +153,36 @@ class Job {
   }
 
   private crash(outage: Outage): void {
+    this.outages.shift();
+    this.loopWatch.reset();
+    this.restart(outage);
+  }
+
+  /** A checkpoint has timed out that is one too many. */
+  private fail(checkpoint: number, restored: Saved | undefined): void {
+    const { recorder, clock, deployment } = this;
+    recorder.loop = this.loopWatch.judge({
+      restored,
+      latest: this.coordinator!.latest,
+      readers: [...deployment.readers.values()],
+      faultsAhead: this.outages.length > 0,
+    });
+    if (recorder.loop) this.halt();
+    else this.restart({ from: clock.now, to: clock.now }, checkpoint);
+  }
+
+  private restart({ to, parallelism }: Outage, failedCheckpoint?: number): void {
     const { recorder, clock } = this;
     const attempt = recorder.attempts.at(-1)!;
-    recorder.crash(clock.now, this.coordinator!.latest?.checkpoint ?? NO_CHECKPOINT);
-    clock.clear();
+    recorder.crash(clock.now, this.coordinator!.latest?.checkpoint ?? NO_CHECKPOINT, failedCheckpoint);
     this.coordinator!.crash();
-    for (const task of this.deployment.tasks) task.logStall(task.outbox.stalledSince ?? clock.now);
-    clock.schedule(outage.to, Phase.Faults, () => this.deploy(outage.parallelism ?? attempt.parallelism));
+    this.halt();
+    clock.schedule(to, Phase.Faults, () => this.deploy(parallelism ?? attempt.parallelism));
+  }
+
+  private halt(): void {
+    this.clock.clear();
+    for (const task of this.deployment.tasks) task.logStall(task.outbox.stalledSince ?? this.clock.now);
   }
 
   private scheduleDrain(): void {
@@ -154,6 +198,5 @@ class Job {
     this.drained = true;
     this.recorder.frames.begin(this.clock.now, FrameKind.Drain);
     for (const task of this.deployment.readers.keys()) task.advance(Infinity);
-    this.coordinator!.finish();
   }
 }

@@ -9,18 +9,23 @@ import { OperatorHost } from '../operator-host';
 import type { SourceReader } from '../source-reader';
 import { Kind, type Channel, type Element, type Receiver } from './channel';
 import { Outbox } from './outbox';
+import type { Overtaking } from './overtaking';
 import { twoSides, Valve, type WatermarkOutput } from './valve';
 
 /** What a task needs of the job around it. */
 export interface TaskEnvironment {
   readonly recorder: Recorder;
   readonly clock: Clock;
+  /** The barrier of the unaligned checkpoint that is under way. */
+  readonly overtaking: Overtaking | undefined;
   sequence(): number;
   subtasksOf(node: GraphNode): readonly Task[];
   subtaskFor(key: number): number;
   readersOf(node: GraphNode): SourceReader[];
   earliestInFlightTo(node: GraphNode): number;
   acknowledge(checkpoint: number, task: Task): void;
+  /** The drain's watermark has passed one more task. */
+  drained(): void;
 }
 
 /** An edge out of a task. */
@@ -56,6 +61,8 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
   protected epoch: number;
   private aligning = NO_CHECKPOINT;
   private aligningSince = 0;
+  /** An unaligned barrier that waits for the record in service. */
+  private announced?: Overtaking;
 
   constructor(
     private readonly job: TaskEnvironment,
@@ -141,6 +148,7 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
     this.clock.schedule(this.clock.now + this.node.cost, Phase.Records, () => {
       this.replay(element);
       this.inService = undefined;
+      if (this.announced) this.takeAnnounced(this.announced);
       this.pump();
     });
   }
@@ -180,14 +188,32 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
     this.pump();
   }
 
+  overtake(): void {
+    const { overtaking } = this.job;
+    if (!overtaking || overtaking.hasPassed(this)) return;
+    if (this.inService) this.announced = overtaking;
+    else this.passBarrier(overtaking.checkpoint);
+  }
+
+  private takeAnnounced(barrier: Overtaking): void {
+    this.announced = undefined;
+    // It may have timed out meanwhile.
+    if (barrier !== this.job.overtaking) return;
+    this.beginFrame(FrameKind.Barrier, barrier.checkpoint);
+    this.passBarrier(barrier.checkpoint);
+  }
+
   passBarrier(checkpoint: number): void {
+    const overtaking = this.job.overtaking?.checkpoint === checkpoint ? this.job.overtaking : undefined;
+    overtaking?.pass(this, this.job.sequence());
     this.epoch = checkpoint;
     this.log.barriers.frame.push(this.frame);
     this.log.barriers.checkpoint.push(checkpoint);
     this.log.barriers.subtask.push(this.subtask);
     this.operator.committer?.onBarrier(checkpoint);
     this.job.acknowledge(checkpoint, this);
-    this.broadcast(Kind.Barrier, checkpoint);
+    if (!overtaking) return this.broadcast(Kind.Barrier, checkpoint);
+    for (const { to } of this.outputs.flatMap(({ channels }) => channels)) to.overtake();
   }
 
   // Watermarks.
@@ -199,6 +225,7 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
     this.logWatermark();
     this.fireTimers(watermark);
     this.broadcast(Kind.Watermark, watermark);
+    if (watermark === Infinity) this.job.drained();
   }
 
   setIdle(idle: boolean): void {
@@ -260,14 +287,13 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
       const { channels, chained, input, late: isLate } = outputs[index]!;
       if (isLate !== late) continue;
       if (chained) chained.process(record, key, input);
-      else
-        this.outbox.send(
-          channels[channels.length === 1 ? 0 : this.job.subtaskFor(key)]!,
-          Kind.Record,
-          record,
-          key,
-        );
+      else this.sendOn(channels[channels.length === 1 ? 0 : this.job.subtaskFor(key)]!, record, key);
     }
+  }
+
+  private sendOn(channel: Channel, record: number, key: number): void {
+    this.job.overtaking?.sent(channel, record, key);
+    this.outbox.send(channel, Kind.Record, record, key);
   }
 
   private broadcast(kind: Kind, value: number): void {

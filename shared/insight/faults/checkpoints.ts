@@ -2,16 +2,17 @@ import { formatDuration } from '../../base/duration';
 import { firstIndex } from '../../base/search';
 import { say, toned, type Sentence } from '../../base/sentence';
 import { list } from '../../base/words';
+import { failureNoun, loopVerdict, toleranceOf } from '../../explanation/failure-words';
 import { namingOf } from '../../explanation/naming';
+import { snapshotFrames, whereStuck } from '../../query/barriers';
 import { heldIn, offsetsAt } from '../../query/replay/state';
 import { isStateful, type GraphNode } from '../../schema/graph';
-import { NEVER } from '../../trace/frames';
 import type { Checkpoint } from '../../trace/job-events';
 import type { Run } from '../../trace/reader/run';
-import { checkpointSizesOf, durationOf, isSplit } from '../health/checkpoint-sizes';
+import { checkpointSizesOf, durationOf } from '../health/checkpoint-sizes';
 import { bytesPerEntry } from '../health/state-size';
 
-export interface CheckpointRow extends Pick<Checkpoint, 'number' | 'started' | 'outcome'> {
+export interface CheckpointRow extends Pick<Checkpoint, 'number' | 'started' | 'outcome' | 'overtaken'> {
   /** Its index, as a mark has it. */
   checkpoint: number;
   at: number;
@@ -50,13 +51,14 @@ export interface CheckpointDetail extends CheckpointRow {
 }
 
 function rowOf(run: Run, checkpoint: number): CheckpointRow {
-  const { number, started, outcome } = run.checkpoints[checkpoint]!;
+  const { number, started, outcome, overtaken } = run.checkpoints[checkpoint]!;
   const { whole, incremental } = checkpointSizesOf(run);
   return {
     checkpoint,
     number,
     started,
     outcome,
+    overtaken,
     at: run.frames.at.at(started),
     duration: durationOf(run, checkpoint),
     bytes: whole[checkpoint]!,
@@ -79,25 +81,6 @@ export function checkpointPageOf(
   };
 }
 
-function snapshotFrames(run: Run, node: GraphNode, checkpoint: number): number[] | undefined {
-  const { started, ended } = run.checkpoints[checkpoint]!;
-  // Kafka Streams commits all at once, with no barrier.
-  if (run.graph.run.engine !== 'flink') return [started];
-  const { barriers } = run.of(node);
-  const frames = Array.from(
-    { length: isSplit(run, node) ? run.attemptAt(started).parallelism : 1 },
-    () => NEVER,
-  );
-  for (
-    let at = barriers.frame.countUpTo(started - 1), end = barriers.frame.countUpTo(ended);
-    at < end;
-    at++
-  ) {
-    if (barriers.checkpoint.at(at) === checkpoint) frames[barriers.subtask.at(at)] = barriers.frame.at(at);
-  }
-  return frames.includes(NEVER) ? undefined : frames;
-}
-
 function snapshotOf(run: Run, node: GraphNode, checkpoint: number): Snapshot {
   const { alignments } = run.of(node);
   const alignment = [...alignments.checkpoint.view()].reduce(
@@ -113,7 +96,7 @@ function snapshotOf(run: Run, node: GraphNode, checkpoint: number): Snapshot {
   return { ...snapshot, saved: { frames, after, bytes } };
 }
 
-function verdictOf(run: Run, row: CheckpointRow, snapshots: readonly Snapshot[]): Sentence {
+function verdictOf(run: Run, row: CheckpointRow): Sentence {
   const naming = namingOf(run);
   const took = formatDuration(row.duration);
   const left = `Its barrier left the sources at ${naming.time(row.at)}`;
@@ -129,19 +112,24 @@ function verdictOf(run: Run, row: CheckpointRow, snapshots: readonly Snapshot[])
       return say`Kafka Streams ${toned('on-time', 'committed')} its offsets at ${naming.time(row.at)}; its state is in changelog topics.${use}`;
     return say`${left}, and it ${toned('on-time', 'completed')} ${row.duration === 0 ? 'at once' : `${took} later`}.${use}`;
   }
-  const stuck = run.graph.nodes.filter(
-    ({ index, inputs }) =>
-      !snapshots[index]!.saved && inputs.every(({ from }) => snapshots[from.index]!.saved),
-  );
-  const where = `it still waited behind the records queued for ${list(
-    stuck.map(({ name }) => name),
-    'and',
-    3,
-  )}`;
-  const end = { 'timed-out': 'it timed out', crashed: 'the job crashed', pending: 'the run ended' }[
-    row.outcome
-  ];
-  return say`${left}, but ${where} when ${toned('dropped', end)} ${took} later. Nothing can be restored from it.`;
+  const { ended } = run.checkpoints[row.checkpoint]!;
+  const end = {
+    'timed-out': 'it timed out',
+    crashed: failureNoun(run, ended) === 'crash' ? 'the job crashed' : 'an earlier one restarted the job',
+    pending: 'the run ended',
+  }[row.outcome];
+  return say`${left}, but it still waited ${whereStuck(run, row.checkpoint)} when ${toned('dropped', end)} ${took} later. Nothing can be restored from it.${sequelOf(run, row.checkpoint)}`;
+}
+
+/** What a timeout did to the job. */
+function sequelOf(run: Run, checkpoint: number): string {
+  const { outcome, ended } = run.checkpoints[checkpoint]!;
+  if (outcome !== 'timed-out') return '';
+  if (run.loop && ended === run.frames.last)
+    return ` The run ends here, in a restart loop: ${loopVerdict(run.loop)}.`;
+  return run.attemptAt(ended).failedCheckpoint === checkpoint
+    ? ` That restarted the job, since ${toleranceOf(run)}.`
+    : ' The job tolerated that, and went on.';
 }
 
 /** What a checkpoint saved, and how its barrier fared. Undefined if this run has no such checkpoint. */
@@ -155,7 +143,7 @@ export function checkpointOf(run: Run, checkpoint: number): CheckpointDetail | u
   });
   return {
     ...row,
-    verdict: verdictOf(run, row, snapshots),
+    verdict: verdictOf(run, row),
     total: run.checkpoints.length,
     offsets,
     snapshots,

@@ -1,11 +1,10 @@
 import { formatDuration } from '../../base/duration';
 import { memo } from '../../base/memo';
 import { say, toned, type Sentence } from '../../base/sentence';
-import { count } from '../../base/words';
-import { namingOf } from '../../explanation/naming';
+import { capitalise, count } from '../../base/words';
+import { failureAt, failureNoun } from '../../explanation/failure-words';
 import type { SinkSettings } from '../../nodes/sink/type';
 import type { GraphNode } from '../../schema/graph';
-import { NEVER } from '../../trace/frames';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { writeStatusesOf } from './write-status';
@@ -39,6 +38,13 @@ const firstFailures = memo(({ transactions }: NodeReader) => ({
   expired: transactions.find(({ outcome }) => outcome === 'expired'),
 }));
 
+/** What had brought the job down by a frame. */
+function failuresBy(run: Run, frame: number): string {
+  const nouns = run.attempts.flatMap(({ crashed }) => (crashed <= frame ? failureNoun(run, crashed) : []));
+  if (!nouns.includes('restart')) return 'a crash';
+  return nouns.includes('crash') ? 'a crash or a failed checkpoint' : 'a failed checkpoint';
+}
+
 /** What has gone otherwise than a reader would hope, by a frame. */
 export function surprisesAt(run: Run, sink: GraphNode, frame: number): Sentence[] {
   const { delivery, readUncommitted, transactionTimeout } = sink.settings as SinkSettings;
@@ -51,25 +57,25 @@ export function surprisesAt(run: Run, sink: GraphNode, frame: number): Sentence[
   if (readUncommitted && aborted && aborted.settled <= frame) {
     const writes = statuses.countAt('aborted', aborted.settled);
     found.push(
-      say`The crash at ${namingOf(run).at(aborted.settled)} aborted ${count(writes, 'write')}, but a reader of uncommitted data had ${toned('late', 'already seen')} ${writes === 1 ? 'it' : 'them'}, and sees the replay too.`,
+      say`${capitalise(failureAt(run, aborted.settled))} aborted ${count(writes, 'write')}, but a reader of uncommitted data had ${toned('late', 'already seen')} ${writes === 1 ? 'it' : 'them'}, and sees the replay too.`,
     );
   } else if (repeated > 0) {
     const what = toned('late', `repeated ${count(repeated, delivery === 'webhook' ? 'call' : 'result')}`);
-    found.push(say`The replay after a crash has ${what} that the reader already had.`);
+    found.push(say`The replay after ${failuresBy(run, frame)} has ${what} that the reader already had.`);
   }
 
   if (!readUncommitted && expired && expired.settled <= frame) {
     const { crashed } = run.attemptAt(log.received.frame.at(expired.writes[0]!));
     const age = formatDuration(run.frames.at.at(expired.settled) - expired.openedAt);
-    const cause =
-      crashed !== NEVER && crashed < expired.settled ? 'The downtime' : 'The wait for a checkpoint';
+    const down = crashed < expired.settled && failureNoun(run, crashed) === 'crash';
+    const cause = down ? 'The downtime' : 'The wait for a checkpoint';
     const writes = expired.writes.length;
     found.push(
       say`${cause} outlasted the transaction timeout of ${formatDuration(transactionTimeout!)}: a transaction was ${age} old at its commit and ${toned('dropped', `lost ${count(writes, 'write')}`)}. The checkpoint counts ${writes === 1 ? 'it' : 'them'} as done, so no replay helps.`,
     );
   } else if (lost > 0) {
     found.push(
-      say`A crash ${toned('dropped', `lost ${count(lost, 'write')}`)}: aborted, and not made again by the replay.`,
+      say`${capitalise(failuresBy(run, frame))} ${toned('dropped', `lost ${count(lost, 'write')}`)}: aborted, and not made again by the replay.`,
     );
   }
   return found;

@@ -33,3 +33,9 @@ export function backpressureOf(run: Run, node: GraphNode): (from: number, to: nu
     return to > from ? Math.max(0, ...waited) / (to - from) : 0;
   };
 }
+
+/** That share of the whole run. */
+export function heldShareOf(run: Run, node: GraphNode): number {
+  const { at, last } = run.frames;
+  return backpressureOf(run, node)(at.at(0), at.at(last));
+}

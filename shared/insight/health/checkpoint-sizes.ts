@@ -1,19 +1,14 @@
 import { memo } from '../../base/memo';
 import { firstIndex } from '../../base/search';
-import { isInstant, type GraphNode } from '../../schema/graph';
+import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
-import { bytesPerEntry, NUMBER_BYTES } from './state-size';
+import { bytesPerEntry, bytesPerRow, NUMBER_BYTES } from './state-size';
 
 /** By checkpoint; 0 for one that did not complete. */
 export interface Amounts {
   whole: Float64Array;
   /** What changed since the complete checkpoint before. After a restore, that is everything. */
   incremental: Float64Array;
-}
-
-/** Whether a node's subtasks each go their own pace. Where nothing takes time, subtask 0 does the work of all. */
-export function isSplit({ graph }: Run, node: GraphNode): boolean {
-  return node.key !== undefined && !isInstant(graph);
 }
 
 /** One subtask's snapshots for the checkpoints that completed. */
@@ -75,8 +70,8 @@ function addEntries(run: Run, node: GraphNode, weight: number, { whole, incremen
 /** Estimated bytes: see `HOW_SIZE_IS_ESTIMATED`. */
 export const checkpointSizesOf = memo((run: Run): Amounts => {
   const partitions = [...run.sources.values()].reduce((sum, events) => sum + events.partitions.length, 0);
-  const whole = Float64Array.from(run.checkpoints, ({ outcome }) =>
-    outcome === 'complete' ? partitions * NUMBER_BYTES : 0,
+  const whole = Float64Array.from(run.checkpoints, ({ outcome, overtaken }) =>
+    outcome === 'complete' ? partitions * NUMBER_BYTES + (overtaken ? overtaken * bytesPerRow(run) : 0) : 0,
   );
   const sizes = { whole, incremental: whole.slice() };
   for (const node of run.graph.nodes) {

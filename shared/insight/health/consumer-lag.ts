@@ -45,6 +45,15 @@ const lagIn = memo((log: NodeReader, run: Run, source: GraphNode): ConsumerLag =
       oldestFrom[read] = oldest = Math.min(oldest, arrivalTimes[records[read]! - first]!);
   }
 
+  // A loop ends the run with rows unread, so no read shows how far behind the source was by then.
+  if (run.loop) {
+    const frame = run.frames.last;
+    const [now, position] = [times[frame]!, progress.positionAt(frame)];
+    const [unread, age] = [progress.arrivedBefore(now) - position, now - progress.arrivalAt(position)];
+    if (unread > mostRecords.value) mostRecords = { value: unread, frame };
+    if (age > mostTime.value) mostTime = { value: age, frame };
+  }
+
   return {
     records: {
       peak: mostRecords,

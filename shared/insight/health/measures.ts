@@ -1,5 +1,7 @@
 import { memo } from '../../base/memo';
+import { firstIndex } from '../../base/search';
 import { formatNumber } from '../../base/words';
+import { toleranceOf } from '../../explanation/failure-words';
 import { isInstant, isStateful, makesWatermarks, type GraphNode } from '../../schema/graph';
 import type { Batch, Checkpoint } from '../../trace/job-events';
 import type { Run } from '../../trace/reader/run';
@@ -112,13 +114,31 @@ function checkpoints(run: Run): Measure[] {
     {
       title: 'Checkpoint duration',
       of: failed(failures),
-      help: 'From its barrier leaving the sources until every node has taken its snapshot. A cross is one that timed out or that a crash cut short.',
+      help: 'From its barrier leaving the sources until every node has taken its snapshot. A cross is one that timed out or that a crash or restart cut short.',
       unit: 'duration',
       samples: samplesOf(['complete'], duration),
       failures,
     },
-    size('whole', 'All the state and offsets.'),
+    size(
+      'whole',
+      `All the state and offsets${run.graph.run.unaligned ? ', and the queued records, each as large as a row' : ''}.`,
+    ),
     size('incremental', 'What changed since the complete checkpoint before.'),
+  ];
+}
+
+function restarts(run: Run): Measure[] {
+  const frames = run.failedAttempts.map(({ crashed }) => crashed);
+  if (frames.length === 0) return [];
+  return [
+    {
+      title: run.loop ? 'Restart loop' : 'Restarts',
+      of: 'for failed checkpoints',
+      help: `How often a timeout has restarted the job, since ${toleranceOf(run)}. Crashes are not counted.`,
+      unit: 'count',
+      tone: 'dropped',
+      gauge: plain((frame) => firstIndex(0, frames.length, (index) => frames[index]! > frame)),
+    },
   ];
 }
 
@@ -166,7 +186,7 @@ function late(run: Run, node: GraphNode): Measure[] {
   if (!countsLate(run, node)) return [];
   const reader = run.of(node);
   const about = { of: node.name, unit: 'count' } as const;
-  const help = 'Rows dropped as late so far. A crash rolls the count back.';
+  const help = 'Rows dropped as late so far. A crash or restart rolls the count back.';
   const measures: Measure[] = [
     { ...about, title: 'Late rows', help, tone: 'dropped', gauge: plain((frame) => reader.droppedBy(frame)) },
   ];
@@ -199,11 +219,12 @@ function latency(run: Run, node: GraphNode): Measure[] {
   ];
 }
 
-/** From the sources to the sinks. */
+/** Restarts, which shape all the rest; then from the sources to the sinks. */
 export const measuresOf = memo((run: Run): Measure[] => {
   const each = (measure: (run: Run, node: GraphNode) => Measure[]): Measure[] =>
     run.graph.nodes.flatMap((node) => measure(run, node));
   return [
+    ...restarts(run),
     ...each(consumerLag),
     ...each(watermarkLag),
     ...backpressure(run),

@@ -32,3 +32,11 @@ const bytesIn = memo((entries: Entries, run: Run, node: GraphNode): number => {
 export function bytesPerEntry(run: Run, node: GraphNode): number {
   return bytesIn(run.of(node).entries, run, node);
 }
+
+/** The mean size of the sources' first rows. It stands for that of any record in a queue. */
+export const bytesPerRow = memo(({ records }: Run): number => {
+  const sizes = records.sources.flatMap(({ first, events }) =>
+    Array.from(events.order.subarray(0, SAMPLE), (row) => JSON.stringify(records.row(first + row)).length),
+  );
+  return Math.round(sizes.reduce((sum, size) => sum + size, 0) / sizes.length);
+});

@@ -1,11 +1,12 @@
 import { formatDuration, roughDuration } from '../../base/duration';
 import { say, toned, type Sentence } from '../../base/sentence';
 import { count, list } from '../../base/words';
+import { loopVerdict, toleranceOf } from '../../explanation/failure-words';
 import type { Narrator, Step } from '../../explanation/step';
 import { holdsWindows } from '../../schema/graph';
 import { FiredBy } from '../../trace/decisions';
-import { NO_CHECKPOINT } from '../../trace/job-events';
 import { rowCount } from '../../trace/run-input';
+import { stuckAt } from '../barriers';
 
 export const start: Narrator = ({ run }) => {
   const rows = rowCount(run);
@@ -41,7 +42,7 @@ export function settlements({ run, frame }: Step): Sentence {
 
 export const barrier: Narrator = (step) => {
   const { run, frame, at, node, subject } = step;
-  const { number, started, ended, outcome, final } = run.checkpoints[subject]!;
+  const { number, started, ended, outcome, final, overtaken } = run.checkpoints[subject]!;
   const which = final ? 'The last checkpoint' : `Checkpoint ${number}`;
   if (outcome === 'complete' && ended === frame) {
     // Talk of barriers would puzzle someone who has not asked for checkpoints.
@@ -52,12 +53,19 @@ export const barrier: Narrator = (step) => {
       took > 0
         ? `completed after ${roughDuration(took)}, when its barrier reached ${node?.name}`
         : `sent its barrier through every node and saved the offsets${heldState(step) ? ` with ${heldState(step)}` : '; no node held state'}`;
-    return say`${toned('strong', which)} ${how}${settlements(step)}.`;
+    const queued = overtaken
+      ? `; it also saved the ${count(overtaken, 'queued record')} that it overtook`
+      : '';
+    return say`${toned('strong', which)} ${how}${queued}${settlements(step)}.`;
   }
   if (!node && final && run.graph.run.checkpointEvery === undefined)
     return say`The job will end once the records in its queues are handled.`;
+  const waits =
+    run.graph.run.unaligned && !final
+      ? 'overtakes the queued records, and waits only for those in hand'
+      : 'now waits behind the records in the queues';
   if (!node)
-    return say`${toned('strong', which)} began: the sources noted their offsets, and its barrier now waits behind the records in the queues.`;
+    return say`${toned('strong', which)} began: the sources noted their offsets, and its barrier ${waits}.`;
   const passed = run.of(node).barriers.frame.indexesOf(frame).length > 0;
   const then = passed
     ? 'saved its state and passed it on'
@@ -65,10 +73,15 @@ export const barrier: Narrator = (step) => {
   return say`Barrier ${number} reached ${node.name} after ${roughDuration(at - run.frames.at.at(started))}, which ${then}.`;
 };
 
-export const timeout: Narrator = ({ run, subject }) => {
-  const waiting = run.graph.nodes.find((node) => !run.of(node).barriers.checkpoint.view().includes(subject));
-  const why = waiting ? `, with its barrier still queued before ${waiting.name}` : '';
-  return say`Checkpoint ${run.checkpoints[subject]!.number} ${toned('dropped', 'timed out')} after ${formatDuration(run.graph.run.checkpointTimeout)}${why}.`;
+export const timeout: Narrator = ({ run, frame, subject }) => {
+  const { checkpointTimeout, unaligned } = run.graph.run;
+  const { name } = stuckAt(run, subject)[0]!;
+  const where = unaligned ? `waiting for ${name} to finish a record` : `queued before ${name}`;
+  const verdict =
+    run.loop && frame === run.frames.last
+      ? say`; the run ends here, in a ${toned('dropped', 'restart loop')}: ${loopVerdict(run.loop)}`
+      : [];
+  return say`Checkpoint ${run.checkpoints[subject]!.number} ${toned('dropped', 'timed out')} after ${formatDuration(checkpointTimeout)}, with its barrier still ${where}${verdict}.`;
 };
 
 export const commit: Narrator = (step) => {
@@ -79,10 +92,13 @@ export const commit: Narrator = (step) => {
 
 export const crash: Narrator = (step) => {
   const { run, name, subject } = step;
-  const checkpoint = run.checkpoints[run.attempts[subject + 1]?.restored ?? NO_CHECKPOINT];
+  const checkpoint = run.checkpoints[run.attempts[subject + 1]!.restored];
   const lost = checkpoint
     ? `all that it did since checkpoint ${checkpoint.number}, at ${name.at(checkpoint.started)}`
     : 'everything, since no checkpoint had completed';
+  const { failedCheckpoint } = run.attempts[subject]!;
+  if (failedCheckpoint !== undefined)
+    return say`Checkpoint ${run.checkpoints[failedCheckpoint]!.number} failed and ${toleranceOf(run)}, so Flink ${toned('dropped', 'stopped the job')} to restart it; it lost ${lost}${settlements(step)}.`;
   return say`The job ${toned('dropped', 'crashed')} and lost ${lost}${settlements(step)}.`;
 };
 
@@ -95,11 +111,20 @@ export const restart: Narrator = (step) => {
     checkpoint
       ? `restored ${heldState(step) || 'its offsets'} from checkpoint ${checkpoint.number}`
       : 'began again with no state',
+    ...(attempt.requeued.length > 0
+      ? [`put ${count(attempt.requeued.length, 'record')} back in the queues`]
+      : []),
     ...(attempt.parallelism === before.parallelism
       ? []
       : [`went from ${before.parallelism} to ${count(attempt.parallelism, 'subtask')}`]),
   ];
-  return say`The job ${toned('strong', 'restarted')}${down > 0 ? ` after ${formatDuration(down)}` : ''} with its watermarks back at −∞; it ${list(changes)}${settlements(step)}.`;
+  const after =
+    before.failedCheckpoint !== undefined
+      ? ' for the failed checkpoint,'
+      : down > 0
+        ? ` after ${formatDuration(down)}`
+        : '';
+  return say`The job ${toned('strong', 'restarted')}${after} with its watermarks back at −∞; it ${list(changes)}${settlements(step)}.`;
 };
 
 /** Whether the drain fired a window. One that only emits updates, or goes by processing time, it does not. */

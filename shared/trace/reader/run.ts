@@ -1,7 +1,7 @@
 import type { Graph, GraphEdge, GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import type { Frames } from '../frames';
-import type { Attempt, Batch, Checkpoint } from '../job-events';
+import type { Attempt, Batch, Checkpoint, RestartLoop } from '../job-events';
 import type { Keys } from '../keys';
 import type { Recorder } from '../recorder/recorder';
 import type { RecordReader } from '../records';
@@ -20,6 +20,8 @@ export class Run implements RunInput {
   readonly checkpoints: readonly Readonly<Checkpoint>[];
   readonly batches: readonly Readonly<Batch>[];
   readonly attempts: readonly Readonly<Attempt>[];
+  /** Set if the run ended in a restart loop, and not with its input. */
+  readonly loop: Readonly<RestartLoop> | undefined;
   private readonly readers: readonly NodeReader[];
   private readonly queues: Recorder['queues'];
 
@@ -32,6 +34,7 @@ export class Run implements RunInput {
     } = recorder.input);
     ({ frames: this.frames, keys: this.keys, records: this.records, queues: this.queues } = recorder);
     ({ checkpoints: this.checkpoints, batches: this.batches, attempts: this.attempts } = recorder);
+    this.loop = recorder.loop;
     this.readers = this.graph.nodes.map((node) => new NodeReader(node, recorder));
   }
 
@@ -61,6 +64,11 @@ export class Run implements RunInput {
 
   attemptAt(frame: number): Readonly<Attempt> {
     return this.attempts.findLast((attempt) => attempt.started <= frame)!;
+  }
+
+  /** The attempts that went down for a failed checkpoint, and not by a fault. */
+  get failedAttempts(): Readonly<Attempt>[] {
+    return this.attempts.filter(({ failedCheckpoint }) => failedCheckpoint !== undefined);
   }
 
   /** How many records wait on an edge: in its fullest channel, when it has one for each subtask. */

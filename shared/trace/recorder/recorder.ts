@@ -1,7 +1,7 @@
 import type { Graph } from '../../schema/graph';
 import { columnsIn, COUNTED, ints, KEPT, type Column } from '../column';
 import { FrameKind, FrameLog, NEVER, NO_NODE } from '../frames';
-import { NO_CHECKPOINT, type Attempt, type Batch, type Checkpoint } from '../job-events';
+import { NO_CHECKPOINT, type Attempt, type Batch, type Checkpoint, type RestartLoop } from '../job-events';
 import { Keys } from '../keys';
 import { Records } from '../records';
 import type { RunInput } from '../run-input';
@@ -27,6 +27,7 @@ export class Recorder {
   readonly checkpoints: Checkpoint[] = [];
   readonly batches: Batch[] = [];
   readonly attempts: Attempt[] = [];
+  loop?: RestartLoop;
   readonly graph: Graph;
 
   constructor(
@@ -57,18 +58,20 @@ export class Recorder {
   }
 
   /** Records the job's start, or its restart from the checkpoint with the index `restored`. */
-  start(at: number, parallelism: number, restored = NO_CHECKPOINT): void {
+  start(at: number, parallelism: number, restored = NO_CHECKPOINT, requeued: Attempt['requeued'] = []): void {
     const { frames, attempts } = this;
     if (attempts.length === 0) frames.begin(at, FrameKind.Start);
     else frames.begin(at, FrameKind.Restart, NO_NODE, attempts.length);
-    attempts.push({ started: frames.last, crashed: NEVER, parallelism, restored });
+    // A fault comes before the rows of its instant, and a timeout after them.
+    const liveFrom = attempts.at(-1)?.failedCheckpoint === undefined ? at : at + 1;
+    attempts.push({ started: frames.last, crashed: NEVER, liveFrom, parallelism, restored, requeued });
   }
 
   /** Records a crash, which loses all since the checkpoint or commit `kept`, and empties the queues. */
-  crash(at: number, kept: number): void {
+  crash(at: number, kept: number, failedCheckpoint?: number): void {
     const { frames, attempts } = this;
     frames.begin(at, FrameKind.Crash, NO_NODE, attempts.length - 1);
-    attempts.at(-1)!.crashed = frames.last;
+    Object.assign(attempts.at(-1)!, { crashed: frames.last, failedCheckpoint });
     for (const log of this.nodes) log.crash(frames.last, kept);
     for (const [edge, { frame }] of this.queues.entries()) if (frame.length > 0) this.queue(edge, 0);
   }
