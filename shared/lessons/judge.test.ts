@@ -188,6 +188,8 @@ describe('the judge', { timeout: 30_000 }, () => {
   it.each([
     ['Count visits', { 'window.window': { kind: 'session', gap: '35s' } }, 'which it should not'],
     ['Complete and on time', { 'watermark.delay': '1h', 'window.early': { count: 5 } }, 'takes'],
+    ['Keep up', { 'run.parallelism': 1, 'run.unaligned': true }, '27 unread rows'],
+    ['Keep up', { 'run.parallelism': 1, 'run.unaligned': true, 'run.buffer': 1000 }, 'takes'],
     [
       'Count each payment once',
       { 'window.allowedLateness': '30s' },
