@@ -1,3 +1,4 @@
+import type { Problem } from '../base/problem';
 import { count } from '../base/words';
 import type { RestartLoop } from '../trace/job-events';
 import type { Run } from '../trace/reader/run';
@@ -26,6 +27,13 @@ export function loopVerdict({ restarts, endless }: RestartLoop): string {
     ? 'it would go on so for ever'
     : 'Tidemark cannot tell whether it would ever get out';
   return `${count(restarts, 'restart')} in a row got the job no further, and ${outlook}`;
+}
+
+/** For whoever needs the results of a whole run. */
+export function loopProblem(loop: RestartLoop): Problem {
+  return {
+    message: `Checkpoints time out, and the run ends in a restart loop: ${loopVerdict(loop)}. Mend that first.`,
+  };
 }
 
 /** Such as `no failed checkpoint is tolerated`. */
