@@ -191,19 +191,22 @@ describe('the end of a record at a node', SLOW, () => {
         for (const attempt of run.attempts) {
           const during = (log) =>
             log.filter(({ frame }) => run.attemptAt(frame) === attempt).map(({ record }) => record);
-          const onTheWay = during(sent);
+          const requeued = attempt.requeued.filter((each) => each.edge === edge.index);
+          const onTheWay = [...requeued.map(({ record }) => record), ...during(sent)];
           for (const record of during(received)) {
             if (!onTheWay.includes(record)) expect.fail(`${edge.to.id} got ${record}, which was not sent`);
             onTheWay.splice(onTheWay.indexOf(record), 1);
           }
-          if (attempt === run.attempts.at(-1)) expect(onTheWay, `on the way to ${edge.to.id}`).toEqual([]);
+          if (attempt === run.attempts.at(-1) && !run.loop)
+            expect(onTheWay, `on the way to ${edge.to.id}`).toEqual([]);
         }
       }
     });
   });
 
-  it('begins with a read of every row', () => {
+  it('begins with a read of every row, unless a restart loop cuts the run off', () => {
     forEachRun((run) => {
+      if (run.loop) return;
       for (const source of run.sourceNodes) {
         const { events } = run.pipeline.nodes.find(({ id }) => id === source.id);
         expect(new Set(receptionsAt(run, source).map(({ record }) => record)).size).toBe(events.length);
