@@ -278,7 +278,7 @@ describe('with crashes, rescaling and timeouts, a transactional sink shows each 
           const ran = runOf(pipeline);
           const shown = resultOf(ran).sinks.out.map(({ record }) => name(record));
           // A loop leaves results out, but still shows none twice or wrong.
-          expect(shown.toSorted()).toEqual(
+          expect(shown.map(String).sort()).toEqual(
             expected.filter((each) => !ran.loop || shown.includes(each)).sort(),
           );
           if (ran.attempts.some((attempt) => attempt.requeued.length > 0)) requeued++;
