@@ -43,6 +43,11 @@ function withoutRepeats(explanations: readonly Explanation[]): Explanation[] {
   });
 }
 
+const unread = ({ loop }: Run): string =>
+  loop
+    ? 'had not been read when the run ended in a restart loop'
+    : 'was never read: the job was down or its partition paused when it came';
+
 /** Prints what became of a source's row, counted from 1. */
 export function printRow(run: Run, id: string, row: number, json?: boolean): Promise<void> {
   const events = run.sources.get(run.node(id)?.index ?? -1);
@@ -76,8 +81,6 @@ export function printRow(run: Run, id: string, row: number, json?: boolean): Pro
         ...explanationLines(each),
       ]),
     );
-  const cause = events.order.includes(row - 1)
-    ? 'was never read: the job was down or its partition paused when it came'
-    : 'was skipped, since its time cannot be read';
+  const cause = events.order.includes(row - 1) ? unread(run) : 'was skipped, since its time cannot be read';
   return print([`Row ${row} ${cause}.`]);
 }

@@ -98,7 +98,8 @@ function Sweep({ suggestions, runnable }: { suggestions: Suggestion[]; runnable:
     {
       title: axes.map(({ title }) => title).join(' + '),
       width: `minmax(0, ${1 + axes.length}fr)`,
-      cell: (point) => `${label(point)}${point === current ? ' (now)' : ''}`,
+      cell: (point) =>
+        `${label(point)}${point === current ? ' (now)' : ''}${point.restartLoop ? ', restart loop' : ''}`,
     },
     ...[LOST, WRONG, LATENCY, STATE].map(({ title, of, text }): TableColumn<SweepPoint> => ({
       title,

@@ -160,7 +160,7 @@ export const Ground = memo(function Ground({ picture, scales }: LayerProps): Rea
   return (
     <>
       <Boxes picture={picture} scales={scales} />
-      {picture.downtimes.map(({ frame, crashedAt, restartedAt, rewoundTo }) => (
+      {picture.downtimes.map(({ frame, crashedAt, restartedAt, rewoundTo, failedCheckpoint }, index) => (
         <g key={frame} className="plot-downtime">
           <rect
             y={yOf(restartedAt)}
@@ -170,8 +170,19 @@ export const Ground = memo(function Ground({ picture, scales }: LayerProps): Rea
           {yOf(rewoundTo) - yOf(crashedAt) > 8 && (
             <path d={`M14 ${yOf(crashedAt)}V${yOf(rewoundTo)}m-4 -6l4 6l4 -6`} />
           )}
-          <text className="plot-halo" x={28} y={yOf(restartedAt) - 5}>
-            Down {formatDuration(restartedAt - crashedAt)}
+          <text
+            className="plot-halo"
+            x={28}
+            y={yOf(restartedAt) + (failedCheckpoint === undefined ? -5 : 13)}
+            visibility={
+              yOf(picture.downtimes[index - 1]?.restartedAt ?? -Infinity) - yOf(restartedAt) < 14
+                ? 'hidden'
+                : undefined
+            }
+          >
+            {failedCheckpoint === undefined
+              ? `Down ${formatDuration(restartedAt - crashedAt)}`
+              : `Restart: checkpoint ${failedCheckpoint} failed`}
             {width > 400 && `, back ${roughDuration(crashedAt - rewoundTo)}`}
           </text>
         </g>

@@ -2,6 +2,7 @@ import { Check, Columns2, Diamond, Hourglass, X } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { flatFields, valueInWords } from '../../shared/base/value-words';
 import { shorten } from '../../shared/base/words';
+import { FROM_UPSTREAM } from '../../shared/explanation/finding';
 import type { Explanation, Stop } from '../../shared/insight/why/explanation';
 import type { Hit } from '../../shared/insight/why/search';
 import { Fixes } from '../findings/Fixes';
@@ -103,7 +104,9 @@ function Why({ explanation, visit }: { explanation: Explanation; visit?: Visit }
   const { mark, tone, title, verdict, about, figures, causes, onward, fields } = explanation;
   const findings = useQuery('findings', visit ? SKIP : undefined) ?? [];
   const finding = explanation.findings.flatMap((code) =>
-    findings.filter((each) => each.code === code && (each.node === mark.node || code === 'future-timestamp')),
+    findings.filter(
+      (each) => each.code === code && (each.node === mark.node || FROM_UPSTREAM.includes(code)),
+    ),
   )[0];
   const Sign = SIGNS[tone];
   // The cursor is the shown run's, so in another run there is no frame to go to.

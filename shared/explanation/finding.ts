@@ -22,3 +22,6 @@ export interface Finding {
 
 /** Looks for one kind of finding. It reads the trace and reruns nothing. */
 export type Detector = (run: Run) => Finding[];
+
+/** The findings that stand at a node before the one whose records they harm. */
+export const FROM_UPSTREAM = ['future-timestamp', 'idle-subtask', 'no-replay'];

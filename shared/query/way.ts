@@ -24,11 +24,22 @@ export function hopsOf(run: Run, node: GraphNode, { record, frame }: Sending, la
   return edges.map((edge) => ({ edge, record, frame, reception: receptionOn(run, edge, { record, frame }) }));
 }
 
+/** What a crash finds on an edge is lost, unless an unaligned checkpoint had saved it. Then its last coming counts. */
 function receptionOn(run: Run, edge: GraphEdge, { record, frame }: Sending): Reception | undefined {
+  const restarts = run.attempts.filter(
+    ({ started, requeued }) =>
+      started > frame && requeued.some((each) => each.edge === edge.index && each.record === record),
+  );
+  return [frame, ...restarts.map(({ started }) => started)]
+    .map((from) => receptionFrom(run, edge, record, from))
+    .findLast(Boolean);
+}
+
+/** The first from a frame on, in that frame's attempt. */
+function receptionFrom(run: Run, edge: GraphEdge, record: number, frame: number): Reception | undefined {
   const reader = run.of(edge.to);
   const { received } = reader;
   const input = edge.to.inputs.indexOf(edge);
-  // What a crash finds on an edge is lost.
   const records = received.record.view().subarray(0, received.frame.countUpTo(run.attemptAt(frame).crashed));
   let index = records.indexOf(record, received.frame.countUpTo(frame - 1));
   while (index >= 0 && received.input.at(index) !== input) index = records.indexOf(record, index + 1);

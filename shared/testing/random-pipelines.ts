@@ -72,6 +72,7 @@ const run = merged(
   some({ checkpointEvery: oneOf(2000, 7000), every: oneOf(2000, 5000) }),
   some({ emit: oneOf('updates') }),
   sometimes(oneOf({ batchCost: 1500 })),
+  some({ unaligned: oneOf(true), checkpointTimeout: oneOf(300, 1500), tolerableFailures: oneOf(1) }),
 );
 
 const isTwoSided = ({ type }) => type === 'join' || type === 'enrich';

@@ -76,8 +76,10 @@ export const command = pipelineCommand(
         'peak state',
         'left open',
       ];
-      const rows = points.map(({ value, late, wrongWindows, latency, peakState, open }) => [
-        ...[value].flat().map(asText),
+      const rows = points.map(({ value, late, wrongWindows, latency, peakState, open, restartLoop }) => [
+        ...[value]
+          .flat()
+          .map((each, index) => `${asText(each)}${restartLoop && index === 0 ? ' (restart loop)' : ''}`),
         late,
         wrongWindows,
         latency === null ? '-' : roughDuration(latency),

@@ -1,7 +1,7 @@
 import { emptyList, itemsOf, takeBefore } from '../../base/sorted-list';
+import type { WatermarkOutput } from '../../operator/valve';
 import type { GraphEdge } from '../../schema/graph';
 import type { Recorder } from '../../trace/recorder/recorder';
-import type { WatermarkOutput } from './valve';
 
 export const Kind = { Record: 0, Watermark: 1, Idle: 2, Barrier: 3 } as const;
 export type Kind = (typeof Kind)[keyof typeof Kind];

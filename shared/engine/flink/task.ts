@@ -1,4 +1,5 @@
 import type { GeneratorContext, Scheduled } from '../../operator/context';
+import { Valve, type WatermarkOutput } from '../../operator/valve';
 import { makesWatermarks, type GraphNode } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
 import { NO_CHECKPOINT } from '../../trace/job-events';
@@ -10,7 +11,7 @@ import type { SourceReader } from '../source-reader';
 import { Kind, type Channel, type Element, type Receiver } from './channel';
 import { Outbox } from './outbox';
 import type { Overtaking } from './overtaking';
-import { twoSides, Valve, type WatermarkOutput } from './valve';
+import { twoSides } from './two-sides';
 
 /** What a task needs of the job around it. */
 export interface TaskEnvironment {

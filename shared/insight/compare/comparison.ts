@@ -2,6 +2,7 @@ import { BadInput, describeProblem, type Problem } from '../../base/problem';
 import { asPart, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
 import { setAsideNames } from '../../engine/set-aside';
+import { loopProblem } from '../../explanation/failure-words';
 import { problemInWords } from '../../graph/problem-words';
 import { visibleRows } from '../../nodes/sink/deliveries';
 import type { Pipeline } from '../../schema/pipeline';
@@ -90,18 +91,11 @@ function* runAll(context: JobContext, contenders: Contender[]): Work<Entrant[]> 
   const entrants = [];
   for (const [index, { title, ticket, pipeline }] of contenders.entries()) {
     try {
-      entrants.push({
-        title,
-        ticket,
-        run:
-          context.run(ticket) ??
-          (yield* asPart(
-            runPipeline(pipeline, context.loader),
-            `Running ${title}`,
-            index,
-            contenders.length,
-          )),
-      });
+      const run =
+        context.run(ticket) ??
+        (yield* asPart(runPipeline(pipeline, context.loader), `Running ${title}`, index, contenders.length));
+      // A run that a loop cut off lacks results for that reason alone.
+      entrants.push({ title, ticket, pipeline, run: run.loop ? loopProblem(run.loop) : run });
     } catch (error) {
       if (!(error instanceof BadInput)) throw error;
       entrants.push({ title, ticket, pipeline, run: error.problem });

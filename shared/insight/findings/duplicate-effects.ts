@@ -1,4 +1,5 @@
 import { count } from '../../base/words';
+import { failureAt } from '../../explanation/failure-words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { deliveriesOf } from '../../nodes/sink/deliveries';
@@ -35,7 +36,7 @@ export const duplicateEffects: Detector = (run) =>
       code: 'duplicate-effects',
       severity: 'warning',
       node: node.id,
-      message: `${node.name} repeated ${effects} because ${whyRepeated(run, node.settings)}: ${naming.record(record.at(again))} showed at ${naming.at(shown[first]!)} and, after the crash at ${naming.at(crash)}, again at ${naming.at(shown[again]!)}.`,
+      message: `${node.name} repeated ${effects} because ${whyRepeated(run, node.settings)}: ${naming.record(record.at(again))} showed at ${naming.at(shown[first]!)} and, after ${failureAt(run, crash)}, again at ${naming.at(shown[again]!)}.`,
       frame: shown[again],
     };
   });

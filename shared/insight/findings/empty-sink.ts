@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/group-by';
 import { count, list } from '../../base/words';
-import type { Finding } from '../../explanation/finding';
+import { FROM_UPSTREAM, type Finding } from '../../explanation/finding';
 import { emptySinksOf } from '../../query/empty-sinks';
 import { upstreamOf, type GraphNode } from '../../schema/graph';
 import type { End } from '../../trace/reader/outcome';
@@ -26,9 +26,6 @@ const TOLD_BY: Partial<Record<End, string[]>> = {
   crashed: ['no-replay'],
   written: ['lost-results'],
 };
-
-/** These stand at a node before the one whose records they stop. */
-const FROM_UPSTREAM = ['future-timestamp', 'idle-subtask', 'no-replay'];
 
 /** The warnings that say why records went no further than a node. An error stops the whole job. */
 export function warningsAbout(run: Run, node: GraphNode, findings: readonly Finding[]): Finding[] {

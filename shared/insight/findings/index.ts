@@ -62,8 +62,19 @@ const DETECTORS: readonly Detector[] = [
 
 const RANK: Record<Severity, number> = { error: 0, warning: 1, notice: 2 };
 
+/** These judge how things stood when the input ended, which in a restart loop it never does. */
+const AT_END_OF_INPUT: readonly Detector[] = [
+  idleSubtask,
+  stalledPartition,
+  unreadRows,
+  quietStream,
+  waitingRows,
+];
+
 /** The gravest first. */
 export const findingsOf = memo((run: Run): Finding[] => {
-  const found = DETECTORS.flatMap((detect) => detect(run));
+  const found = DETECTORS.flatMap((detect) =>
+    run.loop && AT_END_OF_INPUT.includes(detect) ? [] : detect(run),
+  );
   return [...emptySinks(run, found), ...found].sort((a, b) => RANK[a.severity] - RANK[b.severity]);
 });

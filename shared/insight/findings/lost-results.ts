@@ -1,5 +1,6 @@
 import { formatDuration } from '../../base/duration';
 import { count } from '../../base/words';
+import { failureAt } from '../../explanation/failure-words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { deliveriesOf } from '../../nodes/sink/deliveries';
@@ -29,7 +30,7 @@ function timedOut(run: Run, node: GraphNode): Loss | undefined {
   const age = formatDuration(run.frames.at.at(settled) - openedAt);
   const timeout = formatDuration((node.settings as SinkSettings).transactionTimeout!);
   const { crashed } = run.attemptAt(run.of(node).received.frame.at(writes[0]!));
-  const waited = crashed < settled ? `waited out the crash at ${naming.at(crashed)} and ` : '';
+  const waited = crashed < settled ? `waited out ${failureAt(run, crashed)} and ` : '';
   return {
     message: `${node.name} lost ${writesIn(expired)} to its transaction timeout of ${timeout}: the transaction opened at ${naming.time(openedAt)} ${waited}was ${age} old at its commit.`,
     frame: settled,
@@ -59,9 +60,11 @@ function neverRewritten(run: Run, node: GraphNode): Loss | undefined {
   const stuck = upstreamOf(node).find((each) => isA(each, source) && !each.settings.replayable);
   const cause = stuck
     ? `${stuck.name} cannot rewind`
-    : `the replay${run.graph.run.engine === 'flink' ? ', with its watermarks back at −∞,' : ''} went another way`;
+    : run.loop
+      ? 'the run ended in a restart loop'
+      : `the replay${run.graph.run.engine === 'flink' ? ', with its watermarks back at −∞,' : ''} went another way`;
   return {
-    message: `${node.name} lost ${count(abandoned.size, 'result')}: the crash at ${naming.at(frame)} aborted the write of ${record}, and it was never written again because ${cause}.`,
+    message: `${node.name} lost ${count(abandoned.size, 'result')}: ${failureAt(run, frame)} aborted the write of ${record}, and it was never written again because ${cause}.`,
     frame,
   };
 }

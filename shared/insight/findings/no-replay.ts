@@ -1,6 +1,6 @@
 import { count, list } from '../../base/words';
+import { failureAt } from '../../explanation/failure-words';
 import type { Detector } from '../../explanation/finding';
-import { namingOf } from '../../explanation/naming';
 import { sink } from '../../nodes/sink/type';
 import { source } from '../../nodes/source/type';
 import { SourceProgress } from '../../query/source-progress';
@@ -18,7 +18,7 @@ export const noReplay: Detector = (run) =>
       const skipped = progress.resumedAt[index]! - progress.savedBy(restored);
       if (skipped === 0) continue;
       const frame = run.attempts[index - 1]!.crashed;
-      const message = `${verdict}: after the crash at ${namingOf(run).at(frame)} it went on past ${count(skipped, 'row')} that no checkpoint had covered.`;
+      const message = `${verdict}: after ${failureAt(run, frame)} it went on past ${count(skipped, 'row')} that no checkpoint had covered.`;
       return { ...finding, message, frame };
     }
     return {

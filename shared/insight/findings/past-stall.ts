@@ -25,7 +25,7 @@ interface Silence {
   /** The record that ended it, and when that came. */
   record: number;
   until: number;
-  /** The longest wait for a record that is normal in this lane. */
+  /** The longest wait for a record that is normal in this lane. Infinity if this one is. */
   usual: number;
 }
 
@@ -39,8 +39,8 @@ function hasGap(traffic: Traffic, start: number, reach: number): boolean {
   return false;
 }
 
-/** A lane's silences that are longer than `reach`, if they are few and stand well clear of its other gaps. */
-function oddSilences(run: Run, lane: Lane, reach: number): Silence[] {
+/** A lane's silences that are longer than `reach`. They are odd if they are few, and stand well clear of its other gaps. */
+function silencesOf(run: Run, lane: Lane, reach: number): Silence[] {
   const traffic = trafficOf(run, lane);
   if (!hasGap(traffic, run.arrivals[0], reach)) return [];
   const long: Omit<Silence, 'usual'>[] = [];
@@ -57,9 +57,9 @@ function oddSilences(run: Run, lane: Lane, reach: number): Silence[] {
     const usual = long[odd]?.length ?? longestShort;
     // Where long gaps are a habit, chance alone often makes one twice the next.
     if (long[odd - 1]!.length > usual * (usual > reach ? 3 : 2))
-      return long.slice(0, odd).map((silence) => ({ ...silence, usual }));
+      return long.map((silence, rank) => ({ ...silence, usual: rank < odd ? usual : Infinity }));
   }
-  return [];
+  return long.map((silence) => ({ ...silence, usual: Infinity }));
 }
 
 export interface PastStall extends Stall {
@@ -92,7 +92,7 @@ function stallDuring(run: Run, node: GraphNode, silence: Silence): PastStall | u
   const passed = stall.others.lanes.map(({ log }) => frameReaching(run, log, entries.due.at(own[0]!), from));
   const held = now + 1 - frames.at.at(Math.max(from, ...passed.filter((each) => each <= frame)));
   // When all lanes pause together, one of them is always the last to come back.
-  if (held <= Math.max(reachOfNode(node) / 2, silence.usual)) return undefined;
+  if (held <= reachOfNode(node) / 4) return undefined;
   return {
     ...stall,
     lanes: stall.lanes.filter((lane) => !isOwn(lane)),
@@ -110,7 +110,7 @@ export function pastStallAt(run: Run, node: GraphNode): PastStall | undefined {
   const firm = lanes.filter((lane) => !canGoIdle(lane));
   if (lanes.length < 2 || run.of(node).entries.length === 0 || firm.some((lane) => isEmpty(run, lane)))
     return undefined;
-  const silences = firm.flatMap((lane) => oddSilences(run, lane, reachOfNode(node)));
+  const silences = firm.flatMap((lane) => silencesOf(run, lane, reachOfNode(node)));
   for (const silence of silences.sort((a, b) => b.length - a.length).slice(0, SILENCES_TRIED)) {
     const stall = stallDuring(run, node, silence);
     if (stall && !finalStall(run, node)?.entries.includes(stall.entries[0]!)) return stall;
@@ -128,7 +128,8 @@ export const pastStall: Detector = (run) =>
     const holds = `held back${also.length > 0 ? ` (with ${list(also, 'and', 3)})` : ''} ${count(entries.length, waitingNoun(node))}`;
     return {
       code: 'past-stall',
-      severity: 'warning',
+      // A partition that is always sparse costs time too, but that is no incident.
+      severity: held > Math.max(reachOfNode(node) / 2, silence.usual) ? 'warning' : 'notice',
       node: node.id,
       message: `${capitalise(laneName(run, silence.lane))} had no data for ${roughDuration(silence.length)}, until ${naming.record(silence.record)} came at ${naming.time(silence.until)}, and cannot go idle, so it ${holds} at ${node.name} that the others had passed, ${entries.length > 1 ? 'the first ' : ''}for ${roughDuration(held)}.`,
       frame,

@@ -3,7 +3,7 @@ import { capitalise, count, partOf } from '../../base/words';
 import { clockOf } from '../../explanation/clock-words';
 import type { Detector, Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { laneName, lanesInto } from '../../query/lanes';
+import { canGoIdle, isEmpty, laneName, lanesInto } from '../../query/lanes';
 import { holdsWindows, isStateful, isWatermarkDriven, type GraphNode } from '../../schema/graph';
 import { FiredBy } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
@@ -63,14 +63,15 @@ function leftWaiting(
   const watermark = run.of(node).watermarkOf(first.subtask).at(ended).value;
   const frame = lastInputFrame(run);
   const several = waiting.length > 1;
+  const lanes = run.graph.run.engine === 'flink' ? lanesInto(run, node) : [];
+  const hopeless = lanes.some(
+    (lane) => lane.node.inputs.length === 0 || (isEmpty(run, lane) && !canGoIdle(lane)),
+  );
   const fate =
     run.graph.run.end === 'drain'
       ? `only the drain released ${several ? 'them' : 'it'}`
-      : `${several ? 'they wait' : 'it waits'} until more rows come`;
-  const holder =
-    run.graph.run.engine === 'flink' && lanesInto(run, node).length > 1
-      ? `, held by ${laneName(run, holderOf(run, node, frame))},`
-      : '';
+      : `${several ? 'they wait' : 'it waits'} ${hopeless ? 'for ever' : 'until more rows come'}`;
+  const holder = lanes.length > 1 ? `, held by ${laneName(run, holderOf(run, node, frame))},` : '';
   const stood =
     watermark === -Infinity
       ? 'never moved'

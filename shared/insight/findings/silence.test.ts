@@ -109,7 +109,6 @@ describe('past-stall', () => {
     ['a stall that has not ended', windowed([...busy, ...inPartition(1, 1, 6)])],
     ['a stall that another partition keeps up', windowed(paused, { source: { partitions: 3 } })],
     ['a stall that an empty subtask keeps up', windowed(paused, { source: wide })],
-    ['a partition that is always sparse', windowed([...busy, ...inPartition(1, ...every(30, 1, 91))])],
     ['a pause of all partitions', windowed(both.filter(({ at }) => at < 20_000 || at >= 80_000))],
     ['an outage', windowed(both, { run: outage })],
     [
@@ -120,11 +119,18 @@ describe('past-stall', () => {
   ])('is not raised for %s', (_, pipeline) => {
     expect(findingIn(pipeline, 'past-stall')).toBeUndefined();
   });
-  test.each([0.05, 0.2, 0.5])('is not raised for %s random rows a second', (rate) => {
+  test('is only a notice for a partition that is always sparse', () => {
+    const sparse = windowed([...busy, ...inPartition(1, ...every(30, 1, 91))]);
+    expect(findingIn(sparse, 'past-stall').severity).toBe('notice');
+    expect(findingIn(windowed(paused), 'past-stall').severity).toBe('warning');
+  });
+  test.each([0.05, 0.2, 0.5])('is no warning for %s random rows a second', (rate) => {
     for (const seed of [1, 2, 3, 4, 5]) {
       const generate = { seed, rate, duration: '30m', keys: 3, partitions: 3 };
       const pipeline = withSettings(windowed([]), 'in', { events: undefined, generate });
-      expect(findingIn(withSettings(pipeline, 'key', { field: 'key' }), 'past-stall')).toBeUndefined();
+      expect(findingIn(withSettings(pipeline, 'key', { field: 'key' }), 'past-stall')?.severity).not.toBe(
+        'warning',
+      );
     }
   });
 });

@@ -17,10 +17,8 @@ export function pausersOf(source: GraphNode): WatermarkNode[] {
 export const unreadRows: Detector = (run) =>
   run.sourceNodes.flatMap((source) => {
     const [clock] = pausersOf(source);
-    // A job that is down, or that skips rows when it restarts, has its own finding.
-    const ran =
-      run.attempts.at(-1)!.crashed === NEVER && (source.settings.replayable || run.attempts.length < 2);
-    if (!clock || !ran || run.graph.run.engine !== 'flink') return [];
+    const skips = !source.settings.replayable && run.attempts.length > 1;
+    if (!clock || skips || run.graph.run.engine !== 'flink') return [];
     const { first, events } = run.records.sourceAt(source);
     const unread = events.order.filter((row) => firstReadOf(run, first + row) === NEVER);
     if (unread.length === 0) return [];

@@ -57,7 +57,7 @@ export function costsOf(before: Run, after: Run, finding: Finding): string[] {
     );
   const known = new Set(['late-records', ...findingsOf(before).map(({ code }) => code)]);
   const raised = findingsOf(after).filter(({ code, severity }) => severity !== 'notice' && !known.has(code));
-  return [
+  const measured = [
     later > 0 && `results come ${roughDuration(later)} later`,
     is.late > was.late && `${count(is.late - was.late, 'more row is', 'more rows are')} dropped`,
     ...fewerResults(before, after),
@@ -68,6 +68,10 @@ export function costsOf(before: Run, after: Run, finding: Finding): string[] {
       `readers get ${count(panes(after) - panes(before), 'more early or late pane')}`,
     is.peakState > was.peakState &&
       `peak state grows from ${formatNumber(was.peakState)} to ${formatNumber(is.peakState)}`,
+  ];
+  return [
+    // A run that a loop cut off never saw the end of its input, or its peak.
+    ...(before.loop ? [] : measured),
     raised.length > 0 && `it raises ${list([...new Set(raised.map(({ code }) => code))])}`,
   ].filter((cost) => cost !== false);
 }

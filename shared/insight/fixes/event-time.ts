@@ -15,10 +15,11 @@ import { tickingClocksAfter } from '../findings/estimated-arrival';
 import { mixingClocksOf } from '../findings/mixed-partitions';
 import { bareSourcesOf, needsWatermarks } from '../findings/no-watermark';
 import { sessionsInto } from '../findings/stale-rows';
+import { reachOfNode } from '../findings/stalls';
 import { pausersOf } from '../findings/unread-rows';
 import { peakStateOf } from '../health/peak-state';
 import { withAfter, withEach } from './edits';
-import { goIdle, reachOfNode } from './silence';
+import { goIdle } from './silence';
 
 // What may help when rows are lost or windows wait.
 

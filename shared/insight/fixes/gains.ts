@@ -76,7 +76,6 @@ export const GAINS: Record<string, Gain> = {
   'future-timestamp': fewer('leaves on time', 'row'),
   'missed-windows': fewer('gives every window to', 'row'),
   'missed-matches': fewer('matches', 'record'),
-  'stalled-partition': fewer('frees', 'window'),
   'quiet-stream': fewer('fires', 'open window'),
   'waiting-rows': fewer('releases', 'row'),
   'unread-rows': fewer('reads', 'row'),

@@ -61,6 +61,8 @@ export function* fixesFor(run: Run, finding: Finding, loader: Loader): Work<Fix[
     const pipeline = edits.reduce(withEdit, run.pipeline);
     try {
       const after = yield* asPart(runPipeline(pipeline, loader), 'Trying fixes', index, candidates.length);
+      // A loop cuts a run short, which looks like less of any finding.
+      if (after.loop) continue;
       const gain = candidate.gain ? candidate.gain(after) : GAINS[code]!(run, after, node!, code);
       if (gain === undefined) continue;
       const costs = [...(code === 'estimated-arrival' ? [] : costsOf(run, after, finding)), candidate.catch];

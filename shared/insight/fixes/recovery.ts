@@ -7,6 +7,7 @@ import { isA, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { KEY_GROUPS } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
+import { checkpointCandidates } from './load';
 
 // What may help with crashes, state and load.
 
@@ -73,7 +74,6 @@ const commitInTime: Remedy = (run, node) => {
         outcome === 'expired' ? Math.max(most, run.frames.at.at(settled) - openedAt) : most,
       0,
     );
-  const { checkpointTimeout } = run.graph.run;
   if (oldest > 0) {
     const longer = roundUp(2 * oldest);
     return [
@@ -85,18 +85,15 @@ const commitInTime: Remedy = (run, node) => {
   }
   if (lacksCheckpoints(run))
     return [{ title: `Take a checkpoint every ${CHECKPOINT_EVERY}`, pipeline: checkpointed(run.pipeline) }];
-  return [
-    {
-      title: change('Checkpoint timeout', checkpointTimeout, 10 * checkpointTimeout),
-      pipeline: withRunSetting(run.pipeline, ['checkpointTimeout'], formatDuration(10 * checkpointTimeout)),
-    },
-  ];
+  return [];
 };
 
 export const RECOVERY_REMEDIES: Record<string, Remedy> = {
-  'duplicate-effects': deliverOnce,
+  'duplicate-effects': (run, node) => [...checkpointCandidates(run), ...deliverOnce(run, node)],
   'lost-results': (run, node) =>
-    isA(node, sink) ? [...commitInTime(run, node), ...overwrite(run, node)] : [],
+    isA(node, sink)
+      ? [...commitInTime(run, node), ...checkpointCandidates(run), ...overwrite(run, node)]
+      : [],
 
   'no-replay': (run, node) => [
     {

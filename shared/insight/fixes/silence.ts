@@ -16,8 +16,6 @@ import { withEach } from './edits';
 
 // What may help when a partition, a subtask or an input is silent.
 
-export { reachOfNode };
-
 type Gain = NonNullable<Candidate['gain']>;
 
 const namesOf = (nodes: readonly GraphNode[]): string => list(nodes.map(({ name }) => name));

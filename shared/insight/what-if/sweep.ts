@@ -24,6 +24,8 @@ export interface SweepPoint extends Tally {
   value: Value;
   /** Windows whose result is not what a batch over all the rows gives. */
   wrongWindows: number;
+  /** Set if a restart loop cut its run off, so that the other figures are of a part of the rows. */
+  restartLoop?: true;
 }
 
 /** Runs a pipeline with every combination of the values, the last axis changing fastest. */
@@ -60,6 +62,7 @@ export function* sweep(
       late,
       wrongWindows: verdictsOf(run, truth.batch).filter(({ status }) => status === 'wrong').length,
       ...rest,
+      ...(run.loop && { restartLoop: true }),
     });
   }
   return points;

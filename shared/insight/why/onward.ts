@@ -1,6 +1,7 @@
 import { firstOf } from '../../base/first-of';
 import { say, toned, type Sentence } from '../../base/sentence';
 import { capitalise } from '../../base/words';
+import { failureAt } from '../../explanation/failure-words';
 import { namingOf } from '../../explanation/naming';
 import { deliveriesOf, Ending } from '../../nodes/sink/deliveries';
 import { describeEnding } from '../../query/narration/receptions';
@@ -45,7 +46,7 @@ function* stopsOf(run: Run, hops: Iterable<Hop>, depth: number): Generator<Stop>
     const place = { node: edge.to.id, name: edge.to.name, depth };
     if (!reception) {
       const { crashed } = run.attemptAt(frame);
-      const lost = crashed === NEVER ? 'the run ended' : `the crash at ${namingOf(run).at(crashed)} lost it`;
+      const lost = crashed === NEVER ? 'the run ended' : `${failureAt(run, crashed)} lost it`;
       const sentence = say`${who(run, record)} was ${toned('dropped', 'still on its way')} to ${edge.to.name} when ${lost}.`;
       yield { ...place, frame: Math.min(crashed, run.frames.last), sentence };
       continue;

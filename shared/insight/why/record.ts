@@ -3,6 +3,7 @@ import { firstOf } from '../../base/first-of';
 import { say, toned } from '../../base/sentence';
 import { capitalise, shorten } from '../../base/words';
 import { isExactlyOnce } from '../../engine/kafka-streams/guarantee';
+import { failureAt, failureNoun } from '../../explanation/failure-words';
 import { namingOf } from '../../explanation/naming';
 import { narrate } from '../../query/narration';
 import { describeEnding } from '../../query/narration/receptions';
@@ -36,12 +37,11 @@ const BY_END: Record<End, Heading | undefined> = {
   replaced: ['waiting', 'was replaced, unused'],
   waiting: ['waiting', 'is in no result yet'],
   abandoned: ['dropped', 'was lost when the job ended'],
-  crashed: ['dropped', 'was lost in a crash'],
+  crashed: undefined,
 };
 
-const UNDONE: Heading = ['late', 'was dropped as late, but a crash undid that'];
-
-function headingOf({ node, fate }: Reception, end: End): Heading {
+function headingOf(run: Run, { node, fate }: Reception, { end, frame }: RecordOutcome): Heading {
+  if (end === 'crashed') return ['dropped', `was lost in a ${failureNoun(run, frame)}`];
   if (BY_END[end]) return BY_END[end];
   if (fate === Fate.Late) return ['late', 'was late, but taken'];
   if (fate === Fate.Partial) return ['late', 'missed some of its windows'];
@@ -59,7 +59,9 @@ export function explainReception(run: Run, reception: Reception): Explanation {
   const outcome = outcomeAt(run, reception);
   const rolledBack = rollback(run, reception, outcome);
   const undone = outcome.end === 'late' && rolledBack.length > 0;
-  const [tone, words] = undone ? UNDONE : headingOf(reception, outcome.end);
+  const [tone, words]: Heading = undone
+    ? ['late', `was dropped as late, but a ${failureNoun(run, rolledBack[0]!.frame!)} undid that`]
+    : headingOf(run, reception, outcome);
   const lateness = latenessParts(run, reception);
   const results = isStateful(node)
     ? firstOf(sendingsOf(run, reception), holdsWindows(node) ? RESULTS_TOLD : RECORDS_LIT)
@@ -114,7 +116,7 @@ function forgottenWatermark(run: Run, reception: Reception): Cause[] {
   const { value } = reader.watermarkOf(subtask).at(before.crashed - 1);
   if (value < expires || !run.records.sourceOf(row) || firstReadOf(run, row) < attempt.started) return [];
   const name = namingOf(run);
-  const sentence = say`Until the crash at ${name.at(before.crashed)} the watermark was ${name.watermark(value)}, too far on for this window. A restart begins with no watermark.`;
+  const sentence = say`Until ${failureAt(run, before.crashed)} the watermark was ${name.watermark(value)}, too far on for this window. A restart begins with no watermark.`;
   return [{ frame: before.crashed, sentence }];
 }
 
@@ -129,7 +131,7 @@ function rollback(run: Run, { node, frame }: Reception, { end }: RecordOutcome):
   return [
     {
       frame: undone,
-      sentence: say`The crash at ${namingOf(run).at(undone)} ${toned('dropped', 'rolled this back')}.`,
+      sentence: say`${capitalise(failureAt(run, undone))} ${toned('dropped', 'rolled this back')}.`,
     },
   ];
 }

@@ -4,6 +4,7 @@ import { memo } from '../../base/memo';
 import { say, toned, type Sentence } from '../../base/sentence';
 import { capitalise, count, formatNumber, list } from '../../base/words';
 import { clockOf, standing, waitsForClock } from '../../explanation/clock-words';
+import { failureNoun } from '../../explanation/failure-words';
 import { namingOf } from '../../explanation/naming';
 import { stepAt } from '../../explanation/step';
 import { describeFiring } from '../../query/narration/records';
@@ -38,7 +39,7 @@ export function explainWindow(run: Run, node: GraphNode, first: number, cursor: 
   const open = entry.closed > frame;
   const watermark = reader.watermarkOf(entry.subtask).at(frame).value;
   const waits = open && due !== undefined && isWatermarkDriven(node) && watermark < due;
-  const why = open ? whatItAwaits(run, node, entry, watermark) : howItWasLost(entry);
+  const why = open ? whatItAwaits(run, node, entry, watermark) : howItWasLost(run, entry);
   return {
     mark,
     tone: open ? 'waiting' : 'dropped',
@@ -52,7 +53,7 @@ export function explainWindow(run: Run, node: GraphNode, first: number, cursor: 
     ].sort((a, b) => a.frame - b.frame),
     onward: [],
     records: records.slice(0, RECORDS_LIT),
-    findings: ['stalled-partition', 'no-watermark', 'quiet-stream'],
+    findings: ['idle-subtask', 'stalled-partition', 'no-watermark', 'quiet-stream'],
   };
 }
 
@@ -66,9 +67,9 @@ function panesUpTo(run: Run, node: GraphNode, { id }: HeldEntry, frame: number):
   return own.length > 0 ? own : earlier.filter((pane) => reader.undoneAt(pane.frame) === NEVER);
 }
 
-function howItWasLost({ closing }: HeldEntry): Sentence {
+function howItWasLost(run: Run, { closing, closed }: HeldEntry): Sentence {
   if (closing === Closing.Crashed)
-    return say`A crash lost it, and only a replay of its rows can bring it back.`;
+    return say`A ${failureNoun(run, closed)} lost it, and only a replay of its rows can bring it back.`;
   return closing === Closing.Abandoned
     ? say`It was still open when the job ended, and was lost.`
     : say`A restart restored it with nothing new to emit, and it was removed.`;
@@ -132,11 +133,9 @@ export function explainPane(run: Run, firing: Firing): Explanation {
   const records = reader.writes.members(firing.write);
   const waited = run.frames.at.at(frame) - entry.end;
   const causes = [openingCause(run, node, entry, records)];
-  if (isWatermarkDriven(node) && (cause === FiredBy.Watermark || cause === FiredBy.Drain))
-    causes.push(
-      ...stallCause(run, node, entry.due!, entry.opened, frame),
-      ...moverCause(run, node, entry.subtask, frame),
-    );
+  const byWatermark = isWatermarkDriven(node) && (cause === FiredBy.Watermark || cause === FiredBy.Drain);
+  const stalled = byWatermark ? stallCause(run, node, entry.due!, entry.opened, frame) : [];
+  if (byWatermark) causes.push(...stalled, ...moverCause(run, node, entry.subtask, frame));
   const retracted = reader.retractedAt(record);
   if (retracted !== NEVER) {
     const sentence = say`At ${name.at(retracted)} it was ${toned('late', 'taken back')}, to make way for a newer pane.`;
@@ -167,7 +166,10 @@ export function explainPane(run: Run, firing: Firing): Explanation {
     causes,
     onward: onwardFromFiring(run, firing),
     records: records.slice(0, RECORDS_LIT),
-    findings: missed.some(({ fate }) => fate === Fate.Dropped) ? ['late-records'] : [],
+    findings: [
+      ...new Set(missed.map(({ fate }) => (fate === Fate.Dropped ? 'late-records' : 'missed-windows'))),
+      ...stalled.map(() => 'past-stall'),
+    ],
     fields: run.records.row(record),
   };
 }

@@ -1,5 +1,6 @@
 import { say, toned, type Sentence } from '../../base/sentence';
 import { heldStatus, type StateExplainer } from '../../explanation/explainer';
+import { failureAt } from '../../explanation/failure-words';
 import type { Step } from '../../explanation/step';
 import { beganToWait, letLeave, stillWaits } from '../../explanation/waiting';
 import { Closing, Fate } from '../../trace/decisions';
@@ -38,7 +39,7 @@ function whatWasMissing(
     fitting.find(({ opened }) => opened >= frame),
   ];
   if (gone?.closing === Closing.Crashed)
-    return `the crash at ${name.at(gone.closed)} had lost ${name.record(gone.record)}`;
+    return `${failureAt(run, gone.closed)} had lost ${name.record(gone.record)}`;
   if (gone)
     return `the version for its time, ${name.record(gone.record)}, had been discarded at ${name.at(gone.closed)}`;
   if (toCome)

@@ -3,6 +3,7 @@ import { firstIndex } from '../../base/search';
 import { say, toned, type Sentence } from '../../base/sentence';
 import { count, formatNumber } from '../../base/words';
 import type { Explainer } from '../../explanation/explainer';
+import { failureAt } from '../../explanation/failure-words';
 import type { Step } from '../../explanation/step';
 import { NEVER } from '../../trace/frames';
 import type { NodeReader, Reception } from '../../trace/reader/node-reader';
@@ -28,7 +29,7 @@ function afterwards({ run, name }: Step, node: SinkNode, write: number): Sentenc
   const seen = shown[write] !== NEVER;
   switch (ending[write] as Ending) {
     case Ending.Aborted:
-      return say`, and the crash at ${when()} ${toned('dropped', 'aborted')} it${seen ? ', after a reader of uncommitted data had seen it' : ''}`;
+      return say`, and ${failureAt(run, ended[write]!)} ${toned('dropped', 'aborted')} it${seen ? ', after a reader of uncommitted data had seen it' : ''}`;
     case Ending.Expired:
       return seen
         ? []

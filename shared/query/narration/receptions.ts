@@ -2,6 +2,7 @@ import { formatDuration } from '../../base/duration';
 import { say, toned, type Sentence } from '../../base/sentence';
 import { count } from '../../base/words';
 import { clockOf } from '../../explanation/clock-words';
+import { failureAt } from '../../explanation/failure-words';
 import { stepAt, type Step } from '../../explanation/step';
 import { behaviourOf } from '../../nodes/behaviours';
 import { holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
@@ -48,7 +49,7 @@ export function describeEnding(run: Run, reception: Reception, outcome: RecordOu
   const { node } = reception;
   const { explainer } = behaviourOf(node);
   if (outcome.end === 'crashed')
-    return say`was kept at ${node.name} until the crash at ${step.name.at(outcome.frame)} ${toned('dropped', 'lost')} it`;
+    return say`was kept at ${node.name} until ${failureAt(run, outcome.frame)} ${toned('dropped', 'lost')} it`;
   if (outcome.end === 'abandoned')
     return say`was still kept at ${node.name} when the job ended, and was ${toned('dropped', 'lost')}`;
   return (

@@ -5,6 +5,7 @@ import { statefulBehaviourOf } from '../../nodes/behaviours';
 import { holdsWindows } from '../../schema/graph';
 import type { TimeUse } from '../../schema/node-type';
 import type { Engine } from '../../schema/run-settings';
+import { NO_CHECKPOINT } from '../../trace/job-events';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { barsIn, type Bar } from './bars';
@@ -39,6 +40,8 @@ export interface Downtime {
   restartedAt: number;
   /** The processing time that the job went back to. */
   rewoundTo: number;
+  /** The number of the checkpoint whose timeout it was for; absent for a crash. */
+  failedCheckpoint?: number;
 }
 
 /** One node's part of a run within a viewport, at the detail that the screen can show. It holds for every cursor. */
@@ -109,7 +112,7 @@ function rulesOf(run: Run, { barriers }: NodeReader, { processing, height }: Len
 
 function downtimesOf({ attempts, frames, checkpoints, batches }: Run): Downtime[] {
   return attempts.slice(1).map(({ started, restored }, index) => {
-    const frame = attempts[index]!.crashed;
+    const { crashed: frame, failedCheckpoint = NO_CHECKPOINT } = attempts[index]!;
     const saved =
       checkpoints[restored] ??
       batches.findLast(({ outcome, ended }) => outcome === 'complete' && ended < frame);
@@ -118,6 +121,7 @@ function downtimesOf({ attempts, frames, checkpoints, batches }: Run): Downtime[
       crashedAt: frames.at.at(frame),
       restartedAt: frames.at.at(started),
       rewoundTo: frames.at.at(saved?.started ?? 0),
+      failedCheckpoint: checkpoints[failedCheckpoint]?.number,
     };
   });
 }

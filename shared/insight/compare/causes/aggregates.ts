@@ -2,6 +2,7 @@ import { firstIndex } from '../../../base/search';
 import { say, toned } from '../../../base/sentence';
 import { identity } from '../../../base/values';
 import { count } from '../../../base/words';
+import { failureAt } from '../../../explanation/failure-words';
 import { namingOf } from '../../../explanation/naming';
 import { statefulBehaviourOf } from '../../../nodes/behaviours';
 import type { Firing } from '../../../trace/reader/node-reader';
@@ -143,7 +144,7 @@ function countedTwice(more: Computed, fewer: Computed): Lead | undefined {
   const paths = search(member, { ...member.party, runs: [run] }).arrivals.length;
   const crash = paths < records.length ? crashBehind(run, member.record) : undefined;
   if (crash !== undefined)
-    return lead(say`${counted}, since the crash at ${name.at(crash)} replayed it and the state still had it`);
+    return lead(say`${counted}, since ${failureAt(run, crash)} replayed it and the state still had it`);
   return blocked ?? lead(say`${counted}, and on ${fewer.held.party.title} ${often(times)}`);
 }
 

@@ -1,5 +1,6 @@
 import { memo } from '../../../base/memo';
 import { say, toned } from '../../../base/sentence';
+import { failureAt } from '../../../explanation/failure-words';
 import { namingOf } from '../../../explanation/naming';
 import { hopsFrom, type Hop } from '../../../query/way';
 import { upstreamOf, type GraphNode } from '../../../schema/graph';
@@ -54,7 +55,7 @@ export function lostOn(place: Place, { edge, record, frame }: Hop): Lead {
   const { run } = place;
   const name = namingOf(run);
   const { crashed } = run.attemptAt(frame);
-  const when = crashed === NEVER ? 'the run ended' : `the crash at ${name.at(crashed)} lost it`;
+  const when = crashed === NEVER ? 'the run ended' : `${failureAt(run, crashed)} lost it`;
   return {
     ...place,
     says: say`${name.record(record)} was ${toned('dropped', 'still on its way')} to ${edge.to.name} when ${when}`,

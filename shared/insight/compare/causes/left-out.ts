@@ -1,4 +1,5 @@
 import { say, toned } from '../../../base/sentence';
+import { failureAt, failureNoun } from '../../../explanation/failure-words';
 import { namingOf } from '../../../explanation/naming';
 import { hopsOf } from '../../../query/way';
 import { holdsSessions, holdsWindows } from '../../../schema/graph';
@@ -103,11 +104,11 @@ function notInPane(
   if (crashed)
     return about(
       arrival,
-      say`was in ${window} until the crash at ${name.at(crashed.closed)} ${toned('dropped', 'lost')} it`,
+      say`was in ${window} until ${failureAt(run, crashed.closed)} ${toned('dropped', 'lost')} it`,
     );
   if (!pane || pane.entry.id === firing.entry.id) return undefined;
   const crash = run.attemptAt(pane.frame).crashed;
-  const when = crash < firing.frame ? `, after the crash at ${name.at(crash)},` : '';
+  const when = crash < firing.frame ? `, after ${failureAt(run, crash)},` : '';
   return about(
     arrival,
     say`is only in the pane of ${name.at(pane.frame)}; ${window} was then${when} ${toned('late', 'begun anew')} without it`,
@@ -141,6 +142,9 @@ function notInReach(arrival: Arrival, whole: Held, lacking: Held, firing: Firing
   const kept = reader.entryOf(reception);
   const last = kept && reader.latestOf(kept.id);
   if (!last || last.closed > firing.frame) return undefined;
-  const how = last.closing === Closing.Crashed ? 'the crash had lost it' : `${node.name} had let it go`;
+  const how =
+    last.closing === Closing.Crashed
+      ? `the ${failureNoun(run, last.closed)} had lost it`
+      : `${node.name} had let it go`;
   return about(arrival, say`${uncounted}, since ${how} at ${name.at(last.closed)}`);
 }

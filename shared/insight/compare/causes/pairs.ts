@@ -1,4 +1,5 @@
 import { say, toned } from '../../../base/sentence';
+import { failureNoun } from '../../../explanation/failure-words';
 import { namingOf } from '../../../explanation/naming';
 import { hopsOf } from '../../../query/way';
 import { Closing } from '../../../trace/decisions';
@@ -80,7 +81,7 @@ function unpaired(held: Held, sides: Held[], first: Arrival, second: Arrival): L
   if (!last || last.closed > reception.frame) return { ...apart, weak: true };
   const how =
     last.closing === Closing.Crashed
-      ? say`was ${toned('dropped', 'lost')} from ${node.name} in the crash`
+      ? say`was ${toned('dropped', 'lost')} from ${node.name} in the ${failureNoun(first.run, last.closed)}`
       : say`was ${toned('dropped', 'let go')} by ${node.name}`;
   return about(
     first,

@@ -1,5 +1,6 @@
 import { say, toned } from '../../../base/sentence';
 import { identity } from '../../../base/values';
+import { failureAt } from '../../../explanation/failure-words';
 import { namingOf } from '../../../explanation/naming';
 import { stepAt } from '../../../explanation/step';
 import { stillWaits } from '../../../explanation/waiting';
@@ -84,9 +85,7 @@ function unfired(arrival: Arrival, window: number, held: Held, pane: Firing): Le
       : { ...merged, weak: true, behind: otherSession(arrival, held) };
   }
   if (entry.closing === Closing.Crashed)
-    return lead(
-      say`was ${toned('dropped', 'lost')} in the crash at ${name.at(entry.closed)}, before it had fired`,
-    );
+    return lead(say`was ${toned('dropped', 'lost')} in ${failureAt(run, entry.closed)}, before it had fired`);
   if (isSaved(arrival)) return leftBehind(arrival);
   if (entry.closing === Closing.Expired)
     return lead(say`was removed at ${name.at(entry.closed)} without having fired`);
