@@ -20,12 +20,6 @@ const keyed = (...nodes) => through({ type: 'watermark' }, { type: 'keyBy', fiel
 const afterWindow = (node) =>
   keyed(MINUTE_WINDOW, { id: 'again', type: 'keyBy', field: 'k' }, { id: 'next', ...node });
 
-function joinAfterWindow(run) {
-  const pipeline = afterWindow({ type: 'join', lower: 0, upper: 0 })(run);
-  const edges = pipeline.edges.map((edge) => (edge.to === 'next' ? { ...edge, input: 'left' } : edge));
-  return { ...pipeline, edges: [...edges, { from: 'keyBy', to: 'next', input: 'right' }] };
-}
-
 const [SPARK, STREAMS, BATCH] = ['spark', 'kafka-streams', 'batch'];
 const UPDATES = 'updates';
 
@@ -114,14 +108,68 @@ const REFUSALS = [
     /updates to a dedupe/,
     UPDATES,
   ],
-  ['updates into a join', joinAfterWindow, [SPARK], 'next', undefined, /updates to a join/, UPDATES],
+  [
+    'a join in update mode',
+    sided({ type: 'join', lower: 0, upper: 0 }),
+    [SPARK],
+    'node',
+    undefined,
+    /no update mode for a join/,
+    UPDATES,
+  ],
+  [
+    'a lookup in update mode',
+    sided({ type: 'enrich', time: 'processing' }),
+    [],
+    undefined,
+    undefined,
+    undefined,
+    UPDATES,
+  ],
+  [
+    'a distinct count',
+    withWindow({ aggregates: [...COUNT, { fn: 'countDistinct', field: 'ts', as: 'times' }] }),
+    [SPARK],
+    'win',
+    ['aggregates', 1, 'fn'],
+    /distinct aggregates/,
+  ],
+  [
+    'sessions without a key',
+    through({ type: 'watermark' }, { ...MINUTE_WINDOW, window: { kind: 'session', gap: '1s' } }),
+    [SPARK],
+    'window',
+    ['window', 'kind'],
+    /without a key/,
+  ],
+  [
+    'a time to live with no watermark',
+    through({ type: 'keyBy', field: 'k' }, { type: 'dedupe', ttl: '1m' }),
+    [SPARK],
+    'dedupe',
+    ['ttl'],
+    /needs a watermark/,
+  ],
+  [
+    'commits further apart than the transaction timeout',
+    (run) =>
+      direct(
+        ROWS,
+        { delivery: 'transactional', transactionTimeout: '5s' },
+        { ...run, checkpointEvery: '6s' },
+      ),
+    [STREAMS],
+    'out',
+    ['transactionTimeout'],
+    /commit interval \(6s\) above its transaction timeout \(5s\)/,
+  ],
   [
     'a trailing aggregate',
     keyed({ type: 'trailing', size: '1m', aggregates: COUNT }),
     [SPARK, STREAMS],
     'trailing',
     undefined,
-    /no trailing aggregate/,
+    /Spark has no trailing aggregate|Kafka Streams has SlidingWindows/,
   ],
   ['a temporal join', sided({ type: 'enrich' }), [SPARK], 'node', ['time'], /no temporal join/],
   [

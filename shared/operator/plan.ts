@@ -75,6 +75,14 @@ export function afterUpdates(node: GraphNode, { run }: Planning): Refusal | unde
     : undefined;
 }
 
+/**
+ * The lowest watermark that Spark counts as having reached a record. A pane's time there is a microsecond
+ * short of its window's end, not a millisecond, so only a watermark at that end has reached it.
+ */
+export function sparkTimeOf(records: OperatorContext['records'], record: number): number {
+  return records.time(record) + (records.pane(record) ? 1 : 0);
+}
+
 /** The longest delay among the nearest watermark nodes upstream, which Kafka Streams takes as its grace; 0 with none. */
 export const delayAt: (node: GraphNode) => number = memo(
   (node: GraphNode) => node.time.delay ?? Math.max(0, ...node.inputs.map(({ from }) => delayAt(from))),

@@ -15,13 +15,14 @@ import { Backlog, cannotRewind } from '../topology/backlog';
 import { Pauses } from '../topology/pauses';
 import type { StageEnvironment } from '../topology/stage';
 import { Topology } from '../topology/topology';
-import { commitInterval, isExactlyOnce } from './guarantee';
+import { checkTransactionTimeout, commitInterval, isExactlyOnce } from './guarantee';
 import { partitionOf } from './partitioner';
 import { Processor } from './processor';
 
 /** The `kafka-streams` model: record at a time, with stream time and grace in place of a watermark. */
 export function* runKafkaStreams(recorder: Recorder): Work<void> {
   const plans = plansFor('kafka-streams', recorder.input);
+  checkTransactionTimeout(recorder.graph);
   checkTimestamps(recorder);
   const { clock } = new Application(recorder, plans);
   const pauses = new Pauses(recorder);

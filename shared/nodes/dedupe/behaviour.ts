@@ -1,9 +1,11 @@
+import { formatDuration } from '../../base/duration';
 import { say, toned } from '../../base/sentence';
 import { formatNumber } from '../../base/words';
 import { durationCode } from '../../codegen/java';
 import { infoOf, keyedBy, type Flow } from '../../codegen/job-writer';
 import { boundingState, keptForEver } from '../../explanation/advisor';
 import { waitsForClock } from '../../explanation/clock-words';
+import { delayAt } from '../../operator/plan';
 import { Closing, Fate } from '../../trace/decisions';
 import type { Reception } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
@@ -24,9 +26,24 @@ function firstOfKey(run: Run, { node, frame, key }: Reception): number {
 function hadForgotten(run: Run, reception: Reception): boolean {
   const reader = run.of(reception.node);
   const own = reader.entryOf(reception)?.id ?? 0;
-  const earlier = own === 0 ? -1 : reader.entries.key.view().lastIndexOf(reception.key, own - 1);
+  const { key, opened, closing } = reader.entries;
+  const undone = (frame: number): boolean =>
+    run.batches.some(
+      ({ outcome, started, ended }) => outcome === 'crashed' && started <= frame && frame <= ended,
+    );
+  const earlier = key
+    .view()
+    .subarray(0, own)
+    .findLastIndex((each, entry) => each === reception.key && !undone(opened.at(entry)));
   // Each run of a batch starts from nothing.
-  return waitsForClock(run) && earlier >= 0 && reader.entries.closing.at(earlier) === Closing.Expired;
+  return waitsForClock(run) && earlier >= 0 && closing.at(earlier) === Closing.Expired;
+}
+
+/** Whether a node had dropped a record of the same key as late, and so never noted that key. */
+function hadDropped(run: Run, { node, index, key }: Reception): boolean {
+  const { received } = run.of(node);
+  const before = received.fate.view().subarray(0, index);
+  return before.some((fate, earlier) => fate === Fate.Dropped && received.key.at(earlier) === key);
 }
 
 const explainer: DedupeBehaviour['explainer'] = {
@@ -34,7 +51,8 @@ const explainer: DedupeBehaviour['explainer'] = {
     const { node, fate } = reception;
     if (fate === Fate.Duplicate)
       return say`was taken out as a ${toned('strong', 'repeat')}, since ${node.name} still remembers its key`;
-    return say`passed ${node.name}${hadForgotten(run, reception) ? ', which had forgotten its key' : ' as the first of its key'}`;
+    if (hadForgotten(run, reception)) return say`passed ${node.name}, which had forgotten its key`;
+    return say`passed ${node.name} as the first of its key${hadDropped(run, reception) ? ' that was not late' : ''}`;
   },
   ending(step, reception, { end }) {
     const came = explainer.arrival(step, reception);
@@ -54,7 +72,12 @@ const explainer: DedupeBehaviour['explainer'] = {
 };
 
 const advisor: DedupeBehaviour['advisor'] = {
-  findings: () => [],
+  findings({ graph }, node) {
+    const [{ ttl }, delay] = [node.settings, delayAt(node)];
+    if (graph.run.engine !== 'spark' || ttl === undefined || ttl === delay) return [];
+    const message = `${node.name} has a time to live of ${formatDuration(ttl)} in this run, but Spark's dropDuplicatesWithinWatermark takes none and would use the watermark's delay of ${formatDuration(delay)}: make the two equal, or keep the keys in state of your own.`;
+    return [{ code: 'ttl-is-delay', severity: 'notice', node: node.id, message }];
+  },
   withoutWatermark: ({ settings }) => (settings.ttl === undefined ? undefined : 'it forgets no key'),
   unboundedState: (run, node) =>
     keptForEver(

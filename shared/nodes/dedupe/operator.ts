@@ -1,7 +1,14 @@
 import type { OperatorContext } from '../../operator/context';
 import type { KeyedState } from '../../operator/keyed-state';
 import type { Operator } from '../../operator/operator';
-import { afterUpdates, type Operators, type Plan } from '../../operator/plan';
+import {
+  afterUpdates,
+  sparkTimeOf,
+  type Operators,
+  type Plan,
+  type Planning,
+  type Refusal,
+} from '../../operator/plan';
 import type { GraphNode } from '../../schema/graph';
 import type { TimeDomain } from '../../schema/node-type';
 import { Closing, Fate } from '../../trace/decisions';
@@ -10,13 +17,24 @@ import type { dedupe } from './type';
 
 type DedupeSettings = (typeof dedupe)['settings'];
 
+interface Rules {
+  /** The watermark at which a record's own time is over. Its time to live counts from there. */
+  limitOf(records: OperatorContext['records'], record: number): number;
+  /** Whether a record that comes after that is dropped, known key or not. */
+  dropsLate: boolean;
+}
+
+const TAKES_ALL: Rules = { limitOf: (records, record) => records.time(record) + 1, dropsLate: false };
+/** `dropDuplicates`, or with a time to live `dropDuplicatesWithinWatermark`. Both drop late rows. */
+const SPARK: Rules = { limitOf: sparkTimeOf, dropsLate: true };
+
 class Dedupe implements Operator {
   /** A key's first record, from when that passes until its time to live is over. */
   private readonly seen: KeyedState<Entry>;
 
   constructor(
     private readonly ttl: number,
-    private readonly dropsLate: boolean,
+    private readonly rules: Rules,
     private readonly context: OperatorContext,
   ) {
     this.seen = context.state('seen', (first, { entry }) => entry(first));
@@ -24,11 +42,12 @@ class Dedupe implements Operator {
 
   onRecord(record: number, key: number, input: number): void {
     const { context } = this;
-    const time = context.records.time(record);
-    if (this.dropsLate && time <= context.watermark) return context.dropLate(record, { limit: time });
+    const limit = this.rules.limitOf(context.records, record);
+    if (this.rules.dropsLate && limit <= context.watermark) return context.dropLate(record, { limit });
     if (this.seen.has(key)) return context.reject(Fate.Duplicate);
-    const expires = time + this.ttl + 1;
+    const expires = limit + this.ttl;
     if (expires > context.watermark) {
+      const time = context.records.time(record);
       this.seen.set(key, context.entries.keep(record, key, input, time, { expires }));
       context.timers.set('event', expires, key);
     }
@@ -43,16 +62,24 @@ class Dedupe implements Operator {
 
 function plan(
   { settings: { ttl = Infinity } }: GraphNode<DedupeSettings>,
-  dropsLate = false,
+  rules = TAKES_ALL,
 ): Plan<OperatorContext> {
-  return { create: (context) => new Dedupe(ttl, dropsLate, context) };
+  return { create: (context) => new Dedupe(ttl, rules, context) };
+}
+
+function sparkRefusal(node: GraphNode<DedupeSettings>, job: Planning): Refusal | undefined {
+  if (node.settings.ttl === undefined) return undefined;
+  if (node.stream.watermarked) return afterUpdates(node, job);
+  return {
+    message:
+      'Spark needs a watermark to forget a key, and refuses dropDuplicatesWithinWatermark without one. Put a watermark node upstream, or remove the time to live.',
+    setting: ['ttl'],
+  };
 }
 
 export const dedupeOperators: Operators<DedupeSettings> = {
   flink: (node) => plan(node),
-  // With a time to live it is `dropDuplicatesWithinWatermark`.
-  spark: (node, job) =>
-    node.settings.ttl === undefined ? plan(node) : (afterUpdates(node, job) ?? plan(node, true)),
+  spark: (node, job) => sparkRefusal(node, job) ?? plan(node, SPARK),
   'kafka-streams': (node) => plan(node),
   // With no watermark, a time to live works by taking the rows in order.
   batch: (node) => ({ ...plan(node), sortsByTime: node.settings.ttl !== undefined }),

@@ -11,7 +11,7 @@ import {
 import type { OperatorContext } from '../../operator/context';
 import type { Codec, KeyedState } from '../../operator/keyed-state';
 import type { Operator } from '../../operator/operator';
-import { afterUpdates, delayAt, type Operators, type Plan } from '../../operator/plan';
+import { delayAt, emitting, sparkTimeOf, type Operators, type Plan } from '../../operator/plan';
 import { keyOfOwner, Timers } from '../../operator/timers';
 import type { GraphNode } from '../../schema/graph';
 import type { TimeDomain } from '../../schema/node-type';
@@ -88,12 +88,21 @@ abstract class BufferingJoin {
   }
 }
 
+interface IntervalRules {
+  /** A record's time, as it is held against the watermark. */
+  timeOf(records: OperatorContext['records'], record: number): number;
+  /** A record is late once the watermark is this far past its time. */
+  slack: number;
+}
+
+const FLINK: IntervalRules = { timeOf: (records, record) => records.time(record), slack: 1 };
+const SPARK: IntervalRules = { timeOf: sparkTimeOf, slack: 0 };
+
 /** Flink's interval join, and Spark's join of two streams. */
 class IntervalJoin extends BufferingJoin implements Operator {
-  /** A record is late once the watermark is `slack` past its time. */
   constructor(
     bounds: JoinNode['settings'],
-    private readonly slack: number,
+    private readonly rules: IntervalRules,
     context: OperatorContext,
   ) {
     super(bounds, context);
@@ -101,8 +110,8 @@ class IntervalJoin extends BufferingJoin implements Operator {
 
   onRecord(record: number, key: number, input: number): void {
     const { context } = this;
-    const time = context.records.time(record);
-    const limit = time + this.slack;
+    const time = this.rules.timeOf(context.records, record);
+    const limit = time + this.rules.slack;
     if (limit <= context.watermark) return context.dropLate(record, { limit });
     const expires = Math.max(time, reachOf(this.bounds, time, input)[1]);
     context.timers.set('event', expires, key);
@@ -157,16 +166,18 @@ class WindowedJoin extends BufferingJoin implements Operator {
   }
 }
 
-function interval({ settings }: JoinNode, slack: number): Plan<OperatorContext> {
-  return { create: (context) => new IntervalJoin(settings, slack, context) };
+function interval({ settings }: JoinNode, rules: IntervalRules): Plan<OperatorContext> {
+  return { create: (context) => new IntervalJoin(settings, rules, context) };
 }
 
 export const joinOperators: Operators<(typeof join)['settings']> = {
-  flink: (node) => interval(node, 1),
-  spark(node, job) {
+  flink: (node) => interval(node, FLINK),
+  spark(node, { run }) {
+    if (run.emit === 'updates')
+      return { message: 'Spark has no update mode for a join of two streams.', remedy: emitting('final') };
     const { lower = Infinity, upper = -Infinity } = node.settings;
     // The watermark that it passes on stays just below the oldest row that it may still pair.
-    return afterUpdates(node, job) ?? { ...interval(node, 0), holdsBack: Math.max(0, upper + 1, 1 - lower) };
+    return { ...interval(node, SPARK), holdsBack: Math.max(0, upper + 1, 1 - lower) };
   },
   'kafka-streams'(node) {
     const { lower, upper } = node.settings;
@@ -180,5 +191,5 @@ export const joinOperators: Operators<(typeof join)['settings']> = {
       skipsNullKeysAt: [0, 1],
     };
   },
-  batch: (node) => interval(node, 1),
+  batch: (node) => interval(node, FLINK),
 };

@@ -11,10 +11,9 @@ import { Aggregator, type Accumulator } from '../../operator/aggregator';
 import type { OperatorContext } from '../../operator/context';
 import type { KeyedState } from '../../operator/keyed-state';
 import type { Operator } from '../../operator/operator';
-import type { Operators, Planning, Refusal } from '../../operator/plan';
+import type { Operators } from '../../operator/plan';
 import type { GraphNode } from '../../schema/graph';
 import type { TimeDomain } from '../../schema/node-type';
-import { ENGINES } from '../../schema/run-settings';
 import { Closing, Fate, FiredBy } from '../../trace/decisions';
 import type { Entry } from '../../trace/recorder/entry-recorder';
 import type { trailing } from './type';
@@ -117,13 +116,15 @@ class RangeOver implements Operator {
   }
 }
 
-const refused = (_node: TrailingNode, { run }: Planning): Refusal => ({
-  message: `${ENGINES[run.engine]} has no trailing aggregate (SQL's OVER) on a stream. A hopping window with a short slide comes closest.`,
-});
-
 export const trailingOperators: Operators<(typeof trailing)['settings']> = {
   flink: (node) => ({ create: (context) => new RangeOver(node, FiredBy.Watermark, context) }),
-  spark: refused,
-  'kafka-streams': refused,
+  spark: () => ({
+    message:
+      "Spark has no trailing aggregate (SQL's OVER) on a stream. A hopping window with a short slide comes closest.",
+  }),
+  'kafka-streams': () => ({
+    message:
+      'Kafka Streams has SlidingWindows for this, but Tidemark does not simulate them. They give a result for each distinct set of rows in range, where this node gives one for each row. Run it on Flink to see the latter.',
+  }),
   batch: (node) => ({ create: (context) => new RangeOver(node, FiredBy.EndOfBatch, context) }),
 };

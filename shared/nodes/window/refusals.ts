@@ -46,6 +46,21 @@ const plainShape: Rule = ({ settings: { window: shape } }, { run }) => {
   return { message, setting: ['window', 'timeZone'] };
 };
 
+const noDistinct: Rule = ({ settings: { aggregates } }) => {
+  const index = aggregates.findIndex(({ fn }) => fn === 'countDistinct');
+  if (index < 0) return undefined;
+  const message =
+    'Spark refuses distinct aggregates on a stream. A real job can take approx_count_distinct or the size of a collect_set, which Tidemark does not simulate. Take the distinct count out, or use another engine.';
+  return { message, setting: ['aggregates', index, 'fn'] };
+};
+
+const keyedSessions: Rule = (node) => {
+  if (node.key || !holdsSessions(node)) return undefined;
+  const message =
+    'Spark has no session windows without a key. Key the stream first; for sessions of the whole stream, by a field that is the same in every row.';
+  return { message, setting: ['window', 'kind'] };
+};
+
 const sparkOutputMode: Rule = (node, { run }) => {
   if (run.emit === 'updates' && holdsSessions(node))
     return {
@@ -75,7 +90,15 @@ const firstOfRules =
 /** By engine, why it cannot run a window, if it cannot. */
 export const WINDOW_REFUSALS: Record<Engine, Rule> = {
   flink: withinBudget,
-  spark: firstOfRules(byEventTime, plainShape, sparkOutputMode, afterUpdates, withinBudget),
+  spark: firstOfRules(
+    byEventTime,
+    noDistinct,
+    keyedSessions,
+    plainShape,
+    sparkOutputMode,
+    afterUpdates,
+    withinBudget,
+  ),
   'kafka-streams': firstOfRules(byEventTime, plainShape, noOffset, withinBudget),
   batch: firstOfRules(byEventTime, withinBudget),
 };

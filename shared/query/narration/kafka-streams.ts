@@ -1,6 +1,6 @@
 import { say, toned } from '../../base/sentence';
 import { count } from '../../base/words';
-import { isExactlyOnce } from '../../engine/kafka-streams/guarantee';
+import { defaultTimeoutNote, isExactlyOnce } from '../../engine/kafka-streams/guarantee';
 import type { Narrator } from '../../explanation/step';
 import { holdsWindows, isStateful } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
@@ -10,8 +10,10 @@ import { heldState, settlements } from './job';
 
 /** The frames about the whole job, on Kafka Streams. */
 export const KAFKA_STREAMS: Partial<Record<FrameKind, Narrator>> = {
-  [FrameKind.Start]: ({ run }) =>
-    say`The application has started, with ${count(rowCount(run), 'row')} to come. It has no watermark: each task goes by the newest row that it has seen.`,
+  [FrameKind.Start]: ({ run }) => {
+    const note = defaultTimeoutNote(run.graph);
+    return say`The application has started, with ${count(rowCount(run), 'row')} to come. It has no watermark: each task goes by the newest row that it has seen.${note ? ` ${note}` : ''}`;
+  },
   [FrameKind.Barrier]: (step) => {
     const how = isExactlyOnce(step.run.graph)
       ? 'its offsets, changelogs and output in one transaction'
