@@ -2,7 +2,12 @@ import { Check, TriangleExclamationPoint } from 'lucide-react';
 import { useEffect, type ReactNode } from 'react';
 import { count } from '../../shared/base/words';
 import type { CrashTestOptions } from '../../shared/insight/faults/crash-test';
-import { describeTrial, describeUnharmed, harmsTo } from '../../shared/insight/faults/crash-test-words';
+import {
+  describeTrial,
+  describeUnharmed,
+  harmsTo,
+  isExposed,
+} from '../../shared/insight/faults/crash-test-words';
 import { nameOf } from '../../shared/schema/pipeline';
 import { useDocument } from '../state/document';
 import { useJob } from '../state/query';
@@ -40,7 +45,7 @@ function CrashTestDialog({ request, close }: { request: CrashTestOptions; close:
           return (
             <div key={id} className="card stack">
               <h3 className="row tone-strong">
-                {harms.length === 0 ? (
+                {harms.length === 0 && !isExposed(sink) ? (
                   <Check aria-hidden className="tone-on-time" />
                 ) : (
                   <TriangleExclamationPoint aria-hidden className="tone-dropped" />

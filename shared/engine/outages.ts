@@ -5,14 +5,21 @@ export interface Outage {
   to: number;
   /** Of the restart, if it changes. */
   parallelism?: number;
+  /** Whether a batch still does the work of the instant `from`, all but its commit. */
+  beforeCommit: boolean;
 }
 
 /** The faults in order. A crash while the job is down only makes that outage longer. */
-export function outagesOf({ faults }: RunSettings): Outage[] {
+export function outagesOf({ faults, engine }: RunSettings): Outage[] {
+  const hasBatches = engine === 'spark' || engine === 'batch';
+  const crashes = faults
+    .map((fault) => ({ ...fault, beforeCommit: fault.beforeCommit && hasBatches }))
+    .toSorted((a, b) => a.at - b.at || Number(a.beforeCommit) - Number(b.beforeCommit));
   const outages: Outage[] = [];
-  for (const { at, downFor, parallelism } of faults.toSorted((a, b) => a.at - b.at)) {
+  for (const { at, downFor, parallelism, beforeCommit } of crashes) {
     const last = outages.at(-1);
-    if (!last || at > last.to) outages.push({ from: at, to: at + downFor, parallelism });
+    if (!last || at > last.to || (beforeCommit && at === last.to))
+      outages.push({ from: at, to: at + downFor, parallelism, beforeCommit });
     else [last.to, last.parallelism] = [Math.max(last.to, at + downFor), parallelism ?? last.parallelism];
   }
   return outages;

@@ -3,17 +3,9 @@ import type { Work } from '../base/work';
 import type { Loader } from '../input/loader';
 import { crashTest } from '../insight/faults/crash-test';
 import { harmsTo } from '../insight/faults/crash-test-words';
-import { idFieldsOf, type SinkSettings } from '../nodes/sink/type';
 import type { GraphNode } from '../schema/graph';
 import type { Run } from '../trace/reader/run';
 import type { Failure } from './judgement';
-
-function hidesRepeats(sink: GraphNode): boolean {
-  const settings = sink.settings as SinkSettings;
-  return settings.delivery === 'transactional'
-    ? !settings.readUncommitted
-    : idFieldsOf(settings, sink.stream).length > 0;
-}
 
 /** What a crash can do to the readers of these sinks. */
 export function* crashHarm(
@@ -32,7 +24,7 @@ export function* crashHarm(
       };
   }
   // A simulated checkpoint can share its instant with each write, which leaves the test no gap to crash in.
-  const exposed = sinks.find((sink) => !hidesRepeats(sink));
+  const exposed = sinks.find(({ id }) => !tested.sinks[id]!.hidesRepeats);
   return (
     exposed && {
       message: `No simulated crash fell between a write and its checkpoint. A real one can, and ${exposed.name} would show the write again.`,

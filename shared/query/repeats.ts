@@ -1,11 +1,13 @@
+import { groupBy } from '../base/group-by';
 import { memo } from '../base/memo';
-import { identity } from '../base/values';
+import { isSameValue } from '../base/same-value';
 import { deliveriesOf, Ending } from '../nodes/sink/deliveries';
 import type { SinkSettings } from '../nodes/sink/type';
 import type { GraphNode } from '../schema/graph';
 import { NEVER } from '../trace/frames';
 import type { NodeReader } from '../trace/reader/node-reader';
 import type { Run } from '../trace/reader/run';
+import { batchWritesAt } from './batch-writes';
 import { exactName, subjectOf, Subjects } from './subjects';
 
 /** What crashes did to a sink's writes. Both go by write, in order. */
@@ -25,20 +27,34 @@ export function replaysOf(run: Run, sink: GraphNode): Replays {
   return replaysIn(run.of(sink), run, sink);
 }
 
+type Writes = [from: number, to: number];
+
 /** For each attempt, its range of the sink's writes. */
-function writesByAttempt(run: Run, sink: GraphNode): [from: number, to: number][] {
+function writesByAttempt(run: Run, sink: GraphNode): Writes[] {
   const { frame } = run.of(sink).received;
   return run.attempts.map(({ started, crashed }) => [frame.countUpTo(started - 1), frame.countUpTo(crashed)]);
 }
 
-/** Goes by lineage, not by content, since two equal rows in the data are two results. */
+/** The tries at each piece of work. Each run of a batch job is one, since it writes its results anew with no crash. */
+function triesAt(run: Run, sink: GraphNode): Writes[][] {
+  if (run.graph.run.engine !== 'batch') return [writesByAttempt(run, sink)];
+  return [...groupBy(run.batches, ({ number }) => number).values()]
+    .filter((tries) => tries.length > 1)
+    .map((tries) => tries.map((batch) => batchWritesAt(run, sink, batch)));
+}
+
 function repeatsAt(run: Run, sink: GraphNode): Map<number, number> {
+  if ((sink.settings as SinkSettings).delivery === 'idempotent') return new Map();
+  return new Map(triesAt(run, sink).flatMap((tries) => [...repeatsAmong(run, sink, tries)]));
+}
+
+/** Goes by lineage, not by content, since two equal rows in the data are two results. */
+function repeatsAmong(run: Run, sink: GraphNode, tries: readonly Writes[]): Map<number, number> {
   const repeats = new Map<number, number>();
-  if ((sink.settings as SinkSettings).delivery === 'idempotent') return repeats;
   const { shown } = deliveriesOf(run, sink);
   const { record } = run.of(sink).received;
   const firsts = new Map<string, number[]>();
-  for (const [from, to] of writesByAttempt(run, sink)) {
+  for (const [from, to] of tries) {
     // A row that reaches the sink by two paths is written twice, and each write repeats one earlier write.
     const matched = new Set<number>();
     for (let write = from; write < to; write++) {
@@ -65,7 +81,7 @@ function isSameResult({ records }: Run, earlier: number, later: number): boolean
   if (!a || !b) return true;
   if (a.retraction !== b.retraction || a.index < b.index) return false;
   if (a.timing === 'on-time' && b.timing === 'on-time') return true;
-  return identity(records.row(earlier)) === identity(records.row(later));
+  return isSameValue(records.row(earlier), records.row(later));
 }
 
 function abandonedAt(run: Run, sink: GraphNode): Set<number> {

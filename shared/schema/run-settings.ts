@@ -55,6 +55,12 @@ export const runSettings = {
     at: instant('At', 'When the job goes down, in processing time.'),
     downFor: duration('Down for', 'How long until it restarts.').or(0),
     parallelism: integer('Restart with', 'Subtasks after the restart.', 1, KEY_GROUPS).optional('the same'),
+    beforeCommit: toggle(
+      'Just before the commit',
+      "On Spark and in a batch job, the crash lets a batch do that instant's work, and comes just before its commit. Otherwise a crash comes first in its instant.",
+    )
+      .or(false)
+      .advanced(),
   }).or([]),
   every: duration('Trigger every', 'A batch runs at each multiple of this.', 1)
     .optional('Spark: 10s. Batch: once, at the last arrival')

@@ -64,7 +64,7 @@ class BatchJob extends BatchedJob<BatchStage> {
     const offsets = [...this.backlog.offsets];
     let start = planned;
     for (;;) {
-      if (start < this.crashAt) {
+      if (this.isUpAt(start)) {
         this.backlog.offsets = [...offsets];
         this.topology = new Topology(this.recorder, (node) => [
           new BatchStage(this, node, this.plans[node.index]!),

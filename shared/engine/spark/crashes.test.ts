@@ -57,6 +57,23 @@ test.each([
   );
 });
 
+test.each([
+  ['append', false, [11]],
+  ['append', true, [10, 11]],
+  ['transactional', true, [11]],
+])(
+  'a batch that takes no time, a sink that is %s, and a crash with beforeCommit %s',
+  (delivery, beforeCommit, times) => {
+    const job = direct(rowsAt(1), { delivery }, spark({ faults: [crashAt(10, 1, { beforeCommit })] }));
+    expect(shown(job).map(([at]) => at)).toEqual(times);
+  },
+);
+
+test('the batch that runs again at a restart can crash before its commit too', () => {
+  const faults = [10, 11].map((second) => crashAt(second, 1, { beforeCommit: true }));
+  expect(shown(direct(rowsAt(1), {}, spark({ faults }))).map(([at]) => at)).toEqual([10, 11, 12]);
+});
+
 test('the watermark survives a crash, so a row that was late before it is late after', () => {
   const rows = [...rowsAt(1, 18, 22), { ts: 2000, at: 45_000, k: 'a' }];
   const result = resultFor(windowed(rows, { run: spark({ faults: [crashAt(41, 2)] }) }));

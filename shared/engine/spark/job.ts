@@ -52,7 +52,7 @@ class Query extends BatchedJob<SparkStage> {
 
       // State is copied only for a batch that a crash will interrupt.
       const lastCommit = this.crashAt <= start + this.length ? this.committed() : undefined;
-      if (start < this.crashAt) {
+      if (this.isUpAt(start)) {
         planned ??= start;
         if (yield* this.runBatch(start, planned)) {
           schedule.ran(start);

@@ -14,7 +14,8 @@ import type { Topology } from './topology';
 
 /**
  * What Spark and a batch job share. A batch reads its rows at its start, writes `batchCost` later,
- * and commits after its slowest sink's `cost`. A crash before that makes it run again.
+ * and commits after its slowest sink's `cost`. A crash before that makes it run again,
+ * even where all three share an instant.
  */
 export abstract class BatchedJob<S extends Stage & { plan: BatchedPlan }> implements StageEnvironment {
   readonly clock: Clock;
@@ -27,6 +28,8 @@ export abstract class BatchedJob<S extends Stage & { plan: BatchedPlan }> implem
   /** Those still to come. */
   protected readonly outages: Outage[];
   private readonly pauses: Pauses;
+  /** Whether neither time nor a crash comes between the running batch's writes and its commit. */
+  private commitsWithWrites = true;
 
   constructor(readonly recorder: Recorder) {
     const commits = recorder.graph.nodes.map((node) => (isA(node, sink) ? node.cost : 0));
@@ -45,6 +48,11 @@ export abstract class BatchedJob<S extends Stage & { plan: BatchedPlan }> implem
     return this.outages[0]?.from ?? Infinity;
   }
 
+  /** Whether the next crash leaves a batch to read and write at an instant. */
+  protected isUpAt(time: number): boolean {
+    return time < this.crashAt || (time === this.crashAt && this.outages[0]?.beforeCommit === true);
+  }
+
   /** Runs a batch over the backlog up to an arrival time. False if the next crash comes before its commit. */
   protected *runBatch(start: number, upTo: number): Work<boolean> {
     const { recorder, clock, backlog, topology, pauses } = this;
@@ -55,6 +63,8 @@ export abstract class BatchedJob<S extends Stage & { plan: BatchedPlan }> implem
     const batch: Batch = { number: this.epoch + 1, started, outcome: 'pending', ended: NEVER, upTo, rows: 0 };
     recorder.batches.push(batch);
 
+    const interrupted = this.crashAt <= start + this.length;
+    this.commitsWithWrites = this.length === batchCost && !interrupted;
     for (const stage of topology.stages) stage.holding = this.inputsToHold(stage);
     const read = topology.read.bind(topology);
     for (; backlog.nextArrival <= upTo; batch.rows++) {
@@ -63,9 +73,10 @@ export abstract class BatchedJob<S extends Stage & { plan: BatchedPlan }> implem
     }
     if (pauses.due) yield pauses.take(start);
 
-    if (this.crashAt <= (clock.now = start + batchCost)) return false;
+    if (!this.isUpAt((clock.now = start + batchCost))) return false;
     this.finish();
-    if (this.crashAt <= (clock.now = start + this.length)) return false;
+    clock.now = start + this.length;
+    if (interrupted) return false;
     for (const stage of topology.stages) stage.release();
     recorder.frames.begin(clock.now, FrameKind.BatchEnd, NO_NODE, index);
     [batch.outcome, batch.ended] = ['complete', recorder.frames.last];
@@ -95,7 +106,6 @@ export abstract class BatchedJob<S extends Stage & { plan: BatchedPlan }> implem
   }
 
   private holdsForCommit({ node }: S): boolean {
-    if (!isA(node, sink) || this.length === this.recorder.graph.run.batchCost) return false;
-    return waitsForCommit(node.settings);
+    return !this.commitsWithWrites && isA(node, sink) && waitsForCommit(node.settings);
   }
 }

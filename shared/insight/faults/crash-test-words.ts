@@ -6,12 +6,19 @@ import type { Harm } from './differences';
 const VERBS: Record<Harm, string> = { lost: 'lose', repeated: 'repeat', changed: 'change' };
 
 /** What was tried, in a sentence. */
-export function describeTrial({ gaps, tried, downFor }: CrashTest): string {
+export function describeTrial({ gaps, commits, tried, downFor }: CrashTest): string {
   if (gaps === 0) return 'Everything happens in one instant, so there is no moment at which to crash.';
-  const where =
+  const [ofInstants, ofCommits] =
     tried < gaps
-      ? `a sample spread evenly over the ${formatNumber(gaps)} gaps between instants at which something happens`
-      : 'one between every two instants at which something happens';
+      ? [
+          `a sample spread evenly over the ${count(gaps - commits, 'gap')} between instants at which something happens`,
+          `over the ${formatNumber(commits)} between a batch's writes and its commit`,
+        ]
+      : [
+          'one between every two instants at which something happens',
+          "one between each batch's writes and its commit",
+        ];
+  const where = commits > 0 ? `${ofInstants}, and ${ofCommits}` : ofInstants;
   return `Tried ${count(tried, 'crash', 'crashes')} with ${formatDuration(downFor)} of downtime: ${where}.`;
 }
 
@@ -31,8 +38,16 @@ export function harmsTo(
   });
 }
 
-export function describeUnharmed({ results }: SinkReport): string {
-  return results === 0
-    ? 'It shows no result, with a crash or without.'
-    : `No crash lost, repeated or changed ${results === 1 ? 'its one result' : `any of its ${formatNumber(results)} results`}.`;
+/** Whether it is open to a repeat, whatever the test found: a simulated checkpoint can share its instant with each write. */
+export function isExposed({ results, hidesRepeats }: SinkReport): boolean {
+  return results > 0 && !hidesRepeats;
+}
+
+export function describeUnharmed(sink: SinkReport): string {
+  const { results } = sink;
+  if (results === 0) return 'It shows no result, with a crash or without.';
+  const unharmed = `No crash lost, repeated or changed ${results === 1 ? 'its one result' : `any of its ${formatNumber(results)} results`}.`;
+  return isExposed(sink)
+    ? `${unharmed} That does not make it safe: it cannot tell a repeat, and a real crash can fall between any write and its commit.`
+    : unharmed;
 }

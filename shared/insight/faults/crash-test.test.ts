@@ -1,11 +1,15 @@
 import { describe, expect, it } from 'vitest';
+import { plainText } from '../../base/sentence';
 import { finish } from '../../base/work';
 import { inlineLoader } from '../../input/inline-loader';
+import { narrate } from '../../query/narration';
+import { crashAt } from '../../testing/faults';
 import { rowsAt, sessions } from '../../testing/findings';
-import { windowed } from '../../testing/pipelines';
+import { chain, resultFor, rowsSource, runOf, windowed } from '../../testing/pipelines';
 import { crashTest } from './crash-test';
-import { describeTrial } from './crash-test-words';
+import { describeTrial, describeUnharmed } from './crash-test-words';
 import { HARMS } from './differences';
+import { withFaults } from './faults';
 
 const tested = (pipeline, options = {}) => finish(crashTest(inlineLoader, { pipeline, ...options }));
 const harmsOf = ({ sinks: { out } }) => HARMS.filter((harm) => out[harm].crashes > 0);
@@ -42,8 +46,120 @@ describe('crash everywhere', () => {
     expect(changed.first.message).toContain('gives way to the pane of session 00:00:00–00:00:18');
   });
 
+  it('does not vouch for a webhook whose calls all share an instant with a checkpoint', () => {
+    const report = tested(windowed(rowsAt([1], [2]), { sink: { delivery: 'webhook' } }));
+    expect(harmsOf(report)).toEqual([]);
+    expect(describeUnharmed(report.sinks.out)).toContain('That does not make it safe');
+  });
+
   it('says when it tries a sample', () => {
     const report = tested(windowed(rows, { run }), { crashes: 2 });
     expect(describeTrial(report)).toMatch(/^Tried 2 crashes.*a sample/);
+  });
+});
+
+describe.each([
+  { engine: 'spark' },
+  { engine: 'spark', batchCost: '2s' },
+  { engine: 'batch' },
+  { engine: 'batch', every: '10s', scope: 'interval' },
+  { engine: 'batch', every: '20s' },
+])('between the writes and the commit of %o', (batched) => {
+  it.each([
+    [{ delivery: 'append' }, ['repeated']],
+    [{ delivery: 'webhook' }, ['repeated']],
+    [{ delivery: 'webhook', idFields: ['k', 'windowStart'] }, []],
+    [{ delivery: 'idempotent' }, []],
+    [{ delivery: 'transactional' }, []],
+    [{ delivery: 'transactional', readUncommitted: true }, ['repeated']],
+  ])('%o comes to %o', (sink, harms) => {
+    expect(harmsOf(tested(windowed(rowsAt([1], [2], [12], [25], [44]), { sink, run: batched })))).toEqual(
+      harms,
+    );
+  });
+
+  it('gives a fault that replays the harm', () => {
+    const pipeline = windowed(rowsAt([1], [2]), { sink: { delivery: 'webhook' }, run: batched });
+    const { fault, frame } = tested(pipeline).sinks.out.repeated.first;
+    const replay = withFaults(pipeline, [fault]);
+    expect(resultFor(replay).sinks.out.map(({ record }) => record.n)).toEqual([2, 2]);
+    const replayed = runOf(replay);
+    expect(frame).toBe(replayed.of(replayed.node('out')).received.frame.at(1));
+    expect(plainText(narrate(replayed, replayed.attempts[0].crashed))).toBe(
+      'The job crashed in batch 1, after 1 write but before its commit, so the batch must run again.',
+    );
+  });
+});
+
+it('a sample does not miss the one batch that writes', () => {
+  const many = rowsAt(...Array.from({ length: 100 }, (_, second) => [second + 1]));
+  const pipeline = windowed(many, {
+    window: { window: { kind: 'tumbling', size: '1h' } },
+    run: { engine: 'spark', every: '1s' },
+  });
+  expect(harmsOf(tested(pipeline, { crashes: 3 }))).toEqual(['repeated']);
+});
+
+it('a run of a batch job that an outage delays or skips repeats and loses no row', () => {
+  const pipeline = chain([rowsSource(rows), { id: 'out', type: 'sink', delivery: 'transactional' }], {
+    engine: 'batch',
+    every: '10s',
+  });
+  expect(harmsOf(tested(pipeline, { downFor: 15_000 }))).toEqual([]);
+});
+
+describe('sums', () => {
+  const summing = (id, size, field) => ({
+    id,
+    type: 'window',
+    window: { kind: 'tumbling', size },
+    aggregates: [{ fn: 'sum', field, as: 'total' }],
+  });
+  const summed = (events, sink, ...windows) =>
+    chain([
+      rowsSource(events),
+      { type: 'watermark' },
+      { type: 'keyBy', field: 'k' },
+      ...windows,
+      { id: 'out', type: 'sink', ...sink },
+    ]);
+  const totals = (pipeline) => resultFor(pipeline).sinks.out.map(({ record }) => record.total);
+
+  // After a backlog one branch fires all its windows before the other, so the last node adds them in another order.
+  const amounts = Array.from({ length: 14 }, (_, i) => ({
+    ts: i * 5000,
+    at: i * 5000,
+    k: 'abc'[i % 3],
+    v: (i * 1237 + 1) / 100,
+  }));
+  function rollUp(sink) {
+    const pipeline = summed(
+      amounts,
+      sink,
+      summing('small', '5s', 'v'),
+      { type: 'union' },
+      summing('large', '1m', 'total'),
+    );
+    pipeline.nodes.push(summing('medium', '10s', 'v'));
+    pipeline.edges.push({ from: 'keyBy', to: 'medium' }, { from: 'medium', to: 'union' });
+    return pipeline;
+  }
+
+  it('in another order are the same result', () => {
+    const pipeline = rollUp({ delivery: 'transactional' });
+    expect(totals(withFaults(pipeline, [crashAt(54.999)]))).not.toEqual(totals(pipeline));
+    expect(harmsOf(tested(pipeline))).toEqual([]);
+    expect(harmsOf(tested(rollUp({ delivery: 'append' })))).toEqual(['repeated']);
+  });
+
+  it('that differ are shown with digits that differ', () => {
+    // The small row is late, unless it is in a backlog.
+    const events = rowsAt([1], [12], [2, 13], [14]).map((row, i) => ({
+      ...row,
+      v: [1003.77, 1, 0.00001, 1][i],
+    }));
+    const { changed } = tested(summed(events, { delivery: 'transactional' }, summing('win', '10s', 'v')))
+      .sinks.out;
+    expect(changed.first.message).toContain('has total = 1003.77001 in place of total = 1003.77.');
   });
 });

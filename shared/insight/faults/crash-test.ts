@@ -1,15 +1,17 @@
 import { SECOND } from '../../base/duration';
-import { identity, type Value } from '../../base/values';
-import { capitalise, formatNumber } from '../../base/words';
+import { formatNumber } from '../../base/words';
 import { asPart, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
-import { namingOf } from '../../explanation/naming';
 import type { Loader } from '../../input/loader';
+import { idFieldsOf, waitsForCommit, type SinkSettings } from '../../nodes/sink/type';
+import { writesOf } from '../../query/batch-writes';
+import type { GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import type { Run } from '../../trace/reader/run';
 import type { JobContext } from '../job-context';
 import { sinksOf } from '../result';
-import { Baseline, HARMS, type Difference, type Harm } from './differences';
+import { describeDifference } from './difference-words';
+import { Baseline, HARMS, type Harm } from './differences';
 import { crashFault, ownDowntime, withFaults, type Fault } from './faults';
 
 /** Unless told otherwise, it tries as many crashes as it can replay in this many frames, within these bounds. */
@@ -36,12 +38,19 @@ export interface Harmed {
   first?: { fault: Fault; frame: number; message: string };
 }
 
-export type SinkReport = { /** Without a crash. */ results: number } & Record<Harm, Harmed>;
+export interface SinkReport extends Record<Harm, Harmed> {
+  /** Without a crash. */
+  results: number;
+  /** Whether its delivery keeps a write that is made again from its readers. */
+  hidesRepeats: boolean;
+}
 
 /** What `tidemark crash-test --json` prints. */
 export interface CrashTest {
-  /** The gaps between two instants at which something happens. */
+  /** The gaps between two instants at which something happens, and between a batch's writes and its commit. */
   gaps: number;
+  /** How many of them are of the second kind. */
+  commits: number;
   /** Fewer than `gaps` when they are a sample. */
   tried: number;
   downFor: number;
@@ -63,6 +72,11 @@ function crashTimes({ frames, graph }: Run): number[] {
   return holds ? [...found, times[frames.last]! + 1] : found;
 }
 
+/** When each batch that wrote anything commits. Its writes may share that instant, and a real crash can still come between. */
+function commitTimes(run: Run): number[] {
+  return run.batches.filter((batch) => writesOf(run, batch) > 0).map(({ ended }) => run.frames.at.at(ended));
+}
+
 /** One from each of `size` equal stretches, at a place that varies so as not to keep step with the checkpoints. */
 function spread(times: readonly number[], size: number): readonly number[] {
   if (times.length <= size) return times;
@@ -73,6 +87,24 @@ function spread(times: readonly number[], size: number): readonly number[] {
   });
 }
 
+/** In order of time. The commits get half of a sample, since a few of them may be all that does harm. */
+function sample(
+  gaps: readonly number[],
+  commits: readonly number[],
+  size: number,
+): { at: number; beforeCommit: boolean }[] {
+  const ofCommits = spread(commits, Math.max(Math.ceil(size / 2), size - gaps.length));
+  return [
+    ...spread(gaps, size - ofCommits.length).map((at) => ({ at, beforeCommit: false })),
+    ...ofCommits.map((at) => ({ at, beforeCommit: true })),
+  ].sort((a, b) => a.at - b.at);
+}
+
+function hidesRepeats(sink: GraphNode): boolean {
+  const settings = sink.settings as SinkSettings;
+  return waitsForCommit(settings) || idFieldsOf(settings, sink.stream).length > 0;
+}
+
 /** Runs a pipeline without its own faults, then once with each crash, and compares what readers see in the end. */
 export function* crashTest(loader: Loader, options: CrashTestOptions): Work<CrashTest> {
   const { pipeline, parallelism } = options;
@@ -80,20 +112,30 @@ export function* crashTest(loader: Loader, options: CrashTestOptions): Work<Cras
     runPipeline(withFaults(pipeline, faults), loader, 'results');
   const calm = yield* runWith([]);
   const downFor = options.downFor ?? ownDowntime(pipeline) ?? DEFAULT_DOWNTIME;
-  const gaps = crashTimes(calm);
+  const [gaps, commits] = [crashTimes(calm), commitTimes(calm)];
   const affordable = Math.floor(FRAME_BUDGET / (calm.frames.last + 1));
-  const times = spread(gaps, options.crashes ?? Math.max(FEWEST_CRASHES, Math.min(MOST_CRASHES, affordable)));
+  const times = sample(
+    gaps,
+    commits,
+    options.crashes ?? Math.max(FEWEST_CRASHES, Math.min(MOST_CRASHES, affordable)),
+  );
 
   const sinks = sinksOf(calm).map((sink) => {
     const baseline = new Baseline(calm, sink);
     const none = (): Harmed => ({ crashes: 0, most: 0 });
-    const report: SinkReport = { results: baseline.results, lost: none(), repeated: none(), changed: none() };
+    const report: SinkReport = {
+      results: baseline.results,
+      hidesRepeats: hidesRepeats(sink),
+      lost: none(),
+      repeated: none(),
+      changed: none(),
+    };
     return { id: sink.id, baseline, report };
   });
-  for (const [index, at] of times.entries()) {
+  for (const [index, { at, beforeCommit }] of times.entries()) {
     const doing = `Crash ${formatNumber(index + 1)} of ${formatNumber(times.length)}`;
     yield { doing, done: index / times.length };
-    const fault = crashFault(at, downFor, parallelism);
+    const fault: Fault = { ...crashFault(at, downFor, parallelism), ...(beforeCommit && { beforeCommit }) };
     const crashed = yield* asPart(runWith([fault]), doing, index, times.length);
     for (const { id, baseline, report } of sinks) {
       const differences = baseline.differences(crashed, crashed.node(id)!);
@@ -103,12 +145,13 @@ export function* crashTest(loader: Loader, options: CrashTestOptions): Work<Cras
         const harmed = report[harm];
         harmed.crashes++;
         harmed.most = Math.max(harmed.most, own.length);
-        harmed.first ??= { fault, frame: own[0].frame, message: describe(calm, crashed, at, own[0]) };
+        harmed.first ??= { fault, frame: own[0].frame, message: describeDifference(calm, crashed, own[0]) };
       }
     }
   }
   return {
-    gaps: gaps.length,
+    gaps: gaps.length + commits.length,
+    commits: commits.length,
     tried: times.length,
     downFor,
     safe: sinks.every(({ report }) => HARMS.every((harm) => report[harm].crashes === 0)),
@@ -118,21 +161,4 @@ export function* crashTest(loader: Loader, options: CrashTestOptions): Work<Cras
 
 export function crashTestJob({ loader }: JobContext, options: CrashTestOptions): Work<CrashTest> {
   return crashTest(loader, options);
-}
-
-function describe(calm: Run, crashed: Run, at: number, { harm, before, after }: Difference): string {
-  const naming = namingOf(calm);
-  const was = before && naming.record(before.record);
-  const now = after && namingOf(crashed).record(after.record);
-  const crash = `after a crash at ${naming.time(at)}`;
-  if (!after) return capitalise(`${crash}, ${was} never shows.`);
-  if (harm === 'repeated') return capitalise(`${crash}, ${now} shows again.`);
-  if (!before) return capitalise(`${crash}, ${now} shows, which it does not without one.`);
-  if (was !== now) return capitalise(`${crash}, ${was} gives way to ${now}.`);
-  const [old, fresh] = [calm.records.row(before.record), crashed.records.row(after.record)];
-  const differs = (a: Value = null, b: Value = null): boolean => identity(a) !== identity(b);
-  const fields = Object.keys(old).filter((field) => differs(old[field], fresh[field]));
-  if (fields.length === 0) return capitalise(`${crash}, ${was} shows fewer times.`);
-  const values = `${namingOf(crashed).values(after.record, fields)} in place of ${naming.values(before.record, fields)}`;
-  return capitalise(`${crash}, ${was} has ${values}.`);
 }

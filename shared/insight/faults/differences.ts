@@ -1,4 +1,5 @@
-import { identity } from '../../base/values';
+import { identityAmong } from '../../base/same-value';
+import { identity, type Value } from '../../base/values';
 import { deliveriesOf, visibleRows } from '../../nodes/sink/deliveries';
 import { replaysOf } from '../../query/repeats';
 import { subjectOf, Subjects } from '../../query/subjects';
@@ -25,16 +26,14 @@ export interface Difference {
   frame: number;
 }
 
-/** What a reader goes by. When a result showed and how its pane was timed are not part of it. */
-function contentOf({ records }: Run, record: number): string {
-  return `${records.isRetraction(record) ? '-' : '+'}${identity(records.row(record))}`;
-}
-
 /** A sink's results in the run without a crash, to hold runs with one against. */
 export class Baseline {
   private readonly byContent = new Map<string, Seen[]>();
   /** Source rows have the same number in every run, so their content is worked out once. */
   private readonly rowContents = new Map<number, string>();
+  private readonly textOf: (value: Value) => string;
+  /** Whether each run writes all results anew, so that how often one shows depends only on when the runs fall. */
+  private readonly restates: boolean;
   readonly results: number;
 
   constructor(
@@ -43,8 +42,12 @@ export class Baseline {
   ) {
     const rows = visibleRows(run, sink);
     this.results = rows.length;
+    this.restates = run.graph.run.engine === 'batch' && run.graph.run.scope === 'all';
+    this.textOf = sink.stream.computed
+      ? identityAmong(rows.map(({ record }) => run.records.row(record)))
+      : identity;
     for (const row of rows) {
-      const content = contentOf(run, row.record);
+      const content = this.contentOf(run, row.record);
       if (run.records.sourceOf(row.record)) this.rowContents.set(row.record, content);
       const equal = this.byContent.get(content);
       if (equal) equal.push(row);
@@ -62,13 +65,13 @@ export class Baseline {
     const matched = new Map<string, number>();
     const strangers: Seen[] = [];
     for (const after of rows) {
-      const content = this.rowContents.get(after.record) ?? contentOf(crashed, after.record);
+      const content = this.rowContents.get(after.record) ?? this.contentOf(crashed, after.record);
       const equal = this.byContent.get(content) ?? [];
       const times = matched.get(content) ?? 0;
-      if (times < equal.length) matched.set(content, times + 1);
-      else if (equal.length > 0 || repeats.has(after.write))
-        found.push({ harm: 'repeated', before: equal[0], after, frame: shown[after.write]! });
-      else strangers.push(after);
+      matched.set(content, this.restates ? equal.length : times + 1);
+      const repeated = this.restates || equal.length === 0 ? repeats.has(after.write) : times >= equal.length;
+      if (repeated) found.push({ harm: 'repeated', before: equal[0], after, frame: shown[after.write]! });
+      else if (equal.length === 0) strangers.push(after);
     }
     const missing = [...this.byContent].flatMap(([content, equal]) => equal.slice(matched.get(content) ?? 0));
 
@@ -82,8 +85,9 @@ export class Baseline {
     let all: Subjects<Seen> | undefined;
     for (const before of missing) {
       const subject = subjectOf(this.run, before.record);
-      // A backlog skips early and late panes. The window is not lost while another of its panes shows.
-      const interim = (this.run.records.pane(before.record)?.timing ?? 'on-time') !== 'on-time';
+      // A backlog skips early and late panes, and an outage a run. The window is not lost while another of its panes shows.
+      const interim =
+        this.restates || (this.run.records.pane(before.record)?.timing ?? 'on-time') !== 'on-time';
       const after =
         others.find(subject) ?? (interim ? (all ??= subjectsOf(crashed, rows)).find(subject) : undefined);
       if (after) explained.add(after);
@@ -99,6 +103,11 @@ export class Baseline {
       if (!explained.has(after)) found.push({ harm: 'changed', after, frame: shown[after.write]! });
     }
     return found.sort((a, b) => a.frame - b.frame);
+  }
+
+  /** What a reader goes by. When a result showed, how its pane was timed and the order of a sum are not part of it. */
+  private contentOf({ records }: Run, record: number): string {
+    return `${records.isRetraction(record) ? '-' : '+'}${this.textOf(records.row(record))}`;
   }
 }
 

@@ -10,6 +10,7 @@ export interface Fault {
   at: string;
   downFor: string;
   parallelism?: number;
+  beforeCommit?: true;
 }
 
 export function crashFault(at: number, downFor: number, parallelism?: number): Fault {

@@ -52,10 +52,10 @@ test('a removed window that fires again repeats itself even in a transactional s
   expect(found(windowed(rows, options([crashAt(19)])))).toEqual([]);
 });
 
-test('a batch job repeats its results by itself, and has no watermark to blame', () => {
-  const batches = { engine: 'batch', every: '2s', faults: [crashAt(3, 0)] };
-  const messages = found(direct(rowsAt(1, 4), { delivery: 'transactional' }, batches)).map(
-    ({ message }) => message,
-  );
-  expect(messages).toEqual([expect.stringContaining('because each run writes its results anew')]);
+test('what each run of a batch job writes anew is no repeat, and what a crashed run writes again is', () => {
+  const job = (fault) => direct(rowsAt(1, 4, 5), {}, { engine: 'batch', every: '2s', faults: [fault] });
+  expect(found(job(crashAt(3, 0)))).toEqual([]);
+  expect(found(job(crashAt(4, 0.5, { beforeCommit: true }))).map(({ message }) => message)).toEqual([
+    'out repeated 2 writes because an append sink cannot take a write back: row 1 showed at 00:00:04 and, after the crash at 00:00:04, again at 00:00:04.500.',
+  ]);
 });

@@ -12,9 +12,7 @@ function whyRepeated(run: Run, { delivery, idFields, readUncommitted }: SinkSett
   if (delivery === 'webhook')
     return idFields ? 'its idempotency key changed in the replay' : 'the webhook has no idempotency key';
   if (readUncommitted) return 'its reader sees uncommitted writes, aborted ones too';
-  const { engine } = run.graph.run;
-  if (engine === 'batch') return 'each run writes its results anew, crash or no crash';
-  return engine === 'flink'
+  return run.graph.run.engine === 'flink'
     ? 'the watermark restarted at −∞, so a window that was over took a row and fired again'
     : 'the job gave a result for it again after the restart';
 }

@@ -4,6 +4,7 @@ import type { Narrator, Step } from '../../explanation/step';
 import { FrameKind } from '../../trace/frames';
 import type { Batch } from '../../trace/job-events';
 import { rowCount } from '../../trace/run-input';
+import { writesOf } from '../batch-writes';
 import { heldState, settlements } from './job';
 
 // The frames about the whole job, on Spark and in a batch job.
@@ -40,7 +41,13 @@ export const BATCHED: Partial<Record<FrameKind, Narrator>> = {
     const interrupted = step.run.batches.find(
       ({ outcome, ended }) => outcome === 'crashed' && ended === step.frame,
     );
-    return say`The job ${toned('dropped', 'crashed')} ${interrupted ? `in batch ${interrupted.number}, which must run again` : 'between batches, and lost no work'}${settlements(step)}.`;
+    const writes = interrupted ? writesOf(step.run, interrupted) : 0;
+    const when = !interrupted
+      ? 'between batches, and lost no work'
+      : writes === 0
+        ? `in batch ${interrupted.number}, which must run again`
+        : `in batch ${interrupted.number}, after ${count(writes, 'write')} but before its commit, so the batch must run again`;
+    return say`The job ${toned('dropped', 'crashed')} ${when}${settlements(step)}.`;
   },
   [FrameKind.Restart]: (step) => {
     const saved = step.run.graph.run.engine === 'spark' && lastComplete(step);

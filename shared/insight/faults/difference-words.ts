@@ -1,0 +1,44 @@
+import { isSameValue } from '../../base/same-value';
+import { flatFields, valueInWords } from '../../base/value-words';
+import type { Row, Value } from '../../base/values';
+import { list } from '../../base/words';
+import { formatValue, namingOf } from '../../explanation/naming';
+import type { Run } from '../../trace/reader/run';
+import { comparable } from '../compare/results';
+import type { Difference } from './differences';
+
+const inFull = (value: Value): string =>
+  valueInWords(value, (number) => String(comparable(number) as number));
+
+/** `n = 3 in place of n = 2`, with as many digits as it takes to see the difference. Undefined if there is none. */
+function changeInWords(old: Row, fresh: Row): string | undefined {
+  const [was, now] = [new Map(flatFields(old)), new Map(flatFields(fresh))];
+  const changes = [...new Set([...was.keys(), ...now.keys()])].flatMap((field) => {
+    const [a, b] = [now.get(field) ?? null, was.get(field) ?? null];
+    if (isSameValue(a, b)) return [];
+    const words = formatValue(a) === formatValue(b) ? inFull : formatValue;
+    return { now: `${field} = ${words(a)}`, was: `${field} = ${words(b)}` };
+  });
+  const side = (which: 'now' | 'was'): string =>
+    list(
+      changes.map((change) => change[which]),
+      'and',
+      4,
+    );
+  return changes.length === 0 ? undefined : `${side('now')} in place of ${side('was')}`;
+}
+
+/** What the one crash of `crashed` did to a result, in a sentence. */
+export function describeDifference(calm: Run, crashed: Run, { harm, before, after }: Difference): string {
+  const naming = namingOf(calm);
+  const { at, beforeCommit } = crashed.graph.run.faults[0]!;
+  const was = before && naming.record(before.record);
+  const now = after && namingOf(crashed).record(after.record);
+  const crash = `After a crash at ${naming.time(at)}${beforeCommit ? ", between a batch's writes and its commit" : ''}`;
+  if (!after) return `${crash}, ${was} never shows.`;
+  if (harm === 'repeated') return `${crash}, ${now} shows again.`;
+  if (!before) return `${crash}, ${now} shows, which it does not without one.`;
+  if (was !== now) return `${crash}, ${was} gives way to ${now}.`;
+  const change = changeInWords(calm.records.row(before.record), crashed.records.row(after.record));
+  return `${crash}, ${was} ${change ? `has ${change}` : 'shows fewer times'}.`;
+}
