@@ -1,16 +1,9 @@
 // Seeded pipelines for the harness. Times fall on whole seconds or 1 ms either side, so that boundaries are hit often.
 
+import { dice } from '../dice.mjs';
+
 const SECOND = 1000;
 const NEW_YEAR = Date.UTC(2026, 0, 1);
-
-function dice(seed) {
-  let state = Math.imul(seed, 0x9e3779b1);
-  const below = (n) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * n);
-  };
-  return { below, pick: (...items) => items[below(items.length)] };
-}
 
 /** A source, its delay and its key, with ids that begin with `side`. */
 function keyedStream({ below, pick }, side, start, rows, nullKeys = true) {

@@ -67,7 +67,7 @@ const explainer: DedupeBehaviour['explainer'] = {
   status: (_run, _node, { received, sent, held }) => [
     `${formatNumber(sent)} of ${formatNumber(received)} · ${formatNumber(held)} held`,
   ],
-  reach: (_node, { start, expires }) => [start, expires - 1],
+  reach: (_node, { start, expires }) => [start, Math.max(start, expires - 1)],
   legend: { rejected: 'Repeat', reach: 'Time to live' },
 };
 

@@ -1,0 +1,30 @@
+import { describe, expect, test } from 'vitest';
+import { expectCase, readCases } from '../../testing/cases';
+import { resultFor } from '../../testing/pipelines';
+import { refusal } from '../../testing/sources';
+
+// Both files hold the answers of real Spark. `npm run cases:spark` writes the second anew.
+const cases = ['spark-graphs', 'spark-boundaries'].flatMap(readCases);
+
+describe('what Spark runs', () => {
+  test.each(cases.filter(({ refused }) => !refused))('$name', ({ pipeline, expected }) =>
+    expectCase(resultFor(pipeline), expected),
+  );
+});
+
+// Spark's words, and Tidemark's for the same reason.
+const REASONS = [
+  [/Distinct aggregations/, /distinct aggregates/],
+  [/not supported for session window/, /no update mode for session/],
+  [/Global aggregation with session window/, /session windows without a key/],
+  [/Join between two streaming/, /join of two streams/],
+  [/'correctness' issue/, /cannot feed a window's updates/],
+  [/without watermark/, /needs a watermark/],
+];
+
+describe('what Spark refuses', () => {
+  test.each(cases.filter(({ refused }) => refused))('$name', ({ pipeline, refused }) => {
+    const [, words] = REASONS.find(([theirs]) => theirs.test(refused));
+    expect(refusal(() => resultFor(pipeline)).message).toMatch(words);
+  });
+});
