@@ -84,7 +84,7 @@ function Chooser({ guessed, close }: { guessed: Needs; close: () => void }): Rea
             <h3 className="why-title">{advice.title}</h3>
             <p>{advice.because}</p>
             {side?.refusal && (
-              <p className="tone-late">But it cannot run this graph as it is drawn: see below.</p>
+              <p className="tone-late">But Tidemark cannot run this graph on it as it is drawn: see below.</p>
             )}
             {(side?.score?.latency ?? 0) > freshness && (
               <p className="tone-late">

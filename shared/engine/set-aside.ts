@@ -35,10 +35,17 @@ function costCounts({ type, settings }: GraphNode, engine: Engine): boolean {
 
 /** The settings that the graph's engine has no counterpart for, where they differ from their default. */
 export function setAsideIn({ nodes, run }: Graph): SetAside[] {
-  if (run.engine === 'flink') return [];
+  const batches = run.engine === 'spark' || run.engine === 'batch';
+  const ofFaults = [
+    run.engine === 'kafka-streams' &&
+      run.faults.some(({ parallelism }) => parallelism !== undefined) &&
+      "a restart's parallelism",
+    !batches &&
+      run.faults.some(({ beforeCommit }) => beforeCommit) &&
+      "a crash's place before a batch's commit",
+  ].flatMap((setting) => (setting ? { setting } : []));
+  if (run.engine === 'flink') return ofFaults;
   const ofRun = OF_RUN[run.engine].filter((name) => isSet(runSettings[name], run[name]));
-  const rescales =
-    run.engine === 'kafka-streams' && run.faults.some((fault) => fault.parallelism !== undefined);
   const ofNodes = nodes.flatMap((node) => {
     const names = [
       ...(node.type.setAside[run.engine] ?? []),
@@ -48,10 +55,7 @@ export function setAsideIn({ nodes, run }: Graph): SetAside[] {
     if (node.outputs.some((edge) => edge.late)) set.push('the late output');
     return set.map((setting) => ({ node, setting }));
   });
-  return [
-    ...ofNodes,
-    ...[...ofRun, ...(rescales ? ["a restart's parallelism"] : [])].map((setting) => ({ setting })),
-  ];
+  return [...ofNodes, ...ofRun.map((setting) => ({ setting })), ...ofFaults];
 }
 
 /** `allowedLateness of Minute` for someone who edits the file, and `“Allowed lateness” of Minute` for the screen. */

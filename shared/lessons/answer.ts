@@ -1,9 +1,9 @@
+import { isSameValue } from '../base/same-value';
 import { groupBy } from '../base/group-by';
 import { identity, type Value } from '../base/values';
 import { count } from '../base/words';
 import { formatValue, namingOf } from '../explanation/naming';
 import { sinksOf } from '../insight/result';
-import { isSameValue } from '../insight/what-if/true-answer';
 import { deliveriesOf, visibleRows } from '../nodes/sink/deliveries';
 import type { GraphNode } from '../schema/graph';
 import type { Run } from '../trace/reader/run';

@@ -1,4 +1,3 @@
-import { memo } from '../base/memo';
 import type { Method } from '../base/method';
 import type { Problem } from '../base/problem';
 import { holdsWindows, upstreamOf, type GraphNode } from '../schema/graph';
@@ -82,8 +81,3 @@ export function afterUpdates(node: GraphNode, { run }: Planning): Refusal | unde
 export function sparkTimeOf(records: OperatorContext['records'], record: number): number {
   return records.time(record) + (records.pane(record) ? 1 : 0);
 }
-
-/** The longest delay among the nearest watermark nodes upstream, which Kafka Streams takes as its grace; 0 with none. */
-export const delayAt: (node: GraphNode) => number = memo(
-  (node: GraphNode) => node.time.delay ?? Math.max(0, ...node.inputs.map(({ from }) => delayAt(from))),
-);

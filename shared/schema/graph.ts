@@ -97,3 +97,8 @@ export function aggregateFields({ stream: { fields = [], windowFields = [] } }: 
 
 /** Whether each record goes through the whole graph before the next, with no queue on its way. */
 export const isInstant = memo(({ nodes }: Graph): boolean => nodes.every(({ cost }) => cost === 0));
+
+/** The longest delay among the nearest watermark nodes upstream, which Kafka Streams takes as its grace; 0 with none. */
+export const delayAt: (node: GraphNode) => number = memo(
+  (node: GraphNode) => node.time.delay ?? Math.max(0, ...node.inputs.map(({ from }) => delayAt(from))),
+);

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { BadInput } from '../base/problem';
 import { plainText } from '../base/sentence';
 import { finish } from '../base/work';
 import { runPipeline } from '../engine/run';
@@ -17,7 +16,7 @@ import { holdsWindows } from '../schema/graph';
 import { ENGINES } from '../schema/run-settings';
 import { disorderedRows, SEEDED } from '../testing/arbitraries';
 import { runOf, windowed } from '../testing/pipelines';
-import { randomPipeline } from '../testing/random-pipelines';
+import { forEachRun, randomPipeline, runsOf } from '../testing/random-pipelines';
 import { explanationsAt, linesOf } from '../testing/transcript';
 import { Closing, Fate, FiredBy, isLate } from './decisions';
 import { outcomeAt, sendingsOf } from './reader/outcome';
@@ -26,14 +25,7 @@ const SLOW = { timeout: 60_000 };
 const upTo = (length) => Array.from({ length }, (_, index) => index);
 const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
 
-const runs = fc.sample(randomPipeline, { ...SEEDED, numRuns: 500 }).flatMap((pipeline) => {
-  try {
-    return runOf(pipeline);
-  } catch (error) {
-    if (error instanceof BadInput) return [];
-    throw error;
-  }
-});
+const runs = runsOf(fc.sample(randomPipeline, { ...SEEDED, numRuns: 650 }));
 
 const receptionsAt = (run, node) =>
   upTo(run.of(node).received.length).map((index) => run.of(node).reception(index));
@@ -41,18 +33,6 @@ const receptionsIn = (run) => run.graph.nodes.flatMap((node) => receptionsAt(run
 const sentIn = ({ length, record, frame }) =>
   upTo(length).map((at) => ({ record: record.at(at), frame: frame.at(at) }));
 const crashed = (run) => run.attempts.length > 1;
-
-/** A failure comes with its pipeline, ready to be saved as a file. */
-function forEachRun(check, among = runs) {
-  for (const run of among) {
-    try {
-      check(run);
-    } catch (error) {
-      error.message += `\n${JSON.stringify(run.pipeline)}`;
-      throw error;
-    }
-  }
-}
 
 describe('the random pipelines', () => {
   it.each(Object.keys(ENGINES))('run on %s, with crashes and late rows', (engine) => {
@@ -76,7 +56,7 @@ describe('the random pipelines', () => {
 
 describe('a late record', () => {
   it('has a recorded limit that its clock had reached, and no other record has one', () => {
-    forEachRun((run) => {
+    forEachRun(runs, (run) => {
       for (const { node, index, fate } of receptionsIn(run)) {
         const lateness = run.of(node).latenessOf(index);
         if (Boolean(lateness) !== isLate(fate))
@@ -139,7 +119,7 @@ describe('the end of a record at a node', SLOW, () => {
     });
 
   it('is "emitted" just when it is in something that the node sent', () => {
-    forEachRun((run) => {
+    forEachRun(runs, (run) => {
       for (const node of run.graph.nodes) {
         const results = resultsAt(run, node);
         const receptions = receptionsAt(run, node);
@@ -164,7 +144,7 @@ describe('the end of a record at a node', SLOW, () => {
   });
 
   it('is "waiting" only while the state holds it, and "crashed" only at a crash', () => {
-    forEachRun((run) => {
+    forEachRun(runs, (run) => {
       for (const reception of receptionsIn(run)) {
         const { node, record } = reception;
         const reader = run.of(node);
@@ -183,7 +163,7 @@ describe('the end of a record at a node', SLOW, () => {
   });
 
   it('follows each sending once: nothing is made up on an edge, and only a crash loses anything there', () => {
-    forEachRun((run) => {
+    forEachRun(runs, (run) => {
       for (const edge of run.graph.edges) {
         const input = edge.to.inputs.indexOf(edge);
         const sent = sentIn(run.of(edge.from)[edge.late ? 'sentLate' : 'sent']);
@@ -205,7 +185,7 @@ describe('the end of a record at a node', SLOW, () => {
   });
 
   it('begins with a read of every row, unless a restart loop cuts the run off', () => {
-    forEachRun((run) => {
+    forEachRun(runs, (run) => {
       if (run.loop) return;
       for (const source of run.sourceNodes) {
         const { events } = run.pipeline.nodes.find(({ id }) => id === source.id);
@@ -219,7 +199,7 @@ describe('the count of late rows', SLOW, () => {
   const positive = (entries) => Object.fromEntries(entries.filter(([, late]) => late > 0));
 
   it('is the same in the summary, the findings, the cards and Compare', () => {
-    forEachRun((run) => {
+    forEachRun(runs, (run) => {
       const late = positive(Object.entries(resultOf(run).late));
       const findings = findingsOf(run).filter(({ code }) => code === 'late-records');
       const cards = [...momentOf(run, run.frames.last).nodes];
@@ -234,20 +214,20 @@ describe('the count of late rows', SLOW, () => {
 
   it('is the same in a sweep', () => {
     forEachRun(
+      runs.filter((run) => run.droppedLate > 0),
       (run) => {
         const { pipeline } = run;
         const axes = [{ node: 'in-wm', path: ['delay'], values: [run.node('in-wm').settings.delay] }];
         const [point] = finish(sweep({ loader: inlineLoader }, { pipeline, axes }));
         expect(point.late).toBe(sum(Object.values(resultOf(run).late)));
       },
-      runs.filter((run) => run.droppedLate > 0),
     );
   });
 });
 
 it('a run for results only gives the same rows and late counts, and refuses to tell more', SLOW, () => {
   const results = (run) => [sinksOf(run).map((sink) => sinkRows(run, sink)), lateCounts(run)];
-  forEachRun((run) => {
+  forEachRun(runs, (run) => {
     const brief = finish(runPipeline(run.pipeline, inlineLoader, 'results'));
     expect(results(brief)).toEqual(results(run));
     expect(() => narrate(brief, 1)).toThrow(/results/);
@@ -258,6 +238,7 @@ it('a run for results only gives the same rows and late counts, and refuses to t
 // Following each record onward from each node is slow, so this takes a third of the runs.
 it('Why, the narration and the findings have sound words for everything', SLOW, () => {
   forEachRun(
+    runs.filter((_, index) => index % 3 === 0),
     (run) => {
       const windows = run.graph.nodes.flatMap((node) =>
         upTo(run.of(node).entries.length).flatMap((entry) =>
@@ -278,6 +259,5 @@ it('Why, the narration and the findings have sound words for everything', SLOW, 
         lines.filter((line) => /undefined|NaN|Infinity|forever|\[object|(^|\s)-\d+m?s\b/.test(line)),
       ).toEqual([]);
     },
-    runs.filter((_, index) => index % 3 === 0),
   );
 });

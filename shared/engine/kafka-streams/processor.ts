@@ -1,5 +1,5 @@
-import { delayAt, type Plans } from '../../operator/plan';
-import { isStateful, makesWatermarks, type GraphNode } from '../../schema/graph';
+import type { Plans } from '../../operator/plan';
+import { delayAt, isStateful, makesWatermarks, type GraphNode } from '../../schema/graph';
 import { Fate } from '../../trace/decisions';
 import type { WatermarkLog } from '../../trace/logs/watermarks';
 import { NO_RECORD } from '../../trace/records';

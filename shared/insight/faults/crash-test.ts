@@ -1,7 +1,9 @@
 import { SECOND } from '../../base/duration';
+import { BadInput } from '../../base/problem';
 import { formatNumber } from '../../base/words';
 import { asPart, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
+import { loopProblem } from '../../explanation/failure-words';
 import type { Loader } from '../../input/loader';
 import { idFieldsOf, waitsForCommit, type SinkSettings } from '../../nodes/sink/type';
 import { writesOf } from '../../query/batch-writes';
@@ -111,6 +113,7 @@ export function* crashTest(loader: Loader, options: CrashTestOptions): Work<Cras
   const runWith = (faults: Fault[]): Work<Run> =>
     runPipeline(withFaults(pipeline, faults), loader, 'results');
   const calm = yield* runWith([]);
+  if (calm.loop) throw new BadInput(loopProblem(calm.loop));
   const downFor = options.downFor ?? ownDowntime(pipeline) ?? DEFAULT_DOWNTIME;
   const [gaps, commits] = [crashTimes(calm), commitTimes(calm)];
   const affordable = Math.floor(FRAME_BUDGET / (calm.frames.last + 1));

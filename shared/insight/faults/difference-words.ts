@@ -35,6 +35,7 @@ export function describeDifference(calm: Run, crashed: Run, { harm, before, afte
   const was = before && naming.record(before.record);
   const now = after && namingOf(crashed).record(after.record);
   const crash = `After a crash at ${naming.time(at)}${beforeCommit ? ", between a batch's writes and its commit" : ''}`;
+  if (!after && crashed.loop) return `${crash}, the job falls into a restart loop, and ${was} does not show.`;
   if (!after) return `${crash}, ${was} never shows.`;
   if (harm === 'repeated') return `${crash}, ${now} shows again.`;
   if (!before) return `${crash}, ${now} shows, which it does not without one.`;

@@ -54,6 +54,9 @@ export function crashesOf({ graph, attempts, frames }: Run): CrashPlace[] {
     at,
     downFor,
     parallelism,
-    frame: attempts.findLast(({ crashed }) => crashed !== NEVER && frames.at.at(crashed) <= at)?.crashed,
+    frame: attempts.findLast(
+      ({ crashed, failedCheckpoint }) =>
+        crashed !== NEVER && failedCheckpoint === undefined && frames.at.at(crashed) <= at,
+    )?.crashed,
   }));
 }

@@ -5,6 +5,7 @@ import { ownFindings, unboundedState } from './advised';
 import { backpressure } from './backpressure';
 import { changesReadAsRows } from './changes-read-as-rows';
 import { checkpointsFail } from './checkpoints-fail';
+import { defaultTimeout } from './default-timeout';
 import { duplicateEffects } from './duplicate-effects';
 import { emptySinks } from './empty-sink';
 import { estimatedArrival } from './estimated-arrival';
@@ -53,6 +54,7 @@ const DETECTORS: readonly Detector[] = [
   estimatedArrival,
   duplicateEffects,
   lostResults,
+  defaultTimeout,
   noReplay,
   hotKey,
   unboundedState,

@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/group-by';
+import { isSameValue } from '../../base/same-value';
 import { formatSpan } from '../../base/time-text';
 import { compareValues } from '../../base/values';
 import { formatNumber } from '../../base/words';
@@ -9,7 +10,7 @@ import { aggregateFields, holdsWindows } from '../../schema/graph';
 import type { Mark } from '../../trace/mark';
 import type { Run } from '../../trace/reader/run';
 import { heldRun, type JobContext } from '../job-context';
-import { batchVersion, isSameValue, verdictsOf, type Verdict, type WindowResult } from './true-answer';
+import { batchVersion, verdictsOf, type Verdict, type WindowResult } from './true-answer';
 
 /** Of each status. */
 const MOST_ROWS = 20_000;

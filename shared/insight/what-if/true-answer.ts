@@ -1,5 +1,6 @@
 import { groupBy } from '../../base/group-by';
 import { memo } from '../../base/memo';
+import { isSameValue } from '../../base/same-value';
 import { firstIndex } from '../../base/search';
 import { identity, type Value } from '../../base/values';
 import { windowExplainerOf } from '../../nodes/behaviours';
@@ -84,13 +85,6 @@ function resultsAt(
 }
 
 const truthIn = memo((_log: NodeReader, batch: Run, node: GraphNode) => resultsAt(batch, node));
-
-/** Sums differ in their last digits when rows are added in another order. */
-export function isSameValue(a: Value, b: Value): boolean {
-  if (typeof a === 'number' && typeof b === 'number')
-    return Math.abs(a - b) <= 1e-9 * Math.max(1, Math.abs(a));
-  return identity(a) === identity(b);
-}
 
 /** By the identity of their key, the windows that still wait to fire when the run ends. */
 function waitingAt(run: Run, node: GraphNode): Map<string, number[]> {

@@ -1,15 +1,14 @@
-import { formatDuration } from '../../base/duration';
 import { say, toned } from '../../base/sentence';
 import { formatNumber } from '../../base/words';
 import { durationCode } from '../../codegen/java';
 import { infoOf, keyedBy, type Flow } from '../../codegen/job-writer';
 import { boundingState, keptForEver } from '../../explanation/advisor';
 import { waitsForClock } from '../../explanation/clock-words';
-import { delayAt } from '../../operator/plan';
 import { Closing, Fate } from '../../trace/decisions';
 import type { Reception } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import type { BehaviourOf } from '../behaviour';
+import { repeatsByArrival, ttlIsDelay } from './findings';
 import { dedupeOperators } from './operator';
 import type { dedupe } from './type';
 
@@ -72,12 +71,7 @@ const explainer: DedupeBehaviour['explainer'] = {
 };
 
 const advisor: DedupeBehaviour['advisor'] = {
-  findings({ graph }, node) {
-    const [{ ttl }, delay] = [node.settings, delayAt(node)];
-    if (graph.run.engine !== 'spark' || ttl === undefined || ttl === delay) return [];
-    const message = `${node.name} has a time to live of ${formatDuration(ttl)} in this run, but Spark's dropDuplicatesWithinWatermark takes none and would use the watermark's delay of ${formatDuration(delay)}: make the two equal, or keep the keys in state of your own.`;
-    return [{ code: 'ttl-is-delay', severity: 'notice', node: node.id, message }];
-  },
+  findings: (run, node) => [...repeatsByArrival(run, node), ...ttlIsDelay(run, node)],
   withoutWatermark: ({ settings }) => (settings.ttl === undefined ? undefined : 'it forgets no key'),
   unboundedState: (run, node) =>
     keptForEver(

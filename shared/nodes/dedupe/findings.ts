@@ -2,15 +2,24 @@ import { formatDuration, roughDuration } from '../../base/duration';
 import { count } from '../../base/words';
 import type { Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import type { GraphNode } from '../../schema/graph';
+import { delayAt, type GraphNode } from '../../schema/graph';
 import { Fate } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { markOf } from '../../trace/mark';
 import type { Run } from '../../trace/reader/run';
 import type { dedupe } from './type';
 
+type DedupeNode = GraphNode<(typeof dedupe)['settings']>;
+
+export function ttlIsDelay({ graph }: Run, node: DedupeNode): Finding[] {
+  const [{ ttl }, delay] = [node.settings, delayAt(node)];
+  if (graph.run.engine !== 'spark' || ttl === undefined || ttl === delay) return [];
+  const message = `${node.name} has a time to live of ${formatDuration(ttl)} in this run, but Spark's dropDuplicatesWithinWatermark takes none and would use the watermark's delay of ${formatDuration(delay)}: make the two equal, or keep the keys in state of your own.`;
+  return [{ code: 'ttl-is-delay', severity: 'notice', node: node.id, message }];
+}
+
 /** A key is kept by the watermark and from whichever record came first, so what passes depends on arrival. */
-export function repeatsByArrival(run: Run, node: GraphNode<(typeof dedupe)['settings']>): Finding[] {
+export function repeatsByArrival(run: Run, node: DedupeNode): Finding[] {
   const { ttl } = node.settings;
   if (ttl === undefined) return [];
   const reader = run.of(node);

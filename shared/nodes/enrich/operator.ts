@@ -11,8 +11,8 @@ import {
 import type { OperatorContext } from '../../operator/context';
 import type { Codec } from '../../operator/keyed-state';
 import type { Operator } from '../../operator/operator';
-import { delayAt, type BatchedPlan, type Operators } from '../../operator/plan';
-import type { GraphNode } from '../../schema/graph';
+import type { BatchedPlan, Operators } from '../../operator/plan';
+import { delayAt, type GraphNode } from '../../schema/graph';
 import type { TimeDomain } from '../../schema/node-type';
 import { SIDES } from '../../schema/stream';
 import { Closing, Fate, FiredBy } from '../../trace/decisions';

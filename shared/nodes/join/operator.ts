@@ -11,9 +11,9 @@ import {
 import type { OperatorContext } from '../../operator/context';
 import type { Codec, KeyedState } from '../../operator/keyed-state';
 import type { Operator } from '../../operator/operator';
-import { delayAt, emitting, sparkTimeOf, type Operators, type Plan } from '../../operator/plan';
+import { emitting, sparkTimeOf, type Operators, type Plan } from '../../operator/plan';
 import { keyOfOwner, Timers } from '../../operator/timers';
-import type { GraphNode } from '../../schema/graph';
+import { delayAt, type GraphNode } from '../../schema/graph';
 import type { TimeDomain } from '../../schema/node-type';
 import { SIDES } from '../../schema/stream';
 import { Closing, Fate } from '../../trace/decisions';

@@ -1,6 +1,7 @@
 import type { OperatorContext } from '../../operator/context';
-import { delayAt, type Operators, type Plan } from '../../operator/plan';
+import type { Operators, Plan } from '../../operator/plan';
 import type { Trigger } from '../../operator/trigger';
+import { delayAt } from '../../schema/graph';
 import { FiredBy } from '../../trace/decisions';
 import { assignerFor } from './assigners';
 import { StreamsWindows } from './kafka-streams';
