@@ -96,7 +96,8 @@ test.each([
       table.reader(keyBy.field)(row),
       table.row(row).amount,
     ]);
-    return { rows, notes };
+    return { rows, notes: notes.map(({ code, severity }) => `${code} ${severity}`) };
   };
-  expect(read(name)).toEqual({ rows: read('array.json').rows, notes: [] });
+  const notes = name.startsWith('seconds') ? ['time-unit notice'] : [];
+  expect(read(name)).toEqual({ rows: read('array.json').rows, notes });
 });

@@ -67,9 +67,10 @@ test('silent partitions take the free numbers', () => {
 test('file-order is raised for a reversed or shuffled file that has no arrival time', () => {
   const seconds = [...Array(500).keys()];
   const notes = (order, written = {}) =>
-    fileEvents(`ts,p\n${order.map((s) => `${1773493509 + s},${s % 4}\n`).join('')}`, written).notes.map(
-      (note) => note.message,
-    );
+    fileEvents(
+      `ts,p\n${order.map((s) => `${(1773493509 + s) * 1000},${s % 4}\n`).join('')}`,
+      written,
+    ).notes.map((note) => note.message);
   const byPartition = seconds.toSorted((a, b) => (a % 4) - (b % 4));
   expect(notes(seconds.toReversed())).toEqual([expect.stringContaining('sorted newest first')]);
   expect(notes(seconds.map((s) => (s * 193) % 500))).toEqual([expect.stringContaining('shuffled')]);

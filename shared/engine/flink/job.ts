@@ -168,10 +168,10 @@ class Job {
       faultsAhead: this.outages.length > 0,
     });
     if (recorder.loop) this.halt();
-    else this.restart({ from: clock.now, to: clock.now }, checkpoint);
+    else this.restart({ to: clock.now }, checkpoint);
   }
 
-  private restart({ to, parallelism }: Outage, failedCheckpoint?: number): void {
+  private restart({ to, parallelism }: Pick<Outage, 'to' | 'parallelism'>, failedCheckpoint?: number): void {
     const { recorder, clock } = this;
     const attempt = recorder.attempts.at(-1)!;
     recorder.crash(clock.now, this.coordinator!.latest?.checkpoint ?? NO_CHECKPOINT, failedCheckpoint);

@@ -68,16 +68,14 @@ function notesOn({ nodes, run }: Graph): string[] {
     .filter(Boolean);
 }
 
-function checkpointCode({ run, notes }: JobWriter): string[] {
+function checkpointCode({ run }: JobWriter): string[] {
   const { checkpointEvery, checkpointTimeout, tolerableFailures, concurrentCheckpoints, unaligned } =
     run.graph.run;
   if (checkpointEvery === undefined) return [];
-  if (unaligned && concurrentCheckpoints > 1)
-    notes.push('Flink takes unaligned checkpoints only one at a time, so the job has no concurrent ones.');
   const settings = [
     `setCheckpointTimeout(${durationCode(Math.max(10, checkpointTimeout))}.toMillis())`,
     tolerableFailures > 0 && `setTolerableCheckpointFailureNumber(${tolerableFailures})`,
-    concurrentCheckpoints > 1 && !unaligned && `setMaxConcurrentCheckpoints(${concurrentCheckpoints})`,
+    concurrentCheckpoints > 1 && `setMaxConcurrentCheckpoints(${concurrentCheckpoints})`,
     unaligned && 'enableUnalignedCheckpoints()',
   ];
   return [

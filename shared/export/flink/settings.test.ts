@@ -19,10 +19,6 @@ test.each([
     ['setTolerableCheckpointFailureNumber(3)', 'setMaxConcurrentCheckpoints(2)'],
   ],
   [{ unaligned: true }, ['enableUnalignedCheckpoints()']],
-  [
-    { unaligned: true, concurrentCheckpoints: 2 },
-    ['enableUnalignedCheckpoints()', expect.stringContaining('only one at a time')],
-  ],
 ])("the job has the checkpoint settings of %j that are not Flink's defaults", (run, calls) => {
   expect(checkpointCalls(run)).toEqual(calls);
 });

@@ -22,8 +22,8 @@ const runs = runsOf(
 
 /** The findings that say why a result is missing, as opposed to those about load, state or settings. */
 const OF_A_LOSS = new Set(
-  `checkpoints-fail empty-sink idle-subtask late-records lost-results missed-matches missed-windows no-matches
-  no-replay no-rows no-watermark null-key processing-time-window quiet-stream repeats-by-arrival result-time
+  `empty-sink idle-subtask late-records lost-results missed-matches missed-windows no-matches
+  no-replay no-watermark null-key processing-time-window provisional-panes quiet-stream repeats-by-arrival result-time
   split-by-batch split-session stalled-partition unread-rows waiting-rows`.split(/\s+/),
 );
 
@@ -35,10 +35,13 @@ function lossesBefore(run, sink) {
   const way = [sink, ...upstreamOf(sink)].map(({ id }) => id);
   // What waited when the input ended is not missing if a drain released it.
   const released = run.graph.run.end === 'drain' ? WAITS : [];
+  const tellsOfLoss = ({ code, message }) =>
+    code === 'unbounded-state'
+      ? message.includes('never fired')
+      : OF_A_LOSS.has(code) && !released.includes(code);
+  const isOfWholeJob = ({ code, severity }) => severity === 'error' || code === 'no-rows';
   return findingsOf(run).filter(
-    ({ code, node, severity }) =>
-      severity === 'error' ||
-      (OF_A_LOSS.has(code) && !released.includes(code) && (way.includes(node) || code === 'no-rows')),
+    (each) => isOfWholeJob(each) || (tellsOfLoss(each) && way.includes(each.node)),
   );
 }
 

@@ -231,9 +231,13 @@ describe('what is lost without counting as late', () => {
     twoSided(rowsAt([1], [30, 30, 'b']), rowsAt([2, late ? 31 : 2]), within5s, { engine: 'kafka-streams' });
   const lookUp = (came) =>
     twoSided(rowsAt([5], [9]), rowsAt([0], [6, 6, 'b'], [4, came]), { type: 'enrich' });
-  const chained = (engine) =>
+  const chained = (engine, window) =>
     chain(
-      [...windowed(steady).nodes.slice(0, 4), { ...windowed(steady).nodes[3], id: 'next' }, { type: 'sink' }],
+      [
+        ...windowed(steady, { window }).nodes.slice(0, 4),
+        { ...windowed(steady).nodes[3], id: 'next' },
+        { type: 'sink' },
+      ],
       { engine },
     );
 
@@ -260,6 +264,12 @@ describe('what is lost without counting as late', () => {
     ['unread-rows', 'never read 1 of 4 rows, from row 4 on', drifting('5s'), drifting('1m')],
     ['split-by-batch', '1 window came out in parts', batches('5s'), batches('10s')],
     ['lost-results', 'win lost 1 open window', byClock('drain'), byClock('hold')],
+    [
+      'provisional-panes',
+      'next adds up 3 panes',
+      chained('flink', { early: { count: 1 } }),
+      chained('flink', { early: { count: 1 }, mode: 'retracting' }),
+    ],
     ['result-time', 'to be of 00:00:01', chained('kafka-streams'), chained('flink')],
   ])('%s: %s', (code, words, pipeline, nearMiss) => {
     expect(findingIn(pipeline, code).message).toContain(words);

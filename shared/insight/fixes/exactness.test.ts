@@ -10,7 +10,7 @@ import { findingsOf } from '../findings';
 import { resultOf } from '../result';
 import { fixesFor } from '.';
 
-const runs = runsOf(fc.sample(troubledPipeline, { ...SEEDED, numRuns: 250 }));
+const runs = runsOf(fc.sample(troubledPipeline, { ...SEEDED, numRuns: 400 }));
 
 /** Makes the edits as a script that reads `check --json` would, with none of Tidemark's code. */
 function byHand(pipeline, edits) {
@@ -39,7 +39,20 @@ const amountOf = (run, { code, node }) =>
 /** Each way to word a gain, with what must then hold of the edited pipeline. */
 const PROMISES = [
   [
-    /^(?:keeps|leaves on time|gives every window to|matches|frees|fires|releases|reads|gives a key to|mends|deletes) (?:the|all (\d+)|(\d+) of (\d+)) /,
+    /^frees (?:the|all (\d+)|(\d+) of (\d+)) /,
+    ({ before, after, finding }, all, part, whole) => {
+      expect(amountOf(before, finding)).toBe(all || whole || 1);
+      const { node, entry } = finding.mark;
+      const frame =
+        finding.code === 'past-stall'
+          ? after.frames.upTo(before.frames.at.at(finding.frame + 1) - 1)
+          : after.frames.last;
+      const { due, expires } = before.of(before.node(node)).entry(entry);
+      expect(after.of(after.node(node)).watermark.at(frame).value).toBeGreaterThanOrEqual(due ?? expires);
+    },
+  ],
+  [
+    /^(?:keeps|leaves on time|gives every window to|matches|fires|releases|reads|gives a key to|mends|deletes) (?:the|all (\d+)|(\d+) of (\d+)) /,
     ({ before, after, finding }, all, part, whole) => {
       expect(amountOf(before, finding)).toBe(all || whole || 1);
       expect(amountOf(after, finding)).toBe(part ? whole - part : 0);

@@ -105,6 +105,7 @@ export function describeDeadEnd(run: Run, node: GraphNode): string {
   if (events) return `${node.name} ${events.order.length === 0 ? 'has no rows' : 'never read a row'}`;
   const losses = describeLosses(run, node);
   if (losses) return `at ${node.name}, ${losses}`;
+  if (run.loop) return `${node.name} had given no result when the run ended in a restart loop`;
   return run.of(node).received.length === 0
     ? `${node.name} got nothing, since what was sent to it was still on its way when the job went down`
     : `${node.name} sent nothing on`;

@@ -9,7 +9,7 @@ import type { GraphNode } from '../../schema/graph';
 import { Closing, Fate } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { NO_ENTRY } from '../../trace/logs/entries';
-import { markOf } from '../../trace/mark';
+import { markOf, type Mark } from '../../trace/mark';
 import type { Reception } from '../../trace/reader/node-reader';
 import { outcomeAt } from '../../trace/reader/outcome';
 import type { Run } from '../../trace/reader/run';
@@ -40,8 +40,11 @@ function lookupsAt(run: Run, node: EnrichNode): Lookup[] {
     if (received.input.at(at) === 0) keys[received.record.at(at)] = received.key.at(at);
     if (received.fate.at(at) === Fate.Unmatched) add(received.record.at(at), received.frame.at(at));
   }
-  for (let at = 0; at < entries.length; at++)
+  for (let at = 0; at < entries.length; at++) {
+    // A savepoint brings records that this run never received.
+    if (entries.input.at(at) === 0) keys[entries.record.at(at)] = entries.key.at(at);
     if (entries.closing.at(at) === Closing.Unmatched) add(entries.record.at(at), entries.closed.at(at));
+  }
   for (let at = 0; at < sent.length; at++) {
     const pair = sent.record.at(at);
     add(run.records.parent(pair), sent.frame.at(at), run.records.parent(pair, 1));
@@ -91,15 +94,18 @@ function describeMiss(run: Run, node: EnrichNode, miss: Lookup & { wanted: numbe
   return `${name.record(miss.record)} was looked up at ${name.at(miss.frame)}, and its version, ${name.record(record)}, ${when}`;
 }
 
-const receptionOf = (run: Run, node: EnrichNode, { record, frame }: Lookup): Reception =>
-  run.of(node).lastReceptionOf(record, frame)!;
+/** Undefined for a record from a savepoint. */
+function markFor(run: Run, node: EnrichNode, { record, frame }: Lookup): Mark | undefined {
+  const reception = run.of(node).lastReceptionOf(record, frame);
+  return reception && markOf(reception);
+}
 
 function whyApart(run: Run, node: EnrichNode, meetings: Meeting[]): [string, Reception] | undefined {
   const [miss] = missedVersions(run, node);
   if (miss)
     return [
       `the versions were not there in time: ${describeMiss(run, node, miss)}`,
-      receptionOf(run, node, miss),
+      run.of(node).lastReceptionOf(miss.record, miss.frame) ?? meetings[0]![0][0]!,
     ];
   const timeOf = ({ record }: Reception): number => run.records.time(record);
   const [nearest] = meetings
@@ -138,7 +144,7 @@ function missedMatches(run: Run, node: EnrichNode): Finding[] {
       node: node.id,
       message: `${count(missed.length, 'record')} at ${node.name} ${what}, though the table has the right one: ${describeMiss(run, node, missed[0])}.`,
       frame: missed[0].frame,
-      mark: markOf(receptionOf(run, node, missed[0])),
+      mark: markFor(run, node, missed[0]),
       amount: missed.length,
     },
   ];

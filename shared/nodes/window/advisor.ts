@@ -5,12 +5,14 @@ import { change, labelFor, roundUp, type Candidate } from '../../explanation/rem
 import { suitedTiming } from '../../input/starter';
 import { withRunSetting, withSetting } from '../../schema/edits';
 import { isWatermarkDriven, type GraphNode } from '../../schema/graph';
+import { NEVER } from '../../trace/frames';
 import { endOfInput } from '../../trace/reader/end-of-input';
 import { firstFirings } from '../../trace/reader/fired';
 import type { Run } from '../../trace/reader/run';
 import { lostWindows } from './findings/lost-windows';
 import { missedWindows } from './findings/missed-windows';
 import { processingTimeWindow } from './findings/processing-time-window';
+import { provisionalPanes, repeatedPanes } from './findings/provisional-panes';
 import { resultTime } from './findings/result-time';
 import { splitSession } from './findings/split-session';
 import { localZoneOf, utcDays } from './findings/utc-days';
@@ -69,22 +71,46 @@ function shorterWindows(run: Run, node: WindowNode): Candidate[] {
   ];
 }
 
+function finalPanes(run: Run, node: WindowNode): Candidate[] {
+  const [repeat] = repeatedPanes(run, node);
+  if (!repeat) return [];
+  if (run.graph.run.engine !== 'flink')
+    return [{ title: 'Emit final results', pipeline: withRunSetting(run.pipeline, ['emit'], undefined) }];
+  const { id, name } = run.makerOf(repeat.record);
+  return [
+    {
+      title: `Have ${name} retract the panes that it replaces`,
+      pipeline: withSetting(run.pipeline, id, ['mode'], 'retracting'),
+      catch: "Flink's DataStream API has no retractions, so the job must send them itself",
+    },
+  ];
+}
+
 export const windowAdvisor: Advisor<typeof windowSettings> = {
   findings: (run, node) =>
-    [missedWindows, splitSession, processingTimeWindow, lostWindows, resultTime, utcDays].flatMap((detect) =>
-      detect(run, node),
-    ),
+    [
+      missedWindows,
+      splitSession,
+      processingTimeWindow,
+      lostWindows,
+      provisionalPanes,
+      resultTime,
+      utcDays,
+    ].flatMap((detect) => detect(run, node)),
   withoutWatermark: (node) => (isWatermarkDriven(node) ? 'none of its windows fires on time' : undefined),
 
   unboundedState(run, node) {
     if (node.settings.window.kind !== 'global') return undefined;
     const keeps = `A global window never ends, so ${node.name} keeps`;
+    const held = run.of(node).entries.heldAt(run.frames.last);
+    const unfired = held.filter((entry) => firstFirings(run.of(node))[entry] === NEVER).length;
+    const lost = unfired > 0 ? `; ${count(unfired, 'such window')} never fired` : '';
     if (node.key)
       return keptForEver(
         run,
         node,
         'key',
-        (keys) => `${keeps} state for ${keys} for ever, and for each new key too.`,
+        (keys) => `${keeps} state for ${keys} for ever, and for each new key too${lost}.`,
       );
     const grows = node.settings.aggregates.some(({ fn }) => fn === 'countDistinct');
     return {
@@ -96,6 +122,7 @@ export const windowAdvisor: Advisor<typeof windowSettings> = {
   remedies: {
     'quiet-stream': (run, node) => [...earlyPanes(run, node), ...updates(run), ...shorterWindows(run, node)],
     'empty-sink': earlyPanes,
+    'provisional-panes': finalPanes,
     'unbounded-state': boundingState((size) => [
       `Use tumbling windows of ${size}`,
       { window: { kind: 'tumbling', size } },
