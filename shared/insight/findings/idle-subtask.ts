@@ -29,7 +29,8 @@ export function stuckBehind(
     const log = run.of(node).entries;
     const entries = log
       .heldAt(endOfInput(run, node).frame)
-      .filter((entry) => log.expires.at(entry) < Infinity);
+      .filter((entry) => log.expires.at(entry) < Infinity)
+      .sort((a, b) => log.expires.at(a) - log.expires.at(b));
     if (entries.length > 0) return { node, entries, deadline: 'expires' };
   }
   return undefined;

@@ -20,8 +20,9 @@ export function ttlIsDelay({ graph }: Run, node: DedupeNode): Finding[] {
 
 /** A key is kept by the watermark and from whichever record came first, so what passes depends on arrival. */
 export function repeatsByArrival(run: Run, node: DedupeNode): Finding[] {
-  const { ttl } = node.settings;
-  if (ttl === undefined) return [];
+  const { ttl = Infinity } = node.settings;
+  // With no time to live, rows of a source pass alike on every engine.
+  if (ttl === Infinity && !node.inputs[0]!.stream.computed) return [];
   const reader = run.of(node);
   const { received, entries } = reader;
   const holders = new Int32Array(run.keys.count);
@@ -50,7 +51,7 @@ export function repeatsByArrival(run: Run, node: DedupeNode): Finding[] {
       code: 'repeats-by-arrival',
       severity: 'notice',
       node: node.id,
-      message: `${node.name} took out ${count(amount, 'record')} that did not happen in the ${formatDuration(ttl)} after the one that it had passed: ${name.record(mark.record)} ${why}.`,
+      message: `${node.name} took out ${count(amount, 'record')} that did not happen ${ttl === Infinity ? '' : `in the ${formatDuration(ttl)} `}after the one that it had passed: ${name.record(mark.record)} ${why}.`,
       frame: mark.frame,
       mark,
       amount,
