@@ -1,5 +1,6 @@
 import { memo } from '../base/memo';
 import { asText } from '../base/values';
+import { mayHave } from '../schema/stream';
 import type { Table } from './events';
 
 /** How a tool that captures a database's changes marks each message. */
@@ -41,8 +42,7 @@ export interface ChangeMarks {
 
 /** The rows of a table that update or delete earlier ones; undefined if none says so. */
 export const changeMarksIn = memo((table: Table): ChangeMarks | undefined => {
-  const has = (name: string): boolean =>
-    table.fields.some((field) => field === name || field.startsWith(`${name}.`));
+  const has = (name: string): boolean => mayHave({ fields: table.fields }, name);
   for (const format of FORMATS.filter(({ field, beside }) => has(field) && beside.some(has))) {
     const read = table.reader(format.field);
     const marks: ChangeMarks = { format, updates: [], deletes: [] };

@@ -87,7 +87,7 @@ export function paired([left, right]: readonly Stream[]): Stream {
 }
 
 /** False only when no record can have the field. */
-export function mayHave({ fields }: Stream, field: string): boolean {
+export function mayHave({ fields }: Pick<Stream, 'fields'>, field: string): boolean {
   const wanted = field.toLowerCase();
   return (
     fields === undefined ||

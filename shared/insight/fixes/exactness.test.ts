@@ -87,6 +87,24 @@ const PROMISES = [
       expect(panes(after)).toBeGreaterThanOrEqual(Math.max(windows, panes(before) + 1));
     },
   ],
+  [
+    /^shows what the real job would do/,
+    ({ after, gain }) => {
+      const node = after.node(gain.split(' ').at(-1));
+      expect([...after.of(node).watermark.value.view()].filter(Number.isFinite)).toEqual([]);
+    },
+  ],
+  [
+    /^no checkpoint times out/,
+    ({ after }) => expect(resultOf(after).metrics.checkpoints).toMatchObject({ timedOut: 0, restarts: 0 }),
+  ],
+  [
+    /^has (\d+) windows? fire/,
+    ({ after, finding: { node } }, windows) => {
+      const { sent, drained = Infinity } = after.of(after.node(node));
+      expect(sent.frame.view().filter((frame) => frame < drained).length).toBeGreaterThanOrEqual(windows);
+    },
+  ],
   [/^/, ({ after, finding }) => expect(amountOf(after, finding)).toBe(0)],
 ];
 

@@ -5,6 +5,7 @@ import { change, labelFor, roundUp, type Candidate } from '../../explanation/rem
 import { suitedTiming } from '../../input/starter';
 import { withRunSetting, withSetting } from '../../schema/edits';
 import { isWatermarkDriven, type GraphNode } from '../../schema/graph';
+import { FiredBy } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { endOfInput } from '../../trace/reader/end-of-input';
 import { firstFirings } from '../../trace/reader/fired';
@@ -62,9 +63,9 @@ function shorterWindows(run: Run, node: WindowNode): Candidate[] {
       title: change(labelFor(run, node, 'Window size'), shape.size, size),
       pipeline: withSetting(run.pipeline, node.id, ['window', 'size'], formatDuration(size)),
       gain(next) {
-        const { firings, drained = Infinity } = next.of(next.node(node.id)!);
-        const fired = firings.frame.countUpTo(drained - 1);
-        return fired > 0 ? `gives ${count(fired, 'result')} while the job runs` : undefined;
+        const causes = next.of(next.node(node.id)!).firings.cause.view();
+        const fired = causes.filter((cause) => cause === FiredBy.Watermark).length;
+        return fired > 0 ? `has ${count(fired, 'window')} fire while the job runs` : undefined;
       },
       catch: 'it changes what the node computes',
     },
