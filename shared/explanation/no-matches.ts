@@ -1,8 +1,9 @@
 import { groupBy } from '../base/group-by';
+import { memo } from '../base/memo';
 import { count, formatNumber, list, quote } from '../base/words';
 import type { GraphNode } from '../schema/graph';
 import { markOf } from '../trace/mark';
-import type { Reception } from '../trace/reader/node-reader';
+import type { NodeReader, Reception } from '../trace/reader/node-reader';
 import type { Run } from '../trace/reader/run';
 import { NO_RECORD } from '../trace/records';
 import type { Finding } from './finding';
@@ -13,14 +14,18 @@ export type Meeting = [left: Reception[], right: Reception[]];
 /** How many of the records that a node with two sides sent have both. */
 export function pairsFrom(run: Run, node: GraphNode): number {
   const { record } = run.of(node).sent;
-  return record.view().filter((pair) => run.records.parent(pair, 1) !== NO_RECORD).length;
+  return record
+    .view()
+    .filter((pair) => run.records.parent(pair) !== NO_RECORD && run.records.parent(pair, 1) !== NO_RECORD)
+    .length;
 }
 
-export function sidesAt(run: Run, node: GraphNode): Meeting {
-  const reader = run.of(node);
+const sidesIn = memo((reader: NodeReader): Meeting => {
   const all = Array.from({ length: reader.received.length }, (_, index) => reader.reception(index));
   return [all.filter(({ input }) => input === 0), all.filter(({ input }) => input === 1)];
-}
+});
+
+export const sidesAt = (run: Run, node: GraphNode): Meeting => sidesIn(run.of(node));
 
 /** For each key that both sides have, its receptions. */
 export function meetingsIn([left, right]: Meeting): Meeting[] {

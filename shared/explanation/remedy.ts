@@ -1,5 +1,6 @@
 import { ceilTo, DAY, formatDuration, HOUR, MINUTE, SECOND } from '../base/duration';
 import type { Method } from '../base/method';
+import { partOf } from '../base/words';
 import type { GraphNode } from '../schema/graph';
 import type { Pipeline } from '../schema/pipeline';
 import type { Settings } from '../schema/settings';
@@ -32,4 +33,9 @@ export function change(label: string, from: number, to: number): string {
 /** `Allowed lateness`, or `Allowed lateness of minute` where several nodes have that setting. */
 export function labelFor({ graph }: Run, { type, name }: GraphNode, label: string): string {
   return graph.nodes.filter((node) => node.type === type).length > 1 ? `${label} of ${name}` : label;
+}
+
+/** How much a fix mends: `2 of 5 rows`, `all 5 rows`, `the row`. */
+export function someOf(part: number, whole: number, noun: string): string {
+  return whole === 1 ? `the ${noun}` : partOf(part, whole, noun);
 }

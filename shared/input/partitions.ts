@@ -57,10 +57,12 @@ export function* assignPartitions(
   return { partitionOf, partitions };
 }
 
-/** Silent partitions take the lowest free numbers, as a topic's would. */
+/** Silent partitions fill the gaps among the numbers, then take the lowest that are free. */
 function withSilent(seen: readonly string[], total: number): string[] {
   const numbered = seen.every((name) => /^\d+$/.test(name));
   const names = new Set(numbered ? seen : seen.toSorted(compareValues));
+  const numbers = numbered ? seen.map(Number) : [];
+  for (let i = Math.min(...numbers); i < Math.max(...numbers) && names.size < total; i++) names.add(`${i}`);
   for (let i = 0; names.size < total; i++) names.add(numbered ? `${i}` : `silent ${i + 1}`);
   return numbered ? [...names].toSorted(compareValues) : [...names];
 }
@@ -78,5 +80,8 @@ export function missingPartitions({ partitions, table }: Events, field: string):
   // Kafka counts from 0. Another file may count from 1.
   const hasGap = highest - lowest >= seen.size && highest < SPARSEST * seen.size;
   if (highest >= LIMITS.partitions || !(isKafka || hasGap)) return [];
-  return Array.from({ length: highest + 1 }, (_, number) => number).filter((number) => !seen.has(number));
+  const first = isKafka ? 0 : lowest;
+  return Array.from({ length: highest + 1 - first }, (_, step) => first + step).filter(
+    (number) => !seen.has(number),
+  );
 }

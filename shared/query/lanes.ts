@@ -45,7 +45,7 @@ export function lanesInto(run: Run, node: GraphNode): Lane[] {
 type LaneId = Pick<Lane, 'node' | 'partition'>;
 
 /** Whether it is a source subtask that has no partition. */
-export function isEmpty(run: Run, { node, partition }: LaneId): boolean {
+export function hasNoPartition(run: Run, { node, partition }: LaneId): boolean {
   return layoutOf(run, node).lanes[partition]?.empty ?? false;
 }
 
@@ -60,7 +60,7 @@ export function bareLaneName(run: Run, { node, partition }: LaneId): string {
 
 /** The same, for a sentence that does not itself say that a subtask is empty. */
 export function laneName(run: Run, lane: LaneId): string {
-  return `${bareLaneName(run, lane)}${isEmpty(run, lane) ? ' (which has no partition)' : ''}`;
+  return `${bareLaneName(run, lane)}${hasNoPartition(run, lane) ? ' (which has no partition)' : ''}`;
 }
 
 /** Whether a lane that is left out as idle has had rows since. It counts at the next tick, or once it has caught up. */
@@ -69,9 +69,12 @@ export function isReturning(log: Watermarks, frame: number): boolean {
   return idle && log.at(since - 1).idle;
 }
 
-export function canGoIdle({ node }: Pick<Lane, 'node'>): boolean {
-  return isBounded(node) && node.settings.idleAfter !== undefined;
+/** Infinity for one that cannot go idle. */
+export function idleAfterOf({ node }: Pick<Lane, 'node'>): number {
+  return (isBounded(node) ? node.settings.idleAfter : undefined) ?? Infinity;
 }
+
+export const canGoIdle = (lane: Pick<Lane, 'node'>): boolean => idleAfterOf(lane) < Infinity;
 
 /** Each partition's table rows, by arrival. */
 const rowsByPartition = memo(({ order, partitionOf, partitions }: Events): Uint32Array[] => {

@@ -69,6 +69,16 @@ export function downstreamOf(node: Pick<GraphNode, 'outputs'>): GraphNode[] {
   return [...found];
 }
 
+export function sourcesOf(node: GraphNode): GraphNode[] {
+  return upstreamOf(node).filter(({ inputs }) => inputs.length === 0);
+}
+
+/** The node that gave its keys to one of a node's inputs. */
+export function keyedBy(node: GraphNode, input = 0): GraphNode {
+  const { from } = node.inputs[input]!;
+  return from.type.assigns === 'keys' ? from : keyedBy(from);
+}
+
 export function isStateful({ type }: GraphNode): boolean {
   return type.state !== undefined;
 }

@@ -12,6 +12,7 @@ import type { Pipeline } from '../../schema/pipeline';
 import type { Run } from '../../trace/reader/run';
 import type { JobContext } from '../job-context';
 import { sinksOf } from '../result';
+import { isExposed } from './crash-test-words';
 import { describeDifference } from './difference-words';
 import { Baseline, HARMS, type Harm } from './differences';
 import { crashFault, ownDowntime, withFaults, type Fault } from './faults';
@@ -157,7 +158,9 @@ export function* crashTest(loader: Loader, options: CrashTestOptions): Work<Cras
     commits: commits.length,
     tried: times.length,
     downFor,
-    safe: sinks.every(({ report }) => HARMS.every((harm) => report[harm].crashes === 0)),
+    safe: sinks.every(
+      ({ report }) => !isExposed(report) && HARMS.every((harm) => report[harm].crashes === 0),
+    ),
     sinks: Object.fromEntries(sinks.map(({ id, report }) => [id, report])),
   };
 }

@@ -35,7 +35,7 @@ test('it names the slow node, and offers enough subtasks for it', () => {
     message: expect.stringContaining('at most 2 a second, while rows arrive at 10 a second.'),
   });
   // It takes at least five.
-  expect(fixesOf(pipeline)[0].title).toBe('Parallelism 1 → 8');
+  expect(fixesOf(pipeline)[0].title).toBe('Parallelism 1 → 8, with that of in set to 1');
 });
 
 test('with one key it gives the busiest subtask’s share, and no subtasks help', () => {

@@ -1,21 +1,38 @@
 import { count, list } from '../../base/words';
 import type { Detector, Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { changeMarksIn } from '../../input/change-marks';
-import { downstreamOf, isStateful, type GraphNode } from '../../schema/graph';
+import { changeMarksIn, type ChangeMarks } from '../../input/change-marks';
+import { sink } from '../../nodes/sink/type';
+import { downstreamOf, isA, isStateful, type GraphNode } from '../../schema/graph';
 import { markOf } from '../../trace/mark';
 import type { Reception } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { firstReadOf } from '../../trace/reader/reads';
 
-/** The first time that one of some rows reached a node that counts, keeps or writes it. */
-function firstUseOf(run: Run, source: GraphNode, rows: ReadonlySet<number>): Reception | undefined {
-  for (const node of downstreamOf(source).filter((each) => isStateful(each) || each.outputs.length === 0)) {
-    const reader = run.of(node);
-    const index = reader.received.record.view().findIndex((record) => rows.has(run.records.origin(record)));
-    if (index >= 0) return reader.reception(index);
-  }
-  return undefined;
+/** Whether a node lets a record replace the earlier one of its key. */
+export function upserts(node: GraphNode, input: number): boolean {
+  return isA(node, sink) ? node.settings.delivery === 'idempotent' : node.type.state!.looksUp && input === 1;
+}
+
+/** The first time that a change reached a node that counts, keeps or writes it as if it were a new row. */
+export function firstMisreadOf(
+  run: Run,
+  source: GraphNode,
+  { updates, deletes }: ChangeMarks,
+): Reception | undefined {
+  const { first } = run.records.sourceAt(source);
+  const [updated, deleted] = [updates, deletes].map((rows) => new Set(rows.map((row) => first + row)));
+  const uses = downstreamOf(source)
+    .filter((node) => isStateful(node) || isA(node, sink))
+    .flatMap((node) => {
+      const { record, input } = run.of(node).received;
+      const isMisread = (row: number, index: number): boolean =>
+        deleted!.has(row) || (updated!.has(row) && !upserts(node, input.at(index)));
+      const index = record.view().findIndex((each, at) => isMisread(run.records.origin(each), at));
+      return index < 0 ? [] : run.of(node).reception(index);
+    });
+  // One that is counted does more harm than a delete that is taken for an update.
+  return uses.find(({ node, input }) => !upserts(node, input)) ?? uses[0];
 }
 
 function changesAt(run: Run, source: GraphNode): Omit<Finding, 'code'> | undefined {
@@ -32,17 +49,19 @@ function changesAt(run: Run, source: GraphNode): Omit<Finding, 'code'> | undefin
       message: `${start}, so ${tombstones > 1 ? 'they are' : 'it is'} passed over, and a key that was deleted stays in the results.`,
     };
 
-  const rows = new Set([...marks.updates, ...marks.deletes].map((row) => first + row));
-  const use = firstUseOf(run, source, rows);
+  const use = firstMisreadOf(run, source, marks);
   if (!use)
     return {
       severity: 'notice',
-      message: `${start}; none of them reaches a result, so the results show each row as it was inserted.`,
-      frame: Math.min(firstReadOf(run, [...rows][0]!), run.frames.last),
+      message: `${start}; that counts no row twice here, since each change is filtered out or replaces the row of its key.`,
+      frame: Math.min(firstReadOf(run, first + (marks.updates[0] ?? marks.deletes[0]!)), run.frames.last),
     };
+  const row = namingOf(run).record(use.record);
   return {
     severity: 'warning',
-    message: `${start}, so a change takes nothing back: ${namingOf(run).record(use.record)} reached ${use.node.name} as one more row.`,
+    message: upserts(use.node, use.input)
+      ? `${start}, so a delete removes nothing: ${use.node.name} took ${row} for its key's latest row.`
+      : `${start}, so a change takes nothing back: ${row} reached ${use.node.name} as one more row.`,
     frame: use.frame,
     mark: markOf(use),
   };

@@ -55,7 +55,7 @@ test('its fixes end the timeouts, and more subtasks are not offered for one key'
 test('a fix says that unaligned checkpoints go one at a time, and none is offered that does not help', () => {
   expect(fixesOf(overloaded(1, { concurrentCheckpoints: 2 }))[0]).toMatchObject({
     title: 'Take unaligned checkpoints, one at a time',
-    gain: 'no checkpoint times out, which ends the restart loop',
+    gain: 'lets no checkpoint time out, which ends the restart loop',
   });
   const longRecord = direct(rowsAt(9), { cost: '5s' }, timing);
   expect(fixesOf(longRecord).map(({ title }) => title)).toEqual([

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { plainText } from '../../base/sentence';
 import { identity } from '../../base/values';
 import { takesOnlyLate } from '../../query/empty-sinks';
-import { upstreamOf } from '../../schema/graph';
+import { isStateful, upstreamOf } from '../../schema/graph';
 import { ENGINES } from '../../schema/run-settings';
 import { SEEDED } from '../../testing/arbitraries';
 import { forEachRun, runsOf, troubledPipeline } from '../../testing/random-pipelines';
@@ -64,6 +64,35 @@ function lacking(run, sink) {
   return names(batch).filter((name) => !own.has(name));
 }
 
+/** The results that a node sent, each with what it counted. */
+function resultsAt(run, node) {
+  const { record } = run.of(run.node(node.id)).sent;
+  const looksUp = [node, ...upstreamOf(node)].some(({ type }) => type.state?.looksUp);
+  // A discarding window's count is spread over its panes.
+  const counts = ![node, ...upstreamOf(node)].some(({ settings }) => settings.mode === 'discarding');
+  return Array.from(record.view(), (each) => run.records.row(each)).map((row) =>
+    identity([nameOf(row, looksUp), (counts && row.n) || null]),
+  );
+}
+
+/** The stateful nodes that lack a result of the batch, though each one before them sent what the batch's did. */
+function firstToLack(run) {
+  const [batch] = runsOf([batchVersion(run.pipeline)]);
+  const difference = (node, [has, lacks]) => {
+    const own = new Set(resultsAt(lacks, node));
+    return resultsAt(has, node).filter((name) => !own.has(name));
+  };
+  const isSame = (node) =>
+    difference(node, [batch, run]).length + difference(node, [run, batch]).length === 0;
+  return (batch ? run.graph.nodes.filter(isStateful) : [])
+    .filter((node) => upstreamOf(node).filter(isStateful).every(isSame))
+    .flatMap((node) =>
+      difference(node, [batch, run])
+        .slice(0, 1)
+        .map((name) => ({ node, name })),
+    );
+}
+
 describe('on random pipelines', () => {
   it('an empty sink has a warning that says why, and Why leads to it', SLOW, () => {
     const engines = new Set();
@@ -101,5 +130,18 @@ describe('on random pipelines', () => {
       }
     });
     expect(Math.min(short, whole)).toBeGreaterThan(100);
+  });
+
+  it('the node that first lacks a result, or a count, has that finding itself', SLOW, () => {
+    let found = 0;
+    forEachRun(runs, (run) => {
+      for (const { node, name } of firstToLack(run)) {
+        const isOwn = ({ node: id, code, severity }) =>
+          id === node.id || severity === 'error' || !isStateful(run.node(id)) || code === 'result-time';
+        if (!lossesBefore(run, node).some(isOwn)) expect.fail(`${node.id} lacks ${name}.`);
+        found++;
+      }
+    });
+    expect(found).toBeGreaterThan(100);
   });
 });

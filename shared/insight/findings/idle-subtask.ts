@@ -2,7 +2,7 @@ import { count, list } from '../../base/words';
 import type { Detector, Finding } from '../../explanation/finding';
 import { isBounded } from '../../nodes/watermark/type';
 import { canGoIdle } from '../../query/lanes';
-import { upstreamOf, type GraphNode } from '../../schema/graph';
+import { sourcesOf, type GraphNode } from '../../schema/graph';
 import { layOutLanes, sourceSubtasksAt } from '../../trace/lane-layout';
 import { endOfInput, lastInputFrame } from '../../trace/reader/end-of-input';
 import type { Run } from '../../trace/reader/run';
@@ -13,9 +13,6 @@ export function emptySubtasks(run: Run, clock: GraphNode, subtasks: number): num
   const { lanes } = layOutLanes(clock, run.records.sources, run.records, subtasks);
   return lanes.filter(({ empty }) => empty).map(({ subtask }) => subtask);
 }
-
-export const sourcesOf = (node: GraphNode): GraphNode[] =>
-  upstreamOf(node).filter(({ inputs }) => inputs.length === 0);
 
 /** What a watermark that never moves leaves at the nodes after it: results that wait or, failing that, state that stays. */
 export function stuckBehind(

@@ -9,6 +9,7 @@ import { defaultTimeout } from './default-timeout';
 import { duplicateEffects } from './duplicate-effects';
 import { emptySinks } from './empty-sink';
 import { estimatedArrival } from './estimated-arrival';
+import { fallingBehind } from './falling-behind';
 import { futureTimestamp } from './future-timestamp';
 import { hotKey } from './hot-key';
 import { idleSubtask } from './idle-subtask';
@@ -24,6 +25,7 @@ import { pastStall } from './past-stall';
 import { quietStream, waitingRows } from './quiet-stream';
 import { racingPartition } from './racing-partition';
 import { setAside } from './set-aside';
+import { slowIdleness } from './slow-idleness';
 import { splitByBatch } from './split-by-batch';
 import { staleRows } from './stale-rows';
 import { stalledPartition } from './stalled-partition';
@@ -41,8 +43,10 @@ const DETECTORS: readonly Detector[] = [
   missingPartition,
   stalledPartition,
   pastStall,
+  slowIdleness,
   unreadRows,
   backpressure,
+  fallingBehind,
   checkpointsFail,
   lateRecords,
   ownFindings,
@@ -66,6 +70,7 @@ const RANK: Record<Severity, number> = { error: 0, warning: 1, notice: 2 };
 
 /** These judge how things stood when the input ended, which in a restart loop it never does. */
 const AT_END_OF_INPUT: readonly Detector[] = [
+  fallingBehind,
   idleSubtask,
   stalledPartition,
   unreadRows,

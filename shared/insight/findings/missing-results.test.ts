@@ -76,6 +76,13 @@ describe('why a sink is empty', () => {
     expect(why.way[0]).toMatchObject({ received: 2, sent: 0, note: '2 writes were never committed' });
   });
 
+  it('counts the rows that a source never read, with the warning about them', () => {
+    const crash = { faults: [{ kind: 'crash', at: 5000, downFor: 10_000 }] };
+    const why = whyOf(chain([rowsSource(steady, { replayable: false }), { id: 'out', type: 'sink' }], crash));
+    expect(why.way[1]).toMatchObject({ received: 3, sent: 2, note: '1 row was never read' });
+    expect(why).toMatchObject({ reread: false, findings: [{ code: 'no-replay' }] });
+  });
+
   it('tells what was left behind on the way to one that is not', () => {
     const why = whyOf(filtered('ts > 1000'));
     expect(why).toMatchObject({ empty: false, title: 'out has 2 rows' });
@@ -206,6 +213,15 @@ describe('changes-read-as-rows', () => {
     expect(findingIn(fix.pipeline, 'changes-read-as-rows').severity).toBe('notice');
   });
 
+  it('is a notice where an update replaces its row, and offers no fix that would freeze a table', () => {
+    const table = (op) =>
+      rowsAt([0], [5]).map((row, index) => ({ ...row, ...debezium(index === 0 ? 'c' : op) }));
+    const lookUp = (op) => twoSided(steady, table(op), { type: 'enrich' });
+    expect(findingIn(lookUp('u'), 'changes-read-as-rows').severity).toBe('notice');
+    expect(findingIn(lookUp('d'), 'changes-read-as-rows').message).toContain('a delete removes nothing');
+    expect(offered(lookUp('d'), 'changes-read-as-rows')).toEqual([]);
+  });
+
   it("is not raised for inserts alone, or for a field of the user's that is named op", () => {
     expect(codesIn(changes(debezium('c'), debezium('r')))).not.toContain('changes-read-as-rows');
     expect(codesIn(changes({ op: 'u' }, { op: 'd', type: 'update' }))).not.toContain('changes-read-as-rows');
@@ -277,7 +293,48 @@ describe('what is lost without counting as late', () => {
   });
 });
 
+describe('what makes results late', () => {
+  const busy = rowsAt(...Array.from({ length: 60 }, (_, second) => [second, second, `k${second}`, 0]));
+  const silent = (idleAfter) => windowed([...busy, ...rowsAt([1, 1, 'a', 1])], { watermark: { idleAfter } });
+
+  it('slow-idleness: a partition that may go idle, but not for long', () => {
+    // Partition 0 passed the first window at 10s, and the input ends at 59s.
+    expect(findingIn(silent('1h'), 'slow-idleness').message).toMatch(
+      /goes idle only after 1h, .* the first for 49s/,
+    );
+    expect(offered(silent('1h'), 'slow-idleness')[0]).toMatch(
+      /^Let a silent partition go idle after 5s frees all/,
+    );
+    expect(codesIn(silent('25s'))).not.toContain('slow-idleness');
+  });
+
+  it('falling-behind: an overload that the buffer hides, at the rate that reaches the node', () => {
+    const { nodes } = windowed(busy);
+    const halved = (cost) =>
+      chain([
+        ...nodes.slice(0, 3),
+        { type: 'filter', where: 'ts % 2000 == 0' },
+        { ...nodes[3], cost },
+        nodes[4],
+      ]);
+    // 30 rows take 4s each from 0s on, and the last row arrives at 59s.
+    expect(findingIn(halved('4s'), 'falling-behind').message).toMatch(
+      /at work 1m 1s after .* rows arrive at 0.49 a second/,
+    );
+    expect(codesIn(halved('1.5s'))).not.toContain('falling-behind');
+    expect(fixesOf(halved('4s'), 'falling-behind')[0].edits.map(describeEdit)).toContain(
+      'Set in.parallelism to 1',
+    );
+  });
+});
+
 describe('a fix', () => {
+  it('copes with a watermark that is not wired on yet', () => {
+    const rows = rowsAt([1, 1, 'a', 0], [2, 2, 'a', 1], [20, 20, 'a', 0], [30, 30, 'a', 0]);
+    const pipeline = chain([rowsSource(rows), { type: 'watermark', maxDrift: '5s' }], { end: 'hold' });
+    expect(fixesOf(pipeline, 'unread-rows')[0].gain).toBe('reads the row');
+  });
+
   const crashed = { end: 'hold', faults: [{ kind: 'crash', at: 15_000 }] };
 
   it('says that it turns checkpoints on', () => {

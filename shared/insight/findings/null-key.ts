@@ -1,3 +1,4 @@
+import { memo } from '../../base/memo';
 import { capitalise, list, partOf } from '../../base/words';
 import type { Detector, Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
@@ -13,12 +14,6 @@ const NEARLY_ALL = 0.9;
 
 export function isNullKey({ keys }: Run, key: number): boolean {
   return keys.valuesOf(key).every((value) => value === null);
-}
-
-/** The node that gave its keys to one of a node's inputs. */
-export function keyedBy(node: GraphNode, input = 0): GraphNode {
-  const { from } = node.inputs[input]!;
-  return from.type.assigns === 'keys' ? from : keyedBy(from);
 }
 
 function finding(run: Run, node: GraphNode, first: number, amount: number, rest: string): Finding {
@@ -48,12 +43,13 @@ function nearlyAllAt(run: Run, node: GraphNode, nulls: readonly number[]): Findi
   return [finding(run, node, key.view().indexOf(own), load[own]!, rest)];
 }
 
-export const nullKey: Detector = (run) => {
-  const nulls = Array.from({ length: run.keys.count }, (_, key) => key).filter((key) => isNullKey(run, key));
+export const nullKey: Detector = memo((run: Run) => {
+  const nulls: number[] = [];
+  for (let key = 0; key < run.keys.count; key++) if (isNullKey(run, key)) nulls.push(key);
   if (nulls.length === 0) return [];
   const skipped = run.graph.nodes.flatMap((node) => skippedAt(run, node));
   const isTold = (node: GraphNode): boolean =>
     downstreamOf(node).some(({ id }) => skipped.some((each) => each.node === id));
   const keyers = run.graph.nodes.filter((node) => node.type.assigns === 'keys' && !isTold(node));
   return [...keyers.flatMap((node) => nearlyAllAt(run, node, nulls)), ...skipped];
-};
+});

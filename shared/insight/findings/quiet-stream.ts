@@ -3,7 +3,7 @@ import { capitalise, count, partOf } from '../../base/words';
 import { clockOf } from '../../explanation/clock-words';
 import type { Detector, Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { canGoIdle, isEmpty, laneName, lanesInto } from '../../query/lanes';
+import { canGoIdle, hasNoPartition, laneName, lanesInto } from '../../query/lanes';
 import { holdsWindows, isStateful, isWatermarkDriven, type GraphNode } from '../../schema/graph';
 import { FiredBy } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
@@ -65,7 +65,7 @@ function leftWaiting(
   const several = waiting.length > 1;
   const lanes = run.graph.run.engine === 'flink' ? lanesInto(run, node) : [];
   const hopeless = lanes.some(
-    (lane) => lane.node.inputs.length === 0 || (isEmpty(run, lane) && !canGoIdle(lane)),
+    (lane) => lane.node.inputs.length === 0 || (hasNoPartition(run, lane) && !canGoIdle(lane)),
   );
   const fate =
     run.graph.run.end === 'drain'

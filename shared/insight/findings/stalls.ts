@@ -1,9 +1,19 @@
 import { MINUTE } from '../../base/duration';
+import { firstIndex } from '../../base/search';
 import { combine } from '../../operator/combine';
-import { canGoIdle, clocksOf, isEmpty, lanesInto, lastHeard, type Lane } from '../../query/lanes';
+import {
+  canGoIdle,
+  clocksOf,
+  hasNoPartition,
+  lanesInto,
+  lastHeard,
+  type Lane,
+  type Traffic,
+} from '../../query/lanes';
 import { holdsWindows, isStateful, isWatermarkDriven, type GraphNode } from '../../schema/graph';
 import { endOfInput, lastInputFrame } from '../../trace/reader/end-of-input';
 import type { Run } from '../../trace/reader/run';
+import { frameReaching } from '../../trace/reader/watermarks';
 
 // What the findings on silent partitions and subtasks share.
 
@@ -45,15 +55,17 @@ interface Moment {
   heardBy?: number;
   /** The node's entries that are not due yet, earliest due first. */
   waiting: readonly number[];
+  /** The lanes that may be to blame. By default, those that cannot go idle. */
+  isSuspect?: (lane: Lane) => boolean;
 }
 
-/** The silent lanes that hold back some of a node's waiting entries at a frame. A subtask with no partition is another matter. */
-export function stallAt(
+/** The silent lanes that hold back some of a node's waiting entries at a frame. A subtask that has no partition and cannot go idle is another matter. */
+function stallAt(
   run: Run,
   node: GraphNode,
-  { frame, now, heardBy = now, waiting }: Moment,
+  { frame, now, heardBy = now, waiting, isSuspect = (lane) => !canGoIdle(lane) }: Moment,
 ): Stall | undefined {
-  const all = lanesInto(run, node).filter((lane) => !isEmpty(run, lane));
+  const all = lanesInto(run, node).filter((lane) => !hasNoPartition(run, lane) || canGoIdle(lane));
   if (all.length < 2 || waiting.length === 0) return undefined;
 
   const lanes = all.map((lane) => {
@@ -64,7 +76,7 @@ export function stallAt(
   // The lane heard last is what the silent ones are behind, even if another source went on for longer.
   const latest = lanes.reduce((at, lane) => Math.max(at, lane.heard), -Infinity);
   const isSilent = (lane: (typeof lanes)[number]): boolean =>
-    !canGoIdle(lane) && lane.heard < latest && now - lane.heard > reachOfNode(node);
+    isSuspect(lane) && !lane.idle && lane.heard < latest && now - lane.heard > reachOfNode(node);
   const others = lanes.filter((lane) => !isSilent(lane) && lane.watermark > -Infinity);
   const watermark = combine(others);
   const silent = lanes.filter(isSilent).sort((a, b) => (a.watermark < b.watermark ? -1 : 1));
@@ -92,4 +104,54 @@ export function finalStall(run: Run, node: GraphNode): Stall | undefined {
     heardBy: Infinity,
     waiting,
   });
+}
+
+/** Whether a lane is ever silent for longer than `reach`. It strides by that, so a busy lane's records are not read one by one. */
+export function hasGap(traffic: Traffic, [first, last]: Run['arrivals'], reach: number): boolean {
+  let time = first;
+  for (let next = 0; next < traffic.length; time = traffic.at(next - 1)) {
+    const limit = time + reach;
+    if (traffic.at(next) > limit) return true;
+    next = firstIndex(next, traffic.length, (index) => traffic.at(index) > limit);
+  }
+  return last - time > reach;
+}
+
+/** A stall that one lane has a part in. Its `lanes` are the other silent ones. */
+export interface HeldStall extends Stall {
+  /** Its last frame and instant. */
+  frame: number;
+  now: number;
+  /** How long the first entry had waited by then, since the other lanes passed it. */
+  held: number;
+}
+
+/** What a silent lane held back just before an instant. */
+export function stallUntil(
+  run: Run,
+  node: GraphNode,
+  lane: Lane,
+  until: number,
+  isSuspect?: Moment['isSuspect'],
+): HeldStall | undefined {
+  const { frames } = run;
+  const last = frames.upTo(until - 1);
+  const { started, crashed } = run.attemptAt(last);
+  // While the job is down, no lane is to blame.
+  const [frame, now] = last < crashed ? [last, until - 1] : [crashed - 1, frames.at.at(crashed) - 1];
+  const { entries, watermark } = run.of(node);
+  const { value } = watermark.at(frame);
+  const waiting = entries
+    .heldAt(frame)
+    .filter((entry) => entries.due.at(entry) > value)
+    .sort((a, b) => entries.due.at(a) - entries.due.at(b));
+  const stall = stallAt(run, node, { frame, now, waiting, isSuspect });
+  const isOwn = ({ log }: Lane): boolean => log === lane.log;
+  if (!stall?.lanes.some(isOwn)) return undefined;
+
+  const own = stall.entries.filter((entry) => entries.due.at(entry) > lane.log.at(frame).value);
+  const from = Math.max(started, entries.opened.at(own[0]!));
+  const passed = stall.others.lanes.map(({ log }) => frameReaching(run, log, entries.due.at(own[0]!), from));
+  const held = now + 1 - frames.at.at(Math.max(from, ...passed.filter((each) => each <= frame)));
+  return { ...stall, lanes: stall.lanes.filter((each) => !isOwn(each)), entries: own, frame, now, held };
 }

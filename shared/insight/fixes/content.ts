@@ -7,12 +7,11 @@ import { changeMarksIn } from '../../input/change-marks';
 import { spread } from '../../input/steps';
 import { behaviourOf } from '../../nodes/behaviours';
 import { withSetting } from '../../schema/edits';
-import type { GraphNode } from '../../schema/graph';
+import { keyedBy, type GraphNode } from '../../schema/graph';
 import { SIDES } from '../../schema/stream';
 import { Fate } from '../../trace/decisions';
 import type { Run } from '../../trace/reader/run';
-import { findingsOf } from '../findings';
-import { keyedBy } from '../findings/null-key';
+import { firstMisreadOf, upserts } from '../findings/changes-read-as-rows';
 import { valuesAt } from '../why/flow-words';
 import { withAfter, withBefore } from './edits';
 
@@ -131,12 +130,9 @@ function respell(run: Run, node: GraphNode): Candidate[] {
 function keepInserts(run: Run, node: GraphNode): Candidate[] {
   const { table } = run.sources.get(node.index)!;
   const marks = changeMarksIn(table);
-  const warns = (each: Run): boolean =>
-    findingsOf(each).some(
-      ({ code, node: id, severity }) =>
-        code === 'changes-read-as-rows' && id === node.id && severity === 'warning',
-    );
-  if (!marks || !warns(run)) return [];
+  const misread = marks && firstMisreadOf(run, node, marks);
+  // A table needs its updates.
+  if (!misread || upserts(misread.node, misread.input)) return [];
   const { field, updates, deletes } = marks.format;
   const read = table.reader(field)!;
   // A flag may be a boolean or text.
@@ -156,7 +152,10 @@ function keepInserts(run: Run, node: GraphNode): Candidate[] {
         type: 'filter',
         where: where.join(' && '),
       }),
-      gain: (next) => (warns(next) ? undefined : `stops ${changes} from counting as new rows`),
+      gain: (next) =>
+        firstMisreadOf(next, next.node(node.id)!, marks)
+          ? undefined
+          : `stops ${changes} from counting as new rows`,
       catch: 'the results show each row as it was inserted, even if it changed or was deleted later',
     },
   ];

@@ -1,4 +1,4 @@
-import { formatDuration } from '../../base/duration';
+import { formatDuration, SECOND } from '../../base/duration';
 import { count, formatNumber, list } from '../../base/words';
 import { change, labelFor, roundUp, type Candidate, type Remedy } from '../../explanation/remedy';
 import { withAdded, without } from '../../graph/graph-edits';
@@ -8,7 +8,7 @@ import { statefulBehaviourOf } from '../../nodes/behaviours';
 import { watermark, type WatermarkNode } from '../../nodes/watermark/type';
 import { boundedClocksOf, clocksOf, lanesInto } from '../../query/lanes';
 import { freeId, withSetting } from '../../schema/edits';
-import { holdsWindows, isA, upstreamOf, type GraphNode } from '../../schema/graph';
+import { holdsWindows, isA, sourcesOf, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import type { Run } from '../../trace/reader/run';
 import { tickingClocksAfter } from '../findings/estimated-arrival';
@@ -19,7 +19,7 @@ import { reachOfNode } from '../findings/stalls';
 import { pausersOf } from '../findings/unread-rows';
 import { peakStateOf } from '../health/peak-state';
 import { withAfter, withEach } from './edits';
-import { goIdle } from './silence';
+import { goIdle, idleSooner } from './silence';
 
 // What may help when rows are lost or windows wait.
 
@@ -150,7 +150,7 @@ function unmix(run: Run, node: GraphNode): Candidate[] {
       perPartition: _perPartition,
       ...written
     } = pipeline.nodes.find(({ id }) => id === clock.id)!;
-    const sources = upstreamOf(clock).filter(({ inputs }) => inputs.length === 0);
+    const sources = sourcesOf(clock);
     pipeline = sources.includes(clock.inputs[0]!.from)
       ? withSetting(pipeline, clock.id, ['perPartition'], undefined)
       : sources.reduce((edited, { id }) => withAfter(edited, id, written), without(pipeline, [clock.id]));
@@ -228,7 +228,9 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
   'processing-time-window': byEventTime,
   'lost-results': (run, node) => (holdsWindows(node) ? byEventTime(run, node) : []),
   'unread-rows': (run, node) => [
-    ...pausersOf(node).flatMap((clock) => goIdle(run, clock.outputs[0]!.to)),
+    ...pausersOf(node).flatMap((clock) =>
+      idleSooner(run, [clock], Math.max(SECOND, clock.settings.maxDrift!)),
+    ),
     {
       title: 'Pause no partition (no max drift)',
       pipeline: withEach(run.pipeline, pausersOf(node), { maxDrift: undefined }),

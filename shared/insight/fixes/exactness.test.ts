@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { identity } from '../../base/values';
 import { finish } from '../../base/work';
 import { describeEdit, editInWords } from '../../graph/edit-words';
 import { inlineLoader } from '../../input/inline-loader';
+import { Closing } from '../../trace/decisions';
 import { SEEDED } from '../../testing/arbitraries';
 import { runOf } from '../../testing/pipelines';
 import { forEachRun, runsOf, troubledPipeline } from '../../testing/random-pipelines';
@@ -43,10 +45,9 @@ const PROMISES = [
     ({ before, after, finding }, all, part, whole) => {
       expect(amountOf(before, finding)).toBe(all || whole || 1);
       const { node, entry } = finding.mark;
-      const frame =
-        finding.code === 'past-stall'
-          ? after.frames.upTo(before.frames.at.at(finding.frame + 1) - 1)
-          : after.frames.last;
+      const frame = ['past-stall', 'slow-idleness'].includes(finding.code)
+        ? after.frames.upTo(before.frames.at.at(finding.frame + 1) - 1)
+        : after.frames.last;
       const { due, expires } = before.of(before.node(node)).entry(entry);
       expect(after.of(after.node(node)).watermark.at(frame).value).toBeGreaterThanOrEqual(due ?? expires);
     },
@@ -95,7 +96,7 @@ const PROMISES = [
     },
   ],
   [
-    /^no checkpoint times out/,
+    /^lets no checkpoint time out/,
     ({ after }) => expect(resultOf(after).metrics.checkpoints).toMatchObject({ timedOut: 0, restarts: 0 }),
   ],
   [
@@ -105,7 +106,35 @@ const PROMISES = [
       expect(sent.frame.view().filter((frame) => frame < drained).length).toBeGreaterThanOrEqual(windows);
     },
   ],
-  [/^/, ({ after, finding }) => expect(amountOf(after, finding)).toBe(0)],
+  [
+    /^shows each result once/,
+    ({ after, finding: { node } }) => {
+      // The rows have no twins, so a result that shows more often than with no crash is a repeat.
+      const calm = runOf({ ...after.pipeline, run: { ...after.pipeline.run, faults: [] } });
+      const times = (run, row) =>
+        resultOf(run).sinks[node].filter(({ record, pane }) => identity([record, pane ?? null]) === row)
+          .length;
+      for (const { record, pane } of resultOf(after).sinks[node]) {
+        const row = identity([record, pane ?? null]);
+        expect(times(after, row), row).toBeLessThanOrEqual(Math.max(1, times(calm, row)));
+      }
+    },
+  ],
+  [
+    /^loses no result/,
+    ({ after, finding: { node } }) => {
+      const { transactions, entries } = after.of(after.node(node));
+      expect(transactions.filter(({ outcome }) => outcome === 'pending' || outcome === 'expired')).toEqual(
+        [],
+      );
+      expect(entries.closing.view()).not.toContain(Closing.Abandoned);
+    },
+  ],
+  [
+    // These promise no more than that the finding is gone.
+    /^(lets event time move|groups each row|rereads its rows|gives the last batch|counts each row once|spreads the load|removes \d+|leaves no subtask|keeps up with|keeps the watermark moving|counts the silent)/,
+    ({ after, finding }) => expect(amountOf(after, finding)).toBe(0),
+  ],
 ];
 
 it('the edits that a fix lists give the gain that it promises', { timeout: 180_000 }, () => {
@@ -114,7 +143,8 @@ it('the edits that a fix lists give the gain that it promises', { timeout: 180_0
   forEachRun(runs, (before) => {
     for (const finding of findingsOf(before)) {
       for (const { title, gain, edits, pipeline } of finish(fixesFor(before, finding, inlineLoader))) {
-        const [pattern, check] = PROMISES.find(([each]) => each.test(gain));
+        const [pattern, check] =
+          PROMISES.find(([each]) => each.test(gain)) ?? expect.fail(`Nothing checks “${gain}”.`);
         const numbers = pattern.exec(gain).slice(1);
         const after = runOf(byHand(before.pipeline, edits));
         try {

@@ -1,6 +1,7 @@
-import { count, formatNumber, list } from '../../base/words';
+import { count, list } from '../../base/words';
 import type { Finding } from '../../explanation/finding';
 import { pairsFrom } from '../../explanation/no-matches';
+import { someOf } from '../../explanation/remedy';
 import { isRecent, typicalTime, yearOf } from '../../input/time/likelihood';
 import { visibleRows } from '../../nodes/sink/deliveries';
 import { isEmpty } from '../../query/empty-sinks';
@@ -28,9 +29,7 @@ const fewer =
     const [was, is] = [before, after].map((run) =>
       findingsAt(run, node, code).reduce((sum, { amount = 1 }) => sum + amount, 0),
     ) as [number, number];
-    if (is >= was) return undefined;
-    const all = was === 1 ? `the ${noun}` : `all ${count(was, noun)}`;
-    return `${verb} ${is > 0 ? `${formatNumber(was - is)} of ${count(was, noun)}` : all}`;
+    return is < was ? `${verb} ${someOf(was - is, was, noun)}` : undefined;
   };
 
 const fillsSinks: Gain = (before, after, node) => {

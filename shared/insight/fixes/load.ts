@@ -1,13 +1,15 @@
 import { formatDuration, SECOND } from '../../base/duration';
-import { count, formatNumber } from '../../base/words';
+import { count, formatNumber, list } from '../../base/words';
 import { change, roundUp, type Candidate, type Remedy } from '../../explanation/remedy';
-import { withRunSetting } from '../../schema/edits';
-import { upstreamOf, type GraphNode } from '../../schema/graph';
+import { withRunSetting, withSetting } from '../../schema/edits';
+import { sourcesOf, upstreamOf, type GraphNode } from '../../schema/graph';
 import { KEY_GROUPS } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
 import { rowCount } from '../../trace/run-input';
 import { backpressure } from '../findings/backpressure';
 import { tellingTimeout } from '../findings/checkpoints-fail';
+import { fallingBehind } from '../findings/falling-behind';
+import { watermarkReaders } from '../findings/stalls';
 import { arrivalRate, busiestLoad } from '../health/bottleneck';
 import { consumerLagOf } from '../health/consumer-lag';
 import { checkpointMetricsOf } from '../metrics';
@@ -15,6 +17,24 @@ import { checkpointMetricsOf } from '../metrics';
 // What may help when the job falls behind, or its checkpoints fail.
 
 const NO_FASTER = 'the job is no faster';
+
+/** Flink gives a source the job's parallelism unless it states its own, and a subtask with no partition stops the watermark. */
+export function withParallelism(run: Run, parallelism: number): Candidate {
+  const partitionsOf = ({ index }: GraphNode): number => run.sources.get(index)!.partitions.length;
+  const waitedFor = new Set(watermarkReaders(run).flatMap(sourcesOf));
+  const narrow = [...waitedFor].filter(
+    (source) => source.settings.parallelism === undefined && partitionsOf(source) < parallelism,
+  );
+  const kept = list(narrow.map((source) => `that of ${source.name} set to ${partitionsOf(source)}`));
+  return {
+    title: `Parallelism ${run.graph.run.parallelism} → ${parallelism}${kept && `, with ${kept}`}`,
+    pipeline: narrow.reduce(
+      (edited, source) => withSetting(edited, source.id, ['parallelism'], partitionsOf(source)),
+      withRunSetting(run.pipeline, ['parallelism'], parallelism),
+    ),
+    catch: `it takes ${parallelism} task slots`,
+  };
+}
 
 /** The fewest subtasks, by doubling, whose busiest keeps up; failing that, the fewest that spread the keys as well as any. */
 function moreSubtasks(run: Run, node: GraphNode): Candidate[] {
@@ -27,11 +47,7 @@ function moreSubtasks(run: Run, node: GraphNode): Candidate[] {
   let fewest = doubled(now);
   while (!enough(fewest)) fewest = doubled(fewest);
   // An average hides bursts, so the next size is tried too.
-  return [...new Set([fewest, doubled(fewest)])].map((parallelism) => ({
-    title: `Parallelism ${now} → ${parallelism}`,
-    pipeline: withRunSetting(run.pipeline, ['parallelism'], parallelism),
-    catch: `it takes ${parallelism} task slots`,
-  }));
+  return [...new Set([fewest, doubled(fewest)])].map((parallelism) => withParallelism(run, parallelism));
 }
 
 function unalign({ pipeline, graph }: Run): Candidate[] {
@@ -95,18 +111,21 @@ function checkpointGain(before: Run, after: Run): string | undefined {
   const also = before.loop
     ? ', which ends the restart loop'
     : before.failedAttempts.length > 0
-      ? ' or restarts the job'
+      ? ' or restart the job'
       : '';
-  return `no checkpoint times out${also}`;
+  return `lets no checkpoint time out${also}`;
 }
 
 function paceGain(after: Run): string | undefined {
-  if (after.loop || backpressure(after).length > 0) return undefined;
+  if ([...backpressure(after), ...fallingBehind(after)].length > 0) return undefined;
   const lag = Math.max(...after.sourceNodes.map((source) => consumerLagOf(after, source).records.peak.value));
   return lag === 0
-    ? 'no source falls behind'
-    : `no source is held back for most of the run, or falls more than ${count(lag, 'row')} behind`;
+    ? 'keeps up with the rows'
+    : `keeps up with the rows, and within ${count(lag, 'row')} of them at the source`;
 }
+
+const keepUp: Remedy = (run, node) =>
+  moreSubtasks(run, node).map((candidate) => ({ ...candidate, gain: paceGain }));
 
 export const LOAD_REMEDIES: Record<string, Remedy> = {
   'checkpoints-fail': (run) =>
@@ -114,5 +133,6 @@ export const LOAD_REMEDIES: Record<string, Remedy> = {
       ...candidate,
       gain: (after) => checkpointGain(run, after),
     })),
-  backpressure: (run, node) => moreSubtasks(run, node).map((candidate) => ({ ...candidate, gain: paceGain })),
+  backpressure: keepUp,
+  'falling-behind': keepUp,
 };

@@ -7,7 +7,7 @@ import { isA, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { KEY_GROUPS } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
-import { checkpointCandidates } from './load';
+import { checkpointCandidates, withParallelism } from './load';
 
 // What may help with crashes, state and load.
 
@@ -109,11 +109,6 @@ export const RECOVERY_REMEDIES: Record<string, Remedy> = {
       catch: 'each batch reads more than the one before, and writes its results again',
     },
   ],
-  'hot-key': ({ pipeline, graph: { run } }) =>
-    [2, 4]
-      .map((factor) => Math.min(KEY_GROUPS, factor * run.parallelism))
-      .map((parallelism) => ({
-        title: `Parallelism ${run.parallelism} → ${parallelism}`,
-        pipeline: withRunSetting(pipeline, ['parallelism'], parallelism),
-      })),
+  'hot-key': (run) =>
+    [2, 4].map((factor) => withParallelism(run, Math.min(KEY_GROUPS, factor * run.graph.run.parallelism))),
 };

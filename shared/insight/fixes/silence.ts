@@ -1,22 +1,23 @@
 import { formatDuration } from '../../base/duration';
-import { count, formatNumber, list } from '../../base/words';
-import { roundUp, type Candidate, type Remedy } from '../../explanation/remedy';
+import { list } from '../../base/words';
+import { roundUp, someOf, type Candidate, type Remedy } from '../../explanation/remedy';
 import { isBounded, type WatermarkNode } from '../../nodes/watermark/type';
-import { boundedClocksOf, laneName } from '../../query/lanes';
-import { makesWatermarks, type GraphNode } from '../../schema/graph';
+import { boundedClocksOf, idleAfterOf, laneName, type Lane } from '../../query/lanes';
+import { makesWatermarks, sourcesOf, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { sourceSubtasksAt } from '../../trace/lane-layout';
 import { endOfInput } from '../../trace/reader/end-of-input';
 import type { Run } from '../../trace/reader/run';
-import { emptySubtasks, sourcesOf, stuckBehind } from '../findings/idle-subtask';
+import { emptySubtasks, stuckBehind } from '../findings/idle-subtask';
 import { clocksHeldBy, missingFrom } from '../findings/missing-partition';
 import { pastStallAt } from '../findings/past-stall';
-import { finalStall, reachOfNode, waitersOn, waitingNoun } from '../findings/stalls';
+import { PATIENCE, slowIdlenessAt } from '../findings/slow-idleness';
+import { finalStall, reachOfNode, waitersOn, waitingNoun, type HeldStall } from '../findings/stalls';
 import { withEach } from './edits';
 
 // What may help when a partition, a subtask or an input is silent.
 
-type Gain = NonNullable<Candidate['gain']>;
+type Measure = NonNullable<Candidate['gain']>;
 
 const namesOf = (nodes: readonly GraphNode[]): string => list(nodes.map(({ name }) => name));
 
@@ -38,24 +39,21 @@ function withIdleness(
   };
 }
 
-export function goIdle(run: Run, node: GraphNode): Candidate[] {
-  const clocks = boundedClocksOf(node).filter((clock) => clock.settings.idleAfter === undefined);
-  return (clocks.length === 0 ? [] : [0.5, 2]).map((factor) => {
-    const { words, pipeline } = withIdleness(run, run.pipeline, clocks, reachOfNode(node) * factor);
+/** Idleness, or an earlier one, for some watermark nodes. `reach` is how long a silence is usual. */
+export function idleSooner(run: Run, clocks: readonly WatermarkNode[], reach: number): Candidate[] {
+  return [0.5, PATIENCE].map((factor) => {
+    const slow = clocks.filter((node) => idleAfterOf({ node }) > roundUp(reach * factor));
+    const { words, pipeline } = withIdleness(run, run.pipeline, slow, reach * factor);
     return { title: `Let a silent partition ${words}`, pipeline };
   });
 }
 
+export const goIdle: Remedy = (run, node) => idleSooner(run, boundedClocksOf(node), reachOfNode(node));
+
 /** How many of some entries a watermark has reached, in words. Undefined for none. */
 function freed(node: GraphNode, deadlines: readonly number[], watermark: number): string | undefined {
-  const [some, all, noun] = [
-    deadlines.filter((at) => at <= watermark).length,
-    deadlines.length,
-    waitingNoun(node),
-  ];
-  if (some === 0) return undefined;
-  if (some < all) return `frees ${formatNumber(some)} of ${count(all, noun)}`;
-  return `frees ${all === 1 ? `the ${noun}` : `all ${count(all, noun)}`}`;
+  const some = deadlines.filter((at) => at <= watermark).length;
+  return some > 0 ? `frees ${someOf(some, deadlines.length, waitingNoun(node))}` : undefined;
 }
 
 /** A lane that can go idle ends the finding even if it never does, so the gain is read from the watermark. */
@@ -64,13 +62,13 @@ function freedByTheEnd(
   node: GraphNode,
   entries: readonly number[],
   deadline: 'due' | 'expires' = 'due',
-): Gain {
+): Measure {
   const deadlines = entries.map((entry) => run.of(node).entries[deadline].at(entry));
   return (after) => freed(node, deadlines, endOfInput(after, after.node(node.id)!).watermark);
 }
 
 /** For an edit that makes the run more like the real job: what that job would leave waiting. */
-function showsTheStall(clock: GraphNode): Gain {
+function showsTheStall(clock: GraphNode): Measure {
   return (after) => {
     const stuck = stuckBehind(after, after.node(clock.id)!);
     if (!stuck || endOfInput(after, stuck.node).watermark > -Infinity) return undefined;
@@ -80,11 +78,11 @@ function showsTheStall(clock: GraphNode): Gain {
 }
 
 /** For an edit that adds silent lanes along with their cure. */
-function keepsMoving(clock: GraphNode, despite: string): Gain {
+function keepsMoving(clock: GraphNode, despite: string): Measure {
   return (after) => {
     const waiters = waitersOn(after, after.node(clock.id)!);
     const moves = waiters.every((node) => endOfInput(after, node).watermark > -Infinity);
-    return moves ? `the watermark moves despite ${despite}` : undefined;
+    return moves ? `keeps the watermark moving despite ${despite}` : undefined;
   };
 }
 
@@ -146,13 +144,12 @@ function forMissingPartitions(run: Run, source: GraphNode): Candidate[] {
   ];
 }
 
-function forPastStall(run: Run, node: GraphNode): Candidate[] {
-  const { entries, now, silence } = pastStallAt(run, node)!;
+function whileSilent(run: Run, node: GraphNode, lane: Lane, { entries, now }: HeldStall): Candidate[] {
   const deadlines = entries.map((entry) => run.of(node).entries.due.at(entry));
-  const gain: Gain = (after) => {
+  const gain: Measure = (after) => {
     const { value } = after.of(after.node(node.id)!).watermark.at(after.frames.upTo(now));
     const words = freed(node, deadlines, value);
-    return words && `${words} while ${laneName(run, silence.lane)} is silent`;
+    return words && `${words} while ${laneName(run, lane)} is silent`;
   };
   return goIdle(run, node).map((candidate) => ({ ...candidate, gain }));
 }
@@ -162,7 +159,14 @@ export const SILENCE_REMEDIES: Record<string, Remedy> = {
     const gain = freedByTheEnd(run, node, finalStall(run, node)!.entries);
     return goIdle(run, node).map((candidate) => ({ ...candidate, gain }));
   },
-  'past-stall': forPastStall,
+  'past-stall': (run, node) => {
+    const stall = pastStallAt(run, node)!;
+    return whileSilent(run, node, stall.silence.lane, stall);
+  },
+  'slow-idleness': (run, node) => {
+    const stall = slowIdlenessAt(run, node)!;
+    return whileSilent(run, node, stall.lane, stall);
+  },
   'idle-subtask': forEmptySubtasks,
   'missing-partition': forMissingPartitions,
 };

@@ -1,7 +1,9 @@
 import { formatDuration, SECOND } from '../../base/duration';
+import { memo } from '../../base/memo';
 import { count, formatNumber } from '../../base/words';
 import { subtaskOf } from '../../engine/key-groups';
 import { upstreamOf, type GraphNode } from '../../schema/graph';
+import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { keyGroupsOf, loadByKey } from './load';
 
@@ -33,15 +35,26 @@ export function slowestOf(
   return nodes[busy.indexOf(Math.max(...busy))]!;
 }
 
-/** The rows that arrive for a node in a second, on average; infinity if they all come in one instant. */
+/** How many records come for a node over the whole input, going by what each node before it has let through. */
+const recordsFor = memo((reader: NodeReader, run: Run): number => {
+  const { index, inputs } = reader.node;
+  return inputs.reduce(
+    (sum, { from, late }) => {
+      const { received, sent, sentLate } = run.of(from);
+      return sum + (recordsFor(run.of(from), run) * (late ? sentLate : sent).length) / (received.length || 1);
+    },
+    run.sources.get(index)?.order.length ?? 0,
+  );
+});
+
+/** The records that come for a node in a second, on average; infinity if they all come in one instant. */
 export function arrivalRate(run: Run, node: GraphNode): number {
-  const inputs = upstreamOf(node).flatMap(({ index }) => run.sources.get(index) ?? []);
+  const inputs = [node, ...upstreamOf(node)].flatMap(({ index }) => run.sources.get(index) ?? []);
   const ends = inputs.flatMap(({ order, arrivalTimes }) =>
     order.length === 0 ? [] : [arrivalTimes[order[0]!]!, arrivalTimes[order.at(-1)!]!],
   );
-  const rows = inputs.reduce((sum, { order }) => sum + order.length, 0);
   const span = Math.max(...ends) - Math.min(...ends);
-  return span > 0 ? (SECOND * (rows - 1)) / span : Infinity;
+  return span > 0 ? (SECOND * (recordsFor(run.of(node), run) - 1)) / span : Infinity;
 }
 
 const roughly = (rate: number): string => {

@@ -4,7 +4,7 @@ import { capitalise } from '../../base/words';
 import { clockOf, waitsForClock } from '../../explanation/clock-words';
 import { namingOf } from '../../explanation/naming';
 import { isBounded } from '../../nodes/watermark/type';
-import { bareLaneName, isEmpty, laneName, lanesInto, lastHeard } from '../../query/lanes';
+import { bareLaneName, hasNoPartition, laneName, lanesInto, lastHeard } from '../../query/lanes';
 import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import { frameReaching, holderOf, moverOf } from '../../trace/reader/watermarks';
@@ -96,7 +96,7 @@ export function waitingCause(run: Run, node: GraphNode, frame: number, due: numb
       sentence: say`${lane} holds the watermark, which ${holder.node.name} has not moved that far.`,
     };
   const { delay, idleAfter } = holder.node.settings;
-  if (isEmpty(run, holder))
+  if (hasNoPartition(run, holder))
     return {
       frame,
       sentence: say`${lane}, which has no partition, holds the watermark back. It will never get a row, ${idleAfter === undefined ? 'and cannot go idle' : `and goes idle only after ${formatDuration(idleAfter)}`}.`,

@@ -4,10 +4,9 @@ import { clockOf } from '../../explanation/clock-words';
 import { behaviourOf } from '../../nodes/behaviours';
 import type { GraphNode } from '../../schema/graph';
 import { ENGINES } from '../../schema/run-settings';
-import type { End } from '../../trace/reader/outcome';
 import type { Run } from '../../trace/reader/run';
 import { STATUSES, writeStatusesOf, type Status } from '../faults/write-status';
-import { lossesAt, type Loss } from './flow';
+import { lossesAt, unreadAt, type Loss } from './flow';
 
 const VALUES_NAMED = 3;
 
@@ -53,12 +52,12 @@ function whatWaits(run: Run, node: GraphNode, one: boolean): string {
   return `${verb} for ${clockOf(run).name}`;
 }
 
-function predicateOf(run: Run, node: GraphNode, end: End, one: boolean): string {
+function predicateOf(run: Run, node: GraphNode, end: Loss['end'], one: boolean): string {
   const was = one ? 'was' : 'were';
   const engine = ENGINES[run.graph.run.engine];
   if (end === 'filtered') return whatFailed(run, node);
   if (end === 'waiting') return whatWaits(run, node, one);
-  const words: Partial<Record<End, string>> = {
+  const words: Record<Exclude<Loss['end'], 'filtered' | 'waiting'>, string> = {
     late: run.of(node).divertsLate ? 'left by the late output' : `${was} dropped as late`,
     duplicate: `${was} taken out as ${one ? 'a repeat' : 'repeats'}`,
     unassigned: 'fell between two windows',
@@ -68,7 +67,7 @@ function predicateOf(run: Run, node: GraphNode, end: End, one: boolean): string 
     abandoned: `${was} still open when the job ended`,
     crashed: `${was} lost when the job went down`,
   };
-  return words[end]!;
+  return words[end];
 }
 
 function describeLoss(run: Run, node: GraphNode, { end, amount, unit }: Loss): string {
@@ -96,6 +95,10 @@ function describeUnseen(run: Run, sink: GraphNode): string[] {
 /** What became of the records that went no further than a node, as a clause; empty if all went on. */
 export function describeLosses(run: Run, node: GraphNode): string {
   if (node.type.outputs === 'none') return list(describeUnseen(run, node));
+  if (node.inputs.length === 0) {
+    const unread = unreadAt(run, node);
+    return unread > 0 ? `${count(unread, 'row was', 'rows were')} never read` : '';
+  }
   return list(lossesAt(run, node).map((loss) => describeLoss(run, node, loss)));
 }
 

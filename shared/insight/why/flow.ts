@@ -8,13 +8,17 @@ import { lastInputFrame } from '../../trace/reader/end-of-input';
 import { firstFirings } from '../../trace/reader/fired';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import { endOnArrival, type End } from '../../trace/reader/outcome';
+import { firstReadOf } from '../../trace/reader/reads';
 import type { Run } from '../../trace/reader/run';
 
 // How many records got how far on their way to a sink.
 
+/** The ends at which a record is missed further on. */
+type Stop = Exclude<End, 'emitted' | 'written' | 'expired' | 'replaced'>;
+
 /** The records, or the windows, that came to one end at a node and went no further. */
 export interface Loss {
-  end: End;
+  end: Stop;
   amount: number;
   unit: 'record' | 'window';
   /** The last of them. */
@@ -34,7 +38,7 @@ function turnedAway(reader: NodeReader): Loss[] {
 }
 
 /** The end of an entry that is in no result. */
-function endOfEntry(reader: NodeReader, entry: number): End | undefined {
+function endOfEntry(reader: NodeReader, entry: number): Stop | undefined {
   const { node, entries, sent } = reader;
   const closing = entries.closing.at(entry);
   const isVersion = node.type.state!.looksUp && entries.input.at(entry) === 1;
@@ -51,7 +55,7 @@ function endOfEntry(reader: NodeReader, entry: number): End | undefined {
 
 function leftInState(reader: NodeReader, run: Run): Loss[] {
   const { node, entries } = reader;
-  const ends = new Map<End, { amount: number; entry: number }>();
+  const ends = new Map<Stop, { amount: number; entry: number }>();
   for (let entry = 0; entry < entries.length; entry++) {
     const end = endOfEntry(reader, entry);
     if (end) ends.set(end, { amount: (ends.get(end)?.amount ?? 0) + 1, entry });
@@ -101,4 +105,10 @@ export function deadEndsBefore(run: Run, sink: GraphNode): GraphNode[] {
   // The last rows ended where there were any.
   const hadRows = (node: GraphNode): number => Math.sign(run.of(node).received.length);
   return [...deadEnds].sort((a, b) => hadRows(b) - hadRows(a));
+}
+
+/** How many of a source's rows it never read. */
+export function unreadAt(run: Run, source: GraphNode): number {
+  const { first, events } = run.records.sourceAt(source);
+  return events.order.filter((row) => firstReadOf(run, first + row) === NEVER).length;
 }

@@ -3,16 +3,15 @@ import { count, formatNumber, list } from '../../base/words';
 import type { Finding } from '../../explanation/finding';
 import { visibleRows } from '../../nodes/sink/deliveries';
 import { isEmpty, takesOnlyLate } from '../../query/empty-sinks';
-import { upstreamOf, type GraphNode } from '../../schema/graph';
+import { sourcesOf, upstreamOf, type GraphNode } from '../../schema/graph';
 import { ENGINES } from '../../schema/run-settings';
 import { SIDES } from '../../schema/stream';
 import type { Mark } from '../../trace/mark';
 import type { End } from '../../trace/reader/outcome';
 import type { Run } from '../../trace/reader/run';
-import { rowCount } from '../../trace/run-input';
 import { findingsOf } from '../findings';
 import { warningsAbout } from '../findings/empty-sink';
-import { deadEndsBefore, lossesAt, sentOn } from './flow';
+import { deadEndsBefore, lossesAt, sentOn, unreadAt } from './flow';
 import { describeDeadEnd, describeLosses, nounAt } from './flow-words';
 
 /** One node on the way to a sink, over the whole run. */
@@ -46,7 +45,7 @@ export interface SinkExplanation {
   way: Passage[];
   /** Whether the counts include rows that were read more than once. */
   reread: boolean;
-  /** Those that tell why the rows stopped, or that have fixes for it. */
+  /** Those that tell why it is empty or, if it is not, the warnings on the way. */
   findings: Finding[];
 }
 
@@ -106,12 +105,15 @@ export function explainSink(run: Run, id: string): SinkExplanation | undefined {
   const nodes = [sink, ...upstreamOf(sink).sort((a, b) => b.index - a.index)];
   const way = nodes.map((node) => passageAt(run, node, nodes, deadEnds.includes(node)));
   const all = findingsOf(run);
-  const findings = (takesOnlyLate(sink) ? [] : empty ? deadEnds : nodes).flatMap((node) => [
+  const causes = deadEnds.flatMap((node) => [
     ...warningsAbout(run, node, all),
-    ...all.filter(
-      ({ code, node: at }) => empty && (code === 'no-rows' || (code === 'empty-sink' && at === node.id)),
-    ),
+    ...all.filter(({ code, node: at }) => code === 'no-rows' || (code === 'empty-sink' && at === node.id)),
   ]);
+  const onTheWay = all.filter(
+    ({ severity, node }) =>
+      severity === 'error' || (severity === 'warning' && nodes.some((each) => each.id === node)),
+  );
+  const findings = takesOnlyLate(sink) ? [] : empty ? causes : onTheWay;
   const losers = nodes.filter((node) => describeLosses(run, node)).map(({ name }) => name);
   return {
     sink: id,
@@ -119,10 +121,15 @@ export function explainSink(run: Run, id: string): SinkExplanation | undefined {
     title: `${sink.name} ${empty ? 'is empty' : `has ${count(way[0]!.sent, 'row')}`}`,
     verdict: empty
       ? (takesOnlyLate(sink) ? whyNoneLate : whyNone)(run, deadEnds)
-      : say`${losers.length > 0 ? `Some records went no further than ${list(losers.reverse(), 'or')}` : 'No record was left behind on the way'}.`,
+      : losers.length > 0
+        ? say`Some records went no further than ${list(losers.reverse(), 'or')}.`
+        : say`No node on the way dropped a record or kept one back${findings.length > 0 ? ', but a warning bears on them' : ''}.`,
     stoppedAt: deadEnds[0]?.id,
     way,
-    reread: run.recordsRead > rowCount(run) || run.attempts.length > 1,
+    reread: sourcesOf(sink).some(
+      (source) =>
+        run.of(source).received.length + unreadAt(run, source) > run.sources.get(source.index)!.order.length,
+    ),
     findings: [...new Set(findings)],
   };
 }

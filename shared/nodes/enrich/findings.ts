@@ -27,14 +27,13 @@ interface Lookup {
   version: number;
 }
 
-/** Those that no crash rolled back. */
-function lookupsAt(run: Run, node: EnrichNode): Lookup[] {
+/** Goes through those that no crash rolled back. */
+function forEachLookup(run: Run, node: EnrichNode, visit: (lookup: Lookup) => void): void {
   const reader = run.of(node);
   const { received, entries, sent } = reader;
   const keys = new Int32Array(run.records.count);
-  const lookups: Lookup[] = [];
   const add = (record: number, frame: number, version = NO_RECORD): void => {
-    if (reader.undoneAt(frame) === NEVER) lookups.push({ record, key: keys[record]!, frame, version });
+    if (reader.undoneAt(frame) === NEVER) visit({ record, key: keys[record]!, frame, version });
   };
   for (let at = 0; at < received.length; at++) {
     if (received.input.at(at) === 0) keys[received.record.at(at)] = received.key.at(at);
@@ -49,11 +48,10 @@ function lookupsAt(run: Run, node: EnrichNode): Lookup[] {
     const pair = sent.record.at(at);
     add(run.records.parent(pair), sent.frame.at(at), run.records.parent(pair, 1));
   }
-  return lookups;
 }
 
 /** The lookups that had an older version, or none, with the entry of the one that they lacked. Earliest first. */
-export function missedVersions(run: Run, node: EnrichNode): (Lookup & { wanted: number })[] {
+function missedVersions(run: Run, node: EnrichNode): (Lookup & { wanted: number })[] {
   // Each run of a batch starts from nothing.
   if (run.graph.run.engine === 'batch') return [];
   const reader = run.of(node);
@@ -68,17 +66,18 @@ export function missedVersions(run: Run, node: EnrichNode): (Lookup & { wanted: 
   const tables = groupBy(byEventTime ? all.sort((a, b) => start.at(a) - start.at(b)) : all, (entry) =>
     key.at(entry),
   );
-  const missed = lookupsAt(run, node).flatMap((lookup) => {
+  const missed: (Lookup & { wanted: number })[] = [];
+  forEachLookup(run, node, (lookup) => {
     const versions = tables.get(lookup.key) ?? [];
     const time = run.records.time(lookup.record);
     // By processing time any version will do.
     const wanted = byEventTime
       ? versions[firstIndex(0, versions.length, (index) => start.at(versions[index]!) > time) - 1]
       : versions[0];
-    if (wanted === undefined) return [];
+    if (wanted === undefined) return;
     const met =
       lookup.version !== NO_RECORD && (!byEventTime || run.records.time(lookup.version) === start.at(wanted));
-    return met ? [] : { ...lookup, wanted };
+    if (!met) missed.push({ ...lookup, wanted });
   });
   return missed.sort((a, b) => a.frame - b.frame);
 }

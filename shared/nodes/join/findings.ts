@@ -9,7 +9,7 @@ import type { GraphNode } from '../../schema/graph';
 import { Fate } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { NO_ENTRY } from '../../trace/logs/entries';
-import type { Reception } from '../../trace/reader/node-reader';
+import type { NodeReader, Reception } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { reachOf, type join } from './type';
 
@@ -69,21 +69,44 @@ function whyApart(run: Run, node: JoinNode, meetings: Meeting[]): [string, Recep
 }
 
 /** Two records within each other's reach, of which one was let go before the other came. */
-export interface MissedPair {
+interface MissedPair {
   gone: number;
   came: number;
 }
 
+/** The keys that had a record whose reach began at or before one of the other side that had been let go, whatever its key. Most joins have none. */
+function suspectKeys({ entries }: NodeReader, { settings }: JoinNode): Set<number> {
+  const { key, input, start, opened, closed, closings, length } = entries;
+  // By side, and by how many entries had gone: the latest time among those.
+  const latest = [0, 1].map(() => new Float64Array(closings.length + 1).fill(-Infinity));
+  for (let entry = 0; entry < length; entry++) {
+    if (closed.at(entry) === NEVER) continue;
+    const [side, rank] = [latest[input.at(entry)]!, closings.countUpTo(closed.at(entry))];
+    side[rank] = Math.max(side[rank]!, start.at(entry));
+  }
+  for (const side of latest)
+    for (let rank = 1; rank < side.length; rank++) side[rank] = Math.max(side[rank]!, side[rank - 1]!);
+  const keys = new Set<number>();
+  for (let entry = 0, gone = 0; entry < length; entry++) {
+    while (gone < closings.length && closings.at(gone) <= opened.at(entry)) gone++;
+    const [from] = reachOf(settings, start.at(entry), input.at(entry));
+    if (latest[1 - input.at(entry)]![gone]! >= from) keys.add(key.at(entry));
+  }
+  return keys;
+}
+
 /** For each record that missed a partner so, one such partner. Both are entries. */
-export function missedPairs(run: Run, node: JoinNode): MissedPair[] {
+function missedPairs(run: Run, node: JoinNode): MissedPair[] {
   // Each run of a batch starts from nothing.
   if (run.graph.run.engine === 'batch') return [];
   const reader = run.of(node);
+  const suspects = suspectKeys(reader, node);
+  if (suspects.size === 0) return [];
   const { key, input, start, opened, closed, record, restoredFrom, length } = reader.entries;
   const seen = new Uint8Array(run.records.count * 2);
   const isNew = (entry: number): boolean =>
     restoredFrom.at(entry) === NO_ENTRY && seen[record.at(entry) * 2 + input.at(entry)]!++ === 0;
-  const all = Array.from({ length }, (_, entry) => entry);
+  const all = Array.from({ length }, (_, entry) => entry).filter((entry) => suspects.has(key.at(entry)));
   const letGo = all.filter(
     (entry) =>
       closed.at(entry) !== NEVER && reader.isFinal(entry) && reader.undoneAt(closed.at(entry)) === NEVER,

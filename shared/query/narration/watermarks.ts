@@ -7,7 +7,7 @@ import { downstreamOf, holdsWindows, isA, type GraphNode } from '../../schema/gr
 import { END_OF_DATA } from '../../trace/logs/watermarks';
 import { holderOf } from '../../trace/reader/watermarks';
 import { NO_RECORD } from '../../trace/records';
-import { isEmpty } from '../lanes';
+import { hasNoPartition } from '../lanes';
 
 export const watermark: Narrator = (step) => {
   const { run, name, frame } = step;
@@ -100,7 +100,7 @@ export const idleness: Narrator = ({ run, name, frame, node, subject: partition 
   const which = capitalised([
     name.lane(node, partition),
     log.partitions.length > 1 ? '' : ` at ${node.name}`,
-    isEmpty(run, { node, partition }) ? ', which has no partition,' : '',
+    hasNoPartition(run, { node, partition }) ? ', which has no partition,' : '',
   ]);
   const { idle, value } = log.partitions[partition]!.at(frame);
   return idle

@@ -3,7 +3,7 @@ import { capitalise } from '../../base/words';
 import { makesWatermarks, upstreamOf, type GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import { holderAmong, layoutOf } from '../../trace/reader/watermarks';
-import { bareLaneName, isEmpty, isReturning, lanesInto, type Lane } from '../lanes';
+import { bareLaneName, hasNoPartition, isReturning, lanesInto, type Lane } from '../lanes';
 
 const LANES_SHOWN = 6;
 
@@ -58,7 +58,8 @@ export function laneStatuses(
     .sort((a, b) => a - b);
   const noteOn = (index: number): string => {
     const { value, idle } = states[index]!;
-    if (isEmpty(run, lanes[index]!)) return `has no partition: ${idle ? 'idle' : 'holds everything back'}`;
+    if (hasNoPartition(run, lanes[index]!))
+      return `has no partition: ${idle ? 'idle' : 'holds everything back'}`;
     if (idle) return isReturning(lanes[index]!.log, frame) ? 'has rows again, not counted yet' : 'idle';
     if (index === holder || value === floor)
       return value === -Infinity ? 'no row yet: holds everything back' : 'holds the minimum';

@@ -3,18 +3,14 @@ import { NEVER } from '../frames';
 import type { HeldEntry, NodeReader, Reception } from './node-reader';
 import type { Run } from './run';
 
+type EndOnArrival = 'late' | 'filtered' | 'duplicate' | 'unassigned' | 'unmatched' | 'null-key' | 'tombstone';
+
 /** What became of a record at one node, in the end. Every reception has exactly one. */
 export type End =
   /** It went on, or is in a result that did. */
   | 'emitted'
   | 'written'
-  | 'late'
-  | 'filtered'
-  | 'duplicate'
-  | 'unassigned'
-  | 'unmatched'
-  | 'null-key'
-  | 'tombstone'
+  | EndOnArrival
   // The rest were kept in state, and are in no result.
   | 'expired'
   | 'replaced'
@@ -39,7 +35,7 @@ export interface RecordOutcome {
 }
 
 /** Undefined for the fates that leave its end open. */
-const ON_ARRIVAL: Record<Fate, End | undefined> = {
+const ON_ARRIVAL: Record<Fate, EndOnArrival | undefined> = {
   [Fate.Accepted]: undefined,
   [Fate.Late]: undefined,
   [Fate.Partial]: undefined,
@@ -65,7 +61,7 @@ const IN_STATE: Record<Closing, End | undefined> = {
 };
 
 /** Undefined for a fate that leaves the end open. */
-export function endOnArrival(fate: Fate): End | undefined {
+export function endOnArrival(fate: Fate): EndOnArrival | undefined {
   return ON_ARRIVAL[fate];
 }
 

@@ -12,9 +12,10 @@ export function missedWindows(run: Run, node: WindowNode): Finding[] {
   if (node.settings.window.kind !== 'hopping') return [];
   const reader = run.of(node);
   const { fate, frame } = reader.received;
-  const partial = [...fate.view().keys()].filter(
-    (index) => fate.at(index) === Fate.Partial && reader.undoneAt(frame.at(index)) === NEVER,
-  );
+  const partial: number[] = [];
+  const fates = fate.view();
+  for (let at = fates.indexOf(Fate.Partial); at >= 0; at = fates.indexOf(Fate.Partial, at + 1))
+    if (reader.undoneAt(frame.at(at)) === NEVER) partial.push(at);
   if (partial.length === 0) return [];
   const name = namingOf(run);
   const first = reader.reception(partial[0]!);
