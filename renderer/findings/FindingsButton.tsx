@@ -17,16 +17,23 @@ export function FindingsButton(): ReactNode {
         {broken ? <span className="tone-dropped">Cannot run</span> : 'Not checked yet'}
       </Button>
     );
-  const notices = findings.filter(({ severity }) => severity === 'notice').length;
-  const warnings = findings.length - notices;
+  const [errors, warnings, notices] = ['error', 'warning', 'notice'].map(
+    (level) => findings.filter(({ severity }) => severity === level).length,
+  ) as [number, number, number];
   return (
     <Button title="Findings" onClick={() => showTab('findings')}>
-      {warnings > 0 ? (
+      {errors > 0 ? (
+        <CircleAlert aria-hidden className="tone-dropped" />
+      ) : warnings > 0 ? (
         <TriangleExclamationPoint aria-hidden className="tone-late" />
       ) : (
         <Check aria-hidden className="tone-on-time" />
       )}
-      {warnings > 0 ? <span className="tone-late">{count(warnings, 'warning')}</span> : 'No warnings'}
+      {errors > 0 && <span className="tone-dropped">{count(errors, 'error')}</span>}
+      {warnings > 0 && (
+        <span className="tone-late">{`${errors > 0 ? '· ' : ''}${count(warnings, 'warning')}`}</span>
+      )}
+      {errors + warnings === 0 && 'No warnings'}
       {notices > 0 && <span className="faint">· {count(notices, 'notice')}</span>}
     </Button>
   );

@@ -1,7 +1,7 @@
-import { Check, Crosshair, Info, TriangleExclamationPoint } from 'lucide-react';
+import { Check, CircleAlert, Crosshair, Info, TriangleExclamationPoint } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { capitalise } from '../../shared/base/words';
-import type { Finding } from '../../shared/explanation/finding';
+import type { Finding, Severity } from '../../shared/explanation/finding';
 import { SourceProfile } from '../import/Profile';
 import { useQuery } from '../state/query';
 import { useView } from '../state/view';
@@ -11,6 +11,13 @@ import { Empty, Section } from '../ui/Text';
 import { Fixes } from './Fixes';
 import { useFindings } from './use-findings';
 import './findings.css';
+
+const ICONS = { notice: Info, warning: TriangleExclamationPoint, error: CircleAlert };
+
+function SeverityIcon({ of }: { of: Severity }): ReactNode {
+  const Icon = ICONS[of];
+  return <Icon aria-label={capitalise(of)} />;
+}
 
 function jumpToFinding({ mark, frame, node }: Finding): void {
   pause();
@@ -55,11 +62,7 @@ function Findings({ findings }: { findings: readonly Finding[] }): ReactNode {
   return findings.map((finding, index) => (
     <Section key={`${finding.code} ${finding.node} ${index}`}>
       <div className="row finding" data-severity={finding.severity}>
-        {finding.severity === 'notice' ? (
-          <Info aria-label="Notice" />
-        ) : (
-          <TriangleExclamationPoint aria-label="Warning" />
-        )}
+        <SeverityIcon of={finding.severity} />
         <h2 className="grow tone-strong">{capitalise(finding.code.replaceAll('-', ' '))}</h2>
         {finding.frame !== undefined && (
           <Button look="quiet" icon={Crosshair} onClick={() => jumpToFinding(finding)}>

@@ -3,7 +3,7 @@ import { firstIndex } from '../base/search';
 import { namingOf } from '../explanation/naming';
 import type { Events } from '../input/events';
 import { isBounded, type WatermarkNode } from '../nodes/watermark/type';
-import { makesWatermarks, type GraphNode } from '../schema/graph';
+import { makesWatermarks, upstreamOf, type GraphNode } from '../schema/graph';
 import { ints, type Column } from '../trace/column';
 import type { LaneLayout } from '../trace/lane-layout';
 import type { Watermarks } from '../trace/logs/watermarks';
@@ -75,6 +75,12 @@ export function idleAfterOf({ node }: Pick<Lane, 'node'>): number {
 }
 
 export const canGoIdle = (lane: Pick<Lane, 'node'>): boolean => idleAfterOf(lane) < Infinity;
+
+/** ` that got past F` where a node before the watermark can take rows out, since the source may have read some. */
+export function pastSieve({ node }: Pick<Lane, 'node'>): string {
+  const sieve = upstreamOf(node).find(({ type }) => type.passes === 'some');
+  return sieve ? ` that got past ${sieve.name}` : '';
+}
 
 /** Each partition's table rows, by arrival. */
 const rowsByPartition = memo(({ order, partitionOf, partitions }: Events): Uint32Array[] => {

@@ -33,13 +33,14 @@ export const backpressure: Detector = (run) => {
         ? ` and fell up to ${count(records.peak.value, 'row')} and ${roughDuration(time.peak.value)} behind`
         : '';
     const handled = run.of(slow).received.frame.countUpTo(frame);
+    const mark = handled > 0 ? markOf(run.of(slow).reception(handled - 1)) : undefined;
     return {
       code: 'backpressure',
       severity: 'warning',
       node: slow.id,
       message: `${source.name} was held back for ${Math.round(100 * share)}% of the run${behind}: ${paceOf(run, slow, frame)}.`,
-      frame,
-      mark: handled > 0 ? markOf(run.of(slow).reception(handled - 1)) : undefined,
+      frame: mark?.frame ?? frame,
+      mark,
     } as const;
   });
   return findings.filter(({ node }, index) => findings.findIndex((first) => first.node === node) === index);

@@ -6,7 +6,7 @@ import { upstreamOf, type GraphNode } from '../../schema/graph';
 import type { End } from '../../trace/reader/outcome';
 import type { Run } from '../../trace/reader/run';
 import { rowCount } from '../../trace/run-input';
-import { deadEndsBefore, lossesAt } from '../why/flow';
+import { deadEndsBefore, lossesAt, narrowsBefore } from '../why/flow';
 import { describeDeadEnd } from '../why/flow-words';
 
 /** For each end, the findings that tell why records came to it. Causes come before their symptoms. */
@@ -16,6 +16,8 @@ const TOLD_BY: Partial<Record<End, string[]>> = {
     'no-watermark',
     'idle-subtask',
     'stalled-partition',
+    'slow-idleness',
+    'lagging-watermark',
     'no-matches',
     'quiet-stream',
     'waiting-rows',
@@ -28,7 +30,7 @@ const TOLD_BY: Partial<Record<End, string[]>> = {
 };
 
 /** The warnings that say why records went no further than a node. An error stops the whole job. */
-export function warningsAbout(run: Run, node: GraphNode, findings: readonly Finding[]): Finding[] {
+function warningsAbout(run: Run, node: GraphNode, findings: readonly Finding[]): Finding[] {
   const ends =
     node.type.outputs === 'none' ? ['written' as const] : lossesAt(run, node).map(({ end }) => end);
   const codes = new Set(ends.flatMap((end) => TOLD_BY[end] ?? []));
@@ -41,6 +43,11 @@ export function warningsAbout(run: Run, node: GraphNode, findings: readonly Find
   ];
 }
 
+/** Those about a dead end, after those about any node before it that kept back more than it sent on. */
+export function warningsBefore(run: Run, deadEnd: GraphNode, findings: readonly Finding[]): Finding[] {
+  return [...narrowsBefore(run, deadEnd), deadEnd].flatMap((node) => warningsAbout(run, node, findings));
+}
+
 /** It has the last word, on the sinks whose emptiness none of the `others` explains. */
 export function emptySinks(run: Run, others: readonly Finding[]): Finding[] {
   const empty = emptySinksOf(run);
@@ -51,7 +58,7 @@ export function emptySinks(run: Run, others: readonly Finding[]): Finding[] {
   }
   const byDeadEnd = groupBy(empty, (sink) => deadEndsBefore(run, sink)[0]!);
   return [...byDeadEnd].flatMap(([node, sinks]) => {
-    if (warningsAbout(run, node, others).length > 0) return [];
+    if (warningsBefore(run, node, others).length > 0) return [];
     const [loss] = lossesAt(run, node);
     const names = list(sinks.map(({ name }) => name));
     return {

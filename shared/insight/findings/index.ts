@@ -5,6 +5,7 @@ import { ownFindings, unboundedState } from './advised';
 import { backpressure } from './backpressure';
 import { changesReadAsRows } from './changes-read-as-rows';
 import { checkpointsFail } from './checkpoints-fail';
+import { collidingIds } from './colliding-ids';
 import { defaultTimeout } from './default-timeout';
 import { duplicateEffects } from './duplicate-effects';
 import { emptySinks } from './empty-sink';
@@ -13,6 +14,7 @@ import { fallingBehind } from './falling-behind';
 import { futureTimestamp } from './future-timestamp';
 import { hotKey } from './hot-key';
 import { idleSubtask } from './idle-subtask';
+import { laggingWatermark } from './lagging-watermark';
 import { lateRecords } from './late-records';
 import { lostResults } from './lost-results';
 import { missingPartition } from './missing-partition';
@@ -44,6 +46,7 @@ const DETECTORS: readonly Detector[] = [
   stalledPartition,
   pastStall,
   slowIdleness,
+  laggingWatermark,
   unreadRows,
   backpressure,
   fallingBehind,
@@ -52,6 +55,7 @@ const DETECTORS: readonly Detector[] = [
   ownFindings,
   splitByBatch,
   staleRows,
+  collidingIds,
   racingPartition,
   quietStream,
   waitingRows,
@@ -70,6 +74,7 @@ const RANK: Record<Severity, number> = { error: 0, warning: 1, notice: 2 };
 
 /** These judge how things stood when the input ended, which in a restart loop it never does. */
 const AT_END_OF_INPUT: readonly Detector[] = [
+  laggingWatermark,
   fallingBehind,
   idleSubtask,
   stalledPartition,

@@ -247,6 +247,13 @@ describe('what is lost without counting as late', () => {
     twoSided(rowsAt([1], [30, 30, 'b']), rowsAt([2, late ? 31 : 2]), within5s, { engine: 'kafka-streams' });
   const lookUp = (came) =>
     twoSided(rowsAt([5], [9]), rowsAt([0], [6, 6, 'b'], [4, came]), { type: 'enrich' });
+  const hooked = (idFields) => windowed(steady, { sink: { delivery: 'webhook', idFields } });
+  const trailed = (other) =>
+    chain([
+      ...windowed(rowsAt([1], [other, other, 'b'], [2, 31])).nodes.slice(0, 3),
+      { type: 'trailing', size: '5s', aggregates: [{ fn: 'count', as: 'n' }] },
+      { type: 'sink' },
+    ]);
   const chained = (engine, window) =>
     chain(
       [
@@ -279,6 +286,8 @@ describe('what is lost without counting as late', () => {
     ],
     ['unread-rows', 'never read 1 of 4 rows, from row 4 on', drifting('5s'), drifting('1m')],
     ['split-by-batch', '1 window came out in parts', batches('5s'), batches('10s')],
+    ['colliding-ids', 'loses 2 results', hooked(['k']), hooked(['k', 'windowEnd'])],
+    ['missed-matches', 'row 1 had been forgotten at 00:00:30', trailed(30), trailed(4)],
     ['lost-results', 'win lost 1 open window', byClock('drain'), byClock('hold')],
     [
       'provisional-panes',
@@ -306,6 +315,55 @@ describe('what makes results late', () => {
       /^Let a silent partition go idle after 5s frees all/,
     );
     expect(codesIn(silent('25s'))).not.toContain('slow-idleness');
+  });
+
+  it('lagging-watermark: a partition whose clock stands still, which idleness would not help', () => {
+    const other = (timeOf) => busy.map(({ at }) => ({ ts: timeOf(at), at, k: 'a', p: 1 }));
+    const frozen = windowed([...busy, ...other((at) => Math.min(at, 5000))], { run: { end: 'hold' } });
+    expect(findingIn(frozen, 'lagging-watermark').message).toContain('its last, row 120, is dated 00:00:05');
+    expect(offered(frozen, 'quiet-stream').join()).not.toContain('idle');
+    expect(codesIn(windowed([...busy, ...other((at) => at - 12_000)]))).not.toContain('lagging-watermark');
+  });
+
+  it('lagging-watermark: rows that max ahead ignores, though not a single one', () => {
+    const ahead = (isAhead) =>
+      windowed(
+        busy.map((row, index) => ({ ...row, ts: row.ts + (isAhead(index) ? 7_200_000 : 0) })),
+        { watermark: { maxAhead: '1m' } },
+      );
+    expect(
+      offered(
+        ahead((index) => index > 15),
+        'lagging-watermark',
+      )[0],
+    ).toMatch(/\(no max ahead\) frees all/);
+    expect(codesIn(ahead((index) => index === 59))).not.toContain('lagging-watermark');
+  });
+
+  it('a stall is why a sink is empty, and not the filter that its few results fail', () => {
+    const { nodes } = windowed([...busy, ...rowsAt([11, 11, 'a', 1])]);
+    const pipeline = chain(nodes.toSpliced(4, 0, { type: 'filter', where: 'windowStart > 0' }), {
+      end: 'hold',
+    });
+    expect(codesIn(pipeline)).not.toContain('empty-sink');
+    expect(explainSink(runOf(pipeline), 'out').findings[0].code).toBe('stalled-partition');
+  });
+
+  it('a subtask that a filter starves is told so, and the watermark can go before the filter', () => {
+    const rows = [...busy, ...busy.map((row) => ({ ...row, p: 1 }))];
+    const { nodes } = windowed(rows, { source: { parallelism: 2 } });
+    const pipeline = chain(nodes.toSpliced(1, 0, { id: 'f', type: 'filter', where: 'p == 0' }));
+    expect(findingIn(pipeline, 'stalled-partition').message).toMatch(
+      /^Subtask 1 never had data that got past f/,
+    );
+    expect(offered(pipeline, 'stalled-partition')[0]).toMatch(/straight after the source frees all/);
+  });
+
+  it('a watermark that a restart reset did move before', () => {
+    const run = { end: 'hold', checkpointEvery: '1s', faults: [{ kind: 'crash', at: 30_000 }] };
+    expect(findingIn(windowed(steady, { run }), 'quiet-stream').message).toContain(
+      'since the restart at 00:00:30',
+    );
   });
 
   it('falling-behind: an overload that the buffer hides, at the rate that reaches the node', () => {

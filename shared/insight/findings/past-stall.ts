@@ -2,7 +2,15 @@ import { roughDuration } from '../../base/duration';
 import { capitalise, count, list } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { canGoIdle, hasNoPartition, laneName, lanesInto, trafficOf, type Lane } from '../../query/lanes';
+import {
+  canGoIdle,
+  hasNoPartition,
+  laneName,
+  lanesInto,
+  pastSieve,
+  trafficOf,
+  type Lane,
+} from '../../query/lanes';
 import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import {
@@ -79,7 +87,7 @@ export const pastStall: Detector = (run) =>
       // A partition that is always sparse costs time too, but that is no incident.
       severity: held > Math.max(reachOfNode(node) / 2, silence.usual) ? 'warning' : 'notice',
       node: node.id,
-      message: `${capitalise(laneName(run, silence.lane))} had no data for ${roughDuration(silence.length)}, until ${naming.record(silence.record)} came at ${naming.time(silence.until)}, and cannot go idle, so it ${holds} at ${node.name} that the others had passed, ${entries.length > 1 ? 'the first ' : ''}for ${roughDuration(held)}.`,
+      message: `${capitalise(laneName(run, silence.lane))} had no data${pastSieve(silence.lane)} for ${roughDuration(silence.length)}, until ${naming.record(silence.record)} came at ${naming.time(silence.until)}, and cannot go idle, so it ${holds} at ${node.name} that the others had passed, ${entries.length > 1 ? 'the first ' : ''}for ${roughDuration(held)}.`,
       frame,
       mark: { kind: 'entry', node: node.id, entry: entries[0]! },
       amount: entries.length,

@@ -10,6 +10,7 @@ import { NEVER } from '../../trace/frames';
 import { endOfInput, lastInputFrame } from '../../trace/reader/end-of-input';
 import type { Run } from '../../trace/reader/run';
 import { holderOf } from '../../trace/reader/watermarks';
+import { lagAt } from './lagging-watermark';
 
 export const quietStream: Detector = (run) =>
   run.graph.nodes
@@ -67,14 +68,18 @@ function leftWaiting(
   const hopeless = lanes.some(
     (lane) => lane.node.inputs.length === 0 || (hasNoPartition(run, lane) && !canGoIdle(lane)),
   );
+  const lags = lanes.length > 0 && lagAt(run, node) !== undefined;
+  const { started } = run.attemptAt(ended);
   const fate =
     run.graph.run.end === 'drain'
       ? `only the drain released ${several ? 'them' : 'it'}`
-      : `${several ? 'they wait' : 'it waits'} ${hopeless ? 'for ever' : 'until more rows come'}`;
+      : `${several ? 'they wait' : 'it waits'} ${hopeless ? 'for ever' : lags ? 'until that catches up' : 'until more rows come'}`;
   const holder = lanes.length > 1 ? `, held by ${laneName(run, holderOf(run, node, frame))},` : '';
   const stood =
     watermark === -Infinity
-      ? 'never moved'
+      ? started > 0
+        ? `has not moved since the restart at ${namingOf(run).at(started)}`
+        : 'never moved'
       : watermark >= first.due!
         ? `has stood at ${namingOf(run).time(watermark)} since ${several ? 'the first' : 'it'} came, and a row leaves only when that moves`
         : `stopped at ${namingOf(run).time(watermark)}, ${roughDuration(first.due! - watermark)} short${several ? ' of the first' : ''}`;

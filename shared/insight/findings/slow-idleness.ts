@@ -5,10 +5,15 @@ import { namingOf } from '../../explanation/naming';
 import { idleAfterOf, laneName, lanesInto, trafficOf, type Lane } from '../../query/lanes';
 import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
-import { hasGap, reachOfNode, stallUntil, waitingNoun, watermarkReaders, type HeldStall } from './stalls';
-
-/** To wait for this many of a node's windows before a lane goes idle is patience. More is a stall. */
-export const PATIENCE = 2;
+import {
+  hasGap,
+  PATIENCE,
+  reachOfNode,
+  stallUntil,
+  waitingNoun,
+  watermarkReaders,
+  type HeldStall,
+} from './stalls';
 
 /** A lane's longest time without a record, the one that the input ends in included. */
 function longestSilence(run: Run, lane: Lane): { from: number; to: number } {

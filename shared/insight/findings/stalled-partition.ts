@@ -2,7 +2,7 @@ import { roughDuration } from '../../base/duration';
 import { capitalise, count, list } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { laneName, lastHeard } from '../../query/lanes';
+import { laneName, lastHeard, pastSieve } from '../../query/lanes';
 import { lastInputFrame } from '../../trace/reader/end-of-input';
 import { finalStall, waitingNoun, watermarkReaders } from './stalls';
 
@@ -13,9 +13,10 @@ export const stalledPartition: Detector = (run) =>
     const naming = namingOf(run);
     const [first, ...rest] = stall.lanes.map((lane) => laneName(run, lane));
     const heard = lastHeard(run, stall.lanes[0]!, Infinity);
+    const past = pastSieve(stall.lanes[0]!);
     const silence = heard
-      ? `had no data for the last ${roughDuration(run.arrivals[1] - heard.at)}, since ${naming.record(heard.record)},`
-      : 'never had data';
+      ? `had no data${past} for the last ${roughDuration(run.arrivals[1] - heard.at)}, since ${naming.record(heard.record)},`
+      : `never had data${past}`;
     const also = rest.length > 0 ? ` (with ${list(rest, 'and', 3)})` : '';
     return {
       code: 'stalled-partition',

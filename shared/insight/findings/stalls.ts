@@ -20,6 +20,9 @@ import { frameReaching } from '../../trace/reader/watermarks';
 /** How long a silence a node takes in its stride. */
 export const reachOfNode = (node: GraphNode): number => node.time.windows?.length ?? MINUTE;
 
+/** To wait for this many times that is patience. More is a stall. */
+export const PATIENCE = 2;
+
 /** The nodes whose windows or rows go by Flink's watermark. */
 export function watermarkReaders({ graph }: Run): GraphNode[] {
   if (graph.run.engine !== 'flink') return [];

@@ -1,7 +1,9 @@
-import { withAdded, withInserted } from '../../graph/graph-edits';
-import { freeId, withSettings } from '../../schema/edits';
-import type { GraphNode } from '../../schema/graph';
+import type { Candidate } from '../../explanation/remedy';
+import { withAdded, withInserted, without } from '../../graph/graph-edits';
+import { freeId, withSetting, withSettings } from '../../schema/edits';
+import { sourcesOf, type GraphNode } from '../../schema/graph';
 import type { Pipeline, PipelineEdge, PipelineNode } from '../../schema/pipeline';
+import type { Run } from '../../trace/reader/run';
 
 /** The same settings on several nodes. */
 export function withEach(
@@ -24,6 +26,22 @@ export function withAfter(pipeline: Pipeline, after: string, written: PipelineNo
     pipeline.edges.filter(({ from, output }) => from === after && !output),
     written,
   );
+}
+
+/** Moves watermark nodes to straight after their sources, where they tell partitions apart. */
+export function atSources({ pipeline }: Run, clocks: readonly GraphNode[]): Candidate {
+  for (const clock of clocks) {
+    const {
+      position: _position,
+      perPartition: _perPartition,
+      ...written
+    } = pipeline.nodes.find(({ id }) => id === clock.id)!;
+    const sources = sourcesOf(clock);
+    pipeline = sources.includes(clock.inputs[0]!.from)
+      ? withSetting(pipeline, clock.id, ['perPartition'], undefined)
+      : sources.reduce((edited, { id }) => withAfter(edited, id, written), without(pipeline, [clock.id]));
+  }
+  return { title: 'Make a watermark for each partition, straight after the source', pipeline };
 }
 
 /** Puts a new node straight before one that has a single input. */

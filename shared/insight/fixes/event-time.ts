@@ -1,14 +1,14 @@
 import { formatDuration, SECOND } from '../../base/duration';
 import { count, formatNumber, list } from '../../base/words';
 import { change, labelFor, roundUp, type Candidate, type Remedy } from '../../explanation/remedy';
-import { withAdded, without } from '../../graph/graph-edits';
+import { withAdded } from '../../graph/graph-edits';
 import { profileDisorder } from '../../input/profile';
 import { suitedTiming } from '../../input/starter';
 import { statefulBehaviourOf } from '../../nodes/behaviours';
 import { watermark, type WatermarkNode } from '../../nodes/watermark/type';
-import { boundedClocksOf, clocksOf, lanesInto } from '../../query/lanes';
+import { boundedClocksOf, clocksOf } from '../../query/lanes';
 import { freeId, withSetting } from '../../schema/edits';
-import { holdsWindows, isA, sourcesOf, type GraphNode } from '../../schema/graph';
+import { holdsWindows, isA, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import type { Run } from '../../trace/reader/run';
 import { tickingClocksAfter } from '../findings/estimated-arrival';
@@ -18,8 +18,8 @@ import { sessionsInto } from '../findings/stale-rows';
 import { reachOfNode } from '../findings/stalls';
 import { pausersOf } from '../findings/unread-rows';
 import { peakStateOf } from '../health/peak-state';
-import { withAfter, withEach } from './edits';
-import { goIdle, idleSooner } from './silence';
+import { atSources, withAfter, withEach } from './edits';
+import { goIdle, idleSooner, isHeldBySilence } from './silence';
 
 // What may help when rows are lost or windows wait.
 
@@ -75,8 +75,8 @@ function shorterDelay(run: Run, node: GraphNode): Candidate[] {
   const delay = Math.max(0, ...[...run.sources.values()].map((events) => suitedTiming(events).delay));
   const clocks = delayingClocksOf(run, node);
   const longer = (limit: number): WatermarkNode[] => clocks.filter(({ settings }) => settings.delay > limit);
-  // With none at all, the cost shows what the delay is for.
-  const wanted = longer(delay).length > 0 ? delay : 0;
+  // Where no row is late yet, the cost of none at all shows what the delay is for.
+  const wanted = longer(delay).length > 0 || run.droppedLate > 0 ? delay : 0;
   return delayed(run, longer(wanted), () => wanted);
 }
 
@@ -141,26 +141,9 @@ export function watermarked(run: Run, node: GraphNode, candidate: Candidate): Ca
   return { ...candidate, title: `${candidate.title}, and add a watermark`, pipeline };
 }
 
-function unmix(run: Run, node: GraphNode): Candidate[] {
-  let { pipeline } = run;
-  const clocks = mixingClocksOf(run, node);
-  for (const clock of clocks) {
-    const {
-      position: _position,
-      perPartition: _perPartition,
-      ...written
-    } = pipeline.nodes.find(({ id }) => id === clock.id)!;
-    const sources = sourcesOf(clock);
-    pipeline = sources.includes(clock.inputs[0]!.from)
-      ? withSetting(pipeline, clock.id, ['perPartition'], undefined)
-      : sources.reduce((edited, { id }) => withAfter(edited, id, written), without(pipeline, [clock.id]));
-  }
-  return [{ title: 'Make a watermark for each partition, straight after the source', pipeline }];
-}
-
 /** What lets the watermark get further. */
 const moveOn: Remedy = (run, node) => [
-  ...(run.graph.run.engine === 'flink' && lanesInto(run, node).length > 1 ? goIdle(run, node) : []),
+  ...(isHeldBySilence(run, node) ? goIdle(run, node) : []),
   ...shorterDelay(run, node),
   ...boundInstead(run, node),
   ...(bareSourcesOf(node).length > 0 ? addingWatermarks(run, node) : []),
@@ -212,7 +195,7 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
       pipeline: withSetting(run.pipeline, node.id, ['maxAhead'], '1m'),
     },
   ],
-  'mixed-partitions': unmix,
+  'mixed-partitions': (run, node) => [atSources(run, mixingClocksOf(run, node))],
   'split-session': (run, node) => [
     ...waitLonger(run, node, reachOfNode(node)),
     ...longerDelay(run, node, reachOfNode(node)),

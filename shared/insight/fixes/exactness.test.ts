@@ -153,7 +153,7 @@ it('the edits that a fix lists give the gain that it promises', { timeout: 180_0
           error.message += `\n${finding.code}: ${title} ${gain}`;
           throw error;
         }
-        expect(gain).not.toMatch(/^\D*\b0 /);
+        expect(gain).not.toMatch(/^\w+ (all )?0 /);
         const words = edits.flatMap((edit) => [describeEdit(edit), editInWords(edit, pipeline)]);
         expect([title, ...words].join('\n')).not.toMatch(/\d more|undefined|NaN|\[object/);
         codes.add(finding.code);

@@ -80,6 +80,7 @@ export const GAINS: Record<string, Gain> = {
   'unread-rows': fewer('reads', 'row'),
   'null-key': fewer('gives a key to', 'row'),
   'provisional-panes': whenGone('counts each row once'),
+  'colliding-ids': fewer('keeps', 'result'),
   'split-session': fewer('mends', 'split'),
   'stale-rows': fewer('deletes', 'stale row'),
   'empty-sink': fillsSinks,

@@ -95,6 +95,8 @@ export const RECOVERY_REMEDIES: Record<string, Remedy> = {
       ? [...commitInTime(run, node), ...checkpointCandidates(run), ...overwrite(run, node)]
       : [],
 
+  'colliding-ids': (run, node) =>
+    byId(run, node, {}, (fields) => ({ title: `Tell results apart by ${fields}` })),
   'no-replay': (run, node) => [
     {
       title: 'Read from a log that can rewind',

@@ -2,18 +2,35 @@ import { formatDuration } from '../../base/duration';
 import { list } from '../../base/words';
 import { roundUp, someOf, type Candidate, type Remedy } from '../../explanation/remedy';
 import { isBounded, type WatermarkNode } from '../../nodes/watermark/type';
-import { boundedClocksOf, idleAfterOf, laneName, type Lane } from '../../query/lanes';
+import {
+  boundedClocksOf,
+  idleAfterOf,
+  laneName,
+  lanesInto,
+  pastSieve,
+  trafficOf,
+  type Lane,
+} from '../../query/lanes';
 import { makesWatermarks, sourcesOf, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { sourceSubtasksAt } from '../../trace/lane-layout';
-import { endOfInput } from '../../trace/reader/end-of-input';
+import { endOfInput, lastInputFrame } from '../../trace/reader/end-of-input';
 import type { Run } from '../../trace/reader/run';
+import { holderOf } from '../../trace/reader/watermarks';
 import { emptySubtasks, stuckBehind } from '../findings/idle-subtask';
+import { lagAt } from '../findings/lagging-watermark';
 import { clocksHeldBy, missingFrom } from '../findings/missing-partition';
 import { pastStallAt } from '../findings/past-stall';
-import { PATIENCE, slowIdlenessAt } from '../findings/slow-idleness';
-import { finalStall, reachOfNode, waitersOn, waitingNoun, type HeldStall } from '../findings/stalls';
-import { withEach } from './edits';
+import { slowIdlenessAt } from '../findings/slow-idleness';
+import {
+  finalStall,
+  PATIENCE,
+  reachOfNode,
+  waitersOn,
+  waitingNoun,
+  type HeldStall,
+} from '../findings/stalls';
+import { atSources, withEach } from './edits';
 
 // What may help when a partition, a subtask or an input is silent.
 
@@ -49,6 +66,16 @@ export function idleSooner(run: Run, clocks: readonly WatermarkNode[], reach: nu
 }
 
 export const goIdle: Remedy = (run, node) => idleSooner(run, boundedClocksOf(node), reachOfNode(node));
+
+/** Idleness does nothing for a lane that has rows to the end, though it does once the input has stopped. */
+export function isHeldBySilence(run: Run, node: GraphNode): boolean {
+  if (run.graph.run.engine !== 'flink' || lanesInto(run, node).length < 2) return false;
+  const traffic = trafficOf(run, holderOf(run, node, lastInputFrame(run)));
+  if (traffic.length === 0) return true;
+  const last = traffic.at(traffic.length - 1);
+  const usualGap = (last - traffic.at(0)) / traffic.length;
+  return run.arrivals[1] - last > PATIENCE * usualGap;
+}
 
 /** How many of some entries a watermark has reached, in words. Undefined for none. */
 function freed(node: GraphNode, deadlines: readonly number[], watermark: number): string | undefined {
@@ -157,7 +184,20 @@ function whileSilent(run: Run, node: GraphNode, lane: Lane, { entries, now }: He
 export const SILENCE_REMEDIES: Record<string, Remedy> = {
   'stalled-partition': (run, node) => {
     const gain = freedByTheEnd(run, node, finalStall(run, node)!.entries);
-    return goIdle(run, node).map((candidate) => ({ ...candidate, gain }));
+    const sieved = boundedClocksOf(node).filter(
+      (clock) => pastSieve({ node: clock }) && !clock.inputs[0]!.stream.computed,
+    );
+    return [atSources(run, sieved), ...goIdle(run, node)].map((candidate) => ({ ...candidate, gain }));
+  },
+  'lagging-watermark': (run, node) => {
+    const { clock, ignores, entries } = lagAt(run, node)!;
+    const heedAll = {
+      title: `Let every row move the watermark of ${clock.name} (no max ahead)`,
+      pipeline: withEach(run.pipeline, [clock], { maxAhead: undefined }),
+      gain: freedByTheEnd(run, node, entries),
+      catch: 'one row from the future can then make others late',
+    };
+    return ignores ? [heedAll] : [];
   },
   'past-stall': (run, node) => {
     const stall = pastStallAt(run, node)!;

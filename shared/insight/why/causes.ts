@@ -4,7 +4,7 @@ import { capitalise } from '../../base/words';
 import { clockOf, waitsForClock } from '../../explanation/clock-words';
 import { namingOf } from '../../explanation/naming';
 import { isBounded } from '../../nodes/watermark/type';
-import { bareLaneName, hasNoPartition, laneName, lanesInto, lastHeard } from '../../query/lanes';
+import { bareLaneName, hasNoPartition, laneName, lanesInto, lastHeard, pastSieve } from '../../query/lanes';
 import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import { frameReaching, holderOf, moverOf } from '../../trace/reader/watermarks';
@@ -88,19 +88,21 @@ export function waitingCause(run: Run, node: GraphNode, frame: number, due: numb
   const now = run.frames.at.at(frame);
   const heard = lastHeard(run, holder, now);
   const silence = !heard
-    ? 'It has had no row yet'
+    ? `It has had no row${pastSieve(holder)} yet`
     : `Its last row, ${name.record(heard.record)}, came ${now === heard.at ? 'just now' : `${roughDuration(now - heard.at)} ago`}`;
   if (!isBounded(holder.node))
     return {
       frame,
       sentence: say`${lane} holds the watermark, which ${holder.node.name} has not moved that far.`,
     };
-  const { delay, idleAfter } = holder.node.settings;
+  const { delay, idleAfter, maxAhead } = holder.node.settings;
   if (hasNoPartition(run, holder))
     return {
       frame,
       sentence: say`${lane}, which has no partition, holds the watermark back. It will never get a row, ${idleAfter === undefined ? 'and cannot go idle' : `and goes idle only after ${formatDuration(idleAfter)}`}.`,
     };
+  const heeded =
+    maxAhead === undefined ? '' : ` that is at most ${formatDuration(maxAhead)} ahead of the clock`;
   const idle =
     lanesInto(run, node).length < 2
       ? ''
@@ -109,7 +111,7 @@ export function waitingCause(run: Run, node: GraphNode, frame: number, due: numb
         : `, or must be silent for ${formatDuration(idleAfter)}`;
   return {
     frame,
-    sentence: say`${lane} holds the watermark back. It needs a row of ${name.time(due + 1 + delay)} or later${idle}. ${silence}.`,
+    sentence: say`${lane} holds the watermark back. It needs a row of ${name.time(due + 1 + delay)} or later${heeded}${idle}. ${silence}.`,
   };
 }
 

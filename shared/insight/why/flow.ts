@@ -1,6 +1,6 @@
 import { memo } from '../../base/memo';
 import { takesOnlyLate } from '../../query/empty-sinks';
-import { holdsWindows, type GraphEdge, type GraphNode } from '../../schema/graph';
+import { holdsWindows, isStateful, upstreamOf, type GraphEdge, type GraphNode } from '../../schema/graph';
 import { Closing, type Fate } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { markOf, type Mark } from '../../trace/mark';
@@ -111,4 +111,15 @@ export function deadEndsBefore(run: Run, sink: GraphNode): GraphNode[] {
 export function unreadAt(run: Run, source: GraphNode): number {
   const { first, events } = run.records.sourceAt(source);
   return events.order.filter((row) => firstReadOf(run, first + row) === NEVER).length;
+}
+
+/** The nodes with state before another that lost or kept back more than they sent on, the first first. */
+export function narrowsBefore(run: Run, node: GraphNode): GraphNode[] {
+  const isNarrow = (each: GraphNode): boolean => {
+    const lost = lossesAt(run, each).filter(({ end }) => end !== 'duplicate');
+    return lost.reduce((sum, { amount }) => sum + amount, 0) > run.of(each).sent.length;
+  };
+  return upstreamOf(node)
+    .filter((each) => isStateful(each) && isNarrow(each))
+    .reverse();
 }

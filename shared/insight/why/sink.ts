@@ -10,8 +10,8 @@ import type { Mark } from '../../trace/mark';
 import type { End } from '../../trace/reader/outcome';
 import type { Run } from '../../trace/reader/run';
 import { findingsOf } from '../findings';
-import { warningsAbout } from '../findings/empty-sink';
-import { deadEndsBefore, lossesAt, sentOn, unreadAt } from './flow';
+import { warningsBefore } from '../findings/empty-sink';
+import { deadEndsBefore, lossesAt, narrowsBefore, sentOn, unreadAt } from './flow';
 import { describeDeadEnd, describeLosses, nounAt } from './flow-words';
 
 /** One node on the way to a sink, over the whole run. */
@@ -92,7 +92,11 @@ function whyNone(run: Run, deadEnds: readonly GraphNode[]): Sentence {
     const cause = losses
       ? say`${where} ${toned('strong', node.name)}: ${losses}`
       : describeDeadEnd(run, node);
-    return say`${index > 0 ? ' ' : ''}${cause}.`;
+    const [narrow] = narrowsBefore(run, node);
+    const before = narrow
+      ? say` Little got that far: at ${toned('strong', narrow.name)}, ${describeLosses(run, narrow)}.`
+      : [];
+    return say`${index > 0 ? ' ' : ''}${cause}.${before}`;
   });
 }
 
@@ -106,7 +110,7 @@ export function explainSink(run: Run, id: string): SinkExplanation | undefined {
   const way = nodes.map((node) => passageAt(run, node, nodes, deadEnds.includes(node)));
   const all = findingsOf(run);
   const causes = deadEnds.flatMap((node) => [
-    ...warningsAbout(run, node, all),
+    ...warningsBefore(run, node, all),
     ...all.filter(({ code, node: at }) => code === 'no-rows' || (code === 'empty-sink' && at === node.id)),
   ]);
   const onTheWay = all.filter(

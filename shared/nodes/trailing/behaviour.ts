@@ -6,6 +6,7 @@ import { beganToWait, letLeave, stillWaits } from '../../explanation/waiting';
 import { Aggregator } from '../../operator/aggregator';
 import type { GraphNode } from '../../schema/graph';
 import type { BehaviourOf } from '../behaviour';
+import { forgottenNeighbours } from './findings';
 import { writeTrailing } from './java';
 import { trailingOperators } from './operator';
 import type { trailing } from './type';
@@ -45,7 +46,7 @@ export const trailingBehaviour: TrailingBehaviour = {
   operators: trailingOperators,
   explainer,
   advisor: {
-    findings: () => [],
+    findings: forgottenNeighbours,
     withoutWatermark: () => 'no row leaves it',
     unboundedState: () => undefined,
     remedies: {},
