@@ -10,6 +10,7 @@ import { crashTest } from './faults/crash-test';
 import { findingsOf } from './findings';
 import { sweep } from './what-if/sweep';
 import { explainRow } from './why';
+import { explainSink } from './why/sink';
 
 const run = { checkpointEvery: '10s', checkpointTimeout: '3s' };
 const looping = windowed(rowsAt(...Array(30).fill(1)), { window: { cost: '1s' }, run });
@@ -33,6 +34,8 @@ test('a record that an unaligned checkpoint saved is not told as lost', () => {
 test('a run that a loop cut off is not taken for a whole one', () => {
   const context = { loader: inlineLoader, run: () => undefined };
   expect(findingsOf(runOf(looping)).map(({ code }) => code)).toEqual(['checkpoints-fail']);
+  const writing = runOf(direct(rowsAt(...Array(30).fill(1)), { cost: '1s' }, run));
+  expect(plainText(explainSink(writing, 'out').verdict)).toContain('restart loop');
   expect(refusal(() => finish(crashTest(inlineLoader, { pipeline: looping }))).message).toContain(
     'restart loop',
   );

@@ -22,12 +22,21 @@ const runs = runsOf(
 
 /** The findings that say why a result is missing, as opposed to those about load, state or settings. */
 const OF_A_LOSS = new Set(
-  `empty-sink idle-subtask late-records lost-results missed-matches missed-windows no-matches
-  no-replay no-watermark null-key processing-time-window provisional-panes quiet-stream repeats-by-arrival result-time
-  split-by-batch split-session stalled-partition unread-rows waiting-rows`.split(/\s+/),
+  `empty-sink idle-subtask lagging-watermark late-records lost-results missed-matches missed-windows
+  mixed-partitions no-matches no-replay no-watermark null-key processing-time-window provisional-panes
+  quiet-stream reopened-window repeats-by-arrival result-time slow-idleness split-by-batch split-session stalled-partition
+  unread-rows waiting-rows`.split(/\s+/),
 );
 
-const WAITS = ['idle-subtask', 'no-watermark', 'quiet-stream', 'stalled-partition', 'waiting-rows'];
+const WAITS = [
+  'idle-subtask',
+  'lagging-watermark',
+  'no-watermark',
+  'slow-idleness',
+  'quiet-stream',
+  'stalled-partition',
+  'waiting-rows',
+];
 
 const mainSinks = (run) => sinksOf(run).filter((sink) => !takesOnlyLate(sink));
 

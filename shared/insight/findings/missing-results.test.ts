@@ -254,6 +254,11 @@ describe('what is lost without counting as late', () => {
       { type: 'trailing', size: '5s', aggregates: [{ fn: 'count', as: 'n' }] },
       { type: 'sink' },
     ]);
+  // The checkpoint falls between the rows that come at 30s and 31s, and the crash just after it.
+  const restarted = (pipeline) => ({
+    ...pipeline,
+    run: { checkpointEvery: '30100ms', faults: [{ kind: 'crash', at: 30_500, downFor: 0 }] },
+  });
   const chained = (engine, window) =>
     chain(
       [
@@ -288,6 +293,13 @@ describe('what is lost without counting as late', () => {
     ['split-by-batch', '1 window came out in parts', batches('5s'), batches('10s')],
     ['colliding-ids', 'loses 2 results', hooked(['k']), hooked(['k', 'windowEnd'])],
     ['missed-matches', 'row 1 had been forgotten at 00:00:30', trailed(30), trailed(4)],
+    ['missed-matches', 'row 1 had been forgotten at 00:00:30', restarted(trailed(30)), restarted(trailed(4))],
+    [
+      'reopened-window',
+      'window 00:00:00–00:00:10 of k a had been removed at 00:00:30, but an old row opened it at 00:00:31',
+      restarted(windowed(rowsAt([1], [30, 30, 'b'], [2, 31]))),
+      restarted(windowed(rowsAt([1], [4, 30, 'b'], [2, 31]))),
+    ],
     ['lost-results', 'win lost 1 open window', byClock('drain'), byClock('hold')],
     [
       'provisional-panes',

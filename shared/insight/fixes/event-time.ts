@@ -178,6 +178,12 @@ function countStrictly(run: Run, node: GraphNode): Candidate[] {
   ];
 }
 
+const keepLonger: Remedy = (run, node) => [
+  ...waitLonger(run, node, reachOfNode(node)),
+  ...longerDelay(run, node, reachOfNode(node)),
+  ...waitForAll(run, node),
+];
+
 export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
   'late-records': (run, node) => [
     ...shortfalls(run, node).flatMap((by) => [...longerDelay(run, node, by), ...waitLonger(run, node, by)]),
@@ -196,11 +202,8 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
     },
   ],
   'mixed-partitions': (run, node) => [atSources(run, mixingClocksOf(run, node))],
-  'split-session': (run, node) => [
-    ...waitLonger(run, node, reachOfNode(node)),
-    ...longerDelay(run, node, reachOfNode(node)),
-    ...waitForAll(run, node),
-  ],
+  'split-session': keepLonger,
+  'reopened-window': keepLonger,
   'stale-rows': (run, node) => [
     {
       title: 'Retract the panes of merged sessions',

@@ -5,6 +5,7 @@ import { finish } from '../../base/work';
 import { describeEdit, editInWords } from '../../graph/edit-words';
 import { inlineLoader } from '../../input/inline-loader';
 import { Closing } from '../../trace/decisions';
+import { lastInputFrame } from '../../trace/reader/end-of-input';
 import { SEEDED } from '../../testing/arbitraries';
 import { runOf } from '../../testing/pipelines';
 import { forEachRun, runsOf, troubledPipeline } from '../../testing/random-pipelines';
@@ -66,8 +67,11 @@ const PROMISES = [
     ({ after, finding }, rows) => expect(resultOf(after).late[finding.node]).toBe(rows),
   ],
   [
-    /^gives (?:tap|out) (\d+) rows?/,
-    ({ after, gain }, rows) => expect(resultOf(after).sinks[gain.split(' ')[1]]).toHaveLength(rows),
+    /^gives (?:tap|out|\w+-late) \d+ rows?/,
+    ({ after, gain }) => {
+      for (const [, sink, rows] of gain.matchAll(/(\S+) (\d+) rows?/g))
+        expect(resultOf(after).sinks[sink]).toHaveLength(Number(rows));
+    },
   ],
   [
     /^makes (\d+) pairs?/,
@@ -92,7 +96,7 @@ const PROMISES = [
     /^shows what the real job would do/,
     ({ after, gain }) => {
       const node = after.node(gain.split(' ').at(-1));
-      expect([...after.of(node).watermark.value.view()].filter(Number.isFinite)).toEqual([]);
+      expect(after.of(node).watermark.at(lastInputFrame(after)).value).toBe(-Infinity);
     },
   ],
   [

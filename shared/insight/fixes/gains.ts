@@ -82,6 +82,7 @@ export const GAINS: Record<string, Gain> = {
   'provisional-panes': whenGone('counts each row once'),
   'colliding-ids': fewer('keeps', 'result'),
   'split-session': fewer('mends', 'split'),
+  'reopened-window': fewer('mends', 'window'),
   'stale-rows': fewer('deletes', 'stale row'),
   'empty-sink': fillsSinks,
   'no-matches': makesPairs,

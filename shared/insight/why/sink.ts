@@ -100,6 +100,14 @@ function whyNone(run: Run, deadEnds: readonly GraphNode[]): Sentence {
   });
 }
 
+function whatIsLeftOut(run: Run, way: readonly GraphNode[], warned: boolean): Sentence {
+  if (run.loop) return say`The run ends in a restart loop, so no more will come.`;
+  const losers = way.filter((node) => describeLosses(run, node)).map(({ name }) => name);
+  return losers.length > 0
+    ? say`Some records went no further than ${list(losers.reverse(), 'or')}.`
+    : say`No node on the way dropped a record or kept one back${warned ? ', but a warning bears on them' : ''}.`;
+}
+
 /** Why a sink is empty or, if it is not, what was left behind on the way to it. Undefined for any other node. */
 export function explainSink(run: Run, id: string): SinkExplanation | undefined {
   const sink = run.node(id);
@@ -118,16 +126,13 @@ export function explainSink(run: Run, id: string): SinkExplanation | undefined {
       severity === 'error' || (severity === 'warning' && nodes.some((each) => each.id === node)),
   );
   const findings = takesOnlyLate(sink) ? [] : empty ? causes : onTheWay;
-  const losers = nodes.filter((node) => describeLosses(run, node)).map(({ name }) => name);
   return {
     sink: id,
     empty,
     title: `${sink.name} ${empty ? 'is empty' : `has ${count(way[0]!.sent, 'row')}`}`,
     verdict: empty
       ? (takesOnlyLate(sink) ? whyNoneLate : whyNone)(run, deadEnds)
-      : losers.length > 0
-        ? say`Some records went no further than ${list(losers.reverse(), 'or')}.`
-        : say`No node on the way dropped a record or kept one back${findings.length > 0 ? ', but a warning bears on them' : ''}.`,
+      : whatIsLeftOut(run, nodes, findings.length > 0),
     stoppedAt: deadEnds[0]?.id,
     way,
     reread: sourcesOf(sink).some(

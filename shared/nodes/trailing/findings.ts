@@ -14,7 +14,10 @@ import type { trailing } from './type';
 export function forgottenNeighbours(run: Run, node: GraphNode<(typeof trailing)['settings']>): Finding[] {
   const reader = run.of(node);
   const { received, entries } = reader;
-  if (!received.fate.view().includes(Fate.Late)) return [];
+  // A restored job has no watermark yet, so it takes an old record as on time.
+  const mayBeOld = (fate: number): boolean =>
+    fate === Fate.Late || (fate === Fate.Accepted && run.attempts.length > 1);
+  if (!received.fate.view().some(mayBeOld)) return [];
   const gone = Array.from({ length: entries.length }, (_, entry) => entry)
     .filter(
       (entry) =>
@@ -24,7 +27,7 @@ export function forgottenNeighbours(run: Run, node: GraphNode<(typeof trailing)[
   const byKey = groupBy(gone, (entry) => entries.key.at(entry));
   const { size } = node.settings;
   const missed = Array.from({ length: received.length }, (_, index) => index).flatMap((index) => {
-    if (received.fate.at(index) !== Fate.Late) return [];
+    if (!mayBeOld(received.fate.at(index))) return [];
     const came = reader.reception(index);
     const [own, time] = [byKey.get(came.key) ?? [], run.records.time(came.record)];
     const from = firstIndex(0, own.length, (at) => entries.start.at(own[at]!) >= time - size);

@@ -14,6 +14,7 @@ import { lostWindows } from './findings/lost-windows';
 import { missedWindows } from './findings/missed-windows';
 import { processingTimeWindow } from './findings/processing-time-window';
 import { provisionalPanes, repeatedPanes } from './findings/provisional-panes';
+import { reopenedWindow } from './findings/reopened-window';
 import { resultTime } from './findings/result-time';
 import { splitSession } from './findings/split-session';
 import { localZoneOf, utcDays } from './findings/utc-days';
@@ -92,6 +93,7 @@ export const windowAdvisor: Advisor<typeof windowSettings> = {
     [
       missedWindows,
       splitSession,
+      reopenedWindow,
       processingTimeWindow,
       lostWindows,
       provisionalPanes,
