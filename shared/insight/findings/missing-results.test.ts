@@ -289,6 +289,12 @@ describe('what is lost without counting as late', () => {
       dedupe(rowsAt([1], [9])),
       dedupe(rowsAt([1], [6])),
     ],
+    [
+      'missed-repeats',
+      'row 3 has the key of row 1 and happened within 5s of it, but came at 00:00:31',
+      dedupe(rowsAt([1], [30, 30, 'b'], [1, 31])),
+      dedupe(rowsAt([1], [30, 30, 'b'], [7, 31])),
+    ],
     ['unread-rows', 'never read 1 of 4 rows, from row 4 on', drifting('5s'), drifting('1m')],
     ['split-by-batch', '1 window came out in parts', batches('5s'), batches('10s')],
     ['colliding-ids', 'loses 2 results', hooked(['k']), hooked(['k', 'windowEnd'])],

@@ -192,6 +192,7 @@ export const EVENT_TIME_REMEDIES: Record<string, Remedy> = {
   ],
   'missed-windows': waitForAll,
   'missed-matches': waitForAll,
+  'missed-repeats': waitForAll,
   'no-matches': waitForAll,
   'quiet-stream': moveOn,
   'waiting-rows': moveOn,

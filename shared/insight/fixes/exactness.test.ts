@@ -54,7 +54,7 @@ const PROMISES = [
     },
   ],
   [
-    /^(?:keeps|leaves on time|gives every window to|matches|fires|releases|reads|gives a key to|mends|deletes) (?:the|all (\d+)|(\d+) of (\d+)) /,
+    /^(?:keeps|leaves on time|gives every window to|matches|fires|releases|reads|gives a key to|mends|deletes|stops) (?:the|all (\d+)|(\d+) of (\d+)) /,
     ({ before, after, finding }, all, part, whole) => {
       expect(amountOf(before, finding)).toBe(all || whole || 1);
       expect(amountOf(after, finding)).toBe(part ? whole - part : 0);

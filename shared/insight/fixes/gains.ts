@@ -75,6 +75,7 @@ export const GAINS: Record<string, Gain> = {
   'future-timestamp': fewer('leaves on time', 'row'),
   'missed-windows': fewer('gives every window to', 'row'),
   'missed-matches': fewer('matches', 'record'),
+  'missed-repeats': fewer('stops', 'repeat'),
   'quiet-stream': fewer('fires', 'open window'),
   'waiting-rows': fewer('releases', 'row'),
   'unread-rows': fewer('reads', 'row'),

@@ -1,14 +1,17 @@
+import { formatDuration } from '../../base/duration';
 import { say, toned } from '../../base/sentence';
 import { formatNumber } from '../../base/words';
 import { durationCode } from '../../codegen/java';
 import { infoOf, keyedBy, type Flow } from '../../codegen/job-writer';
 import { boundingState, keptForEver } from '../../explanation/advisor';
 import { waitsForClock } from '../../explanation/clock-words';
+import { change, labelFor, roundUp } from '../../explanation/remedy';
+import { withSetting } from '../../schema/edits';
 import { Closing, Fate } from '../../trace/decisions';
 import type { Reception } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import type { BehaviourOf } from '../behaviour';
-import { repeatsByArrival, ttlIsDelay } from './findings';
+import { missedRepeats, repeatsByArrival, ttlIsDelay } from './findings';
 import { dedupeOperators } from './operator';
 import type { dedupe } from './type';
 
@@ -71,7 +74,8 @@ const explainer: DedupeBehaviour['explainer'] = {
 };
 
 const advisor: DedupeBehaviour['advisor'] = {
-  findings: (run, node) => [...repeatsByArrival(run, node), ...ttlIsDelay(run, node)],
+  findings: (run, node) =>
+    [missedRepeats, repeatsByArrival, ttlIsDelay].flatMap((detect) => detect(run, node)),
   withoutWatermark: ({ settings }) => (settings.ttl === undefined ? undefined : 'it forgets no key'),
   unboundedState: (run, node) =>
     keptForEver(
@@ -82,7 +86,13 @@ const advisor: DedupeBehaviour['advisor'] = {
         `${node.name} has no time to live, so it remembers ${keys} for ever, and one more for each new key.`,
     ),
   remedies: { 'unbounded-state': boundingState((ttl) => [`Forget a key after ${ttl}`, { ttl }]) },
-  waitLonger: () => [],
+  waitLonger(run, node, by) {
+    const { ttl } = node.settings;
+    if (ttl === undefined) return [];
+    const longer = roundUp(ttl + by);
+    const pipeline = withSetting(run.pipeline, node.id, ['ttl'], formatDuration(longer));
+    return [{ title: change(labelFor(run, node, 'Time to live'), ttl, longer), pipeline }];
+  },
   sweeps: () => [{ label: 'time to live', path: ['ttl'], values: ['10s', '1m', '10m', '1h'] }],
 };
 

@@ -1,5 +1,6 @@
 import { formatDuration, roughDuration } from '../../base/duration';
 import { count } from '../../base/words';
+import { waitsForClock } from '../../explanation/clock-words';
 import type { Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { delayAt, type GraphNode } from '../../schema/graph';
@@ -55,6 +56,57 @@ export function repeatsByArrival(run: Run, node: DedupeNode): Finding[] {
       frame: mark.frame,
       mark,
       amount,
+    },
+  ];
+}
+
+/** The receptions that passed a node for good, of the keys of which one was not well after all before it. */
+function passedOutOfTurn(run: Run, node: DedupeNode, ttl: number): number[] {
+  const reader = run.of(node);
+  const { fate, frame, key, record, length } = reader.received;
+  const passed = (index: number): boolean =>
+    fate.at(index) === Fate.Accepted && reader.undoneAt(frame.at(index)) === NEVER;
+  const newest = new Float64Array(run.keys.count).fill(-Infinity);
+  const keys = new Set<number>();
+  for (let index = 0; index < length; index++) {
+    if (!passed(index)) continue;
+    const [own, time] = [key.at(index), run.records.time(record.at(index))];
+    if (time <= newest[own]! + ttl) keys.add(own);
+    newest[own] = Math.max(newest[own]!, time);
+  }
+  if (keys.size === 0) return [];
+  return Array.from({ length }, (_, index) => index).filter(
+    (index) => keys.has(key.at(index)) && passed(index),
+  );
+}
+
+/** A repeat that comes after the watermark has removed its key passes, however close its own time is. */
+export function missedRepeats(run: Run, node: DedupeNode): Finding[] {
+  const { ttl } = node.settings;
+  if (ttl === undefined || !waitsForClock(run)) return [];
+  const reader = run.of(node);
+  const { key, record } = reader.received;
+  const timeOf = (index: number): number => run.records.time(record.at(index));
+  const passed = passedOutOfTurn(run, node, ttl).sort(
+    (a, b) => key.at(a) - key.at(b) || timeOf(a) - timeOf(b),
+  );
+  const pairs = passed.slice(1).flatMap((index, place) => {
+    const other = passed[place]!;
+    if (key.at(index) !== key.at(other) || timeOf(index) - timeOf(other) > ttl) return [];
+    return { first: Math.min(index, other), repeat: Math.max(index, other) };
+  });
+  if (pairs.length === 0) return [];
+  const { first, repeat } = pairs.reduce((a, b) => (b.repeat < a.repeat ? b : a));
+  const [mark, name] = [markOf(reader.reception(repeat)), namingOf(run)];
+  return [
+    {
+      code: 'missed-repeats',
+      severity: 'warning',
+      node: node.id,
+      message: `${node.name} let ${count(pairs.length, 'repeat')} through: ${name.record(mark.record)} has the key of ${name.record(record.at(first))} and happened within ${formatDuration(ttl)} of it, but came at ${name.at(mark.frame)}, when that key had been forgotten.`,
+      frame: mark.frame,
+      mark,
+      amount: pairs.length,
     },
   ];
 }
