@@ -22,7 +22,7 @@ const runs = runsOf(
 
 /** The findings that say why a result is missing, as opposed to those about load, state or settings. */
 const OF_A_LOSS = new Set(
-  `empty-sink idle-subtask lagging-watermark late-records lost-results missed-matches missed-repeats missed-windows
+  `counted-twice empty-sink idle-subtask lagging-watermark late-records lost-results missed-matches missed-repeats missed-windows
   mixed-partitions no-matches no-replay no-watermark null-key processing-time-window provisional-panes
   quiet-stream reopened-window repeats-by-arrival result-time slow-idleness split-by-batch split-session stalled-partition
   unread-rows waiting-rows`.split(/\s+/),

@@ -6,6 +6,7 @@ import { backpressure } from './backpressure';
 import { changesReadAsRows } from './changes-read-as-rows';
 import { checkpointsFail } from './checkpoints-fail';
 import { collidingIds } from './colliding-ids';
+import { countedTwice } from './counted-twice';
 import { defaultTimeout } from './default-timeout';
 import { duplicateEffects } from './duplicate-effects';
 import { emptySinks } from './empty-sink';
@@ -60,6 +61,7 @@ const DETECTORS: readonly Detector[] = [
   quietStream,
   waitingRows,
   estimatedArrival,
+  countedTwice,
   duplicateEffects,
   lostResults,
   defaultTimeout,

@@ -245,6 +245,10 @@ describe('what is lost without counting as late', () => {
   const byClock = (end) => windowed(steady, { window: { time: 'processing' }, run: { end } });
   const streams = (late) =>
     twoSided(rowsAt([1], [30, 30, 'b']), rowsAt([2, late ? 31 : 2]), within5s, { engine: 'kafka-streams' });
+  const straggled = (came) =>
+    twoSided(rowsAt([1], [30, 30, 'b'], [0, 40]), rowsAt([2, came], [60, 60, 'b']), within5s, {
+      engine: 'kafka-streams',
+    });
   const lookUp = (came) =>
     twoSided(rowsAt([5], [9]), rowsAt([0], [6, 6, 'b'], [4, came]), { type: 'enrich' });
   const hooked = (idFields) => windowed(steady, { sink: { delivery: 'webhook', idFields } });
@@ -282,6 +286,7 @@ describe('what is lost without counting as late', () => {
       streams(true),
       streams(false),
     ],
+    ['missed-matches', 'its partner row 1 of left had been let go', straggled(31), straggled(2)],
     ['missed-matches', 'its version, row 3 of right, came only at 00:00:10', lookUp(10), lookUp(7)],
     [
       'repeats-by-arrival',
@@ -317,6 +322,28 @@ describe('what is lost without counting as late', () => {
   ])('%s: %s', (code, words, pipeline, nearMiss) => {
     expect(findingIn(pipeline, code).message).toContain(words);
     expect(codesIn(nearMiss)).not.toContain(code);
+  });
+});
+
+describe('counted-twice', () => {
+  const crashing = (at, window) =>
+    windowed(rowsAt([1], [2], [25]), {
+      window,
+      sink: { delivery: 'idempotent', idFields: ['k', 'windowStart'] },
+      run: { engine: 'kafka-streams', checkpointEvery: '5s', faults: [{ kind: 'crash', at, downFor: 0 }] },
+    });
+
+  it('is raised though the sink overwrites, and transactions mend the count', () => {
+    expect(resultFor(crashing(3000)).sinks.out[0].record.n).toBe(4);
+    expect(findingIn(crashing(3000), 'counted-twice').message).toMatch(/took 2 records again.* row 1 again/);
+    const [fix] = fixesOf(crashing(3000), 'counted-twice');
+    expect(resultFor(fix.pipeline).sinks.out[0].record.n).toBe(2);
+  });
+
+  it('is not raised after a commit, or where a repeat changes nothing', () => {
+    expect(codesIn(crashing(6000))).not.toContain('counted-twice');
+    const aggregates = [{ fn: 'max', field: 'ts', as: 'newest' }];
+    expect(codesIn(crashing(3000, { aggregates }))).not.toContain('counted-twice');
   });
 });
 

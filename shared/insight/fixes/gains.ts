@@ -81,6 +81,7 @@ export const GAINS: Record<string, Gain> = {
   'unread-rows': fewer('reads', 'row'),
   'null-key': fewer('gives a key to', 'row'),
   'provisional-panes': whenGone('counts each row once'),
+  'counted-twice': whenGone('counts each row once'),
   'colliding-ids': fewer('keeps', 'result'),
   'split-session': fewer('mends', 'split'),
   'reopened-window': fewer('mends', 'window'),

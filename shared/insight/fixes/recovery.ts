@@ -3,7 +3,7 @@ import { list } from '../../base/words';
 import { change, roundUp, type Candidate, type Remedy } from '../../explanation/remedy';
 import { sink, type SinkSettings } from '../../nodes/sink/type';
 import { withRunSetting, withSetting, withSettings } from '../../schema/edits';
-import { isA, type GraphNode } from '../../schema/graph';
+import { downstreamOf, isA, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { KEY_GROUPS } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
@@ -90,6 +90,11 @@ const commitInTime: Remedy = (run, node) => {
 
 export const RECOVERY_REMEDIES: Record<string, Remedy> = {
   'duplicate-effects': (run, node) => [...checkpointCandidates(run), ...deliverOnce(run, node)],
+  'counted-twice': (run, node) =>
+    downstreamOf(node)
+      .filter((each) => isA(each, sink))
+      .slice(0, 1)
+      .map(({ id }) => inTransactions(run, withSetting(run.pipeline, id, ['delivery'], 'transactional'))),
   'lost-results': (run, node) =>
     isA(node, sink)
       ? [...commitInTime(run, node), ...checkpointCandidates(run), ...overwrite(run, node)]

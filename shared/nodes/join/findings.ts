@@ -68,6 +68,9 @@ function whyApart(run: Run, node: JoinNode, meetings: Meeting[]): [string, Recep
   ];
 }
 
+/** Records go in order of time, so the earliest in reach is missed first, unless it is a straggler that came later. */
+const PARTNERS_TRIED = 16;
+
 /** Two records within each other's reach, of which one was let go before the other came. */
 interface MissedPair {
   gone: number;
@@ -131,9 +134,11 @@ function missedPairs(run: Run, node: JoinNode): MissedPair[] {
   return all.filter(isNew).flatMap((came) => {
     const others = bySide.get(key.at(came) * 2 + 1 - input.at(came)) ?? [];
     const [from, to] = reachOf(node.settings, start.at(came), input.at(came));
-    // Records go in order of time, so the earliest in reach is the first to be missed.
-    const gone = others[firstIndex(0, others.length, (index) => start.at(others[index]!) >= from)];
-    return gone !== undefined && start.at(gone) <= to && wasGone(gone, came) ? { gone, came } : [];
+    const first = firstIndex(0, others.length, (index) => start.at(others[index]!) >= from);
+    const gone = others
+      .slice(first, first + PARTNERS_TRIED)
+      .find((other) => start.at(other) <= to && wasGone(other, came));
+    return gone === undefined ? [] : { gone, came };
   });
 }
 
