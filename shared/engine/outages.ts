@@ -1,4 +1,4 @@
-import type { RunSettings } from '../schema/run-settings';
+import { runsInBatches, type RunSettings } from '../schema/run-settings';
 
 export interface Outage {
   from: number;
@@ -11,9 +11,8 @@ export interface Outage {
 
 /** The faults in order. A crash while the job is down only makes that outage longer. */
 export function outagesOf({ faults, engine }: RunSettings): Outage[] {
-  const hasBatches = engine === 'spark' || engine === 'batch';
   const crashes = faults
-    .map((fault) => ({ ...fault, beforeCommit: fault.beforeCommit && hasBatches }))
+    .map((fault) => ({ ...fault, beforeCommit: fault.beforeCommit && runsInBatches(engine) }))
     .toSorted((a, b) => a.at - b.at || Number(a.beforeCommit) - Number(b.beforeCommit));
   const outages: Outage[] = [];
   for (const { at, downFor, parallelism, beforeCommit } of crashes) {

@@ -1,5 +1,5 @@
 import type { Graph, GraphNode } from '../schema/graph';
-import { runSettings, type Engine } from '../schema/run-settings';
+import { runSettings, runsInBatches, type Engine } from '../schema/run-settings';
 import type { Setting, Settings } from '../schema/settings';
 
 /** A setting that has a value, and no effect on this engine. */
@@ -35,12 +35,11 @@ function costCounts({ type, settings }: GraphNode, engine: Engine): boolean {
 
 /** The settings that the graph's engine has no counterpart for, where they differ from their default. */
 export function setAsideIn({ nodes, run }: Graph): SetAside[] {
-  const batches = run.engine === 'spark' || run.engine === 'batch';
   const ofFaults = [
     run.engine === 'kafka-streams' &&
       run.faults.some(({ parallelism }) => parallelism !== undefined) &&
       "a restart's parallelism",
-    !batches &&
+    !runsInBatches(run.engine) &&
       run.faults.some(({ beforeCommit }) => beforeCommit) &&
       "a crash's place before a batch's commit",
   ].flatMap((setting) => (setting ? { setting } : []));

@@ -1,6 +1,8 @@
 import { ceilTo, DAY, formatDuration, HOUR, MINUTE, SECOND } from '../base/duration';
 import type { Method } from '../base/method';
+import type { SettingPath } from '../base/problem';
 import { partOf } from '../base/words';
+import { withSetting } from '../schema/edits';
 import type { GraphNode } from '../schema/graph';
 import type { Pipeline } from '../schema/pipeline';
 import type { Settings } from '../schema/settings';
@@ -33,6 +35,20 @@ export function change(label: string, from: number, to: number): string {
 /** `Allowed lateness`, or `Allowed lateness of minute` where several nodes have that setting. */
 export function labelFor({ graph }: Run, { type, name }: GraphNode, label: string): string {
   return graph.nodes.filter((node) => node.type === type).length > 1 ? `${label} of ${name}` : label;
+}
+
+/** Gives one of a node's durations another value. */
+export function withDuration(
+  run: Run,
+  node: GraphNode,
+  label: string,
+  setting: SettingPath,
+  [from, to]: [from: number, to: number],
+): Candidate {
+  return {
+    title: change(labelFor(run, node, label), from, to),
+    pipeline: withSetting(run.pipeline, node.id, setting, formatDuration(to)),
+  };
 }
 
 /** How much a fix mends: `2 of 5 rows`, `all 5 rows`, `the row`. */

@@ -33,6 +33,11 @@ export function describeAggregates(specs: Aggregates): string {
   return specs.map((spec) => (spec.fn === 'count' ? spec.fn : `${spec.fn} ${spec.field}`)).join(', ');
 }
 
+/** Whether a row that comes twice changes any of their results. */
+export function countsRepeats(specs: Aggregates): boolean {
+  return specs.some(({ fn }) => fn === 'count' || fn === 'sum' || fn === 'avg');
+}
+
 /** The fields that aggregates give, over a stream. */
 export function resultFields(specs: Aggregates, { types }: Stream): Field[] {
   return specs.map(({ fn, field: of = '', as }): Field => {

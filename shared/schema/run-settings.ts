@@ -5,6 +5,8 @@ export const KEY_GROUPS = 128;
 export const ENGINES = { flink: 'Flink', spark: 'Spark', 'kafka-streams': 'Kafka Streams', batch: 'Batch' };
 export type Engine = keyof typeof ENGINES;
 
+export const runsInBatches = (engine: Engine): boolean => engine === 'spark' || engine === 'batch';
+
 const on =
   (...engines: Engine[]) =>
   (run: Readonly<Record<string, unknown>>): boolean =>

@@ -1,7 +1,7 @@
 import { DAY, formatDuration, HOUR, SECOND } from '../../base/duration';
 import { withRunSetting } from '../../schema/edits';
 import type { Pipeline } from '../../schema/pipeline';
-import type { Engine } from '../../schema/run-settings';
+import { runsInBatches, type Engine } from '../../schema/run-settings';
 
 /** Below this a trigger interval, with the batch's own run time, leaves no room. */
 const MICRO_BATCH_FLOOR = 5 * SECOND;
@@ -61,6 +61,6 @@ export function chooseEngine({ freshness, kafkaToKafka, heavyState, runsSpark }:
 /** The pipeline as each engine would be set up to meet a freshness. */
 export function candidateFor(pipeline: Pipeline, engine: Engine, freshness: number): Pipeline {
   const interval = freshness >= HOUR ? freshness : Math.max(SECOND, Math.round(freshness / 2));
-  const every = engine === 'spark' || engine === 'batch' ? formatDuration(interval) : undefined;
+  const every = runsInBatches(engine) ? formatDuration(interval) : undefined;
   return withRunSetting(withRunSetting(pipeline, ['engine'], engine), ['every'], every);
 }

@@ -15,16 +15,17 @@ const tested = (pipeline, options = {}) => finish(crashTest(inlineLoader, { pipe
 const harmsOf = ({ sinks: { out } }) => HARMS.filter((harm) => out[harm].crashes > 0);
 const rows = rowsAt([1], [2], [12], [25], [41]);
 const run = { checkpointEvery: '20s' };
+const HARMS_BY_SINK = [
+  [{ delivery: 'append' }, ['repeated']],
+  [{ delivery: 'webhook' }, ['repeated']],
+  [{ delivery: 'webhook', idFields: ['k', 'windowStart'] }, []],
+  [{ delivery: 'idempotent' }, []],
+  [{ delivery: 'transactional' }, []],
+  [{ delivery: 'transactional', readUncommitted: true }, ['repeated']],
+];
 
 describe('crash everywhere', () => {
-  it.each([
-    [{ delivery: 'append' }, ['repeated']],
-    [{ delivery: 'webhook' }, ['repeated']],
-    [{ delivery: 'webhook', idFields: ['k', 'windowStart'] }, []],
-    [{ delivery: 'idempotent' }, []],
-    [{ delivery: 'transactional' }, []],
-    [{ delivery: 'transactional', readUncommitted: true }, ['repeated']],
-  ])('%o comes to %o', (sink, harms) => {
+  it.each(HARMS_BY_SINK)('%o comes to %o', (sink, harms) => {
     expect(harmsOf(tested(windowed(rows, { sink, run })))).toEqual(harms);
   });
 
@@ -65,14 +66,7 @@ describe.each([
   { engine: 'batch', every: '10s', scope: 'interval' },
   { engine: 'batch', every: '20s' },
 ])('between the writes and the commit of %o', (batched) => {
-  it.each([
-    [{ delivery: 'append' }, ['repeated']],
-    [{ delivery: 'webhook' }, ['repeated']],
-    [{ delivery: 'webhook', idFields: ['k', 'windowStart'] }, []],
-    [{ delivery: 'idempotent' }, []],
-    [{ delivery: 'transactional' }, []],
-    [{ delivery: 'transactional', readUncommitted: true }, ['repeated']],
-  ])('%o comes to %o', (sink, harms) => {
+  it.each(HARMS_BY_SINK)('%o comes to %o', (sink, harms) => {
     expect(harmsOf(tested(windowed(rowsAt([1], [2], [12], [25], [44]), { sink, run: batched })))).toEqual(
       harms,
     );

@@ -5,12 +5,13 @@ import { capitalise, count } from '../../base/words';
 import { failureAt, failureNoun } from '../../explanation/failure-words';
 import type { SinkSettings } from '../../nodes/sink/type';
 import type { GraphNode } from '../../schema/graph';
+import { runsInBatches } from '../../schema/run-settings';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { writeStatusesOf } from './write-status';
 
 function whenItCommits({ engine, checkpointEvery, end }: Run['graph']['run']): string {
-  if (engine === 'spark' || engine === 'batch') return 'Writes show when their batch commits.';
+  if (runsInBatches(engine)) return 'Writes show when their batch commits.';
   if (engine === 'kafka-streams') return 'Writes show at the next commit. A crash before that aborts them.';
   if (checkpointEvery !== undefined)
     return 'Writes show when the next checkpoint completes. A crash before that aborts them.';

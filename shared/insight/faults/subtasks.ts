@@ -3,7 +3,7 @@ import { capitalise, count, formatNumber } from '../../base/words';
 import { subtaskOf } from '../../engine/key-groups';
 import { namingOf } from '../../explanation/naming';
 import { isStateful, type GraphNode } from '../../schema/graph';
-import { KEY_GROUPS } from '../../schema/run-settings';
+import { KEY_GROUPS, runsInBatches } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
 import { indexOfLargest } from '../health/load';
 import { bytesPerEntry } from '../health/state-size';
@@ -80,7 +80,7 @@ export function subtasksOf(
   } else if (flink && before !== parallelism) {
     const moved = groups.filter((group) => group.before !== group.subtask).length;
     sentence = say`The restore at ${naming.at(attempt.started)} went from ${count(before, 'subtask')} to ${parallelism}: ${toned('watermark', `${moved} of ${KEY_GROUPS} key groups moved`)}, with their state. ${sentence}`;
-  } else if (engine === 'spark' || engine === 'batch') {
+  } else if (runsInBatches(engine)) {
     sentence = say`This model does not split a node's work: choose Flink or Kafka Streams to see that. ${sentence}`;
   }
   return {

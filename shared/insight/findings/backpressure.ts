@@ -1,4 +1,5 @@
 import { roughDuration } from '../../base/duration';
+import { memo } from '../../base/memo';
 import { count } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { downstreamOf, type GraphNode } from '../../schema/graph';
@@ -18,7 +19,7 @@ function longestWait(run: Run, source: GraphNode): number {
 }
 
 /** It is about the slow node, and is told once for each: of the source that waited for it the most. */
-export const backpressure: Detector = (run) => {
+export const backpressure: Detector = memo((run: Run) => {
   const held = run.sourceNodes
     .map((source) => ({ source, share: heldShareOf(run, source) }))
     .filter(({ share }) => share > 1 / 2)
@@ -44,4 +45,4 @@ export const backpressure: Detector = (run) => {
     } as const;
   });
   return findings.filter(({ node }, index) => findings.findIndex((first) => first.node === node) === index);
-};
+});

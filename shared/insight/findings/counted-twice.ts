@@ -4,15 +4,13 @@ import { failureAt } from '../../explanation/failure-words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { exactName, subjectOf } from '../../query/subjects';
-import type { AggregateName, Aggregates } from '../../schema/aggregates';
+import { countsRepeats, type Aggregates } from '../../schema/aggregates';
 import type { GraphNode } from '../../schema/graph';
 import { Fate } from '../../trace/decisions';
 import { markOf } from '../../trace/mark';
 import type { Reception } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 
-/** The aggregates that a repeat changes. */
-const ADDING: AggregateName[] = ['count', 'sum', 'avg'];
 const TAKEN: number[] = [Fate.Accepted, Fate.Late, Fate.Partial];
 
 /** What a node took on a restart, and had taken between the last commit and the crash before it. */
@@ -43,7 +41,7 @@ export const countedTwice: Detector = (run) => {
   if (run.graph.run.engine !== 'kafka-streams' || isExactlyOnce(run.graph)) return [];
   return run.graph.nodes.flatMap((node) => {
     const { aggregates = [] } = node.settings as { aggregates?: Aggregates };
-    if (!aggregates.some(({ fn }) => ADDING.includes(fn))) return [];
+    if (!countsRepeats(aggregates)) return [];
     const again = takenAgain(run, node);
     const [first] = again;
     if (!first) return [];

@@ -1,5 +1,5 @@
 import { roughDuration } from '../../base/duration';
-import { capitalise, count, list } from '../../base/words';
+import { capitalise, list } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import {
@@ -14,11 +14,11 @@ import {
 import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import {
+  aboutHold,
   finalStall,
   hasGap,
   reachOfNode,
   stallUntil,
-  waitingNoun,
   watermarkReaders,
   type HeldStall,
 } from './stalls';
@@ -78,18 +78,14 @@ export const pastStall: Detector = (run) =>
   watermarkReaders(run).flatMap((node) => {
     const stall = pastStallAt(run, node);
     if (!stall) return [];
-    const { silence, lanes, entries, held, frame } = stall;
+    const { silence, lanes, held } = stall;
     const naming = namingOf(run);
     const also = lanes.map((lane) => laneName(run, lane));
-    const holds = `held back${also.length > 0 ? ` (with ${list(also, 'and', 3)})` : ''} ${count(entries.length, waitingNoun(node))}`;
+    const start = `${capitalise(laneName(run, silence.lane))} had no data${pastSieve(silence.lane)} for ${roughDuration(silence.length)}, until ${naming.record(silence.record)} came at ${naming.time(silence.until)}, and cannot go idle, so it held back${also.length > 0 ? ` (with ${list(also, 'and', 3)})` : ''}`;
     return {
       code: 'past-stall',
       // A partition that is always sparse costs time too, but that is no incident.
       severity: held > Math.max(reachOfNode(node) / 2, silence.usual) ? 'warning' : 'notice',
-      node: node.id,
-      message: `${capitalise(laneName(run, silence.lane))} had no data${pastSieve(silence.lane)} for ${roughDuration(silence.length)}, until ${naming.record(silence.record)} came at ${naming.time(silence.until)}, and cannot go idle, so it ${holds} at ${node.name} that the others had passed, ${entries.length > 1 ? 'the first ' : ''}for ${roughDuration(held)}.`,
-      frame,
-      mark: { kind: 'entry', node: node.id, entry: entries[0]! },
-      amount: entries.length,
+      ...aboutHold(node, stall, start),
     };
   });

@@ -1,16 +1,16 @@
-import { formatDuration, roughDuration } from '../../base/duration';
-import { capitalise, count } from '../../base/words';
+import { formatDuration } from '../../base/duration';
+import { capitalise } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { idleAfterOf, laneName, lanesInto, trafficOf, type Lane } from '../../query/lanes';
 import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import {
+  aboutHold,
   hasGap,
   PATIENCE,
   reachOfNode,
   stallUntil,
-  waitingNoun,
   watermarkReaders,
   type HeldStall,
 } from './stalls';
@@ -48,14 +48,7 @@ export const slowIdleness: Detector = (run) =>
   watermarkReaders(run).flatMap((node) => {
     const stall = slowIdlenessAt(run, node);
     if (!stall) return [];
-    const { lane, from, entries, held, frame } = stall;
-    return {
-      code: 'slow-idleness',
-      severity: 'warning',
-      node: node.id,
-      message: `${capitalise(laneName(run, lane))} was silent from ${namingOf(run).time(from)} on and goes idle only after ${formatDuration(idleAfterOf(lane))}, so it held back ${count(entries.length, waitingNoun(node))} at ${node.name} that the others had passed, ${entries.length > 1 ? 'the first ' : ''}for ${roughDuration(held)}.`,
-      frame,
-      mark: { kind: 'entry', node: node.id, entry: entries[0]! },
-      amount: entries.length,
-    };
+    const { lane, from } = stall;
+    const start = `${capitalise(laneName(run, lane))} was silent from ${namingOf(run).time(from)} on and goes idle only after ${formatDuration(idleAfterOf(lane))}, so it held back`;
+    return { code: 'slow-idleness', severity: 'warning', ...aboutHold(node, stall, start) };
   });

@@ -1,5 +1,7 @@
-import { MINUTE } from '../../base/duration';
+import { MINUTE, roughDuration } from '../../base/duration';
 import { firstIndex } from '../../base/search';
+import { count } from '../../base/words';
+import type { Finding } from '../../explanation/finding';
 import { combine } from '../../operator/combine';
 import {
   canGoIdle,
@@ -157,4 +159,19 @@ export function stallUntil(
   const passed = stall.others.lanes.map(({ log }) => frameReaching(run, log, entries.due.at(own[0]!), from));
   const held = now + 1 - frames.at.at(Math.max(from, ...passed.filter((each) => each <= frame)));
   return { ...stall, lanes: stall.lanes.filter((each) => !isOwn(each)), entries: own, frame, now, held };
+}
+
+/** The part of a finding that tells what a stall held back. `start` leads up to the count. */
+export function aboutHold(
+  node: GraphNode,
+  { entries, held, frame }: HeldStall,
+  start: string,
+): Omit<Finding, 'code' | 'severity'> {
+  return {
+    node: node.id,
+    message: `${start} ${count(entries.length, waitingNoun(node))} at ${node.name} that the others had passed, ${entries.length > 1 ? 'the first ' : ''}for ${roughDuration(held)}.`,
+    frame,
+    mark: { kind: 'entry', node: node.id, entry: entries[0]! },
+    amount: entries.length,
+  };
 }

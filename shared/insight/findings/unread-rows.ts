@@ -4,8 +4,7 @@ import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { isBounded, type WatermarkNode } from '../../nodes/watermark/type';
 import type { GraphNode } from '../../schema/graph';
-import { NEVER } from '../../trace/frames';
-import { firstReadOf } from '../../trace/reader/reads';
+import { unreadRowsOf } from '../../trace/reader/reads';
 
 /** The watermark nodes that can pause a source's partitions. */
 export function pausersOf(source: GraphNode): WatermarkNode[] {
@@ -19,14 +18,13 @@ export const unreadRows: Detector = (run) =>
     const [clock] = pausersOf(source);
     const skips = !source.settings.replayable && run.attempts.length > 1;
     if (!clock || skips || run.graph.run.engine !== 'flink') return [];
-    const { first, events } = run.records.sourceAt(source);
-    const unread = events.order.filter((row) => firstReadOf(run, first + row) === NEVER);
+    const unread = unreadRowsOf(run, source);
     if (unread.length === 0) return [];
     return {
       code: 'unread-rows',
       severity: 'warning',
       node: source.id,
-      message: `${source.name} never read ${partOf(unread.length, events.order.length, 'row')}, from ${namingOf(run).record(first + unread[0]!)} on: ${clock.name} pauses a partition that is over ${formatDuration(clock.settings.maxDrift!)} ahead (max drift), and the slowest never caught up.`,
+      message: `${source.name} never read ${partOf(unread.length, run.sources.get(source.index)!.order.length, 'row')}, from ${namingOf(run).record(unread[0]!)} on: ${clock.name} pauses a partition that is over ${formatDuration(clock.settings.maxDrift!)} ahead (max drift), and the slowest never caught up.`,
       frame: run.frames.last,
       amount: unread.length,
     };

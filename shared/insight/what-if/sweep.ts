@@ -10,6 +10,7 @@ import { ROUND_DURATIONS } from '../../input/profile';
 import { statefulBehaviourOf } from '../../nodes/behaviours';
 import { isBounded } from '../../nodes/watermark/type';
 import type { Pipeline } from '../../schema/pipeline';
+import { runsInBatches } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
 import { sourceProfile } from '../import-preview';
 import type { JobContext } from '../job-context';
@@ -103,7 +104,7 @@ export function sweepSuggestions(run: Run): Suggestion[] {
     const own = statefulBehaviourOf(node)?.advisor.sweeps(node, delays) ?? [];
     return own.map(({ label, path, values }) => offer(label, path, values));
   });
-  const batched = run.graph.run.engine === 'spark' || run.graph.run.engine === 'batch';
+  const batched = runsInBatches(run.graph.run.engine);
   return batched
     ? [
         ...ofNodes,

@@ -4,9 +4,10 @@ import { clockOf } from '../../explanation/clock-words';
 import { behaviourOf } from '../../nodes/behaviours';
 import type { GraphNode } from '../../schema/graph';
 import { ENGINES } from '../../schema/run-settings';
+import { unreadRowsOf } from '../../trace/reader/reads';
 import type { Run } from '../../trace/reader/run';
 import { STATUSES, writeStatusesOf, type Status } from '../faults/write-status';
-import { lossesAt, unreadAt, type Loss } from './flow';
+import { lossesAt, type Loss } from './flow';
 
 const VALUES_NAMED = 3;
 
@@ -96,7 +97,7 @@ function describeUnseen(run: Run, sink: GraphNode): string[] {
 export function describeLosses(run: Run, node: GraphNode): string {
   if (node.type.outputs === 'none') return list(describeUnseen(run, node));
   if (node.inputs.length === 0) {
-    const unread = unreadAt(run, node);
+    const unread = unreadRowsOf(run, node).length;
     return unread > 0 ? `${count(unread, 'row was', 'rows were')} never read` : '';
   }
   return list(lossesAt(run, node).map((loss) => describeLoss(run, node, loss)));

@@ -8,7 +8,6 @@ import { lastInputFrame } from '../../trace/reader/end-of-input';
 import { firstFirings } from '../../trace/reader/fired';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import { endOnArrival, type End } from '../../trace/reader/outcome';
-import { firstReadOf } from '../../trace/reader/reads';
 import type { Run } from '../../trace/reader/run';
 
 // How many records got how far on their way to a sink.
@@ -105,12 +104,6 @@ export function deadEndsBefore(run: Run, sink: GraphNode): GraphNode[] {
   // The last rows ended where there were any.
   const hadRows = (node: GraphNode): number => Math.sign(run.of(node).received.length);
   return [...deadEnds].sort((a, b) => hadRows(b) - hadRows(a));
-}
-
-/** How many of a source's rows it never read. */
-export function unreadAt(run: Run, source: GraphNode): number {
-  const { first, events } = run.records.sourceAt(source);
-  return events.order.filter((row) => firstReadOf(run, first + row) === NEVER).length;
 }
 
 /** The nodes with state before another that lost or kept back more than they sent on, the first first. */

@@ -8,10 +8,11 @@ import { ENGINES } from '../../schema/run-settings';
 import { SIDES } from '../../schema/stream';
 import type { Mark } from '../../trace/mark';
 import type { End } from '../../trace/reader/outcome';
+import { unreadRowsOf } from '../../trace/reader/reads';
 import type { Run } from '../../trace/reader/run';
 import { findingsOf } from '../findings';
 import { warningsBefore } from '../findings/empty-sink';
-import { deadEndsBefore, lossesAt, narrowsBefore, sentOn, unreadAt } from './flow';
+import { deadEndsBefore, lossesAt, narrowsBefore, sentOn } from './flow';
 import { describeDeadEnd, describeLosses, nounAt } from './flow-words';
 
 /** One node on the way to a sink, over the whole run. */
@@ -137,7 +138,8 @@ export function explainSink(run: Run, id: string): SinkExplanation | undefined {
     way,
     reread: sourcesOf(sink).some(
       (source) =>
-        run.of(source).received.length + unreadAt(run, source) > run.sources.get(source.index)!.order.length,
+        run.of(source).received.length + unreadRowsOf(run, source).length >
+        run.sources.get(source.index)!.order.length,
     ),
     findings: [...new Set(findings)],
   };

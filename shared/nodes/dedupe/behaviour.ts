@@ -1,12 +1,10 @@
-import { formatDuration } from '../../base/duration';
 import { say, toned } from '../../base/sentence';
 import { formatNumber } from '../../base/words';
 import { durationCode } from '../../codegen/java';
 import { infoOf, keyedBy, type Flow } from '../../codegen/job-writer';
 import { boundingState, keptForEver } from '../../explanation/advisor';
 import { waitsForClock } from '../../explanation/clock-words';
-import { change, labelFor, roundUp } from '../../explanation/remedy';
-import { withSetting } from '../../schema/edits';
+import { roundUp, withDuration } from '../../explanation/remedy';
 import { Closing, Fate } from '../../trace/decisions';
 import type { Reception } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
@@ -88,10 +86,9 @@ const advisor: DedupeBehaviour['advisor'] = {
   remedies: { 'unbounded-state': boundingState((ttl) => [`Forget a key after ${ttl}`, { ttl }]) },
   waitLonger(run, node, by) {
     const { ttl } = node.settings;
-    if (ttl === undefined) return [];
-    const longer = roundUp(ttl + by);
-    const pipeline = withSetting(run.pipeline, node.id, ['ttl'], formatDuration(longer));
-    return [{ title: change(labelFor(run, node, 'Time to live'), ttl, longer), pipeline }];
+    return ttl === undefined
+      ? []
+      : [withDuration(run, node, 'Time to live', ['ttl'], [ttl, roundUp(ttl + by)])];
   },
   sweeps: () => [{ label: 'time to live', path: ['ttl'], values: ['10s', '1m', '10m', '1h'] }],
 };

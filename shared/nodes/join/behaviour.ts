@@ -1,9 +1,7 @@
-import { formatDuration } from '../../base/duration';
 import { capitalise, list } from '../../base/words';
 import { boundingState, keptForEver } from '../../explanation/advisor';
 import { meetingsIn, sidesAt } from '../../explanation/no-matches';
-import { change, labelFor, roundUp, type Candidate } from '../../explanation/remedy';
-import { withSetting } from '../../schema/edits';
+import { roundUp, withDuration, type Candidate } from '../../explanation/remedy';
 import type { Run } from '../../trace/reader/run';
 import type { BehaviourOf } from '../behaviour';
 import { joinExplainer } from './explainer';
@@ -19,11 +17,10 @@ function widerBounds(run: Run, node: JoinNode): Candidate[] {
   const misses = nearMisses(run, node, meetingsIn(sidesAt(run, node))).filter(({ off }) => off > 0);
   return [misses[Math.floor(misses.length * 0.9)], misses[0]].flatMap((miss) => {
     if (!miss) return [];
-    const side = miss.gap < (node.settings.lower ?? -Infinity) ? 'lower' : 'upper';
-    const bound = side === 'upper' ? roundUp(miss.gap) : -roundUp(-miss.gap);
+    const { side, gap } = miss;
+    const bound = side === 'upper' ? roundUp(gap) : -roundUp(-gap);
     return {
-      title: change(labelFor(run, node, `${capitalise(side)} bound`), node.settings[side]!, bound),
-      pipeline: withSetting(run.pipeline, node.id, [side], formatDuration(bound)),
+      ...withDuration(run, node, `${capitalise(side)} bound`, [side], [node.settings[side]!, bound]),
       catch: 'it changes which records count as a pair',
     };
   });

@@ -23,6 +23,8 @@ export interface NearMiss {
   gap: number;
   /** How far that is outside the bounds. */
   off: number;
+  /** The bound that it is outside of, if it is. */
+  side: 'lower' | 'upper';
 }
 
 /** One for each left record, the nearest first. */
@@ -35,9 +37,15 @@ export function nearMisses({ records }: Run, { settings }: JoinNode, meetings: M
       const rights = unsorted.toSorted((a, b) => timeOf(a) - timeOf(b));
       return lefts.map((left) => {
         const next = firstIndex(0, rights.length, (index) => timeOf(rights[index]!) >= timeOf(left) + lower);
-        const misses = rights.slice(Math.max(0, next - 1), next + 1).map((right) => {
+        const misses = rights.slice(Math.max(0, next - 1), next + 1).map((right): NearMiss => {
           const gap = timeOf(right) - timeOf(left);
-          return { left, right, gap, off: Math.max(0, lower - gap, gap - upper) };
+          return {
+            left,
+            right,
+            gap,
+            off: Math.max(0, lower - gap, gap - upper),
+            side: gap < lower ? 'lower' : 'upper',
+          };
         });
         return misses.sort(byNearness)[0]!;
       });
@@ -46,11 +54,10 @@ export function nearMisses({ records }: Run, { settings }: JoinNode, meetings: M
 }
 
 function whyApart(run: Run, node: JoinNode, meetings: Meeting[]): [string, Reception] {
-  const { left, right, gap, off } = nearMisses(run, node, meetings)[0]!;
+  const { left, right, gap, off, side } = nearMisses(run, node, meetings)[0]!;
   const name = namingOf(run);
   const [first, second] = left.index < right.index ? [left, right] : [right, left];
   if (off > 0) {
-    const side = gap < (node.settings.lower ?? -Infinity) ? 'lower' : 'upper';
     const apart =
       gap === 0 ? 'at the same time as' : `${roughDuration(Math.abs(gap))} ${gap > 0 ? 'after' : 'before'}`;
     return [

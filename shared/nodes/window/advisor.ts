@@ -1,7 +1,7 @@
 import { formatDuration, SECOND } from '../../base/duration';
 import { count } from '../../base/words';
 import { boundingState, keptForEver, multiplesOf, type Advisor } from '../../explanation/advisor';
-import { change, labelFor, roundUp, type Candidate } from '../../explanation/remedy';
+import { roundUp, withDuration, type Candidate } from '../../explanation/remedy';
 import { suitedTiming } from '../../input/starter';
 import { withRunSetting, withSetting } from '../../schema/edits';
 import { isWatermarkDriven, type GraphNode } from '../../schema/graph';
@@ -29,7 +29,8 @@ function shownOpen(run: Run, { id }: GraphNode): number {
 }
 
 function earlyPanes(run: Run, node: WindowNode): Candidate[] {
-  if (node.settings.early || run.graph.run.end === 'drain') return [];
+  const { engine, end } = run.graph.run;
+  if (node.settings.early || engine !== 'flink' || end === 'drain') return [];
   const gain = (next: Run): string | undefined => {
     const shown = shownOpen(next, node);
     return shown > 0 ? `shows results so far for ${count(shown, 'open window')}` : undefined;
@@ -37,9 +38,7 @@ function earlyPanes(run: Run, node: WindowNode): Candidate[] {
   const { length } = node.time.windows!;
   const after = formatDuration(length === Infinity ? 10 * SECOND : roundUp(length / 6));
   const pipeline = withSetting(run.pipeline, node.id, ['early'], { after });
-  return run.graph.run.engine === 'flink'
-    ? [{ title: `Fire early panes after ${after}`, pipeline, gain }]
-    : [];
+  return [{ title: `Fire early panes after ${after}`, pipeline, gain }];
 }
 
 /** On Spark and Kafka Streams, a window that emits updates waits for no clock. */
@@ -61,8 +60,7 @@ function shorterWindows(run: Run, node: WindowNode): Candidate[] {
   if (shape.kind !== 'tumbling' || shape.size <= Math.max(size, run.arrivals[1] - run.arrivals[0])) return [];
   return [
     {
-      title: change(labelFor(run, node, 'Window size'), shape.size, size),
-      pipeline: withSetting(run.pipeline, node.id, ['window', 'size'], formatDuration(size)),
+      ...withDuration(run, node, 'Window size', ['window', 'size'], [shape.size, size]),
       gain(next) {
         const causes = next.of(next.node(node.id)!).firings.cause.view();
         const fired = causes.filter((cause) => cause === FiredBy.Watermark).length;
@@ -141,12 +139,7 @@ export const windowAdvisor: Advisor<typeof windowSettings> = {
   waitLonger(run, node, by) {
     const { allowedLateness } = node.settings;
     const lateness = roundUp(allowedLateness + by);
-    return [
-      {
-        title: change(labelFor(run, node, 'Allowed lateness'), allowedLateness, lateness),
-        pipeline: withSetting(run.pipeline, node.id, ['allowedLateness'], formatDuration(lateness)),
-      },
-    ];
+    return [withDuration(run, node, 'Allowed lateness', ['allowedLateness'], [allowedLateness, lateness])];
   },
 
   sweeps(node, delays) {

@@ -1,4 +1,5 @@
 import { memo } from '../../base/memo';
+import type { GraphNode } from '../../schema/graph';
 import { NEVER } from '../frames';
 import type { SourceRecords } from '../records';
 import type { NodeReader } from './node-reader';
@@ -15,4 +16,17 @@ const firstReadsIn = memo(({ received }: NodeReader, { first, events }: SourceRe
 export function firstReadOf(run: Run, row: number): number {
   const source = run.records.sourceOf(row)!;
   return firstReadsIn(run.of(run.makerOf(row)), source)[row - source.first]!;
+}
+
+const unreadIn = memo((reader: NodeReader, source: SourceRecords): number[] => {
+  const frames = firstReadsIn(reader, source);
+  return Array.from(
+    source.events.order.filter((row) => frames[row] === NEVER),
+    (row) => source.first + row,
+  );
+});
+
+/** The rows that a source never read, in order of arrival. */
+export function unreadRowsOf(run: Run, source: GraphNode): readonly number[] {
+  return unreadIn(run.of(source), run.records.sourceAt(source));
 }

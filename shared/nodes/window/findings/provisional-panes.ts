@@ -1,14 +1,13 @@
 import { capitalise, count } from '../../../base/words';
 import type { Finding } from '../../../explanation/finding';
 import { namingOf } from '../../../explanation/naming';
+import { countsRepeats } from '../../../schema/aggregates';
 import { holdsSessions } from '../../../schema/graph';
 import { NEVER } from '../../../trace/frames';
 import { markOf } from '../../../trace/mark';
 import type { Reception } from '../../../trace/reader/node-reader';
 import type { Run } from '../../../trace/reader/run';
 import type { WindowNode } from '../type';
-
-const ADDITIVE = ['count', 'sum', 'avg'];
 
 /** The panes that a node got which hold all that an earlier one held, with nothing to take that one back. */
 export function repeatedPanes(run: Run, node: WindowNode): Reception[] {
@@ -44,9 +43,7 @@ export function provisionalPanes(run: Run, node: WindowNode): Finding[] {
       amount,
     },
   ];
-  const repeats = node.settings.aggregates.some(({ fn }) => ADDITIVE.includes(fn))
-    ? repeatedPanes(run, node)
-    : [];
+  const repeats = countsRepeats(node.settings.aggregates) ? repeatedPanes(run, node) : [];
   if (repeats[0]) {
     const message = `${node.name} adds up ${count(repeats.length, 'pane')} on top of an earlier one of the same window, so it counts those rows again: ${name.record(repeats[0].record)} came once more at ${name.at(repeats[0].frame)}.`;
     return finding(repeats[0], 'warning', message, repeats.length);
