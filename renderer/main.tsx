@@ -11,6 +11,7 @@ import { listenForCommands } from './shell/keys';
 import { reportFaults } from './shell/report-faults';
 import { followProblems } from './state/checked';
 import { followCursor } from './state/moment';
+import { recall } from './state/remembered';
 import { followDocument } from './state/run';
 
 reportFaults();
@@ -19,7 +20,7 @@ followProblems();
 followCursor();
 listenForCommands();
 acceptDrops();
-void startFiles().then(resumeLesson);
+void recall().then(startFiles).then(resumeLesson);
 
 createRoot(document.querySelector('#root')!).render(
   <StrictMode>
