@@ -1,9 +1,9 @@
 import { plainText } from '../../shared/base/sentence';
-import { formatNumber } from '../../shared/base/words';
+import { formatNumber, shorten } from '../../shared/base/words';
 import type { ComparedRow, LinedUp } from '../../shared/insight/compare/line-up';
 import { cellText, describeAgreement } from '../../shared/insight/compare/words';
 import { printable } from './output';
-import { table } from './table';
+import { LONGEST_CELL, table } from './table';
 
 const ROWS_SHOWN = 50;
 
@@ -16,7 +16,14 @@ export function* comparedLines(titles: readonly string[], comparison: LinedUp): 
   const shown = rows.slice(0, ROWS_SHOWN);
   const lines = table(
     ['', 'sink', 'result', ...titles],
-    shown.map(({ differs, sink, name, cells }) => [differs ? '!' : '', sink, name, ...cells.map(cellText)]),
+    shown.map(({ differs, sink, name, cells }) => [
+      differs ? '!' : '',
+      sink,
+      name,
+      // The difference may lie at the end of a cell.
+      ...cells.map(cellText).map((text) => (differs ? text : shorten(text, LONGEST_CELL))),
+    ]),
+    Infinity,
   );
   yield* lines.splice(0, lines.length - shown.length);
   for (const [index, { causes }] of shown.entries()) {

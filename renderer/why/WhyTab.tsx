@@ -1,6 +1,5 @@
 import { Check, Columns2, Diamond, Hourglass, X } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
-import { flatFields, valueInWords } from '../../shared/base/value-words';
 import { shorten } from '../../shared/base/words';
 import { FROM_UPSTREAM } from '../../shared/explanation/finding';
 import type { Explanation, Stop } from '../../shared/insight/why/explanation';
@@ -59,7 +58,7 @@ export function WhyTab(): ReactNode {
         <Section>
           {hits.map((hit, index) => (
             <button key={index} type="button" className="pressable row" onClick={() => choose(hit)}>
-              <span className="grow truncate">{hit.title}</span>
+              <span className="grow">{hit.title}</span>
               <span className="faint small">{hit.note}</span>
             </button>
           ))}
@@ -176,14 +175,12 @@ function Why({ explanation, visit }: { explanation: Explanation; visit?: Visit }
       {fields && (
         <Section title="Fields">
           <dl className="facts small">
-            {flatFields(fields)
-              .slice(0, 60)
-              .map(([name, value]) => (
-                <div key={name} className="why-figure">
-                  <dt>{shorten(name, 24)}</dt>
-                  <dd>{shorten(valueInWords(value), 300)}</dd>
-                </div>
-              ))}
+            {fields.slice(0, 60).map(([name, value]) => (
+              <div key={name} className="why-figure">
+                <dt>{name}</dt>
+                <dd title={value}>{shorten(value, 300)}</dd>
+              </div>
+            ))}
           </dl>
         </Section>
       )}

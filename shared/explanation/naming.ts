@@ -2,21 +2,32 @@ import { DAY } from '../base/duration';
 import { memo } from '../base/memo';
 import { toned, type Phrase } from '../base/sentence';
 import { formatSpan, formatTime, type TimeStyle } from '../base/time-text';
-import { valueInWords } from '../base/value-words';
-import type { Value } from '../base/values';
+import { briefNumber, flatFields, valueInWords } from '../base/value-words';
+import { identity, type Value } from '../base/values';
 import { count, formatNumber, list, shorten } from '../base/words';
 import type { Events } from '../input/events';
+import { isTimestamp } from '../schema/field-type';
 import { holdsWindows, type GraphNode } from '../schema/graph';
 import type { Span } from '../trace/decisions';
 import { NO_KEY } from '../trace/keys';
 import type { Run } from '../trace/reader/run';
 import { layoutOf } from '../trace/reader/watermarks';
 
+/** A value within a sentence or a cell. */
 export function formatValue(value: Value): string {
-  const text = valueInWords(value, (number) =>
-    Number.isInteger(number) ? String(number) : formatNumber(number),
-  );
-  return shorten(text, typeof value === 'object' ? 120 : 40);
+  return shorten(valueInWords(value, briefNumber), typeof value === 'object' ? 120 : 40);
+}
+
+const WORDINGS: readonly ((value: Value) => string)[] = [
+  formatValue,
+  (value) => valueInWords(value),
+  identity,
+];
+
+/** The briefest way to write some values in which no two that differ look the same. */
+export function wordingApart(values: readonly Value[]): (value: Value) => string {
+  const distinct = (words: (value: Value) => string): number => new Set(values.map(words)).size;
+  return WORDINGS.find((words) => distinct(words) >= distinct(identity))!;
 }
 
 const spanOf = memo(({ order, eventTimes }: Events): [first: number, last: number] => {
@@ -80,6 +91,15 @@ export class Naming {
     const name =
       kind === 'global' ? 'the global window' : `${kind === 'session' ? kind : 'window'} ${this.span(entry)}`;
     return key ? `${name} of ${key}` : name;
+  }
+
+  /** A record's fields in words. Times, such as a window's bounds, read as on a clock. */
+  fields(record: number, words: (value: Value) => string): [path: string, text: string][] {
+    const { types } = this.run.graph.nodes[this.run.records.nodeOf(record)]!.stream;
+    return flatFields(this.run.records.row(record)).map(([path, value]) => [
+      path,
+      typeof value === 'number' && isTimestamp(types.get(path)) ? this.time(value) : words(value),
+    ]);
   }
 
   /** `n = 3 and total = 120`, from a record that has these fields. */

@@ -1,8 +1,9 @@
 import { groupBy } from '../../base/group-by';
 import type { Sentence } from '../../base/sentence';
-import { flatFields, valueInWords } from '../../base/value-words';
-import { compareValues, identity } from '../../base/values';
+import { flatFields } from '../../base/value-words';
+import { compareValues, identity, type Value } from '../../base/values';
 import type { Work } from '../../base/work';
+import { wordingApart } from '../../explanation/naming';
 import type { Mark } from '../../trace/mark';
 import type { Run } from '../../trace/reader/run';
 import { causesOf, type Party } from './causes';
@@ -67,13 +68,13 @@ function cellsOf(found: Found): ComparedRow['cells'] {
     return write && new Map(flatFields(write.run.records.row(recordOf(write))));
   });
   const there = rows.filter((row) => row !== undefined);
-  const varies = (field: string): boolean =>
-    new Set(there.map((row) => identity(row.get(field) ?? null))).size > 1;
+  const valuesOf = (field: string): Value[] => there.map((row) => row.get(field) ?? null);
+  const varies = (field: string): boolean => new Set(valuesOf(field).map(identity)).size > 1;
   return last.map((result, side) => {
     if (!result) return null;
     const { value, words } = result.versions.at(-1)!;
     const own = [...(rows[side] ?? [])].filter(([field]) => varies(field));
-    const brief = own.map(([field, each]) => `${field} ${valueInWords(each)}`).join(', ');
+    const brief = own.map(([field, each]) => `${field} ${wordingApart(valuesOf(field))(each)}`).join(', ');
     return { value: value!, words: brief || words, ...settled(result) };
   });
 }

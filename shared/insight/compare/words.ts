@@ -18,11 +18,15 @@ export function scoreTexts({ results, late, latency, recordsRead, peakState }: S
   ];
 }
 
-export function cellText(cell: ComparedRow['cells'][number]): string {
-  return cell
-    ? `${cell.words ?? cell.value}${Number.isFinite(cell.latency) ? ` after ${roughDuration(cell.latency)}` : ''}`
-    : 'none';
-}
+type Cell = ComparedRow['cells'][number];
+
+export const valueText = (cell: Cell): string => (cell ? (cell.words ?? cell.value) : 'none');
+
+export const latencyText = (cell: Cell): string =>
+  cell && Number.isFinite(cell.latency) ? `after ${roughDuration(cell.latency)}` : '';
+
+export const cellText = (cell: Cell): string =>
+  [valueText(cell), latencyText(cell)].filter(Boolean).join(' ');
 
 export function describeAgreement({
   results,

@@ -1,14 +1,10 @@
 import { isSameValue } from '../../base/same-value';
-import { flatFields, valueInWords } from '../../base/value-words';
-import type { Row, Value } from '../../base/values';
+import { flatFields } from '../../base/value-words';
+import type { Row } from '../../base/values';
 import { list } from '../../base/words';
-import { formatValue, namingOf } from '../../explanation/naming';
+import { namingOf, wordingApart } from '../../explanation/naming';
 import type { Run } from '../../trace/reader/run';
-import { comparable } from '../compare/results';
 import type { Difference } from './differences';
-
-const inFull = (value: Value): string =>
-  valueInWords(value, (number) => String(comparable(number) as number));
 
 /** `n = 3 in place of n = 2`, with as many digits as it takes to see the difference. Undefined if there is none. */
 function changeInWords(old: Row, fresh: Row): string | undefined {
@@ -16,7 +12,7 @@ function changeInWords(old: Row, fresh: Row): string | undefined {
   const changes = [...new Set([...was.keys(), ...now.keys()])].flatMap((field) => {
     const [a, b] = [now.get(field) ?? null, was.get(field) ?? null];
     if (isSameValue(a, b)) return [];
-    const words = formatValue(a) === formatValue(b) ? inFull : formatValue;
+    const words = wordingApart([a, b]);
     return { now: `${field} = ${words(a)}`, was: `${field} = ${words(b)}` };
   });
   const side = (which: 'now' | 'was'): string =>

@@ -1,6 +1,5 @@
 import type { Sentence } from '../../base/sentence';
-import { flatFields } from '../../base/value-words';
-import { capitalise, shorten } from '../../base/words';
+import { capitalise } from '../../base/words';
 import { formatValue, namingOf } from '../../explanation/naming';
 import { deliveriesOf, isVisible } from '../../nodes/sink/deliveries';
 import { sink as sinkType } from '../../nodes/sink/type';
@@ -11,7 +10,8 @@ import type { Run } from '../../trace/reader/run';
 import { howItDelivers, surprisesAt } from './sink-notes';
 import { STATUSES, writeStatusesOf, type Status, type WriteFilter } from './write-status';
 
-const FIELDS_SHOWN = 12;
+/** In characters: about two lines of the inspector. Why lists all of a record's fields. */
+const FIELDS_ROOM = 80;
 
 export interface OutputRow {
   /** The frame of the write. */
@@ -99,6 +99,14 @@ export function sinkOutputOf(
   };
 }
 
+/** As many whole fields as there is room for, and a count of the rest. */
+function fieldsLine(fields: readonly string[]): string {
+  const over = fields.findIndex(
+    (_, index) => index > 0 && fields.slice(0, index + 1).join(' · ').length > FIELDS_ROOM,
+  );
+  return (over < 0 ? fields : [...fields.slice(0, over), `+${fields.length - over} more`]).join(' · ');
+}
+
 /** A record in a line, with what tells it from its neighbours first. */
 function describe(
   run: Run,
@@ -115,24 +123,24 @@ function describe(
   // Times are long, and would push all else out of view.
   const isTime = (path: string): number => Number(times.includes(path.replace(/^((left|right)\.)+/, '')));
   const values = (except: readonly string[]): string[] =>
-    flatFields(records.row(record))
+    naming
+      .fields(record, formatValue)
       .filter(([name]) => !except.includes(name))
       .sort(([a], [b]) => isTime(a) - isTime(b))
-      .slice(0, FIELDS_SHOWN)
-      .map(([name, value]) => `${name} ${formatValue(value)}`);
+      .map((field) => field.join(' '));
   const pane = run.paneOf(origin);
   if (!pane) {
     return {
       name: capitalise(naming.record(record).replace(/^the pair of /, '')),
-      text: values([]).join(' · '),
+      text: fieldsLine(values([])),
       mark: { kind: 'record', node: sink.id, record, frame },
     };
   }
   const { node, entry } = pane;
   const key = run.keys.text(entry.key);
   return {
-    name: [shorten(key, 16), naming.span(entry)].filter(Boolean).join(' · '),
-    text: values(node.stream.windowFields ?? []).join(' · '),
+    name: [formatValue(key), naming.span(entry)].filter(Boolean).join(' · '),
+    text: fieldsLine(values(node.stream.windowFields ?? [])),
     mark: { kind: 'pane', node: node.id, record: origin },
   };
 }

@@ -219,16 +219,20 @@ function latency(run: Run, node: GraphNode): Measure[] {
   ];
 }
 
-/** Restarts, which shape all the rest; then from the sources to the sinks. */
+/** Restarts and the timeouts behind them, which shape all the rest; then from the sources to the sinks. */
 export const measuresOf = memo((run: Run): Measure[] => {
   const each = (measure: (run: Run, node: GraphNode) => Measure[]): Measure[] =>
     run.graph.nodes.flatMap((node) => measure(run, node));
+  const ofCheckpoints = checkpoints(run);
+  const timedOut = run.checkpoints.some(({ outcome }) => outcome === 'timed-out');
+  const isUrgent = ({ failures }: Measure): boolean => timedOut && failures !== undefined;
   return [
     ...restarts(run),
+    ...ofCheckpoints.filter(isUrgent),
     ...each(consumerLag),
     ...each(watermarkLag),
     ...backpressure(run),
-    ...checkpoints(run),
+    ...ofCheckpoints.filter((each) => !isUrgent(each)),
     ...batches(run),
     ...each(state),
     ...each(late),

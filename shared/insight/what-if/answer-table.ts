@@ -1,12 +1,13 @@
 import { groupBy } from '../../base/group-by';
 import { isSameValue } from '../../base/same-value';
 import { formatSpan } from '../../base/time-text';
+import { briefNumber } from '../../base/value-words';
 import { compareValues } from '../../base/values';
 import { formatNumber } from '../../base/words';
 import type { Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
-import { formatValue, namingOf } from '../../explanation/naming';
-import { aggregateFields, holdsWindows } from '../../schema/graph';
+import { formatValue, namingOf, wordingApart } from '../../explanation/naming';
+import { aggregateFields, holdsWindows, type GraphNode } from '../../schema/graph';
 import type { Mark } from '../../trace/mark';
 import type { Run } from '../../trace/reader/run';
 import { heldRun, type JobContext } from '../job-context';
@@ -14,6 +15,8 @@ import { batchVersion, verdictsOf, type Verdict, type WindowResult } from './tru
 
 /** Of each status. */
 const MOST_ROWS = 20_000;
+/** Of a window that came out in parts. */
+const PARTS_SHOWN = 6;
 
 export interface AnswerRow {
   key: string;
@@ -37,16 +40,26 @@ export interface AnswerTable {
   rows: AnswerRow[];
 }
 
-function differenceOf({ truth, results, status }: Verdict): string {
+const gapText = (gap: number): string => (gap < 1 ? briefNumber(gap) : formatNumber(gap));
+
+/** Several aggregates go by their names, since bare numbers in a row would run together. */
+function named(node: GraphNode, index: number, text: string): string {
+  const names = aggregateFields(node);
+  return names.length > 1 ? `${names[index]} ${text}` : text;
+}
+
+function differenceOf({ node, truth, results, status }: Verdict): string {
   if (status !== 'wrong') return status === 'open' ? 'still open' : '';
   if (!truth || results.length !== 1)
     return !truth ? 'not in the batch' : results.length === 0 ? 'missing' : `split in ${results.length}`;
   const gaps = results[0]!.values.flatMap((value, index) => {
     const right = truth.values[index]!;
     if (isSameValue(value, right)) return [];
-    return typeof value === 'number' && typeof right === 'number'
-      ? `${value > right ? '+' : '−'}${formatNumber(Math.abs(value - right))}`
-      : 'differs';
+    const gap =
+      typeof value === 'number' && typeof right === 'number'
+        ? `${value > right ? '+' : '−'}${gapText(Math.abs(value - right))}`
+        : 'differs';
+    return named(node, index, gap);
   });
   return gaps.join(', ') || 'other bounds';
 }
@@ -54,12 +67,21 @@ function differenceOf({ truth, results, status }: Verdict): string {
 function rowOf(run: Run, verdict: Verdict): AnswerRow {
   const { node, key, truth, results, status, entry } = verdict;
   const { start, end } = truth ?? results[0]!;
-  const text = ({ values }: WindowResult): string => values.map(formatValue).join(', ');
+  const wordings = (truth?.values ?? []).map((right, index) =>
+    wordingApart([
+      right,
+      ...results.map(({ values }) => values[index]!).filter((value) => !isSameValue(value, right)),
+    ]),
+  );
+  const text = ({ values }: WindowResult): string =>
+    values.map((value, index) => named(node, index, (wordings[index] ?? formatValue)(value))).join(', ');
   return {
     key: key.map(formatValue).join(', '),
     window: formatSpan(start, end, namingOf(run).style),
     start,
-    result: results.slice(0, 6).map(text).join(' | ') || '–',
+    result:
+      results.slice(0, PARTS_SHOWN).map(text).join(' | ') +
+        (results.length > PARTS_SHOWN ? ' | and more' : '') || '–',
     truth: truth ? text(truth) : '–',
     difference: differenceOf(verdict),
     status,

@@ -1,5 +1,4 @@
 import type { Phrase, Sentence } from '../../base/sentence';
-import type { Row } from '../../base/values';
 import type { Spot } from '../../query/timeline/holds';
 import type { Mark } from '../../trace/mark';
 import type { End } from '../../trace/reader/outcome';
@@ -56,7 +55,8 @@ export interface Explanation {
   records: number[];
   /** The codes of the findings whose fixes would change it. */
   findings: string[];
-  fields?: Row;
+  /** The record's fields, in words. */
+  fields?: [path: string, text: string][];
 }
 
 export const RECORDS_LIT = 2000;

@@ -1,3 +1,4 @@
+import { withoutNoise } from '../../base/value-words';
 import { asNumber, identity, type Value } from '../../base/values';
 import { count, formatNumber, list, quote, shorten } from '../../base/words';
 import { clockOf } from '../../explanation/clock-words';
@@ -27,7 +28,9 @@ export function valuesAt(run: Run, node: GraphNode, field: string, most: number)
 /** `k is always "a"`, `n runs from 1 to 2`, or `city is "Oslo", "Rome", "Bern" or other values`. */
 function describeValues(run: Run, node: GraphNode, field: string): string {
   const values = valuesAt(run, node, field, VALUES_NAMED + 1);
-  if (values.length === 1) return `${field} is always ${quote(values[0])}`;
+  const [first] = values;
+  if (values.length === 1)
+    return `${field} is always ${quote(typeof first === 'number' ? withoutNoise(first) : first)}`;
   const read = run.records.reader(field);
   const numbers = Float64Array.from(
     run.of(node).received.record.view(),

@@ -20,7 +20,7 @@ function conditionIn(text: string, fields: readonly string[]): Condition | undef
     const value = /^(?:\s*(?:==?|:)|\s)(.+)$/.exec(rest)?.[1];
     if (value === undefined) continue;
     const wanted = plain(value);
-    return [field, (each) => valueInWords(each).toLowerCase() === wanted];
+    return [field, (each) => valueInWords(each).toLowerCase() === wanted || each === Number(wanted || NaN)];
   }
   return undefined;
 }

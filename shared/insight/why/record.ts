@@ -1,6 +1,7 @@
 import { roughDuration } from '../../base/duration';
 import { firstOf } from '../../base/first-of';
 import { say, toned } from '../../base/sentence';
+import { valueInWords } from '../../base/value-words';
 import { capitalise, shorten } from '../../base/words';
 import { isExactlyOnce } from '../../engine/kafka-streams/guarantee';
 import { failureAt, failureNoun } from '../../explanation/failure-words';
@@ -90,7 +91,7 @@ export function explainReception(run: Run, reception: Reception): Explanation {
     records: [record, ...results.flatMap((result) => run.records.parents(result.record))],
     findings:
       outcome.end === 'late' && !undone ? ['future-timestamp', 'mixed-partitions', 'late-records'] : [],
-    fields: run.records.row(record),
+    fields: name.fields(record, valueInWords),
   };
 }
 

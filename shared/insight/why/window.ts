@@ -2,6 +2,7 @@ import { formatDuration, roughDuration } from '../../base/duration';
 import { groupBy } from '../../base/group-by';
 import { memo } from '../../base/memo';
 import { say, toned, type Sentence } from '../../base/sentence';
+import { valueInWords } from '../../base/value-words';
 import { capitalise, count, formatNumber, list } from '../../base/words';
 import { clockOf, standing, waitsForClock } from '../../explanation/clock-words';
 import { failureNoun } from '../../explanation/failure-words';
@@ -170,7 +171,7 @@ export function explainPane(run: Run, firing: Firing): Explanation {
       ...new Set(missed.map(({ fate }) => (fate === Fate.Dropped ? 'late-records' : 'missed-windows'))),
       ...stalled.map(() => 'past-stall'),
     ],
-    fields: run.records.row(record),
+    fields: name.fields(record, valueInWords),
   };
 }
 

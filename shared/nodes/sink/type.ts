@@ -19,8 +19,11 @@ const sinkSettings = {
     'Append shows each write at once. Idempotent keeps one row per id. Transactional shows writes when a checkpoint completes. A webhook call is never undone.',
     DELIVERIES,
   ).or('append'),
-  idFields: fields('Id fields', "What tells one row from another, or a webhook's idempotency key.")
-    .optional('idempotent: key and window. Webhook: none')
+  idFields: fields(
+    'Id fields',
+    'What tells one row from another: unless set, its key and window. For a webhook, its idempotency key: unless set, it has none.',
+  )
+    .optional('not set')
     .when(({ delivery }) => delivery === 'idempotent' || delivery === 'webhook'),
   transactionTimeout: duration(
     'Transaction timeout',

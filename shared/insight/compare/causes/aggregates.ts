@@ -9,7 +9,7 @@ import type { Firing } from '../../../trace/reader/node-reader';
 import { firstReadOf } from '../../../trace/reader/reads';
 import type { Run } from '../../../trace/reader/run';
 import { comparable } from '../results';
-import { differingFields } from './fields';
+import { differingFields, valuesApart } from './fields';
 import { andMore, markFor, MOST_FOLLOWED, nameOf, type Held, type Lead } from './lead';
 import { leftOut } from './left-out';
 import { bySubject, membersOf } from './members';
@@ -94,10 +94,9 @@ function otherValue(a: Computed, b: Computed, reads: readonly string[]): Lead | 
       const [own, other] = [memberOf(a, records[index]!), memberOf(b, twin)];
       const fields = differingFields(own, other, reads);
       if (fields.length === 0) continue;
-      const values = ({ run, record }: Held): string => namingOf(run).values(record, fields);
       return {
         ...other,
-        says: say`${nameOf(other)} reached ${other.into.name} with ${values(other)}, and on ${own.party.title} with ${values(own)}`,
+        says: say`${nameOf(other)} reached ${other.into.name} with ${valuesApart(other, own, fields)}, and on ${own.party.title} with ${valuesApart(own, other, fields)}`,
         mark: markFor(other),
         behind: [own, other, fields],
       };

@@ -1,5 +1,7 @@
-import { identity } from '../../../base/values';
+import { identity, type Value } from '../../../base/values';
+import { list } from '../../../base/words';
 import type { Derivation } from '../../../explanation/explainer';
+import { wordingApart } from '../../../explanation/naming';
 import { behaviourOf } from '../../../nodes/behaviours';
 import type { GraphNode } from '../../../schema/graph';
 import { comparable } from '../results';
@@ -11,6 +13,21 @@ export function differingFields(a: Held, b: Held, among?: readonly string[]): st
   const value = ({ run, record }: Held, field: string): string =>
     identity(comparable(run.records.reader(field)(record)));
   return [...new Set(names)].filter((field) => value(a, field) !== value(b, field));
+}
+
+/** A side's value of a field, with as many digits as it takes to tell it from the other side's. */
+export function valueApart(own: Held, other: Held, field: string): string {
+  const values = [own, other].map(({ run, record }): Value => run.records.reader(field)(record));
+  return wordingApart(values)(values[0]!);
+}
+
+/** `n = 3 and total = 120`, of a side whose fields differ from the other side's. */
+export function valuesApart(own: Held, other: Held, fields: readonly string[]): string {
+  return list(
+    fields.map((field) => `${field} = ${valueApart(own, other, field)}`),
+    'and',
+    4,
+  );
 }
 
 /** How a node computes each of some fields. */

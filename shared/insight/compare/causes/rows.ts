@@ -1,10 +1,10 @@
 import { memo } from '../../../base/memo';
 import { say } from '../../../base/sentence';
-import { formatValue, namingOf } from '../../../explanation/naming';
+import { namingOf } from '../../../explanation/naming';
 import type { NodeReader, Reception } from '../../../trace/reader/node-reader';
 import type { Run } from '../../../trace/reader/run';
 import type { SourceRecords } from '../../../trace/records';
-import { differingFields } from './fields';
+import { differingFields, valueApart, valuesApart } from './fields';
 import { markFor, nameOf, type Held, type Lead } from './lead';
 
 const UNREAD = -1;
@@ -24,10 +24,9 @@ export function lastReadOf(run: Run, row: number): Reception | undefined {
 
 /** That a row of the input has another value in a field on each side. */
 export function editedRow(a: Held, b: Held, field: string): Lead {
-  const value = ({ run, record }: Held): string => formatValue(run.records.reader(field)(record));
   return {
     ...b,
-    says: say`${nameOf(b)} has ${field} = ${value(b)} in the input, and on ${a.party.title} it has ${value(a)}`,
+    says: say`${nameOf(b)} has ${field} = ${valueApart(b, a, field)} in the input, and on ${a.party.title} it has ${valueApart(a, b, field)}`,
     mark: markFor(b),
   };
 }
@@ -47,6 +46,8 @@ export function otherTime(a: Held, b: Held, subject = nameOf(b)): Lead | undefin
 export function otherKey(a: Held, b: Held): Lead | undefined {
   const fields = differingFields(a, b, b.into.key ?? []);
   if (fields.length === 0) return undefined;
-  const values = ({ run, record }: Held): string => namingOf(run).values(record, fields);
-  return { ...b, says: say`it has ${values(b)}, and on ${a.party.title} ${values(a)}` };
+  return {
+    ...b,
+    says: say`it has ${valuesApart(b, a, fields)}, and on ${a.party.title} ${valuesApart(a, b, fields)}`,
+  };
 }

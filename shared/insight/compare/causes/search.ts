@@ -8,7 +8,7 @@ import { Fate } from '../../../trace/decisions';
 import type { Reception } from '../../../trace/reader/node-reader';
 import { outcomeAt } from '../../../trace/reader/outcome';
 import { nodeIn, rowIn } from '../counterparts';
-import { differingFields } from './fields';
+import { differingFields, valuesApart } from './fields';
 import { endedAt, feeds, follow, leadsTo, lostOn, type Ways } from './follow';
 import {
   heldAt,
@@ -81,9 +81,9 @@ function filtered(lead: Lead, arrival: Arrival, held: Held, twin: GraphNode): Le
   const [a, b] = [heldAt(passed), heldAt(arrival)];
   const [test, own] = [a, b].map(({ into }) => behaviourOf(into).explainer.derivation?.(into));
   const fields = differingFields(a, b, test && own && [...test.reads, ...own.reads]);
-  const values = ({ run, record }: Held): string =>
-    fields.length > 0 ? ` with ${namingOf(run).values(record, fields)}` : '';
-  const says = say`${lead.says}${values(b)}, while on ${a.party.title} it passed${test ? ` ${shorten(test.formula)}` : ''}${values(a)}`;
+  const values = (side: Held, other: Held): string =>
+    fields.length > 0 ? ` with ${valuesApart(side, other, fields)}` : '';
+  const says = say`${lead.says}${values(b, a)}, while on ${a.party.title} it passed${test ? ` ${shorten(test.formula)}` : ''}${values(a, b)}`;
   if (fields.length > 0) return { ...lead, says, behind: [a, b, fields], stays: true };
   const moved = test?.formula === own?.formula && otherTime(a, b, 'it');
   return { ...lead, says: moved ? say`${lead.says}: ${moved.says}` : says };
