@@ -4,6 +4,7 @@ import { useStore } from 'zustand';
 import { parseDuration, roughDuration } from '../../shared/base/duration';
 import { asText } from '../../shared/base/values';
 import { formatNumber } from '../../shared/base/words';
+import { ROUND_DURATIONS } from '../../shared/input/profile';
 import { parseValues, withPoint, type Axis } from '../../shared/insight/what-if/axes';
 import type { Suggestion, SweepPoint } from '../../shared/insight/what-if/sweep';
 import { valueAt } from '../../shared/schema/edits';
@@ -20,7 +21,12 @@ import { SweepChart, type SweepMeasure } from './SweepChart';
 import { basisOf, settingOf, startSweep, sweepJob, useSweep, type Chosen } from './sweeping';
 import './sweep.css';
 
-const LATENCY: SweepMeasure = { title: 'Latency to fire', of: (point) => point.latency, text: roughDuration };
+const LATENCY: SweepMeasure = {
+  title: 'Latency to fire',
+  of: (point) => point.latency,
+  text: roughDuration,
+  steps: ROUND_DURATIONS,
+};
 const STATE: SweepMeasure = { title: 'Peak state', of: (point) => point.peakState, text: formatNumber };
 const LOST: SweepMeasure = { title: 'Rows lost', of: (point) => point.late, text: formatNumber };
 const WRONG: SweepMeasure = { title: 'Wrong windows', of: (point) => point.wrongWindows, text: formatNumber };
@@ -97,12 +103,13 @@ function Sweep({ suggestions, runnable }: { suggestions: Suggestion[]; runnable:
   const columns: TableColumn<SweepPoint>[] = [
     {
       title: axes.map(({ title }) => title).join(' + '),
-      width: `minmax(0, ${1 + axes.length}fr)`,
+      width: `${1 + axes.length}fr`,
       cell: (point) =>
         `${label(point)}${point === current ? ' (now)' : ''}${point.restartLoop ? ', restart loop' : ''}`,
     },
     ...[LOST, WRONG, LATENCY, STATE].map(({ title, of, text }): TableColumn<SweepPoint> => ({
       title,
+      width: '1fr',
       align: 'right',
       cell: (point) => (of(point) === null ? 'none fired' : text(of(point)!)),
     })),
