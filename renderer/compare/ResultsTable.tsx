@@ -1,12 +1,12 @@
 import { ChevronRight, CornerDownRight } from 'lucide-react';
 import { useMemo, type ReactNode } from 'react';
-import { plainText } from '../../shared/base/sentence';
 import type { Cause, ComparedRow } from '../../shared/insight/compare/line-up';
-import { cellText } from '../../shared/insight/compare/words';
+import { latencyText, valueText } from '../../shared/insight/compare/words';
 import { useRun } from '../state/run';
 import { pick, startVisit, useView } from '../state/view';
 import { Sentence } from '../ui/Text';
-import { VirtualTable, type TableColumn } from '../ui/VirtualTable';
+import { TWO_LINES, VirtualTable, type TableColumn } from '../ui/VirtualTable';
+import { Wrapped } from '../ui/Wrapped';
 import './compare.css';
 
 interface ResultsProps<Row> {
@@ -22,6 +22,11 @@ interface Line<Row> {
   row: Row;
   cause?: Cause;
 }
+
+type Cell = ComparedRow['cells'][number];
+
+/** Too long to read more than once in a row, as a pair is. */
+const isLong = (cell: Cell): boolean => valueText(cell).length > 48;
 
 function openWhy({ why, sentence }: Cause): void {
   if (why.ticket === useRun.getState().shown?.ticket) pick(why.mark, why.frame);
@@ -41,47 +46,32 @@ export function ResultsTable<Row extends ComparedRow>({
   );
   const asked = useView((view) => view.visit?.mark ?? view.mark);
   const several = new Set(rows.map(({ sink }) => sink)).size > 1;
-  const others = [
-    ...titles.map((title, index): TableColumn<Row> => ({
-      title,
-      cell: ({ cells }) => {
-        const text = cellText(cells[index] ?? null);
-        const alike = cells.filter((cell) => cell?.value === cells[index]?.value).length;
-        return (
-          <span className={alike * 2 > cells.length ? undefined : 'tone-strong'} title={text}>
-            {text}
-          </span>
-        );
-      },
-    })),
-    ...more,
-  ];
-  const columns: TableColumn<Line<Row>>[] = [
+  const isWide = useMemo(() => rows.some(({ cells }) => cells.some(isLong)), [rows]);
+  const columns: TableColumn<Row>[] = [
     {
       title: 'Result',
-      cell: ({ row: { sink, name, differs }, cause }) =>
-        cause ? (
-          <CauseText cause={cause} />
-        ) : (
-          <span className={differs ? 'tone-dropped' : ''} title={name}>
-            {differs && '≠ '}
-            {several && `${sink}: `}
-            {name}
-          </span>
-        ),
+      width: '1.6fr',
+      cell: ({ sink, name, differs }) => (
+        <span className={differs ? 'tone-dropped' : undefined}>
+          <Wrapped text={`${differs ? '≠ ' : ''}${several ? `${sink} · ` : ''}${name}`} />
+        </span>
+      ),
     },
-    ...others.map((column): TableColumn<Line<Row>> => ({
-      ...column,
-      cell: ({ row, cause }) => (cause ? null : column.cell(row)),
+    ...titles.map((title, side): TableColumn<Row> => ({
+      title,
+      width: isWide && side === 0 ? '2.5fr' : '1fr',
+      cell: ({ cells }) => <SideCell cells={cells} side={side} titles={titles} />,
     })),
+    ...more.map((column) => ({ ...column, width: isWide ? '2.5fr' : '1.5fr' })),
   ];
   return (
     <div className="compare-results">
       <VirtualTable
         label={label}
-        columns={columns}
+        columns={columns.map((column) => ({ ...column, cell: ({ row }: Line<Row>) => column.cell(row) }))}
         rows={lines}
-        rowHeight={34}
+        rowHeight={TWO_LINES}
+        across={({ cause }) => cause && <CauseText cause={cause} />}
         onPick={({ row, cause = row.causes[0] }) => cause && openWhy(cause)}
         isPicked={({ cause }) => cause !== undefined && cause.why.mark === asked}
       />
@@ -89,9 +79,31 @@ export function ResultsTable<Row extends ComparedRow>({
   );
 }
 
+function SideCell({
+  cells,
+  side,
+  titles,
+}: {
+  cells: readonly Cell[];
+  side: number;
+  titles: readonly string[];
+}): ReactNode {
+  const cell = cells[side] ?? null;
+  const isAlike = (other: Cell): boolean => other?.value === cell?.value;
+  const first = cells.findIndex(isAlike);
+  return (
+    <>
+      <span className={cells.filter(isAlike).length * 2 > cells.length ? undefined : 'tone-strong'}>
+        <Wrapped text={first < side && isLong(cell) ? `same as ${titles[first]}` : valueText(cell)} />
+      </span>{' '}
+      <span className="faint wrapped-word">{latencyText(cell)}</span>
+    </>
+  );
+}
+
 function CauseText({ cause: { sentence } }: { cause: Cause }): ReactNode {
   return (
-    <span className="compare-cause" title={plainText(sentence)}>
+    <span className="compare-cause">
       <CornerDownRight aria-hidden />
       <span className="grow">
         <Sentence of={sentence} />

@@ -45,7 +45,7 @@ export function CheckpointView(): ReactNode {
         <dl className="facts numeric">
           {offsets.flatMap(({ source, offsets: read }, at) => [
             <dt key={at}>Offsets of {source}</dt>,
-            <dd key={`${at} read`}>{list(read.map(formatNumber), 'and', 16)}</dd>,
+            <dd key={`${at} read`}>{list(read.map(String), 'and', 16)}</dd>,
           ])}
           {outcome === 'complete' && (
             <>

@@ -108,7 +108,11 @@ function KeyGroups({ groups, subtasks }: { groups: readonly KeyGroup[]; subtasks
     >
       {line >= 14 &&
         Array.from({ length: subtasks }, (_, index) => (
-          <span key={index} className="faint small" style={{ top: index * line }}>
+          <span
+            key={index}
+            className="faint small"
+            style={{ top: index * line, lineHeight: `${line * 0.75}px` }}
+          >
             Subtask {index}
           </span>
         ))}

@@ -199,7 +199,9 @@ export function FileDialog({
               }}
             >
               {entry.folder ? <FolderIcon aria-hidden /> : <File aria-hidden className="faint" />}
-              <span className="truncate">{entry.name}</span>
+              <span className="truncate" title={entry.name}>
+                {entry.name}
+              </span>
               {!entry.folder && <span className="menu-hint numeric">{sizeText(entry.bytes)}</span>}
             </button>
           ))}

@@ -28,7 +28,12 @@ export function FileMenu(): ReactNode {
     void host.recentFiles().then(setRecent);
   };
   const trigger = (
-    <Button look="quiet" className="files-name" aria-label={`File: ${name}`} title={path}>
+    <Button
+      look="quiet"
+      className="files-name"
+      aria-label={`File: ${name}`}
+      title={path ? `${name}\n${path}` : name}
+    >
       <span className="truncate">{name}</span>
       <ChevronDown aria-hidden />
     </Button>

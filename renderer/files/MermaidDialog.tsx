@@ -9,13 +9,21 @@ import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';
 import { Empty } from '../ui/Text';
 import { tell } from '../ui/Toasts';
+import type { Size } from '../ui/use-size';
 import { fileStem } from './paths';
 import { saveAs } from './save-as';
 
+/** At the least its words can just be read, so a larger picture scrolls. At the most they match the screen's. */
+const SCALE = { least: 0.65, most: 0.8 };
+
 let drawings = 0;
 
+interface Picture extends Size {
+  url: string;
+}
+
 /** Mermaid is large, so it loads when first wanted. Its picture is shown as an image, in which nothing can run. */
-async function draw(text: string): Promise<string> {
+async function draw(text: string): Promise<Picture> {
   const { default: mermaid } = await import('mermaid');
   const theme = matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'neutral';
   mermaid.initialize({
@@ -26,19 +34,27 @@ async function draw(text: string): Promise<string> {
   });
   const { svg } = await mermaid.render(`mermaid-${drawings++}`, text);
   const picture = new DOMParser().parseFromString(svg, 'text/html').querySelector('svg')!;
-  return `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(picture))}`;
+  const { width, height } = picture.viewBox.baseVal;
+  return {
+    url: `data:image/svg+xml,${encodeURIComponent(new XMLSerializer().serializeToString(picture))}`,
+    width,
+    height,
+  };
 }
 
 export function showMermaid(pipeline: Pipeline, notes?: Annotations): Promise<void> {
   const name = fileStem(documentName({ pipeline, path: useDocument.getState().path }));
-  return openDialog(() => <MermaidDialog text={toMermaid(pipeline, notes)} name={name} />);
+  return openDialog(() => (
+    <MermaidDialog text={toMermaid(pipeline, notes)} name={name} tall={notes !== undefined} />
+  ));
 }
 
-function MermaidDialog({ text, name }: { text: string; name: string }): ReactNode {
-  const [preview, setPreview] = useState<{ image?: string; failure?: string }>({});
+/** A diagram with notes runs from top to bottom, so it is `tall`, and has its text beside it. */
+function MermaidDialog({ text, name, tall }: { text: string; name: string; tall: boolean }): ReactNode {
+  const [{ image, failure }, setPreview] = useState<{ image?: Picture; failure?: string }>({});
   useEffect(() => {
     draw(text).then(
-      (image) => setPreview({ image }),
+      (drawn) => setPreview({ image: drawn }),
       (error: Error) => setPreview({ failure: error.message }),
     );
   }, [text]);
@@ -61,15 +77,26 @@ function MermaidDialog({ text, name }: { text: string; name: string }): ReactNod
     </>
   );
   return (
-    <Dialog title="Export as Mermaid" width={880} footer={footer}>
-      <div className="files-preview">
-        {preview.image ? (
-          <img src={preview.image} alt="The pipeline as a flowchart" />
-        ) : (
-          <Empty>{preview.failure ? `No preview: ${preview.failure}` : 'Drawing…'}</Empty>
-        )}
+    <Dialog title="Export as Mermaid" width={1040} footer={footer}>
+      <div className="files-mermaid" data-tall={tall}>
+        {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls */}
+        <div className="files-preview" role="region" aria-label="Preview" tabIndex={0}>
+          {image ? (
+            <img
+              src={image.url}
+              alt="The pipeline as a flowchart"
+              style={{
+                minWidth: image.width * SCALE.least,
+                maxWidth: image.width * SCALE.most,
+                aspectRatio: image.width / image.height,
+              }}
+            />
+          ) : (
+            <Empty>{failure ? `No preview: ${failure}` : 'Drawing…'}</Empty>
+          )}
+        </div>
+        <textarea className="input files-source" aria-label="Mermaid text" readOnly value={text} />
       </div>
-      <textarea className="input files-source" aria-label="Mermaid text" readOnly value={text} />
     </Dialog>
   );
 }

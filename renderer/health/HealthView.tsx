@@ -62,7 +62,7 @@ export function HealthView(): ReactNode {
     // oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls
     <div className="health" role="region" aria-label="Health charts" tabIndex={0}>
       <Toolbar>
-        <span className="faint small numeric truncate">
+        <span className="faint small numeric">
           {formatTime(from, style)} to {formatTime(to, style)}
         </span>
       </Toolbar>
@@ -75,11 +75,9 @@ export function HealthView(): ReactNode {
             style={{ '--tone': `var(--${chart.tone ?? 'ink-soft'})` } as CSSProperties}
           >
             <figcaption>
-              <span className="truncate">
-                <b>{chart.title}</b>
-              </span>
+              <b>{chart.title}</b>
               <b className="numeric">{Number.isNaN(value) ? '–' : text(value)}</b>
-              <span className="faint small truncate">{chart.of}</span>
+              <span className="faint small">{chart.of}</span>
               <span className="faint small numeric">peak {text(chart.max)}</span>
             </figcaption>
             <svg

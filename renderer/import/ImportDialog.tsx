@@ -147,6 +147,10 @@ export function ImportDialog({ file, into, before, close }: ImportProps): ReactN
   );
 }
 
+function SampleCell({ text }: { text: string }): ReactNode {
+  return <td title={text}>{shorten(text, 40)}</td>;
+}
+
 function Sample({
   preview,
   written,
@@ -188,7 +192,7 @@ function Sample({
             {preview.sample.slice(0, 4).map((row, index) => (
               <tr key={index}>
                 {fields.map((name) => (
-                  <td key={name}>{shorten(textOf(readField(row, name) ?? undefined), 32)}</td>
+                  <SampleCell key={name} text={textOf(readField(row, name) ?? undefined)} />
                 ))}
               </tr>
             ))}

@@ -28,7 +28,9 @@ export function StateTab(): ReactNode {
   const name = (of: string): string => nameOf(shown.pipeline.nodes.find((node) => node.id === of)!);
   const chooser = (
     <Button look="quiet" className="inspector-chooser" title="Show another node">
-      <span className="truncate">{name(id)}</span>
+      <span className="truncate" title={name(id)}>
+        {name(id)}
+      </span>
       <ChevronDown aria-hidden />
     </Button>
   );

@@ -57,9 +57,7 @@ export function LessonPanel(): ReactNode {
     <section className="lesson" aria-label="Lesson">
       <div className="row lesson-head">
         {lesson && <IconButton icon={ArrowLeft} label="All lessons" onClick={() => void openCourse()} />}
-        <h2 className="grow truncate">
-          {lesson ? `${COURSE.indexOf(lesson) + 1}. ${lesson.title}` : 'Lessons'}
-        </h2>
+        <h2 className="grow">{lesson ? `${COURSE.indexOf(lesson) + 1}. ${lesson.title}` : 'Lessons'}</h2>
         <IconButton icon={BookA} label="Glossary" onClick={() => void showGlossary()} />
         <IconButton icon={X} label="Close the lessons" onClick={closeCourse} />
       </div>

@@ -11,7 +11,8 @@ import { Button } from '../ui/Button';
 import { Glossed } from '../ui/Glossed';
 import { Segments, Select } from '../ui/Select';
 import { Empty, Section, Sentence } from '../ui/Text';
-import { usePage, VirtualTable, type TableColumn } from '../ui/VirtualTable';
+import { TWO_LINES, usePage, VirtualTable, type TableColumn } from '../ui/VirtualTable';
+import { Wrapped } from '../ui/Wrapped';
 import { shownSink, sinksIn } from './export-rows';
 import { SaveMenu } from './SaveMenu';
 
@@ -26,17 +27,22 @@ const TONES: Partial<Record<Status, string>> = {
 const COLUMNS: TableColumn<OutputRow>[] = [
   {
     title: 'Written',
-    cell: ({ name, text, retraction }) => (
-      <span title={text}>
-        {name}
-        <br />
-        {retraction ? <s>{text}</s> : <span className="soft">{text}</span>}
-      </span>
-    ),
+    width: '1fr',
+    cell: ({ name, text, retraction }) => {
+      const Fields = retraction ? 's' : 'span';
+      return (
+        <>
+          <Wrapped text={name} />
+          <br />
+          <Fields className="soft">
+            <Wrapped text={text} />
+          </Fields>
+        </>
+      );
+    },
   },
   {
     title: 'Reader',
-    width: '88px',
     align: 'right',
     cell: ({ status, seen, time, since }) => (
       <>
@@ -78,7 +84,7 @@ export function OutputTab(): ReactNode {
               onChoose={(id) => select([id])}
             />
           ) : (
-            <h2 className="grow truncate tone-strong">{nameOf(sink)}</h2>
+            <h2 className="grow tone-strong">{nameOf(sink)}</h2>
           )}
           <SaveMenu output={output} only={only} />
         </div>
@@ -112,7 +118,7 @@ export function OutputTab(): ReactNode {
         <VirtualTable
           label="Output"
           columns={COLUMNS}
-          rowHeight={42}
+          rowHeight={TWO_LINES}
           rows={output.rows}
           offset={output.offset}
           total={output.total}

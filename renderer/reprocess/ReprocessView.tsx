@@ -31,6 +31,7 @@ import { Segments } from '../ui/Select';
 import { Toolbar } from '../ui/TabbedPanel';
 import { Empty, Sentence } from '../ui/Text';
 import { entriesOf } from '../ui/panels';
+import { Wrapped } from '../ui/Wrapped';
 import './reprocess.css';
 
 type Way = Reprocess['kind'];
@@ -209,8 +210,8 @@ function ServedTable({ outcome: { columns, rows }, at }: { outcome: Reprocessing
     const version = versionAt(versions, at);
     return (
       <>
-        {version?.words ?? version?.value ?? 'none'}{' '}
-        <span className="faint">{version && `from ${version.by}`}</span>
+        <Wrapped text={version?.words ?? version?.value ?? 'none'} />{' '}
+        <span className="faint wrapped-word">{version && `from ${version.by}`}</span>
       </>
     );
   };

@@ -106,7 +106,7 @@ export function ExpressionField({
             data-selected={index === highlightedIndex}
             {...getItemProps({ item, index })}
           >
-            <span className="truncate">{item.text}</span>
+            <span className="menu-label">{item.text}</span>
             <span className="menu-hint">{item.hint}</span>
           </li>
         ))}

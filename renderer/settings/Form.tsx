@@ -47,9 +47,7 @@ export function Form({ settings, written, path = [], scope }: FormProps): ReactN
       ))}
       {folded.length > 0 && (
         <Button look="quiet" icon={ChevronRight} className="form-more" onClick={() => setUnfolded(true)}>
-          <span className="truncate">
-            {capitalise(folded.map(([, { about }]) => about.label.toLowerCase()).join(', '))}
-          </span>
+          {capitalise(folded.map(([, { about }]) => about.label.toLowerCase()).join(', '))}
         </Button>
       )}
     </div>

@@ -11,7 +11,7 @@ import { Dialog } from '../ui/Dialog';
 import { Empty } from '../ui/Text';
 import { VirtualTable, type TableColumn } from '../ui/VirtualTable';
 import { cellText, cellValue } from './cell-values';
-import { textOf, type Scope } from './scope';
+import type { Scope } from './scope';
 import { TextField } from './TextField';
 import { writerFor } from './write';
 
@@ -31,10 +31,9 @@ export function RowsDialog({ id }: { id: string }): ReactNode {
     [rows[index - 1], rows[index + 1]].some((row) => typeof valueAt(row, [field]) === 'number');
 
   const columns: TableColumn<number>[] = [
-    { title: 'Row', width: '36px', cell: (index) => index + 1 },
+    { title: 'Row', width: 'max-content', cell: (index) => index + 1 },
     ...fields.map((field): TableColumn<number> => ({
       title: field,
-      width: `minmax(70px, ${Math.max(6, ...rows.slice(0, 20).map((row) => Math.min(30, textOf(row[field]).length)))}fr)`,
       cell: (index) => (
         <TextField
           aria-label={`${field} of row ${index + 1}`}
@@ -46,7 +45,7 @@ export function RowsDialog({ id }: { id: string }): ReactNode {
     })),
     {
       title: '',
-      width: '28px',
+      width: 'max-content',
       cell: (index) => (
         <IconButton
           icon={X}

@@ -36,10 +36,12 @@ export function SourceForm({ node, scope }: { node: PipelineNode; scope: Scope }
       />
       {origin === 'file' && (
         <div className="row">
-          <span className="grow truncate" title={textOf(node.file)}>
-            {fileName(textOf(node.file)) || 'No file yet'}{' '}
-            {preview && <span className="faint">· {count(preview.rows, 'row')}</span>}
-          </span>
+          <div className="grow">
+            <p className="truncate" title={textOf(node.file)}>
+              {fileName(textOf(node.file)) || 'No file yet'}
+            </p>
+            {preview && <p className="faint small">{count(preview.rows, 'row')}</p>}
+          </div>
           <Button onClick={() => void chooseEvents(node.id)}>Choose…</Button>
         </div>
       )}

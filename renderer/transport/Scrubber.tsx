@@ -1,13 +1,29 @@
 import { X, Zap } from 'lucide-react';
-import type { CSSProperties, KeyboardEvent, ReactNode } from 'react';
+import { useMemo, type CSSProperties, type KeyboardEvent, type ReactNode } from 'react';
+import type { Landmark } from '../../shared/query/replay/landmarks';
 import { SKIP, useQuery } from '../state/query';
 import { useWatched } from '../state/run';
 import { useView } from '../state/view';
 import { useSize } from '../ui/use-size';
 import { goTo, jumpTo } from './playback';
 
-/** In pixels: no two landmarks of a kind stand closer. */
+/** In pixels: a stretch this long has one landmark of a kind at most. */
 const SLOT = 9;
+/** Half the width that each kind takes. Where two would touch, the one named first stays. */
+const REACH: Partial<Record<Landmark, number>> = { crash: 6, drop: 4.5, pane: 1.5, barrier: 1.5 };
+
+function withRoom<Mark extends { kind: Landmark; frame: number }>(
+  marks: readonly Mark[],
+  pixelsPerFrame: number,
+): Mark[] {
+  const kept: Mark[] = [];
+  const touch = (a: Mark, b: Mark): boolean =>
+    Math.abs(a.frame - b.frame) * pixelsPerFrame < REACH[a.kind]! + REACH[b.kind]!;
+  for (const kind of Object.keys(REACH))
+    for (const mark of marks)
+      if (mark.kind === kind && !kept.some((other) => touch(mark, other))) kept.push(mark);
+  return kept;
+}
 
 function onKeyDown(event: KeyboardEvent): void {
   if (!event.shiftKey || (event.key !== 'ArrowLeft' && event.key !== 'ArrowRight')) return;
@@ -23,11 +39,15 @@ export function Scrubber({ lastFrame, valueText }: { lastFrame: number; valueTex
     'landmarks',
     node === undefined ? SKIP : { node, slots: Math.floor(width / SLOT) },
   );
+  const shown = useMemo(
+    () => withRoom(landmarks ?? [], width / Math.max(1, lastFrame)),
+    [landmarks, width, lastFrame],
+  );
   const share = (of: number): string => `${(100 * of) / Math.max(1, lastFrame)}%`;
   return (
     <div className="transport-scrubber">
       <div className="transport-landmarks" ref={ref} aria-hidden>
-        {landmarks?.map(({ kind, frame: at }) => (
+        {shown.map(({ kind, frame: at }) => (
           <span
             key={`${kind} ${at}`}
             className={`transport-${kind}`}

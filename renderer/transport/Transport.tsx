@@ -1,6 +1,7 @@
 import { ChevronDown, ChevronFirst, ChevronLast, ChevronLeft, ChevronRight, Pause, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatDuration, SECOND } from '../../shared/base/duration';
+import { plainText } from '../../shared/base/sentence';
 import { formatTime } from '../../shared/base/time-text';
 import { formatNumber } from '../../shared/base/words';
 import type { Overview } from '../../shared/query/replay/overview';
@@ -15,6 +16,9 @@ import { JUMPS } from './commands';
 import { jumpTo, speedFor, SPEEDS, step, togglePlay, usePlayback, type Speed } from './playback';
 import { Scrubber } from './Scrubber';
 import './transport.css';
+
+/** About as many characters as two lines hold in a small window. */
+const LONG_SENTENCE = 280;
 
 export function Transport(): ReactNode {
   const overview = useRun((run) => run.shown?.overview);
@@ -56,25 +60,24 @@ export function Transport(): ReactNode {
             valueText={`Frame ${moment.frame} of ${overview.lastFrame}, ${time}`}
           />
           <div className="transport-side">
-            <span className="transport-clock numeric truncate" title="Processing time">
+            <span className="transport-clock numeric" title="Processing time">
               <b>{time}</b> {overview.style.zone.split('/').at(-1)!.replaceAll('_', ' ')}
             </span>
             <JumpMenu />
             <SpeedMenu overview={overview} />
             <CrashButton />
           </div>
-          <p className="transport-count numeric truncate">
+          <p className="transport-count numeric">
             Frame <b>{formatNumber(moment.frame)}</b> of {formatNumber(overview.lastFrame)}
           </p>
           {/* A screen reader could not keep up with the playing. */}
           <output
             className="transport-sentence"
+            data-long={plainText(moment.sentence).length > LONG_SENTENCE}
             aria-label="Narration"
             aria-live={playing ? 'off' : 'polite'}
           >
-            <span>
-              <Sentence of={moment.sentence} />
-            </span>
+            <Sentence of={moment.sentence} />
           </output>
         </>
       )}

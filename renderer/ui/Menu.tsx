@@ -37,7 +37,7 @@ export function MenuItem({ onSelect, hint, checked, disabled, children }: MenuIt
   return (
     <DropdownMenu.Item className="menu-item" onSelect={onSelect} disabled={disabled} {...choice}>
       {checked !== undefined && <Check aria-hidden visibility={checked ? 'visible' : 'hidden'} />}
-      <span className="truncate">{children}</span>
+      <span className="menu-label">{children}</span>
       {hint && <span className="menu-hint">{hint}</span>}
     </DropdownMenu.Item>
   );

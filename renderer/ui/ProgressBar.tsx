@@ -11,7 +11,7 @@ export function ProgressBar({
 }): ReactNode {
   return (
     <div className="progress">
-      <span className="truncate">{progress.doing}</span>
+      <span>{progress.doing}</span>
       <progress value={progress.done} aria-label={progress.doing} />
       {onCancel && (
         <Button look="quiet" onClick={onCancel}>

@@ -14,7 +14,13 @@ interface SelectProps extends Omit<ComponentProps<'select'>, 'value'> {
 /** A value that is not among the options stays on offer, so that showing it changes nothing. */
 export function Select({ options, value, none, onChoose, ...rest }: SelectProps): ReactNode {
   return (
-    <select className="input" {...rest} value={value} onChange={({ target }) => onChoose(target.value)}>
+    <select
+      className="input"
+      title={Object.hasOwn(options, value) ? options[value] : value}
+      {...rest}
+      value={value}
+      onChange={({ target }) => onChoose(target.value)}
+    >
       {(none !== undefined || value === '') && <option value="">{none ?? 'Choose…'}</option>}
       {value !== '' && !Object.hasOwn(options, value) && <option value={value}>{value}</option>}
       {Object.entries(options).map(([each, label]) => (

@@ -30,7 +30,7 @@ export function Section({
       {title && (
         <div className="section-head">
           <h2>{title}</h2>
-          {aside && <span className="faint truncate">{aside}</span>}
+          {aside && <span className="faint">{aside}</span>}
         </div>
       )}
       {children}

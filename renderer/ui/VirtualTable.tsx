@@ -1,15 +1,21 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { Wrapped } from './Wrapped';
 
 const PAGE = 100;
 /** Browsers cannot scroll an element much taller than this many rows. */
 const MAX_ROWS = 1_000_000;
+/** The heights of rows. */
+const ONE_LINE = 26;
+export const TWO_LINES = 41;
 
 export interface TableColumn<Row> {
   title: string;
-  /** A grid track; an equal share by default. */
+  /** The most that it takes, as a grid track; by default, what its cells need. It never takes less than their longest word. */
   width?: string;
   align?: 'right';
+  /** Sets it on a line of its own under the columns before it, where there is no room beside them. */
+  below?: boolean;
   cell(row: Row): ReactNode;
 }
 
@@ -32,13 +38,16 @@ interface TableProps<Row> {
   rows: readonly Row[];
   offset?: number;
   total?: number;
+  /** That of most rows. One that wraps is taller. */
   rowHeight?: number;
+  /** For a row that is one text across all columns, that text. */
+  across?: (row: Row) => ReactNode;
   onPage?: (offset: number) => void;
   onPick?: (row: Row) => void;
   isPicked?: (row: Row) => boolean;
 }
 
-/** A table that draws only the rows in view. It fills a flex column. */
+/** A table that draws only the rows in view. It cuts no cell: it wraps them, or else scrolls. It fills a flex column. */
 export function VirtualTable<Row>(props: TableProps<Row>): ReactNode {
   const {
     label,
@@ -46,7 +55,8 @@ export function VirtualTable<Row>(props: TableProps<Row>): ReactNode {
     rows,
     offset = 0,
     total = rows.length,
-    rowHeight = 26,
+    rowHeight = columns.some(({ below }) => below) ? TWO_LINES : ONE_LINE,
+    across,
     onPage,
     onPick,
     isPicked,
@@ -62,7 +72,13 @@ export function VirtualTable<Row>(props: TableProps<Row>): ReactNode {
   const items = virtual.getVirtualItems();
   const wanted = Math.max(0, Math.floor((items[0]?.index ?? 0) / PAGE) - 1) * PAGE;
   useEffect(() => onPage?.(wanted), [onPage, wanted]);
-  const gridTemplateColumns = columns.map((column) => column.width ?? 'minmax(0, 1fr)').join(' ');
+  const gridTemplateColumns = columns
+    .flatMap(({ width = 'auto', below }) => (below ? [] : `minmax(min-content, ${width})`))
+    .join(' ');
+  const undrawn = {
+    paddingTop: items[0]?.start,
+    paddingBottom: virtual.getTotalSize() - (items.at(-1)?.end ?? 0),
+  };
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>, row: Row): void {
     const { previousElementSibling: above, nextElementSibling: below } = event.currentTarget;
@@ -73,7 +89,17 @@ export function VirtualTable<Row>(props: TableProps<Row>): ReactNode {
     event.preventDefault();
   }
 
-  // Rows are placed one by one, which the table elements do not allow.
+  const cells = (role: string, contentOf: (column: TableColumn<Row>) => ReactNode): ReactNode =>
+    columns.map((column, index) => {
+      const content = contentOf(column);
+      return (
+        <span key={index} role={role} data-below={column.below} style={{ textAlign: column.align }}>
+          {typeof content === 'string' ? <Wrapped text={content} /> : content}
+        </span>
+      );
+    });
+
+  // A row's cells may lie on two lines, which the table elements do not allow.
   /* oxlint-disable jsx-a11y/no-noninteractive-tabindex */
   return (
     <div
@@ -84,53 +110,39 @@ export function VirtualTable<Row>(props: TableProps<Row>): ReactNode {
       aria-rowcount={total + 1}
       tabIndex={0}
     >
-      <div className="table-row table-head" role="row" style={{ gridTemplateColumns }}>
-        {columns.map(({ title, align }, index) => (
-          <span
-            key={index}
-            className="truncate"
-            role="columnheader"
-            title={title}
-            style={{ textAlign: align }}
-          >
-            {title}
-          </span>
-        ))}
-      </div>
-      <div role="rowgroup" style={{ position: 'relative', height: virtual.getTotalSize() }}>
-        {items.map(({ index, start }) => {
-          const row = rows[index - offset];
-          if (row === undefined) return null;
-          return (
-            <div
-              key={index}
-              className="table-row"
-              role="row"
-              aria-rowindex={index + 2}
-              aria-current={isPicked?.(row) || undefined}
-              tabIndex={onPick && (index === items[0]!.index ? 0 : -1)}
-              style={{ gridTemplateColumns, position: 'absolute', top: start, height: rowHeight }}
-              onClick={() => onPick?.(row)}
-              onKeyDown={(event) => onKeyDown(event, row)}
-            >
-              {columns.map((column, at) => {
-                const content = column.cell(row);
-                const title = typeof content === 'string' ? content : undefined;
-                return (
-                  <span
-                    key={at}
-                    className="truncate"
-                    role="cell"
-                    title={title}
-                    style={{ textAlign: column.align }}
-                  >
-                    {content}
+      <div className="table-grid" style={{ gridTemplateColumns }}>
+        <div className="table-row table-head" role="row">
+          {cells('columnheader', ({ title }) => title)}
+        </div>
+        <div className="table-body" role="rowgroup" style={undrawn}>
+          {items.map(({ index, size }) => {
+            const row = rows[index - offset];
+            if (row === undefined) return <div key={`${index} awaited`} style={{ height: size }} />;
+            const whole = across?.(row);
+            return (
+              <div
+                key={index}
+                ref={virtual.measureElement}
+                data-index={index}
+                className="table-row"
+                role="row"
+                aria-rowindex={index + 2}
+                aria-current={isPicked?.(row) || undefined}
+                tabIndex={onPick && (index === items[0]!.index ? 0 : -1)}
+                onClick={() => onPick?.(row)}
+                onKeyDown={(event) => onKeyDown(event, row)}
+              >
+                {whole ? (
+                  <span className="table-across" role="cell" aria-colspan={columns.length}>
+                    {whole}
                   </span>
-                );
-              })}
-            </div>
-          );
-        })}
+                ) : (
+                  cells('cell', (column) => column.cell(row))
+                )}
+              </div>
+            );
+          })}
+        </div>
       </div>
     </div>
   );

@@ -11,13 +11,13 @@ import { VirtualTable, type TableColumn } from '../ui/VirtualTable';
 
 function columnsFor({ of }: AnswerTable): TableColumn<AnswerRow>[] {
   return [
-    { title: 'Window', width: 'minmax(0, 2fr)', cell: (row) => row.window },
-    { title: 'Key', cell: (row) => row.key },
-    { title: `This run: ${of}`, width: 'minmax(0, 2fr)', align: 'right', cell: (row) => row.result },
-    { title: 'True answer', width: 'minmax(0, 2fr)', align: 'right', cell: (row) => row.truth },
+    { title: 'Window', width: '2.5fr', cell: (row) => row.window },
+    { title: 'Key', width: '1.2fr', cell: (row) => row.key },
+    { title: `This run: ${of}`, width: '2fr', align: 'right', cell: (row) => row.result },
+    { title: 'True answer', width: '2fr', align: 'right', cell: (row) => row.truth },
     {
       title: 'Difference',
-      width: 'minmax(0, 1.5fr)',
+      width: '1.5fr',
       align: 'right',
       cell: (row) => (
         <span className={row.status === 'wrong' ? 'tone-dropped' : 'faint'}>{row.difference}</span>
