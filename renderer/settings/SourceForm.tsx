@@ -36,12 +36,10 @@ export function SourceForm({ node, scope }: { node: PipelineNode; scope: Scope }
       />
       {origin === 'file' && (
         <div className="row">
-          <div className="grow">
-            <p className="truncate" title={textOf(node.file)}>
-              {fileName(textOf(node.file)) || 'No file yet'}
-            </p>
-            {preview && <p className="faint small">{count(preview.rows, 'row')}</p>}
-          </div>
+          <span className="grow" title={textOf(node.file)}>
+            {fileName(textOf(node.file)) || 'No file yet'}{' '}
+            {preview && <span className="faint wrapped-word">· {count(preview.rows, 'row')}</span>}
+          </span>
           <Button onClick={() => void chooseEvents(node.id)}>Choose…</Button>
         </div>
       )}
