@@ -3,8 +3,8 @@ import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 
 import { Wrapped } from './Wrapped';
 
 const PAGE = 100;
-/** Browsers cannot scroll an element much taller than this many rows. */
-const MAX_ROWS = 1_000_000;
+/** Browsers cannot scroll an element much taller than this many pixels. */
+const MAX_HEIGHT = 30_000_000;
 /** The heights of rows. */
 const ONE_LINE = 26;
 export const TWO_LINES = 41;
@@ -64,7 +64,7 @@ export function VirtualTable<Row>(props: TableProps<Row>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   // oxlint-disable-next-line react/incompatible-library -- the React compiler is not in use
   const virtual = useVirtualizer({
-    count: Math.min(total, MAX_ROWS),
+    count: Math.min(total, Math.floor(MAX_HEIGHT / rowHeight)),
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
     overscan: 8,
