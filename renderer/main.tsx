@@ -3,11 +3,13 @@ import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import './ui/theme.css';
 import './ui/ui.css';
+import { listenToClipboard } from './canvas/clipboard';
 import { startFiles } from './files/start';
 import { acceptDrops } from './import/importing';
 import { resumeLesson } from './lessons/stage';
 import { App } from './shell/App';
 import { listenForCommands } from './shell/keys';
+import { followMode } from './shell/modes';
 import { reportFaults } from './shell/report-faults';
 import { followProblems } from './state/checked';
 import { followCursor } from './state/moment';
@@ -19,8 +21,11 @@ followDocument();
 followProblems();
 followCursor();
 listenForCommands();
+listenToClipboard();
 acceptDrops();
-void recall().then(startFiles).then(resumeLesson);
+const recalled = recall();
+followMode();
+void recalled.then(startFiles).then(resumeLesson);
 
 createRoot(document.querySelector('#root')!).render(
   <StrictMode>

@@ -93,7 +93,10 @@ test('a pipeline is built, set and replayed by keyboard alone', async ({ app, pa
   }).toPass({ intervals: [0] });
   await keyboard.type('30s');
   await expect(node('window')).toContainText('30s tumbling');
-  await scrubber.press('Home');
-  await keyboard.press('Shift+ArrowRight');
-  await expect(narration).toContainText('Window 12:00:00–12:00:30 fired on time');
+  // The card has the new size before the run has.
+  await expect(async () => {
+    await scrubber.press('Home');
+    await keyboard.press('Shift+ArrowRight');
+    await expect(narration).toContainText('Window 12:00:00–12:00:30 fired on time', { timeout: 2000 });
+  }).toPass();
 });

@@ -38,6 +38,7 @@ test('from an empty canvas to a saved pipeline and its diagram', async ({ app, p
   await inspector.getByLabel('Delay').fill('10s');
   await expect(node('watermark')).toContainText('10s delay');
   await node('window').click();
+  await button('Show the timeline').click();
   await expect(tags).toHaveText(['A 2', 'B 1']);
 
   await scrubber.press('Home');

@@ -1,79 +1,52 @@
-import {
-  Background,
-  ReactFlow,
-  ReactFlowProvider,
-  useReactFlow,
-  type FinalConnectionState,
-} from '@xyflow/react';
+import { Background, MiniMap, ReactFlow, ReactFlowProvider, useReactFlow } from '@xyflow/react';
 import {
   useEffect,
   useState,
+  type CSSProperties,
   type DragEvent,
+  type FocusEvent,
   type KeyboardEvent,
   type MouseEvent,
   type ReactNode,
 } from 'react';
 import '@xyflow/react/dist/base.css';
-import { edgeInto, passesThrough } from '../../shared/graph/graph-edits';
+import { passesThrough } from '../../shared/graph/graph-edits';
 import { nodeType } from '../../shared/nodes/types';
 import { edgeKey, type PipelineEdge } from '../../shared/schema/pipeline';
-import { SIDES } from '../../shared/schema/stream';
 import { useDocument } from '../state/document';
 import { useMoment } from '../state/moment';
 import { enter, select, useView } from '../state/view';
 import { cancelOnEscape } from '../ui/escape';
-import { useSize } from '../ui/use-size';
 import { CanvasBar } from './CanvasBar';
 import { NodeCard } from './NodeCard';
-import { chooseNodeType, NODE_DRAG } from './Palette';
+import { ANY_NODE, chooseNodeTypeAt } from './NodeChooser';
+import { NODE_DRAG } from './Palette';
 import { Wire } from './Wire';
-import { addAt, connect, useFit } from './actions';
-import { listenToClipboard } from './clipboard';
+import { addAt } from './actions';
+import { aimAt, holdStill, MAX_ZOOM, moveCamera, reveal, useCamera } from './camera';
+import { NODE_SIZE, type Position } from './card-size';
 import { dropNodes } from './dragging';
-import { NODE_SIZE, type Position } from './layout';
+import { MIN_ZOOM } from './framing';
+import { idUnder, pointOf, type Pointer } from './pointer';
 import { onEdgesChange, onNodesChange, useElements } from './use-elements';
+import { dropWire } from './wiring';
 import './canvas.css';
+import './cards.css';
+import './wires.css';
 
 const NODE_VIEWS = { card: NodeCard };
 const EDGE_VIEWS = { wire: Wire };
-const FIT = { maxZoom: 1, padding: { top: '46px', bottom: '34px', x: '14px' } } as const;
 
-interface Pointer {
-  clientX: number;
-  clientY: number;
+/** Text keeps a size that can be read, so a card has room for less of it as it shrinks. See `cards.css`. */
+function detailAt(zoom: number): string {
+  return zoom >= 0.65 ? 'full' : zoom >= 0.5 ? 'brief' : zoom >= 0.3 ? 'name' : 'icon';
 }
 
-/** Finds an element under the pointer, also behind a node that is being dragged. */
-function idUnder({ clientX, clientY }: Pointer, kind: 'node' | 'edge'): string | undefined {
-  const found = document
-    .elementsFromPoint(clientX, clientY)
-    .map((element) => element.closest(`.react-flow__${kind}`));
-  return found.find(Boolean)?.getAttribute('data-id') ?? undefined;
-}
+const hold = (): void => holdStill(true);
+const release = (): void => holdStill(false);
 
 const edgeWith = (key: string | undefined): PipelineEdge[] =>
   useDocument.getState().pipeline.edges.filter((edge) => edgeKey(edge) === key);
-
-/** A wire may be let go anywhere on a node. */
-function onConnectEnd(
-  event: globalThis.MouseEvent | TouchEvent,
-  { fromHandle, toHandle }: FinalConnectionState,
-): void {
-  const other =
-    toHandle?.nodeId ?? idUnder('changedTouches' in event ? event.changedTouches[0]! : event, 'node');
-  if (!fromHandle || other === undefined || other === fromHandle.nodeId) return;
-  const { pipeline } = useDocument.getState();
-  const [from, to] = fromHandle.type === 'source' ? [fromHandle.nodeId, other] : [other, fromHandle.nodeId];
-  const port = (node: string, names: readonly string[]): string | undefined =>
-    [fromHandle, toHandle].find((handle) => handle?.nodeId === node && names.includes(handle.id ?? ''))?.id ??
-    undefined;
-  const edge = edgeInto(
-    pipeline,
-    { from, output: port(from, ['late']) },
-    pipeline.nodes.find(({ id }) => id === to)!,
-  );
-  connect(port(to, SIDES) ? { ...edge, input: port(to, SIDES) } : edge);
-}
 
 /** React Flow's own keys would take the arrows from the replay, so they are off, and Enter selects and goes to the settings. */
 function onKeyDown({ key, target }: KeyboardEvent): void {
@@ -81,6 +54,12 @@ function onKeyDown({ key, target }: KeyboardEvent): void {
   if (key !== 'Enter' || id === null) return;
   if ((target as Element).matches('.react-flow__node')) enter(id);
   else select([], [id]);
+}
+
+function onFocus({ target }: FocusEvent): void {
+  const id = target.closest('[data-id]')?.getAttribute('data-id');
+  if (!id || !target.matches(':focus-visible')) return;
+  reveal(target.closest('.react-flow__edge') ? edgeWith(id).map(({ to }) => to) : [id]);
 }
 
 /** The keys and the clipboard go to the canvas, though React Flow keeps the browser from moving them there. */
@@ -98,33 +77,19 @@ function standsAlone(id: string): boolean {
   );
 }
 
-function Flow(): ReactNode {
+function Flow({ children }: { children?: ReactNode }): ReactNode {
   const flow = useReactFlow();
   const [targeted, setTargeted] = useState<string>();
   const { nodes, edges } = useElements(targeted);
-  const [ref, { width, height }] = useSize();
-  const opening = useDocument((state) => state.opening);
-  const requests = useFit((state) => state.requests);
+  const { viewport, glides } = useCamera();
+  const mode = useView((view) => view.mode);
   const down = useMoment(({ moment }) => moment?.down);
-  useEffect(listenToClipboard, []);
   const [wiring, setWiring] = useState<'live' | 'cancelled'>();
   useEffect(() => (wiring === 'live' ? cancelOnEscape(() => setWiring('cancelled')) : undefined), [wiring]);
-  useEffect(() => {
-    const isEmpty = useDocument.getState().pipeline.nodes.length === 0;
-    // A frame later, since React Flow must hear of a new size or new nodes first.
-    const frame = requestAnimationFrame(
-      () => void (isEmpty ? flow.setViewport({ x: 0, y: 0, zoom: 0.8 }) : flow.fitView(FIT)),
-    );
-    return () => cancelAnimationFrame(frame);
-  }, [flow, opening, requests, width, height]);
 
-  function placeAt({ clientX, clientY }: Pointer): Position {
-    const { x, y } = flow.screenToFlowPosition({ x: clientX, y: clientY });
-    const [left, top] = [x - NODE_SIZE.width / 2, y - NODE_SIZE.height / 2].map(Math.round) as [
-      number,
-      number,
-    ];
-    return { x: left, y: nodes.find(({ position }) => Math.abs(position.y - top) < 16)?.position.y ?? top };
+  function placeAt(pointer: Pointer): Position {
+    const { x, y } = flow.screenToFlowPosition(pointOf(pointer));
+    return { x: x - NODE_SIZE.width / 2, y: y - NODE_SIZE.height / 2 };
   }
 
   function onDragOver(event: DragEvent): void {
@@ -142,7 +107,7 @@ function Flow(): ReactNode {
   async function onDoubleClick(event: MouseEvent): Promise<void> {
     if ((event.target as Element).closest('.react-flow__node, .react-flow__panel')) return;
     const [position, edge] = [placeAt(event), edgeWith(idUnder(event, 'edge'))];
-    const type = await chooseNodeType();
+    const type = await chooseNodeTypeAt(pointOf(event), ANY_NODE);
     if (type) addAt(type, position, edge);
   }
 
@@ -150,39 +115,58 @@ function Flow(): ReactNode {
     <section
       className="canvas"
       aria-label="Canvas"
-      ref={ref}
+      ref={aimAt}
+      // In steps, so that not every turn of the wheel sets all text anew.
+      style={{ '--zoom': Math.floor(viewport.zoom * 100) / 100 } as CSSProperties}
+      data-mode={mode}
+      data-detail={detailAt(viewport.zoom)}
+      data-glides={glides}
       data-down={down}
       data-wiring={wiring}
       onPointerDownCapture={takeOver}
     >
+      {children}
       <ReactFlow
         nodes={nodes}
         edges={edges}
         nodeTypes={NODE_VIEWS}
         edgeTypes={EDGE_VIEWS}
+        viewport={viewport}
+        onViewportChange={(moved) => moveCamera(moved)}
         onNodesChange={onNodesChange}
         onEdgesChange={onEdgesChange}
         onConnectStart={() => setWiring('live')}
-        onConnectEnd={(...args) => {
-          if (wiring !== 'cancelled') onConnectEnd(...args);
+        onConnectEnd={(event, connection) => {
+          if (wiring !== 'cancelled') dropWire(flow, event, connection);
           setWiring(undefined);
         }}
         onNodeClick={() => select(useView.getState().nodes)}
+        onNodeDragStart={hold}
         onNodeDrag={(event, { id }) =>
           setTargeted('clientX' in event && standsAlone(id) ? idUnder(event, 'edge') : undefined)
         }
         onNodeDragStop={(_, { id }) => {
+          release();
           dropNodes(id, edgeWith(targeted));
           setTargeted(undefined);
         }}
-        onSelectionDragStop={() => dropNodes('', [])}
+        onSelectionStart={hold}
+        onSelectionEnd={release}
+        onSelectionDragStart={hold}
+        onSelectionDragStop={() => {
+          release();
+          dropNodes('', []);
+        }}
         onDragOver={onDragOver}
         onDragLeave={() => setTargeted(undefined)}
         onDrop={onDrop}
         onDoubleClick={(event) => void onDoubleClick(event)}
         onKeyDown={onKeyDown}
+        onFocus={onFocus}
         elevateNodesOnSelect={false}
-        minZoom={0.05}
+        autoPanSpeed={7}
+        minZoom={MIN_ZOOM}
+        maxZoom={MAX_ZOOM}
         deleteKeyCode={null}
         panActivationKeyCode={null}
         zoomOnDoubleClick={false}
@@ -190,22 +174,30 @@ function Flow(): ReactNode {
         disableKeyboardA11y
         attributionPosition="bottom-right"
       >
-        <Background gap={16} size={1.5} />
+        <Background gap={viewport.zoom < 0.5 ? 32 : 16} size={1.5} />
         <CanvasBar />
+        {mode === 'design' && nodes.length > 0 && (
+          <MiniMap
+            ariaLabel="Minimap"
+            width={132}
+            height={68}
+            nodeBorderRadius={16}
+            nodeClassName={({ data }) => (data.broken ? 'broken' : '')}
+            pannable
+            zoomable
+            onClick={(_, { x, y }) => void flow.setCenter(x, y, { zoom: flow.getZoom() })}
+          />
+        )}
       </ReactFlow>
-      {opening > 0 && nodes.length === 0 && (
-        <p className="canvas-hint">
-          Drag a source here from the palette, double-click and type, or drop an event file.
-        </p>
-      )}
     </section>
   );
 }
 
-export function Canvas(): ReactNode {
+/** `children` lie over the graph. */
+export function Canvas({ children }: { children?: ReactNode }): ReactNode {
   return (
     <ReactFlowProvider>
-      <Flow />
+      <Flow>{children}</Flow>
     </ReactFlowProvider>
   );
 }

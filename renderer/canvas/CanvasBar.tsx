@@ -5,7 +5,8 @@ import { formatDuration, parseDuration } from '../../shared/base/duration';
 import { useDocument } from '../state/document';
 import { select, showTab } from '../state/view';
 import { Button, IconButton } from '../ui/Button';
-import { fit, tidy } from './actions';
+import { tidy } from './actions';
+import { fit } from './camera';
 
 function showRunSettings(): void {
   select([]);

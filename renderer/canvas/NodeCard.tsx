@@ -12,9 +12,10 @@ import { useDocument } from '../state/document';
 import { useMoment } from '../state/moment';
 import { isStale, useRun, useWatched } from '../state/run';
 import { askAboutSink } from '../state/view';
+import { PORTS } from './card-size';
 import { NodeIcon } from './NodeIcon';
 
-export type FlowNode = Node<{ node: PipelineNode }>;
+export type FlowNode = Node<{ node: PipelineNode; broken: boolean }>;
 
 export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode {
   const type = nodeType(node.type);
@@ -23,18 +24,23 @@ export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode
   const cause = problem && causeInWords({ ...problem, file: undefined }, useDocument.getState().pipeline);
   const watched = useWatched() === id;
   return (
-    <div className="node" data-broken={problem !== undefined} data-watched={watched}>
+    <div
+      className="node"
+      data-broken={problem !== undefined}
+      data-watched={watched}
+      title={`${nameOf(node)} (${title})${cause ? `: ${cause}` : ''}`}
+    >
       <div className="node-head">
-        <p className="node-name" title={`${nameOf(node)} (${title})`}>
+        <p className="node-name">
           <NodeIcon type={node.type} />
-          <span className="truncate">{nameOf(node)}</span>
+          <span>{nameOf(node)}</span>
         </p>
-        <p className="faint truncate" title={summary}>
+        <p className="node-summary faint" title={summary}>
           {summary || title}
         </p>
       </div>
       {problem ? (
-        <p className="node-problem" title={cause}>
+        <p className="node-problem">
           <span>{cause}</span>
         </p>
       ) : (
@@ -48,6 +54,7 @@ export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode
               type="target"
               position={Position.Left}
               className={`node-side node-${side}`}
+              style={{ top: PORTS[side] }}
               title={`${capitalise(side)} input`}
             />
           ))
@@ -60,7 +67,7 @@ export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode
             id="late"
             type="source"
             position={Position.Bottom}
-            className="node-late"
+            style={{ left: PORTS.late }}
             title="Late output"
           />
           <Drops id={id} />
@@ -86,7 +93,7 @@ function NodeNumbers({ id }: { id: string }): ReactNode {
         </p>
       )}
       {status.lines.map((line) => (
-        <p key={line} className="truncate" title={line}>
+        <p key={line} className="node-count" title={line}>
           {line}
         </p>
       ))}
@@ -101,13 +108,14 @@ function WhyEmpty({ id }: { id: string }): ReactNode {
     <button
       type="button"
       className="node-empty nodrag"
+      aria-label="Why is this sink empty?"
       onClick={(event) => {
         // To select the node would open its settings.
         event.stopPropagation();
         askAboutSink(id);
       }}
     >
-      Why is this sink empty?
+      Why <span className="node-more">is this sink </span>empty?
     </button>
   );
 }
@@ -121,10 +129,10 @@ function Drops({ id }: { id: string }): ReactNode {
   if (dropped === 0 || wired || stale) return null;
   return (
     <p className="node-drops numeric">
-      <span>
+      <b>
         <X aria-hidden /> {formatNumber(dropped)} dropped
-      </span>
-      late output not wired
+      </b>
+      <span className="node-more">late output not wired</span>
     </p>
   );
 }

@@ -1,11 +1,9 @@
-import { Command } from 'cmdk';
 import { Search } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { NodeType } from '../../shared/schema/node-type';
 import { NODE_TYPES } from '../../shared/nodes/types';
 import { Button } from '../ui/Button';
-import { Dialog, openDialog } from '../ui/Dialog';
 import { addNext } from './actions';
+import { chooseNodeType } from './NodeChooser';
 import { NodeIcon } from './NodeIcon';
 
 /** The kind of data that a drag from the palette carries. */
@@ -43,39 +41,4 @@ export function Palette(): ReactNode {
       ))}
     </nav>
   );
-}
-
-const squeezed = (text: string): string => text.toLowerCase().replace(/[\s_()-]/g, '');
-
-/** "keyBy", "key by" and "key_by" all find one node. */
-function rank(title: string, typed: string, [purpose = '']: string[] = []): number {
-  if (squeezed(title).startsWith(squeezed(typed))) return 1;
-  return Number(purpose.toLowerCase().includes(typed.trim().toLowerCase())) / 2;
-}
-
-/** Lets the user type the name of a node. */
-export function chooseNodeType(): Promise<NodeType | undefined> {
-  return openDialog<NodeType>((close) => (
-    <Dialog title="Add a node" bare width={560} className="shell-palette">
-      <Command label="Add a node" filter={rank} loop>
-        <Command.Input placeholder="Add a node…" />
-        <Command.List>
-          <Command.Empty>No node is called that.</Command.Empty>
-          {NODE_TYPES.map((type) => (
-            <Command.Item
-              key={type.name}
-              className="menu-item"
-              value={type.title}
-              keywords={[type.purpose]}
-              onSelect={() => close(type)}
-            >
-              <NodeIcon type={type.name} />
-              <span className="palette-title">{type.title}</span>
-              <span className="faint truncate">{type.purpose}</span>
-            </Command.Item>
-          ))}
-        </Command.List>
-      </Command>
-    </Dialog>
-  ));
 }

@@ -1,4 +1,4 @@
-import { BaseEdge, EdgeLabelRenderer, getSmoothStepPath, type Edge, type EdgeProps } from '@xyflow/react';
+import { BaseEdge, EdgeLabelRenderer, type Edge, type EdgeProps } from '@xyflow/react';
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Token } from '../../shared/query/replay/edge-status';
@@ -6,16 +6,19 @@ import { Fate } from '../../shared/trace/decisions';
 import { useMoment } from '../state/moment';
 import { isStale, useRun } from '../state/run';
 import { NodeIcon } from './NodeIcon';
+import { pathThrough, type Route } from './routes';
 
-export type FlowEdge = Edge<{ hashed: boolean; broken: boolean; targeted: boolean }>;
+/** An edge to a node that does not exist has no route. */
+export type FlowEdge = Edge<{ route?: Route; hashed: boolean; broken: boolean; targeted: boolean }>;
 
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact' });
 
 export function Wire(props: EdgeProps<FlowEdge>): ReactNode {
-  const { id, data, selected, targetX, targetY } = props;
-  const [path, x, y] = getSmoothStepPath({ ...props, borderRadius: 10, offset: 14, targetX: targetX - 4 });
+  const { id, data, selected, targetX } = props;
   const stale = useRun(isStale);
   const status = useMoment(({ moment }) => (stale ? undefined : moment?.edges.get(id)));
+  if (!data!.route) return null;
+  const { points, label } = data!.route;
   const tone = data!.broken
     ? 'broken'
     : selected || data!.targeted
@@ -25,10 +28,10 @@ export function Wire(props: EdgeProps<FlowEdge>): ReactNode {
         : 'quiet';
   return (
     <g className="wire" data-tone={tone} data-late={props.sourceHandleId === 'late'}>
-      <BaseEdge path={path} interactionWidth={28} />
-      <path className="wire-head" d={`M${targetX + 1} ${targetY}l-7 -4v8z`} />
+      <BaseEdge path={pathThrough(points)} interactionWidth={28} />
+      <path className="wire-head" d={`M${targetX + 1} ${points.at(-1)!.y}l-7 -4v8z`} />
       <EdgeLabelRenderer>
-        <div className="wire-label numeric" style={{ translate: `${x}px ${y}px` }}>
+        <div className="wire-label numeric" style={{ translate: `${label.x}px ${label.y}px` }}>
           <span className="wire-count" data-raised={status?.token !== undefined}>
             {status && COMPACT.format(status.sent)}
           </span>
@@ -39,7 +42,7 @@ export function Wire(props: EdgeProps<FlowEdge>): ReactNode {
               {COMPACT.format(status.queued)}/{COMPACT.format(status.capacity)}
             </span>
           ) : (
-            data!.hashed && !status?.token && <span className="wire-queue">hash</span>
+            data!.hashed && !status?.token && <span className="wire-queue wire-hash">hash</span>
           )}
         </div>
       </EdgeLabelRenderer>

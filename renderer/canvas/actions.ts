@@ -1,8 +1,6 @@
-import { create } from 'zustand';
 import { count } from '../../shared/base/words';
 import {
   copyFor,
-  edgeInto,
   fragmentOf,
   freshNode,
   passesThrough,
@@ -10,38 +8,52 @@ import {
   without,
   type Fragment,
 } from '../../shared/graph/graph-edits';
-import { edgeKey, type Pipeline, type PipelineEdge, nameOf } from '../../shared/schema/pipeline';
+import {
+  edgeKey,
+  type Pipeline,
+  type PipelineEdge,
+  type PipelineNode,
+  nameOf,
+} from '../../shared/schema/pipeline';
 import { whyNotConnect } from '../../shared/graph/wiring';
 import type { NodeType } from '../../shared/schema/node-type';
 import { nodeType } from '../../shared/nodes/types';
 import { overwrite } from '../files/gate';
 import { asOneStep, edit, useDocument } from '../state/document';
-import { enter, select, useView } from '../state/view';
+import { enter, select, showCanvas, useView } from '../state/view';
 import { tell } from '../ui/Toasts';
-import { COLUMN, freePlace, placed, ROW, tidied, withMoves, withNodeOn, type Position } from './layout';
-
-/** Goes up when the whole graph should be brought into view. */
-export const useFit = create<{ requests: number }>(() => ({ requests: 0 }));
-
-export function fit(): void {
-  useFit.setState(({ requests }) => ({ requests: requests + 1 }));
-}
+import { fitNewLayout } from './camera';
+import { COLUMN, ROW, type Position } from './card-size';
+import { freePlace, placed, placeNear, withMoves, withNodeOn } from './layout';
+import { withNodeAtEnd, type LooseWire } from './loose-wire';
+import { tidied } from './tidy';
 
 export function tidy(): void {
   overwrite('Tidied the layout.', tidied);
-  fit();
+  fitNewLayout();
 }
 
 const current = (): Pipeline => placed(useDocument.getState().pipeline);
 
-/** Adds a node at a place, or on some edges that leave one node. */
-export function addAt(type: NodeType, position: Position, edges: readonly PipelineEdge[]): void {
-  const node = freshNode(current(), type, position);
-  const added = withAdded(current(), { nodes: [node] });
-  const inserts = edges.length > 0 && passesThrough(type);
-  edit(() => (inserts ? withNodeOn(added, node.id, edges) : added));
+/** Adds a node near a place in one step, by `add`, and goes to its settings. */
+function addNode(type: NodeType, place: Position, add: (to: Pipeline, node: PipelineNode) => Pipeline): void {
+  const pipeline = current();
+  const node = freshNode(pipeline, type, placeNear(pipeline.nodes, place));
+  edit(() => add(pipeline, node));
+  showCanvas();
   enter(node.id);
-  if (inserts) fit();
+}
+
+/** Adds a node at a place, or on some edges that leave one node. */
+export function addAt(type: NodeType, place: Position, edges: readonly PipelineEdge[] = []): void {
+  addNode(type, place, (pipeline, node) => {
+    const added = withAdded(pipeline, { nodes: [node] });
+    return edges.length > 0 && passesThrough(type) ? withNodeOn(added, node.id, edges) : added;
+  });
+}
+
+export function addOnWire(type: NodeType, wire: LooseWire, place: Position): void {
+  addNode(type, place, (pipeline, node) => withNodeAtEnd(pipeline, wire, node));
 }
 
 /** Adds a node where the selection suggests: on the selected edge, or wired after the selected node. */
@@ -55,18 +67,8 @@ export function addNext(type: NodeType): void {
   if (outputs.length > 0 && passesThrough(type)) return addAt(type, { x: 0, y: 0 }, outputs);
 
   const follows = after && type.inputs !== 'none' && nodeType(after.type)?.outputs !== 'none';
-  const wanted = follows
-    ? { x: after.position!.x + COLUMN, y: after.position!.y }
-    : (pipeline.nodes[0]?.position ?? { x: 0, y: 0 });
-  const node = freshNode(pipeline, type, freePlace(pipeline.nodes, wanted));
-  edit(() =>
-    withAdded(pipeline, {
-      nodes: [node],
-      edges: follows ? [edgeInto(pipeline, { from: after.id }, node)] : [],
-    }),
-  );
-  enter(node.id);
-  fit();
+  if (!follows) return addAt(type, freePlace(pipeline.nodes, pipeline.nodes[0]?.position ?? { x: 0, y: 0 }));
+  addOnWire(type, { from: after.id }, { x: after.position!.x + COLUMN, y: after.position!.y });
 }
 
 /** Says why, if it cannot. */
@@ -80,6 +82,7 @@ export function connect(edge: PipelineEdge): void {
 export function nudge(dx: number, dy: number): void {
   const { nodes } = selectedFragment();
   const moves = new Map(nodes.map(({ id, position }) => [id, { x: position!.x + dx, y: position!.y + dy }]));
+  showCanvas();
   asOneStep(useView.getState().nodes, () => edit((pipeline) => withMoves(pipeline, moves)));
 }
 
@@ -95,6 +98,7 @@ export function deleteSelection(): void {
   const [first, ...others] = selectedFragment().nodes;
   const what = !first ? count(own.length, 'edge') : others[0] ? count(nodes.length, 'node') : nameOf(first);
   overwrite(`Deleted ${what}.`, () => without(current(), nodes, own));
+  showCanvas();
   select([]);
 }
 
@@ -113,6 +117,6 @@ export function paste(fragment: Fragment): void {
     position: { ...node.position!, y: node.position!.y - top + floor },
   }));
   edit(() => withAdded(pipeline, { nodes, edges: copy.edges }));
+  showCanvas();
   select(nodes.map(({ id }) => id));
-  fit();
 }

@@ -45,11 +45,8 @@ function take(event: ClipboardEvent): void {
   }
 }
 
-/** Gives the function that stops listening. */
-export function listenToClipboard(): () => void {
-  const listening = new AbortController();
-  document.addEventListener('copy', copy, { signal: listening.signal });
-  document.addEventListener('cut', copy, { signal: listening.signal });
-  document.addEventListener('paste', take, { signal: listening.signal });
-  return () => listening.abort();
+export function listenToClipboard(): void {
+  document.addEventListener('copy', copy);
+  document.addEventListener('cut', copy);
+  document.addEventListener('paste', take);
 }

@@ -1,9 +1,10 @@
 import { NODE_TYPES } from '../../shared/nodes/types';
 import { useDocument } from '../state/document';
-import { select, useView } from '../state/view';
+import { select, showCanvas, useView } from '../state/view';
 import type { Command } from '../ui/command';
-import { addNext, deleteSelection, fit, hasSelection, nudge, paste, selectedFragment, tidy } from './actions';
-import { chooseNodeType } from './Palette';
+import { addNext, deleteSelection, hasSelection, nudge, paste, selectedFragment, tidy } from './actions';
+import { fit } from './camera';
+import { chooseNodeType } from './NodeChooser';
 
 const NUDGES = { Left: [-16, 0], Right: [16, 0], Up: [0, -16], Down: [0, 16] } as const;
 const hasNodes = (): boolean => useView.getState().nodes.length > 0;
@@ -30,7 +31,7 @@ export const commands: Command[] = [
     title: 'Select all nodes',
     group: 'Edit',
     keys: 'Mod+A',
-    run: () => select(useDocument.getState().pipeline.nodes.map(({ id }) => id)),
+    run: selectAll,
   },
   {
     id: 'deselect',
@@ -57,6 +58,11 @@ export const commands: Command[] = [
     run: () => nudge(dx, dy),
   })),
 ];
+
+function selectAll(): void {
+  showCanvas();
+  select(useDocument.getState().pipeline.nodes.map(({ id }) => id));
+}
 
 async function findNode(): Promise<void> {
   const type = await chooseNodeType();

@@ -1,8 +1,8 @@
 import type { PipelineEdge } from '../../shared/schema/pipeline';
 import { Drag } from '../state/document';
 import { cancelOnEscape } from '../ui/escape';
-import { fit } from './actions';
-import { withMoves, withNodeOn, type Position } from './layout';
+import type { Position } from './card-size';
+import { withMoves, withNodeOn } from './layout';
 
 let dragging: { drag: Drag; release: () => void } | undefined;
 
@@ -16,10 +16,8 @@ export function dragNodes(positions: ReadonlyMap<string, Position>): void {
 
 /** Ends the drag. Let go over some edges, the node is put on them. */
 export function dropNodes(id: string, edges: readonly PipelineEdge[]): void {
-  if (dragging && !dragging.drag.cancelled && edges.length > 0) {
+  if (dragging && !dragging.drag.cancelled && edges.length > 0)
     dragging.drag.edit((pipeline) => withNodeOn(pipeline, id, edges));
-    fit();
-  }
   dragging?.release();
   dragging = undefined;
 }

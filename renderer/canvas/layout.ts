@@ -1,40 +1,14 @@
-import { Graph, layout } from '@dagrejs/dagre';
 import { memo } from '../../shared/base/memo';
 import { withValue } from '../../shared/schema/edits';
 import { withInserted } from '../../shared/graph/graph-edits';
 import type { Pipeline, PipelineEdge, PipelineNode } from '../../shared/schema/pipeline';
-import type { Size } from '../ui/use-size';
+import { COLUMN, NODE_SIZE, ROW, type Position } from './card-size';
+import { tidied } from './tidy';
 
-export interface Position {
-  x: number;
-  y: number;
-}
+export type { Position };
 
-export const NODE_SIZE = { width: 144, height: 98 };
-const GAP = { across: 52, down: 44 };
-export const COLUMN = NODE_SIZE.width + GAP.across;
-export const ROW = NODE_SIZE.height + GAP.down;
-
-/** Every node placed anew, flowing left to right. */
-export function tidied(pipeline: Pipeline): Pipeline {
-  const graph = new Graph().setGraph({ rankdir: 'LR', ranksep: GAP.across, nodesep: GAP.down });
-  // Dagre takes some names for its own, so it gets numbers.
-  const numbers = new Map(pipeline.nodes.map(({ id }, index) => [id, `n${index}`]));
-  for (const number of numbers.values()) graph.setNode(number, { ...NODE_SIZE });
-  for (const { from, to, output } of pipeline.edges) {
-    if (numbers.has(from) && numbers.has(to))
-      graph.setEdge(numbers.get(from)!, numbers.get(to)!, { weight: output ? 1 : 4 });
-  }
-  layout(graph, { disableOptimalOrderHeuristic: true });
-  const nodes = pipeline.nodes.map((node) => {
-    const { x, y } = graph.node(numbers.get(node.id)!) as Position;
-    return {
-      ...node,
-      position: { x: Math.round(x - NODE_SIZE.width / 2), y: Math.round(y - NODE_SIZE.height / 2) },
-    };
-  });
-  return { ...pipeline, nodes };
-}
+/** A node that is put this near to a row or a column of others joins it. */
+const SNAP = 48;
 
 /** The first place at or below `wanted` where a node covers no other. */
 export function freePlace(nodes: readonly PipelineNode[], wanted: Position): Position {
@@ -43,6 +17,17 @@ export function freePlace(nodes: readonly PipelineNode[], wanted: Position): Pos
     Math.abs(position.x - wanted.x) < NODE_SIZE.width &&
     Math.abs(position.y - wanted.y) < NODE_SIZE.height;
   return nodes.some(covers) ? freePlace(nodes, { x: wanted.x, y: wanted.y + ROW }) : wanted;
+}
+
+/** A free place near `wanted`, in line with the nodes around it. */
+export function placeNear(nodes: readonly PipelineNode[], wanted: Position): Position {
+  const distance = ({ x, y }: Position): number => Math.hypot(x - wanted.x, y - wanted.y);
+  const nearest = nodes.map(({ position }) => position!).sort((a, b) => distance(a) - distance(b));
+  const snapped = (axis: keyof Position, pitch: number): number =>
+    nearest
+      .flatMap((at) => [at[axis], at[axis] + pitch, at[axis] - pitch])
+      .find((line) => Math.abs(line - wanted[axis]) <= SNAP) ?? Math.round(wanted[axis]);
+  return freePlace(nodes, { x: snapped('x', COLUMN), y: snapped('y', ROW) });
 }
 
 /** The pipeline with a position on every node. Those that have one keep it. */
@@ -59,26 +44,31 @@ export const placed = memo((pipeline: Pipeline): Pipeline => {
   return { ...pipeline, nodes };
 });
 
-/** Puts a node just after its feeder, and moves all that follows it along if there is no room. */
+/** Puts a node just after its feeder, and moves what follows it to the right along if there is no room. */
 function withRoomFor(pipeline: Pipeline, id: string): Pipeline {
-  const at = (of: string): Position => pipeline.nodes.find((node) => node.id === of)!.position!;
-  const after = new Set([id]);
-  for (const each of after) for (const { from, to } of pipeline.edges) if (from === each) after.add(to);
-  after.delete(id);
-  const into = pipeline.edges.find(({ to }) => to === id);
-  const onward = pipeline.edges.find(({ from }) => from === id);
-  if (!into || !onward) return pipeline;
-  const [feeder, next] = [at(into.from), at(onward.to)];
-  const position = {
-    x: feeder.x + COLUMN,
-    y: pipeline.edges.filter(({ from }) => from === id).length > 1 ? feeder.y : next.y,
-  };
-  const shift = Math.max(0, position.x + COLUMN - next.x);
+  const at = (of: string): Position | undefined => pipeline.nodes.find((node) => node.id === of)?.position;
+  const wires = pipeline.edges.filter(({ from, to }) => at(from) && at(to));
+  const into = wires.find(({ to }) => to === id);
+  const onward = wires.filter(({ from }) => from === id);
+  if (!into || !onward[0]) return pipeline;
+  const feeder = at(into.from)!;
+  // A wire that goes back to the left leads to the next band of a wrapped graph, which stays where it is.
+  const ahead = onward.map(({ to }) => to).filter((to) => at(to)!.x > feeder.x);
+  const after = new Set(ahead);
+  for (const each of after)
+    for (const { from, to } of wires)
+      if (from === each && to !== id && at(to)!.x > at(from)!.x) after.add(to);
+  const position = { x: feeder.x + COLUMN, y: onward.length === 1 && ahead[0] ? at(ahead[0])!.y : feeder.y };
+  const shift = Math.max(0, ...ahead.map((next) => position.x + COLUMN - at(next)!.x));
+  const moves = new Map([[id, position]]);
+  if (shift > 0) for (const each of after) moves.set(each, { x: at(each)!.x + shift, y: at(each)!.y });
+
+  const settled = pipeline.nodes.filter((node) => !moves.has(node.id));
   const nodes = pipeline.nodes.map((node) => {
-    if (node.id === id) return { ...node, position };
-    return after.has(node.id)
-      ? { ...node, position: { ...node.position!, x: node.position!.x + shift } }
-      : node;
+    const wanted = moves.get(node.id);
+    if (!wanted) return node;
+    settled.push({ ...node, position: freePlace(settled, wanted) });
+    return settled.at(-1)!;
   });
   return { ...pipeline, nodes };
 }
@@ -103,12 +93,4 @@ export function laidOutLike(own: Pipeline, edited: Pipeline): Pipeline {
   const nodes = edited.nodes.map((node) => withValue(node, ['position'], positions.get(node.id)));
   const added = nodes.filter(({ position }) => !position).map(({ id }) => id);
   return added.reduce(withRoomFor, placed({ ...edited, nodes }));
-}
-
-/** Undefined for an empty one. */
-export function sizeOfGraph(pipeline: Pipeline): Size | undefined {
-  const positions = placed(pipeline).nodes.map((node) => node.position!);
-  const reach = (axis: keyof Position): number =>
-    Math.max(...positions.map((at) => at[axis])) - Math.min(...positions.map((at) => at[axis]));
-  return positions[0] && { width: reach('x') + NODE_SIZE.width, height: reach('y') + NODE_SIZE.height };
 }

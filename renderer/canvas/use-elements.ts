@@ -1,15 +1,36 @@
 import type { EdgeChange, NodeChange } from '@xyflow/react';
 import { useMemo } from 'react';
+import { shallow } from 'zustand/shallow';
 import { edgeKey, nameOf } from '../../shared/schema/pipeline';
 import { edgeRouting } from '../../shared/graph/wiring';
 import { nodeType } from '../../shared/nodes/types';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
 import { select, useView } from '../state/view';
+import { NODE_SIZE } from './card-size';
 import { dragNodes } from './dragging';
-import { NODE_SIZE, placed } from './layout';
+import { placed } from './layout';
 import type { FlowNode } from './NodeCard';
+import { routesOf } from './routes';
 import type { FlowEdge } from './Wire';
+
+/** Gives the last call's object for each element that is alike, since React Flow draws every new one again. */
+function reusing<Element extends { id: string }>(
+  isAlike: (a: Element, b: Element) => boolean,
+): (elements: Element[]) => Element[] {
+  let last = new Map<string, Element>();
+  return (elements) => {
+    const reused = elements.map((element) => {
+      const known = last.get(element.id);
+      return known && isAlike(known, element) ? known : element;
+    });
+    last = new Map(reused.map((element) => [element.id, element]));
+    return reused;
+  };
+}
+
+const reuseNodes = reusing<FlowNode>((a, b) => shallow(a.data, b.data) && a.selected === b.selected);
+const reuseEdges = reusing<FlowEdge>((a, b) => JSON.stringify(a) === JSON.stringify(b));
 
 /** The document as React Flow wants it. `targeted` is the key of the edge that a drop would land on. */
 export function useElements(targeted: string | undefined): { nodes: FlowNode[]; edges: FlowEdge[] } {
@@ -17,13 +38,14 @@ export function useElements(targeted: string | undefined): { nodes: FlowNode[]; 
   const selectedNodes = useView((view) => view.nodes);
   const selectedEdges = useView((view) => view.edges);
   const problems = useChecked((checked) => checked.problems);
+  const routes = useMemo(() => routesOf(pipeline), [pipeline]);
   return useMemo(() => {
     const routing = edgeRouting(pipeline);
     const nodes = pipeline.nodes.map((node): FlowNode => ({
       id: node.id,
       type: 'card',
       position: node.position!,
-      data: { node },
+      data: { node, broken: problems.some((problem) => problem.node === node.id) },
       selected: selectedNodes.includes(node.id),
       ariaLabel: `${nameOf(node)}, ${nodeType(node.type)?.title ?? node.type} node`,
       measured: NODE_SIZE,
@@ -39,13 +61,19 @@ export function useElements(targeted: string | undefined): { nodes: FlowNode[]; 
         target: edge.to,
         sourceHandle: edge.output ?? 'out',
         targetHandle: edge.input ?? 'in',
+        className: [edge.from, edge.to].some((end) => selectedNodes.includes(end)) ? 'wire-of-selected' : '',
         selected: selectedEdges.includes(id),
         ariaLabel: `Edge from ${edge.from} to ${edge.to}`,
-        data: { hashed: routing[index] === 'hashed', broken, targeted: id === targeted },
+        data: {
+          route: routes.get(id),
+          hashed: routing[index] === 'hashed',
+          broken,
+          targeted: id === targeted,
+        },
       };
     });
-    return { nodes, edges };
-  }, [pipeline, selectedNodes, selectedEdges, problems, targeted]);
+    return { nodes: reuseNodes(nodes), edges: reuseEdges(edges) };
+  }, [pipeline, routes, selectedNodes, selectedEdges, problems, targeted]);
 }
 
 function afterChanges(

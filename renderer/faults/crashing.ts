@@ -5,7 +5,7 @@ import { edit, useDocument } from '../state/document';
 import { useMoment } from '../state/moment';
 import { ask } from '../state/query';
 import { settled } from '../state/run';
-import { useView } from '../state/view';
+import { showLower, useView } from '../state/view';
 import { pause } from '../transport/playback';
 import { crashOptions } from './crash-options';
 
@@ -35,5 +35,6 @@ export async function replayHarm(sink: string, fault: Fault, frame: number): Pro
       : 'Added this crash to the run.';
   overwrite(words, (pipeline) => withFaults(pipeline, [fault]));
   await afterRerun(async () => frame);
-  useView.setState({ watched: sink, tab: 'output', lower: 'timeline' });
+  useView.setState({ watched: sink, tab: 'output' });
+  showLower('timeline');
 }

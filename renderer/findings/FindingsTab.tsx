@@ -4,7 +4,7 @@ import { capitalise } from '../../shared/base/words';
 import type { Finding, Severity } from '../../shared/explanation/finding';
 import { SourceProfile } from '../import/Profile';
 import { useQuery } from '../state/query';
-import { useView } from '../state/view';
+import { showLower, useView } from '../state/view';
 import { pause } from '../transport/playback';
 import { Button } from '../ui/Button';
 import { Empty, Section } from '../ui/Text';
@@ -25,8 +25,8 @@ function jumpToFinding({ mark, frame, node }: Finding): void {
     mark,
     frame: frame ?? view.frame,
     watched: mark && 'node' in mark ? mark.node : node,
-    lower: 'timeline',
   }));
+  showLower('timeline');
 }
 
 export function FindingsTab(): ReactNode {

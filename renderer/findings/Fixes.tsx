@@ -4,10 +4,8 @@ import { capitalise } from '../../shared/base/words';
 import type { Finding } from '../../shared/explanation/finding';
 import { editInWords } from '../../shared/graph/edit-words';
 import type { Fix } from '../../shared/insight/fixes';
-import { fit } from '../canvas/actions';
 import { laidOutLike } from '../canvas/layout';
 import { overwrite } from '../files/gate';
-import { useDocument } from '../state/document';
 import { useJob } from '../state/query';
 import { isCurrent, useRun } from '../state/run';
 import { Button } from '../ui/Button';
@@ -18,10 +16,8 @@ import './findings.css';
 const QUICK_FRAMES = 60_000;
 
 function apply({ title, pipeline }: Fix): void {
-  const added = pipeline.nodes.length > useDocument.getState().pipeline.nodes.length;
   // The run is of the pipeline before any node was moved.
   overwrite(`Applied “${title}”.`, (now) => laidOutLike(now, pipeline));
-  if (added) fit();
 }
 
 /** The edits that were run and helped with a finding. */

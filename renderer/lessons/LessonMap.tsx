@@ -7,7 +7,7 @@ import { nameOf } from '../../shared/schema/pipeline';
 import { nodeType } from '../../shared/nodes/types';
 import { NodeIcon } from '../canvas/NodeIcon';
 import { showMermaid } from '../files/MermaidDialog';
-import { select } from '../state/view';
+import { select, showCanvas } from '../state/view';
 import { Button } from '../ui/Button';
 import { Glossed } from '../ui/Glossed';
 import { Section } from '../ui/Text';
@@ -34,7 +34,14 @@ export function LessonMap({ lesson }: { lesson: Lesson }): ReactNode {
       <div>
         {pipeline.nodes.map((node, index) => (
           <div key={node.id}>
-            <button type="button" className="card stack lesson-option" onClick={() => select([node.id])}>
+            <button
+              type="button"
+              className="card stack lesson-option"
+              onClick={() => {
+                select([node.id]);
+                showCanvas();
+              }}
+            >
               <b className="row">
                 <NodeIcon type={node.type} /> {nameOf(node)}
               </b>

@@ -13,6 +13,7 @@ import { saveUnderNewName } from '../files/saving';
 import { useDocument } from '../state/document';
 import { useJob } from '../state/query';
 import { isStale, useRun } from '../state/run';
+import { showLower } from '../state/view';
 import { goTo } from '../transport/playback';
 import { Button } from '../ui/Button';
 import { Glossed } from '../ui/Glossed';
@@ -47,7 +48,9 @@ export function Sandbox({ lesson, place }: SandboxProps): ReactNode {
       )}
       {/* A verdict must not pass from one document to the next. */}
       <ChallengeCard key={useDocument((state) => state.opening)} lesson={lesson} place={place} />
-      <Palette />
+      <div className="palette-dock">
+        <Palette />
+      </div>
     </>
   );
 }
@@ -95,16 +98,6 @@ function ChallengeCard({ lesson, place }: SandboxProps): ReactNode {
       <p className="lesson-text">
         <Glossed text={shownText(text)} />
       </p>
-      <ul className="lesson-requirements" aria-label="Requirements">
-        {(result ?? requirements).map((each) => (
-          <RequirementLine key={each.text} judgement={each} judged={result !== undefined} />
-        ))}
-      </ul>
-      {(broken || problem) && isOnCanvas && (
-        <p className="form-problem">
-          {problem ? problemInWords(problem, pipeline) : 'The pipeline cannot run, so it is not judged.'}
-        </p>
-      )}
       {passed && (
         <div className="row lesson-passed" role="status" aria-label="Verdict">
           <b className="grow">{solution ? 'This is one solution.' : 'Solved: every requirement holds.'}</b>
@@ -114,6 +107,16 @@ function ChallengeCard({ lesson, place }: SandboxProps): ReactNode {
             </Button>
           )}
         </div>
+      )}
+      <ul className="lesson-requirements" aria-label="Requirements">
+        {(result ?? requirements).map((each) => (
+          <RequirementLine key={each.text} judgement={each} judged={result !== undefined} />
+        ))}
+      </ul>
+      {(broken || problem) && isOnCanvas && (
+        <p className="form-problem">
+          {problem ? problemInWords(problem, pipeline) : 'The pipeline cannot run, so it is not judged.'}
+        </p>
       )}
       {(hinted || solution) && (
         <p className="soft">
@@ -164,10 +167,11 @@ function RequirementLine({
   judgement: Judgement;
   judged: boolean;
 }): ReactNode {
-  const show = (): void =>
-    failure!.crash
-      ? void replayHarm(failure!.crash.sink, failure!.crash.fault, failure!.frame)
-      : goTo(failure!.frame);
+  function show(): void {
+    if (failure!.crash) return void replayHarm(failure!.crash.sink, failure!.crash.fault, failure!.frame);
+    goTo(failure!.frame);
+    if (failure!.frame > 0) showLower('timeline');
+  }
   return (
     <li>
       {!judged ? (

@@ -2,12 +2,13 @@ import { create } from 'zustand';
 import { pipelineOf, type Lesson, type Scene } from '../../shared/lessons/lesson';
 import type { Pipeline } from '../../shared/schema/pipeline';
 import { isSameAttempt } from '../../shared/protocol/lesson-progress';
+import { holdCameras } from '../canvas/camera';
 import { replaceDocument } from '../files/gate';
 import { acrossReload } from '../state/across-reload';
 import { isUnsaved, useDocument } from '../state/document';
 import { ask } from '../state/query';
 import { settled } from '../state/run';
-import { FRESH_VIEW, useView } from '../state/view';
+import { FRESH_VIEW, setMode, showCanvas, showLower, useView } from '../state/view';
 import { pause } from '../transport/playback';
 import { runCommand } from '../ui/command';
 import { Attempt } from './attempt';
@@ -84,7 +85,9 @@ export async function visit(lesson: Lesson, place: Place): Promise<boolean> {
   if (challenge) await syncProgress();
   if (move !== moves || (useDocument.getState().opening !== from && !onCanvas())) return false;
   const pipeline = (challenge && progressOf(lesson).work[challenge.title]) ?? pipelineOf(lesson, scene);
+  const carryOver = holdScreen(place);
   if (!isAlreadyThere(pipeline) && !(await replaceDocument({ pipeline, unsaved: false }))) return false;
+  carryOver();
   const attempt = challenge && new Attempt(lesson, challenge);
   const { opening, pipeline: put } = useDocument.getState();
   const staged = { lesson, place, opening, pipeline: put, attempt };
@@ -92,6 +95,21 @@ export async function visit(lesson: Lesson, place: Place): Promise<boolean> {
   if (place.view === 'gist') void syncProgress({ lesson: lesson.id, step: place.step });
   void showScene(scene);
   return true;
+}
+
+/**
+ * Each scene is a document, but the reader sees one lesson. Gives the function that hands their mode and
+ * zoom to the next scene, and brings into sight what `place` is about.
+ */
+function holdScreen({ view }: Place): () => void {
+  const held = onCanvas() && { mode: useView.getState().mode, restoreCameras: holdCameras() };
+  return () => {
+    const isToBeBuilt = view === 'sandbox' && useView.getState().mode === 'design';
+    if (held && !isToBeBuilt) setMode(held.mode);
+    held?.restoreCameras();
+    if (view === 'map' || view === 'sandbox') showCanvas();
+    else showLower(useView.getState().lower);
+  };
 }
 
 /** Steps on one pipeline keep their run, and so do not flicker. */

@@ -1,47 +1,50 @@
 import type { ReactNode } from 'react';
-import { Group, Panel, Separator } from 'react-resizable-panels';
+import { useLesson } from '../lessons/stage';
+import { useView } from '../state/view';
 import { Transport } from '../transport/Transport';
 import { Boundary } from '../ui/Boundary';
 import { Dialogs } from '../ui/Dialog';
 import { Toasts } from '../ui/Toasts';
-import { CanvasPanel } from './CanvasPanel';
+import { Centre } from './Centre';
 import { HostLost } from './HostLost';
 import { Inspector } from './Inspector';
-import { LowerPanel } from './LowerPanel';
 import { SidePanel } from './SidePanel';
+import { panelSize, Split } from './Split';
 import { TopBar } from './TopBar';
 import './shell.css';
 
+const IS_NARROW = innerWidth < 1400;
+const PALETTE = { name: 'palette', size: panelSize('palette'), usual: IS_NARROW ? 152 : 172, least: 140 };
+const LESSON = { name: 'lesson', size: panelSize('lesson'), usual: IS_NARROW ? 310 : 350, least: 140 };
+const INSPECTOR = {
+  name: 'inspector',
+  size: panelSize('inspector'),
+  usual: IS_NARROW ? 328 : 352,
+  least: 320,
+};
+const LEAST_CENTRE = 420;
+
 export function App(): ReactNode {
+  const mode = useView((view) => view.mode);
+  const lessons = useLesson((state) => state.open);
   return (
-    <div className="shell">
+    <div className="shell" data-mode={mode}>
       <div>
         <TopBar />
         <HostLost />
       </div>
       <main>
-        <Group>
-          <SidePanel />
-          <Separator className="shell-separator" aria-label="Resize the palette" />
-          <Panel minSize={420}>
-            <Group orientation="vertical">
-              <CanvasPanel />
-              <Separator className="shell-separator" aria-label="Resize the canvas" />
-              <Panel minSize={120}>
-                <LowerPanel />
-              </Panel>
-            </Group>
-          </Panel>
-          <Separator className="shell-separator" aria-label="Resize the inspector" />
-          <Panel
-            defaultSize={innerWidth < 1400 ? 328 : 352}
-            minSize={320}
-            maxSize="60"
-            groupResizeBehavior="preserve-pixel-size"
-          >
-            <Inspector />
-          </Panel>
-        </Group>
+        <Split
+          side="left"
+          // Without a canvas, the palette has no use.
+          panel={(lessons || mode !== 'replay') && <SidePanel />}
+          {...(lessons ? LESSON : PALETTE)}
+          leastLeft={LEAST_CENTRE + INSPECTOR.least}
+        >
+          <Split side="right" panel={<Inspector />} {...INSPECTOR} leastLeft={LEAST_CENTRE}>
+            <Centre />
+          </Split>
+        </Split>
       </main>
       <Boundary>
         <Transport />

@@ -13,6 +13,7 @@ import { Logo } from '../ui/Logo';
 import { Menu, MenuItem } from '../ui/Menu';
 import { ProgressBar } from '../ui/ProgressBar';
 import { COMMANDS } from './commands';
+import { ModeSwitch } from './ModeSwitch';
 
 export function TopBar(): ReactNode {
   const canUndo = useStore(useDocument.temporal, (history) => history.pastStates.length > 0);
@@ -31,6 +32,7 @@ export function TopBar(): ReactNode {
         disabled={!canRedo}
         onClick={redo}
       />
+      <ModeSwitch />
       <div className="shell-activity">
         <Activity />
       </div>

@@ -16,6 +16,7 @@ import { entriesOf, INSPECTOR_TABS, LOWER_VIEWS } from '../ui/panels';
 import { finishTyping } from '../ui/typing';
 import { commands as why } from '../why/commands';
 import { openPalette } from './CommandPalette';
+import { commands as modes } from './modes';
 
 const afterTyping = (act: () => void) => (): void => {
   finishTyping();
@@ -46,6 +47,7 @@ export const COMMANDS: readonly Command[] = [
   ...output,
   ...flink,
   ...lessons,
+  ...modes,
   ...entriesOf(LOWER_VIEWS).map(([view, title]): Command => ({
     id: `show-${view}`,
     title: `Show ${title}`,

@@ -113,14 +113,10 @@ function identity(): string {
 /** Reads what was kept, and from then on follows the open document. Call it before the first one opens. */
 export async function recall(): Promise<void> {
   const handed = acrossReload('screen', () => ({
-    unwritten,
+    unwritten: unwritten === NOTHING ? undefined : unwritten,
     of: identity(),
     values: useValues.getState().document,
   }));
-  known = merged(await read().catch(() => NOTHING), known);
-  if (handed) keep(keptSchema.parse(handed.unwritten));
-  useValues.setState({ app: known.app });
-
   let left = handed;
   useDocument.subscribe((now, before) => {
     if (now.opening === before.opening) return now.path === before.path ? undefined : keepDocument();
@@ -129,4 +125,8 @@ export async function recall(): Promise<void> {
     if (isBack) left = undefined;
     useValues.setState({ document: valuesSchema.parse(values) });
   });
+
+  known = merged(await read().catch(() => NOTHING), known);
+  if (handed?.unwritten) keep(keptSchema.parse(handed.unwritten));
+  useValues.setState({ app: known.app });
 }

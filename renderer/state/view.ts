@@ -6,6 +6,10 @@ import type { Mark } from '../../shared/trace/mark';
 export type InspectorTab = 'settings' | 'state' | 'why' | 'output' | 'findings';
 export type LowerView = 'timeline' | 'results' | 'health' | 'subtasks' | 'sweep' | 'compare' | 'reprocess';
 
+/** The canvas alone, the canvas above the views on the run, or those alone. */
+export const MODES = ['design', 'split', 'replay'] as const;
+export type Mode = (typeof MODES)[number];
+
 /** A mark in a held run other than the shown one. Its frames and records mean nothing in that. */
 export interface Visit {
   ticket: Ticket;
@@ -16,7 +20,7 @@ export interface Visit {
   cause: Sentence;
 }
 
-/** What the user is looking at: one cursor and one selection for all panels. None of it is saved or undone. */
+/** What the user is looking at: one cursor and one selection for all panels. None of it is in the file, or undone. */
 interface ViewState {
   /** The cursor. */
   frame: number;
@@ -37,10 +41,12 @@ interface ViewState {
   /** The node whose settings are about to take the focus. */
   entering?: string;
   tab: InspectorTab;
+  /** Set it with `showLower`, which also brings it into sight. */
   lower: LowerView;
+  mode: Mode;
 }
 
-export const FRESH_VIEW: ViewState = {
+export const FRESH_VIEW: Omit<ViewState, 'mode'> = {
   frame: 0,
   nodes: [],
   edges: [],
@@ -53,7 +59,7 @@ export const FRESH_VIEW: ViewState = {
   lower: 'timeline',
 };
 
-export const useView = create<ViewState>(() => FRESH_VIEW);
+export const useView = create<ViewState>(() => ({ ...FRESH_VIEW, mode: 'split' }));
 
 // To step, or to pick something, is to ask about the shown run again.
 useView.subscribe(({ visit, mark, frame }, before) => {
@@ -112,6 +118,14 @@ export function showTab(tab: InspectorTab): void {
   useView.setState({ tab });
 }
 
+export function setMode(mode: Mode): void {
+  useView.setState({ mode });
+}
+
 export function showLower(lower: LowerView): void {
-  useView.setState({ lower });
+  useView.setState(({ mode }) => ({ lower, mode: mode === 'design' ? 'split' : mode }));
+}
+
+export function showCanvas(): void {
+  if (useView.getState().mode === 'replay') setMode('split');
 }

@@ -1,0 +1,118 @@
+import { ArrowRight, Check, Workflow } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { nodeType } from '../../shared/nodes/types';
+import { nameOf } from '../../shared/schema/pipeline';
+import { addNext, tidy } from '../canvas/actions';
+import { graphBounds } from '../canvas/camera';
+import { lackOf, type Lack } from '../canvas/next-step';
+import { isStrungOut } from '../canvas/tidy';
+import { chooseEvents } from '../import/importing';
+import { StartPage } from '../lessons/StartPage';
+import { useChecked } from '../state/checked';
+import { useDocument } from '../state/document';
+import { useRun } from '../state/run';
+import { select, showLower, useView } from '../state/view';
+import { Button } from '../ui/Button';
+import { Obstacle } from './Obstacle';
+
+const HOW_TO_START = 'Drag a source here from the palette, double-click and type, or drop an event file.';
+
+interface Step {
+  text: string;
+  action: string;
+  run: () => unknown;
+}
+
+/** Adds a node of a type, wired after another if one is given. */
+const adding = (type: string, after?: string) => (): void => {
+  select(after === undefined ? [] : [after]);
+  addNext(nodeType(type)!);
+};
+
+function stepFor(lack: Exclude<Lack, { lacks: 'mending' }>): Step {
+  if (lack.lacks === 'source')
+    return {
+      text: 'Nothing can run without a source of rows.',
+      action: 'Add a source',
+      run: adding('source'),
+    };
+  const [{ id }, name] = [lack.node, nameOf(lack.node)];
+  switch (lack.lacks) {
+    case 'rows':
+      return {
+        text: `${name} has no rows. Give it a file, or type or generate some in its settings.`,
+        action: 'Choose a file…',
+        run: () => chooseEvents(id),
+      };
+    case 'reader':
+      return {
+        text: `Nothing reads ${name} yet. A watermark usually comes next; drag from its output for any other node.`,
+        action: 'Add a watermark',
+        run: adding('watermark', id),
+      };
+    case 'sink':
+      return {
+        text: `What leaves ${name} reaches no sink. Drag from its output to go on, or end it here.`,
+        action: 'Add a sink',
+        run: adding('sink', id),
+      };
+  }
+}
+
+/** Lies over the canvas. In Design, which has no lower panel, it says what to do next or why nothing runs. */
+export function NextStep(): ReactNode {
+  const isDesign = useView((view) => view.mode === 'design');
+  const blank = useDocument(({ pipeline, opening }) => opening > 0 && pipeline.nodes.length === 0);
+  if (!blank) return isDesign && <StepBar />;
+  return (
+    <div className="shell-blank">
+      {isDesign ? (
+        <>
+          <h2>Start with a source</h2>
+          <p>{HOW_TO_START}</p>
+          <Button onClick={adding('source')}>Add a source</Button>
+          <StartPage />
+        </>
+      ) : (
+        <p>{HOW_TO_START}</p>
+      )}
+    </div>
+  );
+}
+
+function StepBar(): ReactNode {
+  const pipeline = useDocument((state) => state.pipeline);
+  const { problems, previews } = useChecked();
+  const stopped = useRun((run) => run.stopped);
+  const lack = lackOf(pipeline, problems, (id) => previews.get(id)?.rows);
+  if (stopped || lack?.lacks === 'mending')
+    return (
+      <div className="shell-next">
+        <Obstacle />
+      </div>
+    );
+  const graph = graphBounds();
+  const { text, action, run } = lack
+    ? stepFor(lack)
+    : { text: 'Every node is wired.', action: 'Show the timeline', run: () => showLower('timeline') };
+  return (
+    <div className="shell-next">
+      <div className="shell-step">
+        {lack ? (
+          <ArrowRight aria-hidden className="tone-watermark" />
+        ) : (
+          <Check aria-hidden className="tone-on-time" />
+        )}
+        <p role="status" aria-label="Next step">
+          {text}
+        </p>
+        <Button onClick={() => void run()}>{action}</Button>
+        {graph && isStrungOut(graph) && (
+          <Button icon={Workflow} title="Tidy the layout (T)" onClick={tidy}>
+            Wrap to fit
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}

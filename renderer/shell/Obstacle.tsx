@@ -1,0 +1,32 @@
+import { CircleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { problemInWords } from '../../shared/graph/problem-words';
+import { edgeKey } from '../../shared/schema/pipeline';
+import { useChecked } from '../state/checked';
+import { useDocument } from '../state/document';
+import { rerun } from '../state/run';
+import { select, showCanvas, showTab } from '../state/view';
+import { Button } from '../ui/Button';
+
+/** Why the replay is not of the pipeline as it is now. */
+export function Obstacle(): ReactNode {
+  const problem = useChecked((checked) => checked.problems[0]);
+  const pipeline = useDocument((state) => state.pipeline);
+  const show = (): void => {
+    const edge = pipeline.edges[problem?.edge ?? -1];
+    select(problem?.node === undefined ? [] : [problem.node], edge ? [edgeKey(edge)] : []);
+    showTab('settings');
+    showCanvas();
+  };
+  return (
+    <div className="shell-obstacle" role="alert">
+      <CircleAlert aria-hidden className="tone-dropped" />
+      <p>{problem ? problemInWords(problem, pipeline) : 'The run was stopped.'}</p>
+      {(problem?.node ?? problem?.setting ?? problem?.edge) !== undefined ? (
+        <Button onClick={show}>Show</Button>
+      ) : (
+        <Button onClick={() => void rerun()}>Run again</Button>
+      )}
+    </div>
+  );
+}
