@@ -8,6 +8,7 @@ import { parseArgs } from 'node:util';
 import { cli, root } from '../scripts/built.mjs';
 import { buildForFlink } from './flink.mjs';
 import { measure, median, summarise, totalsOf } from './measure.mjs';
+import { onScreen } from './screen.mjs';
 import { SHAPES } from './shapes.mjs';
 import { writeWorkload } from './workload.mjs';
 
@@ -90,7 +91,8 @@ try {
       ratio(seconds, bare.seconds),
       megabytes ? `${Math.round(megabytes)} MB` : '',
     );
-  const [large, small] = [session(paths), session(workload(10_000))];
+  const few = workload(10_000);
+  const [large, small] = [session(paths), session(few)];
   line('', 'time', 'to the bare loop', 'peak memory');
   report('bare loop', bare);
   report('tidemark run', full);
@@ -115,6 +117,9 @@ try {
       ratio(large.printed[name], small.printed[name]),
     );
   }
+  line('\non screen, with drawing', '10,000 rows', `${number(rows)} rows`, 'ratio');
+  for (const [name, times] of Object.entries(await onScreen([few.pipeline, paths.pipeline])))
+    line(name, ...times.map((time) => `${time.toFixed(1)} ms`), ratio(times[1], times[0]));
   if (values.shapes) shapes(paths);
 } finally {
   rmSync(scratch, { recursive: true });

@@ -7,7 +7,7 @@ import { screenOf } from './screen';
 test.use({ viewport: { width: 1280, height: 720 }, reducedMotion: 'reduce' });
 
 /** The parts that are not yet held to this. */
-const LEFT_OUT = '.plot-frame, .react-flow';
+const LEFT_OUT = '.react-flow';
 
 const root = new URL('../../', import.meta.url);
 const namesIn = (folder) => readdirSync(new URL(folder, root));
@@ -137,6 +137,16 @@ async function readNodes({ press, node, tab, look }, { nodes }) {
   }
 }
 
+/** Each node in the view of the timeline that the run did not open in. */
+async function readOtherView(page, { press, node, look }, { nodes }) {
+  await page.keyboard.press('v');
+  for (const { id } of nodes) {
+    await press(node(id));
+    await look(`${id}, in the other view`);
+  }
+  await page.keyboard.press('v');
+}
+
 async function readViews(page, { press, button, tab, look, rest }) {
   const view = (name) => page.getByRole('tabpanel', { name, exact: true });
   await tab('Output');
@@ -174,6 +184,7 @@ for (const name of namesIn('examples/')) {
     await reader.scrubber.waitFor();
     await reader.look('the first screen');
     await readNodes(reader, pipeline);
+    await readOtherView(page, reader, pipeline);
     await reader.toEnd();
     await readViews(page, reader);
     expect(reader.faults()).toEqual([]);
@@ -183,23 +194,27 @@ for (const name of namesIn('examples/')) {
 test('all of a large run can be read', async ({ app, page }) => {
   test.slow();
   const reader = readerOf(page);
-  const { scrubber, look, press, node, tab, centre } = reader;
+  const { scrubber, look, press, node, tab, button } = reader;
   await app.open(LARGE);
   await scrubber.waitFor();
   await look('the first screen');
   await readNodes(reader, LARGE);
+  await readOtherView(page, reader, LARGE);
 
   await press(node('revenue'));
   for (const key of ['Shift+D', 'Shift+ArrowLeft', 'Shift+W', 'Shift+B', 'c']) {
     await scrubber.press(key);
     await look(`after ${key}`);
   }
-  const { x, y } = await centre(page.getByRole('tabpanel', { name: 'Timeline' }));
-  await page.mouse.move(x, y);
-  for (let turn = 1; turn <= 4; turn++) {
-    await page.mouse.wheel(0, -800);
-    await look(`zoomed in ${turn} times`);
+  await scrubber.press('Shift+D');
+  for (let turn = 1; turn <= 8; turn++) {
+    for (let twice = 0; twice < 3; twice++) await press(button('Zoom the timeline in'));
+    for (const view of ['Two clocks', 'Delay']) {
+      await page.getByRole('radio', { name: view }).check();
+      await look(`zoomed in ${turn} times, ${view}`);
+    }
   }
+  await press(button('Show the whole run'));
   await tab('Why');
   await page.getByRole('searchbox').fill('key-1');
   await look('a search');

@@ -10,7 +10,8 @@ test('a row between two sessions merges them', async ({ app, page }) => {
   await app.open(
     windowed(rowsAt([0], [18], [9, 20], [60]), { watermark: { delay: '15s' }, window: sessions('10s') }),
   );
-  await expect(page.locator('.plot-box[data-merged]')).toHaveText(/2 merged/);
+  await expect(page.locator('.plot-box[data-merged]')).toHaveCount(1);
+  await expect(page.locator('svg.plot')).toContainText('2 merged');
   const { x, y } = await centre(dot(3));
   await page.mouse.click(x, y);
   await expect(narration).toContainText('merged 2 sessions into 00:00:00–00:00:28');

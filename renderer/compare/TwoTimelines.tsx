@@ -1,12 +1,17 @@
-import type { ReactNode } from 'react';
+import { Scan } from 'lucide-react';
+import { useMemo, type ReactNode } from 'react';
 import type { Ticket } from '../../shared/protocol/host';
 import type { Extent } from '../../shared/query/timeline/extent';
-import type { Viewport } from '../../shared/query/timeline/viewport';
 import { SKIP, useQuery } from '../state/query';
 import { useRun, useWatched } from '../state/run';
 import { Plot, type PlotProps } from '../timeline/Plot';
-import { useViewport } from '../timeline/use-viewport';
+import { camera, useViewport } from '../timeline/use-viewport';
+import { ViewSwitch } from '../timeline/ViewSwitch';
+import { unionOfExtents } from '../timeline/zoom';
+import { IconButton } from '../ui/Button';
 import './compare.css';
+
+const CAMERA = camera('compared zoom');
 
 interface TwoProps {
   sides: readonly { title: string; ticket: Ticket }[];
@@ -17,12 +22,17 @@ interface TwoProps {
 /** The watched node in two runs, on one cursor and one viewport. */
 export function TwoTimelines({ sides: [left, right], at }: TwoProps): ReactNode {
   const [first, second] = [useSide(left!.ticket), useSide(right!.ticket)];
-  const span = (axis: keyof Viewport): readonly [number, number] => {
-    const ends = [first, second].flatMap(({ extent }) => extent?.usual[axis] ?? []);
-    return [Math.min(...ends), Math.max(...ends)];
-  };
-  const whole = first.extent && second.extent && { event: span('event'), processing: span('processing') };
-  const { viewport, setViewport } = useViewport(whole, at);
+  const extent = useMemo(
+    () => first.extent && second.extent && unionOfExtents(first.extent, second.extent),
+    [first.extent, second.extent],
+  );
+  const step = useMemo(() => ({ at, frame: 0, isRow: false }), [at]);
+  const { viewport, isZoomed, setZoom } = useViewport(CAMERA, {
+    extent,
+    node: first.node,
+    ticket: left!.ticket,
+    step,
+  });
   return (
     <div className="compare-timelines">
       {viewport &&
@@ -33,8 +43,17 @@ export function TwoTimelines({ sides: [left, right], at }: TwoProps): ReactNode 
             node={node!}
             at={at}
             viewport={viewport}
-            onView={setViewport}
-          />
+            onView={setZoom}
+          >
+            {index === 1 && (
+              <>
+                {isZoomed && (
+                  <IconButton icon={Scan} label="Show the whole run" onClick={() => setZoom(undefined)} />
+                )}
+                <ViewSwitch />
+              </>
+            )}
+          </Side>
         ))}
     </div>
   );
@@ -50,17 +69,25 @@ function useSide(ticket: Ticket): { node?: string; extent?: Extent } {
 function Side({
   title,
   at,
+  children,
   ...plot
 }: Pick<PlotProps, 'node' | 'viewport' | 'onView'> & {
   title: string;
   ticket: Ticket;
   at: number;
+  /** Controls to put beside its title. */
+  children: ReactNode;
 }): ReactNode {
   const style = useRun((run) => run.shown!.overview.style);
   const frame = useQuery('frameAt', at, plot.ticket) ?? 0;
   return (
     <section aria-label={title}>
-      <h3 className="truncate">{title}</h3>
+      <div className="timeline-heading">
+        <h3 className="truncate" title={title}>
+          {title}
+        </h3>
+        {children}
+      </div>
       <Plot {...plot} cursor={{ frame, at }} style={style} />
     </section>
   );

@@ -1,4 +1,7 @@
-import { CHARACTER, overlapOf, type Rect } from '../timeline/geometry';
+import { overlapOf, type Rect } from '../timeline/geometry';
+
+/** About the width of a character of the plot's small text. */
+const CHARACTER = 6.3;
 
 export const DOT_RADIUS = 5.5;
 const LINE = 12;

@@ -1,87 +1,93 @@
-import { useMemo, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Callout, Cause } from '../../shared/insight/why/explanation';
-import { clamp, overlapOf, type Rect, type Scales } from './geometry';
+import { showsDelay } from '../../shared/query/timeline/viewport';
+import { around, clamp, holds, overlapOf, type Rect } from './geometry';
+import { isObstacle, rectOfDot, type Layout } from './layout';
+import { stepsFrom, widthOf } from './room';
+import type { Scales } from './scales';
 
 const HEIGHT = 38;
-const OFFSETS = [28, 70, 120, 190].flatMap((down) =>
-  [18, 80].flatMap(
-    (across) =>
-      [
-        [across, down],
-        [-across, -down],
-        [across, -down],
-        [-across, down],
-      ] as const,
-  ),
-);
+/** What it costs to hide a pixel of a word, and of another callout or a point that one is about. A dot's costs 1. */
+const [WORD, VITAL] = [30, 200];
 
-interface Placed extends Rect {
+export interface PlacedCallout extends Rect {
   number: number;
   callout: Callout;
 }
 
-/** Each callout goes where it hides least. */
-function place(
-  causes: readonly Cause[],
-  obstacles: readonly Rect[],
-  { xOf, yOf, width: right, height: bottom }: Scales,
-): Placed[] {
-  const placed: Placed[] = [];
-  for (const [index, { callout }] of causes.entries()) {
-    const [x, y] = callout ? [xOf(callout.time), yOf(callout.at)] : [-1, -1];
-    if (!callout || x < 0 || x > right || y < 0 || y > bottom) continue;
-    const width = Math.max(callout.title.length * 6.5, callout.detail.length * 5.9) + 40;
-    const options = OFFSETS.map(([across, down]) => {
-      const rect = {
-        x: clamp(across > 0 ? x + across : x + across - width, 2, right - width - 2),
-        y: clamp(y + down - HEIGHT / 2, 2, bottom - HEIGHT - 24),
-        width,
-        height: HEIGHT,
-      };
-      const hidden =
-        obstacles.reduce((sum, other) => sum + overlapOf(rect, other), 0) +
-        placed.reduce(
-          (sum, other) => sum + 9 * overlapOf(rect, { ...other, y: other.y - 6, height: HEIGHT + 12 }),
-          0,
-        );
-      return {
-        rect,
-        cost:
-          hidden +
-          9 * overlapOf(rect, { x: x - 12, y: y - 12, width: 24, height: 24 }) +
-          Math.hypot(across, down),
-      };
-    });
-    placed.push({ ...options.sort((a, b) => a.cost - b.cost)[0]!.rect, number: index + 1, callout });
+/** Each callout goes where it hides least, and then as near as it can. */
+export function placeCallouts(causes: readonly Cause[], layout: Layout, scales: Scales): PlacedCallout[] {
+  const { dots, bars, badges, labels, ink } = layout;
+  const shown = causes.flatMap(({ callout }, index) =>
+    callout && holds(scales.frame, scales.place(callout)) ? { callout, number: index + 1 } : [],
+  );
+  const weighed = (rects: readonly Rect[], weight: number): [Rect, number][] =>
+    rects.map((rect) => [rect, weight]);
+  const obstacles = [
+    ...weighed(dots.filter((dot) => !dot.letter && isObstacle(dot, dots)).map(rectOfDot), 1),
+    ...weighed([...labels, ...ink], 1),
+    ...weighed(
+      dots.flatMap(({ letter, y }) => (letter ? around({ x: letter.x, y }, 9) : [])),
+      WORD,
+    ),
+    ...weighed([...badges, ...bars.flatMap(({ tags, rest }) => [...tags, ...(rest ? [rest] : [])])], WORD),
+    ...weighed(
+      shown.map(({ callout }) => around(scales.place(callout), 16)),
+      VITAL,
+    ),
+  ];
+  const placed: PlacedCallout[] = [];
+  for (const { callout, number } of shown) {
+    const { x, y } = scales.place(callout);
+    const width = Math.max(widthOf(callout.title, 600, 11.5), widthOf(callout.detail)) + 38;
+    let best = { cost: Infinity, rect: { x: 0, y: 0, width, height: HEIGHT } };
+    for (const top of stepsFrom(2, scales.height - HEIGHT - 2, 10)) {
+      for (const left of stepsFrom(2, scales.width - width - 2, 24)) {
+        const rect = { x: left, y: top, width, height: HEIGHT };
+        const far = Math.abs(x - clamp(x, left, left + width)) + Math.abs(y - top - HEIGHT / 2);
+        if (far >= best.cost || placed.some((other) => overlapOf(other, rect) > 0)) continue;
+        const cost = obstacles.reduce((sum, [other, weight]) => sum + weight * overlapOf(rect, other), far);
+        if (cost < best.cost) best = { cost, rect };
+      }
+    }
+    // Why tells all of it anyway.
+    if (best.cost === Infinity || width > scales.width - 4) continue;
+    placed.push({ ...best.rect, number, callout });
+    obstacles.push([{ x: best.rect.x - 6, y: best.rect.y - 6, width: width + 12, height: HEIGHT + 12 }, 1]);
   }
   return placed;
 }
 
-export function Callouts({
-  causes,
-  obstacles,
-  scales,
-}: {
-  causes: readonly Cause[];
-  obstacles: readonly Rect[];
-  scales: Scales;
-}): ReactNode {
-  const placed = useMemo(() => place(causes, obstacles, scales), [causes, obstacles, scales]);
+/** The lines from the callouts to what they are about. They go under the plot's words. */
+export function Leaders({ placed, scales }: { placed: readonly PlacedCallout[]; scales: Scales }): ReactNode {
   return (
     <g className="plot-callouts">
-      {placed.map(({ callout: { kind, time, at }, number, ...box }) => {
-        const [x, y, middle] = [scales.xOf(time), scales.yOf(at), box.y + HEIGHT / 2];
-        const start = y + Math.sign(middle - y) * (kind === 'limit' ? 4 : 11);
+      {placed.map(({ callout, number, ...box }) => {
+        const { kind, time, at } = callout;
+        const [{ x, y }, middle] = [scales.place(callout), box.y + HEIGHT / 2];
+        const radius = kind === 'limit' ? 4 : 11;
+        const undelayed = scales.yOf(showsDelay(scales.lens) ? 0 : time);
+        const start =
+          Math.abs(middle - y) > radius
+            ? `M${x} ${y + Math.sign(middle - y) * radius}V${middle}`
+            : `M${x + Math.sign(box.x - x) * radius} ${middle}`;
         return (
           <g key={number}>
-            <path data-kind={kind} d={`M${x} ${start}V${middle}H${clamp(x, box.x, box.x + box.width)}`} />
-            {kind === 'delay' && Math.abs(scales.yOf(time) - y) > 14 && (
-              <path d={`M${x} ${y + Math.sign(at - time) * 11}V${scales.yOf(time)}m-4 0h8`} />
+            <path data-kind={kind} d={`${start}H${clamp(x, box.x, box.x + box.width)}`} />
+            {kind === 'delay' && Math.abs(undelayed - y) > 14 && undelayed <= scales.height && (
+              <path d={`M${x} ${y + Math.sign(at - time) * radius}V${undelayed}m-4 0h8`} />
             )}
-            <circle cx={x} cy={y} r={kind === 'limit' ? 4 : 11} data-kind={kind} />
+            <circle cx={x} cy={y} r={radius} data-kind={kind} />
           </g>
         );
       })}
+    </g>
+  );
+}
+
+export function Callouts({ placed }: { placed: readonly PlacedCallout[] }): ReactNode {
+  return (
+    <g className="plot-callouts">
       {placed.map(({ callout, number, x, y, width }) => (
         <g key={number} transform={`translate(${x} ${y})`}>
           <rect className="plot-note" width={width} height={HEIGHT} rx={6} />

@@ -7,12 +7,14 @@ import { useView } from '../state/view';
 import { Button } from '../ui/Button';
 import { Popover } from '../ui/Menu';
 
+const FAULTS = { absent: 'is not at this node', unkeyed: 'no keys here: all rows' };
+
 export function KeyFilter({ node }: { node: string }): ReactNode {
   const key = useView((view) => view.key);
   const [open, setOpen] = useState(false);
   const [search, setSearch] = useState('');
   const keys = useQuery('keys', open ? { node, search } : SKIP);
-  const absent = useQuery('keys', key === undefined ? SKIP : { node, search: key })?.length === 0;
+  const fault = useQuery('filterFault', key === undefined ? SKIP : { node, key });
   const choose = (chosen: string | undefined): void => {
     useView.setState({ key: chosen });
     setOpen(false);
@@ -20,7 +22,7 @@ export function KeyFilter({ node }: { node: string }): ReactNode {
   const trigger = (
     <Button look={key === undefined ? 'quiet' : 'plain'} title="Filter by key">
       {key === undefined ? 'All keys' : `Key ${shorten(key, 14)}`}
-      {absent && <span className="tone-late">is not at this node</span>} <ChevronDown aria-hidden />
+      {fault && <span className="tone-late">{FAULTS[fault]}</span>} <ChevronDown aria-hidden />
     </Button>
   );
   return (

@@ -3,90 +3,90 @@ import { groupBy } from '../../shared/base/group-by';
 import { formatTime, type TimeStyle } from '../../shared/base/time-text';
 import { formatNumber, shorten } from '../../shared/base/words';
 import type { LaneStatus } from '../../shared/query/timeline/lanes';
-import type { Picture } from '../../shared/query/timeline/picture';
-import { CHARACTER, clamp, LANE_HEIGHT, MARGIN, type Scales } from './geometry';
+import { showsDelay, type Spot } from '../../shared/query/timeline/viewport';
+import type { LayerProps } from './Crowd';
+import { clamp, MARGIN } from './geometry';
+import { widthOf } from './room';
 import { lookOf, shapeOf } from './shapes';
 
-interface LanesProps {
+/** A line of words, and the track under it. */
+const [WORDS, TRACK, LANE_HEIGHT] = [14, 9, 25];
+
+interface LanesProps extends LayerProps {
   lanes: readonly LaneStatus[];
   more: number;
-  picture: Picture;
-  scales: Scales;
-  frame: number;
+  top: number;
+  cursor: { frame: number; at: number };
   style: TimeStyle;
 }
 
-export function lanesHeight(lanes: number, more: number): number {
-  return lanes === 0 ? 0 : lanes * LANE_HEIGHT + 14 + (more > 0 ? 14 : 0);
-}
+/** How many lanes a plot of this height has room for. */
+export const lanesFitting = (height: number): number =>
+  height < 240 ? 0 : Math.max(2, Math.floor((height - 230) / 2 / LANE_HEIGHT));
 
-/** Each partition's rows and watermark, on the plot's axis of event time. */
-export function Lanes({
-  lanes,
-  more,
-  picture,
-  scales: { xOf, width, height },
-  frame,
-  style,
-}: LanesProps): ReactNode {
-  const inView = (time: number): boolean => xOf(time) >= 0 && xOf(time) <= width;
+export const lanesHeight = (lanes: number): number => (lanes === 0 ? 0 : lanes * LANE_HEIGHT + 4);
+
+/** Each partition's rows, on the axis that the plot has across. Against event time, its watermark too. */
+export function Lanes({ lanes, more, top, picture, scales, cursor, style }: LanesProps): ReactNode {
+  const { xOf, place, width, lens } = scales;
+  const acrossOf = (spots: readonly Spot[]): number[] =>
+    spots.map((spot) => place(spot).x).filter((x) => x >= 0 && x <= width);
+  const rest = `and ${formatNumber(more)} more, further ahead or idle`;
   return (
-    <g className="plot-lanes" transform={`translate(0 ${height + MARGIN.bottom + 8})`}>
+    <g className="plot-lanes" transform={`translate(0 ${top})`}>
       {lanes.map(({ index, name, watermark, holds, idle, note }, row) => {
-        const x = clamp(xOf(watermark), 0, width);
-        const own = picture.dots.filter(
-          (dot) => dot.lane === index && dot.frame <= frame && inView(dot.time),
-        );
-        const strip = (picture.laneTimes[index] ?? []).filter((time) => inView(time) && time <= watermark);
+        const x = clamp(xOf(showsDelay(lens) ? cursor.at : watermark), 0, width);
+        const own = picture.dots.filter((dot) => dot.lane === index && dot.frame <= cursor.frame);
+        const crowd = acrossOf((picture.laneSpots[index] ?? []).filter(({ at }) => at <= cursor.at));
         const time = watermark === -Infinity ? '' : formatTime(watermark, style);
-        const after = Math.max(x, ...own.map((dot) => xOf(dot.time))) + 10;
-        const fits = after + (time.length + note.length + 2) * CHARACTER < width + MARGIN.right;
+        const free = width + MARGIN.right - widthOf(`${time}  ${note}`, 500) - 20;
+        const shown = shorten(name, Math.max(8, Math.floor((name.length * free) / widthOf(name, 600))));
+        const others = [rest, `+${formatNumber(more)} more`].find(
+          (text) => widthOf(text) < free - widthOf(shown, 600) - MARGIN.right,
+        );
         return (
           <g
             key={index}
             className="plot-lane"
             data-holds={holds}
             data-idle={idle}
-            transform={`translate(0 ${row * LANE_HEIGHT})`}
+            transform={`translate(0 ${row * LANE_HEIGHT + WORDS})`}
           >
-            <text className="plot-lane-name" x={-8} y={13} textAnchor="end">
-              {shorten(name, 11)}
-              <title>{name}</title>
+            <text y={-3}>
+              <tspan className="plot-lane-name">
+                {shown}
+                {shown !== name && <title>{name}</title>}
+              </tspan>
+              <tspan className="plot-lane-time" dx={8}>
+                {time}
+              </tspan>{' '}
+              {note}
             </text>
-            <rect className="plot-lane-track" width={width} height={18} rx={3} />
-            <rect className="plot-lane-past" width={x} height={18} rx={3} />
+            {more > 0 && row === lanes.length - 1 && (
+              <text className="plot-lane-more" x={others ? width : -8} y={-3} textAnchor="end">
+                {others ?? `+${formatNumber(more)} more`}
+              </text>
+            )}
+            <rect className="plot-lane-track" width={width} height={TRACK} rx={3} />
+            <rect className="plot-lane-past" width={x} height={TRACK} rx={3} />
             <path
               className="plot-cells"
-              d={strip.map((each) => `M${xOf(each)} 7h4v4h-4z`).join('')}
+              d={crowd.map((each) => `M${each - 2} 2.5h4v4h-4z`).join('')}
               opacity={0.6}
             />
             {[...groupBy(own, (dot) => lookOf(dot.fate))].map(([look, dots]) => (
               <g key={look} className="plot-dot" data-look={look}>
                 <path
-                  d={dots
-                    .map((dot) => shapeOf(look, xOf(dot.time), 9, look === 'on-time' ? 2.4 : 3.4))
+                  d={[...new Set(acrossOf(dots).map(Math.round))]
+                    .map((each) => shapeOf(look, each, TRACK / 2, look === 'on-time' ? 2.4 : 3.2))
                     .join('')}
                 />
               </g>
             ))}
-            <path className="plot-lane-watermark" d={`M${x} -1v20`} />
-            {!fits && (
-              <rect
-                className="plot-lane-past"
-                x={x - 12 - (time.length + note.length + 1) * 6}
-                width={(time.length + note.length + 1) * 6 + 10}
-                height={18}
-              />
-            )}
-            <text x={fits ? after : x - 6} y={13} textAnchor={fits ? 'start' : 'end'}>
-              <tspan className="plot-lane-time">{time}</tspan> {note}
-            </text>
+            {!showsDelay(lens) && <path className="plot-lane-watermark" d={`M${x} 0v${TRACK + 1}`} />}
           </g>
         );
       })}
-      {more > 0 && (
-        <text y={lanes.length * LANE_HEIGHT + 10}>and {formatNumber(more)} more, further ahead or idle</text>
-      )}
     </g>
   );
 }

@@ -1,8 +1,12 @@
 import type { ReactNode } from 'react';
+import { roughDuration } from '../../shared/base/duration';
+import { formatNumber } from '../../shared/base/words';
 import type { Picture } from '../../shared/query/timeline/picture';
+import type { Fate } from '../../shared/trace/decisions';
 import type { Timing } from '../../shared/trace/records';
 import { MARGIN } from './geometry';
-import { clockTitle, lookOf, shapeOf, type Look } from './shapes';
+import { widthOf } from './room';
+import { clockTitle, lagTitle, lookOf, shapeOf, type Look } from './shapes';
 
 const dot = (look: Look, square = false, reread = false): ReactNode => (
   <g className="plot-dot" data-look={look} data-reread={reread}>
@@ -27,17 +31,22 @@ function entriesFor({
   rules,
   legend,
   watermark,
+  lag,
   engine,
+  summary: { lost },
 }: Picture): [string, ReactNode][] {
-  const has = (look: Look): boolean => dots.some(({ fate }) => lookOf(fate) === look);
+  const has = (look: Look): boolean =>
+    dots.some(({ fate }) => lookOf(fate) === look) ||
+    !!density?.fate.some((fate) => lookOf(fate as Fate) === look);
   const fired = (timing: Timing): boolean => bars.some((bar) => bar.timing === timing);
   const sided = dots.some(({ right }) => right);
   const all: [boolean, string, ReactNode][] = [
-    [has('on-time') || !!density, sided ? 'Left' : 'On time', dot('on-time')],
+    [has('dropped') || lost > 0, `Dropped (${formatNumber(lost)})`, dot('dropped')],
+    [has('on-time'), sided ? 'Left' : 'On time', dot('on-time')],
     [sided, legend.right ?? 'Right', dot('on-time', true)],
     [has('late'), 'Late, accepted', dot('late')],
-    [has('dropped'), 'Dropped', dot('dropped')],
     [watermark.length > 0, clockTitle(engine), line('plot-watermark')],
+    [lag.some((each) => Number.isFinite(each.lag)), lagTitle(engine), line('plot-watermark')],
     [has('passed-over'), legend.rejected ?? 'Left out', dot('passed-over')],
     [dots.some(({ reread }) => reread), 'Read again', dot('on-time', false, true)],
     [fired('early'), 'Early pane', line('plot-bar', 'early')],
@@ -54,25 +63,55 @@ function entriesFor({
   return all.flatMap(([shown, name, sign]) => (shown ? [[name, sign] as [string, ReactNode]] : []));
 }
 
-export function Legend({ picture, width }: { picture: Picture; width: number }): ReactNode {
-  const placed: { name: string; sign: ReactNode; x: number }[] = [];
-  let used = 0;
-  for (const [name, sign] of entriesFor(picture)) {
-    const own = name.length * 5.7 + 30;
-    if (used + own > width - 30) break;
-    placed.push({ name, sign, x: used });
-    used += own;
-  }
+/** Rows are summed up only when they are too many to read one by one. */
+const SUMMED_FROM = 50;
+
+/** How late the rows in view come, in words; the fullest first. */
+function summariesOf({ summary: { rows, lost, delays }, estimated }: Picture): string[] {
+  if (!delays || rows < SUMMED_FROM) return [];
+  const late = (delay: number): string => `${roughDuration(Math.abs(delay))}${delay < 0 ? ' early' : ''}`;
+  const median = `${estimated ? 'Estimated median' : 'Median'} delay ${delays.sampled ? '≈ ' : ''}${late(delays.median)}`;
+  const full = `${median} · p99 ${delays.sampled ? '≈ ' : ''}${late(delays.p99)}`;
+  return lost > 0 ? [full, median] : [`${full} · none dropped`, `${median} · none dropped`, median];
+}
+
+/** The line above the plot: the upright axis's title, how late the rows come, and the legend. */
+export function Legend({
+  picture,
+  title,
+  width,
+}: {
+  picture: Picture;
+  title: string;
+  width: number;
+}): ReactNode {
+  const [left, right] = [14 - MARGIN.left, width + MARGIN.right - 4];
+  const entries = entriesFor(picture).map(([name, sign]) => ({ name, sign, width: widthOf(name) + 27 }));
+  const widthOfAll = (some: typeof entries): number => some.reduce((sum, each) => sum + each.width, 0);
+  const free = right - left - widthOf(title) - 16;
+  const summary = summariesOf(picture).find(
+    (text) => widthOf(text, 600) + 12 + widthOfAll(entries.slice(0, 3)) < free,
+  );
+  while (entries.length > 0 && widthOfAll(entries) > free - (summary ? widthOf(summary, 600) + 12 : 0))
+    entries.pop();
   return (
-    <g className="plot-legend" transform={`translate(${width + MARGIN.right - used} -18)`}>
-      {placed.map(({ name, sign, x }) => (
-        <g key={name} transform={`translate(${x} 0)`}>
-          {sign}
-          <text x={17} y={4}>
-            {name}
-          </text>
-        </g>
-      ))}
+    <g transform="translate(0 -19)">
+      <text className="plot-title" x={left} y={4}>
+        {title}
+      </text>
+      <text className="plot-summary" x={left + widthOf(title) + 12} y={4}>
+        {summary}
+      </text>
+      <g className="plot-legend">
+        {entries.map(({ name, sign }, index) => (
+          <g key={name} transform={`translate(${right - widthOfAll(entries.slice(index))} 0)`}>
+            {sign}
+            <text x={17} y={4}>
+              {name}
+            </text>
+          </g>
+        ))}
+      </g>
     </g>
   );
 }

@@ -2,12 +2,13 @@ import { documentName } from '../../shared/graph/document-name';
 import { fileStem } from '../files/paths';
 import { saveAs } from '../files/save-as';
 import { useDocument } from '../state/document';
-import { hasFreshRun } from '../state/run';
+import { hasFreshRun, hasRun } from '../state/run';
 import { showLower } from '../state/view';
 import type { Command } from '../ui/command';
 import { tellProblem } from '../ui/Toasts';
 import { deletePickedRow, pickedRecord } from './row-editing';
 import { pngOf, svgOf } from './snapshot';
+import { chooseView, currentView } from './use-viewport';
 
 const DRAWN_WITHIN = 10_000;
 
@@ -39,6 +40,14 @@ export const commands: Command[] = [
     keys: 'Delete',
     enabled: () => pickedRecord() !== undefined,
     run: deletePickedRow,
+  },
+  {
+    id: 'switch-view',
+    title: 'Switch between Two clocks and Delay',
+    group: 'View',
+    keys: 'V',
+    enabled: hasRun,
+    run: () => chooseView(currentView() === 'delay' ? 'two-clocks' : 'delay'),
   },
   ...Object.entries({ svg: svgOf, png: pngOf }).map(([format, make]): Command => ({
     id: `export-${format}`,

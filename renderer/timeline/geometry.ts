@@ -1,79 +1,34 @@
-import { scaleLinear, scaleUtc, type ScaleLinear } from 'd3-scale';
-import { DAY, HOUR, MINUTE } from '../../shared/base/duration';
-import { formatDay, formatTime, type TimeStyle } from '../../shared/base/time-text';
-import { MAX_INSTANT, Zone } from '../../shared/base/zone';
+import { DAY } from '../../shared/base/duration';
 import { ROUND_DURATIONS } from '../../shared/input/profile';
-import { lengthOfRange, type Range, type Viewport } from '../../shared/query/timeline/viewport';
+import { lengthOfRange, type Range } from '../../shared/query/timeline/viewport';
 
-export const MARGIN = { left: 78, top: 34, right: 40, bottom: 26 };
-export const LANE_HEIGHT = 22;
-/** About the width of a character of the plot's small text. */
-export const CHARACTER = 6.3;
+/** Around the plot's frame. What lies below it depends on the view. */
+export const MARGIN = { left: 86, top: 32, right: 44 };
 
-/** From times to pixels within the plot's frame, whose top left is 0, 0. */
-export interface Scales {
-  width: number;
-  height: number;
-  viewport: Viewport;
-  x: ScaleLinear<number, number>;
-  y: ScaleLinear<number, number>;
-  /** These stop just outside the frame, so that infinity can be drawn. */
-  xOf: (time: number) => number;
-  yOf: (at: number) => number;
-}
-
-export interface Rect {
+export interface Point {
   x: number;
   y: number;
+}
+
+export interface Rect extends Point {
   width: number;
   height: number;
 }
 
 export const clamp = (value: number, least: number, most: number): number =>
   Math.max(least, Math.min(most, value));
-const tenths = (value: number): number => Math.round(value * 10) / 10;
-
-export function scalesFor(viewport: Viewport, width: number, height: number): Scales {
-  const x = scaleLinear(viewport.event, [0, width]);
-  const y = scaleLinear(viewport.processing, [height, 0]);
-  const within = ([from, to]: Range, time: number): number =>
-    clamp(time, from - (to - from) / 20, to + (to - from) / 20);
-  return {
-    width,
-    height,
-    viewport,
-    x,
-    y,
-    xOf: (time) => tenths(x(within(viewport.event, time))),
-    yOf: (at) => tenths(y(within(viewport.processing, at))),
-  };
-}
-
-export interface Tick {
-  time: number;
-  text: string;
-}
-
-/** Round times on the zone's own clocks. */
-export function ticksOf([from, to]: Range, most: number, { zone }: TimeStyle): Tick[] {
-  if (Math.max(-from, to) > MAX_INSTANT) return [];
-  const local = Zone.named(zone);
-  const walls = scaleUtc([from + local.offsetAt(from), to + local.offsetAt(to)], [0, 1]).ticks(
-    Math.max(2, most),
-  );
-  const step = Number(walls[1]) - Number(walls[0]);
-  return walls.map((wall) => {
-    const time = local.instantOf(Number(wall));
-    if (step > 300 * DAY) return { time, text: String(wall.getUTCFullYear()) };
-    if (Number(wall) % DAY === 0 && step >= HOUR) return { time, text: formatDay(time, zone) };
-    return { time, text: formatTime(time, { zone, dated: false }).slice(0, step >= MINUTE ? 5 : undefined) };
-  });
-}
 
 export function overlapOf(a: Rect, b: Rect): number {
   const across = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x);
   const down = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
   return Math.max(0, across) * Math.max(0, down);
+}
+
+export const holds = (rect: Rect, { x, y }: Point): boolean =>
+  x >= rect.x && x <= rect.x + rect.width && y >= rect.y && y <= rect.y + rect.height;
+
+export function around({ x, y }: Point, radius: number): Rect {
+  return { x: x - radius, y: y - radius, width: 2 * radius, height: 2 * radius };
 }
 
 /** A round duration that is a few pixels long, for dragged times to snap to. */

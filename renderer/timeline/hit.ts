@@ -1,11 +1,12 @@
 import type { Dot } from '../../shared/query/timeline/dots';
+import type { Lag } from '../../shared/query/timeline/lag';
 import type { Picture } from '../../shared/query/timeline/picture';
 import type { Mark } from '../../shared/trace/mark';
-import { overlapOf, type Rect, type Scales } from './geometry';
-import { rectOf } from './Ground';
-import { badgedRules } from './Marks';
-import { radiusFor } from './shapes';
-import type { PlacedBar } from './tags';
+import { lagUnder } from './delay/lag';
+import { around, holds, type Point } from './geometry';
+import type { Layout } from './layout';
+import type { Scales } from './scales';
+import { rectOf } from './two-clocks/layout';
 
 /** What lies under the pointer. */
 export interface Target {
@@ -13,54 +14,65 @@ export interface Target {
   /** The frame that tells of it. A window has none: it is seen as of the cursor. */
   frame?: number;
   dot?: Dot;
-  label?: string;
+  /** Set on the watermark's line in the Delay view. */
+  lag?: Lag;
 }
 
-const holds = (rect: Rect, x: number, y: number): boolean =>
-  overlapOf(rect, { x, y, width: 1, height: 1 }) > 0;
+/** The index of the nearest of some things, if any is near enough. */
+function nearest(length: number, distance: (index: number) => number, within: number): number | undefined {
+  let found: number | undefined;
+  for (let index = 0; index < length; index++) {
+    const own = distance(index);
+    if (own <= within) [found, within] = [index, own];
+  }
+  return found;
+}
 
-export function targetAt(
-  x: number,
-  y: number,
-  picture: Picture,
-  bars: readonly PlacedBar[],
-  scales: Scales,
-): Target | undefined {
-  const { xOf, yOf } = scales;
-  const { node } = picture;
-  if (y < 0 || y > scales.height || x < 0) return undefined;
-  if (x > scales.width) {
-    const crash = picture.downtimes.find(({ crashedAt }) => Math.abs(yOf(crashedAt) - y) <= 10);
-    const rule = badgedRules(picture, yOf).find(({ at }) => Math.abs(yOf(at) - y) <= 10);
-    if (crash || !rule) return crash && { frame: crash.frame };
-    return {
-      frame: rule.frame,
-      mark: rule.checkpoint === undefined ? undefined : { kind: 'checkpoint', checkpoint: rule.checkpoint },
-    };
+/** The topmost mark at a point. */
+export function targetAt(point: Point, picture: Picture, layout: Layout, scales: Scales): Target | undefined {
+  const { node, density } = picture;
+  const { dots, bars, badges, bolts } = layout;
+  const from = ({ x, y }: Point): number => Math.hypot(x - point.x, y - point.y);
+  const row = (record: number, frame: number): Target => ({
+    frame,
+    mark: { kind: 'record', node, record, frame },
+  });
+  const pane = ({ record, frame }: { record: number; frame: number }): Target => ({
+    frame,
+    mark: { kind: 'pane', node, record },
+  });
+
+  const rule = badges.find((badge) => holds(badge, point))?.rule;
+  if (rule) {
+    const { frame, checkpoint } = rule;
+    return { frame, mark: checkpoint === undefined ? undefined : { kind: 'checkpoint', checkpoint } };
   }
-  let [dot, nearest] = [undefined as Dot | undefined, radiusFor(picture, scales) + 3];
-  for (const each of picture.dots) {
-    const distance = Math.hypot(xOf(each.time) - x, yOf(each.at) - y);
-    if (distance <= nearest) [dot, nearest] = [each, distance];
-  }
-  if (dot)
-    return { dot, frame: dot.frame, mark: { kind: 'record', node, record: dot.record, frame: dot.frame } };
-  const tag = bars.flatMap(({ tags }) => tags).find((rect) => holds(rect, x, y))?.tag;
-  if (tag) return { frame: tag.frame, mark: { kind: 'pane', node, record: tag.record } };
+  const bolt = bolts.find((each) => holds(around(each, 9), point));
+  if (bolt) return { frame: bolt.frame };
+  const lag = lagUnder(point, picture.lag, scales);
+  if (!holds(scales.frame, point)) return lag && { lag };
+
+  const tag = bars.flatMap(({ tags }) => tags).find((chip) => holds(chip, point))?.tag;
+  if (tag) return pane(tag);
+  const dot = dots[nearest(dots.length, (index) => from(dots[index]!) - dots[index]!.radius, 3) ?? -1]?.dot;
+  // A crowd of dots must not bury the line, which a drag takes and a click does not.
+  if (dot) return { ...row(dot.record, dot.frame), dot, lag: dot.editable ? undefined : lag };
+  if (lag) return { lag };
   const bar = bars.find(
-    (each) => x >= each.left - 2 && x <= each.right + 2 && Math.abs(each.y - y) <= 4,
+    ({ x, y, width, height, rest }) =>
+      holds({ x: x - 3, y: y - 4, width: width + 6, height: height + 8 }, point) ||
+      (rest && holds(rest, point)),
   )?.bar;
-  if (bar) return { frame: bar.frame, mark: { kind: 'pane', node, record: bar.record } };
-  const box = picture.boxes?.findLast((each) => holds(rectOf(each, picture.byClock, scales), x, y));
-  return box && { mark: { kind: 'entry', node, entry: box.entry }, label: box.label };
-}
-
-/** Whether a point is within the plot's frame, with nothing there but a window's box. */
-export function isFreeSpot(
-  x: number,
-  y: number,
-  target: Target | undefined,
-  { width, height }: Scales,
-): boolean {
-  return holds({ x: 0, y: 0, width, height }, x, y) && (!target || target.mark?.kind === 'entry');
+  if (bar) return pane(bar);
+  if (density) {
+    const { time, at, record, frame } = density;
+    const speck = nearest(
+      time.length,
+      (index) => from(scales.place({ time: time[index]!, at: at[index]! })),
+      5,
+    );
+    if (speck !== undefined) return row(record[speck]!, frame[speck]!);
+  }
+  const box = picture.boxes?.findLast((each) => holds(rectOf(each, picture.byClock, scales), point));
+  return box && { mark: { kind: 'entry', node, entry: box.entry } };
 }

@@ -1,7 +1,7 @@
 import { withSettings } from '../../shared/schema/edits';
 import { nameOf } from '../../shared/schema/pipeline';
-import type { Spot } from '../../shared/query/timeline/holds';
 import type { RowEdit } from '../../shared/query/timeline/row-edits';
+import type { Spot } from '../../shared/query/timeline/viewport';
 import { offerUndo, overwrite } from '../files/gate';
 import { Drag, useDocument, type Change } from '../state/document';
 import { ask, latestOnly } from '../state/query';

@@ -1,7 +1,5 @@
-import type { Picture } from '../../shared/query/timeline/picture';
 import type { Engine } from '../../shared/schema/run-settings';
 import { Fate } from '../../shared/trace/decisions';
-import type { Scales } from './geometry';
 
 export type Look = 'on-time' | 'late' | 'dropped' | 'passed-over';
 
@@ -22,11 +20,8 @@ export function shapeOf(look: Look, x: number, y: number, r: number, square = fa
 
 export const BOLT = 'M1 -8L-6 1h5l-1 7l7 -9h-5z';
 
-/** Dots are as large as their crowd allows, and carry their key when it is short. */
-export function radiusFor({ dots, density }: Picture, { width, height }: Scales): number {
-  const room = Math.hypot(width, height) / Math.max(1, dots.length);
-  return density ? 3 : room >= 14 ? 8 : room >= 5 ? 4 : room >= 1.5 ? 3 : 2.2;
-}
-
 export const clockTitle = (engine: Engine): string =>
   engine === 'kafka-streams' ? 'Stream time − grace' : 'Watermark';
+
+export const lagTitle = (engine: Engine): string =>
+  engine === 'kafka-streams' ? 'Stream time lag + grace' : 'Watermark lag';

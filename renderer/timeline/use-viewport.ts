@@ -1,42 +1,105 @@
-import { useState } from 'react';
-import { SECOND } from '../../shared/base/duration';
-import type { Explanation } from '../../shared/insight/why/explanation';
-import type { Range, Viewport } from '../../shared/query/timeline/viewport';
-interface View {
+import { useEffect, useEffectEvent, useMemo } from 'react';
+import { z } from 'zod';
+import type { Ticket } from '../../shared/protocol/host';
+import type { Extent } from '../../shared/query/timeline/extent';
+import type { Step } from '../../shared/query/timeline/step';
+import { lengthOfRange, type View, type Viewport } from '../../shared/query/timeline/viewport';
+import { SKIP, useQuery } from '../state/query';
+import { forDocument, useRemembered, type Remembered } from '../state/remembered';
+import { useRun } from '../state/run';
+import { following, isSound, keptWithin, type Zoom } from './zoom';
+
+const range = z.tuple([z.number(), z.number()]).readonly();
+const chosenView = forDocument<View>('timeline view', z.enum(['two-clocks', 'delay']));
+
+/** The view that the user chose for this document, else the one that says more. */
+export const currentView = (): View =>
+  chosenView.get() ?? useRun.getState().shown?.overview.view ?? 'two-clocks';
+export const chooseView = chosenView.set;
+
+export function useTimelineView(): View {
+  useRemembered(chosenView);
+  return useRun(currentView);
+}
+
+/** A plot's zoom, and the step that it last followed. Both outlast a visit to another tab. */
+export interface Camera {
+  zoom: Remembered<Zoom>;
+  followed: (step: Step, run: Ticket | undefined) => boolean;
+}
+
+export function camera(name: string): Camera {
+  let last: { step: Step; run: Ticket | undefined } | undefined;
+  return {
+    zoom: forDocument(name, z.object({ processing: range, event: range.optional() }).refine(isSound)),
+    // A rerun keeps the cursor's time but not its frame, and is no step.
+    followed(step, run) {
+      const before = last;
+      last = { step, run };
+      return (
+        !before || (before.step.at === step.at && (before.run !== run || before.step.frame === step.frame))
+      );
+    },
+  };
+}
+
+interface Subject {
+  extent: Extent | undefined;
+  node: string | undefined;
+  /** The run that the node is in; the shown one by default. */
+  ticket?: Ticket;
+  step: Step | undefined;
+  /** The run that the step is of. */
+  stepped?: Ticket;
+}
+
+interface Viewing {
   viewport?: Viewport;
+  isZoomed: boolean;
   /** Undefined goes back to the whole run. */
-  setViewport: (viewport: Viewport | undefined) => void;
+  setZoom: (zoom: Zoom | undefined) => void;
 }
 
-/** What the user has zoomed to, else `whole`. It moves along when the cursor leaves it. */
-export function useViewport(whole: Viewport | undefined, cursorAt: number | undefined): View {
-  const [chosen, setViewport] = useState<Viewport>();
-  const [followed, setFollowed] = useState(cursorAt);
-  if (cursorAt !== followed) {
-    setFollowed(cursorAt);
-    if (
-      chosen &&
-      cursorAt !== undefined &&
-      (cursorAt < chosen.processing[0] || cursorAt > chosen.processing[1])
-    ) {
-      const by = cursorAt - (chosen.processing[0] + chosen.processing[1]) / 2;
-      const moved = ([from, to]: Range): Range => [from + by, to + by];
-      setViewport({ event: moved(chosen.event), processing: moved(chosen.processing) });
-    }
+/** What the user has zoomed to, else the whole run. It moves along when a step leaves it. */
+export function useViewport(
+  { zoom: kept, followed }: Camera,
+  { extent, node, ticket, step, stepped }: Subject,
+): Viewing {
+  const view = useTimelineView();
+  const [stored, store] = useRemembered(kept);
+  const whole = extent?.delays.processing;
+  const showsRun = ({ processing: [from, to] }: Zoom): boolean => !!whole && from < whole[1] && to > whole[0];
+  // What was kept may be of rows that the source no longer has.
+  const zoom = stored && showsRun(stored) ? stored : undefined;
+  const fits = view === 'two-clocks' && zoom && !zoom.event && node !== undefined;
+  const fitted = useQuery('eventTimesIn', fits ? { node, processing: zoom.processing } : SKIP, ticket);
+
+  const viewport = useMemo((): Viewport | undefined => {
+    if (!extent || !zoom) return view === 'delay' ? extent?.delays : extent?.usual;
+    if (view === 'delay') return { ...extent.delays, processing: zoom.processing };
+    return { processing: zoom.processing, event: zoom.event ?? fitted ?? zoom.processing };
+  }, [extent, zoom, view, fitted]);
+
+  const follow = useEffectEvent((to: Step): void => {
+    if (followed(to, stepped) || !zoom || !viewport) return;
+    const { processing, event }: Zoom = viewport;
+    const now = { processing, event };
+    const moved = following(now, to);
+    if (moved !== now) store(moved);
+  });
+  useEffect(() => step && follow(step), [step]);
+
+  function setZoom(next: Zoom | undefined): void {
+    if (!next || !whole) return store(undefined);
+    const { processing, event } = next;
+    if (!isSound(next) || !showsRun(next)) return;
+    if (event) store({ processing, event });
+    else
+      store(
+        lengthOfRange(processing) < lengthOfRange(whole)
+          ? { processing: keptWithin(processing, whole) }
+          : undefined,
+      );
   }
-  return { viewport: chosen ?? whole, setViewport };
-}
-
-/** A view of the causes of something, with room around them. */
-export function viewAround({ causes }: Explanation): Viewport | undefined {
-  const spots = causes.flatMap(({ callout }) => callout ?? []);
-  if (spots.length === 0) return undefined;
-  const [times, ats] = [spots.map(({ time }) => time), spots.map(({ at }) => at)];
-  const margin = Math.max(
-    SECOND,
-    Math.max(...times) - Math.min(...times),
-    Math.max(...ats) - Math.min(...ats),
-  );
-  const around = (values: number[]): Range => [Math.min(...values) - margin, Math.max(...values) + margin];
-  return { event: around(times), processing: around(ats) };
+  return { viewport, isZoomed: zoom !== undefined, setZoom };
 }

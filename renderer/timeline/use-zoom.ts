@@ -1,29 +1,10 @@
 import { select } from 'd3-selection';
 import { zoom, zoomIdentity, type D3ZoomEvent, type ZoomTransform } from 'd3-zoom';
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, type RefObject } from 'react';
-import { DAY } from '../../shared/base/duration';
-import { lengthOfRange, type Range, type Viewport } from '../../shared/query/timeline/viewport';
-import { MARGIN, scalesFor, type Scales } from './geometry';
-
-/** The shortest stretch worth showing, and the longest. */
-const [CLOSEST, WIDEST] = [20, 20_000 * DAY];
-
-/** A range scaled about a point, given as a share of its length. */
-export function zoomedRange([from, to]: Range, factor: number, about = 0.5): Range {
-  const length = (to - from) / factor;
-  const start = from + (to - from - length) * about;
-  return [start, start + length];
-}
-
-export function zoomedView({ event, processing }: Viewport, factor: number): Viewport {
-  return { event: zoomedRange(event, factor), processing: zoomedRange(processing, factor) };
-}
-
-export function isSound({ event, processing }: Viewport): boolean {
-  return [event, processing].every(
-    (range) => lengthOfRange(range) >= CLOSEST && lengthOfRange(range) <= WIDEST,
-  );
-}
+import { showsDelay, type Spot, type Viewport } from '../../shared/query/timeline/viewport';
+import { MARGIN } from './geometry';
+import { scalesFor, type Scales } from './scales';
+import { isSound } from './zoom';
 
 /** The wheel zooms and a drag pans, unless `isBusy` says that the pointer is on something to drag. */
 export function useZoom(
@@ -33,18 +14,23 @@ export function useZoom(
   isBusy: () => boolean,
 ): void {
   const shown = useRef(scales);
-  useLayoutEffect(() => void (shown.current = scales), [scales]);
+  useLayoutEffect(() => void (shown.current = scales));
   const busy = useEffectEvent(isBusy);
   const apply = useEffectEvent((before: ZoomTransform, now: ZoomTransform): void => {
-    const { x, y, width, height } = shown.current;
-    // The times that were where each edge of the frame is now.
-    const across = (pixel: number): number =>
-      x.invert(before.applyX(now.invertX(pixel + MARGIN.left)) - MARGIN.left);
-    const up = (pixel: number): number =>
-      y.invert(before.applyY(now.invertY(pixel + MARGIN.top)) - MARGIN.top);
-    const viewport: Viewport = { event: [across(0), across(width)], processing: [up(height), up(0)] };
+    const { spotAt, lens, width, height } = shown.current;
+    // The times that were where a corner of the frame is now.
+    const cornerAt = (x: number, y: number): Spot =>
+      spotAt({
+        x: before.applyX(now.invertX(x + MARGIN.left)) - MARGIN.left,
+        y: before.applyY(now.invertY(y + MARGIN.top)) - MARGIN.top,
+      });
+    const [from, to] = [cornerAt(0, height), cornerAt(width, 0)];
+    const processing = [from.at, to.at] as const;
+    const viewport: Viewport = showsDelay(lens)
+      ? { delay: lens.delay, processing }
+      : { event: [from.time, to.time], processing };
     if (!isSound(viewport)) return;
-    shown.current = scalesFor(viewport, width, height);
+    shown.current = scalesFor({ ...viewport, width, height });
     onView(viewport);
   });
   useEffect(() => {

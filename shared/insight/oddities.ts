@@ -4,12 +4,11 @@ import { asNumber } from '../base/values';
 import { count } from '../base/words';
 import type { Events } from '../input/events';
 import type { SourceSettings } from '../input/source-settings';
-import { spread } from '../input/steps';
 import { unitOfMagnitude } from '../input/time/units';
+import { percentilesOf } from '../query/timeline/percentiles';
 import { downstreamOf } from '../schema/graph';
 import type { Run } from '../trace/reader/run';
 
-const SAMPLE = 2000;
 const ZONELESS = /\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?$/i;
 const OFFSET = /\d:\d\d[\d:.,]* ?[+-]\d\d:\d\d$/;
 
@@ -31,19 +30,18 @@ function aboutOrder(events: Events, arrivalField: string | undefined): string | 
 function aboutArrival(events: Events): (string | false)[] {
   const { order, eventTimes, arrivalTimes } = events;
   if (events.arrivalEstimated) return [];
-  const delays = spread(order.length, SAMPLE)
-    .map((place) => arrivalTimes[order[place]!]! - eventTimes[order[place]!]!)
-    .sort((a, b) => a - b);
   const early = countRows(events, (row) => arrivalTimes[row]! < eventTimes[row]!);
-  const [median, slow] = [0.5, 0.99].map((share) => delays[Math.floor(delays.length * share)] ?? 0) as [
-    number,
-    number,
-  ];
+  const delays = percentilesOf(
+    [0, order.length],
+    (place) => arrivalTimes[order[place]!]! - eventTimes[order[place]!]!,
+  );
+  const about = (delay: number): string => `${delays?.sampled ? 'about ' : ''}${roughDuration(delay)}`;
   return [
     early > 0 &&
       `${count(early, 'row arrives', 'rows arrive')} before ${early === 1 ? 'its' : 'their'} own event time: the two clocks disagree.`,
-    median > 0 &&
-      `Half of the rows take over ${roughDuration(median)} to arrive, and one in 100 takes ${roughDuration(slow)} or more.`,
+    !!delays &&
+      delays.median > 0 &&
+      `Half of the rows take ${about(delays.median)} or more to arrive, and one in 100 takes ${about(delays.p99)} or more.`,
   ];
 }
 

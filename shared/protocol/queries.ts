@@ -18,11 +18,15 @@ import { frameAt, jump, landmarks } from '../query/replay/landmarks';
 import { momentOf } from '../query/replay/moment';
 import { overviewOf } from '../query/replay/overview';
 import { stateOf } from '../query/replay/state';
-import { extentOf } from '../query/timeline/extent';
+import { eventTimesIn, extentOf } from '../query/timeline/extent';
 import { keysAt } from '../query/timeline/keys';
+import { dialAt } from '../query/timeline/lag';
 import { laneStatuses } from '../query/timeline/lanes';
 import { pictureOf } from '../query/timeline/picture';
 import { editedSource } from '../query/timeline/row-edits';
+import { filterFault } from '../query/timeline/rows';
+import { stepOf } from '../query/timeline/step';
+import { stripOf } from '../query/timeline/strip';
 import type { Run } from '../trace/reader/run';
 
 /** All that the renderer can ask about a run. Each is a quick, pure function of the run and one plain value. */
@@ -36,7 +40,12 @@ const QUERIES = {
   landmarks,
   narrate,
   extent: extentOf,
+  eventTimesIn,
   picture: pictureOf,
+  strip: stripOf,
+  step: stepOf,
+  dialAt,
+  filterFault,
   lanes: laneStatuses,
   keys: keysAt,
   editedSource,

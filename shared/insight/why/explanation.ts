@@ -1,5 +1,5 @@
 import type { Phrase, Sentence } from '../../base/sentence';
-import type { Spot } from '../../query/timeline/holds';
+import type { Spot } from '../../query/timeline/viewport';
 import type { Mark } from '../../trace/mark';
 import type { End } from '../../trace/reader/outcome';
 

@@ -4,6 +4,8 @@ import { isStateful, makesWatermarks } from '../../schema/graph';
 import type { Engine } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
 import { emptySinksOf } from '../empty-sinks';
+import { betterViewOf } from '../timeline/better-view';
+import type { View } from '../timeline/viewport';
 
 /** What holds for a whole run, wherever the cursor is. */
 export interface Overview {
@@ -17,6 +19,8 @@ export interface Overview {
   nodes: string[];
   /** The node that is most worth watching: the first that drops rows, else the first that holds state. */
   focus: string;
+  /** The view of the timeline that says more of its rows. */
+  view: View;
   /** The ids of the sinks in which a reader sees nothing at the end. */
   emptySinks: string[];
   sources: { id: string; rows: number; fields: readonly string[]; partitions: number }[];
@@ -37,6 +41,7 @@ export function overviewOf(run: Run): Overview {
     style: namingOf(run).style,
     nodes: graph.nodes.map((node) => node.id),
     focus: focus.id,
+    view: betterViewOf(run),
     emptySinks: emptySinksOf(run).map(({ id }) => id),
     sources: [...run.sources].map(([index, { order, table, partitions }]) => ({
       id: graph.nodes[index]!.id,

@@ -7,17 +7,21 @@ import type { Firing } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import type { Timing } from '../../trace/records';
 import { keyTest, perKey } from './keys';
-import { indexesIn, lengthOfRange, sampleOf, type Lens } from './viewport';
+import { indexesIn, lengthOfRange, sampleOf, showsDelay, slicesIn, type Lens } from './viewport';
 
 const MOST_PANES = 3000;
 const MOST_BARS = 400;
 const TAGS_PER_BAR = 12;
+/** In pixels: in a crowd, the first and last pane of each such slice stand for it. */
+const SLICE = 6;
 
 /** One key's pane. */
 export interface Tag {
   record: number;
   frame: number;
   text: string;
+  /** Set if that shortens the user's text. */
+  title?: string;
   /** Whether the filter after the window let it through. */
   passed: boolean;
   /** The frame that takes it back. */
@@ -54,10 +58,14 @@ function tagOf(run: Run, { node, record, frame, entry }: Firing): Tag {
   const value = aggregate === undefined ? '' : run.records.reader(aggregate)(record);
   const rounded = typeof value === 'number' && Math.abs(value) >= 1 ? Math.round(value * 100) / 100 : value;
   const gate = node.outputs.find(({ late, to }) => !late && isGate(to))?.to;
+  const [key, result] = [run.keys.text(entry.key), formatValue(rounded)];
+  const whole = `${key} ${result}`.trim();
+  const text = `${shorten(key, 10)} ${typeof value === 'number' ? result : shorten(result, 12)}`.trim();
   return {
     record,
     frame,
-    text: `${shorten(run.keys.text(entry.key), 10)} ${shorten(formatValue(rounded), 12)}`.trim(),
+    text,
+    title: text === whole ? undefined : whole,
     passed: gate !== undefined && run.of(gate).sent.record.indexesOf(record).length > 0,
     retracted: run.of(node).retractedAt(record),
   };
@@ -73,15 +81,20 @@ export function barsIn(run: Run, node: GraphNode, lens: Lens, key: string | unde
   const { firings: panes, entries } = run.of(node);
   const own = key === undefined ? undefined : panesOfKey(run, node, key);
   const range = indexesIn(run, (own ?? panes).frame, lens.processing);
+  const places =
+    lengthOfRange(range) > MOST_PANES
+      ? slicesIn(run, (own ?? panes).frame, lens, SLICE).flatMap(([from, to]) => [from, to - 1])
+      : sampleOf(range, Infinity);
+  const [left, right] = showsDelay(lens) || node.time.domain !== 'event' ? [-Infinity, Infinity] : lens.event;
   const bars = new Map<string, Bar & { shown: number[] }>();
-  for (const place of sampleOf(range, lengthOfRange(range) > MOST_PANES ? MOST_BARS : MOST_PANES)) {
+  for (const place of places) {
     const pane = own?.index.at(place) ?? place;
     const { timing, retraction } = run.records.pane(panes.record.at(pane))!;
     const [entry, frame] = [panes.entry.at(pane), panes.frame.at(pane)];
     const [start, end, at] = [entries.start.at(entry), entries.end.at(entry), run.frames.at.at(frame)];
-    if (retraction || (node.time.domain === 'event' && (end <= lens.event[0] || start >= lens.event[1])))
-      continue;
-    const name = `${start} ${end} ${at} ${timing}`;
+    if (retraction || end <= left || start >= right) continue;
+    // The Delay view has no place for a window's bounds.
+    const name = `${showsDelay(lens) ? '' : `${start} ${end}`} ${at} ${timing}`;
     if (!bars.has(name))
       bars.set(name, {
         start,

@@ -9,7 +9,7 @@ import { NO_ENTRY } from '../../trace/logs/entries';
 import type { Run } from '../../trace/reader/run';
 import { frameReaching } from '../../trace/reader/watermarks';
 import { keyTest, perKey } from './keys';
-import { sampleOf, type Lens } from './viewport';
+import { sampleOf, type Lens, type TwoClocks } from './viewport';
 
 const MOST_BOXES = 500;
 const MOST_CANDIDATES = 5000;
@@ -72,7 +72,7 @@ const groupsOf = perKey((run, node, key): Groups => {
 export function boxesOf(
   run: Run,
   node: GraphNode,
-  lens: Lens,
+  lens: Lens<TwoClocks>,
   key: string | undefined,
 ): WindowBox[] | undefined {
   if (!holdsWindows(node)) return [];

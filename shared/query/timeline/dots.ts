@@ -1,35 +1,37 @@
-import { firstIndex } from '../../base/search';
 import { shorten } from '../../base/words';
 import type { GraphNode } from '../../schema/graph';
-import { ints, type Column } from '../../trace/column';
-import { Fate, isLate } from '../../trace/decisions';
+import { isLate, type Fate } from '../../trace/decisions';
 import { firstReadOf } from '../../trace/reader/reads';
 import type { Run } from '../../trace/reader/run';
-import { keyOfReceived, keyTest, perKey } from './keys';
+import { keyOfReceived } from './keys';
 import { laneFinder } from './lanes';
+import { percentilesOf, type Percentiles } from './percentiles';
+import { projectionOf } from './projection';
 import { isEditable } from './row-edits';
+import { rowsOf, type Rows } from './rows';
 import {
   everyNth,
   indexesIn,
+  isWithin,
   lengthOfRange,
+  showsDelay,
+  slicesIn,
   strideFor,
   type Lens,
-  type Range,
-  type Viewport,
+  type Spot,
 } from './viewport';
 
-/** Past this many rows in view, those on time become density cells. */
+/** Past this many rows in view, those on time are thinned. */
 const MOST_DOTS = 1500;
-/** Density is estimated from at most this many rows, so it costs the same on any run. */
-const SAMPLE = 10_000;
-/** In pixels. Of the late or dropped rows in one cell, one is drawn. */
-const CELL = 4;
-const CROWD = 7;
+/** At most about this many rows are read for a thinned picture, so it costs the same on any run. */
+const SAMPLE = 8000;
+/** In pixels. One row stands for all in its cell: of those on time, and of the late or the dropped. */
+const [CELL, LATE_CELL] = [3, 7];
+/** In pixels. Each such slice of processing time is sampled alone, so a burst takes nothing from a lull. */
+const SLICE = 7;
 
 /** A record as a node took it. */
-export interface Dot {
-  time: number;
-  at: number;
+export interface Dot extends Spot {
   frame: number;
   record: number;
   fate: Fate;
@@ -45,142 +47,116 @@ export interface Dot {
   lane: number;
 }
 
-/** Rows by cell, row after row from the bottom left of `of`. */
+/** Rows that each stand for those around them, as columns. */
 export interface Density {
-  of: Viewport;
-  columns: number;
-  counts: Uint16Array;
+  time: Float64Array;
+  at: Float64Array;
+  frame: Int32Array;
+  record: Int32Array;
+  fate: Uint8Array;
+  /** About how many it stands for. */
+  rows: Float32Array;
+}
+
+/** What holds for the rows that came in the processing time in view. */
+export interface Summary {
+  rows: number;
+  /** Dropped, and not taken back by a crash. */
+  lost: number;
+  delays?: Percentiles;
 }
 
 export interface Dots {
   dots: Dot[];
   density?: Density;
-  /** For each lane of a dense picture, the event times at which it has rows. */
-  laneTimes: number[][];
+  /** For each lane of a dense picture, a row for each few pixels across at which it has some. */
+  laneSpots: Spot[][];
+  summary: Summary;
 }
 
-/** Some of a node's receptions, with what a scan of them needs side by side. */
-interface Points {
-  index: Int32Array;
-  time: Float64Array;
-  at: Float64Array;
-  lane: Int16Array;
-}
-
-function pointsOf(run: Run, node: GraphNode, indexes: readonly number[]): Points {
-  const { received } = run.of(node);
-  const laneOf = laneFinder(run, node);
-  const { length } = indexes;
-  const points = {
-    index: Int32Array.from(indexes),
-    time: new Float64Array(length),
-    at: new Float64Array(length),
-    lane: new Int16Array(length),
+/** By cell, the place of a row in it, and about how many there are. Each slice's extreme delays are always found. */
+function thinned(run: Run, rows: Rows, lens: Lens, size: number): { place: number; rows: number }[] {
+  const projection = projectionOf(lens);
+  const slices = slicesIn(run, rows.frame, lens, SLICE);
+  const cells = new Map<number, { place: number; rows: number }>();
+  const add = (place: number, weight: number): void => {
+    const [time, at] = [rows.time(place), rows.at(place)];
+    if (!isInView(time, lens)) return;
+    const name =
+      Math.floor(projection.y(time, at) / size) * lens.width + Math.floor(projection.x(time, at) / size);
+    const cell = cells.get(name);
+    if (cell) cell.rows += weight;
+    else cells.set(name, { place, rows: weight });
   };
-  for (let place = 0; place < length; place++) {
-    const record = received.record.at(indexes[place]!);
-    points.time[place] = run.records.time(record);
-    points.at[place] = run.frames.at.at(received.frame.at(indexes[place]!));
-    points.lane[place] = laneOf(record);
+  for (const slice of slices) {
+    const stride = strideFor(slice, SAMPLE / slices.length);
+    const { leastAt, mostAt } = stride > 1 ? rows.delays.within(slice) : { leastAt: -1, mostAt: -1 };
+    for (const place of mostAt < 0 ? [] : [mostAt, leastAt]) add(place, 1);
+    for (const place of everyNth(slice, stride)) add(place, stride);
   }
-  return points;
+  return [...cells.values()];
 }
 
-interface Receptions {
-  /** Those of the key, if one is asked for. */
-  own?: { index: Column; frame: Column };
-  late: Points;
-  /** By stride, a sample of them all, for the wide views in which a pan would otherwise touch memory all over. */
-  samples: Map<number, Points>;
-}
+const isInView = (time: number, lens: Lens): boolean =>
+  showsDelay(lens) ? Number.isFinite(time) : isWithin(time, lens.event);
 
-const receptionsOf = perKey((run, node, key): Receptions => {
-  const log = run.of(node);
-  const [own, wanted] = [key === undefined ? undefined : { index: ints(), frame: ints() }, keyTest(run, key)];
-  const late: number[] = [];
-  const fates = log.received.fate.view();
-  for (let index = 0; index < fates.length; index++) {
-    if (own) {
-      if (!wanted(keyOfReceived(run, log, index))) continue;
-      own.index.push(index);
-      own.frame.push(log.received.frame.at(index));
-    }
-    if (isLate(fates[index]!)) late.push(index);
-  }
-  return { own, late: pointsOf(run, node, late), samples: new Map() };
-});
-
-/** The places, among some points, of those in view. */
-function inView(
-  { time, at }: Points,
-  { event: [left, right], processing: [bottom, top] }: Viewport,
-): number[] {
+/** The places of all the rows in view; undefined if there are too many to draw each. */
+function fewInView(run: Run, rows: Rows, lens: Lens): number[] | undefined {
+  const [from, to] = indexesIn(run, rows.frame, lens.processing);
   const places: number[] = [];
-  for (let place = firstIndex(0, at.length, (each) => at[each]! >= bottom); at[place]! <= top; place++) {
-    if (time[place]! >= left && time[place]! <= right) places.push(place);
-  }
+  for (let place = from; place < to; place++)
+    if (isInView(rows.time(place), lens) && places.push(place) > 2 * MOST_DOTS) return undefined;
   return places;
+}
+
+function summaryOf(run: Run, all: Rows, lost: Rows, { processing }: Lens): Summary {
+  const range = indexesIn(run, all.frame, processing);
+  return {
+    rows: lengthOfRange(range),
+    lost: lengthOfRange(indexesIn(run, lost.frame, processing)),
+    delays: percentilesOf(range, (place) => all.delay(place)),
+  };
 }
 
 export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | undefined): Dots {
   const { received } = run.of(node);
-  const { own, late, samples } = receptionsOf(run, node, key);
-  const { frame: frames } = own ?? received;
-  const pointsIn = (range: Range, stride: number): Points =>
-    pointsOf(
-      run,
-      node,
-      everyNth(range, stride).map((place) => own?.index.at(place) ?? place),
-    );
-  const dotsAt = (points: Points, places: Iterable<number>): Dot[] =>
-    Array.from(places, (place) => describeDot(run, node, points.index[place]!, points.lane[place]!));
+  const { all, late, dropped, lost } = rowsOf(run, node, key);
+  const [laneOf, summary] = [laneFinder(run, node), summaryOf(run, all, lost, lens)];
+  const dotAt = (index: number): Dot => describeDot(run, node, index, laneOf(received.record.at(index)));
 
-  const range = indexesIn(run, frames, lens.processing);
-  const stride = strideFor(range, SAMPLE);
-  if (!samples.has(stride) && frames.length / stride <= 4 * SAMPLE)
-    samples.set(stride, pointsIn([0, frames.length], stride));
-  const sample = samples.get(stride) ?? pointsIn(range, stride);
-  const places = inView(sample, lens);
-  if (places.length * stride <= MOST_DOTS) {
-    const all = stride === 1 ? sample : pointsIn(range, 1);
-    const exact = inView(all, lens);
-    if (exact.length <= 2 * MOST_DOTS) return { dots: dotsAt(all, exact), laneTimes: [] };
-  }
+  const cells = thinned(run, all, lens, CELL);
+  const few = cells.reduce((sum, { rows }) => sum + rows, 0) <= MOST_DOTS && fewInView(run, all, lens);
+  if (few) return { dots: few.map((place) => dotAt(all.index(place))), laneSpots: [], summary };
 
-  const [[left], [bottom]] = [lens.event, lens.processing];
-  const [timePerPixel, atPerPixel] = [
-    lengthOfRange(lens.event) / lens.width,
-    lengthOfRange(lens.processing) / lens.height,
-  ];
-  const [columns, rows] = [lens.width, lens.height].map((pixels) => Math.floor(pixels / CELL) + 1) as [
-    number,
-    number,
-  ];
-  const cellOf = ({ time, at }: Points, place: number, size: number): number =>
-    Math.floor((at[place]! - bottom) / atPerPixel / size) * columns +
-    Math.floor((time[place]! - left) / timePerPixel / size);
-
-  const counts = new Uint16Array(columns * rows);
-  const lanes: Set<number>[] = [];
-  for (const place of places) {
-    const [cell, lane] = [cellOf(sample, place, CELL), sample.lane[place]!];
-    counts[cell]!++;
-    if (lane >= 0) (lanes[lane] ??= new Set()).add(cell % columns);
-  }
-  // Late rows are never sampled: wherever there is one, one shows, and a dropped one before any other.
-  const shown = new Map<number, number>();
-  for (const place of inView(late, lens)) {
-    const cell = cellOf(late, place, CROWD);
-    if (!shown.has(cell) || received.fate.at(late.index[place]!) === Fate.Dropped) shown.set(cell, place);
-  }
-  const of: Viewport = {
-    event: [left, left + columns * CELL * timePerPixel],
-    processing: [bottom, bottom + rows * CELL * atPerPixel],
+  const timely = cells.filter(({ place }) => !isLate(received.fate.at(all.index(place))));
+  const column = (read: (place: number) => number): number[] => timely.map(({ place }) => read(place));
+  const density: Density = {
+    time: new Float64Array(column((place) => all.time(place))),
+    at: new Float64Array(column((place) => all.at(place))),
+    frame: new Int32Array(column((place) => all.frame.at(place))),
+    record: new Int32Array(column((place) => received.record.at(all.index(place)))),
+    fate: new Uint8Array(column((place) => received.fate.at(all.index(place)))),
+    rows: new Float32Array(timely.map(({ rows }) => rows)),
   };
-  const laneTimes = Array.from(lanes, (lane) =>
-    Array.from(lane ?? [], (column) => left + column * CELL * timePerPixel),
+  const dots = [late, dropped].flatMap((rows) =>
+    thinned(run, rows, lens, LATE_CELL).map(({ place }) => dotAt(rows.index(place))),
   );
-  return { dots: dotsAt(late, shown.values()), density: { of, columns, counts }, laneTimes };
+  return { dots, density, laneSpots: laneSpotsOf(density, laneOf, lens), summary };
+}
+
+function laneSpotsOf(
+  { time, at, record }: Density,
+  laneOf: (record: number) => number,
+  lens: Lens,
+): Spot[][] {
+  const projection = projectionOf(lens);
+  const lanes: Map<number, Spot>[] = [];
+  record.forEach((each, index) => {
+    const [lane, spot] = [laneOf(each), { time: time[index]!, at: at[index]! }];
+    if (lane >= 0)
+      (lanes[lane] ??= new Map()).set(Math.floor(projection.x(spot.time, spot.at) / SLICE), spot);
+  });
+  return Array.from(lanes, (lane) => [...(lane?.values() ?? [])]);
 }
 
 function describeDot(run: Run, node: GraphNode, index: number, lane: number): Dot {

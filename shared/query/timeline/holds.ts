@@ -3,14 +3,9 @@ import { holdsWindows, type GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
 import type { Run } from '../../trace/reader/run';
 import type { Dot } from './dots';
-import { indexesIn, sampleOf, type Lens, type Range } from './viewport';
+import { indexesIn, sampleOf, type Lens, type Range, type Spot } from './viewport';
 
 const MOST_HOLDS = 150;
-
-export interface Spot {
-  time: number;
-  at: number;
-}
 
 /** A record that a node keeps, from when it came until `closedAt`. */
 export interface Hold extends Spot {

@@ -1,3 +1,4 @@
+import { memo } from '../../base/memo';
 import { compareValues } from '../../base/values';
 import type { GraphNode } from '../../schema/graph';
 import { NO_KEY } from '../../trace/keys';
@@ -24,6 +25,17 @@ export function keysAt(run: Run, { node: id, search }: { node: string; search: s
     if (run.keys.text(key).toLowerCase().includes(search.toLowerCase())) found.push(run.keys.text(key));
   }
   return [...new Set(found)].sort(compareValues);
+}
+
+const hasKeys = memo((log: NodeReader, run: Run): boolean => {
+  for (let index = 0; index < log.received.length; index++)
+    if (keyOfReceived(run, log, index) !== NO_KEY) return true;
+  return false;
+});
+
+/** The key that a node's rows are filtered by: none where they have no keys, as before a keyBy. */
+export function filterAt(run: Run, node: GraphNode, key: string | undefined): string | undefined {
+  return key !== undefined && hasKeys(run.of(node), run) ? key : undefined;
 }
 
 /** Whether a key is the one with that text; with no text, true of all. */

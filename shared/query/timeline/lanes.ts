@@ -42,7 +42,7 @@ export function laneFinder(run: Run, node: GraphNode): (record: number) => numbe
 /** The watermarks that a node takes the minimum of. Of many, the furthest behind; of one, none. */
 export function laneStatuses(
   run: Run,
-  { node: id, frame }: { node: string; frame: number },
+  { node: id, frame, most = LANES_SHOWN }: { node: string; frame: number; most?: number },
 ): { lanes: LaneStatus[]; more: number } {
   const node = run.node(id);
   const lanes = node ? lanesAt(run, node) : [];
@@ -54,7 +54,7 @@ export function laneStatuses(
     index === holder ? -Infinity : states[index]!.idle ? Infinity : states[index]!.value - floor || 0;
   const shown = [...lanes.keys()]
     .sort((a, b) => rank(a) - rank(b) || a - b)
-    .slice(0, LANES_SHOWN)
+    .slice(0, Math.min(most, LANES_SHOWN))
     .sort((a, b) => a - b);
   const noteOn = (index: number): string => {
     const { value, idle } = states[index]!;
@@ -68,11 +68,7 @@ export function laneStatuses(
   return {
     lanes: shown.map((index) => ({
       index,
-      name: capitalise(
-        bareLaneName(run, lanes[index]!)
-          .replace(/^input /, '')
-          .replace(/^partition (.*) of (.*)$/, '$2 · $1'),
-      ),
+      name: capitalise(bareLaneName(run, lanes[index]!).replace(/^input /, '')),
       watermark: states[index]!.value,
       idle: states[index]!.idle,
       holds: !states[index]!.idle && states[index]!.value === floor,

@@ -2,7 +2,7 @@ import { ceilTo } from '../../base/duration';
 import { firstIndex } from '../../base/search';
 import type { Legend } from '../../explanation/explainer';
 import { statefulBehaviourOf } from '../../nodes/behaviours';
-import { holdsWindows } from '../../schema/graph';
+import { holdsWindows, upstreamOf } from '../../schema/graph';
 import type { TimeUse } from '../../schema/node-type';
 import type { Engine } from '../../schema/run-settings';
 import { NO_CHECKPOINT } from '../../trace/job-events';
@@ -11,8 +11,10 @@ import type { Run } from '../../trace/reader/run';
 import { barsIn, type Bar } from './bars';
 import { boxesOf, type WindowBox } from './boxes';
 import { dotsOf, type Dots } from './dots';
-import { holdsOf, type Hold, type Link, type Spot } from './holds';
-import { indexesIn, type Lens } from './viewport';
+import { holdsOf, type Hold, type Link } from './holds';
+import { filterAt } from './keys';
+import { lagIn, type Lag } from './lag';
+import { indexesIn, pixelsOfClock, sampleOf, showsDelay, slicesIn, type Lens, type Spot } from './viewport';
 
 /** In pixels. */
 const RULE_SPACING = 24;
@@ -30,6 +32,8 @@ export interface Rule {
   frame: number;
   number: number;
   failed: boolean;
+  /** Whether a restart in view went back to it. */
+  restored: boolean;
   /** Absent for a batch. */
   checkpoint?: number;
 }
@@ -40,6 +44,8 @@ export interface Downtime {
   restartedAt: number;
   /** The processing time that the job went back to. */
   rewoundTo: number;
+  /** The index of the checkpoint or batch that it went back to; negative for none. */
+  restored: number;
   /** The number of the checkpoint whose timeout it was for; absent for a crash. */
   failedCheckpoint?: number;
 }
@@ -52,6 +58,10 @@ export interface Picture extends Dots {
   windows?: NonNullable<TimeUse['windows']>['kind'];
   /** Whether its windows span processing time. */
   byClock: boolean;
+  /** Whether the arrival times of some of its rows are a guess. */
+  estimated: boolean;
+  /** For the Delay view. The watermark, boxes, holds and links are for the other. */
+  lag: Lag[];
   /** Each step of the watermark: its value from a processing time on. */
   watermark: Spot[];
   boxes: WindowBox[] | undefined;
@@ -62,89 +72,96 @@ export interface Picture extends Dots {
   downtimes: Downtime[];
 }
 
+/** Of the steps within two pixels, only the last is drawn. */
 function staircaseOf(run: Run, { watermark }: NodeReader, lens: Lens): Spot[] {
-  const [from, to] = indexesIn(run, watermark.frame, lens.processing);
-  const [bottom, top] = lens.processing;
-  const atOf = (step: number): number => run.frames.at.at(watermark.frame.at(step));
-  const steps: number[] = [];
-  // Of the steps within two pixels, only the last is drawn.
-  for (let step = from; step < to;) {
-    const band = atOf(step) + (2 * (top - bottom)) / lens.height;
-    let reach = 1;
-    while (step + reach < to && atOf(step + reach) <= band) reach *= 2;
-    const next = firstIndex(step + 1, Math.min(to, step + reach), (each) => atOf(each) > band);
-    steps.push(next - 1);
-    step = next;
-  }
-  return [from - 1, ...steps].flatMap((step) =>
-    step < 0 ? [] : { time: watermark.value.at(step), at: atOf(step) },
+  const [from] = indexesIn(run, watermark.frame, lens.processing);
+  return [from - 1, ...slicesIn(run, watermark.frame, lens, 2).map(([, to]) => to - 1)].flatMap((step) =>
+    step < 0 ? [] : { time: watermark.value.at(step), at: run.frames.at.at(watermark.frame.at(step)) },
   );
 }
 
-function rulesOf(run: Run, { barriers }: NodeReader, { processing, height }: Lens): Rule[] {
+function rulesOf(run: Run, { barriers }: NodeReader, lens: Lens, downtimes: readonly Downtime[]): Rule[] {
   const { frames, batches, checkpoints } = run;
+  const { processing } = lens;
   // The one that ends the drain is only noise in a job that takes no others.
   if (batches.length === 0 && run.graph.run.checkpointEvery === undefined) return [];
   const all = batches.length > 0 ? batches : checkpoints;
   const [from, to] = [processing[0] - 1, processing[1]].map((time) =>
     firstIndex(0, all.length, (index) => frames.at.at(all[index]!.started) > time),
   );
-  const stride = Math.max(1, Math.ceil(((to! - from!) * RULE_SPACING) / height / 2));
-  const rules: Rule[] = [];
-  for (let index = ceilTo(from!, stride); index < to!; index += stride) {
-    const { number, started, ended, outcome } = all[index]!;
-    const passing = barriers.checkpoint
-      .view()
-      .subarray(0, barriers.frame.countUpTo(ended))
-      .indexOf(index, barriers.frame.countUpTo(started - 1));
-    const frame = all === checkpoints && passing >= 0 ? barriers.frame.at(passing) : started;
-    const failed = outcome === 'timed-out' || outcome === 'crashed';
-    rules.push({
-      at: frames.at.at(frame),
-      frame,
-      number,
-      failed,
-      checkpoint: all === checkpoints ? index : undefined,
+  const stride = Math.max(1, Math.ceil(((to! - from!) * RULE_SPACING) / pixelsOfClock(lens) / 2));
+  const shown = new Set<number>();
+  for (let index = ceilTo(from!, stride); index < to!; index += stride) shown.add(index);
+  for (const { restored } of downtimes) if (restored >= from! && restored < to!) shown.add(restored);
+  return [...shown]
+    .sort((a, b) => a - b)
+    .map((index) => {
+      const { number, started, ended, outcome } = all[index]!;
+      const passing = barriers.checkpoint
+        .view()
+        .subarray(0, barriers.frame.countUpTo(ended))
+        .indexOf(index, barriers.frame.countUpTo(started - 1));
+      const frame = all === checkpoints && passing >= 0 ? barriers.frame.at(passing) : started;
+      const failed = outcome === 'timed-out' || outcome === 'crashed';
+      return {
+        at: frames.at.at(frame),
+        frame,
+        number,
+        failed,
+        restored: downtimes.some(({ restored }) => restored === index),
+        checkpoint: all === checkpoints ? index : undefined,
+      };
     });
-  }
-  return rules;
 }
 
-function downtimesOf({ attempts, frames, checkpoints, batches }: Run): Downtime[] {
-  return attempts.slice(1).map(({ started, restored }, index) => {
-    const { crashed: frame, failedCheckpoint = NO_CHECKPOINT } = attempts[index]!;
+function downtimesOf({ attempts, frames, checkpoints, batches }: Run, lens: Lens): Downtime[] {
+  const [from, to] = lens.processing;
+  const first = firstIndex(1, attempts.length, (next) => frames.at.at(attempts[next]!.started) >= from);
+  const end = firstIndex(first, attempts.length, (next) => frames.at.at(attempts[next - 1]!.crashed) > to);
+  return sampleOf([first, end], pixelsOfClock(lens)).map((next) => {
+    const { started, restored } = attempts[next]!;
+    const { crashed: frame, failedCheckpoint = NO_CHECKPOINT } = attempts[next - 1]!;
     const saved =
-      checkpoints[restored] ??
-      batches.findLast(({ outcome, ended }) => outcome === 'complete' && ended < frame);
+      batches.length > 0
+        ? batches.findLastIndex(({ outcome, ended }) => outcome === 'complete' && ended < frame)
+        : restored;
     return {
       frame,
       crashedAt: frames.at.at(frame),
       restartedAt: frames.at.at(started),
-      rewoundTo: frames.at.at(saved?.started ?? 0),
+      rewoundTo: frames.at.at((batches.length > 0 ? batches : checkpoints)[saved]?.started ?? 0),
+      restored: saved,
       failedCheckpoint: checkpoints[failedCheckpoint]?.number,
     };
   });
 }
 
 /** Undefined for a node that this run does not have. */
-export function pictureOf(run: Run, { node: id, lens, key }: PictureRequest): Picture | undefined {
+export function pictureOf(run: Run, { node: id, lens, key: asked }: PictureRequest): Picture | undefined {
   const node = run.node(id);
   if (!node) return undefined;
-  const log = run.of(node);
+  const [log, key] = [run.of(node), filterAt(run, node, asked)];
   const dots = dotsOf(run, node, lens, key);
-
-  return {
+  const downtimes = downtimesOf(run, lens);
+  const both = {
     node: id,
     legend: statefulBehaviourOf(node)?.explainer.legend ?? {},
     engine: run.graph.run.engine,
     windows: node.time.windows?.kind,
     byClock: holdsWindows(node) && node.time.domain === 'processing',
+    estimated: [node, ...upstreamOf(node)].some(({ index }) => run.sources.get(index)?.arrivalEstimated),
     ...dots,
+    bars: barsIn(run, node, lens, key),
+    rules: rulesOf(run, log, lens, downtimes),
+    downtimes,
+  };
+  if (showsDelay(lens))
+    return { ...both, lag: lagIn(run, node, lens), watermark: [], boxes: [], holds: [], links: [] };
+  return {
+    ...both,
+    lag: [],
     watermark: node.type.inputs === 'none' ? [] : staircaseOf(run, log, lens),
     boxes: boxesOf(run, node, lens, key),
-    bars: barsIn(run, node, lens, key),
     ...holdsOf(run, node, lens, dots.density ? [] : dots.dots),
-    rules: rulesOf(run, log, lens),
-    downtimes: downtimesOf(run),
   };
 }

@@ -3,7 +3,7 @@ import { source } from '../../nodes/source/type';
 import { withValue } from '../../schema/edits';
 import { isA, type GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
-import { keyOfReceived, keyTest } from './keys';
+import { filterAt, keyOfReceived, keyTest } from './keys';
 
 /** What the user did to a dot. A time that is left out stays as it is. */
 export type RowEdit =
@@ -37,7 +37,7 @@ function withTime(row: Row, field: string, time: number, like: Value | undefined
 
 function nearestRow(run: Run, { node: id, key, time }: RowEdit & { kind: 'add' }): number | undefined {
   const node = run.node(id);
-  const [log, wanted] = [node && run.of(node), keyTest(run, key)];
+  const [log, wanted] = [node && run.of(node), keyTest(run, node && filterAt(run, node, key))];
   const rows = [...(log?.received.record.view() ?? [])]
     .filter((_, index) => wanted(keyOfReceived(run, log!, index)))
     .map((record) => run.records.origin(record));

@@ -1,0 +1,192 @@
+import { rowsAt } from '../../shared/testing/findings';
+import { windowed } from '../../shared/testing/pipelines';
+import { expect, test } from './fixtures';
+import { screenOf } from './screen';
+
+test.use({ viewport: { width: 1280, height: 720 } });
+
+/** Ten minutes of rows, 100 to 299 ms late. Three come 3, 8 and 40 s late, each from the end of a window. */
+const STRAGGLERS = { 1025: 3000, 3075: 8000, 4395: 40_000 };
+const ROWS = Array.from({ length: 6000 }, (_, row) => {
+  const at = Date.UTC(2026, 0, 1) + row * 100;
+  return { ts: at - (STRAGGLERS[row] ?? 100 + ((row * 37) % 200)), at, k: `k${row % 3}`, p: row % 2 };
+});
+
+function timelineOf(page) {
+  const plot = page.locator('svg.plot');
+  const strip = page.getByRole('scrollbar', { name: 'Overview of the run' });
+  return {
+    ...screenOf(page),
+    plot,
+    strip,
+    radio: (name) => page.getByRole('radio', { name, exact: true }),
+    stretch: () => strip.getAttribute('aria-valuetext'),
+    /** Whether the ring around the frame's row is within the plot's frame. */
+    showsStep: async () => {
+      const [ring, frame] = await Promise.all(
+        [page.locator('.plot-step'), page.locator('.plot-axes > path')].map((each) => each.boundingBox()),
+      );
+      if (!ring || !frame) return false;
+      const [x, y] = [ring.x + ring.width / 2, ring.y + ring.height / 2];
+      return x >= frame.x && x <= frame.x + frame.width && y >= frame.y && y <= frame.y + frame.height;
+    },
+  };
+}
+
+const pipeline = (app, more = {}) => {
+  app.write('rows.jsonl', ROWS.map((row) => JSON.stringify(row)).join('\n'));
+  return windowed([], {
+    source: { events: undefined, file: 'rows.jsonl', partition: 'p' },
+    watermark: { delay: '1s' },
+    ...more,
+  });
+};
+
+test('real delays open in the Delay view, which shares its selection, key, lanes and export', async ({
+  app,
+  page,
+}) => {
+  const { radio, plot, centre, inspector, button, command, choosePath, toast } = timelineOf(page);
+  await app.open(pipeline(app));
+  await expect(radio('Delay')).toBeChecked();
+  await expect(plot).toContainText('Dropped (3)');
+  await expect(plot).toContainText('Median delay 200ms');
+  await expect(page.locator('.plot-lane-name')).toHaveText(['Partition 0', 'Partition 1']);
+
+  // The last straggler is the highest cross, and the furthest right.
+  const crosses = await page.locator('[clip-path] .plot-dot[data-look=dropped]').boundingBox();
+  expect(crosses.y + crosses.height).toBeLessThan((await centre(page.locator('.plot-grip'))).y);
+  await page.mouse.click(crosses.x + crosses.width - 4, crosses.y + 4);
+  await expect(inspector).toContainText('Row 4,396 was dropped');
+  await expect(plot).toContainText('Row 4,396 was delayed 40s');
+  await radio('Two clocks').check();
+  await expect(plot).toHaveAccessibleName(/event time across/);
+  await expect(plot).toContainText('Row 4,396 was delayed 40s');
+  await page.keyboard.press('v');
+  await expect(radio('Delay')).toBeChecked();
+
+  await button('All keys').click();
+  await page.getByRole('option', { name: 'k0' }).click();
+  await expect(plot).toContainText('Dropped (2)');
+  await command('Timeline as svg');
+  await choosePath('plot.svg');
+  await expect(toast).toContainText('Saved plot.svg');
+  expect(app.read('plot.svg')).toMatch(/↑ Delay.*Watermark lag/s);
+});
+
+test("dragging the watermark's line counts what it would drop, and sets the delay in one step", async ({
+  app,
+  page,
+}) => {
+  const { plot, centre, node, button } = timelineOf(page);
+  await app.open(pipeline(app));
+  const trial = page.getByRole('status', { name: 'Delay on trial' });
+  const grip = await centre(page.locator('.plot-grip'));
+  const level = async (text) =>
+    (await centre(plot.locator('.plot-axes text', { hasText: new RegExp(`^${text}$`) }))).y;
+  const [tenSeconds, aSecond] = [await level('10s'), await level('1s')];
+
+  await page.mouse.move(grip.x, grip.y);
+  await expect(page.getByRole('tooltip')).toContainText('Drag to change the delay of wm, now 1s');
+  await page.mouse.down();
+  await page.mouse.move(grip.x, tenSeconds, { steps: 4 });
+  await expect(trial).toContainText(/A delay of (9|9\.5|10)s would drop 1 row\./);
+  await page.keyboard.press('Escape');
+  await expect(trial).toBeHidden();
+  await page.mouse.up();
+  await expect(button('Undo')).toBeDisabled();
+
+  // On the line itself, to about 5 s.
+  await page.mouse.move(grip.x - 300, grip.y);
+  await page.mouse.down();
+  await page.mouse.move(grip.x - 300, tenSeconds + 0.3 * (aSecond - tenSeconds), { steps: 4 });
+  await expect(trial).toContainText(/A delay of [45][.\d]*s would drop 2 rows\./);
+  const [, delay] = /delay of (\S+)/.exec(await trial.textContent());
+  await page.mouse.up();
+  await expect(plot).toContainText('Dropped (2)');
+  await expect(node('wm')).toContainText(`${delay} delay`);
+  await button('Undo').click();
+  await expect(plot).toContainText('Dropped (3)');
+  await expect(button('Undo')).toBeDisabled();
+});
+
+test('the strip chooses a stretch, which follows the cursor and outlasts a tab, an edit and a reload', async ({
+  app,
+  page,
+}) => {
+  const { strip, stretch, drag, plot, radio, scrubber, tab, showsStep, narration, node, field } =
+    timelineOf(page);
+  await app.open(pipeline(app));
+  await expect(plot).toContainText('Dropped (3)');
+  const { x, y, width } = await strip.boundingBox();
+  const along = (share) => ({ x: x + width * share, y: y + 12 });
+  await drag(along(0.15), along(0.22));
+  await expect(plot).toContainText('Dropped (1)');
+  await drag(along(0.185), along(0.35));
+  await expect(plot).toContainText('none dropped');
+  const chosen = await stretch();
+  expect(chosen).toMatch(/^00:03:\S+–00:03:/);
+
+  await radio('Two clocks').check();
+  await tab('Results');
+  await tab('Timeline');
+  await node('wm').click();
+  await field('Delay').fill('2s');
+  await expect(node('wm')).toContainText('2s delay');
+  await page.keyboard.press('Control+s');
+  await expect(page.locator('.files-state')).toHaveText('Saved');
+  expect(await stretch()).toBe(chosen);
+  await page.reload();
+  await expect(radio('Two clocks')).toBeChecked();
+  expect(await stretch()).toBe(chosen);
+
+  // The straggler's event time lies outside the stretch that its arrival is in.
+  for (const view of ['Two clocks', 'Delay']) {
+    await radio(view).check();
+    await scrubber.press('End');
+    await scrubber.press('Shift+D');
+    await expect(narration).toContainText('Row 4,396');
+    await expect.poll(showsStep).toBe(true);
+    await scrubber.press('Shift+D');
+    await expect(narration).toContainText('Row 3,076');
+    await expect.poll(showsStep).toBe(true);
+  }
+  await page.mouse.click(along(0.9).x, along(0.9).y);
+  await expect.poll(stretch).toMatch(/^00:0[89]:\S+–00:09:/);
+});
+
+test('a few rows open against both clocks, and can be dragged in the Delay view too', async ({
+  app,
+  page,
+}) => {
+  const { radio, dot, centre, drag, tags } = timelineOf(page);
+  await app.open(windowed(rowsAt([1, 2], [12, 13], [14, 16], [3, 23], [25, 26])));
+  await expect(radio('Two clocks')).toBeChecked();
+  await radio('Delay').check();
+  await expect(page.locator('.plot-dot[data-record="3"]')).toHaveAttribute('data-look', 'dropped');
+  const late = await centre(dot(4));
+  await drag(late, { x: late.x, y: (await centre(dot(1))).y });
+  await expect(page.locator('.plot-dot[data-record="3"]')).toHaveAttribute('data-look', 'on-time');
+  await radio('Two clocks').check();
+  await expect(tags).toHaveText(['a 1', 'a 2', 'a 2']);
+});
+
+test('a crash shows beside the checkpoint that it restores, and a key leaves an unkeyed node whole', async ({
+  app,
+  page,
+}) => {
+  const { radio, node, button } = timelineOf(page);
+  const run = { checkpointEvery: '10s', faults: [{ kind: 'crash', at: 20_100, downFor: '2s' }] };
+  await app.open(windowed(rowsAt([1], [12, 12, 'b'], [25], [60]), { run }));
+  for (const view of ['Delay', 'Two clocks']) {
+    await radio(view).check();
+    await expect(page.locator('.plot-bolt')).toHaveCount(1);
+    await expect(page.locator('.plot-badge[data-restored=true]')).toHaveText('2');
+  }
+  await button('All keys').click();
+  await page.getByRole('option', { name: 'b', exact: true }).click();
+  await expect(page.locator('.plot-dot[data-record]')).toHaveCount(1);
+  await node('wm').click();
+  await expect(page.getByTitle('Filter by key')).toContainText('all rows');
+  await expect(page.locator('.plot-dot[data-record]')).toHaveCount(4);
+});

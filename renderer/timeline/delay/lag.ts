@@ -1,0 +1,49 @@
+import type { Lag } from '../../../shared/query/timeline/lag';
+import type { Point } from '../geometry';
+import type { Scales } from '../scales';
+
+/** In pixels: how near the pointer must be to take hold of the line. */
+const REACH = 5;
+
+/** The unbroken stretches in which the lag passes a test. */
+export function stretchesOf(lags: readonly Lag[], passes: (lag: number) => boolean): Lag[][] {
+  const stretches: Lag[][] = [];
+  for (const [index, each] of lags.entries()) {
+    if (!passes(each.lag)) continue;
+    if (index > 0 && passes(lags[index - 1]!.lag)) stretches.at(-1)!.push(each);
+    else stretches.push([each]);
+  }
+  return stretches;
+}
+
+/** The path of the lag's line, with every lag greater by `shift`. */
+export function lineOf(lags: readonly Lag[], { xOf, yOf }: Scales, shift = 0): string {
+  return stretchesOf(lags, Number.isFinite)
+    .map((stretch) => `M${stretch.map(({ at, lag }) => `${xOf(at)} ${yOf(lag + shift)}`).join('L')}`)
+    .join('');
+}
+
+export function bandOf(lags: readonly Lag[], { xOf, yOf }: Scales): string {
+  if (lags.every(({ least, most }) => least === most)) return '';
+  const edge = (stretch: Lag[], bound: 'least' | 'most'): string =>
+    stretch.map((each) => `${xOf(each.at)} ${yOf(each[bound])}`).join('L');
+  return stretchesOf(lags, Number.isFinite)
+    .map((stretch) => `M${edge(stretch, 'most')}L${edge(stretch.toReversed(), 'least')}z`)
+    .join('');
+}
+
+/** The grip stands in the margin, level with the line's typical height. */
+export function gripOf(lags: readonly Lag[], { yOf, width }: Scales): (Point & { lag: Lag }) | undefined {
+  const finite = lags.filter(({ lag }) => Number.isFinite(lag)).sort((a, b) => a.lag - b.lag);
+  const lag = finite[finite.length >> 1];
+  return lag && { x: width + 14, y: yOf(lag.lag), lag };
+}
+
+/** The lag at the part of the line, or at its grip, that a point is on. */
+export function lagUnder({ x, y }: Point, lags: readonly Lag[], scales: Scales): Lag | undefined {
+  const grip = x > scales.width ? gripOf(lags, scales) : undefined;
+  if (grip) return Math.abs(grip.x - x) < 12 && Math.abs(grip.y - y) < 14 ? grip.lag : undefined;
+  const distance = ({ at, lag }: Lag): number =>
+    Number.isFinite(lag) ? Math.hypot(scales.xOf(at) - x, scales.yOf(lag) - y) : Infinity;
+  return lags.filter((each) => distance(each) <= REACH).sort((a, b) => distance(a) - distance(b))[0];
+}

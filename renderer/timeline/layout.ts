@@ -1,0 +1,171 @@
+import { formatDuration, roughDuration } from '../../shared/base/duration';
+import type { Bar, Tag } from '../../shared/query/timeline/bars';
+import type { Dot } from '../../shared/query/timeline/dots';
+import type { Downtime, Picture, Rule } from '../../shared/query/timeline/picture';
+import { Fate } from '../../shared/trace/decisions';
+import { around, clamp, overlapOf, type Point, type Rect } from './geometry';
+import { Room, widthOf, type Label } from './room';
+import type { Scales } from './scales';
+
+export const TAG_HEIGHT = 16;
+/** A dot this large can carry its key. */
+export const LARGE = 8;
+/** Past this many dots, text gives way only to the late ones, and lies on top of the rest. */
+const MOST_OBSTACLES = 300;
+/** In pixels. */
+const INK = 10;
+
+export interface PlacedDot extends Point {
+  dot: Dot;
+  radius: number;
+  letter?: { text: string; x: number };
+}
+
+export interface Chip extends Rect {
+  text: string;
+}
+
+/** A bar is a line, across or upright. */
+export interface PlacedBar extends Rect {
+  bar: Bar;
+  tags: (Chip & { tag: Tag })[];
+  /** How many of its panes have no tag. */
+  rest?: Chip;
+}
+
+/** Where a picture's marks and words go, so that none hides another. It holds for every cursor. */
+export interface Layout {
+  dots: PlacedDot[];
+  bars: PlacedBar[];
+  badges: (Rect & { rule: Rule })[];
+  bolts: (Point & { frame: number })[];
+  labels: Label[];
+  /** What words should keep off, if they can. */
+  ink: Rect[];
+}
+
+/** Dots are as large as their crowd allows. */
+function radiusFor({ dots, density }: Picture, { width, height }: Scales): number {
+  const room = Math.hypot(width, height) / Math.max(1, dots.length);
+  return density ? 3 : room >= 14 ? LARGE : room >= 5 ? 4 : room >= 1.5 ? 3 : 2.2;
+}
+
+export const isObstacle = ({ dot }: PlacedDot, dots: readonly PlacedDot[]): boolean =>
+  dots.length <= MOST_OBSTACLES || dot.fate !== Fate.Accepted;
+
+export const rectOfDot = (dot: PlacedDot): Rect =>
+  around(dot, dot.radius * (dot.dot.fate === Fate.Late ? 1.3 : 1) + 1);
+
+/** Large dots carry their key, or its first letter if that tells them apart, unless another dot lies on it. */
+export function placeDots(picture: Picture, scales: Scales, room: Room): PlacedDot[] {
+  const size = radiusFor(picture, scales);
+  const dots = picture.dots.map((dot): PlacedDot => {
+    return { dot, ...scales.place(dot), radius: dot.fate === Fate.Dropped ? clamp(size, 4, 6) : size };
+  });
+  room.taken.push(...dots.filter((dot) => isObstacle(dot, dots)).map(rectOfDot));
+  if (size < LARGE) return dots;
+
+  const keys = [...new Set(picture.dots.map(({ label }) => label))];
+  const letterOf = (key: string): string => (key.length <= 2 ? key : Array.from(key)[0]!);
+  if (new Set(keys.map(letterOf)).size < keys.length) return dots;
+  const letters = new Room(scales.frame);
+  for (const placed of dots.toReversed()) {
+    const { dot, x, y } = placed;
+    const [text, width] = [letterOf(dot.label), widthOf(letterOf(dot.label), 650, 10)];
+    const at = (left: number): Rect => ({ x: left, y: y - 6, width, height: 12 });
+    const own = at(x - width / 2);
+    const clashes = (other: PlacedDot): boolean =>
+      other.dot.fate !== dot.fate && overlapOf(rectOfDot(other), own) > 20;
+    const beside = dot.fate === Fate.Dropped && text !== '' && room.take([at(x - 13 - width), at(x + 13)]);
+    const rect =
+      beside ||
+      (dot.fate !== Fate.Dropped && !dots.slice(dots.indexOf(placed)).some(clashes) && letters.take([own]));
+    if (rect && text !== '') placed.letter = { text, x: rect.x + width / 2 };
+  }
+  return dots;
+}
+
+/** The parts of the frame that a thinned picture's rows or the watermark's line pass through, coarsely. */
+export function inkOf({ density, lag, watermark }: Picture, { place, xOf, yOf }: Scales): Rect[] {
+  const points = [
+    ...Array.from(density?.time ?? [], (time, index) => place({ time, at: density!.at[index]! })),
+    ...lag.map((each) => ({ x: xOf(each.at), y: yOf(each.lag) })),
+    ...watermark.map(place),
+  ];
+  const cells = new Set(points.map(({ x, y }) => Math.floor(y / INK + 10) * 1000 + Math.floor(x / INK + 10)));
+  const runs: Rect[] = [];
+  for (const cell of new Int32Array(cells).sort()) {
+    if (cells.has(cell - 1)) runs.at(-1)!.width += INK;
+    else
+      runs.push({
+        x: ((cell % 1000) - 10) * INK,
+        y: (Math.floor(cell / 1000) - 10) * INK,
+        width: INK,
+        height: INK,
+      });
+  }
+  return runs;
+}
+
+/**
+ * Lines a bar's tags up from `left` to `right`, around what is in the way, and then how many have none.
+ * Without room even for that number, the bar gets nothing.
+ */
+export function placeTags(
+  bar: Bar,
+  [left, right]: [number, number],
+  y: number,
+  room: Room,
+): Pick<PlacedBar, 'tags' | 'rest'> {
+  const chipAfter = (before: Rect | undefined, text: string): Chip | undefined => {
+    const x = before ? before.x + before.width + 3 : left;
+    const chip = { text, x, y: y - TAG_HEIGHT / 2, width: widthOf(text, 650, 10) + 8, height: TAG_HEIGHT };
+    for (let other = room.blocker(chip); other && chip.x < right; other = room.blocker(chip))
+      chip.x = other.x + other.width + 2;
+    return chip.x + chip.width <= right && room.fits(chip) ? chip : undefined;
+  };
+  const tags: PlacedBar['tags'] = [];
+  for (const tag of bar.tags) {
+    const chip = chipAfter(tags.at(-1), tag.text);
+    if (!chip) break;
+    tags.push({ ...chip, tag });
+  }
+  let rest: Chip | undefined;
+  while (tags.length < bar.panes && bar.tags.length > 0) {
+    if (bar.panes > 1)
+      rest = chipAfter(tags.at(-1), `${tags.length > 0 ? '+' : '×'}${bar.panes - tags.length}`);
+    if (rest || !tags.pop()) break;
+  }
+  room.taken.push(...tags, ...(rest ? [rest] : []));
+  return { tags, rest };
+}
+
+/** The panes that neither a tag nor a number tells of; undefined in a crowd, which is not counted. */
+export function untaggedIn(bars: readonly PlacedBar[]): number | undefined {
+  if (bars.some(({ bar }) => bar.tags.length === 0)) return undefined;
+  return bars.reduce((sum, { bar, tags, rest }) => sum + (rest ? 0 : bar.panes - tags.length), 0);
+}
+
+/** The numbers that have room, first those that a restart went back to. `centreOf` places a rule's. */
+export function placeBadges(
+  rules: readonly Rule[],
+  centreOf: (at: number) => Point,
+  room: Room,
+): Layout['badges'] {
+  return rules
+    .toSorted((a, b) => Number(b.restored) - Number(a.restored))
+    .flatMap((rule) => {
+      const [{ x, y }, width] = [centreOf(rule.at), Math.max(18, widthOf(String(rule.number), 650, 10) + 6)];
+      const spaced = room.take([{ x: x - width / 2 - 1, y: y - 10, width: width + 2, height: 20 }]);
+      return spaced ? { rule, x: x - width / 2, y: y - 9, width, height: 18 } : [];
+    });
+}
+
+/** What to write by a downtime, the fullest first. */
+export function wordsFor({ crashedAt, restartedAt, rewoundTo, failedCheckpoint }: Downtime): string[] {
+  const what =
+    failedCheckpoint === undefined
+      ? `Down ${formatDuration(restartedAt - crashedAt)}`
+      : `Restart: checkpoint ${failedCheckpoint} failed`;
+  return [`${what}, back ${roughDuration(crashedAt - rewoundTo)}`, what];
+}

@@ -1,0 +1,20 @@
+import { lengthOfRange, sampleOf, type Range } from './viewport';
+
+const SAMPLE = 8192;
+
+/** The delay that half of some rows are within, and 99 in 100. */
+export interface Percentiles {
+  median: number;
+  p99: number;
+  /** Whether there were too many rows to read all. */
+  sampled: boolean;
+}
+
+/** Undefined if none of the rows has an event time. */
+export function percentilesOf(rows: Range, delayOf: (row: number) => number): Percentiles | undefined {
+  const sample = sampleOf(rows, SAMPLE);
+  const delays = new Float64Array(sample.map(delayOf).filter(Number.isFinite)).sort();
+  const within = (share: number): number => delays[Math.ceil(share * delays.length) - 1]!;
+  if (delays.length === 0) return undefined;
+  return { median: within(0.5), p99: within(0.99), sampled: sample.length < lengthOfRange(rows) };
+}

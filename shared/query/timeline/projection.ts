@@ -1,0 +1,44 @@
+import { lengthOfRange, showsDelay, type DelayAxis, type Lens, type Range, type Spot } from './viewport';
+
+/** In pixels: the Delay view keeps room for barriers above its greatest delay, and for panes below its least. */
+const [HEADROOM, FOOTROOM] = [28, 34];
+
+/** Between times and the pixels of a lens, whose top left is 0, 0. */
+export interface Projection {
+  x: (time: number, at: number) => number;
+  y: (time: number, at: number) => number;
+  spotAt: (x: number, y: number) => Spot;
+}
+
+/** A delay's height on its axis, in no unit. */
+export function heightOf(delay: number, [early, late]: DelayAxis['knees']): number {
+  return Math.asinh(delay / (delay < 0 ? early : late));
+}
+
+export function delayAt(height: number, [early, late]: DelayAxis['knees']): number {
+  return Math.sinh(height) * (height < 0 ? early : late);
+}
+
+function linear(domain: Range, pixels: Range): [(value: number) => number, (pixel: number) => number] {
+  const [[from], [start], slope] = [domain, pixels, lengthOfRange(pixels) / lengthOfRange(domain)];
+  return [(value) => start + (value - from) * slope, (pixel) => from + (pixel - start) / slope];
+}
+
+export function projectionOf(lens: Lens): Projection {
+  const { width, height, processing } = lens;
+  if (!showsDelay(lens)) {
+    const [[x, timeAt], [y, clockAt]] = [linear(lens.event, [0, width]), linear(processing, [height, 0])];
+    return { x, y: (_, at) => y(at), spotAt: (left, top) => ({ time: timeAt(left), at: clockAt(top) }) };
+  }
+  const { range, knees } = lens.delay;
+  const [x, clockAt] = linear(processing, [0, width]);
+  const [y, heightAt] = linear(
+    [heightOf(range[0], knees), heightOf(range[1], knees)],
+    [height - Math.min(FOOTROOM, height / 4), Math.min(HEADROOM, height / 4)],
+  );
+  return {
+    x: (_, at) => x(at),
+    y: (time, at) => y(heightOf(at - time, knees)),
+    spotAt: (left, top) => ({ time: clockAt(left) - delayAt(heightAt(top), knees), at: clockAt(left) }),
+  };
+}

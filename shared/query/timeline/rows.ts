@@ -1,0 +1,90 @@
+import { firstIndex } from '../../base/search';
+import type { GraphNode } from '../../schema/graph';
+import { ints, type Column, type ReadonlyColumn } from '../../trace/column';
+import { Fate, isLate } from '../../trace/decisions';
+import type { Run } from '../../trace/reader/run';
+import { Extremes } from './extremes';
+import { filterAt, keyOfReceived, keyTest, perKey } from './keys';
+
+/** Some of a node's receptions, in order. A place is an index among these. */
+export class Rows {
+  readonly frame: ReadonlyColumn;
+  readonly #received: ReturnType<Run['of']>['received'];
+  #delays: Extremes | undefined;
+
+  /** Without `indexes`, all of them. */
+  constructor(
+    private readonly run: Run,
+    node: GraphNode,
+    private readonly indexes?: Column,
+  ) {
+    this.#received = run.of(node).received;
+    const frames = ints();
+    for (const index of indexes?.view() ?? []) frames.push(this.#received.frame.at(index));
+    this.frame = indexes ? frames : this.#received.frame;
+  }
+
+  get length(): number {
+    return this.frame.length;
+  }
+
+  get delays(): Extremes {
+    return (this.#delays ??= new Extremes(this.length, (place) => this.delay(place)));
+  }
+
+  /** Its index among all the node's receptions. */
+  index(place: number): number {
+    return this.indexes ? this.indexes.at(place) : place;
+  }
+
+  time(place: number): number {
+    return this.run.records.time(this.#received.record.at(this.index(place)));
+  }
+
+  at(place: number): number {
+    return this.run.frames.at.at(this.frame.at(place));
+  }
+
+  delay(place: number): number {
+    return this.at(place) - this.time(place);
+  }
+}
+
+export interface RowsByFate {
+  all: Rows;
+  /** Late, but taken. */
+  late: Rows;
+  dropped: Rows;
+  /** The drops that no crash rolled back. */
+  lost: Rows;
+}
+
+/** A node's receptions, or those of one key. */
+export const rowsOf = perKey((run, node, key): RowsByFate => {
+  const log = run.of(node);
+  const [own, wanted] = [key === undefined ? undefined : ints(), keyTest(run, key)];
+  const [late, dropped, lost] = [ints(), ints(), ints()];
+  const stands = (index: number): boolean =>
+    log.dropped[firstIndex(0, log.dropped.length, (drop) => log.dropped[drop]! >= index)] === index;
+  const fates = log.received.fate.view();
+  for (let index = 0; index < fates.length; index++) {
+    if (own && !wanted(keyOfReceived(run, log, index))) continue;
+    own?.push(index);
+    if (!isLate(fates[index]!)) continue;
+    (fates[index] === Fate.Dropped ? dropped : late).push(index);
+    if (stands(index)) lost.push(index);
+  }
+  const rows = (indexes?: Column): Rows => new Rows(run, node, indexes);
+  return { all: rows(own), late: rows(late), dropped: rows(dropped), lost: rows(lost) };
+});
+
+/** Why a filter by key does not show that key's rows at a node, if it does not. */
+export function filterFault(
+  run: Run,
+  { node: id, key }: { node: string; key: string },
+): 'unkeyed' | 'absent' | undefined {
+  const node = run.node(id);
+  if (!node || run.of(node).received.length === 0) return undefined;
+  if (filterAt(run, node, key) === undefined) return 'unkeyed';
+  return rowsOf(run, node, key).all.length === 0 ? 'absent' : undefined;
+}
