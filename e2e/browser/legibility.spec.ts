@@ -6,9 +6,6 @@ import { screenOf } from './screen';
 
 test.use({ viewport: { width: 1280, height: 720 }, reducedMotion: 'reduce' });
 
-/** The parts that are not yet held to this. */
-const LEFT_OUT = '.react-flow';
-
 const root = new URL('../../', import.meta.url);
 const namesIn = (folder) => readdirSync(new URL(folder, root));
 const read = (path) => JSON.parse(readFileSync(new URL(path, root), 'utf8'));
@@ -114,7 +111,7 @@ function readerOf(page) {
     tab: (name) => page.getByRole('tab', { name, exact: true }).dispatchEvent('mousedown', { button: 0 }),
     look: async (where) => {
       await rest();
-      const found = await legibilityFaults(page, { except: LEFT_OUT, own: [LONG_LABEL] });
+      const found = await legibilityFaults(page, { own: [LONG_LABEL] });
       for (const fault of [...found, ...(await page.evaluate(tablesThatScrollSideways))])
         if (!faults.has(fault)) faults.set(fault, where);
     },

@@ -5,8 +5,6 @@ import type { Pipeline, PipelineEdge, PipelineNode } from '../../shared/schema/p
 import { COLUMN, NODE_SIZE, ROW, type Position } from './card-size';
 import { tidied } from './tidy';
 
-export type { Position };
-
 /** A node that is put this near to a row or a column of others joins it. */
 const SNAP = 48;
 

@@ -4,8 +4,8 @@ import type { Step } from '../../shared/query/timeline/step';
 import { Callouts, Leaders, placeCallouts } from './Callouts';
 import type { LayerProps } from './Crowd';
 import { overlapOf } from './geometry';
-import { LARGE, type Layout } from './layout';
-import { Badges, Bars, DotMarks, Labels, Tags } from './Marks';
+import type { Layout } from './layout';
+import { Badges, Bars, DotMarks, Labels, Letters, Tags } from './Marks';
 import { shapeOf } from './shapes';
 
 interface LayersProps extends LayerProps {
@@ -50,9 +50,7 @@ export function Layers({ picture, layout, scales, clip, frame, explanation, step
     () => ringsOf({ picture, layout, scales, explanation }),
     [picture, layout, scales, explanation],
   );
-  // Among small dots, the frame's own row would be lost, or thinned away.
-  const isCrowded = picture.density !== undefined || layout.dots.every(({ radius }) => radius < LARGE);
-  const own = isCrowded && step?.isRow ? scales.place({ time: step.time!, at: step.at }) : undefined;
+  const own = step?.isRow && scales.place({ time: step.time!, at: step.at });
   return (
     <>
       <g clipPath={`url(#${clip})`}>
@@ -60,7 +58,8 @@ export function Layers({ picture, layout, scales, clip, frame, explanation, step
         <Leaders placed={callouts} scales={scales} />
         <DotMarks layout={layout} frame={frame} />
         <path className="plot-ring" d={rings} />
-        {own && <circle className="plot-step" cx={own.x} cy={own.y} r={6.5} />}
+        {own && <circle className="plot-step" cx={own.x} cy={own.y} r={layout.radius + 3.5} />}
+        <Letters layout={layout} frame={frame} />
         <Tags
           layout={layout}
           frame={frame}

@@ -28,11 +28,18 @@ export function Bars({ layout: { bars }, frame }: MarksProps): ReactNode {
   ));
 }
 
-function ChipFace({ chip: { text, x, y, width, height } }: { chip: Chip }): ReactNode {
+function ChipFace({
+  chip: { text, x, y, width, height },
+  struck,
+}: {
+  chip: Chip;
+  struck?: boolean;
+}): ReactNode {
   return (
     <>
       <rect className="plot-tag-ground" {...{ x, y, width, height }} rx={4} />
       <rect {...{ x, y, width, height }} rx={4} />
+      {struck && <path d={`M${x - 2} ${y + 13}l${width + 4} -10`} />}
       <text x={x + width / 2} y={y + height / 2 + 3.7}>
         {text}
       </text>
@@ -62,8 +69,7 @@ export function Tags({ layout: { bars }, frame, picked }: MarksProps & { picked?
           />
         )}
         {tag.title && <title>{tag.title}</title>}
-        <ChipFace chip={chip} />
-        {tag.retracted <= frame && <path d={`M${chip.x - 2} ${chip.y + 13}l${chip.width + 4} -10`} />}
+        <ChipFace chip={chip} struck={tag.retracted <= frame} />
       </g>
     )),
     rest && (
@@ -79,40 +85,38 @@ export function Tags({ layout: { bars }, frame, picked }: MarksProps & { picked?
   ]);
 }
 
-export function DotMarks({ layout: { dots }, frame }: MarksProps): ReactNode {
-  const path = ({ dot, x, y, radius }: PlacedDot): string =>
-    shapeOf(lookOf(dot.fate), x, y, radius, dot.right);
-  const attributes = ({ dot }: PlacedDot): object => ({
+const nameOf = ({ dot }: PlacedDot): string => `${dot.record} ${dot.frame}`;
+const path = ({ dot, x, y, radius }: PlacedDot): string => shapeOf(lookOf(dot.fate), x, y, radius, dot.right);
+
+function attributesOf({ dot }: PlacedDot, frame: number): object {
+  return {
+    className: 'plot-dot',
     'data-look': lookOf(dot.fate),
     'data-ahead': dot.frame > frame,
     'data-reread': dot.reread,
-  });
-  if (dots.every(({ dot, radius }) => radius === LARGE || (lookOf(dot.fate) === 'dropped' && radius > 4))) {
-    const nameOf = ({ dot }: PlacedDot): string => `${dot.record} ${dot.frame}`;
-    return (
-      <>
-        {dots.map((placed) => (
-          <g
-            key={nameOf(placed)}
-            className="plot-dot"
-            data-record={placed.dot.record}
-            {...attributes(placed)}
-          >
-            <path d={path(placed)} />
-          </g>
-        ))}
-        {dots.map(
-          (placed) =>
-            placed.letter && (
-              <g key={nameOf(placed)} className="plot-dot" {...attributes(placed)}>
-                <text x={placed.letter.x} y={placed.y + 3.5}>
-                  {placed.letter.text}
-                </text>
-              </g>
-            ),
-        )}
-      </>
-    );
+  };
+}
+
+export function Letters({ layout: { dots }, frame }: MarksProps): ReactNode {
+  return dots.map(
+    (placed) =>
+      placed.letter && (
+        <g key={nameOf(placed)} {...attributesOf(placed, frame)}>
+          <text x={placed.letter.x} y={placed.y + 3.5}>
+            {placed.letter.text}
+          </text>
+        </g>
+      ),
+  );
+}
+
+export function DotMarks({ layout: { dots, radius }, frame }: MarksProps): ReactNode {
+  if (radius === LARGE) {
+    return dots.map((placed) => (
+      <g key={nameOf(placed)} data-record={placed.dot.record} {...attributesOf(placed, frame)}>
+        <path d={path(placed)} />
+      </g>
+    ));
   }
   // Small dots that look alike are one path. Dropped ones go on top.
   const alike = groupBy(
@@ -122,7 +126,7 @@ export function DotMarks({ layout: { dots }, frame }: MarksProps): ReactNode {
     ({ dot }) => `${dot.fate} ${dot.frame > frame} ${dot.reread}`,
   );
   return [...alike].map(([name, group]) => (
-    <g key={name} className="plot-dot" {...attributes(group[0]!)}>
+    <g key={name} {...attributesOf(group[0]!, frame)}>
       <path d={group.map(path).join('')} />
     </g>
   ));

@@ -3,7 +3,7 @@ import { fileStem } from '../files/paths';
 import { saveAs } from '../files/save-as';
 import { useDocument } from '../state/document';
 import { hasFreshRun, hasRun } from '../state/run';
-import { showLower } from '../state/view';
+import { showLower, useView } from '../state/view';
 import type { Command } from '../ui/command';
 import { tellProblem } from '../ui/Toasts';
 import { deletePickedRow, pickedRecord } from './row-editing';
@@ -47,7 +47,12 @@ export const commands: Command[] = [
     group: 'View',
     keys: 'V',
     enabled: hasRun,
-    run: () => chooseView(currentView() === 'delay' ? 'two-clocks' : 'delay'),
+    run() {
+      const { lower, mode } = useView.getState();
+      // With no timeline in sight, the first press only shows it.
+      if (mode === 'design' || !['timeline', 'compare', 'reprocess'].includes(lower)) showLower('timeline');
+      else chooseView(currentView() === 'delay' ? 'two-clocks' : 'delay');
+    },
   },
   ...Object.entries({ svg: svgOf, png: pngOf }).map(([format, make]): Command => ({
     id: `export-${format}`,

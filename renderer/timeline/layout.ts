@@ -10,6 +10,8 @@ import type { Scales } from './scales';
 export const TAG_HEIGHT = 16;
 /** A dot this large can carry its key. */
 export const LARGE = 8;
+/** So few are large however close they lie, as when they all come at once. */
+const FEW_DOTS = 20;
 /** Past this many dots, text gives way only to the late ones, and lies on top of the rest. */
 const MOST_OBSTACLES = 300;
 /** In pixels. */
@@ -36,6 +38,8 @@ export interface PlacedBar extends Rect {
 /** Where a picture's marks and words go, so that none hides another. It holds for every cursor. */
 export interface Layout {
   dots: PlacedDot[];
+  /** Of a dot that is on time. */
+  radius: number;
   bars: PlacedBar[];
   badges: (Rect & { rule: Rule })[];
   bolts: (Point & { frame: number })[];
@@ -44,9 +48,14 @@ export interface Layout {
   ink: Rect[];
 }
 
-/** Dots are as large as their crowd allows. */
-function radiusFor({ dots, density }: Picture, { width, height }: Scales): number {
-  const room = Math.hypot(width, height) / Math.max(1, dots.length);
+/** Dots are as large as their crowd allows: most must lie clear of the one that came before. */
+function radiusFor({ dots, density }: Picture, { width, height, place }: Scales): number {
+  const points = dots.map(place);
+  const gaps = points
+    .slice(1)
+    .map(({ x, y }, index) => Math.hypot(x - points[index]!.x, y - points[index]!.y));
+  const usual = dots.length > FEW_DOTS ? gaps.sort((a, b) => a - b)[gaps.length >> 1]! : Infinity;
+  const room = Math.min(1.5 * usual, Math.hypot(width, height) / Math.max(1, dots.length));
   return density ? 3 : room >= 14 ? LARGE : room >= 5 ? 4 : room >= 1.5 ? 3 : 2.2;
 }
 
@@ -56,18 +65,21 @@ export const isObstacle = ({ dot }: PlacedDot, dots: readonly PlacedDot[]): bool
 export const rectOfDot = (dot: PlacedDot): Rect =>
   around(dot, dot.radius * (dot.dot.fate === Fate.Late ? 1.3 : 1) + 1);
 
-/** Large dots carry their key, or its first letter if that tells them apart, unless another dot lies on it. */
-export function placeDots(picture: Picture, scales: Scales, room: Room): PlacedDot[] {
+export function placeDots(picture: Picture, scales: Scales, room: Room): Pick<Layout, 'dots' | 'radius'> {
   const size = radiusFor(picture, scales);
   const dots = picture.dots.map((dot): PlacedDot => {
     return { dot, ...scales.place(dot), radius: dot.fate === Fate.Dropped ? clamp(size, 4, 6) : size };
   });
   room.taken.push(...dots.filter((dot) => isObstacle(dot, dots)).map(rectOfDot));
-  if (size < LARGE) return dots;
+  if (size === LARGE) letter(dots, scales, room);
+  return { dots, radius: size };
+}
 
-  const keys = [...new Set(picture.dots.map(({ label }) => label))];
+/** Gives each dot its key, or the first letter if that tells the keys apart, unless something lies on it. */
+function letter(dots: readonly PlacedDot[], scales: Scales, room: Room): void {
+  const keys = [...new Set(dots.map(({ dot }) => dot.label))];
   const letterOf = (key: string): string => (key.length <= 2 ? key : Array.from(key)[0]!);
-  if (new Set(keys.map(letterOf)).size < keys.length) return dots;
+  if (new Set(keys.map(letterOf)).size < keys.length) return;
   const letters = new Room(scales.frame);
   for (const placed of dots.toReversed()) {
     const { dot, x, y } = placed;
@@ -82,7 +94,6 @@ export function placeDots(picture: Picture, scales: Scales, room: Room): PlacedD
       (dot.fate !== Fate.Dropped && !dots.slice(dots.indexOf(placed)).some(clashes) && letters.take([own]));
     if (rect && text !== '') placed.letter = { text, x: rect.x + width / 2 };
   }
-  return dots;
 }
 
 /** The parts of the frame that a thinned picture's rows or the watermark's line pass through, coarsely. */

@@ -28,7 +28,9 @@ export function ticksOf([from, to]: Range, most: number, { zone }: TimeStyle): T
     };
   });
   // An hour that the clocks skip would fall on the next.
-  return ticks.filter(({ value }, index) => value !== ticks[index + 1]?.value);
+  return ticks.filter(
+    ({ value }, index) => value >= from && value <= to && value !== ticks[index + 1]?.value,
+  );
 }
 
 /** As many as stand clear of each other side by side. */

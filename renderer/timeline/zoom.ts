@@ -6,8 +6,8 @@ import { isWithin, lengthOfRange, type Range, type TwoClocks } from '../../share
 
 /** The shortest stretch worth showing, and the longest. */
 const [CLOSEST, WIDEST] = [20, 20_000 * DAY];
-/** Of the view. When the cursor leaves it, it comes in again this far from the other edge. */
-const LEAD = 0.15;
+/** How much of the view lies ahead of the cursor, once it has left the view and been followed. */
+const AHEAD = 0.85;
 
 /** What the user has zoomed to, in either view. Without `event`, the event times are those of the rows in view. */
 export interface Zoom {
@@ -42,13 +42,14 @@ export function keptWithin(range: Range, [from, to]: Range): Range {
 
 /** The view moved, at the same size, so that a step is in it. The same object if it is already. */
 export function following<Shown extends Zoom>(view: Shown, { at, time }: Pick<Step, 'at' | 'time'>): Shown {
-  const toShow = (value: number, range: Range): number => {
+  const toShow = (value: number, range: Range, ahead: number): number => {
     if (isWithin(value, range)) return 0;
-    return value - range[0] - lengthOfRange(range) * (value > range[1] ? LEAD : 1 - LEAD);
+    return value - range[0] - lengthOfRange(range) * (value > range[1] ? 1 - ahead : ahead);
   };
-  const by = toShow(at, view.processing);
+  const by = toShow(at, view.processing, AHEAD);
   const along = view.event && shifted(view.event, by);
-  const further = along && time !== undefined ? toShow(time, along) : 0;
+  // No further than it must, so that a straggler is seen with the rows that came around it.
+  const further = along && time !== undefined ? toShow(time, along, 1 - AHEAD) : 0;
   if (by === 0 && further === 0) return view;
   return { ...view, processing: shifted(view.processing, by), event: along && shifted(along, further) };
 }

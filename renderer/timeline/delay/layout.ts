@@ -41,7 +41,7 @@ export function layOut(picture: Picture, scales: Scales): Layout {
   const top = new Room({ x: -4, y: BADGES - 10, width: width + MARGIN.right, height: 20 });
   const badges = placeBadges(picture.rules, (at) => ({ x: xOf(at), y: BADGES }), top);
   room.taken.push(...badges, ...bolts.map((bolt) => around(bolt, 9)));
-  const dots = placeDots(picture, scales, room);
+  const { dots, radius } = placeDots(picture, scales, room);
   const bars = placeBars(picture, scales, room);
   room.taken.push({ x: 0, y: height - RAIL, width, height: RAIL });
 
@@ -71,5 +71,5 @@ export function layOut(picture: Picture, scales: Scales): Layout {
   const title = isBare && untagged ? count(untagged, 'pane') : 'Panes';
   if (bars.length > 0) margins.write(title, (own) => [{ x: -8 - own, y }], 'title');
   if (untagged && !isBare) margins.write(`+${formatNumber(untagged)}`, () => [{ x: width + 4, y }]);
-  return { dots, bars, badges, bolts, ink, labels: [...room.labels, ...margins.labels] };
+  return { dots, radius, bars, badges, bolts, ink, labels: [...room.labels, ...margins.labels] };
 }

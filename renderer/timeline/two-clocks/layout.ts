@@ -115,7 +115,7 @@ export function layOut(picture: Picture, scales: Scales, style: TimeStyle): Layo
     .map(({ frame: own, crashedAt }) => ({ frame: own, x: width - 10, y: yOf(crashedAt) }))
     .filter(({ y }) => y >= 0 && y <= height);
   room.taken.push(...bolts.map((bolt) => around(bolt, 9)));
-  const dots = placeDots(picture, scales, room);
+  const { dots, radius } = placeDots(picture, scales, room);
   const bars = placeBars(picture, scales, room);
   room.taken.push(...bars.map((bar) => ({ ...bar, y: bar.y - 2, height: 4 })));
 
@@ -137,5 +137,5 @@ export function layOut(picture: Picture, scales: Scales, style: TimeStyle): Layo
 
   const margin = new Room({ x: width, y: -10, width: MARGIN.right, height: height + 20 });
   const badges = placeBadges(picture.rules, (at) => ({ x: width + MARGIN.right / 2, y: yOf(at) }), margin);
-  return { dots, bars, badges, bolts, ink, labels: room.labels };
+  return { dots, radius, bars, badges, bolts, ink, labels: room.labels };
 }
