@@ -9,6 +9,7 @@ import { isUnsaved, useDocument } from '../state/document';
 import { ask } from '../state/query';
 import { settled } from '../state/run';
 import { FRESH_VIEW, setMode, showCanvas, showLower, useView } from '../state/view';
+import { chooseView } from '../timeline/use-viewport';
 import { pause } from '../transport/playback';
 import { runCommand } from '../ui/command';
 import { Attempt } from './attempt';
@@ -122,9 +123,10 @@ function isAlreadyThere(pipeline: Pipeline): boolean {
 let scenes = 0;
 
 /** Moves the replay to what a scene talks about. */
-async function showScene({ at, pick, watch, key, commands = [] }: Scene): Promise<void> {
+async function showScene({ at, pick, watch, key, view = 'two-clocks', commands = [] }: Scene): Promise<void> {
   const [scene, { pipeline }] = [++scenes, useDocument.getState()];
   pause();
+  chooseView(view);
   await settled();
   const cursor = await ask('sceneCursor', { at, pick });
   if (scene !== scenes || useDocument.getState().pipeline !== pipeline || !cursor) return;

@@ -22,7 +22,7 @@ interface LanesProps extends LayerProps {
 
 /** How many lanes a plot of this height has room for. */
 export const lanesFitting = (height: number): number =>
-  height < 240 ? 0 : Math.max(2, Math.floor((height - 230) / 2 / LANE_HEIGHT));
+  height < 240 ? 0 : Math.max(2, Math.floor(height / 4 / LANE_HEIGHT));
 
 export const lanesHeight = (lanes: number): number => (lanes === 0 ? 0 : lanes * LANE_HEIGHT + 4);
 

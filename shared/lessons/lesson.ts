@@ -1,6 +1,7 @@
 import { groupBy } from '../base/group-by';
 import type { SettingPath } from '../base/problem';
 import { compareValues, type Row, type Value } from '../base/values';
+import type { View } from '../query/timeline/viewport';
 import { valueAt, withValue } from '../schema/edits';
 import type { Pipeline } from '../schema/pipeline';
 
@@ -19,6 +20,8 @@ export interface Scene {
   watch?: string;
   /** The one key that the timeline shows. */
   key?: string;
+  /** The view of the timeline that its words are about; `two-clocks` by default. */
+  view?: View;
   /** Commands of the app to run, such as `show-health`. */
   commands?: string[];
 }

@@ -41,9 +41,19 @@ export function gripOf(lags: readonly Lag[], { yOf, width }: Scales): (Point & {
 
 /** The lag at the part of the line, or at its grip, that a point is on. */
 export function lagUnder({ x, y }: Point, lags: readonly Lag[], scales: Scales): Lag | undefined {
-  const grip = x > scales.width ? gripOf(lags, scales) : undefined;
+  const { xOf, yOf, width } = scales;
+  const grip = x > width ? gripOf(lags, scales) : undefined;
   if (grip) return Math.abs(grip.x - x) < 12 && Math.abs(grip.y - y) < 14 ? grip.lag : undefined;
-  const distance = ({ at, lag }: Lag): number =>
-    Number.isFinite(lag) ? Math.hypot(scales.xOf(at) - x, scales.yOf(lag) - y) : Infinity;
-  return lags.filter((each) => distance(each) <= REACH).sort((a, b) => distance(a) - distance(b))[0];
+  // A steep piece of the line has no vertex for many pixels, so each piece counts by its bounds.
+  const isNear = (value: number, a: number, b: number): boolean =>
+    value >= Math.min(a, b) - REACH && value <= Math.max(a, b) + REACH;
+  const off = ({ lag }: Lag): number => Math.abs(yOf(lag) - y);
+  return stretchesOf(lags, Number.isFinite)
+    .flatMap((stretch) =>
+      stretch.flatMap((to, index) => {
+        const from = stretch[index - 1] ?? to;
+        return isNear(x, xOf(from.at), xOf(to.at)) && isNear(y, yOf(from.lag), yOf(to.lag)) ? [from, to] : [];
+      }),
+    )
+    .sort((a, b) => off(a) - off(b))[0];
 }

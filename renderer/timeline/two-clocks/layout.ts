@@ -43,7 +43,8 @@ function placeBars({ bars, byClock }: Picture, { xOf, yOf, width }: Scales, room
   return bars.map((bar) => {
     const [left, right] = byClock ? [0, width] : [Math.max(0, xOf(bar.start)), Math.min(width, xOf(bar.end))];
     const y = yOf(bar.at) - LIFT;
-    const overhang = bars.length < 40 && (bar.panes === 1 || right - left > 40) ? OVERHANG : 0;
+    const overhang =
+      bars.length * OVERHANG < 3 * width && (bar.panes === 1 || right - left > 40) ? OVERHANG : 0;
     const tags = placeTags(bar, [left + (right - left > 100 ? 8 : 1), right + overhang], y, room);
     return { bar, x: left, y, width: Math.max(2, right - left), height: 0, ...tags };
   });
@@ -119,11 +120,9 @@ export function layOut(picture: Picture, scales: Scales, style: TimeStyle): Layo
   const bars = placeBars(picture, scales, room);
   room.taken.push(...bars.map((bar) => ({ ...bar, y: bar.y - 2, height: 4 })));
 
-  room.write(
-    titleAcross('Event time', (lens as Lens<TwoClocks>).event, style),
-    placesIn(frame, scales),
-    'title',
-  );
+  const low = placesIn({ ...frame, y: height - 2 * LINE }, scales);
+  const title = titleAcross('Event time', (lens as Lens<TwoClocks>).event, style);
+  [title, 'Event time →'].some((words) => room.write(words, low, 'title'));
   for (const downtime of picture.downtimes) {
     const [top, bottom] = [yOf(downtime.restartedAt), yOf(downtime.crashedAt)];
     const places = (own: number): Point[] =>

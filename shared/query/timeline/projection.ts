@@ -1,7 +1,7 @@
 import { lengthOfRange, showsDelay, type DelayAxis, type Lens, type Range, type Spot } from './viewport';
 
 /** In pixels: the Delay view keeps room for barriers above its greatest delay, and for panes below its least. */
-const [HEADROOM, FOOTROOM] = [28, 34];
+const [HEADROOM, FOOTROOM] = [28, 30];
 
 /** Between times and the pixels of a lens, whose top left is 0, 0. */
 export interface Projection {
@@ -34,7 +34,7 @@ export function projectionOf(lens: Lens): Projection {
   const [x, clockAt] = linear(processing, [0, width]);
   const [y, heightAt] = linear(
     [heightOf(range[0], knees), heightOf(range[1], knees)],
-    [height - Math.min(FOOTROOM, height / 4), Math.min(HEADROOM, height / 4)],
+    [height - FOOTROOM, Math.min(HEADROOM, height / 9)],
   );
   return {
     x: (_, at) => x(at),
