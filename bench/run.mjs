@@ -117,9 +117,14 @@ try {
       ratio(large.printed[name], small.printed[name]),
     );
   }
-  line('\non screen, with drawing', '10,000 rows', `${number(rows)} rows`, 'ratio');
+  line('\non screen, with drawing', '10,000 rows', `${number(rows)} rows`, 'ratio', 'at most 2×');
   for (const [name, times] of Object.entries(await onScreen([few.pipeline, paths.pipeline])))
-    line(name, ...times.map((time) => `${time.toFixed(1)} ms`), ratio(times[1], times[0]));
+    line(
+      name,
+      ...times.map((time) => `${time.toFixed(1)} ms`),
+      ratio(times[1], times[0]),
+      times[1] <= 2 * times[0] ? 'met' : 'MISSED',
+    );
   if (values.shapes) shapes(paths);
 } finally {
   rmSync(scratch, { recursive: true });

@@ -31,12 +31,13 @@ function instrument() {
   const acts = {
     step: () => key('ArrowLeft'),
     switch: () => key('v'),
-    pan(turn) {
+    pan: (turn) => acts.drag(turn % 2 ? -30 : 30),
+    drag(pixels) {
       const { left, top } = plot().getBoundingClientRect();
       const mouse = (type, x) =>
         new MouseEvent(type, { view: window, bubbles: true, clientX: left + x, clientY: top + 40 });
       plot().dispatchEvent(mouse('mousedown', 200));
-      for (const type of ['mousemove', 'mouseup']) dispatchEvent(mouse(type, turn % 2 ? 170 : 230));
+      for (const type of ['mousemove', 'mouseup']) dispatchEvent(mouse(type, 200 + pixels));
     },
   };
   globalThis.timed = async (act, turn) => {
@@ -81,15 +82,19 @@ export async function onScreen(pipelines) {
   try {
     for (const pipeline of pipelines) apps.push(await open(browser, pipeline));
     const times = {};
-    for (const [name, act, view] of [
+    for (const [name, act, view, aside] of [
       ['pan, Two clocks', 'pan', 'Two clocks'],
       ['step, Two clocks', 'step', 'Two clocks'],
       ['pan, Delay', 'pan', 'Delay'],
       ['step, Delay', 'step', 'Delay'],
       ['switch of view', 'switch', 'Delay'],
+      ['pan, off the diagonal', 'pan', 'Two clocks', 700],
     ]) {
       const taken = apps.map(() => []);
-      for (const { page } of apps) await page.getByRole('radio', { name: view }).check();
+      for (const { page } of apps) {
+        await page.getByRole('radio', { name: view }).check();
+        if (aside) await page.evaluate((pixels) => globalThis.timed('drag', pixels), aside);
+      }
       for (let round = 0; round < ROUNDS; round++)
         for (const [index, { page }] of apps.entries())
           for (let turn = 0; turn < TURNS; turn++)

@@ -96,6 +96,18 @@ test("dragging the watermark's line counts what it would drop, and sets the dela
   await page.mouse.up();
   await expect(button('Undo')).toBeDisabled();
 
+  // A key that takes the plot away ends the drag too.
+  await page.mouse.move(grip.x, grip.y);
+  await page.mouse.down();
+  await page.mouse.move(grip.x, tenSeconds, { steps: 4 });
+  await expect(trial).toBeVisible();
+  await page.keyboard.press('v');
+  await page.mouse.up();
+  await page.keyboard.press('v');
+  await centre(page.locator('.plot-grip'));
+  await expect(trial).toBeHidden();
+  await expect(button('Undo')).toBeDisabled();
+
   // On the line itself, to about 5 s.
   await page.mouse.move(grip.x - 300, grip.y);
   await page.mouse.down();
@@ -189,4 +201,36 @@ test('a crash shows beside the checkpoint that it restores, and a key leaves an 
   await node('wm').click();
   await expect(page.getByTitle('Filter by key')).toContainText('all rows');
   await expect(page.locator('.plot-dot[data-record]')).toHaveCount(4);
+});
+
+test('a row from 1970 can be brought into view, and a file keeps its zoom while another is open', async ({
+  app,
+  page,
+}) => {
+  const { button, strip, stretch, drag, plot, command, choosePath } = timelineOf(page);
+  const rows = ROWS.slice(0, 20).map((row, index) => ({
+    ...row,
+    at: row.at + index * 9000,
+    ts: index === 9 ? 0 : row.ts + index * 9000,
+  }));
+  app.write('other.json', windowed(rowsAt([1], [2])));
+  await app.open(windowed(rows));
+  await expect(page.locator('.plot-dot[data-record]')).toHaveCount(19);
+  await button('Show far-off rows').click();
+  await expect(plot).toContainText('1980');
+
+  const { x, y, width } = await strip.boundingBox();
+  await button('Show the whole run').click();
+  await drag({ x: x + width * 0.1, y: y + 12 }, { x: x + width * 0.2, y: y + 12 });
+  const chosen = await stretch();
+  for (const [file, name] of [
+    ['other.json', 'other'],
+    ['pipeline.tidemark.json', 'pipeline'],
+  ]) {
+    await command(/^Open…/);
+    await choosePath(file);
+    await expect(button(`File: ${name}`)).toBeVisible();
+    await expect(plot).toContainText('On time');
+  }
+  expect(await stretch()).toBe(chosen);
 });

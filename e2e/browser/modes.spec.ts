@@ -205,6 +205,8 @@ test('a double click on a line gives its panel back to the app', async ({ app, p
   await page.reload();
   await centre(node('win'));
   await expect.poll(height).toBe(usual);
+  await app.open(largePipeline());
+  await expect.poll(height).toBeGreaterThan(usual);
 });
 
 test('what was remembered is ignored where it is damaged', async ({ app, page }) => {

@@ -5,13 +5,13 @@ import type { Extent } from '../../shared/query/timeline/extent';
 import { SKIP, useQuery } from '../state/query';
 import { useRun, useWatched } from '../state/run';
 import { Plot, type PlotProps } from '../timeline/Plot';
-import { camera, useViewport } from '../timeline/use-viewport';
+import { Framing, useViewport } from '../timeline/use-viewport';
 import { ViewSwitch } from '../timeline/ViewSwitch';
 import { unionOfExtents } from '../timeline/zoom';
 import { IconButton } from '../ui/Button';
 import './compare.css';
 
-const CAMERA = camera('compared zoom');
+const FRAMING = new Framing('compared zoom');
 
 interface TwoProps {
   sides: readonly { title: string; ticket: Ticket }[];
@@ -27,7 +27,7 @@ export function TwoTimelines({ sides: [left, right], at }: TwoProps): ReactNode 
     [first.extent, second.extent],
   );
   const step = useMemo(() => ({ at, frame: 0, isRow: false }), [at]);
-  const { viewport, isZoomed, setZoom } = useViewport(CAMERA, {
+  const { viewport, isZoomed, setZoom } = useViewport(FRAMING, {
     extent,
     node: first.node,
     ticket: left!.ticket,

@@ -32,6 +32,12 @@ export function Split({ panel, side, name, size, usual, least, leastLeft, childr
     return () => cancelAnimationFrame(frame);
   }, [handle, hasBoth, wanted]);
 
+  /** A double click on the line goes back to the usual size, which is then the app's again. */
+  function keep(): void {
+    const pixels = handle.current?.getSize().inPixels;
+    setOwn(pixels !== undefined && Math.abs(pixels - usual) > 1 ? pixels : undefined);
+  }
+
   const parts = [
     panel && (
       <Panel
@@ -57,7 +63,7 @@ export function Split({ panel, side, name, size, usual, least, leastLeft, childr
       orientation={side === 'top' ? 'vertical' : 'horizontal'}
       onLayoutChanged={(_, { isUserInteraction }) => {
         // The panel has its new size only once it is drawn.
-        if (isUserInteraction) requestAnimationFrame(() => setOwn(handle.current?.getSize().inPixels));
+        if (isUserInteraction) requestAnimationFrame(keep);
       }}
     >
       {side === 'right' ? parts.toReversed() : parts}

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { checkPipeline } from '../../shared/graph/check';
 import { lackOf } from '../canvas/next-step';
+import { acrossReload } from '../state/across-reload';
 import { useDocument } from '../state/document';
 import { forDocument } from '../state/remembered';
 import { MODES, setMode, useView, type Mode } from '../state/view';
@@ -22,13 +23,16 @@ function modeToOpenIn(): Mode {
 /** From now on each document opens in its own mode. Call it after `recall`. */
 export function followMode(): void {
   let opening = false;
+  // A reload must not end Design because the pipeline has been finished meanwhile.
+  let wasDesigning = acrossReload(
+    'designing',
+    () => useView.getState().mode === 'design' && useDocument.getState().pipeline.nodes.length > 0,
+  );
   useDocument.subscribe((now, before) => {
     if (now.opening === before.opening) return;
     opening = true;
-    setMode(modeToOpenIn());
-    opening = false;
-    // Else a reload would end Design as soon as the pipeline is finished.
-    if (useView.getState().mode === 'design') MODE.set('design');
+    setMode(wasDesigning ? 'design' : modeToOpenIn());
+    [opening, wasDesigning] = [false, false];
   });
   useView.subscribe(({ mode }, before) => (mode === before.mode || opening ? undefined : MODE.set(mode)));
 }

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import type { TimeStyle } from '../../shared/base/time-text';
-import type { Range } from '../../shared/query/timeline/viewport';
-import { widthOf } from './room';
+import type { Range, Viewport } from '../../shared/query/timeline/viewport';
+import { widthOf } from './placer';
 import type { Scales } from './scales';
 import { ticksAcross, type Tick } from './ticks';
 
-export interface AxesProps {
-  scales: Scales;
+export interface AxesProps<Of extends Viewport = Viewport> {
+  scales: Scales<Of>;
   style: TimeStyle;
   /** The cursor's processing time. */
   at: number;

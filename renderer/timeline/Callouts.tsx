@@ -3,7 +3,7 @@ import type { Callout, Cause } from '../../shared/insight/why/explanation';
 import { showsDelay } from '../../shared/query/timeline/viewport';
 import { around, clamp, holds, overlapOf, type Rect } from './geometry';
 import { isObstacle, rectOfDot, type Layout } from './layout';
-import { stepsFrom, widthOf } from './room';
+import { stepsFrom, widthOf } from './placer';
 import type { Scales } from './scales';
 
 const HEIGHT = 38;

@@ -4,9 +4,9 @@ import { formatTime, type TimeStyle } from '../../shared/base/time-text';
 import { formatNumber, shorten } from '../../shared/base/words';
 import type { LaneStatus } from '../../shared/query/timeline/lanes';
 import { showsDelay, type Spot } from '../../shared/query/timeline/viewport';
-import type { LayerProps } from './Crowd';
+import type { LayerProps } from './Density';
 import { clamp, MARGIN } from './geometry';
-import { widthOf } from './room';
+import { widthOf } from './placer';
 import { lookOf, shapeOf } from './shapes';
 
 /** A line of words, and the track under it. */

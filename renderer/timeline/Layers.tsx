@@ -2,7 +2,7 @@ import { useMemo, type ReactNode } from 'react';
 import type { Explanation } from '../../shared/insight/why/explanation';
 import type { Step } from '../../shared/query/timeline/step';
 import { Callouts, Leaders, placeCallouts } from './Callouts';
-import type { LayerProps } from './Crowd';
+import type { LayerProps } from './Density';
 import { overlapOf } from './geometry';
 import type { Layout } from './layout';
 import { Badges, Bars, DotMarks, Labels, Letters, Tags } from './Marks';

@@ -5,7 +5,7 @@ import type { Picture } from '../../shared/query/timeline/picture';
 import type { Fate } from '../../shared/trace/decisions';
 import type { Timing } from '../../shared/trace/records';
 import { MARGIN } from './geometry';
-import { widthOf } from './room';
+import { widthOf } from './placer';
 import { clockTitle, lagTitle, lookOf, shapeOf, type Look } from './shapes';
 
 const dot = (look: Look, square = false, reread = false): ReactNode => (
@@ -33,7 +33,7 @@ function entriesFor({
   watermark,
   lag,
   engine,
-  summary: { lost },
+  summary: { lost = 0 },
 }: Picture): [string, ReactNode][] {
   const has = (look: Look): boolean =>
     dots.some(({ fate }) => lookOf(fate) === look) ||
@@ -67,12 +67,14 @@ function entriesFor({
 const SUMMED_FROM = 50;
 
 /** How late the rows in view come, in words; the fullest first. */
-function summariesOf({ summary: { rows, lost, delays }, estimated }: Picture): string[] {
-  if (!delays || rows < SUMMED_FROM) return [];
+function summariesOf({ summary: { receptions, lost, delays }, estimated }: Picture): string[] {
+  if (!delays || receptions < SUMMED_FROM) return [];
   const late = (delay: number): string => `${roughDuration(Math.abs(delay))}${delay < 0 ? ' early' : ''}`;
   const median = `${estimated ? 'Estimated median' : 'Median'} delay ${delays.sampled ? '≈ ' : ''}${late(delays.median)}`;
   const full = `${median} · p99 ${delays.sampled ? '≈ ' : ''}${late(delays.p99)}`;
-  return lost > 0 ? [full, median] : [`${full} · none dropped`, `${median} · none dropped`, median];
+  return lost === 0
+    ? [full, median].map((text) => `${text} · none dropped here`).concat(median)
+    : [full, median];
 }
 
 /** The line above the plot: the upright axis's title, how late the rows come, and the legend. */

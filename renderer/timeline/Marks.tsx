@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import { groupBy } from '../../shared/base/group-by';
 import { LARGE, type Chip, type Layout, type PlacedBar, type PlacedDot } from './layout';
-import type { Label } from './room';
+import type { Label } from './placer';
 import { BOLT, lookOf, shapeOf } from './shapes';
 
 interface MarksProps {

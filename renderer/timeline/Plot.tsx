@@ -2,14 +2,14 @@ import { useId, useMemo, useRef, useState, type ReactNode } from 'react';
 import type { TimeStyle } from '../../shared/base/time-text';
 import type { Explanation } from '../../shared/insight/why/explanation';
 import type { Ticket } from '../../shared/protocol/host';
-import type { Dial } from '../../shared/query/timeline/lag';
+import type { WatermarkMaker } from '../../shared/query/timeline/lag';
 import type { Step } from '../../shared/query/timeline/step';
 import { showsDelay, type Viewport } from '../../shared/query/timeline/viewport';
 import { SKIP, useQuery } from '../state/query';
 import { useView } from '../state/view';
 import { Sentence } from '../ui/Text';
 import { useSize, type Size } from '../ui/use-size';
-import { Grip, LagWords, Trial, TriedLine } from './delay/Dial';
+import { Grip, LagWords, Trial, TriedLine } from './delay/Trial';
 import { gripOf } from './delay/lag';
 import { MARGIN, type Point } from './geometry';
 import { targetAt, type Target } from './hit';
@@ -19,7 +19,7 @@ import { Legend } from './Legend';
 import { scalesFor } from './scales';
 import { usePointer } from './use-pointer';
 import { useZoom } from './use-zoom';
-import { viewOf, VIEWS } from './views';
+import { drawingOf, viewOf } from './views';
 import './timeline.css';
 
 export interface PlotProps {
@@ -54,7 +54,7 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
   const key = useView((view) => view.key);
   const [held, setHeld] = useState<Viewport>();
   const viewport = held ?? props.viewport;
-  const view = VIEWS[viewOf(viewport)];
+  const view = drawingOf(viewport);
 
   const most = lanesFitting(size.height);
   const { lanes = [], more = 0 } =
@@ -69,16 +69,16 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
   );
 
   const [pointedAt, setPointedAt] = useState<number>();
-  const asksDial = ticket === undefined && showsDelay(viewport);
+  const isSettable = ticket === undefined && showsDelay(viewport);
   const at = pointedAt ?? (picture && gripOf(picture.lag, scales)?.lag.at);
-  const dial = useQuery('dialAt', asksDial && at !== undefined ? { node, at } : SKIP);
+  const maker = useQuery('makerAt', isSettable && at !== undefined ? { node, at } : SKIP);
   const { handlers, hover, isBusy } = usePointer({
     svg,
     node,
     scales,
     under: (point) => picture && layout && targetAt(point, picture, layout, scales),
     isShown: ticket === undefined,
-    hasDial: dial !== undefined,
+    hasMaker: maker !== undefined,
     onHold: (holding) => setHeld(holding ? viewport : undefined),
   });
   if (hover?.lag?.at !== pointedAt) setPointedAt(hover?.lag?.at);
@@ -97,7 +97,7 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
         aria-label={`Timeline of ${node}: ${view.description}`}
         {...size}
         style={{
-          cursor: canDrag ? 'grab' : hover?.lag && dial ? 'ns-resize' : hover ? 'pointer' : undefined,
+          cursor: canDrag ? 'grab' : hover?.lag && maker ? 'ns-resize' : hover ? 'pointer' : undefined,
         }}
         {...handlers}
       >
@@ -113,7 +113,7 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
               </g>
               <view.Cursor scales={scales} style={style} at={cursor.at} />
               <Layers {...{ picture, layout, scales, clip, explanation, step }} frame={cursor.frame} />
-              {dial && (
+              {maker && (
                 <>
                   <g clipPath={`url(#${clip})`}>
                     <TriedLine picture={picture} scales={scales} />
@@ -127,8 +127,8 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
           )}
         </g>
       </svg>
-      {hover && <Tooltip target={hover} flipped={hover.x > width / 2} {...{ ticket, canDrag, dial }} />}
-      {asksDial && <Trial />}
+      {hover && <Tooltip target={hover} flipped={hover.x > width / 2} {...{ ticket, canDrag, maker }} />}
+      {isSettable && <Trial />}
     </>
   );
 }
@@ -138,15 +138,15 @@ interface TooltipProps {
   ticket?: Ticket;
   flipped: boolean;
   canDrag: boolean;
-  dial?: Dial;
+  maker?: WatermarkMaker;
 }
 
-function Tooltip({ target, ticket, flipped, canDrag, dial }: TooltipProps): ReactNode {
+function Tooltip({ target, ticket, flipped, canDrag, maker }: TooltipProps): ReactNode {
   const sentence = useQuery('narrate', target.frame ?? SKIP, ticket);
   const words = sentence ? (
     <Sentence of={sentence} />
   ) : (
-    target.lag && <LagWords lag={target.lag} dial={dial} />
+    target.lag && <LagWords lag={target.lag} maker={maker} />
   );
   if (!words) return null;
   const place = {

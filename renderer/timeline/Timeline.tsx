@@ -10,11 +10,11 @@ import { Toolbar } from '../ui/TabbedPanel';
 import { KeyFilter } from './KeyFilter';
 import { Plot } from './Plot';
 import { Strip } from './Strip';
-import { camera, useViewport } from './use-viewport';
+import { Framing, useViewport } from './use-viewport';
 import { ViewSwitch } from './ViewSwitch';
 import { scaled, zoomAround } from './zoom';
 
-const CAMERA = camera('timeline zoom');
+const FRAMING = new Framing('timeline zoom');
 
 export function Timeline(): ReactNode {
   const id = useId();
@@ -28,7 +28,7 @@ export function Timeline(): ReactNode {
   ];
   const extent = useQuery('extent', node);
   const { answer: step, from: stepped } = useAnswer('step', { node, key, frame });
-  const { viewport, isZoomed, setZoom } = useViewport(CAMERA, { extent, node, step, stepped });
+  const { viewport, isZoomed, setZoom } = useViewport(FRAMING, { extent, node, step, stepped });
   const explained = useQuery(
     'explain',
     mark && moment ? { mark, frame: mark.kind === 'entry' ? moment.frame : 0 } : SKIP,

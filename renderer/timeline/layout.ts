@@ -4,7 +4,7 @@ import type { Dot } from '../../shared/query/timeline/dots';
 import type { Downtime, Picture, Rule } from '../../shared/query/timeline/picture';
 import { Fate } from '../../shared/trace/decisions';
 import { around, clamp, overlapOf, type Point, type Rect } from './geometry';
-import { Room, widthOf, type Label } from './room';
+import { Placer, widthOf, type Label } from './placer';
 import type { Scales } from './scales';
 
 export const TAG_HEIGHT = 16;
@@ -65,22 +65,22 @@ export const isObstacle = ({ dot }: PlacedDot, dots: readonly PlacedDot[]): bool
 export const rectOfDot = (dot: PlacedDot): Rect =>
   around(dot, dot.radius * (dot.dot.fate === Fate.Late ? 1.3 : 1) + 1);
 
-export function placeDots(picture: Picture, scales: Scales, room: Room): Pick<Layout, 'dots' | 'radius'> {
+export function placeDots(picture: Picture, scales: Scales, placer: Placer): Pick<Layout, 'dots' | 'radius'> {
   const size = radiusFor(picture, scales);
   const dots = picture.dots.map((dot): PlacedDot => {
     return { dot, ...scales.place(dot), radius: dot.fate === Fate.Dropped ? clamp(size, 4, 6) : size };
   });
-  room.taken.push(...dots.filter((dot) => isObstacle(dot, dots)).map(rectOfDot));
-  if (size === LARGE) letter(dots, scales, room);
+  placer.taken.push(...dots.filter((dot) => isObstacle(dot, dots)).map(rectOfDot));
+  if (size === LARGE) letter(dots, scales, placer);
   return { dots, radius: size };
 }
 
 /** Gives each dot its key, or the first letter if that tells the keys apart, unless something lies on it. */
-function letter(dots: readonly PlacedDot[], scales: Scales, room: Room): void {
+function letter(dots: readonly PlacedDot[], scales: Scales, placer: Placer): void {
   const keys = [...new Set(dots.map(({ dot }) => dot.label))];
   const letterOf = (key: string): string => (key.length <= 2 ? key : Array.from(key)[0]!);
   if (new Set(keys.map(letterOf)).size < keys.length) return;
-  const letters = new Room(scales.frame);
+  const letters = new Placer(scales.frame);
   for (const placed of dots.toReversed()) {
     const { dot, x, y } = placed;
     const [text, width] = [letterOf(dot.label), widthOf(letterOf(dot.label), 650, 10)];
@@ -88,7 +88,7 @@ function letter(dots: readonly PlacedDot[], scales: Scales, room: Room): void {
     const own = at(x - width / 2);
     const clashes = (other: PlacedDot): boolean =>
       other.dot.fate !== dot.fate && overlapOf(rectOfDot(other), own) > 20;
-    const beside = dot.fate === Fate.Dropped && text !== '' && room.take([at(x - 13 - width), at(x + 13)]);
+    const beside = dot.fate === Fate.Dropped && text !== '' && placer.take([at(x - 13 - width), at(x + 13)]);
     const rect =
       beside ||
       (dot.fate !== Fate.Dropped && !dots.slice(dots.indexOf(placed)).some(clashes) && letters.take([own]));
@@ -126,14 +126,14 @@ export function placeTags(
   bar: Bar,
   [left, right]: [number, number],
   y: number,
-  room: Room,
+  placer: Placer,
 ): Pick<PlacedBar, 'tags' | 'rest'> {
   const chipAfter = (before: Rect | undefined, text: string): Chip | undefined => {
     const x = before ? before.x + before.width + 3 : left;
     const chip = { text, x, y: y - TAG_HEIGHT / 2, width: widthOf(text, 650, 10) + 8, height: TAG_HEIGHT };
-    for (let other = room.blocker(chip); other && chip.x < right; other = room.blocker(chip))
+    for (let other = placer.blocker(chip); other && chip.x < right; other = placer.blocker(chip))
       chip.x = other.x + other.width + 2;
-    return chip.x + chip.width <= right && room.fits(chip) ? chip : undefined;
+    return chip.x + chip.width <= right && placer.fits(chip) ? chip : undefined;
   };
   const tags: PlacedBar['tags'] = [];
   for (const tag of bar.tags) {
@@ -147,7 +147,7 @@ export function placeTags(
       rest = chipAfter(tags.at(-1), `${tags.length > 0 ? '+' : '×'}${bar.panes - tags.length}`);
     if (rest || !tags.pop()) break;
   }
-  room.taken.push(...tags, ...(rest ? [rest] : []));
+  placer.taken.push(...tags, ...(rest ? [rest] : []));
   return { tags, rest };
 }
 
@@ -161,13 +161,13 @@ export function untaggedIn(bars: readonly PlacedBar[]): number | undefined {
 export function placeBadges(
   rules: readonly Rule[],
   centreOf: (at: number) => Point,
-  room: Room,
+  placer: Placer,
 ): Layout['badges'] {
   return rules
     .toSorted((a, b) => Number(b.restored) - Number(a.restored))
     .flatMap((rule) => {
       const [{ x, y }, width] = [centreOf(rule.at), Math.max(18, widthOf(String(rule.number), 650, 10) + 6)];
-      const spaced = room.take([{ x: x - width / 2 - 1, y: y - 10, width: width + 2, height: 20 }]);
+      const spaced = placer.take([{ x: x - width / 2 - 1, y: y - 10, width: width + 2, height: 20 }]);
       return spaced ? { rule, x: x - width / 2, y: y - 9, width, height: 18 } : [];
     });
 }

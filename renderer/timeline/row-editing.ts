@@ -59,6 +59,11 @@ export class RowDrag {
     this.#enqueue(() => this.#apply());
   }
 
+  cancel(): void {
+    this.#release();
+    this.#drag.cancel();
+  }
+
   end(): void {
     this.#release();
     this.#enqueue(async () => {

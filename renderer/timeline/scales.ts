@@ -1,13 +1,13 @@
 import { projectionOf } from '../../shared/query/timeline/projection';
-import { showsDelay, type Lens, type Spot } from '../../shared/query/timeline/viewport';
+import type { Lens, Spot, Viewport } from '../../shared/query/timeline/viewport';
 import { clamp, type Point, type Rect } from './geometry';
 
 /** In pixels. Places stop this far outside the frame, so that infinity can be drawn. */
 const BEYOND = 40;
 
 /** From times to pixels within the plot's frame, whose top left is 0, 0. */
-export interface Scales {
-  lens: Lens;
+export interface Scales<Of extends Viewport = Viewport> {
+  lens: Lens<Of>;
   width: number;
   height: number;
   frame: Rect;
@@ -32,9 +32,10 @@ export function scalesFor(lens: Lens): Scales {
     frame: { x: 0, y: 0, width, height },
     xOf,
     yOf,
-    place: showsDelay(lens)
-      ? ({ time, at }) => ({ x: xOf(at), y: yOf(at - time) })
-      : ({ time, at }) => ({ x: xOf(time), y: yOf(at) }),
+    place: ({ time, at }) => ({
+      x: near(projection.x(time, at), width),
+      y: near(projection.y(time, at), height),
+    }),
     spotAt: ({ x, y }) => projection.spotAt(x, y),
   };
 }

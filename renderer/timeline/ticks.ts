@@ -3,7 +3,7 @@ import { DAY, HOUR, MINUTE, SECOND } from '../../shared/base/duration';
 import { formatDay, formatTime, type TimeStyle } from '../../shared/base/time-text';
 import { MAX_INSTANT, Zone } from '../../shared/base/zone';
 import { lengthOfRange, type Range } from '../../shared/query/timeline/viewport';
-import { widthOf } from './room';
+import { widthOf } from './placer';
 
 export interface Tick {
   value: number;

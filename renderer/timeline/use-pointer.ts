@@ -1,4 +1,5 @@
 import {
+  useEffect,
   useRef,
   useState,
   type DOMAttributes,
@@ -6,15 +7,15 @@ import {
   type PointerEvent,
   type RefObject,
 } from 'react';
-import { pixelsOfClock, showsDelay, type Spot } from '../../shared/query/timeline/viewport';
 import { ask } from '../state/query';
 import { pick, useView } from '../state/view';
 import { goTo, pause } from '../transport/playback';
-import { DelayDrag } from './delay/dialling';
-import { holds, MARGIN, snapped, type Point } from './geometry';
+import { DelayDrag } from './delay/delay-drag';
+import { holds, MARGIN, type Point } from './geometry';
 import type { Target } from './hit';
 import { addRow, RowDrag } from './row-editing';
 import type { Scales } from './scales';
+import { drawingOf } from './views';
 
 /** In pixels: a drag must go this far along an axis to change that time. */
 const SLACK = 4;
@@ -26,42 +27,29 @@ interface Surface {
   under: (point: Point) => Target | undefined;
   /** Any run but the shown one can be looked at, but not picked in or edited. */
   isShown: boolean;
-  hasDial: boolean;
+  hasMaker: boolean;
   /** The view must stand still while a dot is dragged, or it would move the dot from under the pointer. */
   onHold: (held: boolean) => void;
 }
 
-interface Pointer {
+interface Gestures {
   handlers: DOMAttributes<SVGSVGElement>;
   hover?: Target & Point;
   /** Whether it has hold of something, so that a drag is no pan. */
   isBusy: () => boolean;
 }
 
-/** The times at a point, each rounded to what a pixel can tell. */
-function timesAt(point: Point, { lens, spotAt }: Scales): Spot {
-  const exact = spotAt(point);
-  const at = snapped(exact.at, lens.processing, pixelsOfClock(lens));
-  if (!showsDelay(lens)) return { time: snapped(exact.time, lens.event, lens.width), at };
-  return { time: at - delayAt(point, spotAt), at };
-}
-
-function delayAt({ x, y }: Point, spotAt: Scales['spotAt']): number {
-  const [here, above] = [spotAt({ x, y }), spotAt({ x, y: y - 1 })];
-  return snapped(here.at - here.time, [above.time, here.time], 1);
-}
-
-/** Where a dot goes. What its drag has not moved along stays exactly as it was. */
-function movedTo(point: Point, dot: Spot, [across, up]: boolean[], scales: Scales): Partial<Spot> {
-  const { time, at } = timesAt(point, scales);
-  if (!showsDelay(scales.lens)) return { time: across ? time : dot.time, at: up ? at : undefined };
-  return { time: (across ? at : dot.at) - (up ? at - time : dot.at - dot.time), at: across ? at : undefined };
-}
-
 /** Hovering, picking, and dragging a row or the watermark's line. */
-export function usePointer({ svg, node, scales, under, isShown, hasDial, onHold }: Surface): Pointer {
+export function usePointer({ svg, node, scales, under, isShown, hasMaker, onHold }: Surface): Gestures {
+  const { timesAt, movedTo, isOnClock } = drawingOf(scales.lens);
   const [hover, setHover] = useState<Target & Point>();
-  const held = useRef<Target & { from: Point; row?: RowDrag; line?: DelayDrag }>(undefined);
+  const held = useRef<Target & { from: Point; row?: RowDrag; line?: DelayDrag; isOver?: boolean }>(undefined);
+
+  // A key can take the plot away during a drag, and the pointer is then never let go.
+  useEffect(
+    () => () => (held.current?.isOver ? undefined : (held.current?.row ?? held.current?.line)?.cancel()),
+    [],
+  );
 
   function pointOf({ clientX, clientY }: MouseEvent): Point {
     const { left, top } = svg.current!.getBoundingClientRect();
@@ -72,7 +60,7 @@ export function usePointer({ svg, node, scales, under, isShown, hasDial, onHold 
     // Panning keeps the browser from taking the focus out of a field, where the keys would then go.
     (document.activeElement as HTMLElement | null)?.blur();
     const [from, target] = [pointOf(event), under(pointOf(event))];
-    const canDrag = target?.dot?.editable || (target?.lag && hasDial);
+    const canDrag = target?.dot?.editable || (target?.lag && hasMaker);
     held.current = canDrag && isShown && event.button === 0 ? { ...target, from } : undefined;
     if (held.current) svg.current!.setPointerCapture(event.pointerId);
   }
@@ -93,6 +81,7 @@ export function usePointer({ svg, node, scales, under, isShown, hasDial, onHold 
   }
 
   function onLostPointerCapture(): void {
+    if (held.current) held.current.isOver = true;
     held.current?.row?.end();
     void held.current?.line?.end();
     onHold(false);
@@ -104,8 +93,7 @@ export function usePointer({ svg, node, scales, under, isShown, hasDial, onHold 
     const target = under(point);
     pause();
     useView.setState({ nodes: [], edges: [] });
-    const onClock = showsDelay(scales.lens) ? point.y > scales.height : point.x < 0;
-    if (onClock || (target?.lag && !target.mark))
+    if (isOnClock(point, scales) || (target?.lag && !target.mark))
       void ask('frameAt', scales.spotAt(point).at).then((frame) => goTo(frame ?? 0));
     else pick(target?.mark, target?.frame);
   }

@@ -4,6 +4,7 @@ import type { Ticket } from '../../shared/protocol/host';
 import type { Extent } from '../../shared/query/timeline/extent';
 import type { Step } from '../../shared/query/timeline/step';
 import { lengthOfRange, type View, type Viewport } from '../../shared/query/timeline/viewport';
+import { useDocument } from '../state/document';
 import { SKIP, useQuery } from '../state/query';
 import { forDocument, useRemembered, type Remembered } from '../state/remembered';
 import { useRun } from '../state/run';
@@ -22,25 +23,22 @@ export function useTimelineView(): View {
   return useRun(currentView);
 }
 
-/** A plot's zoom, and the step that it last followed. Both outlast a visit to another tab. */
-export interface Camera {
-  zoom: Remembered<Zoom>;
-  followed: (step: Step, run: Ticket | undefined) => boolean;
-}
+/** A plot's zoom, and the step that it last saw. Both outlast a visit to another tab. */
+export class Framing {
+  readonly zoom: Remembered<Zoom>;
+  #last: { step: Step; run: Ticket | undefined; opening: number } | undefined;
 
-export function camera(name: string): Camera {
-  let last: { step: Step; run: Ticket | undefined } | undefined;
-  return {
-    zoom: forDocument(name, z.object({ processing: range, event: range.optional() }).refine(isSound)),
-    // A rerun keeps the cursor's time but not its frame, and is no step.
-    followed(step, run) {
-      const before = last;
-      last = { step, run };
-      return (
-        !before || (before.step.at === step.at && (before.run !== run || before.step.frame === step.frame))
-      );
-    },
-  };
+  constructor(name: string) {
+    this.zoom = forDocument(name, z.object({ processing: range, event: range.optional() }).refine(isSound));
+  }
+
+  /** Notes the cursor's step, and says whether the user went there. Neither opening a document nor a rerun is that. */
+  advance(step: Step, run: Ticket | undefined): boolean {
+    const [before, { opening }] = [this.#last, useDocument.getState()];
+    this.#last = { step, run, opening };
+    if (before?.opening !== opening) return false;
+    return before.step.at !== step.at || (before.run === run && before.step.frame !== step.frame);
+  }
 }
 
 interface Subject {
@@ -61,12 +59,9 @@ interface Viewing {
 }
 
 /** What the user has zoomed to, else the whole run. It moves along when a step leaves it. */
-export function useViewport(
-  { zoom: kept, followed }: Camera,
-  { extent, node, ticket, step, stepped }: Subject,
-): Viewing {
+export function useViewport(framing: Framing, { extent, node, ticket, step, stepped }: Subject): Viewing {
   const view = useTimelineView();
-  const [stored, store] = useRemembered(kept);
+  const [stored, store] = useRemembered(framing.zoom);
   const whole = extent?.delays.processing;
   const showsRun = ({ processing: [from, to] }: Zoom): boolean => !!whole && from < whole[1] && to > whole[0];
   // What was kept may be of rows that the source no longer has.
@@ -81,7 +76,7 @@ export function useViewport(
   }, [extent, zoom, view, fitted]);
 
   const follow = useEffectEvent((to: Step): void => {
-    if (followed(to, stepped) || !zoom || !viewport) return;
+    if (!framing.advance(to, stepped) || !zoom || !viewport) return;
     const { processing, event }: Zoom = viewport;
     const now = { processing, event };
     const moved = following(now, to);

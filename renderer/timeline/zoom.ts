@@ -1,11 +1,12 @@
-import { DAY, SECOND } from '../../shared/base/duration';
+import { SECOND } from '../../shared/base/duration';
+import { MAX_INSTANT } from '../../shared/base/zone';
 import type { Explanation } from '../../shared/insight/why/explanation';
 import type { Extent } from '../../shared/query/timeline/extent';
 import type { Step } from '../../shared/query/timeline/step';
 import { isWithin, lengthOfRange, type Range, type TwoClocks } from '../../shared/query/timeline/viewport';
 
-/** The shortest stretch worth showing, and the longest. */
-const [CLOSEST, WIDEST] = [20, 20_000 * DAY];
+/** The shortest stretch worth showing, and the longest that times can be written for. */
+const [CLOSEST, WIDEST] = [20, 4 * MAX_INSTANT];
 /** How much of the view lies ahead of the cursor, once it has left the view and been followed. */
 const AHEAD = 0.85;
 

@@ -54,8 +54,8 @@ test.each([
     ['1.00001', '1.00002'],
   ],
   [
-    [0.1 + 0.2, 0.3],
-    ['0.30000000000000004', '0.3'],
+    [0.1 + 0.2, 0.3, 0.5],
+    ['0.3', '0.3', '0.5'],
   ],
   [
     [7, '7'],
@@ -94,4 +94,12 @@ test('Results shows a small loss in the result, the true answer and the differen
   const run = runOf(windowed(rows, { window: { aggregates: [{ fn: 'sum', field: 'v', as: 'total' }] } }));
   const [table] = finish(answerTables({ loader: inlineLoader, run: () => run }, 1));
   expect(table.rows[0]).toMatchObject({ result: '5', truth: '5.00001', difference: '−0.00001' });
+});
+
+test("Why gives a source's own numbers with all their digits", () => {
+  const run = runOf(
+    chain([rowsSource([{ ts: 1, at: 1, lat: 40.71277612345678 }]), { id: 'out', type: 'sink' }]),
+  );
+  const { fields } = explain(run, { mark: firstWrite(run).mark, frame: run.frames.last });
+  expect(new Map(fields).get('lat')).toBe('40.71277612345678');
 });

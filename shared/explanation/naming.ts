@@ -1,6 +1,7 @@
 import { DAY } from '../base/duration';
 import { memo } from '../base/memo';
 import { toned, type Phrase } from '../base/sentence';
+import { identityAmong } from '../base/same-value';
 import { formatSpan, formatTime, type TimeStyle } from '../base/time-text';
 import { briefNumber, flatFields, valueInWords } from '../base/value-words';
 import { identity, type Value } from '../base/values';
@@ -24,10 +25,11 @@ const WORDINGS: readonly ((value: Value) => string)[] = [
   identity,
 ];
 
-/** The briefest way to write some values in which no two that differ look the same. */
+/** The briefest way to write some values in which no two that differ, by more than float noise, look the same. */
 export function wordingApart(values: readonly Value[]): (value: Value) => string {
   const distinct = (words: (value: Value) => string): number => new Set(values.map(words)).size;
-  return WORDINGS.find((words) => distinct(words) >= distinct(identity))!;
+  const needed = Math.max(distinct(identityAmong(values)), distinct(WORDINGS[1]!));
+  return WORDINGS.find((words) => distinct(words) >= needed)!;
 }
 
 const spanOf = memo(({ order, eventTimes }: Events): [first: number, last: number] => {

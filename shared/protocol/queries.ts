@@ -20,7 +20,7 @@ import { overviewOf } from '../query/replay/overview';
 import { stateOf } from '../query/replay/state';
 import { eventTimesIn, extentOf } from '../query/timeline/extent';
 import { keysAt } from '../query/timeline/keys';
-import { dialAt } from '../query/timeline/lag';
+import { makerAt } from '../query/timeline/lag';
 import { laneStatuses } from '../query/timeline/lanes';
 import { pictureOf } from '../query/timeline/picture';
 import { editedSource } from '../query/timeline/row-edits';
@@ -44,7 +44,7 @@ const QUERIES = {
   picture: pictureOf,
   strip: stripOf,
   step: stepOf,
-  dialAt,
+  makerAt,
   filterFault,
   lanes: laneStatuses,
   keys: keysAt,

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Range } from '../../../shared/query/timeline/viewport';
 import { AxisAcross, AxisUp, CursorPill, type AxesProps } from '../Axis';
 import { clamp, MARGIN } from '../geometry';
-import { widthOf } from '../room';
+import { widthOf } from '../placer';
 import { cursorText, titleAcross } from '../ticks';
 import { RAIL } from './layout';
 import { delayTicks } from './ticks';

@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from 'react';
-import { Crowd, type LayerProps } from '../Crowd';
+import { Density, type LayerProps } from '../Density';
 import { bandOf, lineOf, stretchesOf } from './lag';
 import { RAIL } from './layout';
 
@@ -38,7 +38,7 @@ export const Ground = memo(function Ground({ picture, scales }: LayerProps): Rea
         />
       ))}
       <path className="plot-lag-band" d={bandOf(lag, scales)} />
-      <Crowd picture={picture} scales={scales} />
+      <Density picture={picture} scales={scales} />
       <path className="plot-watermark plot-lag" d={lineOf(lag, scales)} />
       <path className="plot-watermark plot-unset" d={unset.join('')} />
     </>

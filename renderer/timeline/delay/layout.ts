@@ -11,7 +11,7 @@ import {
   type Layout,
   type PlacedBar,
 } from '../layout';
-import { LINE, Room, stepsFrom } from '../room';
+import { LINE, Placer, stepsFrom } from '../placer';
 import type { Scales } from '../scales';
 import { stretchesOf } from './lag';
 
@@ -21,12 +21,12 @@ export const RAIL = 20;
 const BADGES = 6;
 
 /** A tick for each firing, and its tags as far as the next. */
-function placeBars({ bars }: Picture, { xOf, width, height }: Scales, room: Room): PlacedBar[] {
+function placeBars({ bars }: Picture, { xOf, width, height }: Scales, placer: Placer): PlacedBar[] {
   const places = bars.map(({ at }) => xOf(at));
   return bars.map((bar, index) => {
     const [x, y] = [places[index]!, height - RAIL / 2];
     const next = places.find((other, later) => later > index && other > x + 6) ?? width + 2;
-    const tags = placeTags(bar, [x + 4, next - 3], y, room);
+    const tags = placeTags(bar, [x + 4, next - 3], y, placer);
     return { bar, x, y: y - 7, width: 0, height: 14, ...tags };
   });
 }
@@ -34,16 +34,16 @@ function placeBars({ bars }: Picture, { xOf, width, height }: Scales, room: Room
 export function layOut(picture: Picture, scales: Scales): Layout {
   const { xOf, yOf, width, height, frame } = scales;
   const ink = inkOf(picture, scales);
-  const room = new Room({ ...frame, y: -8, height: height + 8 }, ink);
+  const placer = new Placer({ ...frame, y: -8, height: height + 8 }, ink);
   const bolts = picture.downtimes
     .map(({ frame: own, crashedAt }) => ({ frame: own, x: xOf(crashedAt), y: BADGES + 20 }))
     .filter(({ x }) => x >= 0 && x <= width);
-  const top = new Room({ x: -4, y: BADGES - 10, width: width + MARGIN.right, height: 20 });
+  const top = new Placer({ x: -4, y: BADGES - 10, width: width + MARGIN.right, height: 20 });
   const badges = placeBadges(picture.rules, (at) => ({ x: xOf(at), y: BADGES }), top);
-  room.taken.push(...badges, ...bolts.map((bolt) => around(bolt, 9)));
-  const { dots, radius } = placeDots(picture, scales, room);
-  const bars = placeBars(picture, scales, room);
-  room.taken.push({ x: 0, y: height - RAIL, width, height: RAIL });
+  placer.taken.push(...badges, ...bolts.map((bolt) => around(bolt, 9)));
+  const { dots, radius } = placeDots(picture, scales, placer);
+  const bars = placeBars(picture, scales, placer);
+  placer.taken.push({ x: 0, y: height - RAIL, width, height: RAIL });
 
   const downwards = (x: number): Point[] =>
     stepsFrom(BADGES + 13, height - RAIL - LINE, 10).map((y) => ({ x, y }));
@@ -53,23 +53,23 @@ export function layOut(picture: Picture, scales: Scales): Layout {
         Math.max(xOf(downtime.restartedAt) + 4, xOf(downtime.crashedAt) + 11),
         xOf(downtime.crashedAt) - 11 - own,
       ].flatMap((x) => downwards(x).slice(0, 3));
-    wordsFor(downtime).some((words) => room.write(words, places, 'downtime'));
+    wordsFor(downtime).some((words) => placer.write(words, places, 'downtime'));
   }
   for (const stretch of stretchesOf(picture.lag, (lag) => lag === Infinity)) {
     const [left, right] = [Math.max(0, xOf(stretch[0]!.at)) + 6, xOf(stretch.at(-1)!.at)];
-    room.write('No watermark', (own) => (left + own < right ? downwards(left) : []), 'watermark');
+    placer.write('No watermark', (own) => (left + own < right ? downwards(left) : []), 'watermark');
   }
   if (yOf(0) < height - RAIL - 2 * LINE) {
     const places = (own: number): Point[] =>
       stepsFrom(6, width - own - 6, 40).map((x) => ({ x, y: Math.max(0, yOf(0)) + 3 }));
-    room.write('↓ arrived before their own event time', places);
+    placer.write('↓ arrived before their own event time', places);
   }
 
-  const margins = new Room({ x: -MARGIN.left, y: 0, width: MARGIN.left + width + MARGIN.right, height });
+  const margins = new Placer({ x: -MARGIN.left, y: 0, width: MARGIN.left + width + MARGIN.right, height });
   const [y, untagged] = [height - RAIL + 3, untaggedIn(bars)];
   const isBare = bars.every(({ tags, rest }) => tags.length === 0 && !rest);
   const title = isBare && untagged ? count(untagged, 'pane') : 'Panes';
   if (bars.length > 0) margins.write(title, (own) => [{ x: -8 - own, y }], 'title');
   if (untagged && !isBare) margins.write(`+${formatNumber(untagged)}`, () => [{ x: width + 4, y }]);
-  return { dots, radius, bars, badges, bolts, ink, labels: [...room.labels, ...margins.labels] };
+  return { dots, radius, bars, badges, bolts, ink, labels: [...placer.labels, ...margins.labels] };
 }

@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
-import type { Lens, TwoClocks } from '../../../shared/query/timeline/viewport';
+import type { TwoClocks } from '../../../shared/query/timeline/viewport';
 import { AxisAcross, AxisUp, CursorPill, type AxesProps } from '../Axis';
 import { clamp } from '../geometry';
-import { widthOf } from '../room';
+import { widthOf } from '../placer';
 import { cursorText, ticksOf } from '../ticks';
 import { diagonalOf } from './layout';
 
-export function Axes({ scales, style, at }: AxesProps): ReactNode {
+export function Axes({ scales, style, at }: AxesProps<TwoClocks>): ReactNode {
   const { width, height, yOf } = scales;
-  const { event, processing } = scales.lens as Lens<TwoClocks>;
+  const { event, processing } = scales.lens;
   const [from, to] = diagonalOf(scales) ?? [];
   const ticks = ticksOf(processing, height / 56, style);
   return (

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react';
 import { Closing } from '../../../shared/trace/decisions';
-import { Crowd, type LayerProps } from '../Crowd';
+import { Density, type LayerProps } from '../Density';
 import { rectOf } from './layout';
 
 function Boxes({ picture: { boxes = [], byClock, windows }, scales }: LayerProps): ReactNode {
@@ -80,7 +80,7 @@ export const Ground = memo(function Ground({ picture, scales }: LayerProps): Rea
       {picture.rules.map(({ at, frame, failed }) => (
         <line key={frame} className="plot-rule" data-failed={failed} x2={width} y1={yOf(at)} y2={yOf(at)} />
       ))}
-      <Crowd picture={picture} scales={scales} />
+      <Density picture={picture} scales={scales} />
       <Holds picture={picture} scales={scales} />
       <Staircase picture={picture} scales={scales} />
     </>

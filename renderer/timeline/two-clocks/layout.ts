@@ -2,7 +2,7 @@ import type { TimeStyle } from '../../../shared/base/time-text';
 import { count } from '../../../shared/base/words';
 import type { WindowBox } from '../../../shared/query/timeline/boxes';
 import type { Picture } from '../../../shared/query/timeline/picture';
-import type { Lens, TwoClocks } from '../../../shared/query/timeline/viewport';
+import type { TwoClocks } from '../../../shared/query/timeline/viewport';
 import { Closing } from '../../../shared/trace/decisions';
 import { around, MARGIN, type Point, type Rect } from '../geometry';
 import {
@@ -15,7 +15,7 @@ import {
   type Layout,
   type PlacedBar,
 } from '../layout';
-import { LINE, Room, stepsFrom } from '../room';
+import { LINE, Placer, stepsFrom } from '../placer';
 import type { Scales } from '../scales';
 import { clockTitle } from '../shapes';
 import { titleAcross } from '../ticks';
@@ -39,13 +39,13 @@ export function rectOf(
   };
 }
 
-function placeBars({ bars, byClock }: Picture, { xOf, yOf, width }: Scales, room: Room): PlacedBar[] {
+function placeBars({ bars, byClock }: Picture, { xOf, yOf, width }: Scales, placer: Placer): PlacedBar[] {
   return bars.map((bar) => {
     const [left, right] = byClock ? [0, width] : [Math.max(0, xOf(bar.start)), Math.min(width, xOf(bar.end))];
     const y = yOf(bar.at) - LIFT;
     const overhang =
       bars.length * OVERHANG < 3 * width && (bar.panes === 1 || right - left > 40) ? OVERHANG : 0;
-    const tags = placeTags(bar, [left + (right - left > 100 ? 8 : 1), right + overhang], y, room);
+    const tags = placeTags(bar, [left + (right - left > 100 ? 8 : 1), right + overhang], y, placer);
     return { bar, x: left, y, width: Math.max(2, right - left), height: 0, ...tags };
   });
 }
@@ -65,14 +65,14 @@ function placesIn(
   };
 }
 
-function nameWindows({ boxes = [], byClock, windows }: Picture, scales: Scales, room: Room): void {
+function nameWindows({ boxes = [], byClock, windows }: Picture, scales: Scales, placer: Placer): void {
   const rects = boxes.map((box) => rectOf(box, byClock, scales));
   for (const [index, box] of boxes.entries()) {
-    if (box.parts > 1) room.write(`${box.parts} merged`, placesIn(rects[index]!, scales, true));
+    if (box.parts > 1) placer.write(`${box.parts} merged`, placesIn(rects[index]!, scales, true));
     if (box.closing === Closing.Merged) continue;
     // Where windows overlap, a name stands at its own window's corner or nowhere.
     const places = placesIn(rects[index]!, scales);
-    room.write(box.label, windows === 'hopping' ? (width) => places(width).slice(0, 1) : places);
+    placer.write(box.label, windows === 'hopping' ? (width) => places(width).slice(0, 1) : places);
   }
 }
 
@@ -85,16 +85,16 @@ function hintFor({ boxes }: Picture, bars: readonly PlacedBar[]): string[] {
 }
 
 /** The stretch of the diagonal that is in view. */
-export function diagonalOf({ lens, place }: Scales): [Point, Point] | undefined {
-  const { event, processing } = lens as Lens<TwoClocks>;
+export function diagonalOf({ lens, place }: Scales<TwoClocks>): [Point, Point] | undefined {
+  const { event, processing } = lens;
   const [from, to] = [Math.max(event[0], processing[0]), Math.min(event[1], processing[1])];
   return from < to ? [place({ time: from, at: from }), place({ time: to, at: to })] : undefined;
 }
 
-function nameLines({ watermark, engine }: Picture, scales: Scales, room: Room): void {
+function nameLines({ watermark, engine }: Picture, scales: Scales<TwoClocks>, placer: Placer): void {
   if (scales.height < 360) return;
   const corners = watermark.length < 100 ? watermark.map(scales.place).filter(({ x }) => x > 100) : [];
-  room.write(
+  placer.write(
     clockTitle(engine),
     (width) => corners.map(({ x, y }) => ({ x: x - 8 - width, y: y - 20 })),
     'watermark',
@@ -105,36 +105,36 @@ function nameLines({ watermark, engine }: Picture, scales: Scales, room: Room): 
     x: from.x + (to.x - from.x) * share + 6,
     y: from.y + (to.y - from.y) * share + 4,
   });
-  room.write('zero delay', () => stepsFrom(0.36, 0.9, 0.05).map(along));
+  placer.write('zero delay', () => stepsFrom(0.36, 0.9, 0.05).map(along));
 }
 
-export function layOut(picture: Picture, scales: Scales, style: TimeStyle): Layout {
+export function layOut(picture: Picture, scales: Scales<TwoClocks>, style: TimeStyle): Layout {
   const { yOf, width, height, frame, lens } = scales;
   const ink = inkOf(picture, scales);
-  const room = new Room({ ...frame, y: -8, height: height + 8 }, ink);
+  const placer = new Placer({ ...frame, y: -8, height: height + 8 }, ink);
   const bolts = picture.downtimes
     .map(({ frame: own, crashedAt }) => ({ frame: own, x: width - 10, y: yOf(crashedAt) }))
     .filter(({ y }) => y >= 0 && y <= height);
-  room.taken.push(...bolts.map((bolt) => around(bolt, 9)));
-  const { dots, radius } = placeDots(picture, scales, room);
-  const bars = placeBars(picture, scales, room);
-  room.taken.push(...bars.map((bar) => ({ ...bar, y: bar.y - 2, height: 4 })));
+  placer.taken.push(...bolts.map((bolt) => around(bolt, 9)));
+  const { dots, radius } = placeDots(picture, scales, placer);
+  const bars = placeBars(picture, scales, placer);
+  placer.taken.push(...bars.map((bar) => ({ ...bar, y: bar.y - 2, height: 4 })));
 
   const low = placesIn({ ...frame, y: height - 2 * LINE }, scales);
-  const title = titleAcross('Event time', (lens as Lens<TwoClocks>).event, style);
-  [title, 'Event time →'].some((words) => room.write(words, low, 'title'));
+  const title = titleAcross('Event time', lens.event, style);
+  [title, 'Event time →'].some((words) => placer.write(words, low, 'title'));
   for (const downtime of picture.downtimes) {
     const [top, bottom] = [yOf(downtime.restartedAt), yOf(downtime.crashedAt)];
     const places = (own: number): Point[] =>
       [28, width - 24 - own].flatMap((x) => [top - LINE - 1, bottom + 1].map((y) => ({ x, y })));
-    wordsFor(downtime).some((words) => room.write(words, places, 'downtime'));
+    wordsFor(downtime).some((words) => placer.write(words, places, 'downtime'));
   }
   const fromTop = (own: number): Point[] => placesIn(frame, scales, true)(own).sort((a, b) => a.y - b.y);
-  hintFor(picture, bars).some((hint) => room.write(hint, fromTop));
-  nameWindows(picture, scales, room);
-  nameLines(picture, scales, room);
+  hintFor(picture, bars).some((hint) => placer.write(hint, fromTop));
+  nameWindows(picture, scales, placer);
+  nameLines(picture, scales, placer);
 
-  const margin = new Room({ x: width, y: -10, width: MARGIN.right, height: height + 20 });
+  const margin = new Placer({ x: width, y: -10, width: MARGIN.right, height: height + 20 });
   const badges = placeBadges(picture.rules, (at) => ({ x: width + MARGIN.right / 2, y: yOf(at) }), margin);
-  return { dots, radius, bars, badges, bolts, ink, labels: room.labels };
+  return { dots, radius, bars, badges, bolts, ink, labels: placer.labels };
 }

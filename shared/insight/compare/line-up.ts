@@ -1,7 +1,8 @@
 import { groupBy } from '../../base/group-by';
+import { identityAmong } from '../../base/same-value';
 import type { Sentence } from '../../base/sentence';
 import { flatFields } from '../../base/value-words';
-import { compareValues, identity, type Value } from '../../base/values';
+import { compareValues, type Value } from '../../base/values';
 import type { Work } from '../../base/work';
 import { wordingApart } from '../../explanation/naming';
 import type { Mark } from '../../trace/mark';
@@ -69,7 +70,8 @@ function cellsOf(found: Found): ComparedRow['cells'] {
   });
   const there = rows.filter((row) => row !== undefined);
   const valuesOf = (field: string): Value[] => there.map((row) => row.get(field) ?? null);
-  const varies = (field: string): boolean => new Set(valuesOf(field).map(identity)).size > 1;
+  const varies = (field: string): boolean =>
+    new Set(valuesOf(field).map(identityAmong(valuesOf(field)))).size > 1;
   return last.map((result, side) => {
     if (!result) return null;
     const { value, words } = result.versions.at(-1)!;

@@ -91,7 +91,8 @@ export function explainReception(run: Run, reception: Reception): Explanation {
     records: [record, ...results.flatMap((result) => run.records.parents(result.record))],
     findings:
       outcome.end === 'late' && !undone ? ['future-timestamp', 'mixed-partitions', 'late-records'] : [],
-    fields: name.fields(record, valueInWords),
+    // What the user's own row holds is no noise.
+    fields: name.fields(record, (value) => valueInWords(value, run.records.sourceOf(record) && String)),
   };
 }
 

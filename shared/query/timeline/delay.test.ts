@@ -9,7 +9,7 @@ import { Fate } from '../../trace/decisions';
 import { betterViewOf } from './better-view';
 import { eventTimesIn, extentOf } from './extent';
 import { Extremes } from './extremes';
-import { dialAt } from './lag';
+import { makerAt } from './lag';
 import { pictureOf } from './picture';
 import { projectionOf } from './projection';
 import { filterFault } from './rows';
@@ -80,7 +80,7 @@ describe('the rows of the Delay view', () => {
     expect(density.record.length).toBeLessThan(8000);
     expect([...density.record]).toEqual(expect.arrayContaining([12_345, 23_456]));
     expect(dots.map(({ record, fate }) => [record, fate])).toEqual([[30_001, Fate.Dropped]]);
-    expect(summary).toMatchObject({ rows: 40_000, lost: 1, delays: { sampled: true } });
+    expect(summary).toMatchObject({ receptions: 40_000, lost: 1, delays: { sampled: true } });
     expect(density.rows.reduce((sum, rows) => sum + rows) / 40_000).toBeCloseTo(1, 1);
   });
 
@@ -96,7 +96,7 @@ describe('the rows of the Delay view', () => {
   it('are summed up exactly when few are in view', () => {
     const { dots, summary } = pictured(run, { processing: [1_000_000, 1_019_900] });
     expect(dots).toHaveLength(200);
-    expect(summary).toEqual({ rows: 200, lost: 0, delays: { median: 149, p99: 247, sampled: false } });
+    expect(summary).toEqual({ receptions: 200, lost: 0, delays: { median: 149, p99: 247, sampled: false } });
   });
 
   it('keep a lone dropped row beside a flood of them', () => {
@@ -137,6 +137,22 @@ it('counts a row once that is dropped again after a crash, and marks the checkpo
   expect(rules.filter(({ restored }) => restored).map(({ at }) => at)).toEqual([14_000]);
 });
 
+it('does not take the rows that a restart reads again for late ones, nor a watermark node for one that lost none', () => {
+  const run = runOf(
+    windowed(steady(2000), { run: { faults: [{ kind: 'crash', at: 1_150_000, downFor: '1s' }] } }),
+  );
+  expect(pictured(run).summary).toMatchObject({ receptions: expect.closeTo(3500, -1), lost: 0 });
+  expect(pictured(run).summary.delays.p99).toBeLessThan(250);
+  expect(pictured(run, { node: 'wm' }).summary.lost).toBeUndefined();
+});
+
+it('finds the few rows that lie far off the diagonal of a long run', () => {
+  const run = runOf(windowed(steady(20_000, (row) => (row % 9999 === 9998 ? 5_000_000 : undefined))));
+  const lens = { event: [-4e6, 0], processing: [1e6, 3e6], width: 800, height: 300 };
+  const { dots, density } = pictureOf(run, { node: 'wm', lens });
+  expect([dots.map(({ record }) => record), density]).toEqual([[9998, 19_997], undefined]);
+});
+
 it('filters by key only where rows have keys', () => {
   const run = runOf(windowed(rowsAt([1], [2, 2, 'ab'], [3])));
   expect(['in', 'wm', 'win'].map((node) => pictured(run, { node, key: 'a' }).dots.length)).toEqual([3, 3, 2]);
@@ -165,16 +181,16 @@ it('finds the event times of a stretch, and of a step, when they are far from th
   expect(stepOf(run, { node: 'win', frame })).toEqual({ frame, at: 1_050_000, time: 400_000, isRow: true });
 });
 
-it('dials the delay of the input that holds the watermark, and none of a perfect one', () => {
+it('offers the delay of the input that holds the watermark, and none of a perfect one', () => {
   const run = runOf(
     twoSided(rowsAt([1], [2], [30]), rowsAt([1], [20], [21]), { type: 'join', lower: 0, upper: '1s' }),
   );
-  expect([25_000, 15_000].map((at) => dialAt(run, { node: 'node', at }).node)).toEqual([
+  expect([25_000, 15_000].map((at) => makerAt(run, { node: 'node', at }).node)).toEqual([
     'left-wm',
     'right-wm',
   ]);
   const perfect = runOf(windowed(rowsAt([1], [2]), { watermark: { strategy: 'perfect' } }));
-  expect(dialAt(perfect, { node: 'win', at: 2000 })).toBeUndefined();
+  expect(makerAt(perfect, { node: 'win', at: 2000 })).toBeUndefined();
 });
 
 it('tries a delay with the count that the rule of lateness gives', () => {

@@ -1,11 +1,10 @@
 import { shorten } from '../../base/words';
 import type { GraphNode } from '../../schema/graph';
 import { isLate, type Fate } from '../../trace/decisions';
-import { firstReadOf } from '../../trace/reader/reads';
+import { isReread } from '../../trace/reader/reads';
 import type { Run } from '../../trace/reader/run';
 import { keyOfReceived } from './keys';
 import { laneFinder } from './lanes';
-import { percentilesOf, type Percentiles } from './percentiles';
 import { projectionOf } from './projection';
 import { isEditable } from './row-edits';
 import { rowsOf, type Rows } from './rows';
@@ -13,7 +12,6 @@ import {
   everyNth,
   indexesIn,
   isWithin,
-  lengthOfRange,
   showsDelay,
   slicesIn,
   strideFor,
@@ -58,20 +56,11 @@ export interface Density {
   rows: Float32Array;
 }
 
-/** What holds for the rows that came in the processing time in view. */
-export interface Summary {
-  rows: number;
-  /** Dropped, and not taken back by a crash. */
-  lost: number;
-  delays?: Percentiles;
-}
-
 export interface Dots {
   dots: Dot[];
   density?: Density;
   /** For each lane of a dense picture, a row for each few pixels across at which it has some. */
   laneSpots: Spot[][];
-  summary: Summary;
 }
 
 /** By cell, the place of a row in it, and about how many there are. Each slice's extreme delays are always found. */
@@ -102,31 +91,25 @@ const isInView = (time: number, lens: Lens): boolean =>
 
 /** The places of all the rows in view; undefined if there are too many to draw each. */
 function fewInView(run: Run, rows: Rows, lens: Lens): number[] | undefined {
-  const [from, to] = indexesIn(run, rows.frame, lens.processing);
+  const range = indexesIn(run, rows.frame, lens.processing);
+  const isLong = !showsDelay(lens) && range[1] - range[0] > SAMPLE;
   const places: number[] = [];
-  for (let place = from; place < to; place++)
-    if (isInView(rows.time(place), lens) && places.push(place) > 2 * MOST_DOTS) return undefined;
+  for (const [from, to] of isLong ? rows.times.reaching(range, lens.event) : [range]) {
+    for (let place = from; place < to; place++)
+      if (isInView(rows.time(place), lens) && places.push(place) > 2 * MOST_DOTS) return undefined;
+  }
   return places;
-}
-
-function summaryOf(run: Run, all: Rows, lost: Rows, { processing }: Lens): Summary {
-  const range = indexesIn(run, all.frame, processing);
-  return {
-    rows: lengthOfRange(range),
-    lost: lengthOfRange(indexesIn(run, lost.frame, processing)),
-    delays: percentilesOf(range, (place) => all.delay(place)),
-  };
 }
 
 export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | undefined): Dots {
   const { received } = run.of(node);
-  const { all, late, dropped, lost } = rowsOf(run, node, key);
-  const [laneOf, summary] = [laneFinder(run, node), summaryOf(run, all, lost, lens)];
+  const { all, late, dropped } = rowsOf(run, node, key);
+  const laneOf = laneFinder(run, node);
   const dotAt = (index: number): Dot => describeDot(run, node, index, laneOf(received.record.at(index)));
 
   const cells = thinned(run, all, lens, CELL);
   const few = cells.reduce((sum, { rows }) => sum + rows, 0) <= MOST_DOTS && fewInView(run, all, lens);
-  if (few) return { dots: few.map((place) => dotAt(all.index(place))), laneSpots: [], summary };
+  if (few) return { dots: few.map((place) => dotAt(all.index(place))), laneSpots: [] };
 
   const timely = cells.filter(({ place }) => !isLate(received.fate.at(all.index(place))));
   const column = (read: (place: number) => number): number[] => timely.map(({ place }) => read(place));
@@ -134,14 +117,14 @@ export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | unde
     time: new Float64Array(column((place) => all.time(place))),
     at: new Float64Array(column((place) => all.at(place))),
     frame: new Int32Array(column((place) => all.frame.at(place))),
-    record: new Int32Array(column((place) => received.record.at(all.index(place)))),
+    record: new Int32Array(column((place) => all.record(place))),
     fate: new Uint8Array(column((place) => received.fate.at(all.index(place)))),
     rows: new Float32Array(timely.map(({ rows }) => rows)),
   };
   const dots = [late, dropped].flatMap((rows) =>
     thinned(run, rows, lens, LATE_CELL).map(({ place }) => dotAt(rows.index(place))),
   );
-  return { dots, density, laneSpots: laneSpotsOf(density, laneOf, lens), summary };
+  return { dots, density, laneSpots: laneSpotsOf(density, laneOf, lens) };
 }
 
 function laneSpotsOf(
@@ -162,8 +145,7 @@ function laneSpotsOf(
 function describeDot(run: Run, node: GraphNode, index: number, lane: number): Dot {
   const log = run.of(node);
   const [record, frame] = [log.received.record.at(index), log.received.frame.at(index)];
-  const origin = run.records.origin(record);
-  const source = run.records.sourceOf(origin);
+  const source = run.records.sourceOf(run.records.origin(record));
   return {
     time: run.records.time(record),
     at: run.frames.at.at(frame),
@@ -172,10 +154,7 @@ function describeDot(run: Run, node: GraphNode, index: number, lane: number): Do
     fate: log.received.fate.at(index) as Fate,
     label: shorten(run.keys.text(keyOfReceived(run, log, index)), 24),
     right: node.type.inputs === 'sides' && log.received.input.at(index) === 1,
-    reread:
-      source !== undefined &&
-      run.attempts.length > 1 &&
-      firstReadOf(run, origin) < run.attemptAt(frame).started,
+    reread: isReread(run, record, frame),
     editable: source !== undefined && isEditable(run.graph.nodes[source.node]!),
     lane,
   };

@@ -5,7 +5,15 @@ import { isWatermarkDriven, type GraphNode } from '../../schema/graph';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { delayAxisOf } from './delay-axis';
-import { indexesIn, lengthOfRange, sampleOf, type Delays, type Range, type TwoClocks } from './viewport';
+import {
+  clockRangeOf,
+  indexesIn,
+  lengthOfRange,
+  sampleOf,
+  type Delays,
+  type Range,
+  type TwoClocks,
+} from './viewport';
 
 export interface Extent {
   /** Without event times so far off that they would squeeze the rest into a line. */
@@ -31,9 +39,9 @@ function bulkOf(run: Run, { received }: NodeReader, range: Range): Range | undef
 }
 
 const extentIn = memo((log: NodeReader, run: Run, node: GraphNode): Extent => {
-  const { records, frames } = run;
+  const { records } = run;
   const timeAt = (index: number): number => records.time(log.received.record.at(index));
-  const clock: Range = [frames.at.at(0), frames.at.at(frames.last)];
+  const clock = clockRangeOf(run);
   const [low, high] = bulkOf(run, log, [0, log.received.length]) ?? clock;
   const reach = 1.5 * Math.max(high - low, SECOND);
 

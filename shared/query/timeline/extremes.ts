@@ -36,6 +36,14 @@ export class Extremes {
     return found;
   }
 
+  /** The parts of a stretch that may hold a value within some bounds. */
+  *reaching([from, to]: Range, [low, high]: Range): Generator<Range> {
+    for (let block = Math.floor(from / BLOCK); block * BLOCK < to; block++) {
+      const misses = this.#values[2 * block]! > high || this.#values[2 * block + 1]! < low;
+      if (!misses) yield [Math.max(from, block * BLOCK), Math.min(to, (block + 1) * BLOCK)];
+    }
+  }
+
   #scan(from: number, to: number, found: Found): Found {
     for (let index = from; index < to; index++) {
       const value = this.valueAt(index);

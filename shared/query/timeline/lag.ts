@@ -7,7 +7,7 @@ import type { Run } from '../../trace/reader/run';
 import { holderOf } from '../../trace/reader/watermarks';
 import { clocksOf } from '../lanes';
 import { Extremes } from './extremes';
-import { indexesIn, lengthOfRange, sampleOf, type Lens, type Range } from './viewport';
+import { clockRangeOf, indexesIn, lengthOfRange, sampleOf, type Lens, type Range } from './viewport';
 
 /** In pixels, between the instants at which the lag is read. */
 const SPACING = 4;
@@ -59,18 +59,16 @@ function boundsIn(run: Run, log: NodeReader, stretch: Range): Range {
   return [Math.min(least, ...ends), Math.max(most, peaks.within(steps).most, ...ends)];
 }
 
-const clockOf = ({ frames }: Run): Range => [frames.at.at(0), frames.at.at(frames.last)];
-
 /** The lags that the Delay view must have room for: both extremes, and an even sample between. */
 export function lagsOf(run: Run, node: GraphNode): number[] {
   if (!hasWatermark(run, node)) return [];
   const log = run.of(node);
   const sample = sampleOf([0, log.watermark.frame.length], 200).map(stepsOf(log, run).after);
-  return [...boundsIn(run, log, clockOf(run)), ...sample].filter(Number.isFinite);
+  return [...boundsIn(run, log, clockRangeOf(run)), ...sample].filter(Number.isFinite);
 }
 
 export function lagIn(run: Run, node: GraphNode, { processing, width }: Lens): Lag[] {
-  const [log, [start, end]] = [run.of(node), clockOf(run)];
+  const [log, [start, end]] = [run.of(node), clockRangeOf(run)];
   const spacing = (SPACING * lengthOfRange(processing)) / width;
   const [from, to] = [Math.max(start, processing[0] - spacing), Math.min(end, processing[1] + spacing)];
   if (!hasWatermark(run, node) || from > to) return [];
@@ -100,15 +98,18 @@ export function lagIn(run: Run, node: GraphNode, { processing, width }: Lens): L
   ].sort((a, b) => a.at - b.at);
 }
 
-/** A watermark node's delay. */
-export interface Dial {
+/** A watermark node, with its delay. */
+export interface WatermarkMaker {
   node: string;
   name: string;
   delay: number;
 }
 
-/** The delay that sets a node's watermark at a processing time; undefined if none does, as with a perfect one. */
-export function dialAt(run: Run, { node: id, at }: { node: string; at: number }): Dial | undefined {
+/** The watermark node that holds a node's watermark at a processing time; undefined unless it has a delay to set. */
+export function makerAt(
+  run: Run,
+  { node: id, at }: { node: string; at: number },
+): WatermarkMaker | undefined {
   const node = run.node(id);
   const maker = node && hasWatermark(run, node) && holderOf(run, node, run.frames.upTo(at)).node;
   return maker && isBounded(maker)

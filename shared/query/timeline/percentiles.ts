@@ -10,7 +10,7 @@ export interface Percentiles {
   sampled: boolean;
 }
 
-/** Undefined if none of the rows has an event time. */
+/** Of the finite delays; undefined if there is none. */
 export function percentilesOf(rows: Range, delayOf: (row: number) => number): Percentiles | undefined {
   const sample = sampleOf(rows, SAMPLE);
   const delays = new Float64Array(sample.map(delayOf).filter(Number.isFinite)).sort();

@@ -14,6 +14,7 @@ import { dotsOf, type Dots } from './dots';
 import { holdsOf, type Hold, type Link } from './holds';
 import { filterAt } from './keys';
 import { lagIn, type Lag } from './lag';
+import { summaryOf, type Summary } from './summary';
 import { indexesIn, pixelsOfClock, sampleOf, showsDelay, slicesIn, type Lens, type Spot } from './viewport';
 
 /** In pixels. */
@@ -60,6 +61,7 @@ export interface Picture extends Dots {
   byClock: boolean;
   /** Whether the arrival times of some of its rows are a guess. */
   estimated: boolean;
+  summary: Summary;
   /** For the Delay view. The watermark, boxes, holds and links are for the other. */
   lag: Lag[];
   /** Each step of the watermark: its value from a processing time on. */
@@ -151,6 +153,7 @@ export function pictureOf(run: Run, { node: id, lens, key: asked }: PictureReque
     byClock: holdsWindows(node) && node.time.domain === 'processing',
     estimated: [node, ...upstreamOf(node)].some(({ index }) => run.sources.get(index)?.arrivalEstimated),
     ...dots,
+    summary: summaryOf(run, node, key, lens.processing),
     bars: barsIn(run, node, lens, key),
     rules: rulesOf(run, log, lens, downtimes),
     downtimes,

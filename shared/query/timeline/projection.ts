@@ -11,14 +11,15 @@ export interface Projection {
 }
 
 /** A delay's height on its axis, in no unit. */
-export function heightOf(delay: number, [early, late]: DelayAxis['knees']): number {
+function heightOf(delay: number, [early, late]: DelayAxis['knees']): number {
   return Math.asinh(delay / (delay < 0 ? early : late));
 }
 
-export function delayAt(height: number, [early, late]: DelayAxis['knees']): number {
+function delayOfHeight(height: number, [early, late]: DelayAxis['knees']): number {
   return Math.sinh(height) * (height < 0 ? early : late);
 }
 
+/** A scale and its inverse. It is called for every row drawn, where d3's checks and interpolator would show. */
 function linear(domain: Range, pixels: Range): [(value: number) => number, (pixel: number) => number] {
   const [[from], [start], slope] = [domain, pixels, lengthOfRange(pixels) / lengthOfRange(domain)];
   return [(value) => start + (value - from) * slope, (pixel) => from + (pixel - start) / slope];
@@ -39,6 +40,6 @@ export function projectionOf(lens: Lens): Projection {
   return {
     x: (_, at) => x(at),
     y: (time, at) => y(heightOf(at - time, knees)),
-    spotAt: (left, top) => ({ time: clockAt(left) - delayAt(heightAt(top), knees), at: clockAt(left) }),
+    spotAt: (left, top) => ({ time: clockAt(left) - delayOfHeight(heightAt(top), knees), at: clockAt(left) }),
   };
 }

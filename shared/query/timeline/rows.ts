@@ -11,6 +11,7 @@ export class Rows {
   readonly frame: ReadonlyColumn;
   readonly #received: ReturnType<Run['of']>['received'];
   #delays: Extremes | undefined;
+  #times: Extremes | undefined;
 
   /** Without `indexes`, all of them. */
   constructor(
@@ -32,13 +33,21 @@ export class Rows {
     return (this.#delays ??= new Extremes(this.length, (place) => this.delay(place)));
   }
 
+  get times(): Extremes {
+    return (this.#times ??= new Extremes(this.length, (place) => this.time(place)));
+  }
+
   /** Its index among all the node's receptions. */
   index(place: number): number {
     return this.indexes ? this.indexes.at(place) : place;
   }
 
+  record(place: number): number {
+    return this.#received.record.at(this.index(place));
+  }
+
   time(place: number): number {
-    return this.run.records.time(this.#received.record.at(this.index(place)));
+    return this.run.records.time(this.record(place));
   }
 
   at(place: number): number {

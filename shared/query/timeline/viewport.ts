@@ -41,6 +41,9 @@ export const showsDelay = (viewport: Viewport): viewport is Delays => 'delay' in
 export const lengthOfRange = ([from, to]: Range): number => to - from;
 export const isWithin = (value: number, [from, to]: Range): boolean => value >= from && value <= to;
 
+/** The processing times of the first and the last frame. */
+export const clockRangeOf = ({ frames }: Run): Range => [frames.at.at(0), frames.at.at(frames.last)];
+
 /** How many pixels the processing time in view spans. */
 export const pixelsOfClock = (lens: Lens): number => (showsDelay(lens) ? lens.width : lens.height);
 

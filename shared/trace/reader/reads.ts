@@ -18,6 +18,15 @@ export function firstReadOf(run: Run, row: number): number {
   return firstReadsIn(run.of(run.makerOf(row)), source)[row - source.first]!;
 }
 
+/** Whether a record that comes in a frame is of a row that was read before a crash too. */
+export function isReread(run: Run, record: number, frame: number): boolean {
+  if (run.attempts.length === 1) return false;
+  const origin = run.records.origin(record);
+  return (
+    run.records.sourceOf(origin) !== undefined && firstReadOf(run, origin) < run.attemptAt(frame).started
+  );
+}
+
 const unreadIn = memo((reader: NodeReader, source: SourceRecords): number[] => {
   const frames = firstReadsIn(reader, source);
   return Array.from(

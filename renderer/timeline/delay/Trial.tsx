@@ -1,17 +1,17 @@
 import type { ReactNode } from 'react';
 import { formatDuration, roughDuration } from '../../../shared/base/duration';
-import { count, formatNumber, list } from '../../../shared/base/words';
-import type { Dial, Lag } from '../../../shared/query/timeline/lag';
-import type { LayerProps } from '../Crowd';
-import { useDialling } from './dialling';
+import { count, list } from '../../../shared/base/words';
+import type { WatermarkMaker, Lag } from '../../../shared/query/timeline/lag';
+import type { LayerProps } from '../Density';
+import { useTrial } from './delay-drag';
 import { gripOf, lineOf } from './lag';
 
 /** Says that the line can be dragged. */
 export function Grip({ picture, scales }: LayerProps): ReactNode {
-  const { dialling } = useDialling();
+  const { trial } = useTrial();
   const grip = gripOf(picture.lag, scales);
   if (!grip) return null;
-  const y = scales.yOf(grip.lag.lag + (dialling ? dialling.delay - dialling.dial.delay : 0));
+  const y = scales.yOf(grip.lag.lag + (trial ? trial.delay - trial.maker.delay : 0));
   return (
     <g
       className="plot-grip"
@@ -25,15 +25,19 @@ export function Grip({ picture, scales }: LayerProps): ReactNode {
 
 /** The line as it would lie with the delay that is being tried. */
 export function TriedLine({ picture, scales }: LayerProps): ReactNode {
-  const { dialling } = useDialling();
+  const { trial } = useTrial();
   return (
-    dialling && (
-      <path className="plot-tried" d={lineOf(picture.lag, scales, dialling.delay - dialling.dial.delay)} />
-    )
+    trial && <path className="plot-tried" d={lineOf(picture.lag, scales, trial.delay - trial.maker.delay)} />
   );
 }
 
-export function LagWords({ lag: { lag, least, most }, dial }: { lag: Lag; dial?: Dial }): ReactNode {
+export function LagWords({
+  lag: { lag, least, most },
+  maker,
+}: {
+  lag: Lag;
+  maker?: WatermarkMaker;
+}): ReactNode {
   const words = (value: number): string =>
     `${roughDuration(Math.abs(value))} ${value < 0 ? 'ahead of' : 'behind'}`;
   return (
@@ -43,9 +47,9 @@ export function LagWords({ lag: { lag, least, most }, dial }: { lag: Lag; dial?:
           ? `Here the watermark is ${words(lag)} the clock.`
           : `Around here the watermark is from ${words(least)} to ${words(most)} the clock.`}
       </p>
-      {dial && (
+      {maker && (
         <p className="faint">
-          Drag to change the delay of {dial.name}, now {formatDuration(dial.delay)}.
+          Drag to change the delay of {maker.name}, now {formatDuration(maker.delay)}.
         </p>
       )}
     </>
@@ -54,31 +58,33 @@ export function LagWords({ lag: { lag, least, most }, dial }: { lag: Lag; dial?:
 
 /** What the delay that is being tried would drop. */
 export function Trial(): ReactNode {
-  const { dialling } = useDialling();
-  if (!dialling) return null;
-  const { dial, delay, drops, refusal } = dialling;
-  const lost = drops?.reduce((sum, { rows }) => sum + rows, 0);
-  const nodes = drops?.map(({ name, rows }) => `${formatNumber(rows)} at ${name}`) ?? [];
+  const { trial } = useTrial();
+  if (!trial) return null;
+  const { maker, delay, drops, refusal } = trial;
+  // One row may be dropped at several nodes, so their counts are not added up.
+  const counts = drops?.map(
+    ({ name, rows }) => `${count(rows, 'row')}${drops.length > 1 ? ` at ${name}` : ''}`,
+  );
   return (
     <div className="floating plot-trial" role="status" aria-label="Delay on trial">
       <p>
         A delay of <strong>{formatDuration(delay)}</strong>{' '}
         {refusal !== undefined ? (
           `cannot run. ${refusal}`
-        ) : lost === undefined ? (
+        ) : counts === undefined ? (
           'is running…'
         ) : (
           <>
             would drop{' '}
-            <strong className={lost > 0 ? 'tone-dropped' : 'tone-on-time'}>
-              {lost > 0 ? count(lost, 'row') : 'no rows'}
+            <strong className={counts.length > 0 ? 'tone-dropped' : 'tone-on-time'}>
+              {counts.length > 0 ? list(counts, 'and', 4) : 'no rows'}
             </strong>
-            {nodes.length > 1 && `: ${list(nodes, 'and', 3)}`}.
+            .
           </>
         )}
       </p>
       <p className="faint">
-        {dial.name} has {formatDuration(dial.delay)} now. Escape keeps that.
+        {maker.name} has {formatDuration(maker.delay)} now. Escape keeps that.
       </p>
     </div>
   );

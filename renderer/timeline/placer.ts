@@ -16,7 +16,7 @@ export interface Label extends Rect {
 }
 
 /** What is taken of a part of the plot. Whatever is placed first has its pick, and the rest give way. */
-export class Room {
+export class Placer {
   readonly taken: Rect[] = [];
   readonly labels: Label[] = [];
 

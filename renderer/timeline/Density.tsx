@@ -13,7 +13,7 @@ const SHADES = 4;
 const SPECK = 2.6;
 
 /** The rows of a thinned picture, each the darker the more it stands for. */
-export function Crowd({ picture: { density }, scales: { place } }: LayerProps): ReactNode {
+export function Density({ picture: { density }, scales: { place } }: LayerProps): ReactNode {
   if (!density) return null;
   const { time, at, fate, rows } = density;
   const most = Math.log(rows.reduce((a, b) => Math.max(a, b), 4));
@@ -26,7 +26,7 @@ export function Crowd({ picture: { density }, scales: { place } }: LayerProps): 
     );
   });
   return (
-    <g className="plot-crowd" transform={`translate(${-SPECK / 2} ${-SPECK / 2})`}>
+    <g className="plot-density" transform={`translate(${-SPECK / 2} ${-SPECK / 2})`}>
       {paths.map((path, index) => (
         <path
           key={index}
