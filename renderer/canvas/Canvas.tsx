@@ -26,6 +26,7 @@ import { addAt } from './actions';
 import { aimAt, holdStill, MAX_ZOOM, moveCamera, reveal, useCamera } from './camera';
 import { NODE_SIZE, type Position } from './card-size';
 import { dropNodes } from './dragging';
+import { keepFitting } from './fitting';
 import { MIN_ZOOM } from './framing';
 import { idUnder, pointOf, type Pointer } from './pointer';
 import { onEdgesChange, onNodesChange, useElements } from './use-elements';
@@ -39,7 +40,12 @@ const EDGE_VIEWS = { wire: Wire };
 
 /** Text keeps a size that can be read, so a card has room for less of it as it shrinks. See `cards.css`. */
 function detailAt(zoom: number): string {
-  return zoom >= 0.65 ? 'full' : zoom >= 0.5 ? 'brief' : zoom >= 0.3 ? 'name' : 'icon';
+  return zoom >= 0.65 ? 'full' : zoom >= 0.5 ? 'brief' : zoom >= 0.35 ? 'name' : 'icon';
+}
+
+function attach(canvas: HTMLElement): () => void {
+  const stops = [aimAt(canvas), keepFitting(canvas)];
+  return () => stops.forEach((stop) => stop());
 }
 
 const hold = (): void => holdStill(true);
@@ -115,7 +121,7 @@ function Flow({ children }: { children?: ReactNode }): ReactNode {
     <section
       className="canvas"
       aria-label="Canvas"
-      ref={aimAt}
+      ref={attach}
       // In steps, so that not every turn of the wheel sets all text anew.
       style={{ '--zoom': Math.floor(viewport.zoom * 100) / 100 } as CSSProperties}
       data-mode={mode}

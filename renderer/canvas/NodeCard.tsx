@@ -1,10 +1,9 @@
 import { Handle, Position, type Node, type NodeProps } from '@xyflow/react';
 import { X } from 'lucide-react';
-import { useMemo, type ReactNode } from 'react';
-import { formatTime } from '../../shared/base/time-text';
+import { type ReactNode } from 'react';
 import { capitalise, formatNumber } from '../../shared/base/words';
 import { causeInWords } from '../../shared/graph/problem-words';
-import { describeNode, nodeType } from '../../shared/nodes/types';
+import { nodeType } from '../../shared/nodes/types';
 import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
 import { SIDES } from '../../shared/schema/stream';
 import { useChecked } from '../state/checked';
@@ -13,13 +12,14 @@ import { useMoment } from '../state/moment';
 import { isStale, useRun, useWatched } from '../state/run';
 import { askAboutSink } from '../state/view';
 import { PORTS } from './card-size';
-import { NodeIcon } from './NodeIcon';
+import { CardText } from './CardText';
+import { roomUnder } from './label-room';
+import { placed } from './layout';
 
 export type FlowNode = Node<{ node: PipelineNode; broken: boolean }>;
 
 export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode {
   const type = nodeType(node.type);
-  const { title, summary } = useMemo(() => describeNode(node), [node]);
   const problem = useChecked((checked) => checked.problems.find((each) => each.node === id));
   const cause = problem && causeInWords({ ...problem, file: undefined }, useDocument.getState().pipeline);
   const watched = useWatched() === id;
@@ -28,24 +28,9 @@ export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode
       className="node"
       data-broken={problem !== undefined}
       data-watched={watched}
-      title={`${nameOf(node)} (${title})${cause ? `: ${cause}` : ''}`}
+      title={`${nameOf(node)} (${type?.title ?? node.type})${cause ? `: ${cause}` : ''}`}
     >
-      <div className="node-head">
-        <p className="node-name">
-          <NodeIcon type={node.type} />
-          <span>{nameOf(node)}</span>
-        </p>
-        <p className="node-summary faint" title={summary}>
-          {summary || title}
-        </p>
-      </div>
-      {problem ? (
-        <p className="node-problem">
-          <span>{cause}</span>
-        </p>
-      ) : (
-        <NodeNumbers id={id} />
-      )}
+      <CardText node={node} cause={cause} />
       {type?.inputs === 'sides'
         ? SIDES.map((side) => (
             <Handle
@@ -70,33 +55,9 @@ export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode
             style={{ left: PORTS.late }}
             title="Late output"
           />
-          <Drops id={id} />
+          <Drops node={node} />
         </>
       )}
-    </div>
-  );
-}
-
-function NodeNumbers({ id }: { id: string }): ReactNode {
-  const status = useMoment(({ moment }) => moment?.nodes.get(id));
-  const style = useRun((run) => run.shown?.overview.style);
-  const stale = useRun(isStale);
-  if (!status || !style || stale) return <div className="node-numbers" />;
-  return (
-    <div className="node-numbers numeric">
-      {status.watermark !== undefined && (
-        <p className="node-watermark" title={`Its watermark: ${formatTime(status.watermark, style)}`}>
-          {!style.dated && <NodeIcon type="watermark" />}
-          <span className="truncate" data-dated={style.dated}>
-            {formatTime(status.watermark, style)}
-          </span>
-        </p>
-      )}
-      {status.lines.map((line) => (
-        <p key={line} className="node-count" title={line}>
-          {line}
-        </p>
-      ))}
     </div>
   );
 }
@@ -120,19 +81,31 @@ function WhyEmpty({ id }: { id: string }): ReactNode {
   );
 }
 
-function Drops({ id }: { id: string }): ReactNode {
+function Drops({ node: { id, position } }: { node: PipelineNode }): ReactNode {
   const dropped = useMoment(({ moment }) => moment?.nodes.get(id)?.dropped ?? 0);
   const wired = useDocument(({ pipeline }) =>
     pipeline.edges.some(({ from, output }) => from === id && output),
   );
+  const room = useDocument(({ pipeline }) =>
+    roomUnder(
+      position!,
+      placed(pipeline).nodes.map((node) => node.position!),
+    ),
+  );
   const stale = useRun(isStale);
   if (dropped === 0 || wired || stale) return null;
   return (
-    <p className="node-drops numeric">
+    <p key={room} className="node-drops numeric" data-room={room} data-fit>
       <b>
-        <X aria-hidden /> {formatNumber(dropped)} dropped
+        <i data-rank={2}>
+          <X aria-hidden />
+        </i>
+        <span>
+          {formatNumber(dropped)}
+          <span data-rank={1}> dropped</span>
+        </span>
       </b>
-      <span className="node-more">late output not wired</span>
+      {room === 'free' && <span className="node-more">late output not wired</span>}
     </p>
   );
 }

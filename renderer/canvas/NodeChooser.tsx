@@ -1,4 +1,4 @@
-import { Command } from 'cmdk';
+import { Command, useCommandState } from 'cmdk';
 import { Popover } from 'radix-ui';
 import type { ReactNode } from 'react';
 import { NODE_TYPES } from '../../shared/nodes/types';
@@ -20,9 +20,16 @@ interface Offer {
   types: readonly NodeType[];
 }
 
+/** What the highlighted node is for. A row of the list has no room for that. */
+function Purpose({ types }: Pick<Offer, 'types'>): ReactNode {
+  const highlighted = useCommandState(({ value, filtered }) => (filtered.count > 0 ? value : undefined));
+  const type = types.find(({ title }) => title === highlighted);
+  return type && <p className="node-purpose">{type.purpose}</p>;
+}
+
 function NodeList({ title, types, onChoose }: Offer & { onChoose: (type: NodeType) => void }): ReactNode {
   return (
-    <Command label={title} filter={rank} loop>
+    <Command className="node-list" label={title} filter={rank} loop>
       <Command.Input placeholder={`${title}…`} />
       <Command.List>
         <Command.Empty>
@@ -34,15 +41,15 @@ function NodeList({ title, types, onChoose }: Offer & { onChoose: (type: NodeTyp
             className="menu-item"
             value={type.title}
             keywords={[type.purpose]}
-            title={type.purpose}
+            aria-description={type.purpose}
             onSelect={() => onChoose(type)}
           >
             <NodeIcon type={type.name} />
             <span className="palette-title">{type.title}</span>
-            <span className="faint truncate">{type.purpose}</span>
           </Command.Item>
         ))}
       </Command.List>
+      <Purpose types={types} />
     </Command>
   );
 }

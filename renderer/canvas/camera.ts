@@ -2,7 +2,6 @@
 // only pans to the selection, until they ask for a fit.
 
 import type { Rect, Viewport } from '@xyflow/react';
-import type { RefCallback } from 'react';
 import { z } from 'zod';
 import { create } from 'zustand';
 import { useDocument } from '../state/document';
@@ -159,8 +158,8 @@ function look(): void {
   glideTo(view);
 }
 
-/** The canvas's ref. It keeps the view up to date for as long as the canvas is there. */
-export const aimAt: RefCallback<Element> = (element: Element) => {
+/** Keeps the view of a canvas up to date. Gives the stop. */
+export function aimAt(element: Element): () => void {
   let frame = 0;
   // Once for an edit and the selection that comes with it, and after the panels have their sizes.
   const soon = (): void => {
@@ -183,4 +182,4 @@ export const aimAt: RefCallback<Element> = (element: Element) => {
     observer.disconnect();
     for (const stop of stops) stop();
   };
-};
+}

@@ -1,13 +1,15 @@
 // Where each wire runs. React Flow's own paths know only their two ends, so they would pass behind cards.
 
+import { nodeType } from '../../shared/nodes/types';
 import { edgeKey, type Pipeline, type PipelineEdge } from '../../shared/schema/pipeline';
 import { GAP, NODE_SIZE, PORTS, type Position } from './card-size';
+import { labelAt, type Label } from './label-room';
 
 export interface Route {
   /** From the output to the input, by right angles. */
   points: Position[];
   /** Where its count and its token go: on a level stretch that it shares with no other wire, if it has one. */
-  label: Position;
+  label: Label;
 }
 
 const { width: WIDTH, height: HEIGHT } = NODE_SIZE;
@@ -34,7 +36,9 @@ interface Channel {
 
 /** By `edgeKey`, for a pipeline whose nodes all have a position. */
 export function routesOf({ nodes, edges }: Pipeline): Map<string, Route> {
-  const at = new Map(nodes.map(({ id, position }) => [id, position!]));
+  const at = new Map(
+    nodes.map(({ id, type, position }) => [id, { ...position!, sided: nodeType(type)?.inputs === 'sides' }]),
+  );
   const cards = [...at.values()].sort((a, b) => a.y - b.y);
   const leaving = tally(edges.map(outputOf));
   const entering = tally(edges.map(inputOf));
@@ -48,8 +52,8 @@ export function routesOf({ nodes, edges }: Pipeline): Map<string, Route> {
       entering.get(inputOf(edge)) === 1 && !edge.input,
     ];
     const inset = start.y === end.y || end.x < start.x ? GAP.across / 2 : GAP.across / 2 - 7;
-    if (atStart && !edge.output) return { points, label: { x: start.x + inset, y: start.y } };
-    return { points, label: atEnd ? { x: end.x - inset, y: end.y } : otherwise };
+    if (atStart && !edge.output) return { points, label: labelAt({ x: start.x + inset, y: start.y }, cards) };
+    return { points, label: labelAt(atEnd ? { x: end.x - inset, y: end.y } : otherwise, cards) };
   };
 
   for (const edge of edges) {
