@@ -13,6 +13,11 @@ const DOT = '<circle cx="30" cy="45" r="5" />';
 const CLIP = '<clipPath id="c"><rect width="40" height="100" /></clipPath>';
 const DIALOG = 'position: fixed; width: 200px; height: 60px';
 
+/** A dot beside the text at 10,10, whose `::before` reaches over that text. */
+const handle = (style) =>
+  `<style>i::before { content: ''; position: absolute; inset: -60px; ${style} }</style>` +
+  '<i style="position: absolute; left: 90px; top: 15px; padding: 4px; background: red"></i>';
+
 const FAULTY = [
   [at(10, 10, 'first') + at(20, 14, 'second'), '"first" overlaps "second"'],
   [svg(label(20, '12:00') + label(40, '12:01')), '"12:00" overlaps "12:01"'],
@@ -35,6 +40,7 @@ const FAULTY = [
   [svg(label(20, 'tag') + DOT), '"tag" is covered by circle'],
   [svg(`${label(20, 'tag')}<path d="M0 45H99" stroke="red" />`), '"tag" is covered by path'],
   [at(10, 10, 'under') + at(10, 10, '', 'padding: 12px; background: red'), '"under" is covered by div'],
+  [at(10, 10, 'under') + handle('background: red'), '"under" is covered by i'],
   ['<p>sum 0.30000000000000004</p>', '"sum 0.30000000000000004" has float noise'],
   [svg(label(0, '1,204.6999999999998')), '"1,204.6999999999998" has float noise'],
 ];
@@ -43,6 +49,7 @@ const READABLE = [
   '<p style="line-height: 1">one <b>two</b>three<br>four</p><button>Open…</button>',
   '<p>0.3, 61,837.63, 0.00000012 and id 1234567890123456789</p>',
   dotted(LONG, LONG),
+  at(10, 10, 'beside') + handle(''),
   svg(label(20, `Key A name t…<title>${LONG}</title>`)),
   at(10, 10, 'behind') + at(10, 10, 'dialog', `${DIALOG}; background: white`),
   `${narrow('one<br>two<br>1,000,000,000', 'height: 26px; overflow: auto')}<div>next</div>`,
@@ -77,10 +84,10 @@ test('what can be read is no fault', async ({ page }) => {
   }
 });
 
-test('only the root is read, less what is left out', async ({ page }) => {
+test('only the root is read', async ({ page }) => {
   const noisy = (name) => `<p class="${name}">0.30000000000000004</p>`;
-  await page.setContent(`${noisy('a')}<main aria-label="Sums">${noisy('b')}${noisy('c')}</main>`);
-  expect(await legibilityFaults(page, { root: page.getByRole('main'), except: '.b' })).toEqual([
+  await page.setContent(`${noisy('a')}<main aria-label="Sums">${noisy('c')}</main>`);
+  expect(await legibilityFaults(page, { root: page.getByRole('main') })).toEqual([
     expect.stringMatching(/ in Sums in p\.c$/),
   ]);
 });

@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { codec } from '../../shared/protocol/codec';
+import { largePipeline } from '../../shared/testing/large-pipeline';
+import { designScreenOf } from './design-screen';
 import { expect, test } from './fixtures';
 import { legibilityFaults } from './legibility';
 import { screenOf } from './screen';
@@ -227,6 +229,112 @@ test('all of a large run can be read', async ({ app, page }) => {
   }
   await readViews(page, reader);
   expect(reader.faults()).toEqual([]);
+});
+
+/** The least zoom of each level of card detail, where text is most crowded, and some between. */
+const ZOOMS = [
+  [1, 'full'],
+  [0.77, 'full'],
+  [0.65, 'full'],
+  [0.58, 'brief'],
+  [0.5, 'brief'],
+  [0.42, 'name'],
+  [0.35, 'name'],
+  [0.2, 'icon'],
+];
+
+const zoomOf = (page) =>
+  page.locator('.react-flow__viewport').evaluate(({ style }) => new DOMMatrix(style.transform).a);
+
+async function readZooms(page, where, look) {
+  const { canvas } = designScreenOf(page);
+  const pane = canvas.locator('.react-flow__pane');
+  const { x, y, width, height } = await pane.boundingBox();
+  for (const [zoom, detail] of ZOOMS) {
+    // The wheel doubles the zoom in 500 pixels. A hair more keeps rounding from the level below.
+    const deltaY = -500 * Math.log2((zoom + 0.001) / (await zoomOf(page)));
+    await pane.dispatchEvent('wheel', { deltaY, clientX: x + width / 2, clientY: y + height / 2 });
+    await expect.poll(() => zoomOf(page)).toBeCloseTo(zoom);
+    await expect(canvas).toHaveAttribute('data-detail', detail);
+    await look(`${where} at ${zoom}`);
+  }
+}
+
+test('30 nodes can be read in each mode, and at each level of card detail', async ({ app, page }) => {
+  test.slow();
+  const { scrubber, button, look, faults } = readerOf(page);
+  await app.open(largePipeline());
+  await scrubber.waitFor();
+  for (const mode of ['Design', 'Split', 'Replay']) {
+    await button(mode).click();
+    await look(mode);
+  }
+  // What is out of view is not read for overlaps, so the window must hold all the cards at each zoom.
+  await page.setViewportSize({ width: 2400, height: 2000 });
+  for (const mode of ['Split', 'Design']) {
+    await button(mode).click();
+    await readZooms(page, mode, look);
+  }
+  expect(faults()).toEqual([]);
+});
+
+test('the first cards keep their watermark and counts, at 10 pixels', async ({ app, page }) => {
+  const { scrubber, node, rest } = readerOf(page);
+  await app.open();
+  await scrubber.waitFor();
+  await rest();
+  const lines = node('per-minute').locator('.node-text p');
+  await expect(lines).toHaveText(
+    ['per-minute', '1m tumbling · count', '12:02:21.999', '3 held · 15s lateness'],
+    { useInnerText: true },
+  );
+  for (const line of await lines.all()) await expect(line).toBeVisible();
+  const sizes = await lines.evaluateAll((all) => all.map((line) => getComputedStyle(line).fontSize));
+  expect(Math.min(...sizes.map(parseFloat)) * (await zoomOf(page))).toBeGreaterThanOrEqual(10);
+});
+
+const UNFINISHED = {
+  version: 1,
+  nodes: [
+    { id: 'orders', type: 'source', generate: {} },
+    { id: 'large', type: 'filter', where: 'value > 100' },
+  ],
+  edges: [{ from: 'orders', to: 'large' }],
+};
+
+test('an unfinished pipeline can be read, with its next step and what a wire offers', async ({
+  app,
+  page,
+}) => {
+  const { look, faults } = readerOf(page);
+  const { nextStep, pull, offers } = designScreenOf(page);
+  await app.open(UNFINISHED);
+  await nextStep.waitFor();
+  await look('the next step');
+  await pull('large', 'out', 30, 120);
+  await offers.first().waitFor();
+  for (const title of await offers.allTextContents()) {
+    await look(`the list, at ${title}`);
+    await page.keyboard.press('ArrowDown');
+  }
+  expect(faults()).toEqual([]);
+});
+
+test('cards that cannot run can be read at each level of detail', async ({ app, page }) => {
+  await app.open({
+    version: 1,
+    nodes: [
+      ...UNFINISHED.nodes,
+      LARGE.nodes.find(({ id }) => id === 'revenue'),
+      { id: 'paid', type: 'join' },
+    ],
+    edges: [...UNFINISHED.edges, { from: 'large', to: 'revenue' }],
+  });
+  await expect(screenOf(page).node('revenue')).toContainText('no field "price"');
+  // Not by the reader, which waits for a run.
+  await readZooms(page, 'Design', async (where) =>
+    expect.soft(await legibilityFaults(page, { own: [LONG_LABEL] }), where).toEqual([]),
+  );
 });
 
 test('the menus and dialogs can be read', async ({ app, page }) => {

@@ -3,8 +3,6 @@ import type { Locator, Page } from '@playwright/test';
 export interface LegibilityOptions {
   /** The part of the page to read; all of it by default. */
   root?: Locator;
-  /** A selector for parts to leave out. */
-  except?: string;
   /** The user's own long texts. Only these may be shortened, and only with the whole in a title. */
   own?: readonly string[];
 }
@@ -15,7 +13,7 @@ export function legibilityFaults(page: Page, { root, ...options }: LegibilityOpt
 }
 
 /** It runs in the page, so it holds all that it needs. */
-async function findFaults(root: Element, { except, own = [] }: LegibilityOptions): Promise<string[]> {
+async function findFaults(root: Element, { own = [] }: LegibilityOptions): Promise<string[]> {
   await document.fonts.ready;
 
   /** A pan brings back what these hide, as a scroll would. */
@@ -170,13 +168,23 @@ async function findFaults(root: Element, { except, own = [] }: LegibilityOptions
   const layerOf = (element) =>
     lineage(element).find((each) => ['fixed', 'sticky'].includes(styleOf(each).position));
 
+  /** A hit test also finds an element by its `::before` or `::after`, which may only widen it for the pointer. */
+  function isOpaqueAt(element, x, y) {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const isInside = x >= left && x <= right && y >= top && y <= bottom;
+    const painters = isInside
+      ? [styleOf(element)]
+      : ['::before', '::after'].map((part) => getComputedStyle(element, part));
+    return painters.some(({ backgroundColor }) => alphaOf(backgroundColor) > 0.9);
+  }
+
   /** The opaque HTML element that is painted over an element at a point. */
   function coverAt(element, [x, y]) {
     const stack = document.elementsFromPoint(x, y);
     const depth = stack.findIndex((each) => each.contains(element));
     return stack
       .slice(0, Math.max(depth, 0))
-      .find((each) => !element.contains(each) && alphaOf(styleOf(each).backgroundColor) > 0.9);
+      .find((each) => !element.contains(each) && isOpaqueAt(each, x, y));
   }
 
   const marks = new Map();
@@ -218,8 +226,6 @@ async function findFaults(root: Element, { except, own = [] }: LegibilityOptions
         paints(shape, shared(bounds, box)),
     )?.shape;
   }
-
-  const isRead = (element) => isShown(element) && !(except && element.closest(except));
 
   /** Reports what is wrong with one text by itself, and gives the boxes in which it can be seen. */
   function read(node) {
@@ -284,12 +290,12 @@ async function findFaults(root: Element, { except, own = [] }: LegibilityOptions
     const seen = [];
     while (walker.nextNode()) {
       const node = walker.currentNode;
-      if (node.textContent.trim() && isRead(node.parentElement)) seen.push(...read(node));
+      if (node.textContent.trim() && isShown(node.parentElement)) seen.push(...read(node));
     }
     for (const [index, a] of seen.entries())
       for (const b of seen.slice(index + 1))
         if (overlap(a, b)) report(a, a.box, `overlaps "${b.text.trim()}"`);
-    [...root.querySelectorAll('select, input')].filter(isRead).forEach(readControl);
+    [...root.querySelectorAll('select, input')].filter(isShown).forEach(readControl);
   } finally {
     document.adoptedStyleSheets.pop();
   }
