@@ -72,6 +72,7 @@ test('real delays open in the Delay view, which shares its selection, key, lanes
   await choosePath('plot.svg');
   await expect(toast).toContainText('Saved plot.svg');
   expect(app.read('plot.svg')).toMatch(/↑ Delay.*Watermark lag/s);
+  expect(app.read('plot.svg')).not.toContain('data-control');
 });
 
 test("dragging the watermark's line counts what it would drop, and sets the delay in one step", async ({
@@ -107,6 +108,19 @@ test("dragging the watermark's line counts what it would drop, and sets the dela
   await centre(page.locator('.plot-grip'));
   await expect(trial).toBeHidden();
   await expect(button('Undo')).toBeDisabled();
+
+  // Sideways it pans, and it stops above the greatest delay.
+  await page.mouse.move(grip.x - 300, grip.y);
+  await page.mouse.down();
+  await page.mouse.move(grip.x - 100, grip.y + 9, { steps: 8 });
+  await page.mouse.up();
+  await expect(button('Undo')).toBeDisabled();
+  await page.mouse.move(grip.x, grip.y);
+  await page.mouse.down();
+  await page.mouse.move(grip.x, 0, { steps: 4 });
+  await expect(trial).toContainText(/A delay of \dm[ \ds]* would drop no rows\./);
+  await page.keyboard.press('Escape');
+  await page.mouse.up();
 
   // On the line itself, to about 5 s.
   await page.mouse.move(grip.x - 300, grip.y);

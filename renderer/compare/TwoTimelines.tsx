@@ -41,6 +41,7 @@ export function TwoTimelines({ sides: [left, right], at }: TwoProps): ReactNode 
             key={index}
             {...[left!, right!][index]!}
             node={node!}
+            beside={{ ticket: [right!, left!][index]!.ticket, node: [second, first][index]!.node! }}
             at={at}
             viewport={viewport}
             onView={setZoom}
@@ -71,7 +72,7 @@ function Side({
   at,
   children,
   ...plot
-}: Pick<PlotProps, 'node' | 'viewport' | 'onView'> & {
+}: Pick<PlotProps, 'node' | 'viewport' | 'onView' | 'beside'> & {
   title: string;
   ticket: Ticket;
   at: number;

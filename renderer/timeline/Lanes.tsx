@@ -36,7 +36,9 @@ export function Lanes({ lanes, more, top, picture, scales, cursor, style }: Lane
     <g className="plot-lanes" transform={`translate(0 ${top})`}>
       {lanes.map(({ index, name, watermark, holds, idle, note }, row) => {
         const x = clamp(xOf(showsDelay(lens) ? cursor.at : watermark), 0, width);
-        const own = picture.dots.filter((dot) => dot.lane === index && dot.frame <= cursor.frame);
+        const own = picture.dots.filter(
+          (dot) => dot.lane === index && !dot.undone && dot.frame <= cursor.frame,
+        );
         const crowd = acrossOf((picture.laneSpots[index] ?? []).filter(({ at }) => at <= cursor.at));
         const time = watermark === -Infinity ? '' : formatTime(watermark, style);
         const free = width + MARGIN.right - widthOf(`${time}  ${note}`, 500) - 20;

@@ -8,8 +8,8 @@ import { MARGIN } from './geometry';
 import { widthOf } from './placer';
 import { clockTitle, lagTitle, lookOf, shapeOf, type Look } from './shapes';
 
-const dot = (look: Look, square = false, reread = false): ReactNode => (
-  <g className="plot-dot" data-look={look} data-reread={reread}>
+const dot = (look: Look, { square = false, reread = false, undone = false } = {}): ReactNode => (
+  <g className="plot-dot" data-look={look} data-reread={reread} data-undone={undone}>
     <path d={shapeOf(look, 6, 0, 4, square)} />
   </g>
 );
@@ -41,14 +41,15 @@ function entriesFor({
   const fired = (timing: Timing): boolean => bars.some((bar) => bar.timing === timing);
   const sided = dots.some(({ right }) => right);
   const all: [boolean, string, ReactNode][] = [
-    [has('dropped') || lost > 0, `Dropped (${formatNumber(lost)})`, dot('dropped')],
+    [lost > 0, `Dropped (${formatNumber(lost)})`, dot('dropped')],
     [has('on-time'), sided ? 'Left' : 'On time', dot('on-time')],
-    [sided, legend.right ?? 'Right', dot('on-time', true)],
+    [sided, legend.right ?? 'Right', dot('on-time', { square: true })],
+    [dots.some(({ undone }) => undone), 'Drop undone by a crash', dot('dropped', { undone: true })],
     [has('late'), 'Late, accepted', dot('late')],
     [watermark.length > 0, clockTitle(engine), line('plot-watermark')],
     [lag.some((each) => Number.isFinite(each.lag)), lagTitle(engine), line('plot-watermark')],
     [has('passed-over'), legend.rejected ?? 'Left out', dot('passed-over')],
-    [dots.some(({ reread }) => reread), 'Read again', dot('on-time', false, true)],
+    [dots.some(({ reread }) => reread), 'Read again', dot('on-time', { reread: true })],
     [fired('early'), 'Early pane', line('plot-bar', 'early')],
     [fired('on-time'), 'Pane', line('plot-bar', 'on-time')],
     [fired('late'), 'Late pane', line('plot-bar', 'late')],
@@ -67,14 +68,16 @@ function entriesFor({
 const SUMMED_FROM = 50;
 
 /** How late the rows in view come, in words; the fullest first. */
-function summariesOf({ summary: { receptions, lost, delays }, estimated }: Picture): string[] {
+function summariesOf({ summary: { receptions, lost, delays, here }, estimated }: Picture): string[] {
   if (!delays || receptions < SUMMED_FROM) return [];
-  const late = (delay: number): string => `${roughDuration(Math.abs(delay))}${delay < 0 ? ' early' : ''}`;
-  const median = `${estimated ? 'Estimated median' : 'Median'} delay ${delays.sampled ? '≈ ' : ''}${late(delays.median)}`;
-  const full = `${median} · p99 ${delays.sampled ? '≈ ' : ''}${late(delays.p99)}`;
-  return lost === 0
-    ? [full, median].map((text) => `${text} · none dropped here`).concat(median)
-    : [full, median];
+  const late = (delay: number): string =>
+    `${delays.sampled ? '≈ ' : ''}${roughDuration(Math.abs(delay))}${delay < 0 ? ' early' : ''}`;
+  const waits = here && late(here.median) !== late(delays.median);
+  const median = `${estimated ? 'Estimated median' : 'Median'} delay ${late(delays.median)}`;
+  const forms = waits
+    ? [`${median} at the source, ${late(here.median)} here`, `${median} at the source`]
+    : [`${median} · p99 ${late(delays.p99)}`, median];
+  return lost === 0 ? [...forms.map((text) => `${text} · none dropped here`), forms[1]!] : forms;
 }
 
 /** The line above the plot: the upright axis's title, how late the rows come, and the legend. */

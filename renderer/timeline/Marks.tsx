@@ -94,6 +94,7 @@ function attributesOf({ dot }: PlacedDot, frame: number): object {
     'data-look': lookOf(dot.fate),
     'data-ahead': dot.frame > frame,
     'data-reread': dot.reread,
+    'data-undone': dot.undone,
   };
 }
 
@@ -123,7 +124,7 @@ export function DotMarks({ layout: { dots, radius }, frame }: MarksProps): React
     dots.toSorted(
       (a, b) => Number(lookOf(a.dot.fate) === 'dropped') - Number(lookOf(b.dot.fate) === 'dropped'),
     ),
-    ({ dot }) => `${dot.fate} ${dot.frame > frame} ${dot.reread} ${dot.right}`,
+    ({ dot }) => `${dot.fate} ${dot.frame > frame} ${dot.reread} ${dot.right} ${dot.undone}`,
   );
   return [...alike].map(([name, group]) => (
     <g key={name} {...attributesOf(group[0]!, frame)}>

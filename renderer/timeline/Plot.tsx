@@ -33,6 +33,8 @@ export interface PlotProps {
   style: TimeStyle;
   explanation?: Explanation;
   step?: Step;
+  /** The plot that stands beside it. Both leave as much room for lanes, so that their axes are level. */
+  beside?: { ticket: Ticket; node: string };
 }
 
 /** One node's timeline, in the view that its viewport is for. It fills a flex column. */
@@ -40,15 +42,19 @@ export function Plot(props: PlotProps): ReactNode {
   const [ref, size] = useSize();
   return (
     <div id={props.id} className="plot-frame" ref={ref}>
-      {size.height > 110 && size.width > 160 && (
+      {size.height > 110 && size.width > 160 ? (
         <SizedPlot key={viewOf(props.viewport)} {...props} size={size} />
+      ) : (
+        size.width > 0 && (
+          <p className="plot-cramped faint">No room for the timeline. Make its panel larger.</p>
+        )
       )}
     </div>
   );
 }
 
 function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
-  const { ticket, node, onView, cursor, style, explanation, step } = props;
+  const { ticket, node, onView, cursor, style, explanation, step, beside } = props;
   const svg = useRef<SVGSVGElement>(null);
   const clip = useId();
   const key = useView((view) => view.key);
@@ -59,8 +65,14 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
   const most = lanesFitting(size.height);
   const { lanes = [], more = 0 } =
     useQuery('lanes', most > 0 ? { node, frame: cursor.frame, most } : SKIP, ticket) ?? {};
+  const others = useQuery(
+    'lanes',
+    beside && most > 0 ? { node: beside.node, frame: 0, most } : SKIP,
+    beside?.ticket,
+  );
   const width = size.width - MARGIN.left - MARGIN.right;
-  const height = size.height - MARGIN.top - view.bottom - lanesHeight(lanes.length);
+  const height =
+    size.height - MARGIN.top - view.bottom - lanesHeight(Math.max(lanes.length, others?.lanes.length ?? 0));
   const scales = useMemo(() => scalesFor({ ...viewport, width, height }), [viewport, width, height]);
   const picture = useQuery('picture', { node, lens: scales.lens, key }, ticket);
   const layout = useMemo(
@@ -128,7 +140,7 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
         </g>
       </svg>
       {hover && <Tooltip target={hover} flipped={hover.x > width / 2} {...{ ticket, canDrag, maker }} />}
-      {isSettable && <Trial />}
+      {isSettable && <Trial node={node} />}
     </>
   );
 }

@@ -27,7 +27,9 @@ interface StripProps {
 }
 
 function pathsOf({ rows, late, lost, crashes }: Counts): Record<keyof Counts, string> {
-  const most = Math.max(...rows);
+  // A replay after a crash is a burst that would flatten all the rest.
+  const busy = rows.filter(Boolean).sort((a, b) => a - b);
+  const most = busy[Math.floor(busy.length * 0.97)] ?? 1;
   const bars = (counts: number[], shape: (count: number) => string): string =>
     counts
       .map((count, slot) => (count > 0 ? `M${slot * SLOT} ${shape(count)}h${SLOT}V${HEIGHT}z` : ''))
@@ -35,7 +37,7 @@ function pathsOf({ rows, late, lost, crashes }: Counts): Record<keyof Counts, st
   const ticks = (counts: number[], height: number): string =>
     counts.map((count, slot) => (count > 0 ? `M${slot * SLOT} 1h2v${height}h-2z` : '')).join('');
   return {
-    rows: bars(rows, (count) => `${HEIGHT}v${-Math.max(1.5, 15 * Math.sqrt(count / most))}`),
+    rows: bars(rows, (count) => `${HEIGHT}v${-Math.max(1.5, 15 * Math.sqrt(Math.min(1, count / most)))}`),
     late: ticks(late, 6),
     lost: ticks(lost, 6),
     crashes: ticks(crashes, HEIGHT),

@@ -29,6 +29,7 @@ export async function svgOf(plot: SVGSVGElement): Promise<string> {
     for (const name of PAINTED) copies[index]!.setAttribute(name, style.getPropertyValue(name));
     copies[index]!.removeAttribute('class');
   }
+  copy.querySelector('[data-control]')?.remove();
   copy.style.cssText = `background: ${getComputedStyle(document.body).backgroundColor}; font-family: Inter, system-ui, sans-serif`;
   const font = document.createElementNS(copy.namespaceURI, 'style');
   font.textContent = `@font-face { font-family: Inter; font-weight: 100 900; src: url(data:font/woff2;base64,${base64(await (await fetch(fontUrl)).arrayBuffer())}) }`;

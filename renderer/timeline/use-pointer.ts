@@ -45,10 +45,10 @@ export function usePointer({ svg, node, scales, under, isShown, hasMaker, onHold
   const [hover, setHover] = useState<Target & Point>();
   const held = useRef<Target & { from: Point; row?: RowDrag; line?: DelayDrag; isOver?: boolean }>(undefined);
 
-  // A key can take the plot away during a drag, and the pointer is then never let go.
+  // A key can take the plot away during a drag, or move it from under the pointer.
   useEffect(
     () => () => (held.current?.isOver ? undefined : (held.current?.row ?? held.current?.line)?.cancel()),
-    [],
+    [scales.width, scales.height],
   );
 
   function pointOf({ clientX, clientY }: MouseEvent): Point {
@@ -71,8 +71,17 @@ export function usePointer({ svg, node, scales, under, isShown, hasMaker, onHold
     setHover(target && { ...target, ...point });
     if (!drag) return;
     const moved = [Math.abs(point.x - drag.from.x) > SLACK, Math.abs(point.y - drag.from.y) > SLACK];
-    if (drag.lag && (moved[1] || drag.line)) {
-      const { time, at } = scales.spotAt({ x: 0, y: scales.yOf(drag.lag.lag) + point.y - drag.from.y });
+    if (
+      drag.lag &&
+      !drag.line &&
+      moved[0] &&
+      Math.abs(point.x - drag.from.x) > Math.abs(point.y - drag.from.y)
+    ) {
+      // Sideways, it was meant as a pan.
+      held.current = undefined;
+    } else if (drag.lag && (moved[1] || drag.line)) {
+      const y = Math.max(-MARGIN.top, scales.yOf(drag.lag.lag) + point.y - drag.from.y);
+      const { time, at } = scales.spotAt({ x: 0, y });
       void (drag.line ??= new DelayDrag(node, drag.lag.at)).move(at - time - drag.lag.lag);
     } else if (!drag.lag && (moved.includes(true) || drag.row)) {
       if (!drag.row) onHold(true);
@@ -109,6 +118,6 @@ export function usePointer({ svg, node, scales, under, isShown, hasMaker, onHold
   return {
     handlers: { onPointerDown, onPointerMove, onLostPointerCapture, onPointerLeave, onClick, onDoubleClick },
     hover,
-    isBusy: () => held.current !== undefined,
+    isBusy: () => held.current !== undefined && !held.current.isOver,
   };
 }

@@ -6,7 +6,7 @@ import { MARGIN } from './geometry';
 import { scalesFor, type Scales } from './scales';
 import { isSound } from './zoom';
 
-/** The wheel zooms and a drag pans, unless `isBusy` says that the pointer is on something to drag. */
+/** The wheel zooms and a drag pans, unless `isBusy` says that the pointer has hold of something. */
 export function useZoom(
   svg: RefObject<SVGSVGElement | null>,
   scales: Scales,
@@ -15,8 +15,8 @@ export function useZoom(
 ): void {
   const shown = useRef(scales);
   useLayoutEffect(() => void (shown.current = scales));
-  const busy = useEffectEvent(isBusy);
   const apply = useEffectEvent((before: ZoomTransform, now: ZoomTransform): void => {
+    if (isBusy()) return;
     const { spotAt, lens, width, height } = shown.current;
     // The times that were where a corner of the frame is now.
     const cornerAt = (x: number, y: number): Spot =>
@@ -38,10 +38,7 @@ export function useZoom(
     const surface = select(svg.current!);
     const behaviour = zoom<SVGSVGElement, unknown>()
       .clickDistance(3)
-      .filter(
-        (event: MouseEvent) =>
-          event.type === 'wheel' || (event.type !== 'dblclick' && !event.button && !busy()),
-      )
+      .filter((event: MouseEvent) => event.type !== 'dblclick' && !event.button)
       .on('zoom', ({ transform }: D3ZoomEvent<SVGSVGElement, unknown>) => {
         apply(before, transform);
         before = transform;

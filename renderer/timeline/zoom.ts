@@ -82,7 +82,11 @@ export function unionOfExtents(a: Extent, b: Extent): Extent {
     usual: both(a.usual, b.usual),
     whole: both(a.whole, b.whole),
     delays: {
-      delay: { range: span(first.range, second.range), knees: [knee(0), knee(1)] },
+      delay: {
+        range: span(first.range, second.range),
+        origin: first.origin === second.origin ? first.origin : 0,
+        knees: [knee(0), knee(1)],
+      },
       processing: span(a.delays.processing, b.delays.processing),
     },
   };

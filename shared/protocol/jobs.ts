@@ -8,7 +8,7 @@ import { previewImport } from '../insight/import-preview';
 import { reprocess } from '../insight/reprocess';
 import { previewSource } from '../insight/source-preview';
 import { answerTables } from '../insight/what-if/answer-table';
-import { dropsIn } from '../insight/what-if/drops';
+import { dropsAfter } from '../insight/what-if/drops';
 import { sweep } from '../insight/what-if/sweep';
 import { judge } from '../lessons/judge';
 import type { JobContext } from '../insight/job-context';
@@ -22,7 +22,7 @@ const JOBS = {
   fixes: fixesJob,
   trueAnswer: answerTables,
   sweep,
-  drops: dropsIn,
+  drops: dropsAfter,
   compare,
   scores,
   judge,

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Range } from '../../../shared/query/timeline/viewport';
+import type { Delays, Range } from '../../../shared/query/timeline/viewport';
 import { AxisAcross, AxisUp, CursorPill, type AxesProps } from '../Axis';
 import { clamp, MARGIN } from '../geometry';
 import { widthOf } from '../placer';
@@ -19,14 +19,14 @@ function pillOf({
   return xOf(at) < 0 || xOf(at) > width ? undefined : { text, x, span: [x - half, x + half] };
 }
 
-export function Axes(props: AxesProps): ReactNode {
+export function Axes(props: AxesProps<Delays>): ReactNode {
   const { scales, style } = props;
   const { width, height, yOf, spotAt, lens } = scales;
   const delayAt = (y: number): number => {
     const { time, at } = spotAt({ x: 0, y });
     return at - time;
   };
-  const ticks = delayTicks([delayAt(height - RAIL - 4), delayAt(0)], yOf);
+  const ticks = delayTicks([delayAt(height - RAIL - 4), delayAt(0)], lens.delay.origin, yOf);
   return (
     <g className="plot-axes">
       <AxisAcross range={lens.processing} scales={scales} style={style} clear={pillOf(props)?.span} />

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { formatDuration, roughDuration } from '../../../shared/base/duration';
 import { count, list } from '../../../shared/base/words';
 import type { WatermarkMaker, Lag } from '../../../shared/query/timeline/lag';
+import { useView } from '../../state/view';
 import type { LayerProps } from '../Density';
 import { useTrial } from './delay-drag';
 import { gripOf, lineOf } from './lag';
@@ -15,6 +16,7 @@ export function Grip({ picture, scales }: LayerProps): ReactNode {
   return (
     <g
       className="plot-grip"
+      data-control
       transform={`translate(${grip.x} ${Math.max(0, Math.min(y, scales.height - 32))})`}
     >
       <rect x={-8} y={-11} width={16} height={22} rx={5} />
@@ -57,13 +59,14 @@ export function LagWords({
 }
 
 /** What the delay that is being tried would drop. */
-export function Trial(): ReactNode {
+export function Trial({ node }: { node: string }): ReactNode {
   const { trial } = useTrial();
+  const isFiltered = useView((view) => view.key !== undefined);
   if (!trial) return null;
   const { maker, delay, drops, refusal } = trial;
   // One row may be dropped at several nodes, so their counts are not added up.
   const counts = drops?.map(
-    ({ name, rows }) => `${count(rows, 'row')}${drops.length > 1 ? ` at ${name}` : ''}`,
+    ({ id, name, rows }) => `${count(rows, 'row')}${drops.length > 1 || id !== node ? ` at ${name}` : ''}`,
   );
   return (
     <div className="floating plot-trial" role="status" aria-label="Delay on trial">
@@ -79,7 +82,7 @@ export function Trial(): ReactNode {
             <strong className={counts.length > 0 ? 'tone-dropped' : 'tone-on-time'}>
               {counts.length > 0 ? list(counts, 'and', 4) : 'no rows'}
             </strong>
-            .
+            {isFiltered && ', over all keys'}.
           </>
         )}
       </p>

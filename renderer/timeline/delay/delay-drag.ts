@@ -61,7 +61,10 @@ export class DelayDrag {
     useTrial.setState({ trial: { maker, delay, ...this.#known.get(delay) } });
     this.#running?.cancel();
     if (this.#known.has(delay)) return;
-    const job = startJob('drops', { pipeline: setting(maker, delay)(useDocument.getState().pipeline) });
+    const job = startJob('drops', {
+      pipeline: setting(maker, delay)(useDocument.getState().pipeline),
+      node: maker.node,
+    });
     this.#running = job;
     const outcome = await job.outcome;
     if (outcome.status === 'cancelled') return;

@@ -20,13 +20,17 @@ export const RAIL = 20;
 /** The middle of the row of barriers' numbers and bolts, along the top. */
 const BADGES = 6;
 
-/** A tick for each firing, and its tags as far as the next. */
+/** How far tags reach from their tick. Further out, they would seem to fire at a time when nothing did. */
+const FLAG = 64;
+
+/** A tick for each firing, with tags if the firings are few. */
 function placeBars({ bars }: Picture, { xOf, width, height }: Scales, placer: Placer): PlacedBar[] {
   const places = bars.map(({ at }) => xOf(at));
+  const reach = bars.length * FLAG > width ? 0 : FLAG;
   return bars.map((bar, index) => {
     const [x, y] = [places[index]!, height - RAIL / 2];
     const next = places.find((other, later) => later > index && other > x + 6) ?? width + 2;
-    const tags = placeTags(bar, [x + 4, next - 3], y, placer);
+    const tags = placeTags(bar, [x + 3, Math.min(next - 3, x + reach)], y, placer);
     return { bar, x, y: y - 7, width: 0, height: 14, ...tags };
   });
 }

@@ -1,7 +1,6 @@
-import { scaleLinear } from 'd3-scale';
-import { DAY, formatDuration, HOUR, MINUTE, SECOND } from '../../../shared/base/duration';
+import { ceilTo, DAY, formatDuration, HOUR, MINUTE, SECOND } from '../../../shared/base/duration';
 import { ROUND_DURATIONS } from '../../../shared/input/profile';
-import { lengthOfRange, type Range } from '../../../shared/query/timeline/viewport';
+import type { Range } from '../../../shared/query/timeline/viewport';
 import type { Tick } from '../ticks';
 
 const YEAR = 365 * DAY;
@@ -31,7 +30,7 @@ function textOf(delay: number): string {
 }
 
 /** Round delays within a range, and clear of each other. */
-export function delayTicks([from, to]: Range, yOf: (delay: number) => number): Tick[] {
+export function delayTicks([from, to]: Range, origin: number, yOf: (delay: number) => number): Tick[] {
   const chosen: number[] = [];
   const offer = (delays: readonly number[], gap: number): void => {
     for (const delay of delays)
@@ -41,16 +40,12 @@ export function delayTicks([from, to]: Range, yOf: (delay: number) => number): T
   const bothWays = (sizes: readonly number[]): number[] => sizes.flatMap((size) => [size, -size]);
   offer([0, ...bothWays(DECADES)], 20);
   offer(bothWays(ROUND_DURATIONS), 34);
-  // Delays that are all alike, as under a steady offset between two clocks, may have no round one among them.
-  if (chosen.length < 2) {
-    const unit = [DAY, HOUR, MINUTE, SECOND].find((each) => each * 2 < lengthOfRange([from, to])) ?? 1;
-    offer(
-      scaleLinear([from / unit, to / unit], [0, 1])
-        .ticks(4)
-        .filter(Number.isInteger)
-        .map((each) => each * unit),
-      20,
-    );
-  }
+  // Near an origin other than zero, the round delays are the next multiples.
+  offer(
+    ROUND_DURATIONS.slice(1)
+      .toReversed()
+      .map((step) => ceilTo(origin, step)),
+    26,
+  );
   return chosen.map((value) => ({ value, text: textOf(value) }));
 }

@@ -14,10 +14,11 @@ function spreadOf({ order, eventTimes, arrivalTimes }: Events): number {
   return delays[Math.floor(delays.length * 0.95)]! - delays[Math.floor(delays.length * 0.05)]!;
 }
 
-/** The view that says more. Only the largest source's rows decide, so that no edit of a setting switches it. */
-export function betterViewOf({ sources }: Run): View {
+/** The view that says more. Only the largest source's rows decide, so that no edit of a node switches it. */
+export function betterViewOf({ sources, graph }: Run): View {
   const [events] = [...sources.values()].sort((a, b) => b.order.length - a.order.length);
-  if (!events || events.order.length <= FEW_ROWS) return 'two-clocks';
+  // A batch job reads its rows at one instant, which leaves no processing time to spread them over.
+  if (graph.run.engine === 'batch' || !events || events.order.length <= FEW_ROWS) return 'two-clocks';
   const { order, arrivalTimes } = events;
   return spreadOf(events) < THIN * (arrivalTimes[order.at(-1)!]! - arrivalTimes[order[0]!]!)
     ? 'delay'

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { finish } from '../../base/work';
 import { inlineLoader } from '../../input/inline-loader';
-import { dropsIn } from '../../insight/what-if/drops';
+import { dropsAfter } from '../../insight/what-if/drops';
 import { rowsAt } from '../../testing/findings';
 import { runOf, twoSided, windowed } from '../../testing/pipelines';
 import { Fate } from '../../trace/decisions';
@@ -96,7 +96,11 @@ describe('the rows of the Delay view', () => {
   it('are summed up exactly when few are in view', () => {
     const { dots, summary } = pictured(run, { processing: [1_000_000, 1_019_900] });
     expect(dots).toHaveLength(200);
-    expect(summary).toEqual({ receptions: 200, lost: 0, delays: { median: 149, p99: 247, sampled: false } });
+    expect(summary).toMatchObject({
+      receptions: 200,
+      lost: 0,
+      delays: { median: 149, p99: 247, sampled: false },
+    });
   });
 
   it('keep a lone dropped row beside a flood of them', () => {
@@ -132,7 +136,7 @@ it('counts a row once that is dropped again after a crash, and marks the checkpo
     }),
   );
   const { dots, summary, rules } = pictured(run);
-  expect(dots.filter(({ fate }) => fate === Fate.Dropped)).toHaveLength(2);
+  expect(dots.filter(({ fate }) => fate === Fate.Dropped).map(({ undone }) => undone)).toEqual([true, false]);
   expect(summary.lost).toBe(1);
   expect(rules.filter(({ restored }) => restored).map(({ at }) => at)).toEqual([14_000]);
 });
@@ -151,6 +155,45 @@ it('finds the few rows that lie far off the diagonal of a long run', () => {
   const lens = { event: [-4e6, 0], processing: [1e6, 3e6], width: 800, height: 300 };
   const { dots, density } = pictureOf(run, { node: 'wm', lens });
   expect([dots.map(({ record }) => record), density]).toEqual([[9998, 19_997], undefined]);
+});
+
+it('spreads out the rows of a clock that is an hour ahead', () => {
+  const run = runOf(windowed(steady(2000, (row) => -3_600_000 + (row % 200))));
+  const { y } = projectionOf(lensOn(run, 'win'));
+  expect(y(0, -3_600_000) - y(0, -3_599_801)).toBeGreaterThan(150);
+});
+
+it("gives a row's delay at its source on every engine, and its wait for a batch apart", () => {
+  const [flink, spark] = ['flink', 'spark'].map(
+    (engine) => pictured(runOf(windowed(steady(2000), { run: { engine, every: '10s' } }))).summary,
+  );
+  expect([flink.delays.median, flink.here.median, spark.delays.median]).toEqual([149, 149, 149]);
+  expect(spark.here.median / 1000).toBeCloseTo(5, 0);
+});
+
+it('leaves out of a trial the drops on branches that the watermark does not feed', () => {
+  const rows = rowsAt([20], [1, 21]);
+  const pipeline = twoSided(rows, rows, { type: 'union' });
+  const count = (id) => ({ ...windowed([]).nodes[3], id });
+  pipeline.nodes.splice(
+    -2,
+    2,
+    count('a'),
+    count('b'),
+    { id: 'out', type: 'sink' },
+    { id: 'other', type: 'sink' },
+  );
+  pipeline.edges = pipeline.edges.filter(({ from, to }) => from !== 'node' && to !== 'node');
+  for (const [from, to] of [
+    ['left-key', 'a'],
+    ['a', 'out'],
+    ['right-key', 'b'],
+    ['b', 'other'],
+  ])
+    pipeline.edges.push({ from, to });
+  expect(finish(dropsAfter({ loader: inlineLoader }, { pipeline, node: 'right-wm' }))).toEqual([
+    { id: 'b', name: 'b', rows: 1 },
+  ]);
 });
 
 it('filters by key only where rows have keys', () => {
@@ -203,8 +246,8 @@ it('tries a delay with the count that the rule of lateness gives', () => {
       return isLate;
     });
     const pipeline = windowed(rows, { watermark: { delay, emitEvery: 0 } });
-    expect(finish(dropsIn({ loader: inlineLoader }, { pipeline }))).toEqual(
-      late.length ? [{ name: 'win', rows: late.length }] : [],
+    expect(finish(dropsAfter({ loader: inlineLoader }, { pipeline, node: 'wm' }))).toEqual(
+      late.length ? [{ id: 'win', name: 'win', rows: late.length }] : [],
     );
     return late.length;
   });

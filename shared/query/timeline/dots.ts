@@ -1,13 +1,13 @@
 import { shorten } from '../../base/words';
 import type { GraphNode } from '../../schema/graph';
-import { isLate, type Fate } from '../../trace/decisions';
+import { Fate, isLate } from '../../trace/decisions';
 import { isReread } from '../../trace/reader/reads';
 import type { Run } from '../../trace/reader/run';
 import { keyOfReceived } from './keys';
 import { laneFinder } from './lanes';
 import { projectionOf } from './projection';
 import { isEditable } from './row-edits';
-import { rowsOf, type Rows } from './rows';
+import { isLost, rowsOf, type Rows } from './rows';
 import {
   everyNth,
   indexesIn,
@@ -39,6 +39,8 @@ export interface Dot extends Spot {
   right: boolean;
   /** Whether it was read before a crash too. */
   reread: boolean;
+  /** Whether it was dropped, and a crash rolled that back. */
+  undone: boolean;
   /** Whether it is a row of the pipeline file itself, and so can be dragged. */
   editable: boolean;
   /** An index into the node's lanes; -1 if it is in none. */
@@ -103,7 +105,7 @@ function fewInView(run: Run, rows: Rows, lens: Lens): number[] | undefined {
 
 export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | undefined): Dots {
   const { received } = run.of(node);
-  const { all, late, dropped } = rowsOf(run, node, key);
+  const { all, late, lost, undone } = rowsOf(run, node, key);
   const laneOf = laneFinder(run, node);
   const dotAt = (index: number): Dot => describeDot(run, node, index, laneOf(received.record.at(index)));
 
@@ -121,7 +123,7 @@ export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | unde
     fate: new Uint8Array(column((place) => received.fate.at(all.index(place)))),
     rows: new Float32Array(timely.map(({ rows }) => rows)),
   };
-  const dots = [late, dropped].flatMap((rows) =>
+  const dots = [undone, late, lost].flatMap((rows) =>
     thinned(run, rows, lens, LATE_CELL).map(({ place }) => dotAt(rows.index(place))),
   );
   return { dots, density, laneSpots: laneSpotsOf(density, laneOf, lens) };
@@ -155,6 +157,7 @@ function describeDot(run: Run, node: GraphNode, index: number, lane: number): Do
     label: shorten(run.keys.text(keyOfReceived(run, log, index)), 24),
     right: node.type.inputs === 'sides' && log.received.input.at(index) === 1,
     reread: isReread(run, record, frame),
+    undone: log.received.fate.at(index) === Fate.Dropped && !isLost(log, index),
     editable: source !== undefined && isEditable(run.graph.nodes[source.node]!),
     lane,
   };

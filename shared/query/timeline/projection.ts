@@ -11,12 +11,12 @@ export interface Projection {
 }
 
 /** A delay's height on its axis, in no unit. */
-function heightOf(delay: number, [early, late]: DelayAxis['knees']): number {
-  return Math.asinh(delay / (delay < 0 ? early : late));
+function heightOf(delay: number, { origin, knees }: DelayAxis): number {
+  return Math.asinh((delay - origin) / knees[delay < origin ? 0 : 1]);
 }
 
-function delayOfHeight(height: number, [early, late]: DelayAxis['knees']): number {
-  return Math.sinh(height) * (height < 0 ? early : late);
+function delayOfHeight(height: number, { origin, knees }: DelayAxis): number {
+  return origin + Math.sinh(height) * knees[height < 0 ? 0 : 1];
 }
 
 /** A scale and its inverse. It is called for every row drawn, where d3's checks and interpolator would show. */
@@ -31,15 +31,15 @@ export function projectionOf(lens: Lens): Projection {
     const [[x, timeAt], [y, clockAt]] = [linear(lens.event, [0, width]), linear(processing, [height, 0])];
     return { x, y: (_, at) => y(at), spotAt: (left, top) => ({ time: timeAt(left), at: clockAt(top) }) };
   }
-  const { range, knees } = lens.delay;
+  const { delay: axis } = lens;
   const [x, clockAt] = linear(processing, [0, width]);
   const [y, heightAt] = linear(
-    [heightOf(range[0], knees), heightOf(range[1], knees)],
+    [heightOf(axis.range[0], axis), heightOf(axis.range[1], axis)],
     [height - FOOTROOM, Math.min(HEADROOM, height / 9)],
   );
   return {
     x: (_, at) => x(at),
-    y: (time, at) => y(heightOf(at - time, knees)),
-    spotAt: (left, top) => ({ time: clockAt(left) - delayOfHeight(heightAt(top), knees), at: clockAt(left) }),
+    y: (time, at) => y(heightOf(at - time, axis)),
+    spotAt: (left, top) => ({ time: clockAt(left) - delayOfHeight(heightAt(top), axis), at: clockAt(left) }),
   };
 }

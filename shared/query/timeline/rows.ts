@@ -2,6 +2,7 @@ import { firstIndex } from '../../base/search';
 import type { GraphNode } from '../../schema/graph';
 import { ints, type Column, type ReadonlyColumn } from '../../trace/column';
 import { Fate, isLate } from '../../trace/decisions';
+import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { Extremes } from './extremes';
 import { filterAt, keyOfReceived, keyTest, perKey } from './keys';
@@ -9,7 +10,7 @@ import { filterAt, keyOfReceived, keyTest, perKey } from './keys';
 /** Some of a node's receptions, in order. A place is an index among these. */
 export class Rows {
   readonly frame: ReadonlyColumn;
-  readonly #received: ReturnType<Run['of']>['received'];
+  readonly #received: NodeReader['received'];
   #delays: Extremes | undefined;
   #times: Extremes | undefined;
 
@@ -63,28 +64,30 @@ export interface RowsByFate {
   all: Rows;
   /** Late, but taken. */
   late: Rows;
-  dropped: Rows;
-  /** The drops that no crash rolled back. */
+  /** The drops that stand, and those that a crash rolled back. */
   lost: Rows;
+  undone: Rows;
+}
+
+/** Whether a reception is a drop that stands. */
+export function isLost({ dropped }: NodeReader, index: number): boolean {
+  return dropped[firstIndex(0, dropped.length, (drop) => dropped[drop]! >= index)] === index;
 }
 
 /** A node's receptions, or those of one key. */
 export const rowsOf = perKey((run, node, key): RowsByFate => {
   const log = run.of(node);
   const [own, wanted] = [key === undefined ? undefined : ints(), keyTest(run, key)];
-  const [late, dropped, lost] = [ints(), ints(), ints()];
-  const stands = (index: number): boolean =>
-    log.dropped[firstIndex(0, log.dropped.length, (drop) => log.dropped[drop]! >= index)] === index;
+  const [late, lost, undone] = [ints(), ints(), ints()];
   const fates = log.received.fate.view();
   for (let index = 0; index < fates.length; index++) {
     if (own && !wanted(keyOfReceived(run, log, index))) continue;
     own?.push(index);
     if (!isLate(fates[index]!)) continue;
-    (fates[index] === Fate.Dropped ? dropped : late).push(index);
-    if (stands(index)) lost.push(index);
+    (fates[index] !== Fate.Dropped ? late : isLost(log, index) ? lost : undone).push(index);
   }
   const rows = (indexes?: Column): Rows => new Rows(run, node, indexes);
-  return { all: rows(own), late: rows(late), dropped: rows(dropped), lost: rows(lost) };
+  return { all: rows(own), late: rows(late), lost: rows(lost), undone: rows(undone) };
 });
 
 /** Why a filter by key does not show that key's rows at a node, if it does not. */

@@ -10,18 +10,30 @@ export interface Summary {
   receptions: number;
   /** Dropped, and not taken back by a crash. Absent at a node that holds no state, and so drops nothing. */
   lost?: number;
-  /** Of each row's first coming: one that is read again after a crash is not that late. */
+  /** Until a row reached its source, which is the same on every engine. A result's runs until it came here. */
   delays?: Percentiles;
+  /** Until it came here, after any queue, batch or downtime. */
+  here?: Percentiles;
 }
 
 export function summaryOf(run: Run, node: GraphNode, key: string | undefined, processing: Range): Summary {
+  const { records } = run;
   const { all, lost } = rowsOf(run, node, key);
   const range = indexesIn(run, all.frame, processing);
+  const arrivalOf = (place: number): number => {
+    const row = records.origin(all.record(place));
+    const source = records.sourceOf(row);
+    return source ? source.events.arrivalTimes[row - source.first]! : all.at(place);
+  };
+  // A row that is read again after a crash counts once.
+  const until = (clock: (place: number) => number): Percentiles | undefined =>
+    percentilesOf(range, (place) =>
+      isReread(run, all.record(place), all.frame.at(place)) ? NaN : clock(place) - all.time(place),
+    );
   return {
     receptions: lengthOfRange(range),
     lost: isStateful(node) ? lengthOfRange(indexesIn(run, lost.frame, processing)) : undefined,
-    delays: percentilesOf(range, (place) =>
-      isReread(run, all.record(place), all.frame.at(place)) ? NaN : all.delay(place),
-    ),
+    delays: until(arrivalOf),
+    here: until((place) => all.at(place)),
   };
 }

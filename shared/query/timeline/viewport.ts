@@ -24,11 +24,13 @@ export interface Delays {
   processing: Range;
 }
 
-/** A log scale that turns linear near zero, so that no delay and a negative one have their places. */
+/** A log scale that turns linear near its origin, so that no delay and a negative one have their places. */
 export interface DelayAxis {
   range: Range;
-  /** Where it turns, below zero and above. */
-  knees: readonly [early: number, late: number];
+  /** Zero, unless all delays are much alike, as when two clocks disagree. It then counts from the least of them. */
+  origin: number;
+  /** How far from the origin it turns, below and above. */
+  knees: readonly [below: number, above: number];
 }
 
 export type Viewport = TwoClocks | Delays;
