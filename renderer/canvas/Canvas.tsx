@@ -23,7 +23,8 @@ import { ANY_NODE, chooseNodeTypeAt } from './NodeChooser';
 import { NODE_DRAG } from './Palette';
 import { Wire } from './Wire';
 import { addAt } from './actions';
-import { aimAt, holdStill, MAX_ZOOM, moveCamera, reveal, useCamera } from './camera';
+import { aimAt, holdStill, reveal } from './aiming';
+import { MAX_ZOOM, moveCamera, useCamera } from './camera';
 import { NODE_SIZE, type Position } from './card-size';
 import { dropNodes } from './dragging';
 import { keepFitting } from './fitting';
@@ -51,7 +52,7 @@ function attach(canvas: HTMLElement): () => void {
 const hold = (): void => holdStill(true);
 const release = (): void => holdStill(false);
 
-const edgeWith = (key: string | undefined): PipelineEdge[] =>
+const edgesKeyed = (key: string | undefined): PipelineEdge[] =>
   useDocument.getState().pipeline.edges.filter((edge) => edgeKey(edge) === key);
 
 /** React Flow's own keys would take the arrows from the replay, so they are off, and Enter selects and goes to the settings. */
@@ -65,7 +66,7 @@ function onKeyDown({ key, target }: KeyboardEvent): void {
 function onFocus({ target }: FocusEvent): void {
   const id = target.closest('[data-id]')?.getAttribute('data-id');
   if (!id || !target.matches(':focus-visible')) return;
-  reveal(target.closest('.react-flow__edge') ? edgeWith(id).map(({ to }) => to) : [id]);
+  reveal(target.closest('.react-flow__edge') ? edgesKeyed(id).map(({ to }) => to) : [id]);
 }
 
 /** The keys and the clipboard go to the canvas, though React Flow keeps the browser from moving them there. */
@@ -106,13 +107,13 @@ function Flow({ children }: { children?: ReactNode }): ReactNode {
 
   function onDrop(event: DragEvent): void {
     const type = nodeType(event.dataTransfer.getData(NODE_DRAG));
-    if (type) addAt(type, placeAt(event), edgeWith(idUnder(event, 'edge')));
+    if (type) addAt(type, placeAt(event), edgesKeyed(idUnder(event, 'edge')));
     setTargeted(undefined);
   }
 
   async function onDoubleClick(event: MouseEvent): Promise<void> {
     if ((event.target as Element).closest('.react-flow__node, .react-flow__panel')) return;
-    const [position, edge] = [placeAt(event), edgeWith(idUnder(event, 'edge'))];
+    const [position, edge] = [placeAt(event), edgesKeyed(idUnder(event, 'edge'))];
     const type = await chooseNodeTypeAt(pointOf(event), ANY_NODE);
     if (type) addAt(type, position, edge);
   }
@@ -153,7 +154,7 @@ function Flow({ children }: { children?: ReactNode }): ReactNode {
         }
         onNodeDragStop={(_, { id }) => {
           release();
-          dropNodes(id, edgeWith(targeted));
+          dropNodes(id, edgesKeyed(targeted));
           setTargeted(undefined);
         }}
         onSelectionStart={hold}

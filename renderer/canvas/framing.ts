@@ -10,6 +10,8 @@ export type Room = Rect;
 /** The app itself zooms out no further: a card can still show its name. */
 export const READABLE = 0.42;
 export const MIN_ZOOM = 0.05;
+/** The view of a canvas with no node. */
+export const EMPTY: Viewport = { x: 32, y: 96, zoom: 0.85 };
 
 /** Around some cards; undefined if there are none. */
 export function boundsOf(cards: readonly Position[]): Rect | undefined {

@@ -144,12 +144,12 @@ class Tracks {
   readonly #taken = new Map<string, { from: number; to: number; edge: PipelineEdge }[]>();
 
   take(points: readonly Position[], edge: PipelineEdge): void {
-    for (const { line, from, to } of stretchesOf(points))
+    for (const { line, from, to } of segmentsOf(points))
       this.#taken.set(line, [...(this.#taken.get(line) ?? []), { from, to, edge }]);
   }
 
   areFree(points: readonly Position[], edge: PipelineEdge): boolean {
-    return stretchesOf(points).every(({ line, from, to }) =>
+    return segmentsOf(points).every(({ line, from, to }) =>
       (this.#taken.get(line) ?? []).every(
         (other) =>
           other.to < from ||
@@ -161,7 +161,7 @@ class Tracks {
   }
 }
 
-function stretchesOf(points: readonly Position[]): { line: string; from: number; to: number }[] {
+function segmentsOf(points: readonly Position[]): { line: string; from: number; to: number }[] {
   return points.slice(1).map((b, index) => {
     const a = points[index]!;
     const [line, along] = a.y === b.y ? [`y${a.y}`, 'x' as const] : [`x${a.x}`, 'y' as const];

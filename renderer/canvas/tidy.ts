@@ -1,4 +1,5 @@
 import { Graph, layout } from '@dagrejs/dagre';
+import { groupBy } from '../../shared/base/group-by';
 import type { Pipeline, PipelineEdge } from '../../shared/schema/pipeline';
 import type { Size } from '../ui/use-size';
 import { COLUMN, GAP, NODE_SIZE, ROW, type Position } from './card-size';
@@ -62,10 +63,8 @@ function zoomOf(places: Places): number {
 
 /** From left to right, each from the top down. */
 function columnsOf(places: Places): string[][] {
-  const columns = new Map<number, string[]>();
-  for (const [id, { x }] of [...places].sort(([, a], [, b]) => a.x - b.x || a.y - b.y))
-    columns.set(x, [...(columns.get(x) ?? []), id]);
-  return [...columns.values()];
+  const sorted = [...places].sort(([, a], [, b]) => a.x - b.x || a.y - b.y);
+  return [...groupBy(sorted, ([, { x }]) => x).values()].map((column) => column.map(([id]) => id));
 }
 
 /** Some neighbouring columns, set on a grid of their own. */
@@ -117,8 +116,9 @@ function straighten(
 
 /** For each width, the widest first, the bands that cost least. */
 function wrappings(columns: readonly string[][], edges: readonly PipelineEdge[]): Places[] {
-  const feeders = new Map<string, string[]>();
-  for (const { from, to } of edges) feeders.set(to, [...(feeders.get(to) ?? []), from]);
+  const feeders = new Map(
+    [...groupBy(edges, ({ to }) => to)].map(([to, own]) => [to, own.map(({ from }) => from)]),
+  );
   const most = Math.min(columns.length, COLUMNS.most);
   /** For each column, the bands that end with it, the narrowest first. */
   const endingAt = columns.map((_, last) =>

@@ -9,7 +9,7 @@ function isSameNumber(a: number, b: number): boolean {
   return Math.abs(a - b) <= 1e-9 + 1e-11 * Math.min(Math.abs(a), Math.abs(b));
 }
 
-function mapNumbers(value: Value, change: (number: number) => number): Value {
+export function mapNumbers(value: Value, change: (number: number) => number): Value {
   if (typeof value === 'number') return change(value);
   if (typeof value !== 'object' || value === null) return value;
   if (!isRow(value)) return value.map((item) => mapNumbers(item, change));

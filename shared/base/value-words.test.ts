@@ -30,6 +30,15 @@ test('Output and Compare show both sides of a pair', () => {
   );
 });
 
+test('Compare does not take float noise within a nested value for a difference', () => {
+  const said = (v) => {
+    const run = runOf(twoSided([{ ts: 1, at: 1, k: 'a', v }], [{ ts: 2, at: 2, k: 'a' }], { type: 'join' }));
+    return [...resultsOf(run).values()][0].versions.at(-1).value;
+  };
+  expect(said(0.1 + 0.2)).toBe(said(0.3));
+  expect(said(0.31)).not.toBe(said(0.3));
+});
+
 test.each([
   [0.1 + 0.2, '0.3', '0.3'],
   [0.1 + 0.2 - 0.3, '0', '0'],

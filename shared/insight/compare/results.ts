@@ -1,4 +1,5 @@
 import { memo } from '../../base/memo';
+import { mapNumbers } from '../../base/same-value';
 import { valueInWords } from '../../base/value-words';
 import { asText, identity, type Value } from '../../base/values';
 import { capitalise } from '../../base/words';
@@ -50,7 +51,7 @@ function newestRowIn(run: Run, record: number): number {
 
 /** To twelve digits, since sums differ in their last ones when rows are added in another order. */
 export function comparable(value: Value): Value {
-  return typeof value === 'number' && !Number.isInteger(value) ? Number(value.toPrecision(12)) : value;
+  return mapNumbers(value, (number) => (Number.isInteger(number) ? number : Number(number.toPrecision(12))));
 }
 
 const numberText = (number: number): string => String(comparable(number) as number);
@@ -77,7 +78,7 @@ function describe(
     const own = Object.entries(records.row(record)).filter(([name]) => !except.includes(name));
     const text = (of: (value: Value) => string): string =>
       own.map(([name, value]) => `${name} ${of(value)}`).join(', ');
-    const value = text((each) => (typeof each === 'number' ? numberText(each) : asText(each))) || none;
+    const value = text((each) => asText(comparable(each))) || none;
     const nests = own.some(([, each]) => typeof each === 'object' && each !== null);
     return nests ? { value, words: text((each) => valueInWords(each, numberText)) } : { value };
   };

@@ -59,8 +59,10 @@ function tagOf(run: Run, { node, record, frame, entry }: Firing): Tag {
   const rounded = typeof value === 'number' && Math.abs(value) >= 1 ? Math.round(value * 100) / 100 : value;
   const gate = node.outputs.find(({ late, to }) => !late && isGate(to))?.to;
   const [key, result] = [run.keys.text(entry.key), formatValue(rounded)];
-  const whole = `${key} ${result}`.trim();
-  const text = `${shorten(key, 10)} ${typeof value === 'number' ? result : shorten(result, 12)}`.trim();
+  // A key that ends in a digit would run on into its number.
+  const gap = /\d$/.test(key) && result !== '' ? ': ' : ' ';
+  const whole = [key, result].join(gap).trim();
+  const text = [shorten(key, 10), typeof value === 'number' ? result : shorten(result, 12)].join(gap).trim();
   return {
     record,
     frame,
