@@ -81,10 +81,10 @@ describe.runIf(process.platform === 'linux')('the worker', () => {
     const events = Array.from({ length: 30_000 }, (_, ts) => ({ ts, at: ts, card: 'A' }));
     await host.run(2, countByCard({ events }));
     const lens = { ...(await host.query(2, 'extent', 'win')).usual, width: 800, height: 400 };
-    const { counts } = (await host.query(2, 'picture', { node: 'win', lens })).density;
-    expect(counts).toBeInstanceOf(Uint16Array);
-    expect(counts.some((count) => count > 0)).toBe(true);
-    expect(counts.buffer.byteLength).toBe(counts.byteLength);
+    const { rows } = (await host.query(2, 'picture', { node: 'win', lens })).density;
+    expect(rows).toBeInstanceOf(Float32Array);
+    expect(rows.some((count) => count > 0)).toBe(true);
+    expect(rows.buffer.byteLength).toBe(rows.byteLength);
   });
 });
 
