@@ -16,7 +16,11 @@ function instrument() {
   globalThis.WebSocket = class extends WebSocket {
     constructor(...args) {
       super(...args);
-      this.addEventListener('message', () => [(calls.open = Math.max(0, calls.open - 1)), calls.seen++]);
+      this.addEventListener('message', () => {
+        calls.open = Math.max(0, calls.open - 1);
+        calls.seen++;
+        calls.onAnswer?.();
+      });
     }
 
     send(message) {
@@ -40,15 +44,23 @@ function instrument() {
       for (const type of ['mousemove', 'mouseup']) dispatchEvent(mouse(type, 200 + pixels));
     },
   };
+  // After a frame in which nothing changed, Chromium rests for 16 ms whatever its flags, which would hide the work.
+  const pixel = document.createElement('i');
+  pixel.style.cssText = 'position: fixed; top: 0; width: 1px; height: 1px';
+  addEventListener('load', () => document.body.append(pixel));
+  function nextFrame() {
+    pixel.style.background = pixel.style.background === 'red' ? 'blue' : 'red';
+    return new Promise(requestAnimationFrame);
+  }
   globalThis.timed = async (act, turn) => {
     const shown = () => document.querySelector('[aria-label=Frame]').value + plot().innerHTML;
     const [before, started] = [shown(), performance.now()];
     acts[act](turn);
     // The second frame begins only once the first has been painted.
     for (let seen = -1; calls.open > 0 || seen !== calls.seen;) {
-      while (calls.open > 0) await new Promise((resolve) => setTimeout(resolve));
+      while (calls.open > 0) await new Promise((resolve) => (calls.onAnswer = resolve));
       seen = calls.seen;
-      for (let frames = 0; frames < 2; frames++) await new Promise(requestAnimationFrame);
+      for (let frames = 0; frames < 2; frames++) await nextFrame();
     }
     const taken = performance.now() - started;
     if (shown() === before) throw new Error(`A ${act} changed nothing.`);
