@@ -6,6 +6,7 @@ import type { Events } from '../input/events';
 import type { SourceSettings } from '../input/source-settings';
 import { unitOfMagnitude } from '../input/time/units';
 import { percentilesOf } from '../query/timeline/percentiles';
+import { samplerOf } from '../query/timeline/sampler';
 import { downstreamOf } from '../schema/graph';
 import type { Run } from '../trace/reader/run';
 
@@ -33,7 +34,7 @@ function aboutArrival(events: Events): (string | false)[] {
   const early = countRows(events, (row) => arrivalTimes[row]! < eventTimes[row]!);
   const delays = percentilesOf(
     [0, order.length],
-    (place) => arrivalTimes[order[place]!]! - eventTimes[order[place]!]!,
+    samplerOf(order.length, (place) => arrivalTimes[order[place]!]! - eventTimes[order[place]!]!),
   );
   const about = (delay: number): string => `${delays?.sampled ? 'about ' : ''}${roughDuration(delay)}`;
   return [

@@ -70,8 +70,7 @@ function thinned(run: Run, rows: Rows, lens: Lens, size: number): { place: numbe
   const projection = projectionOf(lens);
   const slices = slicesIn(run, rows.frame, lens, SLICE);
   const cells = new Map<number, { place: number; rows: number }>();
-  const add = (place: number, weight: number): void => {
-    const [time, at] = [rows.time(place), rows.at(place)];
+  const add = (place: number, time: number, at: number, weight: number): void => {
     if (!isInView(time, lens)) return;
     const name =
       Math.floor(projection.y(time, at) / size) * lens.width + Math.floor(projection.x(time, at) / size);
@@ -82,8 +81,9 @@ function thinned(run: Run, rows: Rows, lens: Lens, size: number): { place: numbe
   for (const slice of slices) {
     const stride = strideFor(slice, SAMPLE / slices.length);
     const { leastAt, mostAt } = stride > 1 ? rows.delays.within(slice) : { leastAt: -1, mostAt: -1 };
-    for (const place of mostAt < 0 ? [] : [mostAt, leastAt]) add(place, 1);
-    for (const place of everyNth(slice, stride)) add(place, stride);
+    for (const place of mostAt < 0 ? [] : [mostAt, leastAt]) add(place, rows.time(place), rows.at(place), 1);
+    const [times, ats] = [rows.sample.time(slice, stride), rows.sample.at(slice, stride)];
+    everyNth(slice, stride).forEach((place, nth) => add(place, times[nth]!, ats[nth]!, stride));
   }
   return [...cells.values()];
 }

@@ -1,4 +1,5 @@
-import { lengthOfRange, sampleOf, type Range } from './viewport';
+import type { Sampler } from './sampler';
+import { strideFor, type Range } from './viewport';
 
 const SAMPLE = 8192;
 
@@ -11,10 +12,10 @@ export interface Percentiles {
 }
 
 /** Of the finite delays; undefined if there is none. */
-export function percentilesOf(rows: Range, delayOf: (row: number) => number): Percentiles | undefined {
-  const sample = sampleOf(rows, SAMPLE);
-  const delays = new Float64Array(sample.map(delayOf).filter(Number.isFinite)).sort();
+export function percentilesOf(rows: Range, delaysIn: Sampler): Percentiles | undefined {
+  const stride = strideFor(rows, SAMPLE);
+  const delays = new Float64Array(delaysIn(rows, stride).filter(Number.isFinite)).sort();
   const within = (share: number): number => delays[Math.ceil(share * delays.length) - 1]!;
   if (delays.length === 0) return undefined;
-  return { median: within(0.5), p99: within(0.99), sampled: sample.length < lengthOfRange(rows) };
+  return { median: within(0.5), p99: within(0.99), sampled: stride > 1 };
 }

@@ -6,10 +6,12 @@ import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { Extremes } from './extremes';
 import { filterAt, keyOfReceived, keyTest, perKey } from './keys';
+import { samplerOf, type Sampler } from './sampler';
 
 /** Some of a node's receptions, in order. A place is an index among these. */
 export class Rows {
   readonly frame: ReadonlyColumn;
+  readonly sample: Record<'time' | 'at', Sampler>;
   readonly #received: NodeReader['received'];
   #delays: Extremes | undefined;
   #times: Extremes | undefined;
@@ -24,6 +26,10 @@ export class Rows {
     const frames = ints();
     for (const index of indexes?.view() ?? []) frames.push(this.#received.frame.at(index));
     this.frame = indexes ? frames : this.#received.frame;
+    this.sample = {
+      time: samplerOf(this.length, (place) => this.time(place)),
+      at: samplerOf(this.length, (place) => this.at(place)),
+    };
   }
 
   get length(): number {

@@ -1,8 +1,10 @@
 import { isStateful, type GraphNode } from '../../schema/graph';
 import { isReread } from '../../trace/reader/reads';
 import type { Run } from '../../trace/reader/run';
+import { perKey } from './keys';
 import { percentilesOf, type Percentiles } from './percentiles';
 import { rowsOf } from './rows';
+import { samplerOf, type Sampler } from './sampler';
 import { indexesIn, lengthOfRange, type Range } from './viewport';
 
 /** What holds for the rows that reached a node in a stretch of processing time. */
@@ -16,24 +18,30 @@ export interface Summary {
   here?: Percentiles;
 }
 
-export function summaryOf(run: Run, node: GraphNode, key: string | undefined, processing: Range): Summary {
+const delaysOf = perKey((run, node, key): Record<'atSource' | 'here', Sampler> => {
   const { records } = run;
-  const { all, lost } = rowsOf(run, node, key);
-  const range = indexesIn(run, all.frame, processing);
+  const { all } = rowsOf(run, node, key);
   const arrivalOf = (place: number): number => {
     const row = records.origin(all.record(place));
     const source = records.sourceOf(row);
     return source ? source.events.arrivalTimes[row - source.first]! : all.at(place);
   };
   // A row that is read again after a crash counts once.
-  const until = (clock: (place: number) => number): Percentiles | undefined =>
-    percentilesOf(range, (place) =>
+  const until = (clock: (place: number) => number): Sampler =>
+    samplerOf(all.length, (place) =>
       isReread(run, all.record(place), all.frame.at(place)) ? NaN : clock(place) - all.time(place),
     );
+  return { atSource: until(arrivalOf), here: until((place) => all.at(place)) };
+});
+
+export function summaryOf(run: Run, node: GraphNode, key: string | undefined, processing: Range): Summary {
+  const { all, lost } = rowsOf(run, node, key);
+  const range = indexesIn(run, all.frame, processing);
+  const { atSource, here } = delaysOf(run, node, key);
   return {
     receptions: lengthOfRange(range),
     lost: isStateful(node) ? lengthOfRange(indexesIn(run, lost.frame, processing)) : undefined,
-    delays: until(arrivalOf),
-    here: until((place) => all.at(place)),
+    delays: percentilesOf(range, atSource),
+    here: percentilesOf(range, here),
   };
 }
