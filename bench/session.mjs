@@ -42,7 +42,8 @@ async function timed(times, act) {
   return median(taken);
 }
 
-const draw = (viewport) => ask('picture', { node, lens: { ...viewport, width: 1000, height: 500 } });
+const draw = (viewport) =>
+  ask('picture', { node, lens: { ...viewport, width: 1000, height: 500 }, lanes: [0, 1, 2, 3] });
 const moveTo = (frame) => Promise.all([ask('moment', frame), ask('lanes', { node, frame })]);
 
 async function edit(turn) {

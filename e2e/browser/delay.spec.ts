@@ -1,5 +1,5 @@
 import { rowsAt } from '../../shared/testing/findings';
-import { windowed } from '../../shared/testing/pipelines';
+import { twoSided, windowed } from '../../shared/testing/pipelines';
 import { expect, test } from './fixtures';
 import { screenOf } from './screen';
 
@@ -247,4 +247,35 @@ test('a row from 1970 can be brought into view, and a file keeps its zoom while 
     await expect(plot).toContainText('On time');
   }
   expect(await stretch()).toBe(chosen);
+});
+
+test('a trial names the other watermark node, and draws no line that it cannot promise', async ({
+  app,
+  page,
+}) => {
+  const { centre } = timelineOf(page);
+  const rows = ROWS.slice(0, 1000);
+  await app.open(twoSided(rows, rows, { type: 'join', lower: 0, upper: 0 }));
+  const grip = await centre(page.locator('.plot-grip'));
+  await page.mouse.move(grip.x, grip.y);
+  await page.mouse.down();
+  await page.mouse.move(grip.x, grip.y - 20, { steps: 4 });
+  await expect(page.getByRole('status', { name: 'Delay on trial' })).toContainText(
+    /with (left|right)-wm unchanged/,
+  );
+  await expect(page.locator('.plot-tried')).toHaveCount(0);
+});
+
+test('the summary tells a wait after a crash from the delay at the source', async ({ app, page }) => {
+  const faults = [{ kind: 'crash', at: ROWS[3000].at, downFor: '60s' }];
+  await app.open(pipeline(app, { run: { checkpointEvery: '10s', faults } }));
+  await page.keyboard.press('m');
+  await expect(page.locator('.plot-summary')).toContainText(/p99 29\dms at the source, 5\d[.\d]*s here/);
+});
+
+test("the line has its engine's name", async ({ app, page }) => {
+  await app.open(pipeline(app, { run: { engine: 'kafka-streams' } }));
+  const grip = await timelineOf(page).centre(page.locator('.plot-grip'));
+  await page.mouse.move(grip.x, grip.y);
+  await expect(page.getByRole('tooltip')).toContainText('stream time less grace is');
 });

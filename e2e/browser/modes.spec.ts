@@ -32,6 +32,24 @@ test('one key goes through the modes, and Replay tells and chooses its node', as
   await expect(mode).toHaveText('Split');
 });
 
+test('Delete takes only what is in sight', async ({ app, page }) => {
+  const { button, node, toast, centre } = designScreenOf(page);
+  await app.open(pipeline);
+  const dot = await centre(page.locator('[clip-path] .plot-dot[data-look=dropped]'));
+  await page.mouse.click(dot.x, dot.y);
+  await expect(page.getByRole('tab', { name: 'Why' })).toHaveAttribute('aria-selected', 'true');
+  await button('Design').click();
+  await page.keyboard.press('Delete');
+  await node('wm').click();
+  await button('Replay').click();
+  await page.keyboard.press('Delete');
+  await button('Split').click();
+  await page.keyboard.press('Delete');
+  await expect(toast).toContainText('Deleted wm.');
+  await button('Undo').click();
+  await expect(button('Undo')).toBeDisabled();
+});
+
 test('what asks for a view or for the canvas brings it into sight', async ({ app, page }) => {
   const { mode, button, command, tab, inspector, node } = designScreenOf(page);
   await app.open(pipeline);

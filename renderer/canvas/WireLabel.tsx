@@ -2,10 +2,9 @@ import { X } from 'lucide-react';
 import type { CSSProperties, ReactNode } from 'react';
 import type { EdgeStatus, Token } from '../../shared/query/replay/edge-status';
 import { Fate } from '../../shared/trace/decisions';
+import { compactNumber } from '../ui/compact-number';
 import { NodeIcon } from './NodeIcon';
 import type { Label } from './label-room';
-
-const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact' });
 
 interface Props {
   label: Label;
@@ -26,7 +25,7 @@ export function WireLabel({ label: { x, y, before, after, sided }, status, hashe
     >
       {status && (
         <span className="wire-count" data-raised={status.token !== undefined} data-fit>
-          <span data-rank={1}>{COMPACT.format(status.sent)}</span>
+          <span data-rank={1}>{compactNumber(status.sent)}</span>
         </span>
       )}
       {status?.token && <TokenChip token={status.token} />}
@@ -49,8 +48,8 @@ function Queue({ queued, capacity }: EdgeStatus): ReactNode {
     <span className="wire-queue" data-full={queued >= capacity} data-fit>
       <meter aria-label="Queue" value={queued} max={capacity} />
       <span data-rank={1}>
-        {COMPACT.format(queued)}
-        <span data-rank={2}>/{COMPACT.format(capacity)}</span>
+        {compactNumber(queued)}
+        <span data-rank={2}>/{compactNumber(capacity)}</span>
       </span>
     </span>
   );

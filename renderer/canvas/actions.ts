@@ -86,11 +86,6 @@ export function nudge(dx: number, dy: number): void {
   asOneStep(useView.getState().nodes, () => edit((pipeline) => withMoves(pipeline, moves)));
 }
 
-export function hasSelection(): boolean {
-  const { nodes, edges } = useView.getState();
-  return nodes.length + edges.length > 0;
-}
-
 export function deleteSelection(): void {
   const { nodes, edges } = useView.getState();
   // A box around nodes selects their edges too, and those should still close the gap.

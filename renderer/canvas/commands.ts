@@ -1,8 +1,8 @@
 import { NODE_TYPES } from '../../shared/nodes/types';
 import { useDocument } from '../state/document';
-import { select, showCanvas, useView } from '../state/view';
+import { select, showCanvas, showsSelection, useView } from '../state/view';
 import type { Command } from '../ui/command';
-import { addNext, deleteSelection, hasSelection, nudge, paste, selectedFragment, tidy } from './actions';
+import { addNext, deleteSelection, nudge, paste, selectedFragment, tidy } from './actions';
 import { fit } from './camera';
 import { chooseNodeType } from './NodeChooser';
 
@@ -15,7 +15,7 @@ export const commands: Command[] = [
     title: 'Delete',
     group: 'Edit',
     keys: 'Delete',
-    enabled: hasSelection,
+    enabled: showsSelection,
     run: deleteSelection,
   },
   {

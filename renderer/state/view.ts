@@ -83,6 +83,12 @@ export function select(nodes: readonly string[], edges: readonly string[] = []):
   });
 }
 
+/** Whether something is selected on a canvas that is in sight. */
+export function showsSelection(): boolean {
+  const { nodes, edges, mode } = useView.getState();
+  return mode !== 'replay' && nodes.length + edges.length > 0;
+}
+
 /** Selects a node, and puts its first setting one Tab away. */
 export function enter(id: string): void {
   select([id]);

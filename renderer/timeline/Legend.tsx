@@ -72,11 +72,12 @@ function summariesOf({ summary: { receptions, lost, delays, here }, estimated }:
   if (!delays || receptions < SUMMED_FROM) return [];
   const late = (delay: number): string =>
     `${delays.sampled ? '≈ ' : ''}${roughDuration(Math.abs(delay))}${delay < 0 ? ' early' : ''}`;
-  const waits = here && late(here.median) !== late(delays.median);
   const median = `${estimated ? 'Estimated median' : 'Median'} delay ${late(delays.median)}`;
-  const forms = waits
-    ? [`${median} at the source, ${late(here.median)} here`, `${median} at the source`]
-    : [`${median} · p99 ${late(delays.p99)}`, median];
+  const both = `${median} · p99 ${late(delays.p99)}`;
+  const waits = (share: 'median' | 'p99'): boolean => late((here ?? delays)[share]) !== late(delays[share]);
+  const forms = waits('median')
+    ? [`${median} at the source, ${late(here!.median)} here`, `${median} at the source`]
+    : [waits('p99') ? `${both} at the source, ${late(here!.p99)} here` : both, median];
   return lost === 0 ? [...forms.map((text) => `${text} · none dropped here`), forms[1]!] : forms;
 }
 

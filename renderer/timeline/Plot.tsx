@@ -74,7 +74,11 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
   const height =
     size.height - MARGIN.top - view.bottom - lanesHeight(Math.max(lanes.length, others?.lanes.length ?? 0));
   const scales = useMemo(() => scalesFor({ ...viewport, width, height }), [viewport, width, height]);
-  const picture = useQuery('picture', { node, lens: scales.lens, key }, ticket);
+  const picture = useQuery(
+    'picture',
+    { node, lens: scales.lens, key, lanes: lanes.map(({ index }) => index) },
+    ticket,
+  );
   const layout = useMemo(
     () => picture && view.layOut(picture, scales, style),
     [view, picture, scales, style],
@@ -139,7 +143,14 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
           )}
         </g>
       </svg>
-      {hover && <Tooltip target={hover} flipped={hover.x > width / 2} {...{ ticket, canDrag, maker }} />}
+      {hover && picture && (
+        <Tooltip
+          target={hover}
+          clock={picture.clock}
+          flipped={hover.x > width / 2}
+          {...{ ticket, canDrag, maker }}
+        />
+      )}
       {isSettable && <Trial node={node} />}
     </>
   );
@@ -147,18 +158,19 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
 
 interface TooltipProps {
   target: Target & Point;
+  clock: string;
   ticket?: Ticket;
   flipped: boolean;
   canDrag: boolean;
   maker?: WatermarkMaker;
 }
 
-function Tooltip({ target, ticket, flipped, canDrag, maker }: TooltipProps): ReactNode {
+function Tooltip({ target, clock, ticket, flipped, canDrag, maker }: TooltipProps): ReactNode {
   const sentence = useQuery('narrate', target.frame ?? SKIP, ticket);
   const words = sentence ? (
     <Sentence of={sentence} />
   ) : (
-    target.lag && <LagWords lag={target.lag} maker={maker} />
+    target.lag && <LagWords lag={target.lag} clock={clock} maker={maker} />
   );
   if (!words) return null;
   const place = {

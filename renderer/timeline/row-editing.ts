@@ -6,7 +6,7 @@ import { offerUndo, overwrite } from '../files/gate';
 import { Drag, useDocument, type Change } from '../state/document';
 import { ask, latestOnly } from '../state/query';
 import { hasFreshRun, isCurrent, settled, useRun } from '../state/run';
-import { useView } from '../state/view';
+import { showsSelection, useView } from '../state/view';
 import { cancelOnEscape } from '../ui/escape';
 import { tell } from '../ui/Toasts';
 
@@ -81,10 +81,10 @@ export class RowDrag {
   }
 }
 
-/** The record that is picked, unless a selection on the canvas is what Delete would take. */
+/** The record that is picked and in sight, unless a selection on the canvas is what Delete would take. */
 export function pickedRecord(): number | undefined {
-  const { mark, nodes, edges, lower } = useView.getState();
-  const inView = lower === 'timeline' && nodes.length + edges.length === 0;
+  const { mark, lower, mode } = useView.getState();
+  const inView = lower === 'timeline' && mode !== 'design' && !showsSelection();
   return mark?.kind === 'record' && inView ? mark.record : undefined;
 }
 

@@ -23,5 +23,8 @@ export const BOLT = 'M1 -8L-6 1h5l-1 7l7 -9h-5z';
 export const clockTitle = (engine: Engine): string =>
   engine === 'kafka-streams' ? 'Stream time − grace' : 'Watermark';
 
+export const noClock = (engine: Engine): string =>
+  engine === 'kafka-streams' ? 'No stream time' : 'No watermark';
+
 export const lagTitle = (engine: Engine): string =>
   engine === 'kafka-streams' ? 'Stream time lag + grace' : 'Watermark lag';

@@ -25,19 +25,21 @@ export function Grip({ picture, scales }: LayerProps): ReactNode {
   );
 }
 
-/** The line as it would lie with the delay that is being tried. */
+/** The line as it would lie with the delay that is being tried, where that delay alone decides it. */
 export function TriedLine({ picture, scales }: LayerProps): ReactNode {
   const { trial } = useTrial();
-  return (
-    trial && <path className="plot-tried" d={lineOf(picture.lag, scales, trial.delay - trial.maker.delay)} />
-  );
+  if (!trial || trial.maker.others.length > 0) return null;
+  return <path className="plot-tried" d={lineOf(picture.lag, scales, trial.delay - trial.maker.delay)} />;
 }
 
 export function LagWords({
   lag: { lag, least, most },
+  clock,
   maker,
 }: {
   lag: Lag;
+  /** The engine's name for its watermark. */
+  clock: string;
   maker?: WatermarkMaker;
 }): ReactNode {
   const words = (value: number): string =>
@@ -46,8 +48,8 @@ export function LagWords({
     <>
       <p>
         {least === most
-          ? `Here the watermark is ${words(lag)} the clock.`
-          : `Around here the watermark is from ${words(least)} to ${words(most)} the clock.`}
+          ? `Here ${clock} is ${words(lag)} the clock.`
+          : `Around here ${clock} is from ${words(least)} to ${words(most)} the clock.`}
       </p>
       {maker && (
         <p className="faint">
@@ -86,6 +88,12 @@ export function Trial({ node }: { node: string }): ReactNode {
           </>
         )}
       </p>
+      {maker.others.length > 0 && (
+        <p>
+          That is with {list(maker.others, 'and', 3)} unchanged. The line depends on{' '}
+          {maker.others.length > 1 ? 'them' : 'it'} too, and may not follow this delay.
+        </p>
+      )}
       <p className="faint">
         {maker.name} has {formatDuration(maker.delay)} now. Escape keeps that.
       </p>

@@ -1,5 +1,6 @@
 import { count, formatNumber } from '../../../shared/base/words';
 import type { Picture } from '../../../shared/query/timeline/picture';
+import { compactNumber } from '../../ui/compact-number';
 import { around, MARGIN, type Point } from '../geometry';
 import {
   inkOf,
@@ -13,6 +14,7 @@ import {
 } from '../layout';
 import { LINE, Placer, stepsFrom } from '../placer';
 import type { Scales } from '../scales';
+import { noClock } from '../shapes';
 import { stretchesOf } from './lag';
 
 /** The height of the row of panes, along the bottom of the frame. */
@@ -61,7 +63,7 @@ export function layOut(picture: Picture, scales: Scales): Layout {
   }
   for (const stretch of stretchesOf(picture.lag, (lag) => lag === Infinity)) {
     const [left, right] = [Math.max(0, xOf(stretch[0]!.at)) + 6, xOf(stretch.at(-1)!.at)];
-    placer.write('No watermark', (own) => (left + own < right ? downwards(left) : []), 'watermark');
+    placer.write(noClock(picture.engine), (own) => (left + own < right ? downwards(left) : []), 'watermark');
   }
   if (yOf(0) < height - RAIL - 2 * LINE) {
     const places = (own: number): Point[] =>
@@ -72,8 +74,8 @@ export function layOut(picture: Picture, scales: Scales): Layout {
   const margins = new Placer({ x: -MARGIN.left, y: 0, width: MARGIN.left + width + MARGIN.right, height });
   const [y, untagged] = [height - RAIL + 3, untaggedIn(bars)];
   const isBare = bars.every(({ tags, rest }) => tags.length === 0 && !rest);
-  const title = isBare && untagged ? count(untagged, 'pane') : 'Panes';
-  if (bars.length > 0) margins.write(title, (own) => [{ x: -8 - own, y }], 'title');
+  const titles = isBare ? [count(picture.panes, 'pane'), `${compactNumber(picture.panes)} panes`] : ['Panes'];
+  if (bars.length > 0) titles.some((title) => margins.write(title, (own) => [{ x: -8 - own, y }], 'title'));
   if (untagged && !isBare) margins.write(`+${formatNumber(untagged)}`, () => [{ x: width + 4, y }]);
   return { dots, radius, bars, badges, bolts, ink, labels: [...placer.labels, ...margins.labels] };
 }

@@ -42,16 +42,24 @@ export interface Bar {
   panes: number;
 }
 
-const panesOfKey = perKey((run, node, key): { index: Column; frame: Column } => {
+/** A window's firings for a key, but for retractions. */
+const panesOf = perKey((run, node, key): { index: Column; frame: Column } => {
   const { firings: panes, entries } = run.of(node);
   const [index, frame, wanted] = [ints(), ints(), keyTest(run, key)];
   for (let pane = 0; pane < panes.frame.length; pane++) {
-    if (!wanted(entries.key.at(panes.entry.at(pane)))) continue;
+    if (!wanted(entries.key.at(panes.entry.at(pane))) || run.records.isRetraction(panes.record.at(pane)))
+      continue;
     index.push(pane);
     frame.push(panes.frame.at(pane));
   }
   return { index, frame };
 });
+
+export function countPanes(run: Run, node: GraphNode, lens: Lens, key: string | undefined): number {
+  return holdsWindows(node)
+    ? lengthOfRange(indexesIn(run, panesOf(run, node, key).frame, lens.processing))
+    : 0;
+}
 
 function tagOf(run: Run, { node, record, frame, entry }: Firing): Tag {
   const [aggregate] = aggregateFields(node);
@@ -81,20 +89,20 @@ function isGate(node: GraphNode): boolean {
 export function barsIn(run: Run, node: GraphNode, lens: Lens, key: string | undefined): Bar[] {
   if (!holdsWindows(node)) return [];
   const { firings: panes, entries } = run.of(node);
-  const own = key === undefined ? undefined : panesOfKey(run, node, key);
-  const range = indexesIn(run, (own ?? panes).frame, lens.processing);
+  const own = panesOf(run, node, key);
+  const range = indexesIn(run, own.frame, lens.processing);
   const places =
     lengthOfRange(range) > MOST_PANES
-      ? slicesIn(run, (own ?? panes).frame, lens, SLICE).flatMap(([from, to]) => [from, to - 1])
+      ? slicesIn(run, own.frame, lens, SLICE).flatMap(([from, to]) => [from, to - 1])
       : sampleOf(range, Infinity);
   const [left, right] = showsDelay(lens) || node.time.domain !== 'event' ? [-Infinity, Infinity] : lens.event;
   const bars = new Map<string, Bar & { shown: number[] }>();
   for (const place of places) {
-    const pane = own?.index.at(place) ?? place;
-    const { timing, retraction } = run.records.pane(panes.record.at(pane))!;
+    const pane = own.index.at(place);
+    const { timing } = run.records.pane(panes.record.at(pane))!;
     const [entry, frame] = [panes.entry.at(pane), panes.frame.at(pane)];
     const [start, end, at] = [entries.start.at(entry), entries.end.at(entry), run.frames.at.at(frame)];
-    if (retraction || end <= left || start >= right) continue;
+    if (end <= left || start >= right) continue;
     // The Delay view has no place for a window's bounds.
     const name = `${showsDelay(lens) ? '' : `${start} ${end}`} ${at} ${timing}`;
     if (!bars.has(name))

@@ -150,6 +150,37 @@ it('does not take the rows that a restart reads again for late ones, nor a water
   expect(pictured(run, { node: 'wm' }).summary.lost).toBeUndefined();
 });
 
+it('counts the delays of rows that were still queued at a crash', () => {
+  const rows = steady(2000, (row) => (row < 900 ? 100 : 5000));
+  const pipeline = windowed(rows, { run: { faults: [{ kind: 'crash', at: 1_199_950, downFor: '1s' }] } });
+  pipeline.nodes.find(({ id }) => id === 'key').cost = '200ms';
+  expect(pictured(runOf(pipeline)).summary.delays).toEqual({ median: 5000, p99: 5000, sampled: false });
+});
+
+it('marks a lane wherever it has rows, however few beside the others, and nowhere else', () => {
+  const isSilent = (row) => row >= 20_000 && row < 30_000;
+  const partitionOf = (row) => (row % 400 === 0 ? 2 : isSilent(row) ? 0 : row % 2);
+  const rows = steady(40_000).map((each, row) => ({ ...each, p: partitionOf(row) }));
+  const run = runOf(windowed(rows, { source: { partition: 'p' }, watermark: { delay: '1s' } }));
+  const { laneSpots } = pictureOf(run, { node: 'win', lens: lensOn(run, 'win'), lanes: [0, 1, 2] });
+  const twentieths = (spots) => [...new Set(spots.map(({ at }) => Math.floor((at - 1_000_000) / 200_000)))];
+  for (const lane of [0, 1, 2])
+    expect(twentieths(laneSpots[lane])).toEqual(twentieths(rows.filter(({ p }) => p === lane)));
+  expect(laneSpots[2]).toHaveLength(100);
+});
+
+it('counts the panes of a crowd, without those that take one back', () => {
+  const rows = Array.from({ length: 4000 }, (_, row) => ({ ts: row * 10_000, at: row * 10_000, k: 'a' }));
+  const run = runOf(
+    windowed([...rows, { ...rows[3990], at: 39_995_000 }], {
+      watermark: eager,
+      window: { mode: 'retracting', allowedLateness: '1h' },
+    }),
+  );
+  expect(pictured(run).panes).toBe(4001);
+  expect(pictured(run).bars.length).toBeLessThan(500);
+});
+
 it('finds the few rows that lie far off the diagonal of a long run', () => {
   const run = runOf(windowed(steady(20_000, (row) => (row % 9999 === 9998 ? 5_000_000 : undefined))));
   const lens = { event: [-4e6, 0], processing: [1e6, 3e6], width: 800, height: 300 };
@@ -232,6 +263,8 @@ it('offers the delay of the input that holds the watermark, and none of a perfec
     'left-wm',
     'right-wm',
   ]);
+  expect(makerAt(run, { node: 'node', at: 25_000 }).others).toEqual(['right-wm']);
+  expect(makerAt(run, { node: 'left-key', at: 25_000 }).others).toEqual([]);
   const perfect = runOf(windowed(rowsAt([1], [2]), { watermark: { strategy: 'perfect' } }));
   expect(makerAt(perfect, { node: 'win', at: 2000 })).toBeUndefined();
 });

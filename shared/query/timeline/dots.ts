@@ -11,7 +11,7 @@ import { isLost, rowsOf, type Rows } from './rows';
 import {
   everyNth,
   indexesIn,
-  isWithin,
+  isInView,
   showsDelay,
   slicesIn,
   strideFor,
@@ -61,8 +61,6 @@ export interface Density {
 export interface Dots {
   dots: Dot[];
   density?: Density;
-  /** For each lane of a dense picture, a row for each few pixels across at which it has some. */
-  laneSpots: Spot[][];
 }
 
 /** By cell, the place of a row in it, and about how many there are. Each slice's extreme delays are always found. */
@@ -88,9 +86,6 @@ function thinned(run: Run, rows: Rows, lens: Lens, size: number): { place: numbe
   return [...cells.values()];
 }
 
-const isInView = (time: number, lens: Lens): boolean =>
-  showsDelay(lens) ? Number.isFinite(time) : isWithin(time, lens.event);
-
 /** The places of all the rows in view; undefined if there are too many to draw each. */
 function fewInView(run: Run, rows: Rows, lens: Lens): number[] | undefined {
   const range = indexesIn(run, rows.frame, lens.processing);
@@ -111,7 +106,7 @@ export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | unde
 
   const cells = thinned(run, all, lens, CELL);
   const few = cells.reduce((sum, { rows }) => sum + rows, 0) <= MOST_DOTS && fewInView(run, all, lens);
-  if (few) return { dots: few.map((place) => dotAt(all.index(place))), laneSpots: [] };
+  if (few) return { dots: few.map((place) => dotAt(all.index(place))) };
 
   const timely = cells.filter(({ place }) => !isLate(received.fate.at(all.index(place))));
   const column = (read: (place: number) => number): number[] => timely.map(({ place }) => read(place));
@@ -126,22 +121,7 @@ export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | unde
   const dots = [undone, late, lost].flatMap((rows) =>
     thinned(run, rows, lens, LATE_CELL).map(({ place }) => dotAt(rows.index(place))),
   );
-  return { dots, density, laneSpots: laneSpotsOf(density, laneOf, lens) };
-}
-
-function laneSpotsOf(
-  { time, at, record }: Density,
-  laneOf: (record: number) => number,
-  lens: Lens,
-): Spot[][] {
-  const projection = projectionOf(lens);
-  const lanes: Map<number, Spot>[] = [];
-  record.forEach((each, index) => {
-    const [lane, spot] = [laneOf(each), { time: time[index]!, at: at[index]! }];
-    if (lane >= 0)
-      (lanes[lane] ??= new Map()).set(Math.floor(projection.x(spot.time, spot.at) / SLICE), spot);
-  });
-  return Array.from(lanes, (lane) => [...(lane?.values() ?? [])]);
+  return { dots, density };
 }
 
 function describeDot(run: Run, node: GraphNode, index: number, lane: number): Dot {

@@ -103,6 +103,8 @@ export interface WatermarkMaker {
   node: string;
   name: string;
   delay: number;
+  /** The names of the other watermark nodes that the line depends on. With any, it need not follow the delay. */
+  others: string[];
 }
 
 /** The watermark node that holds a node's watermark at a processing time; undefined unless it has a delay to set. */
@@ -112,7 +114,13 @@ export function makerAt(
 ): WatermarkMaker | undefined {
   const node = run.node(id);
   const maker = node && hasWatermark(run, node) && holderOf(run, node, run.frames.upTo(at)).node;
-  return maker && isBounded(maker)
-    ? { node: maker.id, name: maker.name, delay: maker.settings.delay }
-    : undefined;
+  if (!maker || !isBounded(maker)) return undefined;
+  const others =
+    maker === node ? [] : clocksOf(node).filter((clock) => clock !== maker && makesWatermarks(clock));
+  return {
+    node: maker.id,
+    name: maker.name,
+    delay: maker.settings.delay,
+    others: others.map(({ name }) => name),
+  };
 }

@@ -1,5 +1,6 @@
 import { ceilTo } from '../../base/duration';
 import { firstIndex } from '../../base/search';
+import { clockOf } from '../../explanation/clock-words';
 import type { Legend } from '../../explanation/explainer';
 import { statefulBehaviourOf } from '../../nodes/behaviours';
 import { holdsWindows, upstreamOf } from '../../schema/graph';
@@ -8,12 +9,13 @@ import type { Engine } from '../../schema/run-settings';
 import { NO_CHECKPOINT } from '../../trace/job-events';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
-import { barsIn, type Bar } from './bars';
+import { barsIn, countPanes, type Bar } from './bars';
 import { boxesOf, type WindowBox } from './boxes';
 import { dotsOf, type Dots } from './dots';
 import { holdsOf, type Hold, type Link } from './holds';
 import { filterAt } from './keys';
 import { lagIn, type Lag } from './lag';
+import { laneSpotsOf } from './lane-spots';
 import { summaryOf, type Summary } from './summary';
 import { indexesIn, pixelsOfClock, sampleOf, showsDelay, slicesIn, type Lens, type Spot } from './viewport';
 
@@ -25,6 +27,8 @@ export interface PictureRequest {
   lens: Lens;
   /** The text of the one key to show. */
   key?: string;
+  /** The indexes of the lanes that are shown. */
+  lanes?: readonly number[];
 }
 
 /** A checkpoint's barrier as it passed the node, or the start of a batch. */
@@ -56,18 +60,24 @@ export interface Picture extends Dots {
   node: string;
   legend: Legend;
   engine: Engine;
+  /** What a sentence calls that engine's watermark. */
+  clock: string;
   windows?: NonNullable<TimeUse['windows']>['kind'];
   /** Whether its windows span processing time. */
   byClock: boolean;
   /** Whether the arrival times of some of its rows are a guess. */
   estimated: boolean;
   summary: Summary;
+  /** By the index of a lane, if the picture is dense. */
+  laneSpots: Record<number, Spot[]>;
   /** For the Delay view. The watermark, boxes, holds and links are for the other. */
   lag: Lag[];
   /** Each step of the watermark: its value from a processing time on. */
   watermark: Spot[];
   boxes: WindowBox[] | undefined;
   bars: Bar[];
+  /** How many fire in the processing time in view, of which a crowd's bars are only a sample. */
+  panes: number;
   holds: Hold[];
   links: Link[];
   rules: Rule[];
@@ -139,7 +149,10 @@ function downtimesOf({ attempts, frames, checkpoints, batches }: Run, lens: Lens
 }
 
 /** Undefined for a node that this run does not have. */
-export function pictureOf(run: Run, { node: id, lens, key: asked }: PictureRequest): Picture | undefined {
+export function pictureOf(
+  run: Run,
+  { node: id, lens, key: asked, lanes = [] }: PictureRequest,
+): Picture | undefined {
   const node = run.node(id);
   if (!node) return undefined;
   const [log, key] = [run.of(node), filterAt(run, node, asked)];
@@ -149,12 +162,17 @@ export function pictureOf(run: Run, { node: id, lens, key: asked }: PictureReque
     node: id,
     legend: statefulBehaviourOf(node)?.explainer.legend ?? {},
     engine: run.graph.run.engine,
+    clock: clockOf(run).name,
     windows: node.time.windows?.kind,
     byClock: holdsWindows(node) && node.time.domain === 'processing',
     estimated: [node, ...upstreamOf(node)].some(({ index }) => run.sources.get(index)?.arrivalEstimated),
     ...dots,
+    laneSpots: Object.fromEntries(
+      (dots.density ? lanes : []).map((lane) => [lane, laneSpotsOf(run, node, lens, key, lane)]),
+    ),
     summary: summaryOf(run, node, key, lens.processing),
     bars: barsIn(run, node, lens, key),
+    panes: countPanes(run, node, lens, key),
     rules: rulesOf(run, log, lens, downtimes),
     downtimes,
   };

@@ -26,10 +26,10 @@ const delaysOf = perKey((run, node, key): Record<'atSource' | 'here', Sampler> =
     const source = records.sourceOf(row);
     return source ? source.events.arrivalTimes[row - source.first]! : all.at(place);
   };
-  // A row that is read again after a crash counts once.
+  // A row counts when it first gets here: one that was still queued at a crash does so only after it.
   const until = (clock: (place: number) => number): Sampler =>
     samplerOf(all.length, (place) =>
-      isReread(run, all.record(place), all.frame.at(place)) ? NaN : clock(place) - all.time(place),
+      isReread(run, all.record(place), all.frame.at(place), node) ? NaN : clock(place) - all.time(place),
     );
   return { atSource: until(arrivalOf), here: until((place) => all.at(place)) };
 });

@@ -43,6 +43,10 @@ export const showsDelay = (viewport: Viewport): viewport is Delays => 'delay' in
 export const lengthOfRange = ([from, to]: Range): number => to - from;
 export const isWithin = (value: number, [from, to]: Range): boolean => value >= from && value <= to;
 
+/** Whether a row of that event time has a place, given that it came at a processing time in view. */
+export const isInView = (time: number, viewport: Viewport): boolean =>
+  showsDelay(viewport) ? Number.isFinite(time) : isWithin(time, viewport.event);
+
 /** The processing times of the first and the last frame. */
 export const clockRangeOf = ({ frames }: Run): Range => [frames.at.at(0), frames.at.at(frames.last)];
 
