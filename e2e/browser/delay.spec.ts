@@ -33,8 +33,8 @@ function timelineOf(page) {
   };
 }
 
-const pipeline = (app, more = {}) => {
-  app.write('rows.jsonl', ROWS.map((row) => JSON.stringify(row)).join('\n'));
+const pipeline = (app, more = {}, rows = ROWS) => {
+  app.write('rows.jsonl', rows.map((row) => JSON.stringify(row)).join('\n'));
   return windowed([], {
     source: { events: undefined, file: 'rows.jsonl', partition: 'p' },
     watermark: { delay: '1s' },
@@ -71,7 +71,7 @@ test('real delays open in the Delay view, which shares its selection, key, lanes
   await command('Timeline as svg');
   await choosePath('plot.svg');
   await expect(toast).toContainText('Saved plot.svg');
-  expect(app.read('plot.svg')).toMatch(/↑ Delay.*Watermark lag/s);
+  expect(app.read('plot.svg')).toMatch(/↑ Delay · key k0.*Watermark lag/s);
   expect(app.read('plot.svg')).not.toContain('data-control');
 });
 
@@ -131,7 +131,17 @@ test("dragging the watermark's line counts what it would drop, and sets the dela
   await page.mouse.up();
   await expect(plot).toContainText('Dropped (2)');
   await expect(node('wm')).toContainText(`${delay} delay`);
-  await button('Undo').click();
+
+  // The next drag's count is not under this one's note, and an Undo ends that drag.
+  const moved = await centre(page.locator('.plot-grip'));
+  await page.mouse.move(moved.x, moved.y);
+  await page.mouse.down();
+  await page.mouse.move(moved.x, aSecond, { steps: 4 });
+  await expect(trial).toBeVisible();
+  await expect(page.locator('.toast')).toBeHidden();
+  await page.keyboard.press('Control+z');
+  await expect(trial).toBeHidden();
+  await page.mouse.up();
   await expect(plot).toContainText('Dropped (3)');
   await expect(button('Undo')).toBeDisabled();
 });
@@ -268,9 +278,10 @@ test('a trial names the other watermark node, and draws no line that it cannot p
 
 test('the summary tells a wait after a crash from the delay at the source', async ({ app, page }) => {
   const faults = [{ kind: 'crash', at: ROWS[3000].at, downFor: '60s' }];
-  await app.open(pipeline(app, { run: { checkpointEvery: '10s', faults } }));
+  const rows = ROWS.map((row) => ({ ...row, ts: row.at - 200 }));
+  await app.open(pipeline(app, { run: { checkpointEvery: '10s', faults } }, rows));
   await page.keyboard.press('m');
-  await expect(page.locator('.plot-summary')).toContainText(/p99 29\dms at the source, 5\d[.\d]*s here/);
+  await expect(page.locator('.plot-summary')).toContainText(/p99 200ms at the source, 5\d[.\d]*s here/);
 });
 
 test("the line has its engine's name", async ({ app, page }) => {
@@ -278,4 +289,32 @@ test("the line has its engine's name", async ({ app, page }) => {
   const grip = await timelineOf(page).centre(page.locator('.plot-grip'));
   await page.mouse.move(grip.x, grip.y);
   await expect(page.getByRole('tooltip')).toContainText('stream time less grace is');
+});
+
+test('in a stall, the grip stays by the lag of the healthy stretch', async ({ app, page }) => {
+  const stalled = ROWS.map((row, at) => ({ ...row, p: at < 1000 ? row.p : 0 }));
+  await app.open(pipeline(app, {}, stalled));
+  const grip = await timelineOf(page).centre(page.locator('.plot-grip'));
+  await page.mouse.move(grip.x, grip.y);
+  await expect(page.getByRole('tooltip')).toContainText(/between 1[.\d]*s and 1[.\d]*s behind/);
+});
+
+test('rows that leave by a late output are not called lost', async ({ app, page }) => {
+  const diverted = pipeline(app);
+  diverted.nodes.push({ id: 'aside', type: 'sink' });
+  diverted.edges.push({ from: 'win', to: 'aside', output: 'late' });
+  await app.open(diverted);
+  await expect(timelineOf(page).plot).toContainText('To late output (3)');
+});
+
+test("a row's tooltip goes when the view leaves the row", async ({ app, page }) => {
+  await app.open(pipeline(app));
+  await expect(timelineOf(page).plot).toContainText('Dropped (3)');
+  const crosses = await page.locator('[clip-path] .plot-dot[data-look=dropped]').boundingBox();
+  await page.mouse.move(crosses.x + crosses.width - 4, crosses.y + 4);
+  await page.mouse.wheel(0, -800);
+  await page.mouse.move(crosses.x + crosses.width - 5, crosses.y + 4);
+  await expect(page.getByRole('tooltip')).toContainText('Row 4,396');
+  await page.keyboard.press('Home');
+  await expect(page.getByRole('tooltip')).toBeHidden();
 });

@@ -34,8 +34,8 @@ test('one key goes through the modes, and Replay tells and chooses its node', as
 
 test('Delete takes only what is in sight', async ({ app, page }) => {
   const { button, node, toast, centre } = designScreenOf(page);
-  await app.open(pipeline);
-  const dot = await centre(page.locator('[clip-path] .plot-dot[data-look=dropped]'));
+  await app.open(windowed(rowsAt([1], [15], [2, 20])));
+  const dot = await centre(page.locator('.plot-dot[data-record][data-look=dropped]'));
   await page.mouse.click(dot.x, dot.y);
   await expect(page.getByRole('tab', { name: 'Why' })).toHaveAttribute('aria-selected', 'true');
   await button('Design').click();

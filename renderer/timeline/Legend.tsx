@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { roughDuration } from '../../shared/base/duration';
-import { formatNumber } from '../../shared/base/words';
+import { formatNumber, shorten } from '../../shared/base/words';
 import type { Picture } from '../../shared/query/timeline/picture';
 import type { Fate } from '../../shared/trace/decisions';
 import type { Timing } from '../../shared/trace/records';
@@ -33,6 +33,7 @@ function entriesFor({
   watermark,
   lag,
   engine,
+  diverts,
   summary: { lost = 0 },
 }: Picture): [string, ReactNode][] {
   const has = (look: Look): boolean =>
@@ -41,7 +42,7 @@ function entriesFor({
   const fired = (timing: Timing): boolean => bars.some((bar) => bar.timing === timing);
   const sided = dots.some(({ right }) => right);
   const all: [boolean, string, ReactNode][] = [
-    [lost > 0, `Dropped (${formatNumber(lost)})`, dot('dropped')],
+    [lost > 0, `${diverts ? 'To late output' : 'Dropped'} (${formatNumber(lost)})`, dot('dropped')],
     [has('on-time'), sided ? 'Left' : 'On time', dot('on-time')],
     [sided, legend.right ?? 'Right', dot('on-time', { square: true })],
     [dots.some(({ undone }) => undone), 'Drop undone by a crash', dot('dropped', { undone: true })],
@@ -68,7 +69,12 @@ function entriesFor({
 const SUMMED_FROM = 50;
 
 /** How late the rows in view come, in words; the fullest first. */
-function summariesOf({ summary: { receptions, lost, delays, here }, estimated }: Picture): string[] {
+function summariesOf({
+  summary: { receptions, lost, delays, here },
+  estimated,
+  downtimes,
+}: Picture): string[] {
+  if (receptions === 0) return ['No rows come here in the time in view'];
   if (!delays || receptions < SUMMED_FROM) return [];
   const late = (delay: number): string =>
     `${delays.sampled ? '≈ ' : ''}${roughDuration(Math.abs(delay))}${delay < 0 ? ' early' : ''}`;
@@ -78,19 +84,23 @@ function summariesOf({ summary: { receptions, lost, delays, here }, estimated }:
   const forms = waits('median')
     ? [`${median} at the source, ${late(here!.median)} here`, `${median} at the source`]
     : [waits('p99') ? `${both} at the source, ${late(here!.p99)} here` : both, median];
-  return lost === 0 ? [...forms.map((text) => `${text} · none dropped here`), forms[1]!] : forms;
+  const drops = lost === 0 ? ' · none dropped here as late' : '';
+  const notes = downtimes.length > 0 ? [`${drops} · re-reads not counted`, drops] : [drops];
+  return [...forms.flatMap((form) => notes.map((note) => form + note)), forms[1]!];
 }
 
 /** The line above the plot: the upright axis's title, how late the rows come, and the legend. */
 export function Legend({
   picture,
-  title,
+  title: axis,
   width,
 }: {
   picture: Picture;
   title: string;
   width: number;
 }): ReactNode {
+  // An export has no toolbar to tell of the filter.
+  const title = picture.key === undefined ? axis : `${axis} · key ${shorten(picture.key, 14)}`;
   const [left, right] = [14 - MARGIN.left, width + MARGIN.right - 4];
   const entries = entriesFor(picture).map(([name, sign]) => ({ name, sign, width: widthOf(name) + 27 }));
   const widthOfAll = (some: typeof entries): number => some.reduce((sum, each) => sum + each.width, 0);

@@ -86,7 +86,7 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
 
   const [pointedAt, setPointedAt] = useState<number>();
   const isSettable = ticket === undefined && showsDelay(viewport);
-  const at = pointedAt ?? (picture && gripOf(picture.lag, scales)?.lag.at);
+  const at = pointedAt ?? (picture && gripOf(picture, scales)?.lag.at);
   const maker = useQuery('makerAt', isSettable && at !== undefined ? { node, at } : SKIP);
   const { handlers, hover, isBusy } = usePointer({
     svg,

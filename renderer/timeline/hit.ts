@@ -49,7 +49,7 @@ export function targetAt(point: Point, picture: Picture, layout: Layout, scales:
   }
   const bolt = bolts.find((each) => holds(around(each, 9), point));
   if (bolt) return { frame: bolt.frame };
-  const lag = lagUnder(point, picture.lag, scales);
+  const lag = lagUnder(point, picture, scales);
   if (!holds(scales.frame, point)) return lag && { lag };
 
   const tag = bars.flatMap(({ tags }) => tags).find((chip) => holds(chip, point))?.tag;

@@ -42,7 +42,9 @@ interface Gestures {
 /** Hovering, picking, and dragging a row or the watermark's line. */
 export function usePointer({ svg, node, scales, under, isShown, hasMaker, onHold }: Surface): Gestures {
   const { timesAt, movedTo, isOnClock } = drawingOf(scales.lens);
-  const [hover, setHover] = useState<Target & Point>();
+  // Only the place is kept: a step or an edit may put another mark under it.
+  const [resting, setResting] = useState<Point>();
+  const hovered = resting && under(resting);
   const held = useRef<Target & { from: Point; row?: RowDrag; line?: DelayDrag; isOver?: boolean }>(undefined);
 
   // A key can take the plot away during a drag, or move it from under the pointer.
@@ -67,8 +69,7 @@ export function usePointer({ svg, node, scales, under, isShown, hasMaker, onHold
 
   function onPointerMove(event: PointerEvent): void {
     const [point, drag] = [pointOf(event), event.buttons > 0 ? held.current : undefined];
-    const target = event.buttons > 0 ? undefined : under(point);
-    setHover(target && { ...target, ...point });
+    setResting(event.buttons > 0 ? undefined : point);
     if (!drag) return;
     const moved = [Math.abs(point.x - drag.from.x) > SLACK, Math.abs(point.y - drag.from.y) > SLACK];
     if (
@@ -114,10 +115,10 @@ export function usePointer({ svg, node, scales, under, isShown, hasMaker, onHold
     if (isShown && isFree) void addRow(node, useView.getState().key, timesAt(point, scales));
   }
 
-  const onPointerLeave = (): void => setHover(undefined);
+  const onPointerLeave = (): void => setResting(undefined);
   return {
     handlers: { onPointerDown, onPointerMove, onLostPointerCapture, onPointerLeave, onClick, onDoubleClick },
-    hover,
+    hover: hovered && { ...hovered, ...resting },
     isBusy: () => held.current !== undefined && !held.current.isOver,
   };
 }

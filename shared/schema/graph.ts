@@ -112,3 +112,9 @@ export const isInstant = memo(({ nodes }: Graph): boolean => nodes.every(({ cost
 export const delayAt: (node: GraphNode) => number = memo(
   (node: GraphNode) => node.time.delay ?? Math.max(0, ...node.inputs.map(({ from }) => delayAt(from))),
 );
+
+/** The watermark nodes that share a Spark query with one, itself first. The query goes by the lowest of them. */
+export const peersOf = memo((node: GraphNode): GraphNode[] => {
+  const query = [node, ...downstreamOf(node).flatMap(upstreamOf)];
+  return [...new Set(query)].filter(makesWatermarks);
+});

@@ -10,7 +10,7 @@ import { gripOf, lineOf } from './lag';
 /** Says that the line can be dragged. */
 export function Grip({ picture, scales }: LayerProps): ReactNode {
   const { trial } = useTrial();
-  const grip = gripOf(picture.lag, scales);
+  const grip = gripOf(picture, scales);
   if (!grip) return null;
   const y = scales.yOf(grip.lag.lag + (trial ? trial.delay - trial.maker.delay : 0));
   return (
@@ -33,7 +33,7 @@ export function TriedLine({ picture, scales }: LayerProps): ReactNode {
 }
 
 export function LagWords({
-  lag: { lag, least, most },
+  lag: { least, most },
   clock,
   maker,
 }: {
@@ -42,14 +42,19 @@ export function LagWords({
   clock: string;
   maker?: WatermarkMaker;
 }): ReactNode {
-  const words = (value: number): string =>
-    `${roughDuration(Math.abs(value))} ${value < 0 ? 'ahead of' : 'behind'}`;
+  const [low, high] = [least, most].map((value) => roughDuration(Math.abs(value)));
+  const between =
+    most < 0
+      ? `${high} and ${low} ahead of the clock`
+      : least < 0
+        ? `${low} ahead of the clock and ${high} behind it`
+        : `${low} and ${high} behind the clock`;
   return (
     <>
       <p>
-        {least === most
-          ? `Here ${clock} is ${words(lag)} the clock.`
-          : `Around here ${clock} is from ${words(least)} to ${words(most)} the clock.`}
+        {low === high && least < 0 === most < 0
+          ? `Here ${clock} is ${low} ${least < 0 ? 'ahead of' : 'behind'} the clock.`
+          : `Around here ${clock} is between ${between}.`}
       </p>
       {maker && (
         <p className="faint">
@@ -65,10 +70,12 @@ export function Trial({ node }: { node: string }): ReactNode {
   const { trial } = useTrial();
   const isFiltered = useView((view) => view.key !== undefined);
   if (!trial) return null;
-  const { maker, delay, drops, refusal } = trial;
+  const { maker, delay, losses, refusal } = trial;
+  const { drops, misses = [] } = losses ?? {};
   // One row may be dropped at several nodes, so their counts are not added up.
   const counts = drops?.map(
-    ({ id, name, rows }) => `${count(rows, 'row')}${drops.length > 1 || id !== node ? ` at ${name}` : ''}`,
+    ({ id, name, rows, diverted }) =>
+      `${count(rows, 'row')}${drops.length > 1 || id !== node ? ` at ${name}` : ''}${diverted ? ' to the late output' : ''}`,
   );
   return (
     <div className="floating plot-trial" role="status" aria-label="Delay on trial">
@@ -81,13 +88,28 @@ export function Trial({ node }: { node: string }): ReactNode {
         ) : (
           <>
             would drop{' '}
-            <strong className={counts.length > 0 ? 'tone-dropped' : 'tone-on-time'}>
+            <strong
+              className={counts.length > 0 ? 'tone-dropped' : misses.length > 0 ? undefined : 'tone-on-time'}
+            >
               {counts.length > 0 ? list(counts, 'and', 4) : 'no rows'}
             </strong>
             {isFiltered && ', over all keys'}.
           </>
         )}
       </p>
+      {misses.length > 0 && (
+        <p className="tone-dropped">
+          Without being dropped,{' '}
+          {list(
+            misses.map(
+              ({ name, records, what }) => `${count(records, 'record')} at ${name} would miss ${what}`,
+            ),
+            'and',
+            3,
+          )}
+          .
+        </p>
+      )}
       {maker.others.length > 0 && (
         <p>
           That is with {list(maker.others, 'and', 3)} unchanged. The line depends on{' '}

@@ -11,14 +11,12 @@ import { hasFreshRun, settled } from '../../state/run';
 import { cancelOnEscape } from '../../ui/escape';
 import { tell } from '../../ui/Toasts';
 
-type Drops = JobResult<'drops'>;
-
 /** A delay that the user is trying. The document gets it only when they let go. */
 interface DelayTrial {
   maker: WatermarkMaker;
   delay: number;
-  /** What a run with that delay drops, or why it cannot run. Neither while it runs. */
-  drops?: Drops;
+  /** What a run with that delay loses, or why it cannot run. Neither while it runs. */
+  losses?: JobResult<'drops'>;
   refusal?: string;
 }
 
@@ -38,7 +36,11 @@ const setting =
 /** The watermark's line on its way. Each delay that it passes is run on all the rows, so the count is the engine's. */
 export class DelayDrag {
   readonly #release = cancelOnEscape(() => this.cancel());
-  readonly #known = new Map<number, Pick<DelayTrial, 'drops' | 'refusal'>>();
+  /** After an Undo, its delay and its counts would be of another pipeline. */
+  readonly #unsubscribe = useDocument.subscribe((now, before) => {
+    if (now.pipeline !== before.pipeline) this.cancel();
+  });
+  readonly #known = new Map<number, Pick<DelayTrial, 'losses' | 'refusal'>>();
   readonly #maker: Promise<WatermarkMaker | undefined>;
   #running: { cancel: () => void } | undefined;
   #stopped = false;
@@ -69,7 +71,7 @@ export class DelayDrag {
     const outcome = await job.outcome;
     if (outcome.status === 'cancelled') return;
     const found =
-      outcome.status === 'done' ? { drops: outcome.value } : { refusal: outcome.problems[0]?.message };
+      outcome.status === 'done' ? { losses: outcome.value } : { refusal: outcome.problems[0]?.message };
     this.#known.set(delay, found);
     useTrial.setState(({ trial }) =>
       !this.#stopped && trial?.delay === delay ? { trial: { ...trial, ...found } } : {},
@@ -88,6 +90,7 @@ export class DelayDrag {
   cancel(): void {
     this.#stopped = true;
     this.#release();
+    this.#unsubscribe();
     this.#running?.cancel();
     useTrial.setState({ trial: undefined });
   }

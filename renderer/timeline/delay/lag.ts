@@ -1,4 +1,5 @@
 import type { Lag } from '../../../shared/query/timeline/lag';
+import type { Picture } from '../../../shared/query/timeline/picture';
 import type { Point } from '../geometry';
 import type { Scales } from '../scales';
 
@@ -32,23 +33,27 @@ export function bandOf(lags: readonly Lag[], { xOf, yOf }: Scales): string {
     .join('');
 }
 
-/** The grip stands in the margin, level with the line's typical height. */
-export function gripOf(lags: readonly Lag[], { yOf, width }: Scales): (Point & { lag: Lag }) | undefined {
-  const finite = lags.filter(({ lag }) => Number.isFinite(lag)).sort((a, b) => a.lag - b.lag);
-  const lag = finite[finite.length >> 1];
+/** The grip stands in the margin, level with the line where it is near the rows: a stall is no place to choose a delay. */
+export function gripOf(
+  { lag: lags, summary }: Picture,
+  { yOf, width }: Scales,
+): (Point & { lag: Lag }) | undefined {
+  const off = ({ lag }: Lag): number => Math.abs(lag - (summary.here?.median ?? 0));
+  const finite = lags.filter(({ lag }) => Number.isFinite(lag)).sort((a, b) => off(a) - off(b));
+  const lag = finite[finite.length >> 4];
   return lag && { x: width + 14, y: yOf(lag.lag), lag };
 }
 
 /** The lag at the part of the line, or at its grip, that a point is on. */
-export function lagUnder({ x, y }: Point, lags: readonly Lag[], scales: Scales): Lag | undefined {
+export function lagUnder({ x, y }: Point, picture: Picture, scales: Scales): Lag | undefined {
   const { xOf, yOf, width } = scales;
-  const grip = x > width ? gripOf(lags, scales) : undefined;
+  const grip = x > width ? gripOf(picture, scales) : undefined;
   if (grip) return Math.abs(grip.x - x) < 12 && Math.abs(grip.y - y) < 14 ? grip.lag : undefined;
   // A steep piece of the line has no vertex for many pixels, so each piece counts by its bounds.
   const isNear = (value: number, a: number, b: number): boolean =>
     value >= Math.min(a, b) - REACH && value <= Math.max(a, b) + REACH;
   const off = ({ lag }: Lag): number => Math.abs(yOf(lag) - y);
-  return stretchesOf(lags, Number.isFinite)
+  return stretchesOf(picture.lag, Number.isFinite)
     .flatMap((stretch) =>
       stretch.flatMap((to, index) => {
         const from = stretch[index - 1] ?? to;

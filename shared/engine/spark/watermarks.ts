@@ -1,12 +1,5 @@
-import { memo } from '../../base/memo';
 import type { Plans } from '../../operator/plan';
-import { downstreamOf, makesWatermarks, upstreamOf, type Graph, type GraphNode } from '../../schema/graph';
-
-/** The watermark nodes that share a query with one, itself included. The query goes by the lowest of them. */
-const peersOf = memo((node: GraphNode): GraphNode[] => {
-  const query = [node, ...downstreamOf(node).flatMap(upstreamOf)];
-  return [...new Set(query)].filter(makesWatermarks);
-});
+import { makesWatermarks, peersOf, type Graph, type GraphNode } from '../../schema/graph';
 
 /** Each node's watermark by its index, given the largest event time that each watermark node has seen. */
 export function watermarksOf(

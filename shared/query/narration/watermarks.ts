@@ -26,10 +26,10 @@ export const watermark: Narrator = (step) => {
 function cause({ run, name, frame, node }: Step, value: number): string {
   if (!node || !isA(node, watermarkNode)) return '';
   if (run.graph.run.engine === 'spark') {
-    const { cause: newest } = holderOf(run, node, frame);
+    const { node: slowest, cause: newest } = holderOf(run, node, frame);
     if (newest === NO_RECORD) return '';
     const behind = run.records.time(newest) - value;
-    if (behind > node.time.delay!) return ': Spark holds it to the slowest watermark of its query';
+    if (slowest !== node) return ': Spark holds it to the slowest watermark of its query';
     return `: ${behind === 0 ? 'level with' : `${formatDuration(behind)} behind`} ${name.record(newest)}, the newest of the earlier batches`;
   }
   const { strategy, delay } = node.settings;

@@ -222,8 +222,8 @@ it('leaves out of a trial the drops on branches that the watermark does not feed
     ['b', 'other'],
   ])
     pipeline.edges.push({ from, to });
-  expect(finish(dropsAfter({ loader: inlineLoader }, { pipeline, node: 'right-wm' }))).toEqual([
-    { id: 'b', name: 'b', rows: 1 },
+  expect(finish(dropsAfter({ loader: inlineLoader }, { pipeline, node: 'right-wm' })).drops).toEqual([
+    { id: 'b', name: 'b', rows: 1, diverted: false },
   ]);
 });
 
@@ -269,6 +269,34 @@ it('offers the delay of the input that holds the watermark, and none of a perfec
   expect(makerAt(perfect, { node: 'win', at: 2000 })).toBeUndefined();
 });
 
+it.each([
+  ['left-wm', 'right-wm'],
+  ['right-wm', 'left-wm'],
+])("offers on Spark the delay that the query's watermark goes by, of %s", (slow, other) => {
+  const pipeline = twoSided(
+    steady(600),
+    steady(600),
+    { type: 'join', lower: 0, upper: 0 },
+    { engine: 'spark' },
+  );
+  pipeline.nodes.find(({ id }) => id === slow).delay = '20s';
+  expect(makerAt(runOf(pipeline), { node: 'node', at: 1_050_000 })).toMatchObject({
+    node: slow,
+    others: [other],
+  });
+});
+
+it('tells in a trial of a record that misses its match without being dropped', () => {
+  const [left, right] = [rowsAt([1], [30], [31]), rowsAt([29], [1, 40])];
+  const tried = (delay) => {
+    const pipeline = twoSided(left, right, { type: 'join', lower: 0, upper: 0 }, { engine: 'kafka-streams' });
+    for (const node of pipeline.nodes) if (node.type === 'watermark') node.delay = delay;
+    return finish(dropsAfter({ loader: inlineLoader }, { pipeline, node: 'left-wm' }));
+  };
+  expect(tried('0s')).toEqual({ drops: [], misses: [{ name: 'node', records: 1, what: 'a match' }] });
+  expect(tried('1m')).toEqual({ drops: [], misses: [] });
+});
+
 it('tries a delay with the count that the rule of lateness gives', () => {
   const rows = steady(3000, (row) => (row * 7919) % 9000);
   const counts = [0, 2000, 5000, 9000].map((delay) => {
@@ -279,8 +307,8 @@ it('tries a delay with the count that the rule of lateness gives', () => {
       return isLate;
     });
     const pipeline = windowed(rows, { watermark: { delay, emitEvery: 0 } });
-    expect(finish(dropsAfter({ loader: inlineLoader }, { pipeline, node: 'wm' }))).toEqual(
-      late.length ? [{ id: 'win', name: 'win', rows: late.length }] : [],
+    expect(finish(dropsAfter({ loader: inlineLoader }, { pipeline, node: 'wm' })).drops).toEqual(
+      late.length ? [{ id: 'win', name: 'win', rows: late.length, diverted: false }] : [],
     );
     return late.length;
   });

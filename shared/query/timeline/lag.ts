@@ -1,6 +1,6 @@
 import { memo } from '../../base/memo';
 import { isBounded } from '../../nodes/watermark/type';
-import { makesWatermarks, type GraphNode } from '../../schema/graph';
+import { makesWatermarks, peersOf, type GraphNode } from '../../schema/graph';
 import { END_OF_DATA } from '../../trace/logs/watermarks';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
@@ -115,8 +115,8 @@ export function makerAt(
   const node = run.node(id);
   const maker = node && hasWatermark(run, node) && holderOf(run, node, run.frames.upTo(at)).node;
   if (!maker || !isBounded(maker)) return undefined;
-  const others =
-    maker === node ? [] : clocksOf(node).filter((clock) => clock !== maker && makesWatermarks(clock));
+  const clocks = run.graph.run.engine === 'spark' ? peersOf(maker) : maker === node ? [] : clocksOf(node);
+  const others = clocks.filter((clock) => clock !== maker && makesWatermarks(clock));
   return {
     node: maker.id,
     name: maker.name,

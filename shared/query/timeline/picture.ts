@@ -58,6 +58,10 @@ export interface Downtime {
 /** One node's part of a run within a viewport, at the detail that the screen can show. It holds for every cursor. */
 export interface Picture extends Dots {
   node: string;
+  /** The one key whose rows it has. */
+  key?: string;
+  /** Whether its drops leave by a late output. */
+  diverts: boolean;
   legend: Legend;
   engine: Engine;
   /** What a sentence calls that engine's watermark. */
@@ -160,6 +164,8 @@ export function pictureOf(
   const downtimes = downtimesOf(run, lens);
   const both = {
     node: id,
+    key,
+    diverts: log.divertsLate,
     legend: statefulBehaviourOf(node)?.explainer.legend ?? {},
     engine: run.graph.run.engine,
     clock: clockOf(run).name,

@@ -1,6 +1,6 @@
 import { memo } from '../../base/memo';
 import { firstIndex } from '../../base/search';
-import { makesWatermarks, type GraphNode } from '../../schema/graph';
+import { makesWatermarks, peersOf, type GraphNode } from '../../schema/graph';
 import { NEVER } from '../frames';
 import { layOutLanes, ONE_LANE, type LaneLayout } from '../lane-layout';
 import type { Watermarks, WatermarkState } from '../logs/watermarks';
@@ -53,9 +53,19 @@ export interface WatermarkOrigin {
   cause: number;
 }
 
+/** On Spark every watermark node shows its query's watermark, so only their newest rows tell whose that is. */
+function slowestPeer(run: Run, node: GraphNode, frame: number): WatermarkOrigin {
+  const own = ({ node: peer, cause }: WatermarkOrigin): number =>
+    cause === NO_RECORD ? -Infinity : run.records.time(cause) - peer.time.delay!;
+  return peersOf(node)
+    .map((peer) => ({ node: peer, partition: 0, cause: run.of(peer).partitions[0]!.at(frame).cause }))
+    .reduce((slowest, peer) => (own(peer) < own(slowest) ? peer : slowest));
+}
+
 /** Follows a node's watermark upstream, to the partition that held it at a frame. */
 export function holderOf(run: Run, node: GraphNode, frame: number): WatermarkOrigin {
   for (;;) {
+    if (run.graph.run.engine === 'spark' && makesWatermarks(node)) return slowestPeer(run, node, frame);
     const lanes = lanesOf(run, node).map((lane) => lane.at(frame));
     const holder = holderAmong(lanes);
     if (holder < 0 || makesWatermarks(node)) {
