@@ -55,10 +55,13 @@ export interface WatermarkOrigin {
 
 /** On Spark every watermark node shows its query's watermark, so only their newest rows tell whose that is. */
 function slowestPeer(run: Run, node: GraphNode, frame: number): WatermarkOrigin {
+  // They move at one instant, but each in a frame of its own.
+  const { since, value } = run.of(node).watermark.at(frame);
+  const moved = value === -Infinity ? frame : run.frames.upTo(run.frames.at.at(since));
   const own = ({ node: peer, cause }: WatermarkOrigin): number =>
     cause === NO_RECORD ? -Infinity : run.records.time(cause) - peer.time.delay!;
   return peersOf(node)
-    .map((peer) => ({ node: peer, partition: 0, cause: run.of(peer).partitions[0]!.at(frame).cause }))
+    .map((peer) => ({ node: peer, partition: 0, cause: run.of(peer).partitions[0]!.at(moved).cause }))
     .reduce((slowest, peer) => (own(peer) < own(slowest) ? peer : slowest));
 }
 
