@@ -69,21 +69,19 @@ function entriesFor({
 const SUMMED_FROM = 50;
 
 /** How late the rows in view come, in words; the fullest first. */
-function summariesOf({
-  summary: { receptions, lost, delays, here },
-  estimated,
-  downtimes,
-}: Picture): string[] {
+function summariesOf({ summary, estimated, downtimes }: Picture): string[] {
+  const { receptions, lost, delays } = summary;
   if (receptions === 0) return ['No rows come here in the time in view'];
   if (!delays || receptions < SUMMED_FROM) return [];
+  const here = summary.here ?? delays;
   const late = (delay: number): string =>
     `${delays.sampled ? '≈ ' : ''}${roughDuration(Math.abs(delay))}${delay < 0 ? ' early' : ''}`;
   const median = `${estimated ? 'Estimated median' : 'Median'} delay ${late(delays.median)}`;
   const both = `${median} · p99 ${late(delays.p99)}`;
-  const waits = (share: 'median' | 'p99'): boolean => late((here ?? delays)[share]) !== late(delays[share]);
+  const waits = (share: 'median' | 'p99'): boolean => late(here[share]) !== late(delays[share]);
   const forms = waits('median')
-    ? [`${median} at the source, ${late(here!.median)} here`, `${median} at the source`]
-    : [waits('p99') ? `${both} at the source, ${late(here!.p99)} here` : both, median];
+    ? [`${median} at the source, ${late(here.median)} here`, `${median} at the source`]
+    : [waits('p99') ? `${both} at the source, ${late(here.p99)} here` : both, median];
   const drops = lost === 0 ? ' · none dropped here as late' : '';
   const notes = downtimes.length > 0 ? [`${drops} · re-reads not counted`, drops] : [drops];
   return [...forms.flatMap((form) => notes.map((note) => form + note)), forms[1]!];

@@ -50,7 +50,7 @@ const blankOf = memo((fields: readonly string[]): Row =>
 /** Every record of a run, by number: the sources' rows first, then those that nodes made. */
 export class RecordReader {
   readonly sources: SourceRecords[] = [];
-  protected readonly sourceRows: number;
+  readonly sourceRows: number;
   protected readonly shapes: Shape[] = [];
   /** A made record stores only what it adds to its parents. */
   protected readonly made = {

@@ -42,6 +42,12 @@ export interface Bar {
   panes: number;
 }
 
+export interface Bars {
+  bars: Bar[];
+  /** How many fire in the processing time in view, of which a crowd's bars are only a sample. */
+  panes: number;
+}
+
 /** A window's firings for a key, but for retractions. */
 const panesOf = perKey((run, node, key): { index: Column; frame: Column } => {
   const { firings: panes, entries } = run.of(node);
@@ -54,12 +60,6 @@ const panesOf = perKey((run, node, key): { index: Column; frame: Column } => {
   }
   return { index, frame };
 });
-
-export function countPanes(run: Run, node: GraphNode, lens: Lens, key: string | undefined): number {
-  return holdsWindows(node)
-    ? lengthOfRange(indexesIn(run, panesOf(run, node, key).frame, lens.processing))
-    : 0;
-}
 
 function tagOf(run: Run, { node, record, frame, entry }: Firing): Tag {
   const [aggregate] = aggregateFields(node);
@@ -86,8 +86,8 @@ function isGate(node: GraphNode): boolean {
   return node.type.passes === 'some' && node.type.outputs !== 'none' && !isStateful(node);
 }
 
-export function barsIn(run: Run, node: GraphNode, lens: Lens, key: string | undefined): Bar[] {
-  if (!holdsWindows(node)) return [];
+export function barsIn(run: Run, node: GraphNode, lens: Lens, key: string | undefined): Bars {
+  if (!holdsWindows(node)) return { bars: [], panes: 0 };
   const { firings: panes, entries } = run.of(node);
   const own = panesOf(run, node, key);
   const range = indexesIn(run, own.frame, lens.processing);
@@ -121,7 +121,7 @@ export function barsIn(run: Run, node: GraphNode, lens: Lens, key: string | unde
   }
   const all = [...bars.values()];
   const crowded = lengthOfRange(range) > MOST_PANES || all.length > MOST_BARS / 4;
-  return sampleOf([0, all.length], MOST_BARS).map((index) => {
+  const drawn = sampleOf([0, all.length], MOST_BARS).map((index) => {
     const { shown, ...bar } = all[index]!;
     return crowded
       ? bar
@@ -132,4 +132,5 @@ export function barsIn(run: Run, node: GraphNode, lens: Lens, key: string | unde
             .sort((a, b) => compareValues(a.text, b.text)),
         };
   });
+  return { bars: drawn, panes: lengthOfRange(range) };
 }

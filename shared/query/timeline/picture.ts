@@ -9,7 +9,7 @@ import type { Engine } from '../../schema/run-settings';
 import { NO_CHECKPOINT } from '../../trace/job-events';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
-import { barsIn, countPanes, type Bar } from './bars';
+import { barsIn, type Bars } from './bars';
 import { boxesOf, type WindowBox } from './boxes';
 import { dotsOf, type Dots } from './dots';
 import { holdsOf, type Hold, type Link } from './holds';
@@ -56,7 +56,7 @@ export interface Downtime {
 }
 
 /** One node's part of a run within a viewport, at the detail that the screen can show. It holds for every cursor. */
-export interface Picture extends Dots {
+export interface Picture extends Dots, Bars {
   node: string;
   /** The one key whose rows it has. */
   key?: string;
@@ -79,9 +79,6 @@ export interface Picture extends Dots {
   /** Each step of the watermark: its value from a processing time on. */
   watermark: Spot[];
   boxes: WindowBox[] | undefined;
-  bars: Bar[];
-  /** How many fire in the processing time in view, of which a crowd's bars are only a sample. */
-  panes: number;
   holds: Hold[];
   links: Link[];
   rules: Rule[];
@@ -177,8 +174,7 @@ export function pictureOf(
       (dots.density ? lanes : []).map((lane) => [lane, laneSpotsOf(run, node, lens, key, lane)]),
     ),
     summary: summaryOf(run, node, key, lens.processing),
-    bars: barsIn(run, node, lens, key),
-    panes: countPanes(run, node, lens, key),
+    ...barsIn(run, node, lens, key),
     rules: rulesOf(run, log, lens, downtimes),
     downtimes,
   };

@@ -7,11 +7,10 @@ import type { Run } from './run';
 
 /** By source row, the frame in which a node first had it. */
 const firstFramesIn = memo(({ received }: NodeReader, { records }: Run): Int32Array => {
-  const rows = records.sources.reduce((sum, { events }) => sum + events.table.length, 0);
-  const frames = new Int32Array(rows).fill(NEVER);
+  const frames = new Int32Array(records.sourceRows).fill(NEVER);
   for (let index = received.length - 1; index >= 0; index--) {
     const origin = records.origin(received.record.at(index));
-    if (origin < rows) frames[origin] = received.frame.at(index);
+    if (origin < records.sourceRows) frames[origin] = received.frame.at(index);
   }
   return frames;
 });
