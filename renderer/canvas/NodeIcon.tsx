@@ -3,6 +3,8 @@ import {
   ArrowRightLeft,
   Blend,
   Box,
+  Brackets,
+  ClockArrowDown,
   Columns3,
   CopyMinus,
   createLucideIcon,
@@ -10,7 +12,11 @@ import {
   Funnel,
   KeyRound,
   ListEnd,
+  ListTree,
   Merge,
+  Parentheses,
+  Sigma,
+  TableColumnsSplit,
   TableProperties,
   type LucideIcon,
 } from 'lucide-react';
@@ -32,6 +38,12 @@ const ICONS: Readonly<Record<KnownType['name'], LucideIcon>> = {
   enrich: TableProperties,
   trailing: ListEnd,
   dedupe: CopyMinus,
+  select: TableColumnsSplit,
+  unnest: ListTree,
+  assignWindows: Brackets,
+  assignSessions: Parentheses,
+  over: Sigma,
+  sort: ClockArrowDown,
   sink: ArrowDownToLine,
 };
 

@@ -3,6 +3,12 @@ import { list, quote } from './words';
 /** The way to a value inside a node's settings, such as `['aggregates', 0, 'field']`. */
 export type SettingPath = readonly (string | number)[];
 
+/** A stretch of text, by offsets. `to` is past its end. */
+export interface TextRange {
+  from: number;
+  to: number;
+}
+
 /** Something wrong with the user's input: where it is, and its cause. */
 export interface Problem {
   /**
@@ -27,6 +33,10 @@ export interface Problem {
   setting?: SettingPath;
   /** An offset into the text of the setting, for a mistake in an expression. */
   character?: number;
+  /** How many characters from there are at fault. */
+  length?: number;
+  /** The stretch of the pipeline's script that is at fault. */
+  inScript?: TextRange;
 }
 
 /** The user's input cannot be used. Any other error is a fault of Tidemark's own. */

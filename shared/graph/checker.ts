@@ -2,8 +2,10 @@ import { BadInput, type SettingPath } from '../base/problem';
 import { didYouMean, list, quote } from '../base/words';
 import { fieldsIn, locate, parseExpression } from '../expression/parse';
 import type { Aggregates } from '../schema/aggregates';
+import type { Field } from '../schema/field-type';
 import type { Checks } from '../schema/node-type';
 import { mayHave, type Stream } from '../schema/stream';
+import { checkAggregates } from './aggregate-check';
 import type { Checked } from './check';
 
 export class Checker implements Checks {
@@ -24,7 +26,7 @@ export class Checker implements Checks {
     if (!mayHave(stream, name)) this.refuse(noSuchField(stream, name), setting);
   }
 
-  expression(stream: Stream, text: string, setting: SettingPath): void {
+  expression(stream: Stream, text: string, setting: SettingPath): undefined {
     try {
       for (const name of new Set(fieldsIn(parseExpression(text)))) {
         if (mayHave(stream, name)) continue;
@@ -38,28 +40,18 @@ export class Checker implements Checks {
     }
   }
 
-  aggregates(stream: Stream, specs: Aggregates, others: readonly string[] = []): void {
-    const names = new Set(others);
-    for (const [index, { fn, field, as }] of specs.entries()) {
-      const setting = ['aggregates', index, 'field'];
-      if (fn !== 'count' && field === undefined)
-        this.refuse('This needs the field that the function reads.', setting);
-      else if (fn !== 'count') this.field(stream, field!, setting);
-      if (names.has(as)) {
-        this.refuse(`The result already has a field ${quote(as)}. Give another name.`, [
-          'aggregates',
-          index,
-          'as',
-        ]);
-      }
-      names.add(as);
-    }
+  aggregates(stream: Stream, specs: Aggregates, others: readonly string[] = []): Field[] {
+    return checkAggregates(this, stream, specs, others);
   }
 
   keyedState(inputs: readonly Stream[], byEventTime = true): void {
+    this.recordState(inputs, byEventTime, true);
+  }
+
+  recordState(inputs: readonly Stream[], byEventTime = true, needsKey = inputs.some(({ key }) => key)): void {
     for (const [index, stream] of inputs.entries()) {
       const input = inputs.length === 1 ? 'Its input' : `Its ${index === 0 ? 'left' : 'right'} input`;
-      if (!stream.key) this.refuse(`${input} is not keyed. Put a Key by node before it.`);
+      if (needsKey && !stream.key) this.refuse(`${input} is not keyed. Put a Key by node before it.`);
       if (stream.retracts) {
         this.refuse(
           `${input} has retractions, which only filters, maps, windows and sinks can take. Make the window upstream accumulating or discarding.`,

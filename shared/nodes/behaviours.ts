@@ -1,5 +1,7 @@
 import type { WindowExplainer } from '../explanation/explainer';
 import { isStateful, type GraphNode } from '../schema/graph';
+import { assignSessionsBehaviour } from './assign-sessions/behaviour';
+import { assignWindowsBehaviour } from './assign-windows/behaviour';
 import type { Behaviour, BehaviourOf, StatefulBehaviour, WindowBehaviour } from './behaviour';
 import { dedupeBehaviour } from './dedupe/behaviour';
 import { enrichBehaviour } from './enrich/behaviour';
@@ -7,11 +9,15 @@ import { filterBehaviour } from './filter/behaviour';
 import { joinBehaviour } from './join/behaviour';
 import { keyByBehaviour } from './key-by/behaviour';
 import { mapBehaviour } from './map/behaviour';
+import { overBehaviour } from './over/behaviour';
+import { selectBehaviour } from './select/behaviour';
 import { sinkBehaviour } from './sink/behaviour';
+import { sortBehaviour } from './sort/behaviour';
 import { sourceBehaviour } from './source/behaviour';
 import { trailingBehaviour } from './trailing/behaviour';
 import type { KnownType } from './types';
 import { unionBehaviour } from './union/behaviour';
+import { unnestBehaviour } from './unnest/behaviour';
 import { watermarkBehaviour } from './watermark/behaviour';
 import { windowBehaviour } from './window/behaviour';
 
@@ -27,6 +33,12 @@ const BEHAVIOURS: { [Type in KnownType as Type['name']]: BehaviourOf<Type> } = {
   enrich: enrichBehaviour,
   trailing: trailingBehaviour,
   dedupe: dedupeBehaviour,
+  select: selectBehaviour,
+  unnest: unnestBehaviour,
+  assignWindows: assignWindowsBehaviour,
+  assignSessions: assignSessionsBehaviour,
+  over: overBehaviour,
+  sort: sortBehaviour,
   sink: sinkBehaviour,
 };
 

@@ -1,16 +1,22 @@
+import type { NodeType } from '../schema/node-type';
 import type { PipelineNode } from '../schema/pipeline';
 import { readSettings } from '../schema/read-settings';
+import { assignSessions } from './assign-sessions/type';
+import { assignWindows } from './assign-windows/type';
 import { dedupe } from './dedupe/type';
 import { enrich } from './enrich/type';
 import { filter } from './filter/type';
 import { join } from './join/type';
 import { keyBy } from './key-by/type';
 import { map } from './map/type';
-import type { NodeType } from '../schema/node-type';
+import { over } from './over/type';
+import { select } from './select/type';
 import { sink } from './sink/type';
+import { sort } from './sort/type';
 import { source } from './source/type';
 import { trailing } from './trailing/type';
 import { union } from './union/type';
+import { unnest } from './unnest/type';
 import { watermark } from './watermark/type';
 import { window } from './window/type';
 
@@ -19,13 +25,19 @@ const KNOWN_TYPES = [
   watermark,
   filter,
   map,
+  select,
+  unnest,
   keyBy,
   union,
+  assignWindows,
   window,
   join,
   enrich,
   trailing,
+  over,
   dedupe,
+  sort,
+  assignSessions,
   sink,
 ];
 

@@ -1,9 +1,12 @@
 /** The type of a field, by Flink SQL's names. */
 export type FieldType =
-  | { kind: 'BOOLEAN' | 'STRING' | 'DATE' | 'INTERVAL' }
+  /** `NULL` is the type of that literal. An `INTERVAL` is of days and time. */
+  | { kind: 'NULL' | 'BOOLEAN' | 'DATE' | 'INTERVAL' | 'INTERVAL_MONTHS' }
+  /** With a `length` it is VARCHAR, or if `fixed`, CHAR. */
+  | { kind: 'STRING'; length?: number; fixed?: boolean }
   | { kind: 'TINYINT' | 'SMALLINT' | 'INT' | 'BIGINT' | 'FLOAT' | 'DOUBLE' }
   | { kind: 'DECIMAL'; precision: number; scale: number }
-  | { kind: 'TIMESTAMP' | 'TIMESTAMP_LTZ'; precision: number }
+  | { kind: 'TIME' | 'TIMESTAMP' | 'TIMESTAMP_LTZ'; precision: number }
   | { kind: 'ARRAY'; element: FieldType }
   | { kind: 'MAP'; key: FieldType; value: FieldType }
   | { kind: 'ROW'; fields: readonly Field[] };

@@ -1,7 +1,8 @@
 import type { SettingPath } from '../base/problem';
 import type { Aggregates } from './aggregates';
+import type { Field, FieldType } from './field-type';
 import type { Engine } from './run-settings';
-import { duration, type Parsed, type Settings } from './settings';
+import { duration, type Dialect, type Parsed, type Settings } from './settings';
 import type { Stream } from './stream';
 
 /**
@@ -72,12 +73,14 @@ export interface Checks {
   readonly sourceFields?: readonly string[];
   refuse(message: string, setting?: SettingPath): void;
   field(stream: Stream, name: string, setting: SettingPath): void;
-  /** A missing field is null in an expression, so there it is only worth a notice. */
-  expression(stream: Stream, text: string, setting: SettingPath): void;
-  /** `others` are the other fields of the result. */
-  aggregates(stream: Stream, specs: Aggregates, others?: readonly string[]): void;
+  /** A missing field is null in an expression, so there it is only worth a notice. Gives its type. */
+  expression(stream: Stream, text: string, setting: SettingPath, dialect?: Dialect): FieldType | undefined;
+  /** Gives the fields that they make. `others` are the other fields of the result. */
+  aggregates(stream: Stream, specs: Aggregates, others?: readonly string[]): Field[];
   /** For a node that keeps records by key, and cannot take one back. */
   keyedState(inputs: readonly Stream[], byEventTime?: boolean): void;
+  /** The same for one that takes the whole stream as one key if that has none. */
+  recordState(inputs: readonly Stream[], byEventTime?: boolean): void;
   timed(stream: Stream): void;
 }
 

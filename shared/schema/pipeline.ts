@@ -22,6 +22,8 @@ export interface PipelineEdge {
 export interface Pipeline {
   version: number;
   name?: string;
+  /** The Flink SQL job that its nodes are the plan of. */
+  script?: string;
   run?: Record<string, unknown>;
   nodes: PipelineNode[];
   edges: PipelineEdge[];

@@ -14,6 +14,8 @@ export type Control =
   | { kind: 'field' | 'fields' }
   /** One expression, or an object with one for each field to set. */
   | { kind: 'expression' | 'assignments' }
+  /** An expression that is SQL whatever the node's dialect. */
+  | { kind: 'sql' }
   | { kind: 'number'; min: number; max: number; whole: boolean }
   | { kind: 'choice'; options: Readonly<Record<string, string>> }
   | { kind: 'group'; settings: Settings }
@@ -182,6 +184,17 @@ export function expression(label: string, help: string): Setting<string> {
     help,
     control: { kind: 'expression' },
   });
+}
+
+export function sqlExpression(label: string, help: string): Setting<string> {
+  return new Setting(someText('a SQL expression'), { label, help, control: { kind: 'sql' } });
+}
+
+export type Dialect = 'classic' | 'sql';
+
+/** Whether a node follows Flink SQL. `classic` is what the form calls the other way. */
+export function dialect(label: string, help: string, classic = 'DataStream API'): Setting<Dialect> {
+  return choice<Dialect>(label, help, { classic, sql: 'Flink SQL' }).or('classic');
 }
 
 export function assignments(label: string, help: string): Setting<Record<string, string>> {

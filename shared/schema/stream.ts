@@ -6,6 +6,8 @@ export interface Stream {
   fields?: readonly string[];
   /** The types of those fields that have one. */
   types: ReadonlyMap<string, FieldType>;
+  /** The time zone of their source, which is the session's time zone to SQL. */
+  zone: string;
   /** The fields that they are keyed by. */
   key?: readonly string[];
   /** For panes, the fields that tell one window from another. */
@@ -23,6 +25,7 @@ export interface Stream {
 /** A stream about which nothing is known. */
 export const PLAIN: Stream = {
   types: new Map(),
+  zone: 'UTC',
   watermarked: false,
   retracts: false,
   timeless: false,
@@ -58,6 +61,7 @@ export function merged(streams: readonly Stream[]): Stream {
   return {
     fields: all('fields'),
     types: new Map(streams.flatMap(({ types }) => [...types]).filter(agreed)),
+    zone: streams[0]?.zone ?? PLAIN.zone,
     windowFields: all('windowFields'),
     watermarked: streams.every((stream) => stream.watermarked),
     retracts: streams.some((stream) => stream.retracts),

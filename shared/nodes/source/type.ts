@@ -24,5 +24,5 @@ export const source = defineNode({
   timingSettings: [],
   summary: ({ events, file }) =>
     file?.split(/[\\/]/).at(-1) ?? (events ? count(events.length, 'row') : 'generated'),
-  stream: (_settings, _inputs, check) => ({ ...PLAIN, fields: check.sourceFields }),
+  stream: ({ timeZone }, _inputs, check) => ({ ...PLAIN, zone: timeZone, fields: check.sourceFields }),
 });

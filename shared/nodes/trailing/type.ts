@@ -1,5 +1,5 @@
 import { formatDuration } from '../../base/duration';
-import { aggregates, describeAggregates, resultFields, unnamed } from '../../schema/aggregates';
+import { aggregates, describeAggregates, unnamed } from '../../schema/aggregates';
 import { defineNode } from '../../schema/node-type';
 import { duration } from '../../schema/settings';
 import { withFields } from '../../schema/stream';
@@ -33,9 +33,9 @@ export const trailing = defineNode({
   summary: (settings) => `last ${formatDuration(settings.size)} · ${describeAggregates(settings.aggregates)}`,
   stream(settings, inputs, check) {
     check.keyedState(inputs);
-    check.aggregates(inputs[0]!, settings.aggregates);
+    const results = check.aggregates(inputs[0]!, settings.aggregates);
     return {
-      ...withFields(inputs[0]!, resultFields(settings.aggregates, inputs[0]!)),
+      ...withFields(inputs[0]!, results),
       computed: true,
     };
   },

@@ -1,6 +1,6 @@
 import { formatDuration, isWholeDays } from '../../base/duration';
 import { formatNumber } from '../../base/words';
-import { describeAggregates, resultFields, unnamed } from '../../schema/aggregates';
+import { describeAggregates, unnamed } from '../../schema/aggregates';
 import { INSTANT } from '../../schema/field-type';
 import type { GraphNode } from '../../schema/graph';
 import { defineNode } from '../../schema/node-type';
@@ -65,13 +65,14 @@ export const window = defineNode({
         ['window', 'slide'],
       );
     }
-    check.aggregates(input!, settings.aggregates, windowFields(settings, input!.key));
+    const results = check.aggregates(input!, settings.aggregates, windowFields(settings, input!.key));
     const key = (input!.key ?? []).map((name) => ({ name, type: input!.types.get(name) }));
     const bounds = windowFields(settings).map((name) => ({ name, type: INSTANT }));
-    const { types } = withFields(PLAIN, [...key, ...bounds, ...resultFields(settings.aggregates, input!)]);
+    const { types } = withFields(PLAIN, [...key, ...bounds, ...results]);
     return {
       fields: paneFields(settings, input!.key),
       types,
+      zone: input!.zone,
       windowFields: windowFields(settings, input!.key),
       watermarked: input!.watermarked,
       retracts: mode === 'retracting',

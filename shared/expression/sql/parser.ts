@@ -1,0 +1,250 @@
+import type { TextRange } from '../../base/problem';
+import { CALL_FORMS } from './call-forms';
+import { parseOver } from './over-parser';
+import { ownLimit, partsOf, refusalAt, type CallSyntax, type LiteralForm, type Syntax } from './syntax';
+import { isName, Tokens } from './tokens';
+
+/** How many operators may lie one inside another, as in a long sum. A list of ANDs or ORs counts as one. */
+export const MAX_HEIGHT = 500;
+
+const UNITS = 'YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND'.split(' ');
+const WITHOUT_BRACKETS = 'CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP'.split(' ');
+/** A value cannot start with these, even before a bracket. */
+const CLAUSES = new Set(
+  'SELECT FROM WHERE GROUP HAVING ORDER AND OR ON IN AS THEN ELSE WHEN END JOIN UNION LIMIT'.split(' '),
+);
+
+/**
+ * Reads SQL expressions, by Calcite's precedence. Operators become calls: `a NOT IN (b, c)` is NOT(IN(a, b, c)),
+ * `a[i]` is ITEM(a, i), `-a` is "-" with one operand, and CASE is [test, value, test, value, …, otherwise?].
+ */
+export class ExpressionParser {
+  private readonly heights = new Map<Syntax, number>();
+
+  constructor(readonly tokens: Tokens) {}
+
+  expression(): Syntax {
+    return this.tokens.nested(() => this.connected('OR', () => this.connected('AND', () => this.negation())));
+  }
+
+  expressions(): Syntax[] {
+    return this.tokens.list(() => this.expression());
+  }
+
+  /** An expression with no comparison or logic outside brackets. */
+  operand(): Syntax {
+    return this.tokens.nested(() =>
+      this.chain(['+', '-'], () => this.chain(['*', '/', '%', '||'], () => this.signed())),
+    );
+  }
+
+  private call(name: string, operands: Syntax[], first: TextRange, more?: Partial<CallSyntax>): Syntax {
+    return this.measured({ kind: 'call', name, operands, ...more, ...this.tokens.since(first) });
+  }
+
+  private measured(syntax: Syntax): Syntax {
+    const height = partsOf(syntax).reduce((most, part) => Math.max(most, this.heights.get(part) ?? 0), 0) + 1;
+    if (height > MAX_HEIGHT) throw refusalAt(syntax, `This has more than ${MAX_HEIGHT} operators in a row.`);
+    this.heights.set(syntax, height);
+    return syntax;
+  }
+
+  private connected(word: string, part: () => Syntax): Syntax {
+    const first = this.tokens.peek();
+    const parts = [part()];
+    while (this.tokens.take(word)) parts.push(part());
+    return parts.length === 1 ? parts[0]! : this.call(word, parts, first);
+  }
+
+  private chain(signs: string[], part: () => Syntax): Syntax {
+    const first = this.tokens.peek();
+    let left = part();
+    for (let sign; (sign = this.tokens.takeAny(...signs));) left = this.call(sign, [left, part()], first);
+    return left;
+  }
+
+  private negation(): Syntax {
+    const first = this.tokens.peek();
+    if (this.tokens.take('NOT')) return this.call('NOT', [this.tokens.nested(() => this.negation())], first);
+    let left = this.comparison();
+    while (this.tokens.take('IS')) left = this.test(left, first);
+    return left;
+  }
+
+  /** What follows IS. */
+  private test(value: Syntax, first: TextRange): Syntax {
+    const { tokens } = this;
+    const negated = tokens.take('NOT');
+    let test: Syntax;
+    if (tokens.take('DISTINCT', 'FROM')) test = this.call('IS DISTINCT FROM', [value, this.operand()], first);
+    else {
+      const word = tokens.expectAny('NULL', 'TRUE', 'FALSE', 'UNKNOWN', 'JSON');
+      const sort =
+        word === 'JSON' ? ` ${tokens.takeAny('VALUE', 'SCALAR', 'ARRAY', 'OBJECT') ?? 'VALUE'}` : '';
+      test = this.call(`IS ${word}${sort}`, [value], first);
+    }
+    return negated ? this.call('NOT', [test], first) : test;
+  }
+
+  private comparison(): Syntax {
+    const { tokens } = this;
+    const first = tokens.peek();
+    let left = this.predicate();
+    for (let sign; (sign = tokens.takeAny('=', '<>', '!=', '<', '<=', '>', '>='));) {
+      if (sign === '=' && tokens.sees('=')) throw refusalAt(tokens.peek(), 'SQL compares with a single =.');
+      left = this.call(sign === '!=' ? '<>' : sign, [left, this.predicate()], first);
+    }
+    return left;
+  }
+
+  private predicate(): Syntax {
+    const { tokens } = this;
+    const first = tokens.peek();
+    const value = this.operand();
+    const negated = ['IN', 'BETWEEN', 'LIKE', 'SIMILAR'].some((word) => tokens.sees('NOT', word));
+    if (negated) tokens.next();
+    let test: Syntax;
+    if (tokens.take('IN'))
+      test = this.call('IN', [value, ...tokens.inBrackets(() => this.expressions())], first);
+    else if (tokens.take('BETWEEN')) {
+      const name =
+        tokens.takeAny('SYMMETRIC', 'ASYMMETRIC') === 'SYMMETRIC' ? 'BETWEEN SYMMETRIC' : 'BETWEEN';
+      const lower = this.operand();
+      tokens.expect('AND');
+      test = this.call(name, [value, lower, this.operand()], first);
+    } else if (tokens.take('LIKE') || tokens.take('SIMILAR', 'TO')) {
+      const name = tokens.peek(-1).key === 'LIKE' ? 'LIKE' : 'SIMILAR TO';
+      const pattern = this.operand();
+      test = this.call(name, [value, pattern, ...(tokens.take('ESCAPE') ? [this.operand()] : [])], first);
+    } else return value;
+    return negated ? this.call('NOT', [test], first) : test;
+  }
+
+  private signed(): Syntax {
+    const { tokens } = this;
+    const first = tokens.peek();
+    const sign = tokens.takeAny('-', '+');
+    if (sign) return this.call(sign, [tokens.nested(() => this.signed())], first);
+    let value = this.primary();
+    for (;;) {
+      if (tokens.take('[')) {
+        const index = this.expression();
+        tokens.expect(']');
+        value = this.call('ITEM', [value, index], first);
+      } else if (tokens.sees('.') && tokens.peek(1).key !== '*') {
+        tokens.next();
+        const name = tokens.name('the name of a field').text;
+        value = this.measured({ kind: 'member', row: value, name, ...tokens.since(first) });
+      } else return value;
+    }
+  }
+
+  private primary(): Syntax {
+    const { tokens } = this;
+    const first = tokens.peek();
+    const literal = (form: LiteralForm, text = tokens.next().text): Syntax => ({
+      kind: 'literal',
+      form,
+      text,
+      ...tokens.since(first),
+    });
+    const { kind, key } = first;
+    if (kind === 'number') return literal('NUMBER');
+    if (kind === 'text') return literal('TEXT');
+    if (key === 'NULL') return literal('NULL');
+    if (key === 'TRUE' || key === 'FALSE' || key === 'UNKNOWN') return literal('BOOLEAN', tokens.next().key);
+    if ((key === 'DATE' || key === 'TIME' || key === 'TIMESTAMP') && tokens.peek(1).kind === 'text') {
+      tokens.next();
+      return literal(key);
+    }
+    if (key === 'SELECT' || key === 'EXISTS' || key === 'WITH')
+      throw ownLimit(first, 'a subquery inside an expression, as with IN or EXISTS');
+    if (tokens.take('INTERVAL')) return this.interval(first);
+    if (tokens.take('CASE')) return this.cases(first);
+    if (tokens.take('ARRAY', '[') || tokens.take('MAP', '[')) {
+      const items = tokens.sees(']') ? [] : this.expressions();
+      tokens.expect(']');
+      return this.call(key, items, first);
+    }
+    if (tokens.sees('(')) {
+      const items = tokens.inBrackets(() => this.expressions());
+      return items.length === 1 ? items[0]! : this.call('ROW', items, first);
+    }
+    if (CLAUSES.has(key) || (kind !== 'word' && kind !== 'name')) throw tokens.unexpected('a value');
+    if (tokens.peek(1).key === '(') return this.functionCall();
+    if (WITHOUT_BRACKETS.includes(key)) return this.call(tokens.next().key, [], first);
+    const path = [tokens.name('a value').text];
+    while (tokens.sees('.') && tokens.peek(1).key !== '*') {
+      tokens.next();
+      path.push(tokens.name('the name of a column').text);
+    }
+    if (tokens.sees('(')) throw ownLimit(tokens.since(first), `a user's function, such as ${path.join('.')}`);
+    return { kind: 'name', path, ...tokens.since(first) };
+  }
+
+  private interval(first: TextRange): Syntax {
+    const { tokens } = this;
+    const sign = tokens.takeAny('-', '+') === '-' ? '-' : '';
+    const amount = tokens.peek().kind === 'number' ? tokens.next() : tokens.text('an amount');
+    const unitOf = (): [unit: string, precision?: number] => {
+      const unit = UNITS.find((each) => tokens.takeAny(each, `${each}S`));
+      if (!unit) throw tokens.unexpected("a unit, as in INTERVAL '5' SECOND or INTERVAL '0.2' SECOND,");
+      const digits = (): number => tokens.integer('a precision');
+      return [unit, tokens.sees('(') ? tokens.inBrackets(() => tokens.list(digits))[0] : undefined];
+    };
+    const [unit, precision] = unitOf();
+    const toUnit = tokens.take('TO') ? unitOf()[0] : undefined;
+    const text = (sign + amount.text.trim()).replace(/^--/, '');
+    return { kind: 'interval', text, unit, toUnit, precision, ...tokens.since(first) };
+  }
+
+  /** `CASE x WHEN a, b` lists x once, as SIMPLE CASE: [x, ROW(a, b), value, …, otherwise?]. */
+  private cases(first: TextRange): Syntax {
+    const { tokens } = this;
+    const subject = tokens.sees('WHEN') ? undefined : this.expression();
+    const operands = subject ? [subject] : [];
+    do {
+      tokens.expect('WHEN');
+      const start = tokens.peek();
+      operands.push(subject ? this.call('ROW', this.expressions(), start) : this.expression());
+      tokens.expect('THEN');
+      operands.push(this.expression());
+    } while (tokens.sees('WHEN'));
+    if (tokens.take('ELSE')) operands.push(this.expression());
+    tokens.expect('END');
+    return this.call(subject ? 'SIMPLE CASE' : 'CASE', operands, first);
+  }
+
+  private functionCall(): Syntax {
+    const { tokens } = this;
+    const first = tokens.next();
+    const name = first.text.toUpperCase();
+    const more: Partial<CallSyntax> = {};
+    const operands = tokens.inBrackets((): Syntax[] => {
+      if (Object.hasOwn(CALL_FORMS, name)) return CALL_FORMS[name]!(this);
+      if (tokens.takeAny('DISTINCT', 'ALL') === 'DISTINCT') more.distinct = true;
+      if (tokens.sees('*')) return [{ kind: 'star', ...tokens.since(tokens.next()) }];
+      return tokens.sees(')') ? [] : this.expressions();
+    });
+    if (tokens.sees('IGNORE', 'NULLS') || tokens.sees('RESPECT', 'NULLS') || tokens.sees('WITHIN', 'GROUP'))
+      throw ownLimit(tokens.peek(), `${name} with ${tokens.peek().key} ${tokens.peek(1).key}`);
+    if (tokens.take('FILTER')) {
+      more.filter = tokens.inBrackets(() => {
+        tokens.expect('WHERE');
+        return this.expression();
+      });
+    }
+    if (tokens.take('OVER')) more.over = parseOver(this);
+    return this.call(name, operands, first, more);
+  }
+}
+
+/** An expression that stands alone, as in a setting. Throws `BadInput`. */
+export function parseSql(text: string): Syntax {
+  const tokens = new Tokens(text);
+  if (tokens.peek().kind === 'end')
+    throw refusalAt(tokens.peek(), 'This needs an expression such as n >= 3.');
+  const syntax = new ExpressionParser(tokens).expression();
+  if (tokens.peek().kind === 'end') return syntax;
+  throw tokens.unexpected(isName(tokens.peek()) ? 'an operator' : 'an operator or the end');
+}
