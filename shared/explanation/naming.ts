@@ -2,17 +2,18 @@ import { DAY } from '../base/duration';
 import { memo } from '../base/memo';
 import { toned, type Phrase } from '../base/sentence';
 import { identityAmong } from '../base/same-value';
-import { formatSpan, formatTime, type TimeStyle } from '../base/time-text';
+import { formatDay, formatSpan, formatTime, type TimeStyle } from '../base/time-text';
 import { briefNumber, flatFields, valueInWords } from '../base/value-words';
-import { identity, type Value } from '../base/values';
+import { asText, identity, type Row, type Value } from '../base/values';
 import { count, formatNumber, list, shorten } from '../base/words';
+import { MAX_INSTANT } from '../base/zone';
 import type { Events } from '../input/events';
-import { isTimestamp } from '../schema/field-type';
 import { holdsWindows, type GraphNode } from '../schema/graph';
+import type { Stream } from '../schema/stream';
 import type { Span } from '../trace/decisions';
-import { NO_KEY } from '../trace/keys';
 import type { Run } from '../trace/reader/run';
 import { layoutOf } from '../trace/reader/watermarks';
+import { readable, readableRow, typeAt, type TimeWriter } from './typed-values';
 
 /** A value within a sentence or a cell. */
 export function formatValue(value: Value): string {
@@ -41,22 +42,29 @@ const spanOf = memo(({ order, eventTimes }: Events): [first: number, last: numbe
   return [first, last];
 });
 
-function styleOf(run: Run): TimeStyle {
-  const zones = run.graph.nodes.flatMap(({ time }) => time.zone ?? []);
+/** The earliest and the latest time that a run speaks of. */
+function timesOf(run: Run): [first: number, last: number] {
   let [first, last] = run.arrivals;
   for (const [from, to] of [...run.sources.values()].map((events) => spanOf(events)))
     [first, last] = [Math.min(first, from), Math.max(last, to)];
   // A watermark that trails by a day would otherwise read as if it were level with its rows.
   first -= Math.max(0, ...run.graph.nodes.map(({ time }) => time.delay ?? 0));
+  return [first, last];
+}
+
+function styleOf(run: Run, [first, last]: readonly [number, number]): TimeStyle {
+  const zones = run.graph.nodes.flatMap(({ time }) => time.zone ?? []);
   return { zone: zones.findLast((zone) => zone !== 'UTC') ?? 'UTC', dated: last - first > DAY / 2 };
 }
 
 /** How every sentence about a run names its times, keys, windows and records. */
 export class Naming {
   readonly style: TimeStyle;
+  private readonly times: readonly [first: number, last: number];
 
   constructor(private readonly run: Run) {
-    this.style = styleOf(run);
+    this.times = timesOf(run);
+    this.style = styleOf(run, this.times);
   }
 
   time(time: number): string {
@@ -72,17 +80,61 @@ export class Naming {
     return toned('watermark', this.time(value));
   }
 
-  span({ start, end }: Span): string {
-    return formatSpan(start, end, this.style);
+  span({ start, end, ordinal }: Span): string {
+    return ordinal === undefined ? formatSpan(start, end, this.style) : `no. ${formatNumber(ordinal)}`;
+  }
+
+  /** Writes the timestamps in a stream's fields. One from long before or after the run gets its date. */
+  private writerFor({ zone: own }: Stream): TimeWriter {
+    const [first, last] = this.times;
+    return (time, isInstant) => {
+      const zone = !isInstant ? 'UTC' : this.style.zone === 'UTC' ? own : this.style.zone;
+      const isNear = time >= first - DAY && time <= last + DAY;
+      if (isNear || Math.abs(time) > MAX_INSTANT) return formatTime(time, { ...this.style, zone });
+      return `${formatDay(time, zone, true)} ${formatTime(time, { zone, dated: false })}`;
+    };
+  }
+
+  /** The value of one of a stream's fields, with its times as on a clock. */
+  readable(stream: Stream, field: string, value: Value): Value {
+    return readable(value, typeAt(stream.types, field), this.writerFor(stream));
+  }
+
+  /** One of a record's fields in that way. */
+  value(record: number, field: string): Value {
+    return this.readable(this.streamOf(record), field, this.run.records.reader(field)(record));
+  }
+
+  /** All of them. */
+  row(record: number): Row {
+    const stream = this.streamOf(record);
+    return readableRow(this.run.records.row(record), stream.types, this.writerFor(stream));
+  }
+
+  private streamOf(record: number): Stream {
+    return this.run.graph.nodes[this.run.records.nodeOf(record)]!.stream;
+  }
+
+  private keyParts(node: GraphNode, key: number): [field: string, value: Value][] {
+    const fields = node.key ?? node.stream.key ?? [];
+    const { stream } = node.inputs[0] ?? node;
+    return this.run.keys.valuesOf(key).map((value, index) => {
+      const field = fields[index] ?? 'key';
+      return [field, this.readable(stream, field, value)];
+    });
+  }
+
+  /** `B`, or `B, 12:00:00`: a key's values alone. */
+  keyText(node: GraphNode, key: number): string {
+    return this.keyParts(node, key)
+      .map(([, value]) => asText(value))
+      .join(', ');
   }
 
   /** `card B`; empty on an unkeyed stream. */
   key(node: GraphNode, key: number): string {
-    if (key === NO_KEY) return '';
-    const fields = node.key ?? node.stream.key ?? [];
-    const values = this.run.keys.valuesOf(key);
-    return values
-      .map((value, index) => `${shorten(fields[index] ?? 'key', 24)} ${formatValue(value)}`)
+    return this.keyParts(node, key)
+      .map(([field, value]) => `${shorten(field, 24)} ${formatValue(value)}`)
       .join(', ');
   }
 
@@ -97,25 +149,32 @@ export class Naming {
 
   /** A record's fields in words. Times, such as a window's bounds, read as on a clock. */
   fields(record: number, words: (value: Value) => string): [path: string, text: string][] {
-    const { types } = this.run.graph.nodes[this.run.records.nodeOf(record)]!.stream;
-    return flatFields(this.run.records.row(record)).map(([path, value]) => [
-      path,
-      typeof value === 'number' && isTimestamp(types.get(path)) ? this.time(value) : words(value),
-    ]);
+    return flatFields(this.row(record)).map(([path, value]) => [path, words(value)]);
   }
 
   /** `n = 3 and total = 120`, from a record that has these fields. */
   values(record: number, fields: readonly string[]): string {
-    const value = (field: string): string => formatValue(this.run.records.reader(field)(record));
     return list(
-      fields.map((field) => `${field} = ${value(field)}`),
+      fields.map((field) => `${field} = ${formatValue(this.value(record, field))}`),
       'and',
       4,
     );
   }
 
-  /** `row 24`, `row 3 of prices`, `the pane of window 12:01–12:02 of card B`, `the pair of row 2 and row 5`. */
+  /** `row 24`, `row 3 of prices`, `the pane of window 12:01–12:02 of card B`, `the pair of row 2 and row 5`, `element 2 of row 3`. */
   record(record: number): string {
+    return this.run.records
+      .parts(record)
+      .reduce<string>(
+        (whole, part) =>
+          typeof part === 'number'
+            ? `element ${formatNumber(part)} of ${whole}`
+            : `${whole} in window ${this.span({ start: part[0], end: part[1] })}`,
+        this.origin(record),
+      );
+  }
+
+  private origin(record: number): string {
     const { records } = this.run;
     const origin = records.origin(record);
     const node = this.run.makerOf(origin);

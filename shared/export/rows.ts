@@ -6,6 +6,7 @@ import { asNumber, asText, type Row, type Value } from '../base/values';
 import { formatNumber, quote } from '../base/words';
 import type { Work } from '../base/work';
 import { namingOf } from '../explanation/naming';
+import { readableRow } from '../explanation/typed-values';
 import { writeStatusesOf, type Status } from '../insight/faults/write-status';
 import type { JobContext } from '../insight/job-context';
 import { deliveriesOf, isVisible, visibleRows } from '../nodes/sink/deliveries';
@@ -59,16 +60,12 @@ function linesOf(run: Run, sink: GraphNode, { frame = run.frames.last, only }: R
   }));
 }
 
-/** A record's fields, with its window's bounds as text unless a map has made something else of them. */
-function withIsoBounds({ records }: Run, record: number, zone: string): Row {
-  const origin = records.origin(record);
-  if (!records.pane(origin)) return records.row(record);
-  const row = { ...records.row(record) };
-  for (const field of ['windowStart', 'windowEnd']) {
-    const bound = records.reader(field)(origin);
-    if (typeof bound === 'number' && row[field] === bound) row[field] = formatIso(bound, zone);
-  }
-  return row;
+/** A record's fields with their times as text, such as its window's bounds. One without a zone is given none. */
+function withIsoTimes({ records, graph }: Run, record: number, zone: string): Row {
+  const { types } = graph.nodes[records.nodeOf(record)]!.stream;
+  return readableRow(records.row(record), types, (time, isInstant) =>
+    isInstant ? formatIso(time, zone) : formatIso(time, 'UTC').slice(0, -1),
+  );
 }
 
 /**
@@ -130,7 +127,7 @@ export function* exportRows(
   };
   append(csvLines([[...fields, ...Object.keys(added).map(free)]]));
   const cellsOf = (line: Line): (Value | undefined)[] => {
-    const row = withIsoBounds(run, line.record, zone);
+    const row = withIsoTimes(run, line.record, zone);
     return [
       ...fields.map((field) => (Object.hasOwn(row, field) ? row[field] : undefined)),
       ...Object.values(added).map((cell) => cell(line)),

@@ -19,6 +19,11 @@ export interface Subject {
 const ALL_TIME = { start: -Infinity, end: Infinity };
 
 export function subjectOf(run: Run, record: number): Subject {
+  const [subject, parts] = [subjectOfOrigin(run, record), run.records.parts(record)];
+  return parts.length === 0 ? subject : { ...subject, name: subject.name + identity(parts) };
+}
+
+function subjectOfOrigin(run: Run, record: number): Subject {
   const { records, keys } = run;
   const origin = records.origin(record);
   if (records.sourceOf(origin)) return { name: String(origin), ...ALL_TIME };
@@ -30,9 +35,9 @@ export function subjectOf(run: Run, record: number): Subject {
     const names = sides.map((side) => exactName(subjectOf(run, side)));
     return { name: `${node.id}(${names.join()})`, ...ALL_TIME };
   }
-  const { key, start, end } = pane.entry;
+  const { key, start, end, ordinal = '' } = pane.entry;
   return {
-    name: `${node.id}${identity(keys.valuesOf(key))}`,
+    name: `${node.id}${identity(keys.valuesOf(key))}${ordinal}`,
     start,
     end,
     drifts: node.time.domain === 'processing' ? 'clock' : holdsSessions(node) ? 'session' : undefined,

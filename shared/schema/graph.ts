@@ -1,5 +1,6 @@
 import { memo } from '../base/memo';
 import type { Problem } from '../base/problem';
+import type { Aggregates } from './aggregates';
 import type { NodeType, TimeUse } from './node-type';
 import type { RunSettings } from './run-settings';
 import type { Parsed, Settings } from './settings';
@@ -91,6 +92,11 @@ export function holdsSessions({ time }: GraphNode): boolean {
   return time.windows?.kind === 'session';
 }
 
+/** Whether its windows end by their number of rows, and by no time. */
+export function holdsCounts({ time }: GraphNode): boolean {
+  return time.windows?.kind === 'count';
+}
+
 /** Whether it has windows, and the watermark is what fires them. */
 export function isWatermarkDriven({ time: { domain, windows } }: GraphNode): boolean {
   return domain === 'event' && windows !== undefined && windows.kind !== 'global';
@@ -101,8 +107,13 @@ export function makesWatermarks({ type }: GraphNode): boolean {
 }
 
 /** The fields of a node's panes that are computed, as opposed to those that name the window. */
-export function aggregateFields({ stream: { fields = [], windowFields = [] } }: GraphNode): string[] {
-  return fields.filter((field) => !windowFields.includes(field));
+export function aggregateFields({ settings }: GraphNode): string[] {
+  return (settings.aggregates as Aggregates | undefined)?.map(({ as }) => as) ?? [];
+}
+
+/** Whether a node is one of Flink SQL's operators, which have no late output, lateness or early results. */
+export function followsSql({ settings }: Pick<GraphNode, 'settings'>): boolean {
+  return settings.dialect === 'sql';
 }
 
 /** Whether each record goes through the whole graph before the next, with no queue on its way. */
@@ -112,6 +123,15 @@ export const isInstant = memo(({ nodes }: Graph): boolean => nodes.every(({ cost
 export const delayAt: (node: GraphNode) => number = memo(
   (node: GraphNode) => node.time.delay ?? Math.max(0, ...node.inputs.map(({ from }) => delayAt(from))),
 );
+
+/** How far the nodes between a watermark node and another hold its watermark back on Flink, by the slowest way. */
+export function heldBackBetween(clock: GraphNode, node: GraphNode): number {
+  const leaving: (each: GraphNode) => number = memo((each: GraphNode) =>
+    each === clock ? 0 : makesWatermarks(each) ? -Infinity : reaching(each) + (each.time.holdsBack ?? 0),
+  );
+  const reaching = ({ inputs }: GraphNode): number => Math.max(...inputs.map(({ from }) => leaving(from)));
+  return Math.max(0, reaching(node));
+}
 
 /** The watermark nodes that share a Spark query with one, itself first. The query goes by the lowest of them. */
 export const peersOf = memo((node: GraphNode): GraphNode[] => {

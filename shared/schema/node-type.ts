@@ -40,6 +40,8 @@ export interface NodeType<S extends Settings = Settings> {
   timingSettings: readonly string[];
   /** Its settings in a few words, for the canvas. */
   summary(settings: Parsed<S>): string;
+  /** For one that renames fields: by their new names, those that it takes over as they are, and their old names. */
+  renames?(settings: Parsed<S>, input: Stream): ReadonlyMap<string, string>;
   /** What leaves it, given what enters. Settings that cannot work on these inputs are refused here. */
   stream(settings: Parsed<S>, inputs: readonly Stream[], check: Checks): Stream;
 }
@@ -59,12 +61,14 @@ export type TimeDomain = 'event' | 'processing';
 export interface TimeUse {
   /** The clock of its timers, if it has any. */
   domain?: TimeDomain;
-  /** Of its windows: `hopping` ones overlap. `length` is a size, or a session's gap. */
-  windows?: { kind: 'tumbling' | 'hopping' | 'session' | 'global'; length: number };
+  /** Of its windows: `hopping` and `cumulating` ones overlap. `length` is a size, a cumulating step or a session's gap. */
+  windows?: { kind: 'tumbling' | 'hopping' | 'cumulating' | 'session' | 'count' | 'global'; length: number };
   /** The time zone that it names. */
   zone?: string;
   /** How far the watermarks that it makes stay behind. */
   delay?: number;
+  /** How far the watermark that it passes on stays behind its own, on Flink. */
+  holdsBack?: number;
 }
 
 /** The checks that several node types share. Each reports on the node being checked. */

@@ -34,6 +34,8 @@ export function isLate(fate: number): boolean {
 export interface Span {
   readonly start: number;
   readonly end: number;
+  /** A count window covers all time, so this tells which of its key's it is, counted from 1. */
+  readonly ordinal?: number;
 }
 
 /** The rule by which a record was found late. */
@@ -89,5 +91,7 @@ export const FiredBy = {
   /** The engine emits what a micro-batch changed. */
   ChangedInBatch: 8,
   EndOfBatch: 9,
+  /** A count window was full. */
+  Count: 10,
 } as const;
 export type FiredBy = (typeof FiredBy)[keyof typeof FiredBy];

@@ -33,6 +33,8 @@ export const FrameKind = {
   Batch: 12,
   /** Batch `subject` is complete, and no crash will repeat it. */
   BatchEnd: 13,
+  /** A timer in processing time removed entries from a node's state. */
+  Expiry: 14,
 } as const;
 export type FrameKind = (typeof FrameKind)[keyof typeof FrameKind];
 

@@ -31,11 +31,18 @@ export interface Shape {
   node: number;
   /**
    * `own`: it has these fields and no others. `extends`: it adds them to those of its one parent, and is
-   * still that record. `nests`: each is one of its parents, whole, or null for one that is missing.
+   * still that record. `replaces`: it is still its parent too, but has only these fields. `copies`: as `extends`,
+   * but its parent has several such. `nests`: each is one of its parents, whole, or null for one that is missing.
    */
-  layout: 'own' | 'extends' | 'nests';
+  layout: 'own' | 'extends' | 'replaces' | 'copies' | 'nests';
   fields: readonly string[];
 }
+
+/** What tells a copy of a record from the others: the place of its element, counted from 1, or its window. */
+export type Part = number | readonly [start: number, end: number];
+
+const keepsFields = (layout: Shape['layout']): boolean => layout === 'extends' || layout === 'copies';
+const isItsParent = (layout: Shape['layout']): boolean => layout !== 'own' && layout !== 'nests';
 
 const NO_PANE = -1;
 const NO_VALUES: readonly Value[] = [];
@@ -130,11 +137,22 @@ export class RecordReader {
     );
   }
 
-  /** The source row, pane or pair that a record is, before maps extended or a window retracted it. */
+  /** The source row, pane or pair that a record is, before nodes changed its fields, copied it or retracted it. */
   origin(record: number): number {
-    while (record >= this.sourceRows && this.shapeOf(record).layout === 'extends')
+    while (record >= this.sourceRows && isItsParent(this.shapeOf(record).layout))
       record = this.parent(record);
     return record;
+  }
+
+  /** Which copy of its origin it is, by each node that copied it in turn. None for most records. */
+  parts(record: number): Part[] {
+    const parts: Part[] = [];
+    for (; record >= this.sourceRows; record = this.parent(record)) {
+      const { layout, fields } = this.shapeOf(record);
+      if (!isItsParent(layout)) break;
+      if (layout === 'copies') parts.unshift(this.ownValue(record, fields.length) as Part);
+    }
+    return parts;
   }
 
   change(record: number): Change {
@@ -163,12 +181,17 @@ export class RecordReader {
     // A field that is there already can be assigned, even one named __proto__.
     const own: Record<string, Value> = { ...blankOf(fields) };
     for (let index = 0; index < fields.length; index++) own[fields[index]!] = this.ownValue(record, index);
-    return layout === 'extends' ? { ...this.row(this.parent(record)), ...own } : own;
+    return keepsFields(layout) ? { ...this.row(this.parent(record)), ...own } : own;
   }
 
   /** The fields that a made record has of its own, and not from a parent that it extends. */
   ownFields(record: number): readonly string[] {
     return this.shapeOf(record).fields;
+  }
+
+  /** Whether a made record has its parent's fields, besides its own. */
+  inherits(record: number): boolean {
+    return keepsFields(this.shapeOf(record).layout);
   }
 
   /** Where the user finds the source row that a record is, such as "line 12"; undefined if it is none. */
@@ -225,7 +248,7 @@ export class RecordReader {
     const exact = fields.lastIndexOf(field);
     if (exact >= 0) return (record) => this.ownValue(record, exact);
     const outer = fields.findLastIndex((name) => field.startsWith(`${name}.`));
-    if (outer < 0) return layout === 'extends' ? ofParent(0, field) : () => null;
+    if (outer < 0) return keepsFields(layout) ? ofParent(0, field) : () => null;
     const path = field.slice(fields[outer]!.length + 1);
     if (layout === 'nests') return ofParent(outer, path);
     return (record) => {
@@ -290,13 +313,40 @@ export class Records extends RecordReader {
     values: readonly Value[],
     change: Change,
     pane: Omit<Pane, 'retraction'>,
+    parents = NO_PARENTS,
   ): number {
-    return this.asPane(this.make(shape, time, NO_PARENTS, values, change), pane);
+    return this.asPane(this.make(shape, time, parents, values, change), pane);
   }
 
   /** A record with more fields, or as another kind of change. Its time stays, and so does its pane. */
   extend(shape: number, parent: number, values: readonly Value[], change = this.change(parent)): number {
     return this.asPane(this.make(shape, this.time(parent), [parent], values, change), this.pane(parent));
+  }
+
+  /** The same at another event time. */
+  restamp(shape: number, parent: number, values: readonly Value[], time: number): number {
+    return this.asPane(this.make(shape, time, [parent], values, this.change(parent)), this.pane(parent));
+  }
+
+  /** One of several that are the same record, each with other values. Its shape's layout is `copies`. */
+  copy(
+    shape: number,
+    parent: number,
+    values: readonly Value[],
+    part: Part,
+    time = this.time(parent),
+  ): number {
+    return this.restamp(shape, parent, [...values, part], time);
+  }
+
+  /** A record of another run that is its parent there, made again from `parent` as if by `node`. */
+  adopt(other: RecordReader, record: number, parent: number, node: number): number {
+    const fields = other.ownFields(record);
+    const values = fields.map((field) => other.reader(field)(record));
+    const part = other.parts(record)[other.parts(other.parent(record)).length];
+    const layout = part !== undefined ? 'copies' : other.inherits(record) ? 'extends' : 'replaces';
+    const own = part === undefined ? values : [...values, part];
+    return this.make(this.shape({ node, layout, fields }), other.time(record), [parent], own);
   }
 
   private asPane(record: number, pane: Omit<Pane, 'retraction'> | undefined): number {

@@ -86,15 +86,23 @@ class Migration {
     const twin =
       source && to.records.sources.find(({ node }) => to.graph.nodes[node]!.id === from.makerOf(record).id);
     if (twin) return twin.first + record - source.first;
-    if (!this.madeRecords.has(record)) {
-      const row = from.records.row(record);
-      const shape = to.records.shape({
-        node: to.records.sources[0]!.node,
-        layout: 'own',
-        fields: Object.keys(row),
-      });
-      this.madeRecords.set(record, to.records.make(shape, from.records.time(record), [], Object.values(row)));
-    }
+    if (!this.madeRecords.has(record)) this.madeRecords.set(record, this.remake(record));
     return this.madeRecords.get(record)!;
   };
+
+  /** A row stays that row, whatever nodes made of its fields. Of any other record only the fields are carried over. */
+  private remake(record: number): number {
+    const { records } = this.from;
+    const { graph, records: made } = this.to;
+    const origin = records.origin(record);
+    if (origin !== record && records.sourceOf(origin)) {
+      const parent = this.record(records.parent(record));
+      const { id, type } = this.from.graph.nodes[records.nodeOf(record)]!;
+      const twin = graph.nodes.find((node) => node.id === id && node.type === type);
+      return made.adopt(records, record, parent, twin?.index ?? made.nodeOf(parent));
+    }
+    const row = records.row(record);
+    const shape = made.shape({ node: made.sources[0]!.node, layout: 'own', fields: Object.keys(row) });
+    return made.make(shape, records.time(record), [], Object.values(row));
+  }
 }

@@ -66,12 +66,17 @@ export function rowIn(other: Run, row: number, own: Run): number | undefined {
 }
 
 /** Equal for the same key and bounds, in any run. */
-export function windowId(run: Run, { key, start, end }: HeldEntry): string {
-  return `${identity(run.keys.valuesOf(key))} ${start} ${end}`;
+export function windowId(run: Run, { key, start, end, ordinal }: HeldEntry): string {
+  return `${identity(run.keys.valuesOf(key))} ${start} ${end} ${ordinal}`;
 }
 
 /** What a record is about, named as the run `base` would, so that it is equal for the same row, pair or window. */
 export function subjectIn(base: Run, run: Run, record: number): number | string {
+  const [subject, parts] = [originIn(base, run, record), run.records.parts(record)];
+  return parts.length === 0 ? subject : `${subject}${identity(parts)}`;
+}
+
+function originIn(base: Run, run: Run, record: number): number | string {
   const origin = run.records.origin(record);
   if (run.records.sourceOf(origin))
     return (run === base ? origin : rowIn(base, origin, run)) ?? `only ${origin}`;

@@ -4,7 +4,7 @@ import type { Sentence } from '../../base/sentence';
 import { flatFields } from '../../base/value-words';
 import { compareValues, type Value } from '../../base/values';
 import type { Work } from '../../base/work';
-import { wordingApart } from '../../explanation/naming';
+import { namingOf, wordingApart } from '../../explanation/naming';
 import type { Mark } from '../../trace/mark';
 import type { Run } from '../../trace/reader/run';
 import { causesOf, type Party } from './causes';
@@ -66,7 +66,7 @@ function cellsOf(found: Found): ComparedRow['cells'] {
   const isWide = last.some((result) => result?.versions.at(-1)!.words);
   const rows = last.map((result) => {
     const write = isWide ? result?.writes.at(-1) : undefined;
-    return write && new Map(flatFields(write.run.records.row(recordOf(write))));
+    return write && new Map(flatFields(namingOf(write.run).row(recordOf(write))));
   });
   const there = rows.filter((row) => row !== undefined);
   const valuesOf = (field: string): Value[] => there.map((row) => row.get(field) ?? null);

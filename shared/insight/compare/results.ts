@@ -7,6 +7,7 @@ import { namingOf } from '../../explanation/naming';
 import { deliveriesOf, Ending } from '../../nodes/sink/deliveries';
 import type { GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
+import { windowFieldsIn } from '../../trace/reader/renames';
 import type { Run } from '../../trace/reader/run';
 import { sinksOf } from '../result';
 import { nodeIn, rowIn, subjectIn } from './counterparts';
@@ -73,14 +74,18 @@ function describe(
   others: readonly Run[],
 ): Pick<Result, 'name' | 'end'> & { says: Said } {
   const { records } = run;
-  const origin = records.origin(record);
+  const [origin, row] = [records.origin(record), records.row(record)];
   const fields = (except: readonly string[], none = ''): Said => {
-    const own = Object.entries(records.row(record)).filter(([name]) => !except.includes(name));
-    const text = (of: (value: Value) => string): string =>
-      own.map(([name, value]) => `${name} ${of(value)}`).join(', ');
-    const value = text((each) => asText(comparable(each))) || none;
-    const nests = own.some(([, each]) => typeof each === 'object' && each !== null);
-    return nests ? { value, words: text((each) => valueInWords(each, numberText)) } : { value };
+    const own = Object.entries(row).filter(([name]) => !except.includes(name));
+    const value = own.map(([name, each]) => `${name} ${asText(comparable(each))}`).join(', ') || none;
+    const shown = namingOf(run).row(record);
+    const isPlain = ([name, each]: [string, Value]): boolean =>
+      each === null || (typeof each !== 'object' && each === shown[name]);
+    if (own.every(isPlain)) return { value };
+    return {
+      value,
+      words: own.map(([name]) => `${name} ${valueInWords(shown[name]!, numberText)}`).join(', '),
+    };
   };
   const pane = run.paneOf(origin);
   if (!pane) {
@@ -89,13 +94,15 @@ function describe(
         .record(record)
         .replace(/^the pair of /, ''),
     );
-    const own = records.sourceOf(origin) ? uneditedFields(run, origin, others) : [];
+    const isAsRead = (field: string): boolean =>
+      record === origin || identity(row[field] ?? null) === identity(records.reader(field)(origin));
+    const own = records.sourceOf(origin) ? uneditedFields(run, origin, others).filter(isAsRead) : [];
     return { name, end: records.time(record) + 1, says: fields(own, 'passed') };
   }
   const { node, entry } = pane;
   const { key, end } = entry;
-  const name = [run.keys.text(key), namingOf(run).span(entry)].filter(Boolean).join(' · ');
-  return { name, end, says: fields(node.stream.windowFields ?? []) };
+  const name = [namingOf(run).keyText(node, key), namingOf(run).span(entry)].filter(Boolean).join(' · ');
+  return { name, end, says: fields(windowFieldsIn(run, record)) };
 }
 
 /** A run's results, under the ids that they have among all of `runs`. */

@@ -36,6 +36,6 @@ export function describeDifference(calm: Run, crashed: Run, { harm, before, afte
   if (harm === 'repeated') return `${crash}, ${now} shows again.`;
   if (!before) return `${crash}, ${now} shows, which it does not without one.`;
   if (was !== now) return `${crash}, ${was} gives way to ${now}.`;
-  const change = changeInWords(calm.records.row(before.record), crashed.records.row(after.record));
+  const change = changeInWords(naming.row(before.record), namingOf(crashed).row(after.record));
   return `${crash}, ${was} ${change ? `has ${change}` : 'shows fewer times'}.`;
 }

@@ -6,6 +6,7 @@ import { sink as sinkType } from '../../nodes/sink/type';
 import { source } from '../../nodes/source/type';
 import { isA, type GraphNode } from '../../schema/graph';
 import type { Mark } from '../../trace/mark';
+import { windowFieldsIn } from '../../trace/reader/renames';
 import type { Run } from '../../trace/reader/run';
 import { howItDelivers, surprisesAt } from './sink-notes';
 import { STATUSES, writeStatusesOf, type Status, type WriteFilter } from './write-status';
@@ -137,10 +138,10 @@ function describe(
     };
   }
   const { node, entry } = pane;
-  const key = run.keys.text(entry.key);
+  const key = naming.keyText(node, entry.key);
   return {
     name: [formatValue(key), naming.span(entry)].filter(Boolean).join(' · '),
-    text: fieldsLine(values(node.stream.windowFields ?? [])),
+    text: fieldsLine(values(windowFieldsIn(run, record))),
     mark: { kind: 'pane', node: node.id, record: origin },
   };
 }

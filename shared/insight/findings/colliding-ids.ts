@@ -6,15 +6,17 @@ import { idFieldsOf, sink, type SinkNode } from '../../nodes/sink/type';
 import { exactName, subjectOf } from '../../query/subjects';
 import { holdsSessions, isA, upstreamOf } from '../../schema/graph';
 import { markOf } from '../../trace/mark';
+import { boundIn } from '../../trace/reader/renames';
 import type { Run } from '../../trace/reader/run';
 
 /** To keep the latest window of each key is a common aim. To keep one key of each window is not. */
-function mayCollide(node: SinkNode): boolean {
+function mayCollide(run: Run, node: SinkNode): boolean {
   const { delivery, idFields } = node.settings;
   if (!idFields) return false;
   if (delivery === 'webhook') return true;
   const { windowFields = [] } = node.stream;
-  const isBound = (field: string): boolean => field === 'windowStart' || field === 'windowEnd';
+  const { record, length } = run.of(node).received;
+  const isBound = (field: string): boolean => length > 0 && boundIn(run, record.at(0), field) !== undefined;
   const lacksKey = windowFields.some((field) => !isBound(field) && !idFields.includes(field));
   return delivery === 'idempotent' && idFields.some(isBound) && lacksKey;
 }
@@ -39,7 +41,7 @@ function collisionsAt(run: Run, node: SinkNode): [write: number, earlier: number
 
 export const collidingIds: Detector = (run) =>
   run.graph.nodes.flatMap((node) => {
-    const collisions = isA(node, sink) && mayCollide(node) ? collisionsAt(run, node) : [];
+    const collisions = isA(node, sink) && mayCollide(run, node) ? collisionsAt(run, node) : [];
     if (!collisions[0]) return [];
     const [later, earlier] = collisions[0].map((write) => run.of(node).reception(write));
     const { delivery, idFields } = (node as SinkNode).settings;

@@ -2,7 +2,7 @@ import { formatDuration } from '../../base/duration';
 import { count } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { holdsSessions, holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
+import { holdsCounts, holdsSessions, holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 
 /** For each key, or each window with fixed bounds, that several batches had: the frame in which the second met it. */
@@ -12,7 +12,7 @@ function metAgain(run: Run, node: GraphNode, byWindow: boolean): number[] {
   const [seen, again] = [new Map<string, number>(), new Map<string, number>()];
   for (const { number, started, ended } of run.batches.filter(({ outcome }) => outcome === 'complete')) {
     for (let at = frames.countUpTo(started - 1), end = frames.countUpTo(ended); at < end; at++) {
-      const name = `${keys.at(at)} ${byWindow ? entries.start.at(at) : ''}`;
+      const name = `${keys.at(at)} ${byWindow ? entries.end.at(at) : ''}`;
       if ((seen.get(name) ?? number) !== number && !again.has(name)) again.set(name, frames.at(at));
       seen.set(name, number);
     }
@@ -24,7 +24,7 @@ export const splitByBatch: Detector = (run) => {
   const { engine, scope, every } = run.graph.run;
   if (engine !== 'batch' || scope !== 'interval' || every === undefined) return [];
   return run.graph.nodes.filter(isStateful).flatMap((node) => {
-    const byWindow = holdsWindows(node) && !holdsSessions(node);
+    const byWindow = holdsWindows(node) && !holdsSessions(node) && !holdsCounts(node);
     const frames = metAgain(run, node, byWindow);
     if (frames.length === 0) return [];
     const effect = byWindow

@@ -5,6 +5,7 @@ import { visibleRows } from '../../nodes/sink/deliveries';
 import { idFieldsOf, sink } from '../../nodes/sink/type';
 import { holdsSessions, isA, upstreamOf, type GraphNode } from '../../schema/graph';
 import { Closing } from '../../trace/decisions';
+import { boundIn } from '../../trace/reader/renames';
 import type { Run } from '../../trace/reader/run';
 
 export function sessionsInto(node: GraphNode): GraphNode[] {
@@ -12,7 +13,12 @@ export function sessionsInto(node: GraphNode): GraphNode[] {
 }
 
 /** The session that took a pane's place, unless a pane of it that is still to come would mend the pane's row. */
-function replacementOf(run: Run, node: GraphNode, entry: number, ids: readonly string[]): number | undefined {
+function replacementOf(
+  run: Run,
+  node: GraphNode,
+  entry: number,
+  bounds: readonly unknown[],
+): number | undefined {
   const log = run.of(node);
   const { start, end, closing } = log.entries;
   const chain = log.successorsOf(entry);
@@ -20,8 +26,8 @@ function replacementOf(run: Run, node: GraphNode, entry: number, ids: readonly s
   if (merge < 0) return undefined;
   const last = chain.at(-1)!;
   const otherRow =
-    (ids.includes('windowStart') && start.at(last) !== start.at(entry)) ||
-    (ids.includes('windowEnd') && end.at(last) !== end.at(entry));
+    (bounds.includes('start') && start.at(last) !== start.at(entry)) ||
+    (bounds.includes('end') && end.at(last) !== end.at(entry));
   if (otherRow && !node.stream.retracts) return last;
   return chain.slice(merge + 1).some((each) => log.hasFired(each)) ? last : undefined;
 }
@@ -36,7 +42,12 @@ export const staleRows: Detector = (run) =>
       const firing = run.paneOf(record);
       if (!firing || !sessions.includes(firing.node)) return [];
       const { node: from, record: pane, entry } = firing;
-      const replacement = replacementOf(run, from, entry.id, ids);
+      const replacement = replacementOf(
+        run,
+        from,
+        entry.id,
+        ids.map((field) => boundIn(run, record, field)),
+      );
       return replacement === undefined ? [] : { from, pane, entry, replacement };
     });
     if (stale.length === 0) return [];

@@ -1,8 +1,7 @@
 import { groupBy } from '../../base/group-by';
 import { isSameValue } from '../../base/same-value';
-import { formatSpan } from '../../base/time-text';
 import { briefNumber } from '../../base/value-words';
-import { compareValues } from '../../base/values';
+import { compareValues, type Value } from '../../base/values';
 import { formatNumber } from '../../base/words';
 import type { Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
@@ -67,17 +66,24 @@ function differenceOf({ node, truth, results, status }: Verdict): string {
 function rowOf(run: Run, verdict: Verdict): AnswerRow {
   const { node, key, truth, results, status, entry } = verdict;
   const { start, end } = truth ?? results[0]!;
-  const wordings = (truth?.values ?? []).map((right, index) =>
+  const [name, fields] = [namingOf(run), aggregateFields(node)];
+  const shown = ({ values }: WindowResult): Value[] =>
+    values.map((value, index) => name.readable(node.stream, fields[index]!, value));
+  const wordings = (truth ? shown(truth) : []).map((right, index) =>
     wordingApart([
       right,
-      ...results.map(({ values }) => values[index]!).filter((value) => !isSameValue(value, right)),
+      ...results.map((result) => shown(result)[index]!).filter((value) => !isSameValue(value, right)),
     ]),
   );
-  const text = ({ values }: WindowResult): string =>
-    values.map((value, index) => named(node, index, (wordings[index] ?? formatValue)(value))).join(', ');
+  const text = (result: WindowResult): string =>
+    shown(result)
+      .map((value, index) => named(node, index, (wordings[index] ?? formatValue)(value)))
+      .join(', ');
   return {
-    key: key.map(formatValue).join(', '),
-    window: formatSpan(start, end, namingOf(run).style),
+    key: key
+      .map((value, index) => formatValue(name.readable(node.stream, node.key![index]!, value)))
+      .join(', '),
+    window: name.span(truth ?? results[0]!),
     start,
     result:
       results.slice(0, PARTS_SHOWN).map(text).join(' | ') +

@@ -7,17 +7,21 @@ import { windowExplainerOf } from '../../nodes/behaviours';
 import { nodeType } from '../../nodes/types';
 import { sampleOf } from '../../query/timeline/viewport';
 import { withValue } from '../../schema/edits';
-import { aggregateFields, holdsSessions, holdsWindows, type GraphNode } from '../../schema/graph';
+import {
+  aggregateFields,
+  holdsCounts,
+  holdsSessions,
+  holdsWindows,
+  type GraphNode,
+} from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { Closing, type Span } from '../../trace/decisions';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 
 /** A window's last word in a run. */
-export interface WindowResult {
+export interface WindowResult extends Span {
   entry: number;
-  start: number;
-  end: number;
   values: Value[];
 }
 
@@ -43,7 +47,8 @@ export function batchVersion(pipeline: Pipeline): Pipeline {
   return { ...pipeline, run: { engine: 'batch' }, nodes };
 }
 
-const inOrder = (a: Span, b: Span): number => (a.start === b.start ? a.end - b.end || 0 : a.start - b.start);
+const inOrder = (a: Span, b: Span): number =>
+  a.start - b.start || a.end - b.end || (a.ordinal ?? 0) - (b.ordinal ?? 0);
 
 /** By the identity of its key, each window's last pane, in order of bounds. A session that grew at its end replaces itself. Discarding panes are added up. */
 function resultsAt(
@@ -60,11 +65,14 @@ function resultsAt(
   const results = new Map<string, { key: readonly Value[]; windows: WindowResult[] }>();
   for (const [key, own] of groupBy(fired, (pane) => entries.key.at(panes.entry.at(pane)))) {
     const boundsOf = (pane: number): Span => reader.entry(panes.entry.at(pane));
-    const byBounds = groupBy(own, (pane) => `${boundsOf(pane).start} ${isSession ? '' : boundsOf(pane).end}`);
+    const byBounds = groupBy(own, (pane) => {
+      const { start, end, ordinal } = boundsOf(pane);
+      return isSession ? `${start}` : `${start} ${end} ${ordinal}`;
+    });
     const windows: WindowResult[] = [];
     for (const all of [...byBounds.values()].sort((a, b) => inOrder(boundsOf(a[0]!), boundsOf(b[0]!)))) {
       const entry = panes.entry.at(all.at(-1)!);
-      const [start, end] = [entries.start.at(entry), entries.end.at(entry)];
+      const { start, end, ordinal } = reader.entry(entry);
       const merged = isSession && entries.closing.at(entry) === Closing.Merged;
       // A session that a later one took in is spoken for by that one.
       if (merged && windows.at(-1) && windows.at(-1)!.end >= end) continue;
@@ -77,7 +85,7 @@ function resultsAt(
             ...new Set(parts.flatMap((pane) => writes.members(panes.write.at(pane)))),
           ])
         : readers.map((read) => read(panes.record.at(all.at(-1)!)));
-      windows.push({ entry, start, end, values });
+      windows.push({ entry, start, end, ordinal, values });
     }
     results.set(identity(run.keys.valuesOf(key)), { key: run.keys.valuesOf(key), windows });
   }
@@ -91,6 +99,7 @@ function waitingAt(run: Run, node: GraphNode): Map<string, number[]> {
   const reader = run.of(node);
   const { entries } = reader;
   const waits = (entry: number): boolean =>
+    holdsCounts(node) ||
     entries.due.at(entry) > reader.watermarkOf(entries.subtask.at(entry)).at(run.frames.last).value;
   const open = entries.heldAt(run.frames.last).filter(waits);
   return groupBy(open, (entry) => identity(run.keys.valuesOf(entries.key.at(entry))));
@@ -105,10 +114,9 @@ export function verdictsOf(run: Run, batch: Run): Verdict[] {
       truthIn(batch.of(twin), batch, twin),
       waitingAt(run, node),
     ];
-    const { entries } = run.of(node);
     const isSession = holdsSessions(node);
-    const meets = (start: number, end: number, truth: WindowResult): boolean =>
-      isSession ? start < truth.end && truth.start < end : start === truth.start && end === truth.end;
+    const meets = (own: Span, truth: Span): boolean =>
+      isSession ? own.start < truth.end && truth.start < own.end : inOrder(own, truth) === 0;
     return [...new Set([...truths.keys(), ...streamed.keys()])].flatMap((name) => {
       const { key } = truths.get(name) ?? streamed.get(name)!;
       const own = streamed.get(name)?.windows ?? [];
@@ -118,9 +126,7 @@ export function verdictsOf(run: Run, batch: Run): Verdict[] {
         const to = isSession
           ? firstIndex(0, own.length, (index) => own[index]!.start >= truth.end)
           : from + 1;
-        const results = own
-          .slice(Math.max(0, from - 1), to)
-          .filter(({ start, end }) => meets(start, end, truth));
+        const results = own.slice(Math.max(0, from - 1), to).filter((result) => meets(result, truth));
         for (const result of results) strays.delete(result);
         const [only] = results;
         const right =
@@ -130,7 +136,7 @@ export function verdictsOf(run: Run, batch: Run): Verdict[] {
           only!.values.every((value, index) => isSameValue(value, truth.values[index]!));
         const open = right
           ? undefined
-          : waiting.get(name)?.find((entry) => meets(entries.start.at(entry), entries.end.at(entry), truth));
+          : waiting.get(name)?.find((entry) => meets(run.of(node).entry(entry), truth));
         return {
           node,
           key,

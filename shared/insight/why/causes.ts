@@ -5,7 +5,7 @@ import { clockOf, waitsForClock } from '../../explanation/clock-words';
 import { namingOf } from '../../explanation/naming';
 import { isBounded } from '../../nodes/watermark/type';
 import { bareLaneName, hasNoPartition, laneName, lanesInto, lastHeard, pastSieve } from '../../query/lanes';
-import type { GraphNode } from '../../schema/graph';
+import { heldBackBetween, type GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import { frameReaching, holderOf, moverOf } from '../../trace/reader/watermarks';
 import { NO_RECORD } from '../../trace/records';
@@ -101,6 +101,9 @@ export function waitingCause(run: Run, node: GraphNode, frame: number, due: numb
       frame,
       sentence: say`${lane}, which has no partition, holds the watermark back. It will never get a row, ${idleAfter === undefined ? 'and cannot go idle' : `and goes idle only after ${formatDuration(idleAfter)}`}.`,
     };
+  const held = heldBackBetween(holder.node, node);
+  const further =
+    held > 0 ? ` A join on the way keeps the watermark ${formatDuration(held)} further behind.` : '';
   const heeded =
     maxAhead === undefined ? '' : ` that is at most ${formatDuration(maxAhead)} ahead of the clock`;
   const idle =
@@ -111,7 +114,7 @@ export function waitingCause(run: Run, node: GraphNode, frame: number, due: numb
         : `, or must be silent for ${formatDuration(idleAfter)}`;
   return {
     frame,
-    sentence: say`${lane} holds the watermark back. It needs a row of ${name.time(due + 1 + delay)} or later${heeded}${idle}. ${silence}.`,
+    sentence: say`${lane} holds the watermark back. It needs a row of ${name.time(due + held + 1 + delay)} or later${heeded}${idle}. ${silence}.${further}`,
   };
 }
 
@@ -120,7 +123,10 @@ export function stallCause(run: Run, node: GraphNode, due: number, opened: numbe
   const lanes = run.graph.run.engine === 'flink' ? lanesInto(run, node) : [];
   if (lanes.length < 2) return [];
   const passed = lanes
-    .map((lane) => ({ lane, frame: Math.min(fired, frameReaching(run, lane.log, due, opened)) }))
+    .map((lane) => ({
+      lane,
+      frame: Math.min(fired, frameReaching(run, lane.log, due + heldBackBetween(lane.node, node), opened)),
+    }))
     .sort((a, b) => a.frame - b.frame);
   const [first, last] = [passed[0]!, passed.at(-1)!];
   const waited = run.frames.at.at(fired) - run.frames.at.at(first.frame);

@@ -1,9 +1,10 @@
 import { withoutNoise } from '../../base/value-words';
-import { asNumber, identity, type Value } from '../../base/values';
+import { asNumber, asText, identity, type Value } from '../../base/values';
 import { count, formatNumber, list, quote, shorten } from '../../base/words';
 import { clockOf } from '../../explanation/clock-words';
+import { namingOf } from '../../explanation/naming';
 import { behaviourOf } from '../../nodes/behaviours';
-import type { GraphNode } from '../../schema/graph';
+import { holdsCounts, type GraphNode } from '../../schema/graph';
 import { ENGINES } from '../../schema/run-settings';
 import { unreadRowsOf } from '../../trace/reader/reads';
 import type { Run } from '../../trace/reader/run';
@@ -27,7 +28,9 @@ export function valuesAt(run: Run, node: GraphNode, field: string, most: number)
 
 /** `k is always "a"`, `n runs from 1 to 2`, or `city is "Oslo", "Rome", "Bern" or other values`. */
 function describeValues(run: Run, node: GraphNode, field: string): string {
-  const values = valuesAt(run, node, field, VALUES_NAMED + 1);
+  const { stream } = node.inputs[0]!;
+  const shown = (value: Value): Value => namingOf(run).readable(stream, field, value);
+  const values = valuesAt(run, node, field, VALUES_NAMED + 1).map(shown);
   const [first] = values;
   if (values.length === 1)
     return `${field} is always ${quote(typeof first === 'number' ? withoutNoise(first) : first)}`;
@@ -36,8 +39,9 @@ function describeValues(run: Run, node: GraphNode, field: string): string {
     run.of(node).received.record.view(),
     (each) => asNumber(read(each)) ?? NaN,
   );
+  const bound = (value: Value): string => (typeof value === 'number' ? formatNumber(value) : asText(value));
   if (!numbers.includes(NaN))
-    return `${field} runs from ${formatNumber(numbers.sort()[0]!)} to ${formatNumber(numbers.at(-1)!)}`;
+    return `${field} runs from ${bound(shown(numbers.sort()[0]!))} to ${bound(shown(numbers.at(-1)!))}`;
   const named = values.map((value, index) => (index < VALUES_NAMED ? quote(value) : 'other values'));
   return `${field} is ${list(named, 'or')}`;
 }
@@ -52,6 +56,7 @@ function whatFailed(run: Run, node: GraphNode): string {
 function whatWaits(run: Run, node: GraphNode, one: boolean): string {
   const verb = `still ${one ? 'waits' : 'wait'}`;
   if (node.type.inputs === 'sides' && !node.type.state!.looksUp) return `${verb} for a match`;
+  if (holdsCounts(node)) return `${verb} for more rows`;
   if (node.time.windows?.kind === 'global') return `${verb} for an end, which a global window never has`;
   return `${verb} for ${clockOf(run).name}`;
 }

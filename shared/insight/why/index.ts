@@ -2,6 +2,7 @@ import { stepAt } from '../../explanation/step';
 import { mainReception } from '../../query/narration/receptions';
 import { hopsFrom, receptionsOfRow } from '../../query/way';
 import { downstreamOf, holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
+import { FiredBy } from '../../trace/decisions';
 import { FrameKind } from '../../trace/frames';
 import { markOf, type Mark } from '../../trace/mark';
 import type { Reception } from '../../trace/reader/node-reader';
@@ -24,7 +25,8 @@ export function explain(
   // A mark can outlast its run by a moment, so what it names may not be there.
   if (about.kind === 'pane') {
     const made = holdsWindows(node) && reader.firingOf(about.record);
-    return made ? explainPane(run, run.paneOf(about.record)!) : undefined;
+    if (!made) return undefined;
+    return explainPane(run, made.cause === FiredBy.Replacement ? run.paneOf(about.record)! : made);
   }
   if (about.kind === 'entry' && about.entry >= reader.entries.length) return undefined;
   if (about.kind === 'entry' && holdsWindows(node)) return explainWindow(run, node, about.entry, frame);

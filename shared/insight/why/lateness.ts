@@ -39,7 +39,7 @@ export function latenessParts(run: Run, reception: Reception): { figures: Figure
         ? [{ name: 'Its limit', value: name.time(limit) }]
         : []),
     {
-      name: byKeyTimer ? "Its key's last timer" : clockOf(run).figure,
+      name: byKeyTimer ? (node.key ? "Its key's last timer" : 'Last timer') : clockOf(run).figure,
       value: name.watermark(clock),
       note: Number.isFinite(clock) ? `${margin} ${limited ? 'the limit' : 'its time'}` : undefined,
     },
@@ -48,7 +48,11 @@ export function latenessParts(run: Run, reception: Reception): { figures: Figure
   const watermarks = reader.watermarkOf(subtask);
   const passed = frameReaching(run, watermarks, limit, run.attemptAt(frame).started);
   if (byKeyTimer) {
-    const sentence = say`${node.name} takes no row at or before the last timer that fired for its key. Each row sets one for its own time, and may set a later one to clear the key's state.`;
+    // One whose records expire some time after they are due has timers for that too.
+    const { due, expires } = reader.entries;
+    const clears = due.length > 0 && expires.at(0) > due.at(0) && expires.at(0) < Infinity;
+    const more = clears ? `, and may set a later one to clear the ${node.key ? "key's " : ''}state` : '';
+    const sentence = say`${node.name} takes no row at or before the last timer that fired${node.key ? ' for its key' : ''}. Each row sets one for its own time${more}.`;
     return { figures, causes: [...mover, { frame, sentence }] };
   }
   if (!span || passed > frame) return { figures, causes: mover };

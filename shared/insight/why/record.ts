@@ -8,7 +8,7 @@ import { failureAt, failureNoun } from '../../explanation/failure-words';
 import { namingOf } from '../../explanation/naming';
 import { narrate } from '../../query/narration';
 import { describeEnding } from '../../query/narration/receptions';
-import { holdsWindows, isStateful, isWatermarkDriven, type GraphNode } from '../../schema/graph';
+import { holdsCounts, holdsWindows, isStateful, isWatermarkDriven, type GraphNode } from '../../schema/graph';
 import { Fate } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { markOf } from '../../trace/mark';
@@ -47,7 +47,7 @@ function headingOf(run: Run, { node, fate }: Reception, { end, frame }: RecordOu
   if (fate === Fate.Late) return ['late', 'was late, but taken'];
   if (fate === Fate.Partial) return ['late', 'missed some of its windows'];
   // A node that keeps only keys may take a record of any age, so passing it says nothing of time.
-  const judged = isStateful(node) && node.type.state!.holds !== 'key';
+  const judged = isStateful(node) && node.type.state!.holds !== 'key' && !holdsCounts(node);
   return ['on-time', judged ? 'was on time' : `reached ${node.name}`];
 }
 

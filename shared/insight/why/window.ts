@@ -9,7 +9,7 @@ import { failureNoun } from '../../explanation/failure-words';
 import { namingOf } from '../../explanation/naming';
 import { stepAt } from '../../explanation/step';
 import { describeFiring } from '../../query/narration/records';
-import { holdsSessions, isWatermarkDriven, type GraphNode } from '../../schema/graph';
+import { holdsCounts, holdsSessions, isWatermarkDriven, type GraphNode } from '../../schema/graph';
 import { Closing, Fate, FiredBy } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { NO_ENTRY } from '../../trace/logs/entries';
@@ -79,6 +79,7 @@ function howItWasLost(run: Run, { closing, closed }: HeldEntry): Sentence {
 function whatItAwaits(run: Run, node: GraphNode, { due }: HeldEntry, watermark: number): Sentence {
   const name = namingOf(run);
   if (!waitsForClock(run)) return say`It comes out when its batch ends.`;
+  if (holdsCounts(node)) return say`It fires when it is full, whatever the time.`;
   if (due === undefined) return say`It emits an update when it has changed, and waits for no watermark.`;
   if (due === Infinity) return say`A global window has no end, so only an early pane or the drain fires it.`;
   if (node.time.domain === 'processing') return say`It fires when the clock reaches ${name.time(due)}.`;
@@ -148,11 +149,13 @@ export function explainPane(run: Run, firing: Firing): Explanation {
     causes.push({ frame: missed[0].frame, sentence });
   }
   const did =
-    entry.due === undefined
-      ? 'was updated'
-      : cause === FiredBy.EndOfBatch
-        ? 'came out'
-        : `fired ${timing.replace('-', ' ')}`;
+    cause === FiredBy.EndOfBatch
+      ? 'came out'
+      : cause === FiredBy.Count
+        ? 'was full'
+        : entry.due === undefined
+          ? 'was updated'
+          : `fired ${timing.replace('-', ' ')}`;
   const after = waited >= 0 && Number.isFinite(waited) ? `${roughDuration(waited)} after its end` : undefined;
   return {
     mark: { kind: 'pane', node: node.id, record },
@@ -196,7 +199,7 @@ function missedBy(run: Run, node: GraphNode, { key, start, end }: HeldEntry): Re
     return time >= start && time < end;
   };
   const taken = (miss: Reception): boolean =>
-    reader.writesOf(miss).some((write) => reader.entries.start.at(reader.writes.entry.at(write)) === start);
+    reader.writesOf(miss).some((write) => reader.entries.end.at(reader.writes.entry.at(write)) === end);
   return (missesByKey(reader).get(key) ?? [])
     .filter(inWindow)
     .map((miss) => reader.reception(miss))

@@ -1,11 +1,30 @@
-import { plainStatus } from '../../explanation/explainer';
-import { Forward } from '../../operator/operator';
-import { onAllEngines } from '../../operator/plan';
+import { BadInput } from '../../base/problem';
+import { multiplesOf } from '../../explanation/advisor';
+import { lostWindows } from '../../explanation/lost-windows';
+import { splitSession } from '../../explanation/split-session';
+import { isWatermarkDriven } from '../../schema/graph';
 import type { BehaviourOf } from '../behaviour';
+import { sessionExplainer } from './explainer';
+import { sessionOperators } from './operator';
 import type { assignSessions } from './type';
 
 export const assignSessionsBehaviour: BehaviourOf<typeof assignSessions> = {
-  operators: onAllEngines((context) => new Forward(context)),
-  explainer: { arrival: () => [], status: plainStatus },
-  java() {},
+  operators: sessionOperators,
+  explainer: sessionExplainer,
+  advisor: {
+    findings: (run, node) => [...splitSession(run, node), ...lostWindows(run, node)],
+    withoutWatermark: (node) => (isWatermarkDriven(node) ? 'none of its sessions ends' : undefined),
+    unboundedState: () => undefined,
+    remedies: {},
+    waitLonger: () => [],
+    sweeps: ({ settings }) => [
+      { label: 'gap', path: ['gap'], values: multiplesOf(settings.gap, [0.25, 0.5, 1, 2, 4]) },
+    ],
+  },
+  java(_job, { id }) {
+    throw new BadInput({
+      node: id,
+      message: "Assigning sessions is Flink SQL's SESSION, which Tidemark does not write as DataStream code.",
+    });
+  },
 };

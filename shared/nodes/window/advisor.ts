@@ -1,22 +1,23 @@
 import { formatDuration, SECOND } from '../../base/duration';
 import { count } from '../../base/words';
 import { boundingState, keptForEver, multiplesOf, type Advisor } from '../../explanation/advisor';
+import { lostWindows } from '../../explanation/lost-windows';
 import { roundUp, withDuration, type Candidate } from '../../explanation/remedy';
+import { splitSession } from '../../explanation/split-session';
 import { suitedTiming } from '../../input/starter';
 import { withRunSetting, withSetting } from '../../schema/edits';
-import { isWatermarkDriven, type GraphNode } from '../../schema/graph';
+import { followsSql, holdsCounts, isWatermarkDriven, type GraphNode } from '../../schema/graph';
+import { isBounded } from '../../schema/window-shape';
 import { FiredBy } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { endOfInput } from '../../trace/reader/end-of-input';
 import { firstFirings } from '../../trace/reader/fired';
 import type { Run } from '../../trace/reader/run';
-import { lostWindows } from './findings/lost-windows';
 import { missedWindows } from './findings/missed-windows';
 import { processingTimeWindow } from './findings/processing-time-window';
 import { provisionalPanes, repeatedPanes } from './findings/provisional-panes';
 import { reopenedWindow } from './findings/reopened-window';
 import { resultTime } from './findings/result-time';
-import { splitSession } from './findings/split-session';
 import { localZoneOf, utcDays } from './findings/utc-days';
 import type { windowSettings } from './settings';
 import type { WindowNode } from './type';
@@ -30,6 +31,7 @@ function shownOpen(run: Run, { id }: GraphNode): number {
 
 function earlyPanes(run: Run, node: WindowNode): Candidate[] {
   const { engine, end } = run.graph.run;
+  if (followsSql(node) || holdsCounts(node)) return [];
   if (node.settings.early || engine !== 'flink' || end === 'drain') return [];
   const gain = (next: Run): string | undefined => {
     const shown = shownOpen(next, node);
@@ -86,6 +88,17 @@ function finalPanes(run: Run, node: WindowNode): Candidate[] {
   ];
 }
 
+function localDays(run: Run, node: WindowNode): Candidate[] {
+  const zone = localZoneOf(node);
+  if (zone === undefined) return [];
+  return [
+    {
+      title: `Count days in ${zone}`,
+      pipeline: withSetting(run.pipeline, node.id, ['window', 'timeZone'], zone),
+    },
+  ];
+}
+
 export const windowAdvisor: Advisor<typeof windowSettings> = {
   findings: (run, node) =>
     [
@@ -128,15 +141,11 @@ export const windowAdvisor: Advisor<typeof windowSettings> = {
       `Use tumbling windows of ${size}`,
       { window: { kind: 'tumbling', size } },
     ]),
-    'utc-days': (run, node) => [
-      {
-        title: `Count days in ${localZoneOf(node)}`,
-        pipeline: withSetting(run.pipeline, node.id, ['window', 'timeZone'], localZoneOf(node)),
-      },
-    ],
+    'utc-days': localDays,
   },
 
   waitLonger(run, node, by) {
+    if (followsSql(node)) return [];
     const { allowedLateness } = node.settings;
     const lateness = roundUp(allowedLateness + by);
     return [withDuration(run, node, 'Allowed lateness', ['allowedLateness'], [allowedLateness, lateness])];
@@ -144,11 +153,16 @@ export const windowAdvisor: Advisor<typeof windowSettings> = {
 
   sweeps(node, delays) {
     const { kind, length } = node.time.windows!;
-    if (kind === 'global') return [];
+    const shape = node.settings.window;
+    if (!isBounded(shape)) return [];
     const extent = kind === 'session' ? 'gap' : 'size';
+    const values =
+      shape.kind === 'cumulating'
+        ? multiplesOf(shape.size, [1, 2, 4])
+        : multiplesOf(length, [0.25, 0.5, 1, 2, 4]);
     return [
-      { label: 'allowed lateness', path: ['allowedLateness'], values: delays },
-      { label: extent, path: ['window', extent], values: multiplesOf(length, [0.25, 0.5, 1, 2, 4]) },
+      ...(followsSql(node) ? [] : [{ label: 'allowed lateness', path: ['allowedLateness'], values: delays }]),
+      { label: extent, path: ['window', extent], values },
     ];
   },
 };

@@ -4,33 +4,18 @@ import { say, toned, type Phrase, type Sentence } from '../../base/sentence';
 import { capitalise, count, formatNumber } from '../../base/words';
 import { clockOf, waitsForClock } from '../../explanation/clock-words';
 import { aggregateDerivation, type WindowExplainer } from '../../explanation/explainer';
+import { placing } from '../../explanation/placing';
 import type { Step } from '../../explanation/step';
-import { aggregateFields, holdsSessions } from '../../schema/graph';
+import { aggregateFields } from '../../schema/graph';
 import { Fate, FiredBy } from '../../trace/decisions';
-import { NO_KEY } from '../../trace/keys';
 import type { Firing, NodeReader, Reception } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
-import { assignerFor } from './assigners';
+import { aggregatorFor } from './panes';
 import { keptFor, type windowSettings } from './settings';
+import { spansFor } from './spans';
 import type { WindowNode } from './type';
-import { aggregatorFor } from './window-operator';
 
 type WindowReception = Reception<typeof windowSettings>;
-
-/** Where a record went: `joined window 12:01–12:02`, `merged 2 sessions into …`. */
-function placing({ run, name }: Step, reception: WindowReception): string {
-  const { node, record, frame } = reception;
-  const reader = run.of(node);
-  const windows = reader.writesOf(reception).map((write) => reader.entry(reader.writes.entry.at(write)));
-  const latest = windows.reduce((a, b) => (b.end > a.end ? b : a));
-  const span = name.span(latest);
-  if (windows.length > 1) return `joined ${windows.length} windows, the latest ${span}`;
-  const opened = latest.opened === frame;
-  const parts = opened && holdsSessions(node) ? reader.partsOf(latest.id) : 0;
-  if (parts > 0) return `${parts > 1 ? `merged ${parts} sessions into` : 'stretched its session to'} ${span}`;
-  const verb = run.records.isRetraction(record) ? 'was subtracted from' : opened ? 'opened' : 'joined';
-  return `${verb} ${name.window(node, { ...latest, key: NO_KEY })}`;
-}
 
 function arrival(step: Step, reception: WindowReception): Sentence {
   const { node, index, fate } = reception;
@@ -77,6 +62,8 @@ function howItFired(
       return say`${updated}, since every row emits its windows`;
     case FiredBy.ChangedInBatch:
       return say`${updated}, since this batch changed it`;
+    case FiredBy.Count:
+      return say`fired with ${values} because it was ${toned('on-time', 'full')}`;
     case FiredBy.EndOfBatch:
       return say`came out with ${values}, as this run found it: a batch waits for no watermark`;
   }
@@ -130,7 +117,7 @@ export const windowExplainer: WindowExplainer<typeof windowSettings> = {
   },
 
   extent({ settings }, first, last) {
-    const assign = assignerFor(settings.window);
+    const assign = spansFor(settings);
     return { start: assign(first).at(-1)?.start ?? first, end: assign(last)[0]?.end ?? last };
   },
 

@@ -3,10 +3,11 @@ import { aggregatesCode } from '../../codegen/aggregates';
 import { typed, type Code } from '../../codegen/expressions';
 import { call, chained, durationCode, indent, literal } from '../../codegen/java';
 import { keySelector, type Flow, type JobWriter } from '../../codegen/job-writer';
-import { keptFor, paneFields, type WindowSettings } from './settings';
+import { isBounded } from '../../schema/window-shape';
+import { keptFor, paneFields } from './settings';
 import type { WindowNode } from './type';
 
-function assignerCode({ window: shape, time }: WindowSettings): string {
+function assignerCode({ id, settings: { window: shape, time } }: WindowNode): string {
   const clock = time === 'event' ? 'EventTime' : 'ProcessingTime';
   // Flink wants an offset within one step.
   const offset = (by: number, step: number): string[] =>
@@ -29,6 +30,14 @@ function assignerCode({ window: shape, time }: WindowSettings): string {
       ]);
     case 'session':
       return `${clock}SessionWindows.withGap(${durationCode(shape.gap)})`;
+    case 'cumulating':
+      throw new BadInput({
+        node: id,
+        setting: ['window', 'kind'],
+        message:
+          "Flink's DataStream API has no cumulating windows, so this does not export. Flink SQL has them, as CUMULATE.",
+      });
+    case 'count':
     case 'global':
       return 'GlobalWindows.create()';
   }
@@ -37,6 +46,13 @@ function assignerCode({ window: shape, time }: WindowSettings): string {
 export function writeWindow(job: JobWriter, node: WindowNode): void {
   const { settings } = node;
   const { early, mode, window: shape, aggregates: specs } = settings;
+  if (settings.dialect === 'sql') {
+    throw new BadInput({
+      node: node.id,
+      setting: ['dialect'],
+      message: "This window follows Flink SQL's rules, which Tidemark does not write as DataStream code.",
+    });
+  }
   if (mode === 'retracting') {
     throw new BadInput({
       node: node.id,
@@ -46,7 +62,7 @@ export function writeWindow(job: JobWriter, node: WindowNode): void {
     });
   }
   const [{ code: input, type: row, key = [] }] = job.inputsOf(node) as [Flow];
-  const isGlobal = shape.kind === 'global';
+  const isGlobal = !isBounded(shape);
   const byEventTime = settings.time === 'event' || isGlobal;
   const { code: aggregator, results } = aggregatesCode(row, specs, key);
   const bounds = isGlobal
@@ -63,7 +79,7 @@ export function writeWindow(job: JobWriter, node: WindowNode): void {
   const windowType = isGlobal ? 'GlobalWindow' : 'TimeWindow';
   const lateness = isGlobal ? 0 : keptFor(settings);
   const trigger =
-    (early || isGlobal) &&
+    (early || shape.kind === 'global') &&
     call('new PaneTrigger<>', [
       String(byEventTime),
       early?.count === undefined ? 'null' : `${early.count}L`,
@@ -73,7 +89,7 @@ export function writeWindow(job: JobWriter, node: WindowNode): void {
   const wantsLate = node.outputs.some(({ late }) => late);
   const windowing = (selector: string, tag: string | false): (string | false)[] => [
     `keyBy(${selector}, Types.STRING)`,
-    call('window', [assignerCode(settings)]),
+    shape.kind === 'count' ? `countWindow(${shape.rows})` : call('window', [assignerCode(node)]),
     trigger ? call('trigger', [trigger]) : purges && 'trigger(PurgingTrigger.of(EventTimeTrigger.create()))',
     lateness > 0 && `allowedLateness(${durationCode(lateness)})`,
     tag && `sideOutputLateData(${tag})`,

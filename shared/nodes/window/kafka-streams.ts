@@ -1,17 +1,37 @@
+import type { Accumulator } from '../../operator/aggregator';
 import type { OperatorContext } from '../../operator/context';
+import { assignerFor } from '../../operator/windows/assigners';
+import type { WindowRules } from '../../operator/windows/rules';
+import type { Window } from '../../operator/windows/stores';
+import { closeTrigger, everyRecordTrigger } from '../../operator/windows/triggers';
+import { WindowOperator } from '../../operator/windows/window-operator';
 import { FiredBy } from '../../trace/decisions';
 import type { Entry } from '../../trace/recorder/entry-recorder';
-import { assignerFor } from './assigners';
-import type { Window } from './stores';
-import { closeTrigger, everyRecordTrigger } from './triggers';
+import { Panes } from './panes';
 import type { WindowNode } from './type';
-import { WindowOperator, type WindowRules } from './window-operator';
 
-/** A windowed aggregation with no cache, suppressed until its windows close unless it emits `updates`. */
-export class StreamsWindows extends WindowOperator {
+/** Panes at the time of their newest record. */
+class StreamsPanes extends Panes {
   /** Undefined unless its windows are sessions. */
   private readonly gap?: number;
 
+  constructor(node: WindowNode, context: OperatorContext) {
+    super(node, context);
+    const shape = node.settings.window;
+    this.gap = shape.kind === 'session' ? shape.gap : undefined;
+  }
+
+  override add(window: Window<Accumulator>, record: number): void {
+    const time = this.context.records.time(record);
+    window.newest = this.gap === undefined ? Math.max(window.newest ?? time, time) : window.end - this.gap;
+    // The one case with no tombstone: the session is a single instant, before the record and after it.
+    if (window.shown && window.newest === window.start) window.shown = [];
+    super.add(window, record);
+  }
+}
+
+/** A windowed aggregation with no cache, suppressed until its windows close unless it emits `updates`. */
+export class StreamsWindows extends WindowOperator<Accumulator> {
   constructor(node: WindowNode, updates: boolean, context: OperatorContext) {
     const shape = node.settings.window;
     const assign = assignerFor(shape);
@@ -25,31 +45,22 @@ export class StreamsWindows extends WindowOperator {
                 .filter(({ start }) => start >= 0)
                 .reverse()
           : assign,
+      merges: sessions,
       trigger: updates ? everyRecordTrigger : closeTrigger('event', FiredBy.Watermark),
       // A session's update begins with a tombstone for each session that it replaces.
-      mode: updates && sessions ? 'retracting' : 'accumulating',
+      retracts: updates && sessions,
       domain: 'event',
       completeAt: 0,
       lateness: 0,
       // A session that closes at this very instant is still taken, and leaves at once.
       limitAt: sessions ? 1 : 0,
     };
-    super(node, rules, context);
-    this.gap = sessions ? shape.gap : undefined;
+    super(rules, new StreamsPanes(node, context), context);
   }
 
   /** The suppression buffer is ordered by key within an end, which decides what is late downstream. */
   timerOrder(a: Entry, b: Entry): number {
     const { keys } = this.context;
     return keys.text(a.key) < keys.text(b.key) ? -1 : 1;
-  }
-
-  protected override add(window: Window, record: number): void {
-    const time = this.context.records.time(record);
-    window.newest =
-      this.gap === undefined ? Math.max(window.newest ?? time, time) : window.entry.end - this.gap;
-    // The one case with no tombstone: the session is a single instant, before the record and after it.
-    if (window.shown && window.newest === window.start) window.shown = [];
-    super.add(window, record);
   }
 }

@@ -1,49 +1,51 @@
 import type { OperatorContext } from '../../operator/context';
 import type { Operators, Plan } from '../../operator/plan';
-import type { Trigger } from '../../operator/trigger';
+import {
+  batchRules,
+  cuttingOf,
+  flinkRules,
+  plainRules,
+  type WindowRules,
+} from '../../operator/windows/rules';
+import { changedInBatchTrigger, closeTrigger, withEarlyFirings } from '../../operator/windows/triggers';
+import { WindowOperator } from '../../operator/windows/window-operator';
 import { delayAt } from '../../schema/graph';
 import { FiredBy } from '../../trace/decisions';
-import { assignerFor } from './assigners';
+import { CountWindows } from './count-windows';
 import { StreamsWindows } from './kafka-streams';
+import { Panes } from './panes';
 import { WINDOW_REFUSALS } from './refusals';
 import { keptFor, type windowSettings } from './settings';
-import { changedInBatchTrigger, closeTrigger, eventTimeTrigger, withEarlyFirings } from './triggers';
 import type { WindowNode } from './type';
-import { WindowOperator, type WindowRules } from './window-operator';
 
-function flinkRules(node: WindowNode): WindowRules {
+const cutting = ({ settings }: WindowNode): ReturnType<typeof cuttingOf> =>
+  cuttingOf(settings.window, settings.dialect);
+
+function plan(node: WindowNode, rules: WindowRules, discards = false): Plan<OperatorContext> {
+  return { create: (context) => new WindowOperator(rules, new Panes(node, context, discards), context) };
+}
+
+function onFlink(node: WindowNode): Plan<OperatorContext> {
   const { window: shape, early, mode } = node.settings;
-  const domain = node.time.domain!;
-  const lateness = keptFor(node.settings);
-  const onTime = domain === 'event' ? eventTimeTrigger : closeTrigger(domain, FiredBy.Clock);
-  const trigger = early ? withEarlyFirings(onTime, domain, early) : onTime;
-  return {
-    assign: assignerFor(shape),
-    trigger,
-    mode,
-    domain,
-    completeAt: -1,
-    lateness,
-    limitAt: lateness - 1,
-  };
+  if (shape.kind === 'count') return { create: (context) => new CountWindows(node, shape.rows, context) };
+  const rules = flinkRules(cutting(node), node.time.domain!, keptFor(node.settings));
+  const trigger = early ? withEarlyFirings(rules.trigger, rules.domain, early) : rules.trigger;
+  return plan(node, { ...rules, trigger, retracts: mode === 'retracting' }, mode === 'discarding');
 }
 
-/** A window with no early or late pane, which is complete at its end. Where lateness counts, it is in the watermark. */
-function plainRules({ settings }: WindowNode, trigger: Trigger): WindowRules {
-  const assign = assignerFor(settings.window);
-  return { assign, trigger, mode: 'accumulating', domain: 'event', completeAt: 0, lateness: 0, limitAt: 0 };
-}
-
-function plan(node: WindowNode, rules: WindowRules): Plan<OperatorContext> {
-  return { create: (context) => new WindowOperator(node, rules, context) };
+function inBatch(node: WindowNode): Plan<OperatorContext> {
+  const shape = node.settings.window;
+  return shape.kind === 'count'
+    ? { create: (context) => new CountWindows(node, shape.rows, context, true) }
+    : plan(node, batchRules(cutting(node)));
 }
 
 export const windowOperators: Operators<typeof windowSettings> = {
-  flink: (node, job) => WINDOW_REFUSALS.flink(node, job) ?? plan(node, flinkRules(node)),
+  flink: (node, job) => WINDOW_REFUSALS.flink(node, job) ?? onFlink(node),
   spark(node, job) {
     const trigger =
       job.run.emit === 'updates' ? changedInBatchTrigger : closeTrigger('event', FiredBy.Watermark);
-    const rules = { ...plainRules(node, trigger), judgesBeforeMerging: true };
+    const rules = { ...plainRules(cutting(node), trigger), judgesBeforeMerging: true };
     return (
       WINDOW_REFUSALS.spark(node, job) ?? { ...plan(node, rules), lateness: node.settings.allowedLateness }
     );
@@ -54,7 +56,5 @@ export const windowOperators: Operators<typeof windowSettings> = {
       grace: delayAt(node) + node.settings.allowedLateness,
       skipsNullKeysAt: [0],
     },
-  batch: (node, job) =>
-    WINDOW_REFUSALS.batch(node, job) ??
-    plan(node, plainRules(node, closeTrigger('event', FiredBy.EndOfBatch))),
+  batch: (node, job) => WINDOW_REFUSALS.batch(node, job) ?? inBatch(node),
 };

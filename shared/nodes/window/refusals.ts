@@ -1,9 +1,9 @@
-import { formatDuration } from '../../base/duration';
 import { formatNumber } from '../../base/words';
 import { afterUpdates, emitting, type Planning, type Refusal } from '../../operator/plan';
+import { onlyPlainShapes, withoutProcessingTime } from '../../operator/windows/refusals';
 import { holdsSessions } from '../../schema/graph';
 import { ENGINES, type Engine } from '../../schema/run-settings';
-import { fanOut } from './assigners';
+import { fanOut, longerStride, strideOf } from '../../schema/window-shape';
 import type { WindowNode } from './type';
 
 /** Placings of a row in a window, at one node. */
@@ -13,37 +13,25 @@ type Rule = (node: WindowNode, job: Planning) => Refusal | undefined;
 
 /** Refuses before the run what would only be refused after filling the memory. */
 const withinBudget: Rule = ({ settings: { window: shape } }, job) => {
-  if (shape.kind !== 'hopping') return undefined;
-  const [rows, windows] = [job.sureRecords, fanOut(shape)];
+  const stride = strideOf(shape);
+  if (!stride) return undefined;
+  // How many cumulating windows a row is in depends on its time: half of them, on average.
+  const [rows, share] = [job.sureRecords, shape.kind === 'cumulating' ? 2 : 1];
+  const windows = Math.ceil(fanOut(shape) / share);
   if (rows * windows <= MAX_WRITES) return undefined;
-  const slide = Math.ceil(shape.size / Math.floor(MAX_WRITES / rows));
+  const cure = longerStride(shape, share * Math.floor(MAX_WRITES / rows));
   return {
-    setting: ['window', 'slide'],
-    message: `${formatNumber(rows)} rows in ${formatNumber(windows)} windows each make ${formatNumber(rows * windows)} entries, and the budget is ${formatNumber(MAX_WRITES)}. Slide by at least ${formatDuration(slide)}, or add up small tumbling windows first.`,
+    setting: ['window', stride.name],
+    message: `${formatNumber(rows)} rows in ${share > 1 ? 'about ' : ''}${formatNumber(windows)} windows each make ${formatNumber(rows * windows)} entries, and the budget is ${formatNumber(MAX_WRITES)}. ${cure}, or add up small tumbling windows first.`,
   };
 };
 
-const byEventTime: Rule = ({ time }, { run }) =>
-  time.domain === 'event'
-    ? undefined
-    : {
-        message: `${ENGINES[run.engine]} has no processing-time windows. Use event time; to group by arrival, make that field the source's event time.`,
-        setting: ['time'],
-      };
+const byEventTime: Rule = ({ time }, job) => withoutProcessingTime(time.domain, job);
 
-const plainShape: Rule = ({ settings: { window: shape } }, { run }) => {
-  const name = ENGINES[run.engine];
-  if (shape.kind === 'global' && run.emit === 'final') {
-    const message = `A global window never closes, so ${name} has no final result for it.`;
-    return { message, setting: ['window', 'kind'], remedy: emitting('updates') };
-  }
-  if (shape.kind === 'hopping' && shape.slide > shape.size) {
-    const message = `${name} has no windows that slide by more than their size. Shorten the slide.`;
-    return { message, setting: ['window', 'slide'] };
-  }
-  if (shape.kind !== 'tumbling' || (shape.timeZone ?? 'UTC') === 'UTC') return undefined;
-  const message = `${name} has no windows that follow a time zone's clock changes. Remove the time zone, or use Flink or a batch.`;
-  return { message, setting: ['window', 'timeZone'] };
+const plainShape: Rule = ({ settings: { window: shape } }, job) => {
+  if (shape.kind !== 'global' || job.run.emit !== 'final') return onlyPlainShapes(shape, job);
+  const message = `A global window never closes, so ${ENGINES[job.run.engine]} has no final result for it.`;
+  return { message, setting: ['window', 'kind'], remedy: emitting('updates') };
 };
 
 const noDistinct: Rule = ({ settings: { aggregates } }) => {

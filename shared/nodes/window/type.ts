@@ -1,18 +1,50 @@
-import { formatDuration, isWholeDays } from '../../base/duration';
-import { formatNumber } from '../../base/words';
+import { isWholeDays } from '../../base/duration';
 import { describeAggregates, unnamed } from '../../schema/aggregates';
-import { INSTANT } from '../../schema/field-type';
 import type { GraphNode } from '../../schema/graph';
-import { defineNode } from '../../schema/node-type';
-import { PLAIN, withFields } from '../../schema/stream';
-import { describeShape, fanOut } from './assigners';
-import { paneFields, windowFields, windowSettings } from './settings';
-
-export const MAX_FAN_OUT = 100_000;
+import { defineNode, type Checks } from '../../schema/node-type';
+import { PLAIN, withFields, type Stream } from '../../schema/stream';
+import { checkShape, describeShape, isBounded, zoneOf, type BoundedShape } from '../../schema/window-shape';
+import { boundFields, paneFields, windowSettings, type WindowSettings } from './settings';
 
 const TRIGGERS = ['early', 'mode'];
 
 export type WindowNode = GraphNode<typeof windowSettings>;
+
+function lengthOf(shape: BoundedShape): number {
+  return shape.kind === 'session' ? shape.gap : shape.kind === 'cumulating' ? shape.step : shape.size;
+}
+
+/** For windows that fire once, and are then gone. */
+function refuseTriggers({ allowedLateness, early, mode }: WindowSettings, why: string, check: Checks): void {
+  const set = { allowedLateness: allowedLateness > 0, early, mode: mode !== 'accumulating' };
+  for (const [name, isSet] of Object.entries(set))
+    if (isSet) check.refuse(`${why} Clear this setting.`, [name]);
+}
+
+function checkSql(settings: WindowSettings, check: Checks): void {
+  const { kind } = settings.window;
+  if (!isBounded(settings.window))
+    check.refuse(`Flink SQL has no ${kind} windows. Use the DataStream API's rules.`, ['dialect']);
+  refuseTriggers(settings, 'A window of Flink SQL fires once, and takes no rows after that.', check);
+}
+
+function checkClassic(settings: WindowSettings, input: Stream, check: Checks): void {
+  const { window: shape } = settings;
+  if (zoneOf(shape) !== undefined && !(shape.kind === 'tumbling' && isWholeDays(shape.size))) {
+    check.refuse(
+      shape.kind === 'tumbling'
+        ? 'A time zone needs a size of whole days, such as "1d". For a shorter window, clear the time zone; an offset can shift it.'
+        : `Only in Flink SQL do ${shape.kind} windows follow a time zone. Clear the time zone, or use its rules.`,
+      ['window', 'timeZone'],
+    );
+  }
+  if (shape.kind !== 'count') return;
+  refuseTriggers(settings, 'A count window fires once, when it is full.', check);
+  if (input.retracts)
+    check.refuse(
+      'A count window cannot take a row back, and its input has retractions. Make the window upstream accumulating or discarding.',
+    );
+}
 
 export const window = defineNode({
   name: 'window',
@@ -31,17 +63,15 @@ export const window = defineNode({
       window: settings.window,
       aggregates: unnamed(settings.aggregates),
       time: settings.time,
+      dialect: settings.dialect,
     }),
     looksUp: false,
   },
   time: ({ window: shape, time }) => ({
     // The drain fires a global window, whichever time it names.
-    domain: shape.kind === 'global' ? 'event' : time,
-    windows: {
-      kind: shape.kind,
-      length: shape.kind === 'global' ? Infinity : shape.kind === 'session' ? shape.gap : shape.size,
-    },
-    zone: shape.kind === 'tumbling' ? shape.timeZone : undefined,
+    domain: isBounded(shape) ? time : shape.kind === 'global' ? 'event' : undefined,
+    windows: { kind: shape.kind, length: isBounded(shape) ? lengthOf(shape) : Infinity },
+    zone: zoneOf(shape),
   }),
   settings: windowSettings,
   starter: { window: { kind: 'tumbling', size: '1m' }, aggregates: [{ fn: 'count', as: 'n' }] },
@@ -52,31 +82,23 @@ export const window = defineNode({
 
   stream(settings, [input], check) {
     const { window: shape, time, mode } = settings;
-    if (shape.kind !== 'global' && time === 'event') check.timed(input!);
-    if (shape.kind === 'tumbling' && shape.timeZone !== undefined && !isWholeDays(shape.size)) {
-      check.refuse(
-        'A time zone needs a size of whole days, such as "1d". For a shorter window, clear the time zone; an offset can shift it.',
-        ['window', 'timeZone'],
-      );
-    }
-    if (shape.kind === 'hopping' && fanOut(shape) > MAX_FAN_OUT) {
-      check.refuse(
-        `Each row would land in ${formatNumber(fanOut(shape))} windows, and the most is ${formatNumber(MAX_FAN_OUT)}. Slide by at least ${formatDuration(Math.ceil(shape.size / MAX_FAN_OUT))}.`,
-        ['window', 'slide'],
-      );
-    }
-    const results = check.aggregates(input!, settings.aggregates, windowFields(settings, input!.key));
-    const key = (input!.key ?? []).map((name) => ({ name, type: input!.types.get(name) }));
-    const bounds = windowFields(settings).map((name) => ({ name, type: INSTANT }));
-    const { types } = withFields(PLAIN, [...key, ...bounds, ...results]);
+    const key = input!.key ?? [];
+    if (isBounded(shape) && time === 'event') check.timed(input!);
+    if (settings.dialect === 'sql') checkSql(settings, check);
+    else checkClassic(settings, input!, check);
+    checkShape(shape, check);
+    const naming = [...key.map((name) => ({ name, type: input!.types.get(name) })), ...boundFields(settings)];
+    const names = naming.map(({ name }) => name);
+    const results = check.aggregates(input!, settings.aggregates, names);
     return {
-      fields: paneFields(settings, input!.key),
-      types,
+      fields: paneFields(settings, key),
+      types: withFields(PLAIN, [...naming, ...results]).types,
       zone: input!.zone,
-      windowFields: windowFields(settings, input!.key),
+      // Nothing in its pane tells one of a key's count windows from the next.
+      windowFields: shape.kind === 'count' ? undefined : names.slice(0, key.length + 2),
       watermarked: input!.watermarked,
       retracts: mode === 'retracting',
-      timeless: shape.kind === 'global',
+      timeless: !isBounded(shape),
       computed: true,
     };
   },

@@ -7,7 +7,7 @@ import { batch, BATCHED, batchEnd } from './batches';
 import { barrier, commit, crash, drain, restart, start, timeout } from './job';
 import { KAFKA_STREAMS } from './kafka-streams';
 import { arrival, result } from './records';
-import { idleness, watermark } from './watermarks';
+import { expiry, idleness, watermark } from './watermarks';
 
 const NARRATORS: Record<FrameKind, Narrator> = {
   [FrameKind.Start]: start,
@@ -24,6 +24,7 @@ const NARRATORS: Record<FrameKind, Narrator> = {
   [FrameKind.Drain]: drain,
   [FrameKind.Batch]: batch,
   [FrameKind.BatchEnd]: batchEnd,
+  [FrameKind.Expiry]: expiry,
 };
 
 const OWN_WORDS: Record<Engine, Partial<Record<FrameKind, Narrator>>> = {

@@ -79,7 +79,7 @@ function droppedLate({ run, name }: Step, { node, index, record }: Reception): S
   const { limit, clock, byKeyTimer, window: missed } = reader.latenessOf(index)!;
   const dropped = say`${toned('dropped', 'dropped')}${reader.divertsLate ? ' to the late output' : ''}`;
   if (byKeyTimer)
-    return say`was ${dropped} because ${node.name} had already moved on to ${name.time(clock)} for its key`;
+    return say`was ${dropped} because ${node.name} had already moved on to ${name.time(clock)}${node.key ? ' for its key' : ''}`;
   if (holdsWindows(node) && !missed) return say`fell between two windows and was ${dropped}`;
   const passed = clock > (missed ? limit : run.records.time(record)) ? 'passed' : 'reached';
   const what = missed ? `already ${passed} its window's limit of ${name.time(limit)}` : `${passed} it`;

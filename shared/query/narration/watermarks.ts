@@ -66,17 +66,27 @@ function lessLateness({ run, name, frame, node }: Step): Sentence {
   return [];
 }
 
+/** What left a node's state in a frame; undefined if nothing did. */
+function letGo({ run, name, frame }: Step, node: GraphNode): Sentence | undefined {
+  const removed = run.of(node).entries.closings.indexesOf(frame).length;
+  if (removed === 0) return undefined;
+  const unmatched = run.of(node).unmatchedIn(frame);
+  const without =
+    unmatched === 0
+      ? ''
+      : `, ${unmatched < removed ? `${formatNumber(unmatched)} of them ` : ''}with no match`;
+  return say`${node.name} let go of ${name.held(node, removed)}${without}`;
+}
+
+export const expiry: Narrator = (step) =>
+  say`The clock reached ${step.name.time(step.at)}, and ${letGo(step, step.node!)!}.`;
+
 /** What a watermark removed without a frame of its own, or the input that keeps it from going further. */
-function effects({ run, name, frame }: Step): Sentence {
+function effects(step: Step): Sentence {
+  const { run, frame } = step;
   for (const node of run.graph.nodes) {
-    const removed = run.of(node).entries.closings.indexesOf(frame).length;
-    if (removed === 0) continue;
-    const unmatched = run.of(node).unmatchedIn(frame);
-    const without =
-      unmatched === 0
-        ? ''
-        : `, ${unmatched < removed ? `${formatNumber(unmatched)} of them ` : ''}with no match`;
-    return say`; ${node.name} let go of ${name.held(node, removed)}${without}`;
+    const gone = letGo(step, node);
+    if (gone) return say`; ${gone}`;
   }
   // Spark moves all of its watermarks together, though each has a frame of its own.
   if (run.graph.run.engine !== 'flink') return [];

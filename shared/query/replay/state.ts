@@ -8,6 +8,7 @@ import { formatValue, namingOf } from '../../explanation/naming';
 import { windowExplainerOf } from '../../nodes/behaviours';
 import {
   aggregateFields,
+  holdsCounts,
   holdsWindows,
   isStateful,
   isWatermarkDriven,
@@ -19,7 +20,7 @@ import { NO_KEY } from '../../trace/keys';
 import type { Mark } from '../../trace/mark';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
-import { holderAmong, lanesOf, layoutOf } from '../../trace/reader/watermarks';
+import { holderAmong, lanesAt, lanesOf, layoutOf } from '../../trace/reader/watermarks';
 import { isReturning } from '../lanes';
 
 export interface StateRow {
@@ -122,7 +123,7 @@ function offsets(run: Run, node: GraphNode, frame: number): Listing {
 function lanes(run: Run, node: GraphNode, frame: number): Listing | undefined {
   const name = namingOf(run);
   const logs = lanesOf(run, node);
-  const states = logs.map((lane) => lane.at(frame));
+  const states = lanesAt(run, node, frame);
   const holder = holderAmong(states);
   if (holder < 0) return undefined;
   const specs = makesWatermarks(node) ? layoutOf(run, node).lanes : undefined;
@@ -180,12 +181,15 @@ function windows(run: Run, node: GraphNode, frames: readonly number[]): Listing 
       const passed =
         isWatermarkDriven(node) && due !== undefined && due <= reader.watermarkOf(subtask).at(frame).value;
       const next = passed || due === undefined ? `expires ${name.time(expires)}` : `fires ${name.time(due)}`;
-      const timer = !waitsForClock(run) ? "at the batch's end" : expires === Infinity ? 'at the drain' : next;
+      const timeless = holdsCounts(node) ? 'when full' : 'at the drain';
+      const timer = !waitsForClock(run) ? "at the batch's end" : expires === Infinity ? timeless : next;
       return {
         cells: [
-          ...(key === NO_KEY ? [] : [run.keys.text(key)]),
+          ...(key === NO_KEY ? [] : [name.keyText(node, key)]),
           name.span(entry),
-          ...values.map(formatValue),
+          ...aggregateFields(node).map((field, at) =>
+            formatValue(name.readable(node.stream, field, values[at]!)),
+          ),
           timer,
         ],
         tone: passed ? 'late' : undefined,
@@ -198,16 +202,16 @@ function windows(run: Run, node: GraphNode, frames: readonly number[]): Listing 
 function keptRecords(run: Run, node: GraphNode, frames: readonly number[]): Listing {
   const name = namingOf(run);
   const held = heldIn(run, node, frames);
-  const forever = node.type.state!.looksUp ? 'replaced' : 'forever';
+  const forever = node.type.state!.looksUp || aggregateFields(node).length > 0 ? 'replaced' : 'forever';
   return {
     title: name.held(node, held.length),
-    columns: [node.key!.join(', '), 'Record', 'Event time', 'Kept until'],
+    columns: [...(node.key ? [node.key.join(', ')] : []), 'Record', 'Event time', 'Kept until'],
     total: held.length,
     row(index) {
       const { id, key, record, start, expires } = run.of(node).entry(held[index]!);
       return {
         cells: [
-          run.keys.text(key),
+          ...(node.key ? [run.keys.text(key)] : []),
           name.record(record),
           name.time(start),
           expires === Infinity ? forever : name.time(expires),

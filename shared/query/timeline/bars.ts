@@ -1,11 +1,11 @@
 import { compareValues } from '../../base/values';
 import { shorten } from '../../base/words';
-import { formatValue } from '../../explanation/naming';
+import { formatValue, namingOf } from '../../explanation/naming';
 import { aggregateFields, holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
 import { ints, type Column } from '../../trace/column';
 import type { Firing } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
-import type { Timing } from '../../trace/records';
+import { NO_RECORD, type Timing } from '../../trace/records';
 import { keyTest, perKey } from './keys';
 import { indexesIn, lengthOfRange, sampleOf, showsDelay, slicesIn, type Lens } from './viewport';
 
@@ -48,13 +48,14 @@ export interface Bars {
   panes: number;
 }
 
-/** A window's firings for a key, but for retractions. */
+/** A window's firings for a key, but for retractions. Where a window gives each of its rows back, the first stands for all. */
 const panesOf = perKey((run, node, key): { index: Column; frame: Column } => {
   const { firings: panes, entries } = run.of(node);
   const [index, frame, wanted] = [ints(), ints(), keyTest(run, key)];
   for (let pane = 0; pane < panes.frame.length; pane++) {
-    if (!wanted(entries.key.at(panes.entry.at(pane))) || run.records.isRetraction(panes.record.at(pane)))
-      continue;
+    const [entry, record] = [panes.entry.at(pane), panes.record.at(pane)];
+    if (!wanted(entries.key.at(entry)) || run.records.isRetraction(record)) continue;
+    if (pane > 0 && entry === panes.entry.at(pane - 1) && run.records.parent(record) !== NO_RECORD) continue;
     index.push(pane);
     frame.push(panes.frame.at(pane));
   }
@@ -63,10 +64,10 @@ const panesOf = perKey((run, node, key): { index: Column; frame: Column } => {
 
 function tagOf(run: Run, { node, record, frame, entry }: Firing): Tag {
   const [aggregate] = aggregateFields(node);
-  const value = aggregate === undefined ? '' : run.records.reader(aggregate)(record);
+  const value = aggregate === undefined ? '' : namingOf(run).value(record, aggregate);
   const rounded = typeof value === 'number' && Math.abs(value) >= 1 ? Math.round(value * 100) / 100 : value;
   const gate = node.outputs.find(({ late, to }) => !late && isGate(to))?.to;
-  const [key, result] = [run.keys.text(entry.key), formatValue(rounded)];
+  const [key, result] = [namingOf(run).keyText(node, entry.key), formatValue(rounded)];
   // A key that ends in a digit would run on into its number.
   const gap = /\d$/.test(key) && result !== '' ? ': ' : ' ';
   const whole = [key, result].join(gap).trim();

@@ -1,7 +1,7 @@
 import { firstIndex } from '../../base/search';
 import { shorten } from '../../base/words';
 import { namingOf } from '../../explanation/naming';
-import { holdsSessions, holdsWindows, type GraphNode } from '../../schema/graph';
+import { holdsCounts, holdsSessions, holdsWindows, type GraphNode } from '../../schema/graph';
 import type { ReadonlyColumn } from '../../trace/column';
 import type { Closing } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
@@ -39,9 +39,12 @@ interface Groups {
   allClosed: number[];
 }
 
+/** Whether the windows of all keys begin and end together. */
+const isAligned = (node: GraphNode): boolean => !holdsSessions(node) && !holdsCounts(node);
+
 const groupsOf = perKey((run, node, key): Groups => {
   const { entries } = run.of(node);
-  const aligned = !holdsSessions(node);
+  const aligned = isAligned(node);
   const [first, last, wanted] = [[] as number[], [] as number[], keyTest(run, key)];
   // By bounds, the group that is open. Neighbouring entries mostly share theirs, which saves naming them again.
   const open = new Map<string, number>();
@@ -105,7 +108,7 @@ export function boxesOf(
     const entry = first[group]!;
     const { opened, end, due, expires } = reader.entry(entry);
     const { subtask, closed, closing } = reader.entry(last[group]!);
-    const owner = holdsSessions(node) ? shorten(run.keys.text(entries.key.at(entry)), 16) : '';
+    const owner = isAligned(node) ? '' : shorten(namingOf(run).keyText(node, entries.key.at(entry)), 16);
     return {
       entry,
       start: entries.start.at(entry),

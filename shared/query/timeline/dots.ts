@@ -127,9 +127,11 @@ export function dotsOf(run: Run, node: GraphNode, lens: Lens, key: string | unde
 function describeDot(run: Run, node: GraphNode, index: number, lane: number): Dot {
   const log = run.of(node);
   const [record, frame] = [log.received.record.at(index), log.received.frame.at(index)];
-  const source = run.records.sourceOf(run.records.origin(record));
+  const [time, origin] = [run.records.time(record), run.records.origin(record)];
+  // To drag a dot sets its row's time, so one that has been given another stays put.
+  const source = time === run.records.time(origin) ? run.records.sourceOf(origin) : undefined;
   return {
-    time: run.records.time(record),
+    time,
     at: run.frames.at.at(frame),
     frame,
     record,

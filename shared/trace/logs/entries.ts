@@ -15,6 +15,8 @@ export class EntryLog {
   /** A window's bounds. For a record, both are its event time. */
   readonly start = times();
   readonly end = times();
+  /** See `Span`. Empty unless its entries have one. */
+  readonly ordinal = ints();
   /** See `Deadlines`. NaN for an entry that is never due. */
   readonly due = times();
   readonly expires = times();
@@ -41,6 +43,7 @@ export class EntryLog {
   open(frame: number, subtask: number, entry: Omit<Entry, 'id'>, restoredFrom = NO_ENTRY): number {
     this.start.push(entry.start);
     this.end.push(entry.end);
+    if (entry.ordinal !== undefined) this.ordinal.push(entry.ordinal);
     this.due.push(entry.due ?? NaN);
     this.expires.push(entry.expires);
     this.record.push(entry.record);

@@ -163,6 +163,7 @@ export class NodeReader {
       key: key.at(id),
       start: start.at(id),
       end: end.at(id),
+      ...(this.entries.ordinal.length > 0 && { ordinal: this.entries.ordinal.at(id) }),
       due: Number.isNaN(due.at(id)) ? undefined : due.at(id),
       expires: expires.at(id),
       record: record.at(id),

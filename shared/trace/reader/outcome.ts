@@ -1,5 +1,6 @@
 import { Closing, Fate } from '../decisions';
 import { NEVER } from '../frames';
+import { NO_RECORD } from '../records';
 import type { HeldEntry, NodeReader, Reception } from './node-reader';
 import type { Run } from './run';
 
@@ -102,7 +103,7 @@ export function* sendingsOf(run: Run, reception: Reception): Generator<Sending> 
   const writes = reader.writesOf(reception);
   if (writes.length === 0) return yield* derivedFrom(run, reception);
   // Hopping windows take a record in another order than they fire in.
-  const windows = writes.map((write) => panesWith(reader, reception, write));
+  const windows = writes.map((write) => panesWith(run, reception, write));
   const heads = windows.map((panes) => panes.next().value as Sending | undefined);
   for (;;) {
     let first = -1;
@@ -114,9 +115,15 @@ export function* sendingsOf(run: Run, reception: Reception): Generator<Sending> 
   }
 }
 
-function* panesWith(reader: NodeReader, reception: Reception, write: number): Generator<Sending> {
+function* panesWith(run: Run, reception: Reception, write: number): Generator<Sending> {
+  const reader = run.of(reception.node);
   for (const window of holdersOf(reader, reception, write)) {
-    for (const pane of reader.panesOf(window)) if (reader.writes.holds(pane.write, write)) yield pane;
+    for (const pane of reader.panesOf(window)) {
+      // A window that gives its rows back makes a result of each.
+      const row = run.records.parent(pane.record);
+      if ((row === NO_RECORD || row === reception.record) && reader.writes.holds(pane.write, write))
+        yield pane;
+    }
   }
 }
 

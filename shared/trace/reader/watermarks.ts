@@ -26,6 +26,16 @@ export function lanesOf(run: Run, node: GraphNode): readonly Watermarks[] {
     : node.inputs.map(({ from }) => run.of(from).watermark);
 }
 
+/** Those at a frame, as they reach the node. */
+export function lanesAt(run: Run, node: GraphNode, frame: number): WatermarkState[] {
+  const fromInputs = run.graph.run.engine === 'flink' && !makesWatermarks(node);
+  return lanesOf(run, node).map((lane, input) => {
+    const state = lane.at(frame);
+    const held = fromInputs ? node.inputs[input]!.from.time.holdsBack : undefined;
+    return held ? { ...state, value: state.value - held } : state;
+  });
+}
+
 /** The lane that decides: the lowest active one or, when all are idle, the highest. -1 if there is none. */
 export function holderAmong(lanes: readonly Pick<WatermarkState, 'value' | 'idle'>[]): number {
   const allIdle = lanes.every((lane) => lane.idle);
@@ -40,7 +50,7 @@ export function holderAmong(lanes: readonly Pick<WatermarkState, 'value' | 'idle
 /** The lane that holds a node's watermark back at a frame; -1 while all are level, and on Kafka Streams, which waits for none. */
 export function laggingLane(run: Run, node: GraphNode, frame: number): number {
   if (run.graph.run.engine === 'kafka-streams') return -1;
-  const lanes = lanesOf(run, node).map((lane) => lane.at(frame));
+  const lanes = lanesAt(run, node, frame);
   return lanes.some((lane) => lane.idle || lane.value !== lanes[0]!.value) ? holderAmong(lanes) : -1;
 }
 
@@ -69,7 +79,7 @@ function slowestPeer(run: Run, node: GraphNode, frame: number): WatermarkOrigin 
 export function holderOf(run: Run, node: GraphNode, frame: number): WatermarkOrigin {
   for (;;) {
     if (run.graph.run.engine === 'spark' && makesWatermarks(node)) return slowestPeer(run, node, frame);
-    const lanes = lanesOf(run, node).map((lane) => lane.at(frame));
+    const lanes = lanesAt(run, node, frame);
     const holder = holderAmong(lanes);
     if (holder < 0 || makesWatermarks(node)) {
       const lane = lanes[holder];

@@ -16,6 +16,8 @@ export interface Entry extends Span, Readonly<Deadlines> {
   readonly reception: number;
   readonly order: number;
   readonly lastWrite: number;
+  /** For a window that was cut by a wall clock, its bounds on that. */
+  readonly wall?: Span;
 }
 
 type Mutable<T> = { -readonly [Field in keyof T]: T[Field] };
@@ -44,8 +46,11 @@ export class EntryRecorder {
     private readonly subtask: number,
   ) {}
 
-  openWindow(key: number, { start, end }: Span, deadlines: Deadlines): Entry {
-    return this.open(entryOf(key, start, end, deadlines));
+  openWindow(key: number, { start, end, ordinal }: Span, deadlines: Deadlines, wall?: Span): Entry {
+    const entry = entryOf(key, start, end, deadlines);
+    if (ordinal !== undefined) entry.ordinal = ordinal;
+    if (wall) entry.wall = wall;
+    return this.open(entry);
   }
 
   /** Keeps the record in hand, whose event time is `time`. */

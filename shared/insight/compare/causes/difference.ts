@@ -4,6 +4,7 @@ import { list, shorten } from '../../../base/words';
 import { namingOf } from '../../../explanation/naming';
 import type { GraphNode } from '../../../schema/graph';
 import { isRejected } from '../../../trace/reader/outcome';
+import { nameInParent } from '../../../trace/reader/renames';
 import { NO_RECORD } from '../../../trace/records';
 import { nodeIn, subjectIn } from '../counterparts';
 import { inMembers } from './aggregates';
@@ -24,11 +25,18 @@ const isPartOf = (field: string, name: string): boolean => field === name || fie
 const isOrigin = ({ run, record }: Held): boolean => run.records.origin(record) === record;
 const makerOf = ({ run, record }: Held): GraphNode => run.graph.nodes[run.records.nodeOf(record)]!;
 
-/** A record as it was when it last got a field: from a node that added it, or else at its origin. */
+const ownerOf = ({ run, record }: Held, field: string): string | undefined =>
+  run.records.ownFields(record).find((name) => isPartOf(field, name));
+
+/** A record as it was when it last got or lost a field: at a node that set or dropped it, or else at its origin. */
 function setterOf(held: Held, field: string): Held {
-  const { records } = held.run;
-  if (isOrigin(held) || records.ownFields(held.record).some((name) => isPartOf(field, name))) return held;
-  return setterOf({ ...held, record: records.parent(held.record) }, field);
+  if (isOrigin(held)) return held;
+  const { run, record } = held;
+  const name = ownerOf(held, field);
+  const passes = run.records.inherits(record)
+    ? name === undefined
+    : name !== undefined && nameInParent(run, record, name) === name;
+  return passes ? setterOf({ ...held, record: run.records.parent(record) }, field) : held;
 }
 
 function inFields(a: Held, b: Held, fields: string[]): Lead[] {
@@ -36,8 +44,9 @@ function inFields(a: Held, b: Held, fields: string[]): Lead[] {
     if (a.run.records.sourceOf(a.record)) return [editedRow(a, b, fields[0]!)];
     if (!a.run.paneOf(a.record)) return inPair(a, b, fields);
   } else if (nodeIn(b.run, makerOf(a), a.run) !== makerOf(b)) {
-    const [own, other] = isOrigin(b) ? [a, b] : [b, a];
-    const says = say`${nameOf(own)} got ${list(fields)} at ${makerOf(own).name}, and on ${other.party.title} it did not`;
+    const drops = (held: Held): boolean => !isOrigin(held) && ownerOf(held, fields[0]!) === undefined;
+    const [own, other] = isOrigin(b) || drops(a) ? [a, b] : [b, a];
+    const says = say`${nameOf(own)} ${drops(own) ? 'lost' : 'got'} ${list(fields)} at ${makerOf(own).name}, and on ${other.party.title} it did not`;
     return [{ ...own, says, mark: markFor(own) }];
   }
   const [own, other] = [derivationsOf(makerOf(a), fields), derivationsOf(makerOf(b), fields)];

@@ -1,7 +1,7 @@
 import { identity, type Value } from '../../../base/values';
 import { list } from '../../../base/words';
 import type { Derivation } from '../../../explanation/explainer';
-import { wordingApart } from '../../../explanation/naming';
+import { namingOf, wordingApart } from '../../../explanation/naming';
 import { behaviourOf } from '../../../nodes/behaviours';
 import type { GraphNode } from '../../../schema/graph';
 import { comparable } from '../results';
@@ -17,7 +17,7 @@ export function differingFields(a: Held, b: Held, among?: readonly string[]): st
 
 /** A side's value of a field, with as many digits as it takes to tell it from the other side's. */
 export function valueApart(own: Held, other: Held, field: string): string {
-  const values = [own, other].map(({ run, record }): Value => run.records.reader(field)(record));
+  const values = [own, other].map(({ run, record }): Value => namingOf(run).value(record, field));
   return wordingApart(values)(values[0]!);
 }
 

@@ -1,5 +1,6 @@
 import { memo } from '../../../base/memo';
 import { say, toned } from '../../../base/sentence';
+import { identity } from '../../../base/values';
 import { failureAt } from '../../../explanation/failure-words';
 import { namingOf } from '../../../explanation/naming';
 import { hopsFrom, type Hop } from '../../../query/way';
@@ -9,6 +10,7 @@ import { Fate } from '../../../trace/decisions';
 import { NEVER } from '../../../trace/frames';
 import type { Reception } from '../../../trace/reader/node-reader';
 import { isRejected, outcomeAt } from '../../../trace/reader/outcome';
+import type { Part } from '../../../trace/records';
 import { about, endingOf, type Arrival, type Lead, type Place } from './lead';
 
 /** Where a record got to on its ways to one node. */
@@ -28,8 +30,15 @@ export const leadsTo = (node: GraphNode, target: GraphNode): boolean => leadingT
 export const feeds = (node: GraphNode, target: GraphNode): boolean =>
   node.outputs.some(({ late, to }) => !late && leadsTo(to, target));
 
-/** Follows a record from a source's read of it, or from the edges on which its maker sent it. */
-export function follow({ run }: Place, start: Reception | Hop[], target: GraphNode): Ways {
+/** Follows a record from a source's read of it, or from the edges on which its maker sent it. Of its copies, only the one with these `parts`. */
+export function follow(
+  { run }: Place,
+  start: Reception | Hop[],
+  target: GraphNode,
+  parts: readonly Part[],
+): Ways {
+  const isWanted = ({ record }: Hop): boolean =>
+    run.records.parts(record).every((part, index) => identity(part) === identity(parts[index] ?? part));
   const ways: Ways = { arrivals: [], ends: [], lost: [] };
   const take = (hop: Hop): void => {
     if (hop.reception) visit(hop.reception);
@@ -40,7 +49,7 @@ export function follow({ run }: Place, start: Reception | Hop[], target: GraphNo
     const onward: Hop[] = [];
     for (const hop of hopsFrom(run, reception)) {
       if (run.records.origin(hop.record) !== run.records.origin(reception.record)) break;
-      if (leadsTo(hop.edge.to, target)) onward.push(hop);
+      if (leadsTo(hop.edge.to, target) && isWanted(hop)) onward.push(hop);
     }
     if (onward.length === 0) ways.ends.push(reception);
     // After a crash, a node may send a record that it kept once more.

@@ -116,8 +116,13 @@ function notInPane(
 }
 
 /** What kept a pane that has a record from taking the place of one that lacks it. */
-function laterPane(arrival: Arrival, pane: Firing, { into }: Held): Lead | undefined {
-  const { arrivals, ends, lost } = follow(arrival, hopsOf(arrival.run, pane.node, pane), into);
+function laterPane(arrival: Arrival, pane: Firing, { into, run, record }: Held): Lead | undefined {
+  const { arrivals, ends, lost } = follow(
+    arrival,
+    hopsOf(arrival.run, pane.node, pane),
+    into,
+    run.records.parts(record),
+  );
   const reception = arrivals.at(-1) ?? ends[0];
   if (!reception) return lost[0] && lostOn(arrival, lost[0]);
   const end = { ...arrival, reception };

@@ -16,10 +16,14 @@ const entriesByKey = memo(({ entries }: NodeReader): Map<number, number[]> => {
 });
 
 /** The records that a result was computed over: those in its window, or those in state within its reach. */
-export function membersOf(run: Run, { node, entry, write, frame }: Firing): number[] {
+export function membersOf(run: Run, firing: Firing): number[] {
+  const { node, entry, write, frame } = firing;
   const reader = run.of(node);
   if (holdsWindows(node)) return reader.writes.members(write);
-  const [from, to] = statefulBehaviourOf(node)!.explainer.reach(node, entry) ?? [entry.start, entry.start];
+  const { explainer } = statefulBehaviourOf(node)!;
+  const own = explainer.members?.(run, firing);
+  if (own) return own;
+  const [from, to] = explainer.reach(node, entry) ?? [entry.start, entry.start];
   const { start, opened, closed, record } = reader.entries;
   const kept = entriesByKey(reader).get(entry.key)!;
   const after = (isPast: (time: number) => boolean): number =>

@@ -7,10 +7,13 @@ import type { GraphNode } from '../../../schema/graph';
 import { Fate } from '../../../trace/decisions';
 import type { Reception } from '../../../trace/reader/node-reader';
 import { outcomeAt } from '../../../trace/reader/outcome';
+import type { Part } from '../../../trace/records';
 import { nodeIn, rowIn } from '../counterparts';
 import { differingFields, valuesApart } from './fields';
 import { endedAt, feeds, follow, leadsTo, lostOn, type Ways } from './follow';
 import {
+  about,
+  endingOf,
   heldAt,
   markFor,
   nameOf,
@@ -22,11 +25,13 @@ import {
   type Search,
   type Start,
 } from './lead';
-import { lacksNode, otherGrouping } from './nodes';
+import { lacksNode, otherGrouping, otherSetting } from './nodes';
 import { lastPaneOn } from './panes';
 import { lastReadOf, otherTime } from './rows';
 import { pairOf } from './pairs';
 import { withoutPane } from './windows';
+
+const partsOf = ({ run, record }: Pick<Held, 'run' | 'record'>): Part[] => run.records.parts(record);
 
 /** Looks on a side for a record of another, from its making to the node that it went into. */
 export function search(held: Held, party: Party): Search {
@@ -40,7 +45,7 @@ export function search(held: Held, party: Party): Search {
       arrivals: [],
       lead: { ...place, says: say`nothing leads from ${start.maker.name} to ${target.name}` },
     };
-  const ways = follow(place, start.from, target);
+  const ways = follow(place, start.from, target, partsOf(held));
   return {
     arrivals: ways.arrivals.map((reception) => ({ ...place, reception })),
     lead: stopIn(ways, place, target, held),
@@ -60,15 +65,34 @@ function stopIn(
     ({ node, fate }) => !shared.some((end) => end.node.id === node.id && end.fate === fate),
   );
   // That it went on as part of something else is no cause, if the other side has that node too.
-  const wentOn = reception && outcomeAt(place.run, reception).end === 'emitted';
-  if (wentOn && nodeIn(held.run, reception.node, place.run) && feeds(reception.node, target))
-    return undefined;
+  const result = reception && outcomeAt(place.run, reception).result;
+  if (result && nodeIn(held.run, reception.node, place.run) && feeds(reception.node, target)) {
+    const isCopy = partsOf({ ...place, ...result }).length > partsOf({ ...place, ...reception }).length;
+    return isCopy ? otherCopies({ ...place, reception }, held) : undefined;
+  }
   const lead = reception && endedAt({ ...place, reception }, target);
   if (!lead) return undefined;
   const twin = nodeIn(held.run, reception.node, place.run);
   if (!twin)
     return { ...lead, says: say`${lead.says}, and ${held.party.title} has no ${reception.node.name}` };
   return reception.fate === Fate.Filtered ? filtered(lead, { ...place, reception }, held, twin) : lead;
+}
+
+/** That a node made copies of a record, but not the one that the other side has. */
+function otherCopies(arrival: Arrival, held: Held): Lead {
+  const { node } = arrival.reception;
+  const lead = about(arrival, say`${endingOf(arrival)}, while ${held.party.title} has ${nameOf(held)}`);
+  const setting = otherSetting(arrival, node, held);
+  if (setting) return { ...lead, says: say`${lead.says}: ${setting.says}` };
+  const own = heldAt(arrival);
+  let before = held.record;
+  while (partsOf({ ...held, record: before }).length > partsOf(own).length)
+    before = held.run.records.parent(before);
+  const twin = { ...held, record: before, into: nodeIn(held.run, node, arrival.run)! };
+  const moved = otherTime(twin, own, 'it');
+  return moved
+    ? { ...lead, says: say`${lead.says}: ${moved.says}` }
+    : { ...lead, behind: [twin, own], stays: true };
 }
 
 /** What a node that passed a record on one side, and not on the other, saw otherwise. */
@@ -91,7 +115,7 @@ function filtered(lead: Lead, arrival: Arrival, held: Held, twin: GraphNode): Le
 
 function ownEnds(held: Held): Reception[] {
   const start = startOf(held, { ...held.party, runs: [held.run] });
-  return start && 'from' in start ? follow(held, start.from, held.into).ends : [];
+  return start && 'from' in start ? follow(held, start.from, held.into, partsOf(held)).ends : [];
 }
 
 function startOf(held: Held, party: Party): Start | Lead | undefined {

@@ -1,5 +1,4 @@
 import { say, toned } from '../../../base/sentence';
-import { identity } from '../../../base/values';
 import { failureAt } from '../../../explanation/failure-words';
 import { namingOf } from '../../../explanation/naming';
 import { stepAt } from '../../../explanation/step';
@@ -8,6 +7,7 @@ import { holdsSessions, isWatermarkDriven } from '../../../schema/graph';
 import { Closing, Fate } from '../../../trace/decisions';
 import type { Firing } from '../../../trace/reader/node-reader';
 import { isRejected, sendingsOf } from '../../../trace/reader/outcome';
+import { windowId } from '../counterparts';
 import { isSaved, leftBehind } from './follow';
 import {
   about,
@@ -56,12 +56,11 @@ export function withoutPane(
 /** The window with the key and bounds of a pane's, among those that held a record. */
 function windowOf({ run, reception }: Arrival, held: Held, { entry }: Firing): number | undefined {
   const reader = run.of(reception.node);
-  if (identity(run.keys.valuesOf(reception.key)) !== identity(held.run.keys.valuesOf(entry.key)))
-    return undefined;
+  const wanted = windowId(held.run, entry);
   return reader
     .writesOf(reception)
     .flatMap((write) => reader.successorsOf(reader.writes.entry.at(write)))
-    .findLast((id) => reader.entries.start.at(id) === entry.start && reader.entries.end.at(id) === entry.end);
+    .findLast((id) => windowId(run, reader.entry(id)) === wanted);
 }
 
 function unfired(arrival: Arrival, window: number, held: Held, pane: Firing): Lead | undefined {

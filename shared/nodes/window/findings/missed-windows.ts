@@ -1,15 +1,16 @@
 import { count } from '../../../base/words';
 import type { Finding } from '../../../explanation/finding';
 import { namingOf } from '../../../explanation/naming';
+import { strideOf } from '../../../schema/window-shape';
 import { Fate } from '../../../trace/decisions';
 import { NEVER } from '../../../trace/frames';
 import { markOf } from '../../../trace/mark';
 import type { Run } from '../../../trace/reader/run';
 import type { WindowNode } from '../type';
 
-/** No engine counts a record as late while one of its hopping windows still takes it. */
+/** No engine counts a record as late while one of its overlapping windows still takes it. */
 export function missedWindows(run: Run, node: WindowNode): Finding[] {
-  if (node.settings.window.kind !== 'hopping') return [];
+  if (!strideOf(node.settings.window)) return [];
   const reader = run.of(node);
   const { fate, frame } = reader.received;
   const partial: number[] = [];

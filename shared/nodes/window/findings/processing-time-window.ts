@@ -4,13 +4,13 @@ import { namingOf } from '../../../explanation/naming';
 import { holdsSessions } from '../../../schema/graph';
 import { markOf } from '../../../trace/mark';
 import type { Run } from '../../../trace/reader/run';
-import { assignerFor } from '../assigners';
+import { spansFor } from '../spans';
 import type { WindowNode } from '../type';
 
 export function processingTimeWindow(run: Run, node: WindowNode): Finding[] {
   if (node.time.domain !== 'processing') return [];
   const { frame, record } = run.of(node).received;
-  const assign = assignerFor(node.settings.window);
+  const assign = spansFor(node.settings);
   let [moved, first] = [0, 0];
   for (let index = 0; index < frame.length; index++) {
     const time = run.records.time(record.at(index));

@@ -1,3 +1,4 @@
+import { identity } from '../../../base/values';
 import { capitalise, count } from '../../../base/words';
 import type { Finding } from '../../../explanation/finding';
 import { namingOf } from '../../../explanation/naming';
@@ -12,14 +13,14 @@ import type { WindowNode } from '../type';
 /** The panes that a node got which hold all that an earlier one held, with nothing to take that one back. */
 export function repeatedPanes(run: Run, node: WindowNode): Reception[] {
   const { stream } = node.inputs[0]!;
-  if (!stream.windowFields || stream.retracts) return [];
+  if (!stream.computed || stream.retracts) return [];
   const reader = run.of(node);
   const { record, frame, length } = reader.received;
   const seen = new Set<string>();
   return Array.from({ length }, (_, index) => index).flatMap((index) => {
     const pane = run.paneOf(record.at(index));
     if (!pane || run.of(pane.node).writes.cleared || reader.undoneAt(frame.at(index)) !== NEVER) return [];
-    const window = `${pane.node.index} ${run.of(pane.node).latestOf(pane.entry.id).id}`;
+    const window = `${pane.node.index} ${run.of(pane.node).latestOf(pane.entry.id).id} ${identity(run.records.parts(record.at(index)))}`;
     return seen.size === seen.add(window).size ? reader.reception(index) : [];
   });
 }

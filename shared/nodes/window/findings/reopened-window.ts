@@ -2,6 +2,7 @@ import { count } from '../../../base/words';
 import { clockOf } from '../../../explanation/clock-words';
 import type { Finding } from '../../../explanation/finding';
 import { namingOf } from '../../../explanation/naming';
+import { holdsSessions, isWatermarkDriven } from '../../../schema/graph';
 import { Closing } from '../../../trace/decisions';
 import { NEVER } from '../../../trace/frames';
 import type { Run } from '../../../trace/reader/run';
@@ -9,14 +10,13 @@ import type { WindowNode } from '../type';
 
 /** A checkpoint saves no watermark, so a restored job takes an old row as on time, and builds its window anew. */
 export function reopenedWindow(run: Run, node: WindowNode): Finding[] {
-  const { window, time } = node.settings;
-  if (run.attempts.length === 1 || window.kind === 'session' || time !== 'event') return [];
+  if (run.attempts.length === 1 || holdsSessions(node) || !isWatermarkDriven(node)) return [];
   const reader = run.of(node);
-  const { key, start, opened, closed, closing, length } = reader.entries;
+  const { key, start, end, opened, closed, closing, length } = reader.entries;
   const removed = new Map<string, number>();
   const reopened = new Map<number, number>();
   for (let entry = 0; entry < length; entry++) {
-    const place = `${key.at(entry)} ${start.at(entry)}`;
+    const place = `${key.at(entry)} ${start.at(entry)} ${end.at(entry)}`;
     const earlier = removed.get(place);
     if (earlier === undefined) {
       if (closing.at(entry) === Closing.Expired && reader.undoneAt(closed.at(entry)) === NEVER)

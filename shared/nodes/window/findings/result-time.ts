@@ -8,7 +8,7 @@ import type { WindowNode } from '../type';
 /** An engine that stamps a pane with its newest row's time moves it in the eyes of the next node. */
 export function resultTime(run: Run, node: WindowNode): Finding[] {
   const next = downstreamOf(node).find((each) => isStateful(each) && each.time.domain === 'event');
-  if (!next) return [];
+  if (!next || run.graph.run.engine !== 'kafka-streams') return [];
   const reader = run.of(node);
   const { record, entry } = reader.firings;
   const isEarlier = (pane: number, index: number): boolean =>

@@ -1,10 +1,10 @@
-import { count } from '../../../base/words';
-import type { Finding } from '../../../explanation/finding';
-import { namingOf } from '../../../explanation/naming';
-import { NEVER } from '../../../trace/frames';
-import { NO_ENTRY } from '../../../trace/logs/entries';
-import type { Run } from '../../../trace/reader/run';
-import type { WindowNode } from '../type';
+import { count } from '../base/words';
+import type { Finding } from './finding';
+import { namingOf } from './naming';
+import { holdsSessions, type GraphNode } from '../schema/graph';
+import { NEVER } from '../trace/frames';
+import { NO_ENTRY } from '../trace/logs/entries';
+import type { Run } from '../trace/reader/run';
 
 /** How many of a key's sessions are looked back over, which bounds the work on a shuffled file. */
 const LOOK_BACK = 256;
@@ -17,8 +17,8 @@ interface Split {
 }
 
 /** Sessions of one key merge if they overlap or touch, so two that still do were never held together. */
-function splitsAt(run: Run, node: WindowNode): Split[] {
-  if (node.settings.window.kind !== 'session' || node.settings.time !== 'event') return [];
+function splitsAt(run: Run, node: GraphNode): Split[] {
+  if (!holdsSessions(node) || node.time.domain !== 'event') return [];
   if (run.graph.run.engine === 'batch') return [];
   const log = run.of(node);
   const { key, start, end, opened, closed, length } = log.entries;
@@ -45,7 +45,7 @@ function splitsAt(run: Run, node: WindowNode): Split[] {
 }
 
 /** The index into `writes` of the row that would have joined the two halves. */
-function bridgeOf(run: Run, node: WindowNode, { removed, second }: Split): number | undefined {
+function bridgeOf(run: Run, node: GraphNode, { removed, second }: Split): number | undefined {
   const { entries, writes } = run.of(node);
   const members = new Set(writes.members(entries.lastWrite.at(second)));
   const last = entries.lastWrite.at(second);
@@ -57,7 +57,7 @@ function bridgeOf(run: Run, node: WindowNode, { removed, second }: Split): numbe
   return undefined;
 }
 
-export function splitSession(run: Run, node: WindowNode): Finding[] {
+export function splitSession(run: Run, node: GraphNode): Finding[] {
   const splits = splitsAt(run, node);
   if (splits.length === 0) return [];
   const naming = namingOf(run);

@@ -1,8 +1,7 @@
-import type { Fire, Trigger, TriggerContext } from '../../operator/trigger';
 import type { TimeDomain } from '../../schema/node-type';
 import { FiredBy } from '../../trace/decisions';
 import type { Entry } from '../../trace/recorder/entry-recorder';
-import type { WindowSettings } from './settings';
+import type { Fire, Trigger, TriggerContext } from '../trigger';
 
 const ON_TIME: Fire = { timing: 'on-time', cause: FiredBy.Watermark };
 const LATE: Fire = { timing: 'late', cause: FiredBy.LateRecord };
@@ -80,7 +79,7 @@ interface Early {
 export function withEarlyFirings(
   main: Trigger,
   clock: TimeDomain,
-  { count: rows = Infinity, after = Infinity }: NonNullable<WindowSettings['early']>,
+  { count: rows = Infinity, after = Infinity }: { count?: number; after?: number },
 ): Trigger<Early> {
   // A window has one timer at a time of a clock, and the one that removes it must not be deleted with this.
   const needsTimer = (window: Entry, at: number): boolean =>

@@ -1,0 +1,83 @@
+import type { Value } from '../../base/values';
+import { Aggregator, type Accumulator } from '../../operator/aggregator';
+import type { OperatorContext } from '../../operator/context';
+import type { Fire } from '../../operator/trigger';
+import type { Window } from '../../operator/windows/stores';
+import type { Contents } from '../../operator/windows/window-operator';
+import { FiredBy } from '../../trace/decisions';
+import type { RecordReader } from '../../trace/records';
+import { boundFields } from './settings';
+import type { WindowNode } from './type';
+
+/** Folds a window's records into aggregates, and gives those as the panes of the Dataflow model. */
+export class Panes implements Contents<Accumulator> {
+  private readonly aggregator: Aggregator;
+  private readonly paneShape: number;
+  private readonly retractionShape: number;
+  /** How many of its start, its end and its time a pane shows. */
+  private readonly bounds: number;
+
+  constructor(
+    node: WindowNode,
+    protected readonly context: OperatorContext,
+    private readonly discards = false,
+  ) {
+    this.aggregator = aggregatorFor(node, context.records);
+    this.paneShape = context.shape('own', node.stream.fields!);
+    this.retractionShape = context.shape('extends', []);
+    this.bounds = boundFields(node.settings).length;
+  }
+
+  empty(): Accumulator {
+    return this.aggregator.empty();
+  }
+
+  add({ held }: Window<Accumulator>, record: number): void {
+    const { records, order } = this.context;
+    this.aggregator.add(held, record, order, records.isRetraction(record) ? -1 : 1);
+  }
+
+  merge(held: Accumulator, other: Accumulator): void {
+    this.aggregator.merge(held, other);
+  }
+
+  copy(held: Accumulator): Accumulator {
+    return this.aggregator.copy(held);
+  }
+
+  fire(window: Window<Accumulator>, { timing, cause }: Fire, time: number): void {
+    const { context } = this;
+    const { records, keys } = context;
+    const { entry, shown } = window;
+    // The panes of the sessions that it was merged from had other bounds, so they are deleted and not updated.
+    const updates = window.panes > 0 && shown !== undefined && shown.length > 0;
+    for (const pane of shown ?? [])
+      context.fire(
+        records.extend(this.retractionShape, pane, [], updates ? '-U' : '-D'),
+        entry,
+        FiredBy.Replacement,
+      );
+
+    const values: Value[] = [
+      ...keys.valuesOf(entry.key),
+      ...[window.start, window.end, time].slice(0, this.bounds),
+      ...this.aggregator.results(window.held),
+    ];
+    const pane = records.makePane(this.paneShape, window.newest ?? time, values, updates ? '+U' : '+I', {
+      timing,
+      index: window.panes++,
+    });
+    if (shown) window.shown = [pane];
+    context.fire(pane, entry, cause);
+    if (!this.discards) return;
+    window.held = this.empty();
+    context.entries.clear(entry);
+  }
+}
+
+export function aggregatorFor(
+  node: WindowNode,
+  records: OperatorContext['records'] | RecordReader,
+): Aggregator {
+  return new Aggregator(node, records, node.inputs[0]!.stream.retracts);
+}
