@@ -98,6 +98,10 @@ export abstract class OperatorHost implements SinkContext {
     this.emit(record, from.key);
   }
 
+  noteExpiry(): void {
+    this.beginFrame(FrameKind.Expiry);
+  }
+
   assignKey(key: number): void {
     this.log.received.assignKey(key);
   }

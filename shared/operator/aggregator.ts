@@ -17,9 +17,8 @@ export class Aggregator {
 
   /** `retractable` must be set if anything will ever be taken back; it costs memory. */
   constructor(
-    specs: Aggregates,
+    { id: node, settings: { aggregates: specs } }: { id: string; settings: { aggregates: Aggregates } },
     private readonly records: Pick<RecordReader, 'reader' | 'numbers' | 'time' | 'place' | 'isRetraction'>,
-    node: string,
     retractable: boolean,
   ) {
     this.functions = specs.map(({ fn }) => aggregateFunction(fn, retractable));

@@ -29,6 +29,8 @@ export interface OperatorContext {
   emit(record: number, key: number): void;
   /** Sends on a result of an entry, in a frame of its own. With a `closing`, the entry goes in that frame too. */
   fire(record: number, from: Entry, cause: FiredBy, closing?: Closing): void;
+  /** Starts a frame for the entries that a processing-time timer is about to close with no result. */
+  noteExpiry(): void;
 
   // The rest are verdicts on the record in hand, which is otherwise accepted.
   assignKey(key: number): void;

@@ -41,9 +41,9 @@ interface Namespace<T> extends Span {
   values: Map<number, T>;
 }
 
-/** A value for each key and window. Windows that share a start, as cumulating ones do, are told apart by their ends. */
+/** A value for each key and window. It goes by a window's end, since cumulating windows share a start. */
 export class WindowState<T> implements StoredState<T> {
-  private readonly byStart = new Map<number, Namespace<T>[]>();
+  private readonly byEnd = new Map<number, Namespace<T>[]>();
   /** Neighbouring records mostly fall in the same window. */
   private recent?: Namespace<T>;
 
@@ -55,7 +55,7 @@ export class WindowState<T> implements StoredState<T> {
     let namespace = this.find({ start, end });
     if (!namespace) {
       namespace = { start, end, values: new Map() };
-      this.byStart.set(start, [...(this.byStart.get(start) ?? []), namespace]);
+      this.byEnd.set(end, [...(this.byEnd.get(end) ?? []), namespace]);
     }
     namespace.values.set(key, value);
   }
@@ -63,14 +63,14 @@ export class WindowState<T> implements StoredState<T> {
   delete(key: number, window: Span): void {
     const namespace = this.find(window);
     if (!namespace?.values.delete(key) || namespace.values.size > 0) return;
-    const others = this.byStart.get(window.start)!.filter((each) => each !== namespace);
-    if (others.length > 0) this.byStart.set(window.start, others);
-    else this.byStart.delete(window.start);
+    const others = this.byEnd.get(window.end)!.filter((each) => each !== namespace);
+    if (others.length > 0) this.byEnd.set(window.end, others);
+    else this.byEnd.delete(window.end);
     this.recent = undefined;
   }
 
   *cells(): Iterable<Cell<T>> {
-    for (const { start, end, values } of [...this.byStart.values()].flat()) {
+    for (const { start, end, values } of [...this.byEnd.values()].flat()) {
       const window = { start, end };
       for (const [key, value] of values) yield { key, window, value };
     }
@@ -83,6 +83,6 @@ export class WindowState<T> implements StoredState<T> {
   private find({ start, end }: Span): Namespace<T> | undefined {
     const { recent } = this;
     if (recent !== undefined && recent.start === start && recent.end === end) return recent;
-    return (this.recent = this.byStart.get(start)?.find((each) => each.end === end));
+    return (this.recent = this.byEnd.get(end)?.find((each) => each.start === start));
   }
 }

@@ -1,7 +1,7 @@
 import type { Method } from '../base/method';
 import type { Problem } from '../base/problem';
 import { holdsWindows, upstreamOf, type GraphNode } from '../schema/graph';
-import type { Engine, RunSettings } from '../schema/run-settings';
+import { ENGINES, type Engine, type RunSettings } from '../schema/run-settings';
 import type { Settings } from '../schema/settings';
 import type { GeneratorContext, OperatorContext, SinkContext } from './context';
 import type { Operator } from './operator';
@@ -66,6 +66,15 @@ export const emitting = (emit: RunSettings['emit']): Refusal['remedy'] => ({
   setting: ['run', 'emit'],
   values: [emit],
 });
+
+/** The refusal of a node by processing time, on an engine that hands it its records in batches or has no timers for it. */
+export function onlyByEventTime({ time, type }: GraphNode, { run }: Planning): Refusal | undefined {
+  if (time.domain === 'event') return undefined;
+  return {
+    message: `${ENGINES[run.engine]} has no ${type.title} by processing time. Use event time; to go by arrival, make that field the source's event time.`,
+    setting: ['time'],
+  };
+}
 
 /** Spark's refusal of a node that goes by the watermark, after a window in update mode. */
 export function afterUpdates(node: GraphNode, { run }: Planning): Refusal | undefined {

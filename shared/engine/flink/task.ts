@@ -225,7 +225,7 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
     this.watermark = watermark;
     this.logWatermark();
     this.fireTimers(watermark);
-    this.broadcast(Kind.Watermark, watermark);
+    this.broadcast(Kind.Watermark, watermark - (this.node.time.holdsBack ?? 0));
     if (watermark === Infinity) this.job.drained();
   }
 

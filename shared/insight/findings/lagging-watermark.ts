@@ -3,8 +3,8 @@ import { count } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { isBounded, type WatermarkNode } from '../../nodes/watermark/type';
-import { laneName, lastHeard } from '../../query/lanes';
-import { delayAt, type GraphNode } from '../../schema/graph';
+import { clocksOf, laneName, lastHeard } from '../../query/lanes';
+import { delayAt, heldBackBetween, type GraphNode } from '../../schema/graph';
 import { endOfInput, lastInputFrame } from '../../trace/reader/end-of-input';
 import type { Run } from '../../trace/reader/run';
 import { holderOf } from '../../trace/reader/watermarks';
@@ -31,7 +31,8 @@ export interface Lag {
 /** A watermark that stays far behind although the lane that holds it has rows to the end. */
 export function lagAt(run: Run, node: GraphNode): Lag | undefined {
   const patience = PATIENCE * reachOfNode(node);
-  const overdue = frontOf(run, node) - delayAt(node) - patience;
+  const held = Math.max(0, ...clocksOf(node).map((each) => heldBackBetween(each, node)));
+  const overdue = frontOf(run, node) - delayAt(node) - held - patience;
   const { due } = run.of(node).entries;
   const entries = endOfInput(run, node).waiting.filter((entry) => due.at(entry) < overdue);
   if (entries.length === 0) return undefined;

@@ -42,7 +42,8 @@ function cause(run: Run, { node, index, record, frame }: Reception): string {
   const naming = namingOf(run);
   const { clock, limit, byKeyTimer, subtask } = run.of(node).latenessOf(index)!;
   const happened = `happened at ${naming.time(run.records.time(record))}`;
-  if (byKeyTimer) return `${happened} but came after its key had moved on to ${naming.time(clock)}`;
+  if (byKeyTimer)
+    return `${happened} but came after ${node.key ? 'its key' : node.name} had moved on to ${naming.time(clock)}`;
   const mover = moverOf(run, node, subtask, frame).cause;
   const { name } = clockOf(run);
   const moved = mover === NO_RECORD ? `${name} had reached` : `${naming.record(mover)} had moved ${name} to`;

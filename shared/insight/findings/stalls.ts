@@ -12,7 +12,13 @@ import {
   type Lane,
   type Traffic,
 } from '../../query/lanes';
-import { holdsWindows, isStateful, isWatermarkDriven, type GraphNode } from '../../schema/graph';
+import {
+  heldBackBetween,
+  holdsWindows,
+  isStateful,
+  isWatermarkDriven,
+  type GraphNode,
+} from '../../schema/graph';
 import { endOfInput, lastInputFrame } from '../../trace/reader/end-of-input';
 import type { Run } from '../../trace/reader/run';
 import { frameReaching } from '../../trace/reader/watermarks';
@@ -35,9 +41,12 @@ export function watermarkReaders({ graph }: Run): GraphNode[] {
 
 /** Those that a watermark node feeds, if their state ever had a time for the watermark to reach. */
 export function waitersOn(run: Run, clock: GraphNode): GraphNode[] {
-  return watermarkReaders(run).filter(
-    (node) => clocksOf(node).includes(clock) && run.of(node).entries.expires.view().some(Number.isFinite),
-  );
+  return watermarkReaders(run).filter((node) => {
+    const { due, expires } = run.of(node).entries;
+    return (
+      clocksOf(node).includes(clock) && [expires, due].some((times) => times.view().some(Number.isFinite))
+    );
+  });
 }
 
 /** What a node's entries are called while they wait. */
@@ -76,7 +85,12 @@ function stallAt(
   const lanes = all.map((lane) => {
     const { value, idle } = lane.log.at(frame);
     const heard = lastHeard(run, lane, heardBy);
-    return { ...lane, watermark: value, idle, heard: heard?.at ?? -Infinity };
+    return {
+      ...lane,
+      watermark: value - heldBackBetween(lane.node, node),
+      idle,
+      heard: heard?.at ?? -Infinity,
+    };
   });
   // The lane heard last is what the silent ones are behind, even if another source went on for longer.
   const latest = lanes.reduce((at, lane) => Math.max(at, lane.heard), -Infinity);
@@ -154,9 +168,13 @@ export function stallUntil(
   const isOwn = ({ log }: Lane): boolean => log === lane.log;
   if (!stall?.lanes.some(isOwn)) return undefined;
 
-  const own = stall.entries.filter((entry) => entries.due.at(entry) > lane.log.at(frame).value);
+  const neededOf = (each: Lane, entry: number): number =>
+    entries.due.at(entry) + heldBackBetween(each.node, node);
+  const own = stall.entries.filter((entry) => neededOf(lane, entry) > lane.log.at(frame).value);
   const from = Math.max(started, entries.opened.at(own[0]!));
-  const passed = stall.others.lanes.map(({ log }) => frameReaching(run, log, entries.due.at(own[0]!), from));
+  const passed = stall.others.lanes.map((each) =>
+    frameReaching(run, each.log, neededOf(each, own[0]!), from),
+  );
   const held = now + 1 - frames.at.at(Math.max(from, ...passed.filter((each) => each <= frame)));
   return { ...stall, lanes: stall.lanes.filter((each) => !isOwn(each)), entries: own, frame, now, held };
 }

@@ -5,10 +5,10 @@ import { roundUp, withDuration, type Candidate } from '../../explanation/remedy'
 import type { Run } from '../../trace/reader/run';
 import type { BehaviourOf } from '../behaviour';
 import { joinExplainer } from './explainer';
-import { joinFindings, nearMisses, type JoinNode } from './findings';
+import { joinFindings, nearMisses } from './findings';
 import { writeJoin } from './java';
 import { joinOperators } from './operator';
-import type { join } from './type';
+import type { join, JoinNode } from './type';
 
 type JoinBehaviour = BehaviourOf<typeof join>;
 
@@ -28,7 +28,7 @@ function widerBounds(run: Run, node: JoinNode): Candidate[] {
 
 const advisor: JoinBehaviour['advisor'] = {
   findings: joinFindings,
-  withoutWatermark: () => 'it forgets no row',
+  withoutWatermark: ({ settings }) => (settings.time === 'event' ? 'it forgets no row' : undefined),
   unboundedState(run, node) {
     const missing = (['lower', 'upper'] as const).filter((bound) => node.settings[bound] === undefined);
     const side = missing.length === 2 ? 'record' : missing[0] === 'upper' ? 'left record' : 'right record';

@@ -5,15 +5,12 @@ import { count } from '../../base/words';
 import type { Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { noMatches, type Meeting } from '../../explanation/no-matches';
-import type { GraphNode } from '../../schema/graph';
 import { Fate } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { NO_ENTRY } from '../../trace/logs/entries';
 import type { NodeReader, Reception } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
-import { reachOf, type join } from './type';
-
-export type JoinNode = GraphNode<(typeof join)['settings']>;
+import { neverPairs, reachOf, type JoinNode } from './type';
 
 /** A left record, and the right one of its key that comes closest to pairing with it. */
 export interface NearMiss {
@@ -28,11 +25,17 @@ export interface NearMiss {
 }
 
 /** One for each left record, the nearest first. */
-export function nearMisses({ records }: Run, { settings }: JoinNode, meetings: Meeting[]): NearMiss[] {
+export function nearMisses(
+  { records, frames, keys }: Run,
+  { settings }: JoinNode,
+  meetings: Meeting[],
+): NearMiss[] {
   const { lower = -Infinity, upper = Infinity } = settings;
-  const timeOf = ({ record }: Reception): number => records.time(record);
+  const timeOf = ({ record, frame }: Reception): number =>
+    settings.time === 'event' ? records.time(record) : frames.at.at(frame);
   const byNearness = (a: NearMiss, b: NearMiss): number => a.off - b.off;
   return meetings
+    .filter(([[left]]) => !neverPairs(settings, keys, left!.key))
     .flatMap(([lefts, unsorted]) => {
       const rights = unsorted.toSorted((a, b) => timeOf(a) - timeOf(b));
       return lefts.map((left) => {
@@ -54,14 +57,21 @@ export function nearMisses({ records }: Run, { settings }: JoinNode, meetings: M
 }
 
 function whyApart(run: Run, node: JoinNode, meetings: Meeting[]): [string, Reception] {
-  const { left, right, gap, off, side } = nearMisses(run, node, meetings)[0]!;
+  const [nearest] = nearMisses(run, node, meetings);
+  if (!nearest)
+    return ['the only keys on both sides have a null, which in SQL equals nothing', meetings[0]![0][0]!];
+  const { left, right, gap, off, side } = nearest;
+  const [verb, those] = [
+    node.settings.time === 'event' ? 'happened' : 'came',
+    node.key ? 'those of one key' : 'they',
+  ];
   const name = namingOf(run);
   const [first, second] = left.index < right.index ? [left, right] : [right, left];
   if (off > 0) {
     const apart =
       gap === 0 ? 'at the same time as' : `${roughDuration(Math.abs(gap))} ${gap > 0 ? 'after' : 'before'}`;
     return [
-      `those of one key are too far apart: at the nearest, ${name.record(right.record)} happened ${apart} ${name.record(left.record)}, and the ${side} bound is ${formatDuration(node.settings[side]!)}`,
+      `${those} are too far apart: at the nearest, ${name.record(right.record)} ${verb} ${apart} ${name.record(left.record)}, and the ${side} bound is ${formatDuration(node.settings[side]!)}`,
       second,
     ];
   }
@@ -108,9 +118,10 @@ function suspectKeys({ entries }: NodeReader, { settings }: JoinNode): Set<numbe
 /** For each record that missed a partner so, one such partner. Both are entries. */
 function missedPairs(run: Run, node: JoinNode): MissedPair[] {
   // Each run of a batch starts from nothing.
-  if (run.graph.run.engine === 'batch') return [];
+  if (run.graph.run.engine === 'batch' || node.settings.time === 'processing') return [];
   const reader = run.of(node);
   const suspects = suspectKeys(reader, node);
+  for (const key of suspects) if (neverPairs(node.settings, run.keys, key)) suspects.delete(key);
   if (suspects.size === 0) return [];
   const { key, input, start, opened, closed, record, restoredFrom, length } = reader.entries;
   const seen = new Uint8Array(run.records.count * 2);

@@ -1,4 +1,5 @@
 import { DAY } from '../../base/duration';
+import { BadInput } from '../../base/problem';
 import { capitalise } from '../../base/words';
 import { call, durationCode } from '../../codegen/java';
 import { infoOf, keyedBy, pairOf, type Flow, type JobWriter } from '../../codegen/job-writer';
@@ -10,6 +11,14 @@ import type { join } from './type';
 const UNBOUNDED = 36_500_000 * DAY;
 
 export function writeJoin(job: JobWriter, node: GraphNode<(typeof join)['settings']>): void {
+  if (node.settings.dialect === 'sql') {
+    throw new BadInput({
+      node: node.id,
+      setting: ['dialect'],
+      message:
+        "The DataStream API's interval join treats late records, null keys and the watermark otherwise than Flink SQL's, so this does not export to Java.",
+    });
+  }
   const { lower = -UNBOUNDED, upper = UNBOUNDED } = node.settings;
   const [left, right] = job.inputsOf(node) as [Flow, Flow];
   const { type, make } = pairOf(job, node, 'Math.max(left.eventTime(), right.eventTime())');

@@ -1,92 +1,24 @@
-import {
-  between,
-  emptyList,
-  insert,
-  itemsOf,
-  mapList,
-  sizeOf,
-  takeBefore,
-  type SortedList,
-} from '../../base/sorted-list';
+import { itemsOf } from '../../base/sorted-list';
 import type { OperatorContext } from '../../operator/context';
-import type { Codec, KeyedState } from '../../operator/keyed-state';
 import type { Operator } from '../../operator/operator';
-import { emitting, sparkTimeOf, type Operators, type Plan } from '../../operator/plan';
+import {
+  emitting,
+  onlyByEventTime,
+  sparkTimeOf,
+  type Operators,
+  type Plan,
+  type Planning,
+  type Refusal,
+} from '../../operator/plan';
 import { keyOfOwner, Timers } from '../../operator/timers';
-import { delayAt, type GraphNode } from '../../schema/graph';
+import { delayAt } from '../../schema/graph';
 import type { TimeDomain } from '../../schema/node-type';
-import { SIDES } from '../../schema/stream';
-import { Closing, Fate } from '../../trace/decisions';
-import { NO_KEY } from '../../trace/keys';
+import { ENGINES } from '../../schema/run-settings';
+import { Fate } from '../../trace/decisions';
 import type { Entry } from '../../trace/recorder/entry-recorder';
-import { reachOf, type join } from './type';
-
-type JoinNode = GraphNode<(typeof join)['settings']>;
-
-interface Buffered {
-  start: number;
-  /** As in its entry, but at hand: every timer looks at it. */
-  expires: number;
-  entry: Entry;
-  paired: boolean;
-}
-
-/** One key's records on each side, by event time. Removed when both sides are empty. */
-type Buffers = SortedList<Buffered>[];
-
-const copyBuffers: Codec<Buffers> = (sides, { entry }) =>
-  sides.map((side) => mapList(side, (each) => ({ ...each, entry: entry(each.entry) })));
-
-/** Keeps the records of both sides, and pairs each new one with those in its reach. How long is up to the engine. */
-abstract class BufferingJoin {
-  protected readonly buffers: KeyedState<Buffers>;
-  private readonly shape: number;
-
-  constructor(
-    protected readonly bounds: JoinNode['settings'],
-    protected readonly context: OperatorContext,
-  ) {
-    this.buffers = context.state('buffers', copyBuffers);
-    this.shape = context.shape('nests', SIDES);
-  }
-
-  protected keep(record: number, key: number, input: number, expires: number): Buffered {
-    const { entries, records } = this.context;
-    const start = records.time(record);
-    const own = {
-      start,
-      expires,
-      entry: entries.keep(record, key, input, start, { expires }),
-      paired: false,
-    };
-    if (!this.buffers.has(key)) this.buffers.set(key, [emptyList(), emptyList()]);
-    insert(this.buffers.get(key)![input]!, own);
-    return own;
-  }
-
-  protected pair(own: Buffered): void {
-    const { context } = this;
-    const { key, input, record, start } = own.entry;
-    for (const match of between(this.buffers.get(key)![1 - input]!, ...reachOf(this.bounds, start, input))) {
-      own.paired = match.paired = true;
-      const sides = input === 0 ? [record, match.entry.record] : [match.entry.record, record];
-      context.emit(context.records.make(this.shape, Math.max(start, match.start), sides), NO_KEY);
-    }
-  }
-
-  /** Lets go of the records of one side that expire by a time. */
-  protected expire(key: number, input: number, time: number): void {
-    const sides = this.buffers.get(key);
-    if (!sides) return;
-    const side = sides[input]!;
-    let end = side.head;
-    while (end < side.items.length && side.items[end]!.expires <= time) end++;
-    if (end === side.head) return;
-    for (const { entry, paired } of takeBefore(side, end))
-      this.context.entries.close(entry, paired ? Closing.Expired : Closing.Unmatched);
-    if (sides.every((each) => sizeOf(each) === 0)) this.buffers.delete(key);
-  }
-}
+import { BufferingJoin } from './buffering-join';
+import { SqlIntervalJoin } from './sql-join';
+import { reachOf, type join, type JoinNode } from './type';
 
 interface IntervalRules {
   /** A record's time, as it is held against the watermark. */
@@ -101,11 +33,11 @@ const SPARK: IntervalRules = { timeOf: sparkTimeOf, slack: 0 };
 /** Flink's interval join, and Spark's join of two streams. */
 class IntervalJoin extends BufferingJoin implements Operator {
   constructor(
-    bounds: JoinNode['settings'],
+    settings: JoinNode['settings'],
     private readonly rules: IntervalRules,
     context: OperatorContext,
   ) {
-    super(bounds, context);
+    super(settings, context);
   }
 
   onRecord(record: number, key: number, input: number): void {
@@ -113,9 +45,9 @@ class IntervalJoin extends BufferingJoin implements Operator {
     const time = this.rules.timeOf(context.records, record);
     const limit = time + this.rules.slack;
     if (limit <= context.watermark) return context.dropLate(record, { limit });
-    const expires = Math.max(time, reachOf(this.bounds, time, input)[1]);
+    const expires = Math.max(time, reachOf(this.settings, time, input)[1]);
     context.timers.set('event', expires, key);
-    this.pair(this.keep(record, key, input, expires));
+    this.pair(this.keep(this.admit(record, key, input, expires)));
   }
 
   onTimer(_domain: TimeDomain, time: number, key: number): void {
@@ -129,11 +61,11 @@ class WindowedJoin extends BufferingJoin implements Operator {
   private readonly stores = [0, 1].map(() => ({ newest: -Infinity, expiries: new Timers() }));
 
   constructor(
-    bounds: JoinNode['settings'],
+    settings: JoinNode['settings'],
     private readonly retention: number,
     context: OperatorContext,
   ) {
-    super(bounds, context);
+    super(settings, context);
   }
 
   start(): void {
@@ -145,7 +77,7 @@ class WindowedJoin extends BufferingJoin implements Operator {
     const { context } = this;
     const time = context.records.time(record);
     if (time < context.watermark) context.acceptLate(Fate.Late, { limit: time + 1 });
-    const own = this.keep(record, key, input, time + this.retention);
+    const own = this.keep(this.admit(record, key, input, time + this.retention));
     this.track(own.entry);
     this.pair(own);
     this.age(input, this.stores[input]!.newest);
@@ -170,26 +102,45 @@ function interval({ settings }: JoinNode, rules: IntervalRules): Plan<OperatorCo
   return { create: (context) => new IntervalJoin(settings, rules, context) };
 }
 
+function onlyKeyed({ key }: JoinNode, { run }: Planning): Refusal | undefined {
+  if (key) return undefined;
+  return {
+    message: `${ENGINES[run.engine]} joins two streams only by equal keys. Key both sides, or use Flink or a batch.`,
+  };
+}
+
 export const joinOperators: Operators<(typeof join)['settings']> = {
-  flink: (node) => interval(node, FLINK),
-  spark(node, { run }) {
-    if (run.emit === 'updates')
+  flink: (node) =>
+    node.settings.dialect === 'sql'
+      ? { create: (context) => new SqlIntervalJoin(node.settings, context) }
+      : interval(node, FLINK),
+  spark(node, job) {
+    const refusal = onlyByEventTime(node, job) ?? onlyKeyed(node, job);
+    if (refusal) return refusal;
+    if (job.run.emit === 'updates')
       return { message: 'Spark has no update mode for a join of two streams.', remedy: emitting('final') };
     const { lower = Infinity, upper = -Infinity } = node.settings;
     // The watermark that it passes on stays just below the oldest row that it may still pair.
     return { ...interval(node, SPARK), holdsBack: Math.max(0, upper + 1, 1 - lower) };
   },
-  'kafka-streams'(node) {
+  'kafka-streams'(node, job) {
+    const refusal = onlyByEventTime(node, job) ?? onlyKeyed(node, job);
+    if (refusal) return refusal;
     const { lower, upper } = node.settings;
     if (lower === undefined || upper === undefined) {
       const setting = [lower === undefined ? 'lower' : 'upper'];
       return { message: 'Kafka Streams has no unbounded join of two streams. Give both bounds.', setting };
     }
+    if (lower > upper)
+      return {
+        message: 'Kafka Streams refuses a join whose upper bound is below its lower.',
+        setting: ['upper'],
+      };
     const retention = upper - lower + delayAt(node);
     return {
       create: (context) => new WindowedJoin(node.settings, retention, context),
       skipsNullKeysAt: [0, 1],
     };
   },
-  batch: (node) => interval(node, FLINK),
+  batch: (node, job) => onlyByEventTime(node, job) ?? interval(node, FLINK),
 };

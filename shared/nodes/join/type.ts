@@ -1,7 +1,10 @@
 import { formatDuration } from '../../base/duration';
+import type { Value } from '../../base/values';
+import type { GraphNode } from '../../schema/graph';
 import { defineNode } from '../../schema/node-type';
-import { duration, type Parsed } from '../../schema/settings';
+import { dialect, duration, type Parsed } from '../../schema/settings';
 import { paired } from '../../schema/stream';
+import { byClock, timeDomain } from '../../schema/time-domain';
 
 const settings = {
   lower: duration(
@@ -14,11 +17,30 @@ const settings = {
   upper: duration('Upper bound', "A right record pairs up to the left one's time plus this.", -Infinity)
     .optional('unbounded')
     .like('1m'),
+  dialect: dialect(
+    'Rules',
+    "Flink SQL's interval join pairs a late record if it can, pairs no null key, needs no key, and holds the watermark back by its larger bound.",
+  ).advanced(),
+  time: timeDomain('Whether the bounds are on when records happened, or on when they came.').when(
+    (siblings) => siblings.dialect === 'sql',
+  ),
 };
 
-/** The event times on the other side that pair with a record, both ends included. */
+export type JoinSettings = Parsed<typeof settings>;
+export type JoinNode = GraphNode<typeof settings>;
+
+/** To SQL a null equals nothing, not even a null. */
+export function neverPairs(
+  join: JoinSettings,
+  keys: { valuesOf(key: number): readonly Value[] },
+  key: number,
+): boolean {
+  return join.dialect === 'sql' && keys.valuesOf(key).includes(null);
+}
+
+/** The times on the other side that pair with a record, both ends included. */
 export function reachOf(
-  { lower = -Infinity, upper = Infinity }: Parsed<typeof settings>,
+  { lower = -Infinity, upper = Infinity }: JoinSettings,
   time: number,
   input: number,
 ): [from: number, to: number] {
@@ -36,18 +58,38 @@ export const join = defineNode({
   scales: true,
   passes: 'some',
   assigns: 'nothing',
-  state: { holds: 'record', dependsOn: () => ({}), looksUp: false },
-  time: () => ({ domain: 'event' }),
+  state: {
+    holds: 'record',
+    dependsOn: (join) => ({ dialect: join.dialect, time: join.time }),
+    looksUp: false,
+  },
+  time({ lower = 0, upper = 0, time, ...rest }) {
+    // A pair may still be made of a record that is this far behind the watermark.
+    const holds = rest.dialect === 'sql' && time === 'event' && lower <= upper;
+    return { domain: time, ...(holds && { holdsBack: Math.max(upper, -lower) }) };
+  },
   settings,
   starter: { lower: 0, upper: '1m' },
   setAside: {},
-  timingSettings: [],
-  summary({ lower, upper }) {
+  timingSettings: ['time'],
+  summary({ lower, upper, time }) {
     if (lower === undefined && upper === undefined) return 'unbounded';
-    return `${lower === undefined ? '−∞' : formatDuration(lower)} to ${upper === undefined ? '∞' : formatDuration(upper)}`;
+    return `${lower === undefined ? '−∞' : formatDuration(lower)} to ${upper === undefined ? '∞' : formatDuration(upper)}${byClock(time)}`;
   },
-  stream({ lower = -Infinity, upper = Infinity }, inputs, check) {
+  stream({ lower = -Infinity, upper = Infinity, time, ...rest }, inputs, check) {
+    if (rest.dialect === 'sql') {
+      check.recordState(inputs, time === 'event');
+      if (upper - lower === Infinity)
+        check.refuse("This needs a bound: Flink SQL's interval join has both.", [
+          upper === Infinity ? 'upper' : 'lower',
+        ]);
+      return paired(inputs);
+    }
     check.keyedState(inputs);
+    if (time === 'processing')
+      check.refuse("The DataStream API's interval join goes only by event time. Give it Flink SQL's rules.", [
+        'time',
+      ]);
     if (lower > upper)
       check.refuse('This is below the lower bound, so nothing could pair. Swap the two.', ['upper']);
     return paired(inputs);

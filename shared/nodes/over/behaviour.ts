@@ -1,11 +1,52 @@
-import { plainStatus } from '../../explanation/explainer';
-import { Forward } from '../../operator/operator';
-import { onAllEngines } from '../../operator/plan';
+import { BadInput } from '../../base/problem';
+import { count } from '../../base/words';
+import { boundingState, multiplesOf } from '../../explanation/advisor';
 import type { BehaviourOf } from '../behaviour';
+import { overExplainer } from './explainer';
+import { overOperators } from './operator';
 import type { over } from './type';
 
-export const overBehaviour: BehaviourOf<typeof over> = {
-  operators: onAllEngines((context) => new Forward(context)),
-  explainer: { arrival: () => [], status: plainStatus },
-  java() {},
+type OverBehaviour = BehaviourOf<typeof over>;
+
+/** So few keys are no worry, however they grew. */
+const FEWEST_KEYS = 100;
+
+const advisor: OverBehaviour['advisor'] = {
+  findings: () => [],
+  withoutWatermark: ({ settings }) => (settings.time === 'event' ? 'no row leaves it' : undefined),
+  // A total for each shop is as it should be. Keys that still grow in number at the end may never stop.
+  unboundedState(run, node) {
+    if (node.settings.ttl !== undefined) return undefined;
+    const { key, opened } = run.of(node).entries;
+    const [first, last] = run.arrivals;
+    const keysBy = (frame: number): number => new Set(key.view().subarray(0, opened.countUpTo(frame))).size;
+    const keys = keysBy(run.frames.last);
+    const gained = keys - keysBy(run.frames.upTo((first + last) / 2));
+    if (keys < FEWEST_KEYS || gained < keys / 3) return undefined;
+    return {
+      severity: 'warning',
+      message: `${node.name} has no time to live, so it keeps the aggregates of every key for ever, and new keys still come: ${count(keys, 'key')} at the end, ${count(gained, 'more', 'more')} than halfway.`,
+    };
+  },
+  remedies: {
+    'unbounded-state': boundingState((span) => [`Forget a key after ${span} without a row`, { ttl: span }]),
+  },
+  waitLonger: () => [],
+  sweeps: ({ settings: { ttl } }) =>
+    ttl === undefined
+      ? []
+      : [{ label: 'time to live', path: ['ttl'], values: multiplesOf(ttl, [0.5, 1, 2, 4]) }],
+};
+
+export const overBehaviour: OverBehaviour = {
+  operators: overOperators,
+  explainer: overExplainer,
+  advisor,
+  java(_job, node) {
+    throw new BadInput({
+      node: node.id,
+      message:
+        "Flink's DataStream API has no OVER, and Tidemark does not write one, so this does not export to Java.",
+    });
+  },
 };

@@ -1,11 +1,35 @@
-import { plainStatus } from '../../explanation/explainer';
-import { Forward } from '../../operator/operator';
-import { onAllEngines } from '../../operator/plan';
+import { BadInput } from '../../base/problem';
+import { say } from '../../base/sentence';
+import { heldStatus } from '../../explanation/explainer';
+import { beganToWait, letLeave, lostAtTheEnd, stillWaits } from '../../explanation/waiting';
 import type { BehaviourOf } from '../behaviour';
+import { sortOperators } from './operator';
 import type { sort } from './type';
 
 export const sortBehaviour: BehaviourOf<typeof sort> = {
-  operators: onAllEngines((context) => new Forward(context)),
-  explainer: { arrival: () => [], status: plainStatus },
-  java() {},
+  operators: sortOperators,
+  explainer: {
+    arrival: beganToWait,
+    ending: (step, { node }, { result, frame, entry }) =>
+      result ? say`left ${node.name} in its turn, at ${step.name.at(frame)}` : stillWaits(step, node, entry!),
+    firing: letLeave,
+    status: heldStatus,
+    reach: () => undefined,
+    legend: {},
+  },
+  advisor: {
+    findings: lostAtTheEnd,
+    withoutWatermark: ({ settings }) => (settings.time === 'event' ? 'no row leaves it' : undefined),
+    unboundedState: () => undefined,
+    remedies: {},
+    waitLonger: () => [],
+    sweeps: () => [],
+  },
+  java(_job, node) {
+    throw new BadInput({
+      node: node.id,
+      message:
+        "Flink's DataStream API has no sort on a stream, and Tidemark does not write one, so this does not export to Java.",
+    });
+  },
 };

@@ -2,9 +2,11 @@ import { formatDuration } from '../../base/duration';
 import { say, toned, type Sentence } from '../../base/sentence';
 import { aggregateDerivation, heldStatus } from '../../explanation/explainer';
 import type { Step } from '../../explanation/step';
-import { beganToWait, letLeave, stillWaits } from '../../explanation/waiting';
+import { beganToWait, letLeave, lostAtTheEnd, stillWaits } from '../../explanation/waiting';
 import { Aggregator } from '../../operator/aggregator';
 import type { GraphNode } from '../../schema/graph';
+import type { Firing } from '../../trace/reader/node-reader';
+import type { Run } from '../../trace/reader/run';
 import type { BehaviourOf } from '../behaviour';
 import { forgottenNeighbours } from './findings';
 import { writeTrailing } from './java';
@@ -26,6 +28,20 @@ function aggregatesIn(
   return say`${toned('strong', values || 'no aggregates')} over the last ${formatDuration(settings.size)}`;
 }
 
+/** The records of a result's key that came within the size before its own. Each expires that long after it came. */
+function membersByArrival(run: Run, { node, entry, frame }: Firing<(typeof trailing)['settings']>): number[] {
+  const { key, expires, record } = run.of(node).entries;
+  const isMember = (id: number): boolean =>
+    key.at(id) === entry.key &&
+    expires.at(id) <= entry.expires &&
+    expires.at(id) >= entry.expires - node.settings.size;
+  return run
+    .of(node)
+    .entries.heldAt(frame)
+    .filter(isMember)
+    .map((id) => record.at(id));
+}
+
 const explainer: TrailingBehaviour['explainer'] = {
   arrival: beganToWait,
   ending: (step, { node }, { result, frame, entry }) =>
@@ -35,10 +51,12 @@ const explainer: TrailingBehaviour['explainer'] = {
   firing: (step, firing) =>
     say`${letLeave(step, firing)} with ${aggregatesIn(step, firing.node, firing.record)}`,
   derivation: aggregateDerivation,
-  aggregate: (run, { id, settings }, records) =>
-    new Aggregator(settings.aggregates, run.records, id, false).over(records),
+  aggregate: (run, node, records) => new Aggregator(node, run.records, false).over(records),
+  members: (run, firing) =>
+    firing.node.settings.time === 'event' ? undefined : membersByArrival(run, firing),
   status: heldStatus,
-  reach: ({ settings }, { start }) => [start - settings.size, start],
+  reach: ({ settings }, { start }) =>
+    settings.time === 'event' ? [start - settings.size, start] : undefined,
   legend: { reach: 'Counts over' },
 };
 
@@ -46,8 +64,8 @@ export const trailingBehaviour: TrailingBehaviour = {
   operators: trailingOperators,
   explainer,
   advisor: {
-    findings: forgottenNeighbours,
-    withoutWatermark: () => 'no row leaves it',
+    findings: (run, node) => (node.settings.time === 'event' ? forgottenNeighbours : lostAtTheEnd)(run, node),
+    withoutWatermark: ({ settings }) => (settings.time === 'event' ? 'no row leaves it' : undefined),
     unboundedState: () => undefined,
     remedies: {},
     waitLonger: () => [],

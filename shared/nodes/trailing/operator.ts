@@ -11,7 +11,7 @@ import { Aggregator, type Accumulator } from '../../operator/aggregator';
 import type { OperatorContext } from '../../operator/context';
 import type { KeyedState } from '../../operator/keyed-state';
 import type { Operator } from '../../operator/operator';
-import type { Operators } from '../../operator/plan';
+import { onlyByEventTime, type Operators } from '../../operator/plan';
 import type { GraphNode } from '../../schema/graph';
 import type { TimeDomain } from '../../schema/node-type';
 import { Closing, Fate, FiredBy } from '../../trace/decisions';
@@ -20,17 +20,26 @@ import type { trailing } from './type';
 
 type TrailingNode = GraphNode<(typeof trailing)['settings']>;
 
+/** A record, and its time by the node's clock. */
+interface Timed {
+  start: number;
+  entry: Entry;
+}
+
 /** One key's recent past. All of it goes at `expiry`. */
 interface History {
-  /** Records that wait for the watermark to reach their time. */
-  waiting: SortedList<Entry>;
+  /** Records that wait for the node's clock to reach their time. */
+  waiting: SortedList<Timed>;
   /** Records that have left, and are in `accumulator` until they fall out of the range. */
-  counted: SortedList<Entry>;
+  counted: SortedList<Timed>;
   accumulator: Accumulator;
   /** A record at or below the last timer that fired is dropped. */
   lastTimer: number;
   expiry: number;
 }
+
+/** How long after its time a record leaves. By the clock, more records may come until the millisecond is over. */
+const WAIT: Record<TimeDomain, number> = { event: 0, processing: 1 };
 
 /** Flink SQL's `OVER` with a range. */
 class RangeOver implements Operator {
@@ -38,65 +47,84 @@ class RangeOver implements Operator {
   private readonly aggregator: Aggregator;
   private readonly shape: number;
   private readonly size: number;
+  private readonly domain: TimeDomain;
 
   constructor(
-    { id, settings }: TrailingNode,
+    node: TrailingNode,
     private readonly cause: FiredBy,
     private readonly context: OperatorContext,
   ) {
+    const { settings } = node;
     this.size = settings.size;
-    this.aggregator = new Aggregator(settings.aggregates, context.records, id, true);
+    this.domain = settings.time;
+    this.aggregator = new Aggregator(node, context.records, true);
     this.shape = context.shape(
       'extends',
       settings.aggregates.map((spec) => spec.as),
     );
     this.histories = context.state('histories', (history, { entry }) => ({
       ...history,
-      counted: mapList(history.counted, entry),
-      waiting: mapList(history.waiting, entry),
+      counted: mapList(history.counted, (each) => ({ ...each, entry: entry(each.entry) })),
+      waiting: mapList(history.waiting, (each) => ({ ...each, entry: entry(each.entry) })),
       accumulator: this.aggregator.copy(history.accumulator),
     }));
   }
 
   onRecord(record: number, key: number, input: number): void {
-    const { context, size } = this;
-    const time = context.records.time(record);
+    const { context, size, domain } = this;
+    const happened = context.records.time(record);
+    const time = domain === 'event' ? happened : context.now;
     const history = this.histories.get(key) ?? this.begin(key);
-    if (time <= history.lastTimer)
-      return context.dropLate(record, { limit: time, keyTimer: history.lastTimer });
-    if (time <= context.watermark) context.acceptLate(Fate.Late, { limit: time });
-    insert(
-      history.waiting,
-      context.entries.keep(record, key, input, time, { due: time, expires: time + size }),
-    );
-    context.timers.set('event', time, key);
+    if (domain === 'event') {
+      if (time <= history.lastTimer)
+        return context.dropLate(record, { limit: time, keyTimer: history.lastTimer });
+      if (time <= context.watermark) context.acceptLate(Fate.Late, { limit: time });
+    }
+    const deadlines = { due: domain === 'event' ? time : undefined, expires: time + size };
+    insert(history.waiting, {
+      start: time,
+      entry: context.entries.keep(record, key, input, happened, deadlines),
+    });
+    context.timers.set(domain, time + WAIT[domain], key);
     if (history.expiry > time + size) return;
     // As in Flink the expiry that this replaces is not deleted, and counts as the last timer when it fires.
     history.expiry = time + Math.floor(1.5 * size) + 1;
-    context.timers.set('event', history.expiry, key);
+    context.timers.set(domain, history.expiry, key);
   }
 
-  onTimer(_domain: TimeDomain, time: number, key: number): void {
-    const { context, aggregator } = this;
+  onTimer(domain: TimeDomain, time: number, key: number): void {
     const history = this.histories.get(key)!;
-    const { waiting, counted, accumulator } = history;
-    if (time >= history.expiry) {
-      this.histories.delete(key);
-      return this.forget(itemsOf(counted));
-    }
     history.lastTimer = time;
+    this.release(history, time - WAIT[domain]);
+    if (time < history.expiry) return;
+    this.histories.delete(key);
+    this.forget(itemsOf(history.counted));
+  }
+
+  /** Only records that go by processing time outlast the drain, and they are lost. */
+  onWatermark(watermark: number): void {
+    if (watermark !== Infinity) return;
+    for (const { waiting } of this.histories.values())
+      for (const { entry } of takeBefore(waiting, Infinity))
+        this.context.entries.close(entry, Closing.Abandoned);
+  }
+
+  /** Sends on the records of a time, all with the same results. */
+  private release({ waiting, counted, accumulator }: History, time: number): void {
+    const { context, aggregator } = this;
     const due = takeBefore(waiting, indexAfter(waiting, time));
     if (due.length === 0) return;
     const old = takeBefore(counted, indexAfter(counted, time - this.size - 1));
-    for (const { record, order } of old) aggregator.add(accumulator, record, order, -1);
+    for (const { entry } of old) aggregator.add(accumulator, entry.record, entry.order, -1);
     this.forget(old);
-    for (const entry of due) {
-      aggregator.add(accumulator, entry.record, entry.order);
-      insert(counted, entry);
+    for (const each of due) {
+      aggregator.add(accumulator, each.entry.record, each.entry.order);
+      insert(counted, each);
     }
     const results = aggregator.results(accumulator);
-    for (const entry of due)
-      context.fire(context.records.extend(this.shape, entry.record, results), entry, this.cause);
+    const cause = this.domain === 'event' ? this.cause : FiredBy.Clock;
+    for (const { entry } of due)
+      context.fire(context.records.extend(this.shape, entry.record, results), entry, cause);
   }
 
   private begin(key: number): History {
@@ -111,8 +139,9 @@ class RangeOver implements Operator {
     return history;
   }
 
-  private forget(entries: readonly Entry[]): void {
-    for (const entry of entries) this.context.entries.close(entry, Closing.Expired);
+  private forget(records: readonly Timed[]): void {
+    if (this.domain === 'processing' && records.length > 0) this.context.noteExpiry();
+    for (const { entry } of records) this.context.entries.close(entry, Closing.Expired);
   }
 }
 
@@ -126,5 +155,6 @@ export const trailingOperators: Operators<(typeof trailing)['settings']> = {
     message:
       'Kafka Streams has SlidingWindows for this, but Tidemark does not simulate them. They give a result for each distinct set of rows in range, where this node gives one for each row. Run it on Flink to see the latter.',
   }),
-  batch: (node) => ({ create: (context) => new RangeOver(node, FiredBy.EndOfBatch, context) }),
+  batch: (node, job) =>
+    onlyByEventTime(node, job) ?? { create: (context) => new RangeOver(node, FiredBy.EndOfBatch, context) },
 };

@@ -1,12 +1,15 @@
 import { formatDuration } from '../../base/duration';
+import { checkPlace } from '../../expression/sql/aggregates';
 import { aggregates, describeAggregates, unnamed } from '../../schema/aggregates';
 import { defineNode } from '../../schema/node-type';
 import { duration } from '../../schema/settings';
 import { withFields } from '../../schema/stream';
+import { byClock, timeDomain } from '../../schema/time-domain';
 
 const trailingSettings = {
   size: duration('Size', "How far back from each record's own time the aggregates reach.").like('1m'),
   aggregates,
+  time: timeDomain('Reach back in event time, as the watermark passes each record, or by when records came.'),
 };
 
 export const trailing = defineNode({
@@ -22,17 +25,19 @@ export const trailing = defineNode({
   assigns: 'nothing',
   state: {
     holds: 'record',
-    dependsOn: (settings) => ({ aggregates: unnamed(settings.aggregates), size: settings.size }),
+    dependsOn: ({ size, time, ...settings }) => ({ aggregates: unnamed(settings.aggregates), size, time }),
     looksUp: false,
   },
-  time: () => ({ domain: 'event' }),
+  time: ({ time }) => ({ domain: time }),
   settings: trailingSettings,
   starter: { size: '1m', aggregates: [{ fn: 'count', as: 'n' }] },
   setAside: {},
-  timingSettings: [],
-  summary: (settings) => `last ${formatDuration(settings.size)} · ${describeAggregates(settings.aggregates)}`,
+  timingSettings: ['time'],
+  summary: (settings) =>
+    `last ${formatDuration(settings.size)}${byClock(settings.time)} · ${describeAggregates(settings.aggregates)}`,
   stream(settings, inputs, check) {
-    check.keyedState(inputs);
+    check.recordState(inputs, settings.time === 'event');
+    checkPlace(check, settings.aggregates, 'frame');
     const results = check.aggregates(inputs[0]!, settings.aggregates);
     return {
       ...withFields(inputs[0]!, results),

@@ -1,0 +1,1 @@
+export function checkPlace(..._all: unknown[]): void {}
