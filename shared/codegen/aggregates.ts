@@ -1,3 +1,4 @@
+import { BadInput } from '../base/problem';
 import type { AggregateName, Aggregates } from '../schema/aggregates';
 import { fieldCode, type Code } from './expressions';
 import { chained } from './java';
@@ -23,13 +24,21 @@ function resultType(fn: AggregateName, of: Scalar): Scalar {
 
 /** The aggregate function, and each of its results as Java on a variable `results`. The key's values come first. */
 export function aggregatesCode(
+  { id: node, settings: { aggregates: specs } }: { id: string; settings: { aggregates: Aggregates } },
   type: RecordType,
-  specs: Aggregates,
   key: readonly Code[] = [],
 ): { code: string; results: Code[] } {
   const parts = [
     ...key.map((part) => ({ call: `with(Kind.KEY, row -> ${part.text})`, type: loose(part.type) })),
-    ...specs.map(({ fn, field }) => {
+    ...specs.map(({ fn, field }, index) => {
+      if (fn === 'sql') {
+        throw new BadInput({
+          node,
+          setting: ['aggregates', index, 'fn'],
+          message:
+            'Tidemark does not write SQL aggregates in Java, so this does not export. Choose another function.',
+        });
+      }
       const operand = fieldCode(type, field ?? '');
       return {
         call: fn === 'count' ? 'withCount()' : `with(Kind.${KINDS[fn]}, row -> ${operand.text})`,

@@ -1,12 +1,10 @@
 import { say, toned, type Sentence } from '../base/sentence';
-import { capitalise, count } from '../base/words';
+import { capitalise } from '../base/words';
 import type { GraphNode } from '../schema/graph';
 import { Closing, Fate, FiredBy } from '../trace/decisions';
 import type { Firing, HeldEntry, Reception } from '../trace/reader/node-reader';
 import type { Run } from '../trace/reader/run';
 import { clockOf, standing, waitsForClock } from './clock-words';
-import type { Finding } from './finding';
-import { namingOf } from './naming';
 import type { Step } from './step';
 
 // The words for a node that keeps each record until the watermark reaches it.
@@ -61,25 +59,4 @@ export function* firingsOfKey(run: Run, { node, record, entry, frame }: Firing):
     if (run.batches.some(({ started }) => started > firings.frame.at(index) && started <= frame)) return;
     if (reader.undoneAt(firings.frame.at(index)) > frame) yield reader.firing(index);
   }
-}
-
-/** The finding for records that waited for a timer in processing time when the job ended. */
-export function lostAtTheEnd(run: Run, node: GraphNode): Finding[] {
-  if (node.time.domain !== 'processing') return [];
-  const reader = run.of(node);
-  const closings = reader.entries.closing.view();
-  const amount = closings.filter((closing) => closing === Closing.Abandoned).length;
-  if (amount === 0) return [];
-  const [first, name] = [reader.entry(closings.indexOf(Closing.Abandoned)), namingOf(run)];
-  return [
-    {
-      code: 'lost-results',
-      severity: 'warning',
-      node: node.id,
-      message: `${node.name} lost ${count(amount, 'record')} when the job ended at ${name.at(first.closed)}: the drain fires no timer in processing time, and ${name.record(first.record)} was to leave a millisecond after it came.`,
-      frame: first.closed,
-      mark: { kind: 'entry', node: node.id, entry: first.id },
-      amount,
-    },
-  ];
 }

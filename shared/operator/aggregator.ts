@@ -1,46 +1,33 @@
-import { BadInput } from '../base/problem';
 import type { Value } from '../base/values';
-import { quote } from '../base/words';
-import { AGGREGATE_NAMES, type Aggregates } from '../schema/aggregates';
-import type { RecordReader } from '../trace/records';
-import { aggregateFunction, operandOf, type AggregateFunction } from './aggregate-functions';
+import type { Aggregates } from '../schema/aggregates';
+import type { GraphNode } from '../schema/graph';
+import type { AggregateFunction } from './aggregate-functions';
+import { compileAggregate, type AggregateInput, type Compiled, type Operand } from './aggregate-parts';
 
-/** The running state of each of a node's aggregates.  */
+/** The running state of each part of a node's aggregates. */
 export type Accumulator = unknown[];
 
 /** Computes a node's aggregates over records. */
 export class Aggregator {
+  private readonly aggregates: Compiled[];
   private readonly functions: AggregateFunction<unknown>[];
-  /** Gives null for a record to pass over. */
-  private readonly operands: ((record: number) => Value)[];
+  private readonly operands: Operand[];
   private readonly needsTime: boolean;
 
   /** `retractable` must be set if anything will ever be taken back; it costs memory. */
   constructor(
-    { id: node, settings: { aggregates: specs } }: { id: string; settings: { aggregates: Aggregates } },
-    private readonly records: Pick<RecordReader, 'reader' | 'numbers' | 'time' | 'place' | 'isRetraction'>,
+    node: GraphNode,
+    private readonly records: AggregateInput['records'],
     retractable: boolean,
+    clock?: AggregateInput['clock'],
   ) {
-    this.functions = specs.map(({ fn }) => aggregateFunction(fn, retractable));
-    this.needsTime = retractable || specs.some(({ fn }) => fn === 'first' || fn === 'last');
-    this.operands = specs.map(({ fn, field: name }, index) => {
-      if (fn === 'count') return () => 1;
-      const read = records.reader(name!);
-      const numbers = records.numbers(name!);
-      return (record) => {
-        if (record < numbers.length) return numbers[record]!;
-        const value = read(record);
-        const operand = value === null ? null : operandOf(fn, value);
-        if (operand !== undefined) return operand;
-        const place = records.place(record);
-        const where = place === undefined ? 'a record' : `${place} of its source`;
-        throw new BadInput({
-          node,
-          setting: ['aggregates', index, 'field'],
-          message: `${AGGREGATE_NAMES[fn]} needs numbers, but ${quote(name)} is ${quote(value)} in ${where}. Filter such rows out, or map the field with number(), which makes them null.`,
-        });
-      };
-    });
+    const specs = node.settings.aggregates as Aggregates;
+    this.aggregates = specs.map((spec, index) =>
+      compileAggregate(spec, index, { node, records, retractable, clock }),
+    );
+    this.functions = this.aggregates.flatMap(({ parts }) => parts.map((part) => part.fn));
+    this.operands = this.aggregates.flatMap(({ parts }) => parts.map((part) => part.operand));
+    this.needsTime = this.aggregates.some(({ needsTime }) => needsTime);
   }
 
   empty(): Accumulator {
@@ -52,7 +39,7 @@ export class Aggregator {
     const time = this.needsTime ? this.records.time(record) : 0;
     for (let i = 0; i < accumulator.length; i++) {
       const operand = this.operands[i]!(record);
-      if (operand !== null)
+      if (operand !== undefined)
         accumulator[i] = this.functions[i]!.add(accumulator[i], operand, weight, time, order);
     }
   }
@@ -66,7 +53,12 @@ export class Aggregator {
   }
 
   results(accumulator: Accumulator): Value[] {
-    return this.functions.map((fn, i) => fn.result(accumulator[i]));
+    const values = this.functions.map((fn, i) => fn.result(accumulator[i]));
+    if (values.length === this.aggregates.length) return values;
+    return this.aggregates.map(({ parts, finish }) => {
+      const own = values.splice(0, parts.length);
+      return finish ? finish(own) : own[0]!;
+    });
   }
 
   /** The results over some records in order of arrival, retractions subtracted. */

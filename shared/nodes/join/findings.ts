@@ -2,6 +2,7 @@ import { formatDuration, roughDuration } from '../../base/duration';
 import { groupBy } from '../../base/group-by';
 import { firstIndex } from '../../base/search';
 import { count } from '../../base/words';
+import { byArrival } from '../../explanation/by-arrival';
 import type { Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { noMatches, type Meeting } from '../../explanation/no-matches';
@@ -179,5 +180,9 @@ function missedMatches(run: Run, node: JoinNode): Finding[] {
 }
 
 export function joinFindings(run: Run, node: JoinNode): Finding[] {
-  return [...noMatches(run, node, (meetings) => whyApart(run, node, meetings)), ...missedMatches(run, node)];
+  return [
+    ...noMatches(run, node, (meetings) => whyApart(run, node, meetings)),
+    ...missedMatches(run, node),
+    ...byArrival(run, node),
+  ];
 }

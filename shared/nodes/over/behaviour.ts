@@ -1,8 +1,11 @@
 import { BadInput } from '../../base/problem';
 import { count } from '../../base/words';
 import { boundingState, multiplesOf } from '../../explanation/advisor';
+import { byArrival } from '../../explanation/by-arrival';
+import { Aggregator } from '../../operator/aggregator';
 import type { BehaviourOf } from '../behaviour';
 import { overExplainer } from './explainer';
+import { forgottenKeys, rememberLonger } from './findings';
 import { overOperators } from './operator';
 import type { over } from './type';
 
@@ -12,7 +15,7 @@ type OverBehaviour = BehaviourOf<typeof over>;
 const FEWEST_KEYS = 100;
 
 const advisor: OverBehaviour['advisor'] = {
-  findings: () => [],
+  findings: (run, node) => [...forgottenKeys(run, node), ...byArrival(run, node)],
   withoutWatermark: ({ settings }) => (settings.time === 'event' ? 'no row leaves it' : undefined),
   // A total for each shop is as it should be. Keys that still grow in number at the end may never stop.
   unboundedState(run, node) {
@@ -29,6 +32,7 @@ const advisor: OverBehaviour['advisor'] = {
     };
   },
   remedies: {
+    'forgotten-key': rememberLonger,
     'unbounded-state': boundingState((span) => [`Forget a key after ${span} without a row`, { ttl: span }]),
   },
   waitLonger: () => [],
@@ -40,7 +44,10 @@ const advisor: OverBehaviour['advisor'] = {
 
 export const overBehaviour: OverBehaviour = {
   operators: overOperators,
-  explainer: overExplainer,
+  explainer: {
+    ...overExplainer,
+    aggregate: (run, node, records) => new Aggregator(node, run.records, false).over(records),
+  },
   advisor,
   java(_job, node) {
     throw new BadInput({

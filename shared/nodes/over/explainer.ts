@@ -3,7 +3,6 @@ import { count } from '../../base/words';
 import { aggregateDerivation, heldStatus, type StateExplainer } from '../../explanation/explainer';
 import type { Step } from '../../explanation/step';
 import { beganToWait, firingsOfKey, letLeave, stillWaits } from '../../explanation/waiting';
-import { Aggregator } from '../../operator/aggregator';
 import { Closing } from '../../trace/decisions';
 import type { Firing } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
@@ -70,7 +69,6 @@ export const overExplainer: StateExplainer<OverSettings> = {
   firing: (step, firing) =>
     say`${letLeave(step, firing)} with ${aggregatesIn(step, firing.node, firing.record)}`,
   derivation: aggregateDerivation,
-  aggregate: (run, node, records) => new Aggregator(node, run.records, false).over(records),
   members: membersOf,
   status: heldStatus,
   reach: ({ settings: { frame, time, ttl } }, { start }) =>

@@ -48,7 +48,7 @@ class Over implements Operator {
     const { frame, aggregates } = node.settings;
     this.bounded = frame.kind === 'rows';
     this.mostCounted = frame.kind === 'rows' ? frame.preceding + 1 : 1;
-    this.aggregator = new Aggregator(node, context.records, this.bounded);
+    this.aggregator = new Aggregator(node, context.records, this.bounded, context);
     this.shape = context.shape(
       'extends',
       aggregates.map((spec) => spec.as),

@@ -135,6 +135,17 @@ it('keeps a key past its time to live while a row of it waits', () => {
   expect(written(pipeline).map(({ n }) => n)).toEqual([1, 2, 3]);
 });
 
+it('tells of a key that came back after it was forgotten, and how long would have kept it', () => {
+  const over = { frame: { kind: 'allRows' }, time: 'processing', ttl: '10s' };
+  const pipeline = overOn(rowsAt([0], [25], [26, 26, 'b']), over);
+  expect(findingIn(pipeline, 'forgotten-key').message).toBe(
+    'over forgot a key that came back, and counted from nothing again: row 2 (k a) came at 00:00:25, 25s after row 1, and the time to live is 10s.',
+  );
+  const run = runOf(pipeline);
+  const [fix] = overBehaviour.advisor.remedies['forgotten-key'](run, run.node('over'));
+  expect(written(fix.pipeline).map(({ n }) => n)).toEqual([1, 2, 1]);
+});
+
 it('warns of keys that keep coming, unless it forgets them', () => {
   const rows = rowsAt(...Array.from({ length: 200 }, (_, second) => [second, second, `user ${second}`]));
   const over = { frame: { kind: 'allRows' } };

@@ -1,7 +1,8 @@
 import { BadInput } from '../../base/problem';
 import { say } from '../../base/sentence';
+import { byArrival } from '../../explanation/by-arrival';
 import { heldStatus } from '../../explanation/explainer';
-import { beganToWait, letLeave, lostAtTheEnd, stillWaits } from '../../explanation/waiting';
+import { beganToWait, letLeave, stillWaits } from '../../explanation/waiting';
 import type { BehaviourOf } from '../behaviour';
 import { sortOperators } from './operator';
 import type { sort } from './type';
@@ -18,7 +19,7 @@ export const sortBehaviour: BehaviourOf<typeof sort> = {
     legend: {},
   },
   advisor: {
-    findings: lostAtTheEnd,
+    findings: byArrival,
     withoutWatermark: ({ settings }) => (settings.time === 'event' ? 'no row leaves it' : undefined),
     unboundedState: () => undefined,
     remedies: {},

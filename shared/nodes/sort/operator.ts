@@ -1,5 +1,5 @@
 import { emptyList, indexAfter, insert, mapList, takeBefore, type SortedList } from '../../base/sorted-list';
-import { compareValues } from '../../base/values';
+import { comparatorOf } from '../../expression/sql/types';
 import type { OperatorContext } from '../../operator/context';
 import type { KeyedState } from '../../operator/keyed-state';
 import type { Operator } from '../../operator/operator';
@@ -15,7 +15,7 @@ type Order = (a: Entry, b: Entry) => number;
 function orderOf({ settings, inputs }: SortNode, records: OperatorContext['records']): Order {
   const orders = settings.thenBy.map(({ field, descending, nullsFirst = !descending }): Order => {
     const read = records.reader(field);
-    const compare = compareValues;
+    const compare = comparatorOf(inputs[0]!.stream.types.get(field));
     return (a, b) => {
       const [x, y] = [read(a.record), read(b.record)];
       if (x === null || y === null) return (Number(x === null) - Number(y === null)) * (nullsFirst ? -1 : 1);

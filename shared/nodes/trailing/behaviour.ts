@@ -1,8 +1,9 @@
 import { formatDuration } from '../../base/duration';
 import { say, toned, type Sentence } from '../../base/sentence';
+import { byArrival } from '../../explanation/by-arrival';
 import { aggregateDerivation, heldStatus } from '../../explanation/explainer';
 import type { Step } from '../../explanation/step';
-import { beganToWait, letLeave, lostAtTheEnd, stillWaits } from '../../explanation/waiting';
+import { beganToWait, letLeave, stillWaits } from '../../explanation/waiting';
 import { Aggregator } from '../../operator/aggregator';
 import type { GraphNode } from '../../schema/graph';
 import type { Firing } from '../../trace/reader/node-reader';
@@ -64,7 +65,7 @@ export const trailingBehaviour: TrailingBehaviour = {
   operators: trailingOperators,
   explainer,
   advisor: {
-    findings: (run, node) => (node.settings.time === 'event' ? forgottenNeighbours : lostAtTheEnd)(run, node),
+    findings: (run, node) => (node.settings.time === 'event' ? forgottenNeighbours : byArrival)(run, node),
     withoutWatermark: ({ settings }) => (settings.time === 'event' ? 'no row leaves it' : undefined),
     unboundedState: () => undefined,
     remedies: {},

@@ -57,7 +57,7 @@ class RangeOver implements Operator {
     const { settings } = node;
     this.size = settings.size;
     this.domain = settings.time;
-    this.aggregator = new Aggregator(node, context.records, true);
+    this.aggregator = new Aggregator(node, context.records, true, context);
     this.shape = context.shape(
       'extends',
       settings.aggregates.map((spec) => spec.as),
