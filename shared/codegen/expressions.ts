@@ -99,26 +99,27 @@ function constant(value: Value): Code {
     : { text: typeof value === 'string' ? literal(value) : asText(value), type: loose(typeOfValue(value)) };
 }
 
-/** `timeless` is for the panes of a global window. */
+/** For the classic syntax. `timeless` is for the panes of a global window. */
 export function expressionCode(expression: Expression, record: RecordType, timeless: boolean): Code {
   if (expression.kind === 'literal') return constant(expression.value);
   if (expression.kind === 'field') return fieldCode(record, expression.name);
-  if (expression.kind === 'eventTime') return timeless ? NULL : { text: 'row.eventTime()', type: 'Long' };
+  const { name } = expression;
+  if (name === 'eventTime') return timeless ? NULL : { text: 'row.eventTime()', type: 'Long' };
   const operands = expression.operands.map((operand) => expressionCode(operand, record, timeless));
   const [a, b, c] = operands as [Code, Code, Code];
-  const applied = (name: string): string => `${name}(${operands.map(({ text }) => text).join(', ')})`;
+  const applied = (helper: string): string => `${helper}(${operands.map(({ text }) => text).join(', ')})`;
   const either = (...codes: Code[]): Scalar =>
     loose(codes.map(({ type }): Type => loose(type)).reduce(unite));
-  if (expression.kind === 'choice')
+  if (name === '?:')
     return { text: `choose(${condition(a)}, ${b.text}, ${c.text})`, type: either(b, c), untyped: true };
 
-  const { kind, name } = expression;
-  if (kind === 'unary')
+  const isFunction = /^\w/.test(name);
+  if (!isFunction && operands.length === 1)
     return name === '!'
       ? { text: `!${condition(a)}`, type: 'Boolean' }
       : { text: applied(name === '-' ? 'negate' : 'number'), type: 'Double' };
   if (name === 'coalesce') return { text: applied(name), type: either(...operands), untyped: true };
-  if (kind === 'call') return { text: applied(name), type: RESULTS[name] ?? 'Double' };
+  if (isFunction) return { text: applied(name), type: RESULTS[name] ?? 'Double' };
   if (name === '&&' || name === '||')
     return { text: `(${condition(a)} ${name} ${condition(b)})`, type: 'Boolean' };
   if (name !== '+') return { text: applied(OPERATORS[name]![0]), type: OPERATORS[name]![1] };

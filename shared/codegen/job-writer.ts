@@ -1,6 +1,8 @@
+import { BadInput } from '../base/problem';
 import { parseExpression } from '../expression/parse';
 import type { Events } from '../input/events';
 import { isStateful, type GraphNode } from '../schema/graph';
+import type { Dialect } from '../schema/settings';
 import { sourceSubtasksAt } from '../trace/lane-layout';
 import type { RunInput } from '../trace/run-input';
 import { expressionCode, fieldCode, typed, type Code } from './expressions';
@@ -72,7 +74,12 @@ export class JobWriter {
   }
 
   /** One of a node's expressions, on a variable `row` of its input. */
-  expression(node: GraphNode, text: string): Code {
+  expression(node: GraphNode, text: string, dialect: Dialect = 'classic'): Code {
+    if (dialect === 'sql') {
+      const message =
+        'A SQL expression does not export to Java. Write it in the classic syntax, or run it as SQL on Flink.';
+      throw new BadInput({ node: node.id, setting: ['dialect'], message });
+    }
     return expressionCode(
       parseExpression(text),
       this.inputsOf(node)[0]!.type,

@@ -2,10 +2,11 @@ import type { Method } from '../base/method';
 import type { Sentence } from '../base/sentence';
 import type { Value } from '../base/values';
 import { count, formatNumber } from '../base/words';
-import { fieldsIn, parseExpression } from '../expression/parse';
+import { expressionOf } from '../expression/dialects';
+import { fieldsIn } from '../expression/parse';
 import { describeAggregates, type Aggregates } from '../schema/aggregates';
 import type { GraphNode } from '../schema/graph';
-import type { Settings } from '../schema/settings';
+import type { Dialect, Settings } from '../schema/settings';
 import type { Span } from '../trace/decisions';
 import type { Firing, HeldEntry, Reception } from '../trace/reader/node-reader';
 import type { RecordOutcome } from '../trace/reader/outcome';
@@ -82,6 +83,10 @@ export function aggregateDerivation(
   return spec && { formula: describeAggregates([spec]), reads: spec.field === undefined ? [] : [spec.field] };
 }
 
-export function expressionDerivation(formula: string): Derivation {
-  return { formula, reads: fieldsIn(parseExpression(formula)) };
+export function expressionDerivation(
+  node: Pick<GraphNode, 'inputs'>,
+  formula: string,
+  dialect: Dialect,
+): Derivation {
+  return { formula, reads: fieldsIn(expressionOf(formula, node.inputs[0]!.stream, dialect)) };
 }

@@ -1,39 +1,95 @@
-import type { FieldReader } from '../base/values';
-import { BINARY, FUNCTIONS, UNARY } from './functions';
-import type { Expression } from './parse';
+import { BadInput } from '../base/problem';
+import type { FieldReader, Value } from '../base/values';
+import { Zone } from '../base/zone';
+import { JobFailure, LimitReached } from './sql/failure';
+import type { Clock, Expression, RecordFields } from './tree';
 
-/** What an expression can ask of a record. */
-export interface RecordFields {
-  reader(field: string): FieldReader;
-  time(record: number): number;
+export type { RecordFields };
+
+/** Where an expression runs. Only SQL asks. */
+export interface Surroundings {
+  zone: string;
+  /** The id of the node that a failure is laid at. */
+  node?: string;
+  /** The field that is computed. Two of them get different random numbers. */
+  field?: string;
+  clock?: Clock;
 }
 
-/** Turns an expression into closures: no user's text is ever run as code. */
-export function evaluator(expression: Expression, records: RecordFields): FieldReader {
-  const operands =
-    'operands' in expression ? expression.operands.map((part) => evaluator(part, records)) : [];
-  const [a, b, c] = operands as [FieldReader, FieldReader, FieldReader];
-  switch (expression.kind) {
-    case 'literal':
-      return () => expression.value;
-    case 'field':
-      return records.reader(expression.name);
-    case 'eventTime':
-      // A global window's pane has no finite time.
-      return (record) => (Number.isFinite(records.time(record)) ? records.time(record) : null);
-    case 'unary': {
-      const apply = UNARY[expression.name]!;
-      return (record) => apply(a(record));
+const NO_CLOCK: Clock = { now: 0, watermark: -Infinity };
+
+/** Computed when first asked for, since a branch that no row takes must not fail. */
+function once(read: FieldReader): FieldReader {
+  let value: Value | undefined;
+  return (record) => (value === undefined ? (value = read(record)) : value);
+}
+
+/** For an operand that several calls read in turn, so that nesting them does not multiply the work. */
+function oncePerEvaluation(read: FieldReader, turn: { count: number }): FieldReader {
+  let [seen, value]: [number, Value] = [-1, null];
+  return (record) => {
+    if (seen === turn.count) return value;
+    value = read(record);
+    seen = turn.count;
+    return value;
+  };
+}
+
+function usesIn(expression: Expression, uses = new Map<Expression, number>()): Map<Expression, number> {
+  uses.set(expression, (uses.get(expression) ?? 0) + 1);
+  if (expression.kind === 'call' && uses.get(expression) === 1)
+    for (const operand of expression.operands) usesIn(operand, uses);
+  return uses;
+}
+
+/** A `JobFailure` or a `LimitReached` as bad input that names the row. Any other error is given back as it is. */
+export function failureOnRow(error: unknown, place: string | undefined, node: string | undefined): unknown {
+  const row = place ? `the row at ${place}` : 'one of the rows that reach this node';
+  if (error instanceof JobFailure)
+    return new BadInput({ node, message: `Flink would fail the job on ${row}. ${error.message}` });
+  if (!(error instanceof LimitReached)) return error;
+  const message = `Tidemark cannot compute ${error.message}, as ${row} needs. That is a limit of Tidemark, not of Flink.`;
+  return new BadInput({ node, message });
+}
+
+/** Turns an expression into closures: no user's text is ever run as code. They throw `BadInput` where Flink would fail. */
+export function evaluator(
+  expression: Expression,
+  records: RecordFields,
+  { zone, node, field, clock = NO_CLOCK }: Surroundings = { zone: 'UTC' },
+): FieldReader {
+  const uses = usesIn(expression);
+  const readers = new Map<Expression, FieldReader>();
+  const constants = new Set<Expression>();
+  const turn = { count: 0 };
+
+  function compile(part: Expression): FieldReader {
+    if (part.kind === 'field') return records.reader(part.name);
+    if (part.kind === 'literal') {
+      const { value } = part;
+      constants.add(part);
+      return () => value;
     }
-    case 'binary': {
-      const apply = BINARY[expression.name]!;
-      return (record) => apply(a(record), b(record));
-    }
-    case 'choice':
-      return (record) => (a(record) === true ? b(record) : c(record));
-    case 'call': {
-      const apply = FUNCTIONS[expression.name]!.apply!;
-      return (record) => apply(...operands.map((operand) => operand(record)));
-    }
+    if (readers.has(part)) return readers.get(part)!;
+    const operands = part.operands.map(compile);
+    const seed = `${node} ${field} ${readers.size}`;
+    let read = part.compile(operands, { records, zone: Zone.named(zone), clock, seed });
+    if (!part.varies && part.operands.every((operand) => constants.has(operand))) {
+      constants.add(part);
+      read = once(read);
+    } else if (uses.get(part)! > 1) read = oncePerEvaluation(read, turn);
+    readers.set(part, read);
+    return read;
   }
+
+  const read = compile(expression);
+  if (expression.kind !== 'call') return read;
+  return (record) => {
+    turn.count++;
+    try {
+      return read(record);
+    } catch (error) {
+      throw failureOnRow(error, records.place?.(record), node);
+    }
+  };
 }

@@ -3,17 +3,41 @@ import { BadInput } from '../base/problem';
 import type { Value } from '../base/values';
 import { didYouMean, formatNumber, quote } from '../base/words';
 import { BINARY, FUNCTIONS, UNARY } from './functions';
+import { callOf, literalOf, type Compile, type Expression } from './tree';
+
+export { fieldsIn, type Expression } from './tree';
 
 export const MAX_EXPRESSION_LENGTH = 10_000;
 export const MAX_EXPRESSION_DEPTH = 500;
 
-/** An expression that is known to be sound. */
-export type Expression =
-  | { kind: 'literal'; value: Value }
-  | { kind: 'field'; name: string }
-  | { kind: 'eventTime' }
-  | { kind: 'unary' | 'binary' | 'call'; name: string; operands: Expression[] }
-  | { kind: 'choice'; operands: [test: Expression, then: Expression, otherwise: Expression] };
+const unaryOf = (name: string, operands: Expression[]): Expression =>
+  callOf(name, undefined, operands, ([a]) => {
+    const apply = UNARY[name]!;
+    return (record) => apply(a!(record));
+  });
+
+const binaryOf = (name: string, operands: Expression[]): Expression =>
+  callOf(name, undefined, operands, ([a, b]) => {
+    const apply = BINARY[name]!;
+    return (record) => apply(a!(record), b!(record));
+  });
+
+const functionOf = (name: string, operands: Expression[]): Expression =>
+  callOf(name, undefined, operands, (readers) => {
+    const apply = FUNCTIONS[name]!.apply!;
+    return (record) => apply(...readers.map((read) => read(record)));
+  });
+
+const choose: Compile =
+  ([test, then, otherwise]) =>
+  (record) =>
+    test!(record) === true ? then!(record) : otherwise!(record);
+
+// A global window's pane has no finite time.
+const readEventTime: Compile =
+  (_operands, { records }) =>
+  (record) =>
+    Number.isFinite(records.time(record)) ? records.time(record) : null;
 
 const INSTEAD: Readonly<Record<string, string>> = { '===': '==', '!==': '!=', '&': '&&', '|': '||' };
 const WORDS: Readonly<Record<string, string>> = { and: '&&', or: '||', not: '!' };
@@ -28,7 +52,7 @@ export function locate(text: string, token: string): number {
   return Math.max(0, text.indexOf(token));
 }
 
-/** Throws `BadInput` with the character at fault. */
+/** Reads the classic syntax, which has no types. Throws `BadInput` with the character at fault. */
 export function parseExpression(text: string): Expression {
   const refuse = (message: string, token = ''): never => {
     throw new BadInput({ message, character: locate(text, token) });
@@ -50,11 +74,11 @@ export function parseExpression(text: string): Expression {
     }
     const { least, most, usage } = FUNCTIONS[name]!;
     if (operands.length < least || operands.length > most) refuse(`Write this as ${usage}.`, name);
-    if (name === 'eventTime') return { kind: 'eventTime' };
-    if (name !== 'field') return { kind: 'call', name, operands };
+    if (name === 'eventTime') return callOf(name, undefined, [], readEventTime, true);
+    if (name !== 'field') return functionOf(name, operands);
     const named = operands[0]!.kind === 'literal' ? operands[0]!.value : undefined;
     return typeof named === 'string'
-      ? { kind: 'field', name: named }
+      ? { kind: 'field', name: named, type: undefined }
       : refuse(`Write this as ${usage}.`, name);
   }
 
@@ -66,11 +90,11 @@ export function parseExpression(text: string): Expression {
       case 'Literal':
         if (typeof node.value === 'number' && !Number.isFinite(node.value))
           refuse('That number is too large.', node.raw);
-        return { kind: 'literal', value: node.value as Value };
+        return literalOf(node.value as Value);
       case 'Identifier':
       case 'ThisExpression':
       case 'MemberExpression':
-        return { kind: 'field', name: pathOf(node) };
+        return { kind: 'field', name: pathOf(node), type: undefined };
       case 'UnaryExpression':
       case 'BinaryExpression': {
         const { operator: name } = node;
@@ -79,13 +103,10 @@ export function parseExpression(text: string): Expression {
           refuse(`There is no operator ${name}.${INSTEAD[name] ? ` Write ${INSTEAD[name]}.` : ''}`, name);
         }
         const operands = unary ? [node.argument] : [node.left, node.right];
-        return { kind: unary ? 'unary' : 'binary', name, operands: operands.map(inner) };
+        return (unary ? unaryOf : binaryOf)(name, operands.map(inner));
       }
       case 'ConditionalExpression':
-        return {
-          kind: 'choice',
-          operands: [inner(node.test), inner(node.consequent), inner(node.alternate)],
-        };
+        return callOf('?:', undefined, [node.test, node.consequent, node.alternate].map(inner), choose);
       case 'CallExpression':
         return call(pathOf(node.callee as jsep.CoreExpression), node.arguments.map(inner));
       case 'Compound': {
@@ -121,11 +142,6 @@ function parseSyntax(text: string): jsep.Expression {
         : `${description.trim()}.${text[index] === '=' ? ' To compare, write ==.' : ''}`;
     throw new BadInput({ message, character: Math.min(index, text.length) });
   }
-}
-
-export function fieldsIn(expression: Expression): string[] {
-  if (expression.kind === 'field') return [expression.name];
-  return 'operands' in expression ? expression.operands.flatMap(fieldsIn) : [];
 }
 
 /** How an expression names a field. */

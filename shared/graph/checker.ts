@@ -1,9 +1,11 @@
 import { BadInput, type SettingPath } from '../base/problem';
 import { didYouMean, list, quote } from '../base/words';
-import { fieldsIn, locate, parseExpression } from '../expression/parse';
+import { expressionOf } from '../expression/dialects';
+import { fieldsIn, locate, type Expression } from '../expression/parse';
 import type { Aggregates } from '../schema/aggregates';
-import type { Field } from '../schema/field-type';
+import type { Field, FieldType } from '../schema/field-type';
 import type { Checks } from '../schema/node-type';
+import type { Dialect } from '../schema/settings';
 import { mayHave, type Stream } from '../schema/stream';
 import { checkAggregates } from './aggregate-check';
 import type { Checked } from './check';
@@ -26,18 +28,31 @@ export class Checker implements Checks {
     if (!mayHave(stream, name)) this.refuse(noSuchField(stream, name), setting);
   }
 
-  expression(stream: Stream, text: string, setting: SettingPath): undefined {
-    try {
-      for (const name of new Set(fieldsIn(parseExpression(text)))) {
-        if (mayHave(stream, name)) continue;
-        const message = `${noSuchField(stream, name)} It is read as null.`;
-        const character = locate(text, name);
-        this.report.notices.push({ code: 'missing-field', message, node: this.node, setting, character });
-      }
-    } catch (error) {
-      if (!(error instanceof BadInput)) throw error;
-      this.refuse(error.problem.message, setting, error.problem.character);
+  expression(
+    stream: Stream,
+    text: string,
+    setting: SettingPath,
+    dialect: Dialect = 'classic',
+  ): FieldType | undefined {
+    const read = attempt(text, stream, dialect);
+    if (read instanceof BadInput) {
+      const isSql = dialect === 'classic' && !(attempt(text, stream, 'sql') instanceof BadInput);
+      const { message } = read.problem;
+      const remedy = isSql && {
+        message: `${message} It would do as SQL.`,
+        remedy: { setting: ['dialect'], values: ['sql'] },
+      };
+      this.refused = true;
+      this.report.problems.push({ ...read.problem, node: this.node, setting, ...remedy });
+      return undefined;
     }
+    for (const name of new Set(fieldsIn(read))) {
+      if (mayHave(stream, name)) continue;
+      const message = `${noSuchField(stream, name)} It is read as null.`;
+      const character = locate(text, name);
+      this.report.notices.push({ code: 'missing-field', message, node: this.node, setting, character });
+    }
+    return read.type?.kind === 'NULL' ? undefined : read.type;
   }
 
   aggregates(stream: Stream, specs: Aggregates, others: readonly string[] = []): Field[] {
@@ -70,6 +85,15 @@ export class Checker implements Checks {
   timed(stream: Stream): void {
     if (!stream.timeless) return;
     this.refuse("A global window's panes have no event time to go by. Use a window with bounds upstream.");
+  }
+}
+
+function attempt(text: string, stream: Stream, dialect: Dialect): Expression | BadInput {
+  try {
+    return expressionOf(text, stream, dialect);
+  } catch (error) {
+    if (error instanceof BadInput) return error;
+    throw error;
   }
 }
 

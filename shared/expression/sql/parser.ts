@@ -91,8 +91,9 @@ export class ExpressionParser {
     const first = tokens.peek();
     let left = this.predicate();
     for (let sign; (sign = tokens.takeAny('=', '<>', '!=', '<', '<=', '>', '>='));) {
+      if (sign === '!=') throw refusalAt(tokens.peek(-1), 'Flink SQL does not take !=. Write <> instead.');
       if (sign === '=' && tokens.sees('=')) throw refusalAt(tokens.peek(), 'SQL compares with a single =.');
-      left = this.call(sign === '!=' ? '<>' : sign, [left, this.predicate()], first);
+      left = this.call(sign, [left, this.predicate()], first);
     }
     return left;
   }
@@ -224,7 +225,11 @@ export class ExpressionParser {
       if (Object.hasOwn(CALL_FORMS, name)) return CALL_FORMS[name]!(this);
       if (tokens.takeAny('DISTINCT', 'ALL') === 'DISTINCT') more.distinct = true;
       if (tokens.sees('*')) return [{ kind: 'star', ...tokens.since(tokens.next()) }];
-      return tokens.sees(')') ? [] : this.expressions();
+      const listed = tokens.sees(')') ? [] : this.expressions();
+      const start = tokens.peek();
+      if (tokens.take('IGNORE', 'NULLS') || tokens.take('RESPECT', 'NULLS'))
+        listed.push({ kind: 'word', word: `${start.key} NULLS`, ...tokens.since(start) });
+      return listed;
     });
     if (tokens.sees('IGNORE', 'NULLS') || tokens.sees('RESPECT', 'NULLS') || tokens.sees('WITHIN', 'GROUP'))
       throw ownLimit(tokens.peek(), `${name} with ${tokens.peek().key} ${tokens.peek(1).key}`);

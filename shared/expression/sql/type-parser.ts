@@ -123,10 +123,16 @@ const READERS: Readonly<Record<string, Reader>> = {
   TIMESTAMP_LTZ: timestampLtz,
   ARRAY: (tokens) => ({ kind: 'ARRAY', element: inAngles(tokens, () => innerType(tokens)) }),
   MAP: map,
+  // Flink holds it as a map from each element to its count.
+  MULTISET: (tokens) => ({
+    kind: 'MAP',
+    key: inAngles(tokens, () => innerType(tokens)),
+    value: { kind: 'INT' },
+  }),
   ROW: row,
 };
 
-const FLINK_ONLY = new Set('BYTES BINARY VARBINARY MULTISET RAW VARIANT STRUCTURED INTERVAL'.split(' '));
+const FLINK_ONLY = new Set('BYTES BINARY VARBINARY RAW VARIANT STRUCTURED INTERVAL'.split(' '));
 
 /** What other databases call a type, and Flink does not. */
 const ELSEWHERE: Readonly<Record<string, string>> = {

@@ -3,16 +3,15 @@ import { formatNumber, shorten } from '../../base/words';
 import { condition } from '../../codegen/expressions';
 import type { Flow } from '../../codegen/job-writer';
 import { expressionDerivation } from '../../explanation/explainer';
-import { evaluator } from '../../expression/evaluate';
-import { parseExpression } from '../../expression/parse';
+import { nodeEvaluator } from '../../expression/dialects';
 import { onAllEngines } from '../../operator/plan';
 import { Fate } from '../../trace/decisions';
 import type { BehaviourOf } from '../behaviour';
 import type { filter } from './type';
 
 export const filterBehaviour: BehaviourOf<typeof filter> = {
-  operators: onAllEngines((context, { settings }) => {
-    const test = evaluator(parseExpression(settings.where), context.records);
+  operators: onAllEngines((context, node) => {
+    const test = nodeEvaluator(context, node, node.settings.where, node.settings.dialect);
     return {
       onRecord: (record, key) =>
         test(record) === true ? context.emit(record, key) : context.reject(Fate.Filtered),
@@ -21,7 +20,7 @@ export const filterBehaviour: BehaviourOf<typeof filter> = {
   explainer: {
     arrival: (_step, { node, fate }) =>
       say`${fate === Fate.Filtered ? 'did not pass' : 'passed'} ${shorten(node.settings.where)}`,
-    derivation: ({ settings }) => expressionDerivation(settings.where),
+    derivation: (node) => expressionDerivation(node, node.settings.where, node.settings.dialect),
     status: (_run, _node, { received, sent }) => [
       `${formatNumber(sent)} of ${formatNumber(received)} passed`,
     ],
@@ -32,7 +31,7 @@ export const filterBehaviour: BehaviourOf<typeof filter> = {
       node,
       type,
       code,
-      [`filter(row -> ${condition(job.expression(node, node.settings.where))})`],
+      [`filter(row -> ${condition(job.expression(node, node.settings.where, node.settings.dialect))})`],
       key,
     );
   },

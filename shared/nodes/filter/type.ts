@@ -1,5 +1,6 @@
+import { typeText } from '../../expression/sql/types';
 import { defineNode } from '../../schema/node-type';
-import { expression } from '../../schema/settings';
+import { dialect, expression } from '../../schema/settings';
 
 export const filter = defineNode({
   name: 'filter',
@@ -14,13 +15,24 @@ export const filter = defineNode({
   assigns: 'nothing',
   state: undefined,
   time: () => ({}),
-  settings: { where: expression('Where', 'A condition on the fields, such as n >= 3 && card != "test".') },
+  settings: {
+    where: expression('Where', 'A condition on the fields, such as n >= 3 && card != "test".'),
+    dialect: dialect(
+      'Syntax',
+      'How its condition is written. SQL has types, three-valued logic and more functions.',
+      'Classic',
+    ),
+  },
   starter: { where: 'true' },
   setAside: {},
   timingSettings: [],
   summary: ({ where }) => where,
-  stream({ where }, [input], check) {
-    check.expression(input!, where, ['where']);
+  stream(settings, [input], check) {
+    const type = check.expression(input!, settings.where, ['where'], settings.dialect);
+    if (type && type.kind !== 'BOOLEAN')
+      check.refuse(`This must be a condition, but it gives ${typeText(type)}. Compare it with something.`, [
+        'where',
+      ]);
     return input!;
   },
 });

@@ -2,17 +2,19 @@ import { say } from '../../base/sentence';
 import { call } from '../../codegen/java';
 import { extended, type Flow } from '../../codegen/job-writer';
 import { expressionDerivation, plainStatus } from '../../explanation/explainer';
-import { evaluator } from '../../expression/evaluate';
-import { parseExpression } from '../../expression/parse';
+import { nodeEvaluator } from '../../expression/dialects';
 import { onAllEngines } from '../../operator/plan';
 import type { BehaviourOf } from '../behaviour';
 import type { map } from './type';
 
 export const mapBehaviour: BehaviourOf<typeof map> = {
-  operators: onAllEngines((context, { settings: { set } }) => {
+  operators: onAllEngines((context, node) => {
+    const { set, dialect } = node.settings;
     const { records } = context;
     const shape = context.shape('extends', Object.keys(set));
-    const fields = Object.values(set).map((text) => evaluator(parseExpression(text), records));
+    const fields = Object.entries(set).map(([field, text]) =>
+      nodeEvaluator(context, node, text, dialect, field),
+    );
     return {
       onRecord(record, key) {
         const values = fields.map((field) => field(record));
@@ -26,14 +28,16 @@ export const mapBehaviour: BehaviourOf<typeof map> = {
       const values = name.values(result!.record, Object.keys(node.settings.set));
       return values ? say`got ${values} at ${node.name}` : say`passed ${node.name}`;
     },
-    derivation: ({ settings: { set } }, field = '') =>
-      Object.hasOwn(set, field) ? expressionDerivation(set[field]!) : undefined,
+    derivation: (node, field = '') => {
+      const { set, dialect } = node.settings;
+      return Object.hasOwn(set, field) ? expressionDerivation(node, set[field]!, dialect) : undefined;
+    },
     status: plainStatus,
   },
   java(job, node) {
     const [input] = job.inputsOf(node) as [Flow];
     const fields = Object.entries(node.settings.set).map(
-      ([field, text]) => [field, job.expression(node, text)] as const,
+      ([field, text]) => [field, job.expression(node, text, node.settings.dialect)] as const,
     );
     const { type, code, key } = extended(job, node, input, new Map(fields));
     job.operator(node, type, input.code, [call('map', [`row -> ${code}`])], key);

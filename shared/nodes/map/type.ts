@@ -1,5 +1,5 @@
 import { defineNode } from '../../schema/node-type';
-import { assignments } from '../../schema/settings';
+import { assignments, dialect } from '../../schema/settings';
 import { withFields } from '../../schema/stream';
 
 export const map = defineNode({
@@ -15,16 +15,23 @@ export const map = defineNode({
   assigns: 'nothing',
   state: undefined,
   time: () => ({}),
-  settings: { set: assignments('Set', 'An expression for each field to add or replace.') },
+  settings: {
+    set: assignments('Set', 'An expression for each field to add or replace.'),
+    dialect: dialect(
+      'Syntax',
+      'How its expressions are written. SQL has types, three-valued logic and more functions.',
+      'Classic',
+    ),
+  },
   starter: { set: {} },
   setAside: {},
   timingSettings: [],
   summary: ({ set }) => (Object.keys(set).length > 0 ? `set ${Object.keys(set).join(', ')}` : 'sets nothing'),
-  stream({ set }, [input], check) {
-    for (const [field, text] of Object.entries(set)) check.expression(input!, text, ['set', field]);
-    return withFields(
-      input!,
-      Object.keys(set).map((name) => ({ name })),
-    );
+  stream(settings, [input], check) {
+    const fields = Object.entries(settings.set).map(([name, text]) => ({
+      name,
+      type: check.expression(input!, text, ['set', name], settings.dialect),
+    }));
+    return withFields(input!, fields);
   },
 });
