@@ -10,6 +10,7 @@ import { buildForFlink } from './flink.mjs';
 import { measure, median, summarise, totalsOf } from './measure.mjs';
 import { onScreen } from './screen.mjs';
 import { SHAPES } from './shapes.mjs';
+import { drawnAndSql, keystroke } from './sql.mjs';
 import { writeWorkload } from './workload.mjs';
 
 const flag = { type: 'boolean' };
@@ -81,6 +82,17 @@ function shapes(paths) {
   }
 }
 
+async function inSql(paths) {
+  const [drawn, sql, bare] = drawnAndSql(paths, rounds);
+  line('\nin SQL', 'time', 'to the drawn job');
+  line('the same job', `${sql.toFixed(2)} s`, ratio(sql, drawn));
+  line('its script, with --table', `${bare.toFixed(2)} s`, ratio(bare, drawn));
+  const { lines, nodes, milliseconds } = await keystroke();
+  console.log(
+    `A script of ${lines} lines and ${nodes} nodes is planned and checked in ${milliseconds.toFixed(1)} ms.`,
+  );
+}
+
 try {
   const paths = workload(rows);
   const { bare, full, flink } = wholeProcess(paths);
@@ -108,6 +120,8 @@ try {
       `Ten times the rows take ${ratio(tenfold.seconds, full.seconds)} the time and ${ratio(tenfold.megabytes, full.megabytes)} the memory.`,
     );
   }
+
+  await inSql(paths);
 
   line('\nan answer of the worker', '10,000 rows', `${number(rows)} rows`, 'ratio');
   for (const name of ['step', 'seek', 'pan', 'why']) {

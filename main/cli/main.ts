@@ -5,7 +5,7 @@ import { description, version } from '../../package.json';
 import { BadInput } from '../../shared/base/problem';
 import { didYouMean, quote } from '../../shared/base/words';
 import { COMMANDS } from './commands/index';
-import { complain } from './output';
+import { complain, NamedBadInput } from './output';
 
 const BAD_INPUT = 2;
 /** Not 1, which commands use to say that they found something. */
@@ -53,7 +53,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   } else if (error instanceof BadInput) {
-    complain(error.message);
+    complain(error.message, error instanceof NamedBadInput ? error.excerpt : []);
     process.exitCode = BAD_INPUT;
   } else {
     reportFault(error);

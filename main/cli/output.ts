@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { BadInput } from '../../shared/base/problem';
 
 /** Control characters drive a terminal, and direction overrides reorder what it shows. */
 const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
@@ -12,9 +13,19 @@ export function printable(text: string): string {
   );
 }
 
-/** One line on standard error. */
-export function complain(message: string): void {
-  process.stderr.write(`tidemark: ${printable(message)}\n`);
+/** Names its file already, and may show the line at fault. */
+export class NamedBadInput extends BadInput {
+  constructor(
+    message: string,
+    readonly excerpt: readonly string[],
+  ) {
+    super({ message });
+  }
+}
+
+/** One line on standard error, and any that show what it is about. */
+export function complain(message: string, excerpt: readonly string[] = []): void {
+  process.stderr.write([`tidemark: ${message}`, ...excerpt].map((line) => `${printable(line)}\n`).join(''));
 }
 
 /** Prints lines for people to read. Users' text in them needs no care of its own. */

@@ -1,16 +1,24 @@
 import { resolve } from 'node:path';
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { BadInput, describeProblem } from '../../shared/base/problem';
+import { withTableFile } from '../../shared/graph/source-files';
 import type { Loader } from '../../shared/input/loader';
 import type { Pipeline } from '../../shared/schema/pipeline';
 import { ENGINES } from '../../shared/schema/run-settings';
 import { EventFiles } from '../host/event-files';
 import { readPipelineFile } from '../host/pipeline-file';
+import { tableFile, withTables } from '../host/tables';
+import { complain, NamedBadInput } from './output';
 
 /** The options that `pipelineCommand` adds. */
 export interface Overrides {
   events?: string;
   engine?: string;
+  table?: string[];
+  /** Whether `table` may name those of another job too. */
+  shared?: boolean;
+  /** Whether a script with a mistake will do, as it does for the app, where it can be mended. */
+  unfinished?: boolean;
 }
 
 export interface OpenPipeline {
@@ -20,12 +28,24 @@ export interface OpenPipeline {
   path: string;
 }
 
-/** A command that takes a pipeline file, `--events` and `--engine`. */
+export function tableOption(): Option {
+  return new Option(
+    '--table <name=file>',
+    "the rows of one of a script's tables; repeat it for each",
+  ).argParser((text, earlier: string[] | undefined) => {
+    const binding = tableFile(text);
+    if (!binding) throw new InvalidArgumentError('Write it as NAME=FILE, such as orders=orders.jsonl.');
+    return [...(earlier ?? []), binding];
+  });
+}
+
+/** A command that takes a pipeline file or a script, `--table`, `--events` and `--engine`. */
 export function pipelineCommand(name: string, description: string): Command {
   const engines = Object.keys(ENGINES);
   return new Command(name)
     .description(description)
-    .argument('<file>', 'a pipeline file (*.tidemark.json)')
+    .argument('<file>', 'a pipeline file (*.tidemark.json) or a Flink SQL script (*.sql)')
+    .addOption(tableOption())
     .option('--events <file>', "an event file to read in place of the first source's rows")
     .addOption(new Option('--engine <name>', "the engine to model, in place of the file's").choices(engines));
 }
@@ -38,24 +58,44 @@ export async function withPipeline<T>(
   overrides: Overrides,
   act: (opened: OpenPipeline) => T | Promise<T>,
 ): Promise<T> {
+  let script: string | undefined;
   try {
     const path = resolve(file);
-    const { pipeline } = await readPipelineFile(path);
-    return await act({ pipeline: override(pipeline, overrides), loader: files.loader(path), path });
+    const { pipeline, isScript, problem, replanned, declared = [] } = await readPipelineFile(path);
+    script = pipeline.script;
+    if (problem && (!overrides.unfinished || overrides.table)) throw new BadInput(problem);
+    if (replanned)
+      complain(
+        `${file}: Its nodes are not the plan of its script, so the script was planned again. To edit the nodes, remove "script".`,
+      );
+    const bound = withTables(
+      pipeline,
+      overrides.table ?? [],
+      (name) => overrides.shared ?? declared.includes(name),
+    );
+    const loader = isScript
+      ? (await import('./script')).needingFiles(files.loader(path))
+      : files.loader(path);
+    return await act({ pipeline: override(bound, overrides), loader, path });
   } catch (error) {
     if (!(error instanceof BadInput) || error instanceof NamedBadInput) throw error;
-    throw new NamedBadInput({ message: describeProblem(error.problem, file) });
+    const { message, excerpt } =
+      script === undefined
+        ? { message: describeProblem(error.problem, file), excerpt: [] }
+        : (await import('./script')).inScriptWords(error.problem, script, file);
+    throw new NamedBadInput(message, excerpt);
   }
 }
 
-/** Names its pipeline file already, so an outer `withPipeline` leaves it alone. */
-class NamedBadInput extends BadInput {}
+/** The whole path of a file that the app can open. */
+export function pathToOpen(file: string, table: string[] | undefined): Promise<string> {
+  return withPipeline(file, { table, unfinished: true }, ({ path }) => path);
+}
 
 function override(pipeline: Pipeline, { events, engine }: Overrides): Pipeline {
   const run = engine === undefined ? pipeline.run : { ...pipeline.run, engine };
   if (events === undefined) return { ...pipeline, run };
-  const index = pipeline.nodes.findIndex(({ type }) => type === 'source');
-  if (index < 0) throw new BadInput({ message: 'There is no source whose rows --events could replace.' });
-  const { events: _inline, generate: _generated, ...source } = pipeline.nodes[index]!;
-  return { ...pipeline, run, nodes: pipeline.nodes.with(index, { ...source, file: resolve(events) }) };
+  const source = pipeline.nodes.find(({ type }) => type === 'source');
+  if (!source) throw new BadInput({ message: 'There is no source whose rows --events could replace.' });
+  return { ...withTableFile(pipeline, source.id, resolve(events)), run };
 }

@@ -12,7 +12,8 @@ import { AppWindow, SCHEME } from './window';
 process.on('unhandledRejection', reportFault);
 process.on('uncaughtException', reportFault);
 
-const workspace = new Workspace(homeFolder(), fileArgument());
+const tables = process.argv.flatMap((argument) => /^--table=(.+)/s.exec(argument)?.[1] ?? []);
+const workspace = new Workspace(homeFolder(), fileArgument(), tables);
 let window: AppWindow | undefined;
 
 /** Unpackaged, the script comes before the user's arguments. */
@@ -57,11 +58,15 @@ app.setName('Tidemark');
 app.setPath('userData', join(workspace.home, 'electron'));
 
 // The file goes along explicitly: Chromium reorders a second instance's arguments.
-if (app.requestSingleInstanceLock({ file: workspace.current })) {
+if (app.requestSingleInstanceLock({ file: workspace.current, ...(tables.length > 0 && { tables }) })) {
   // The page fetches its own font, to put it in an exported picture.
   const privileges = { standard: true, secure: true, supportFetchAPI: true };
   protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges }]);
-  app.on('second-instance', (_event, _argv, _folder, data) => show((data as { file?: string } | null)?.file));
+  app.on('second-instance', (_event, _argv, _folder, data) => {
+    const asked = (data ?? {}) as { file?: string; tables?: string[] };
+    if (asked.file) workspace.tables.set(asked.file, asked.tables ?? []);
+    show(asked.file);
+  });
   // On macOS this may come before the app is ready.
   app.on('open-file', (event, file) => {
     event.preventDefault();

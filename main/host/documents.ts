@@ -16,6 +16,7 @@ import {
 import { writeAtomically } from './disk';
 import { readPipelineFile, relocate } from './pipeline-file';
 import { isDead } from './processes';
+import { withTables } from './tables';
 import type { KeptDraft, Workspace } from './workspace';
 
 /** One window's files and its draft. Throws `BadInput`. */
@@ -56,12 +57,17 @@ export class Documents {
 
   async open(file: string): Promise<OpenDocument> {
     const path = resolve(file);
-    const { pipeline, bytes } = await readPipelineFile(path).catch((error: unknown) => {
+    const { pipeline, bytes, isScript } = await readPipelineFile(path).catch((error: unknown) => {
       // It is not the open document, so the message must name it.
       throw located(error, { file: path });
     });
     this.#replaced.clear();
-    return this.#noteOnDisk(pipeline, path, fingerprint(bytes));
+    const bound = withTables(pipeline, this.workspace.tables.get(path) ?? [], () => true);
+    if (!isScript)
+      return { ...(await this.#noteOnDisk(bound, path, fingerprint(bytes))), unsaved: bound !== pipeline };
+    // The document holds more than a script can, so a save must not go to the script's file.
+    await this.workspace.noteOpened(path);
+    return { pipeline: bound, unsaved: false };
   }
 
   save(document: OpenDocument, file: string, overwrite = false): Promise<OpenDocument> {

@@ -40,18 +40,8 @@ export class EventFiles {
 
   private *events(source: SourceSettings, folder: string): Work<Events> {
     const { table, readings } = yield* this.entry(source, folder);
-    const { eventTime, arrivalTime, partition, partitions, timeFormat, timeZone, skipUnreadable, backfill } =
-      source;
-    const key = JSON.stringify([
-      eventTime,
-      arrivalTime,
-      partition,
-      partitions,
-      timeFormat,
-      timeZone,
-      skipUnreadable,
-      backfill,
-    ]);
+    // All that is not about where the rows come from, or how the job runs.
+    const key = JSON.stringify({ ...source, events: null, parallelism: null, replayable: null, cost: null });
     const events = readings.get(key) ?? (yield* readEvents(table, source));
     keep(
       readings,

@@ -1,14 +1,29 @@
 import { readFile, stat } from 'node:fs/promises';
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import { BadInput } from '../../shared/base/problem';
-import { parsePipeline } from '../../shared/graph/file';
-import type { Pipeline } from '../../shared/schema/pipeline';
+import { dirname, isAbsolute, parse, relative, resolve, sep } from 'node:path';
+import { BadInput, type Problem } from '../../shared/base/problem';
+import { parsePipeline, serialisePipeline } from '../../shared/graph/file';
+import { emptyPipeline, type Pipeline } from '../../shared/schema/pipeline';
 import { withFiles } from '../../shared/graph/source-files';
 import { isInside, onDisk } from './disk';
 
 const MAX_MEGABYTES = 256;
 
-export async function readPipelineFile(path: string): Promise<{ pipeline: Pipeline; bytes: Uint8Array }> {
+export interface PipelineFile {
+  pipeline: Pipeline;
+  bytes: Uint8Array;
+  /** Whether the file is a script and no more. */
+  isScript: boolean;
+  /** The mistake in its script. It still opens, to be mended. */
+  problem?: Problem;
+  /** Whether the nodes that it had were not its script's. */
+  replanned?: boolean;
+  /** The names of its script's tables. */
+  declared?: string[];
+}
+
+export const isScriptFile = (path: string): boolean => /\.sql$/i.test(path);
+
+export async function readPipelineFile(path: string): Promise<PipelineFile> {
   const bytes = await onDisk('It could not be read.', undefined, async () => {
     const found = await stat(path);
     // A device may never end.
@@ -21,7 +36,19 @@ export async function readPipelineFile(path: string): Promise<{ pipeline: Pipeli
     }
     return readFile(path);
   });
-  return { pipeline: parsePipeline(decode(bytes)), bytes };
+  const isScript = isScriptFile(path);
+  const written = isScript
+    ? { ...emptyPipeline(), name: parse(path).name, script: decode(bytes) }
+    : parsePipeline(decode(bytes));
+  if (written.script === undefined) return { pipeline: written, bytes, isScript };
+  const [{ withScript }, { planScript }] = await Promise.all([
+    import('../../shared/sql/document'),
+    import('../../shared/sql/read'),
+  ]);
+  const pipeline = withScript(written, written.script);
+  const { plan, problem } = planScript(written.script);
+  const replanned = !isScript && serialisePipeline(pipeline) !== serialisePipeline(written);
+  return { pipeline, bytes, isScript, problem, replanned, declared: plan?.declared };
 }
 
 /** PowerShell's `>` writes UTF-16. JSON starts with an ASCII character, so a zero byte tells too. */
@@ -34,7 +61,7 @@ function decode(bytes: Uint8Array): string {
   } catch {
     // Reading on would replace characters, and a save would make that permanent.
     const lines = new TextDecoder(encoding).decode(bytes).split('\uFFFD', 1)[0]!.split('\n');
-    const message = 'This is not UTF-8 text. Save the pipeline file as UTF-8.';
+    const message = 'This is not UTF-8 text. Save the file as UTF-8.';
     throw new BadInput({ message, place: `line ${lines.length}` });
   }
 }

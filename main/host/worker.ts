@@ -11,6 +11,7 @@ import type { JobContext } from '../../shared/insight/job-context';
 import { outcomeOf, refusal, type RendererApi, type Ticket } from '../../shared/protocol/host';
 import { startJob } from '../../shared/protocol/jobs';
 import { answer } from '../../shared/protocol/queries';
+import { planScript } from '../../shared/sql/read';
 import type { Run } from '../../shared/trace/reader/run';
 import { verify } from '../flink/verify';
 import { EventFiles } from './event-files';
@@ -31,6 +32,8 @@ const api: WorkerApi = {
   async run(ticket, pipeline, path, shown) {
     if (latest !== undefined) tasks.cancel(latest);
     latest = ticket;
+    const mistake = pipeline.script === undefined ? undefined : planScript(pipeline.script).problem;
+    if (mistake) return refusal(mistake);
     const { graph, problems } = checkPipeline(pipeline);
     if (!graph) return refusal(...problems);
     const outcome = await tasks.drive(ticket, () => runPipeline(pipeline, files.loader(path)));

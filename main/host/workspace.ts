@@ -30,15 +30,19 @@ export class Workspace {
   readonly saves = new Turns();
   /** The file that a new window shows: the one asked for, then the one last worked on. */
   current: string | undefined;
+  /** By a file that was asked for, the `--table` options that came with it. */
+  readonly tables = new Map<string, readonly string[]>();
   onRecentFiles: (() => void) | undefined;
 
   constructor(
     readonly home: string,
     asked?: string,
+    tables: readonly string[] = [],
   ) {
     this.settings = new Store(join(home, 'settings'));
     this.drafts = new Store(join(home, 'drafts'));
     this.current = asked === undefined ? undefined : resolve(asked);
+    if (this.current) this.tables.set(this.current, tables);
   }
 
   async recentFiles(): Promise<string[]> {

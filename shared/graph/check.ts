@@ -23,7 +23,18 @@ export interface Checked {
 
 const NODE_FIELDS = ['id', 'type', 'label', 'position'];
 const EDGE_FIELDS = ['from', 'to', 'output', 'input'];
-const FILE_FIELDS = ['$schema', 'version', 'name', 'description', 'run', 'nodes', 'edges', 'reprocess'];
+const FILE_FIELDS = [
+  '$schema',
+  'version',
+  'name',
+  'description',
+  'run',
+  'nodes',
+  'edges',
+  'reprocess',
+  'script',
+  'shelved',
+];
 
 /** Reads a pipeline's settings and wiring. With the fields of its sources, by id, it checks field names too. */
 export function checkPipeline(

@@ -1,4 +1,5 @@
 import { BadInput, type Problem } from '../base/problem';
+import { masked } from '../base/secrets';
 import { isRow, type Row } from '../base/values';
 import { didYouMean, list, quote } from '../base/words';
 import { isNodeType, NODE_TYPES } from '../nodes/types';
@@ -20,8 +21,12 @@ export function parsePipeline(text: string): Pipeline {
   const written = parseJson(json);
   demand(isRow(written), written, 'a pipeline: an object with "version", "nodes" and "edges"', {});
   const file = migrate(written);
-  const { name, run, nodes, edges = [] } = file;
+  const { name, script, shelved = [], run, nodes, edges = [] } = file;
   demand(name === undefined || typeof name === 'string', name, 'text', { setting: ['name'] });
+  demand(script === undefined || typeof script === 'string', script, 'text', { setting: ['script'] });
+  demand(Array.isArray(shelved) && shelved.every(isRow), shelved, 'a list of sources', {
+    setting: ['shelved'],
+  });
   demand(run === undefined || isRow(run), run, 'an object', { setting: ['run'] });
   demand(Array.isArray(nodes), nodes, 'a list of nodes', { setting: ['nodes'] });
   demand(Array.isArray(edges), edges, 'a list of edges', { setting: ['edges'] });
@@ -95,9 +100,10 @@ const LAST = ['position', 'events', 'nodes', 'edges'];
 /** These hold the user's own fields, whose order is that of the columns. */
 const AS_WRITTEN = new Set(['events', 'set']);
 
-/** The same pipeline always gives the same text, with one setting, inline row or edge on a line. */
+/** The same pipeline always gives the same text, with one setting, inline row or edge on a line. It has no secret. */
 export function serialisePipeline(pipeline: Pipeline): string {
   const text = block('{}', fieldsOf(pipeline), ([name, value]) => {
+    if (name === 'script') return settingLines([name, masked(String(value))]);
     if (name === 'nodes') return `"nodes": ${block('[]', pipeline.nodes, settingsBlock)}`;
     return name === 'run' && isRow(value) ? `"run": ${settingsBlock(value)}` : settingLines([name, value]);
   });

@@ -1,3 +1,4 @@
+import { withSettings } from '../schema/edits';
 import type { Pipeline, PipelineNode } from '../schema/pipeline';
 
 function fileOf({ type, file }: PipelineNode): string | undefined {
@@ -11,10 +12,24 @@ export function filesOf({ nodes }: Pick<Pipeline, 'nodes'>): string[] {
 
 /** The pipeline with each event file under another name; the very same one if no name changes. */
 export function withFiles(pipeline: Pipeline, renamed: (file: string) => string): Pipeline {
-  if (filesOf(pipeline).every((file) => renamed(file) === file)) return pipeline;
-  const nodes = pipeline.nodes.map((node) => {
+  const { nodes, shelved } = pipeline;
+  if (filesOf({ nodes: [...nodes, ...(shelved ?? [])] }).every((file) => renamed(file) === file))
+    return pipeline;
+  const moved = (node: PipelineNode): PipelineNode => {
     const file = fileOf(node);
     return file === undefined ? node : { ...node, file: renamed(file) };
-  });
-  return { ...pipeline, nodes };
+  };
+  return { ...pipeline, nodes: nodes.map(moved), ...(shelved && { shelved: shelved.map(moved) }) };
+}
+
+/** With a file as the rows of a source's table. */
+export function withTableFile(pipeline: Pipeline, source: string, file: string): Pipeline {
+  const { table } = pipeline.nodes.find(({ id }) => id === source)!;
+  return pipeline.nodes
+    .filter((node) => node.id === source || (table !== undefined && node.table === table))
+    .reduce(
+      (edited, { id }) =>
+        withSettings(edited, id, { file, events: undefined, generate: undefined, madeUp: undefined }),
+      pipeline,
+    );
 }

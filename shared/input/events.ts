@@ -26,6 +26,8 @@ export interface FileFacts {
   readonly name: string;
   /** For a person to read, such as "CSV with semicolons". */
   readonly format: string;
+  /** Set for a file of cells, such as CSV: whether a header names them. */
+  readonly cells?: 'named' | 'numbered';
   /** Set for a Kafka dump: whose clock `kafka.timestamp` is. */
   readonly kafkaClock?: 'producer' | 'broker';
   /** The highest partition that a Kafka dump names in a status line or a tombstone, and so may have no row of; else -1. */
@@ -41,6 +43,8 @@ export interface InputNote {
   code: string;
   severity: 'notice' | 'warning';
   message: string;
+  /** Declared columns that no row has, each with the field that was probably meant. */
+  meant?: readonly { column: string; field: string }[];
 }
 
 /** A source's rows with their times and partitions. The arrays other than `order` are indexed by table row. */
@@ -58,6 +62,9 @@ export interface Events {
   readonly order: Uint32Array;
   /** Unreadable rows that the user chose to skip. */
   readonly skipped: number;
+  /** The fields that gave these, which a declared table finds in a Kafka dump by itself. */
+  readonly arrivalField?: string;
+  readonly partitionField?: string;
   /** True with no `arrivalTime`, or with one that is the producer's clock. */
   readonly arrivalEstimated: boolean;
   readonly notes: readonly InputNote[];

@@ -25,7 +25,7 @@ function scramble(input: number): number {
 /** Item `index` of a seeded stream of numbers between 0 and 1, never either. */
 type Random = (stream: number, index: number) => number;
 
-function seeded(seed: number): Random {
+export function seeded(seed: number): Random {
   const base = scramble(seed + 0x9e3779b9);
   return (stream, index) => ((scramble(scramble(base + stream) ^ scramble(index)) >>> 0) + 0.5) / 2 ** 32;
 }

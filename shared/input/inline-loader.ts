@@ -1,4 +1,5 @@
 import { BadInput } from '../base/problem';
+import { madeUpTable } from './declared/made-up';
 import { generateTable } from './generate';
 import type { Loader } from './loader';
 import { originOf, readEvents } from './read-events';
@@ -10,6 +11,7 @@ export const inlineLoader: Loader = {
     const origin = originOf(source);
     if ('events' in origin) return inlineTable(origin.events);
     if ('generate' in origin) return yield* generateTable(origin.generate);
+    if ('madeUp' in origin) return madeUpTable(source);
     const message = 'Files cannot be read here. Use inline or generated rows.';
     throw new BadInput({ file: origin.file, setting: ['file'], message });
   },

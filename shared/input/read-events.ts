@@ -3,23 +3,28 @@ import type { Row } from '../base/values';
 import { count, list, quote } from '../base/words';
 import type { Work } from '../base/work';
 import { asBackfill, estimateArrivals, fileOrderNotes, keepLogOrder } from './arrivals';
+import { readDeclared } from './declared/read';
 import type { Events, InputNote, Table } from './events';
 import { badRow, namedField, type NamedField } from './fields';
 import { assignPartitions } from './partitions';
 import type { GenerateSettings, SourceSettings } from './source-settings';
 import { sortByTime } from './steps';
 import { TimeReader } from './time/time-reader';
+import { skippedNote, type TimedRows } from './timed-rows';
 
-type Origin = { events: Row[] } | { file: string } | { generate: GenerateSettings };
+type Origin =
+  { events: Row[] } | { file: string } | { generate: GenerateSettings } | { madeUp: SourceSettings };
 
 const ORIGINS: Record<string, string> = { file: 'a file', events: 'typed rows', generate: 'a generator' };
 
 /** The one place that a source's rows come from. */
-export function originOf({ events, file, generate }: SourceSettings): Origin {
+export function originOf(source: SourceSettings): Origin {
+  const { events, file, generate } = source;
   const given = [events && { events }, file !== undefined && { file }, generate && { generate }].filter(
     (origin) => typeof origin === 'object',
   );
   if (given.length === 1) return given[0]!;
+  if (given.length === 0 && source.madeUp) return { madeUp: source };
   const names = given.flatMap((origin) => Object.keys(origin));
   const worded = (name: (origin: string) => string): string =>
     given.length === 0
@@ -32,9 +37,8 @@ export function originOf({ events, file, generate }: SourceSettings): Origin {
   });
 }
 
-/** Gives each row of a source's table its times and its partition, and puts the rows in order of arrival. */
-export function* readEvents(table: Table, written: SourceSettings): Work<Events> {
-  const source = withGeneratedFields(written);
+/** For a source with no declared columns, whose times are read in whatever form they have. */
+function* readTimes(table: Table, source: SourceSettings): Work<TimedRows> {
   const named = (setting: 'eventTime' | 'arrivalTime' | 'partition'): NamedField | undefined =>
     source[setting] === undefined ? undefined : namedField(table, setting, source[setting]);
   const [event, arrival, partition] = [named('eventTime'), named('arrivalTime'), named('partition')];
@@ -49,7 +53,7 @@ export function* readEvents(table: Table, written: SourceSettings): Work<Events>
   const stated = arrival && (yield* reader.read(arrival));
   const { rows, firstBad } = readableRows(eventTimes, stated ?? eventTimes);
   const skipped = table.length - rows.length + (table.file?.unreadable ?? 0);
-  const notes: InputNote[] = [...(table.file?.notes ?? []), ...reader.notes];
+  const notes: InputNote[] = [...reader.notes];
   if (skipped > 0) {
     const field = Number.isNaN(eventTimes[firstBad]) ? event : arrival!;
     const first =
@@ -60,14 +64,22 @@ export function* readEvents(table: Table, written: SourceSettings): Work<Events>
       const remedy = rows.length > 0 ? { setting: ['skipUnreadable'], values: [true] } : undefined;
       throw new BadInput({ file: table.file?.name, ...first, message: first.message + advice, remedy });
     }
-    const message = `Skipped ${count(skipped, 'unreadable row')}, such as ${first.place}: ${first.message}`;
-    notes.push({ code: 'skipped-rows', severity: 'notice', message });
+    notes.push(skippedNote(skipped, first));
   }
+  return { table, rows, eventTimes, stated, arrival, partition, skipped, notes };
+}
 
-  const { partitionOf, partitions } = yield* assignPartitions(table, rows, partition, source.partitions);
+/** Gives each row of a source's table its times and its partition, and puts the rows in order of arrival. */
+export function* readEvents(raw: Table, written: SourceSettings): Work<Events> {
+  const source = withGeneratedFields(written);
+  const timed = yield* (source.columns ? readDeclared : readTimes)(raw, source);
+  const { table, rows, eventTimes, stated, arrival, partition, skipped } = timed;
+  const notes = [...(raw.file?.notes ?? []), ...timed.notes];
+
+  const { partitionOf, partitions } = yield* assignPartitions(raw, rows, partition, source.partitions);
   const kafkaClock = table.file?.kafkaClock;
   let arrivalTimes = stated ?? estimateArrivals(rows, eventTimes);
-  if (stated && kafkaClock) arrivalTimes = yield* keepLogOrder(table, rows, stated, partitionOf);
+  if (stated && kafkaClock) arrivalTimes = yield* keepLogOrder(raw, rows, stated, partitionOf);
   const events: Events = {
     table,
     eventTimes,
@@ -76,6 +88,8 @@ export function* readEvents(table: Table, written: SourceSettings): Work<Events>
     partitions,
     order: yield* sortByTime(rows, arrivalTimes),
     skipped,
+    arrivalField: arrival?.name,
+    partitionField: partition?.name,
     arrivalEstimated: !arrival || (kafkaClock === 'producer' && arrival.name === 'kafka.timestamp'),
     notes,
   };
@@ -89,7 +103,7 @@ function withGeneratedFields(source: SourceSettings): SourceSettings {
   const { partitions } = source.generate;
   return {
     ...source,
-    eventTime: 'ts',
+    eventTime: source.columns ? source.eventTime : 'ts',
     arrivalTime: 'at',
     partition: 'partition',
     partitions,

@@ -17,6 +17,7 @@ import {
   variant,
   type Parsed,
 } from '../schema/settings';
+import { declaredSettings } from './declared/settings';
 import { LIMITS } from './limits';
 
 export const MAX_PARTITIONS = LIMITS.partitions;
@@ -141,6 +142,7 @@ export const sourceSettings = {
   replayable: toggle('Can rewind', 'Whether the job can reread rows after a crash, as from Kafka.')
     .or(true)
     .advanced(),
+  ...declaredSettings,
 };
 
 export type SourceSettings = Parsed<typeof sourceSettings>;

@@ -73,7 +73,7 @@ export function odditiesOf(events: Events, source: SourceSettings, keys: readonl
     return rows > 0 && `${count(rows, 'row has', 'rows have')} no ${field}. They count under one key, null.`;
   });
   return [
-    aboutOrder(events, source.backfill ? undefined : source.arrivalTime),
+    aboutOrder(events, source.backfill ? undefined : events.arrivalField),
     ...aboutArrival(events),
     ...aboutTimes(events, source),
     ...empty,

@@ -4,6 +4,7 @@ import { describeEdit } from '../../../shared/graph/edit-words';
 import { findingsOf } from '../../../shared/insight/findings';
 import { fixesFor } from '../../../shared/insight/fixes';
 import { printedFinding } from '../../../shared/insight/result';
+import { editsBesideScript } from '../../../shared/sql/held';
 import { print, printJson } from '../output';
 import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';
 import { findingLines } from '../result-lines';
@@ -21,16 +22,17 @@ export const command = pipelineCommand(
         const fixes = options.fixes ? finish(fixesFor(run, finding, loader)) : [];
         return {
           ...printedFinding(finding),
-          fixes: fixes.map(({ title, gain, cost, edits }) => ({ title, gain, cost, edits })),
+          fixes: fixes.map(({ title, gain, cost, edits, diff }) => ({ title, gain, cost, edits, diff })),
         };
       });
       if (findings.some(({ severity }) => severity !== 'notice')) process.exitCode = 1;
       if (options.json) return printJson({ findings });
       const lines = findings.flatMap((finding) => [
         ...findingLines([finding]),
-        ...finding.fixes.flatMap(({ title, gain, cost, edits }) => [
+        ...finding.fixes.flatMap(({ title, gain, cost, edits, diff = [] }) => [
           `  fix: ${title} ${gain}. Cost: ${cost}.`,
-          ...edits.map((edit) => `    - ${describeEdit(edit)}`),
+          ...diff.map(({ change, line, text }) => `    ${String(line).padStart(4)} ${change} ${text}`),
+          ...editsBesideScript(pipeline, edits).map((edit) => `    - ${describeEdit(edit)}`),
         ]),
       ]);
       return print(lines.length > 0 ? lines : ['No findings.']);

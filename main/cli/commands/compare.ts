@@ -33,7 +33,7 @@ const runOfFile = (file: string, options: Overrides): Promise<Run> =>
 async function twoFiles(files: string[], options: Overrides): Promise<Comparison> {
   const entrants = [];
   for (const [ticket, title] of files.entries())
-    entrants.push({ title, ticket, run: await runOfFile(title, options) });
+    entrants.push({ title, ticket, run: await runOfFile(title, { ...options, shared: true }) });
   return finish(comparisonOf(entrants));
 }
 

@@ -2,23 +2,75 @@ import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { Command } from 'commander';
 import { BadInput } from '../../../shared/base/problem';
+import { masked } from '../../../shared/base/secrets';
 import { finish } from '../../../shared/base/work';
 import { previewImport } from '../../../shared/insight/import-preview';
 import { serialisePipeline } from '../../../shared/graph/file';
 import { checkPipeline } from '../../../shared/graph/check';
+import { withFiles } from '../../../shared/graph/source-files';
+import { sourceSettings } from '../../../shared/input/source-settings';
+import type { Pipeline } from '../../../shared/schema/pipeline';
+import { readSettings } from '../../../shared/schema/read-settings';
 import { writeAtomically } from '../../host/disk';
 import { EventFiles } from '../../host/event-files';
+import { isScriptFile } from '../../host/pipeline-file';
 import { complain, write } from '../output';
+import { tableOption, withPipeline } from '../pipeline';
 
 interface Options {
   out?: string;
   key?: string;
+  table?: string[];
 }
+
+type Guessing = Omit<Options, 'out' | 'table'>;
+
+function guessed(events: string, out: string | undefined, { key, ...source }: Guessing): Pipeline {
+  // What is printed may be saved anywhere, so it names the events by their whole path.
+  const file = out === undefined ? resolve(events) : fromFolderOf(out, events);
+  const loader = new EventFiles().loader(resolve(out ?? 'pipeline'));
+  const { pipeline, problem, fields, notes } = finish(
+    previewImport({ loader }, { source: { file, ...source }, key }),
+  );
+  if (!pipeline) throw new BadInput({ file, ...problem! });
+  const { problems } = checkPipeline(pipeline, new Map([[pipeline.nodes[0]!.id, fields]]));
+  if (problems[0]) throw new BadInput({ file, message: problems[0].message });
+  for (const note of notes) complain(note);
+  return pipeline;
+}
+
+function planned(
+  script: string,
+  table: string[] | undefined,
+  out: string | undefined,
+  guessing: Guessing,
+): Promise<Pipeline> {
+  return withPipeline(script, { table }, ({ pipeline, loader }) => {
+    if (Object.keys(guessing).length > 0)
+      throw new BadInput({
+        message: 'A script says how its rows are read, so it takes only --table and --out.',
+      });
+    for (const node of pipeline.nodes.filter(({ type }) => type === 'source')) {
+      const { parsed, problems } = readSettings(sourceSettings, node);
+      if (!parsed) throw new BadInput({ ...problems[0]!, node: node.id });
+      finish(loader.table(parsed));
+    }
+    if (masked(pipeline.script!) !== pipeline.script)
+      complain("The script's secrets are masked in the pipeline.");
+    return out === undefined ? pipeline : withFiles(pipeline, (file) => fromFolderOf(out, file));
+  });
+}
+
+const fromFolderOf = (out: string, file: string): string => relative(dirname(resolve(out)), resolve(file));
 
 /** Every other option is the source setting of the same name. */
 export const command = new Command('new')
-  .description('guess a pipeline from an event file, and print it')
-  .argument('<events>', 'CSV, TSV, JSON Lines, a JSON array or a Kafka dump, gzipped or not')
+  .description('guess a pipeline from an event file, or plan a Flink SQL script, and print it')
+  .argument(
+    '<events>',
+    'CSV, TSV, JSON Lines, a JSON array or a Kafka dump, gzipped or not; or a script (*.sql)',
+  )
+  .addOption(tableOption())
   .option('--out <file>', 'write it to this new file')
   .option('--event-time <field>', 'in place of the guess')
   .option('--arrival-time <field>', 'in place of the guess')
@@ -27,22 +79,15 @@ export const command = new Command('new')
   .option('--time-format <format>', 'such as seconds, day-first or month-first')
   .option('--time-zone <zone>', 'the zone of times that name none')
   .option('--skip-unreadable', 'count unreadable rows and go on')
-  .action(async (events: string, { out, key, ...source }: Options) => {
+  .action(async (events: string, { out, table, ...guessing }: Options) => {
     if (out !== undefined && existsSync(out))
       throw new BadInput({
         file: out,
         message: 'This file exists. Choose another name, or remove it first.',
       });
-    // What is printed may be saved anywhere, so it names the events by their whole path.
-    const file = out === undefined ? resolve(events) : relative(dirname(resolve(out)), resolve(events));
-    const loader = new EventFiles().loader(resolve(out ?? 'pipeline'));
-    const { pipeline, problem, fields, notes } = finish(
-      previewImport({ loader }, { source: { file, ...source }, key }),
-    );
-    if (!pipeline) throw new BadInput({ file, ...problem! });
-    const { problems } = checkPipeline(pipeline, new Map([[pipeline.nodes[0]!.id, fields]]));
-    if (problems[0]) throw new BadInput({ file, message: problems[0].message });
-    for (const note of notes) complain(note);
+    const pipeline = isScriptFile(events)
+      ? await planned(events, table, out, guessing)
+      : guessed(events, out, guessing);
     await (out === undefined
       ? write([serialisePipeline(pipeline)])
       : writeAtomically(out, serialisePipeline(pipeline)));

@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
 import { serveUntilStopped } from '../launch/browser';
-import { withPipeline } from '../pipeline';
+import { pathToOpen, tableOption } from '../pipeline';
 
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
@@ -9,8 +9,9 @@ function parsePort(text: string): number {
 
 export const command = new Command('serve')
   .description('serve the app on this machine only, and print the address to open')
-  .argument('[file]', 'a pipeline file to open')
+  .argument('[file]', 'a pipeline file or a Flink SQL script to open')
+  .addOption(tableOption())
   .option('--port <number>', 'the port to listen on; otherwise any free one', parsePort)
-  .action(async (file: string | undefined, { port = 0 }: { port?: number }) => {
-    await serveUntilStopped(file && (await withPipeline(file, {}, ({ path }) => path)), port);
+  .action(async (file: string | undefined, { port = 0, table }: { port?: number; table?: string[] }) => {
+    await serveUntilStopped(file && (await pathToOpen(file, table)), port, table);
   });

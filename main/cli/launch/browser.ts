@@ -10,8 +10,12 @@ import { hasDisplay } from './desktop';
 const PORT_CAUSES: Record<string, string> = { EADDRINUSE: 'is in use', EACCES: 'is not open to this user' };
 
 /** Prints the app's address and gives it. The server then runs until the process is told to stop. */
-export async function serveUntilStopped(file: string | undefined, port: number): Promise<string> {
-  const server = await serve(new Workspace(homeFolder(), file), built.renderer, port).catch(
+export async function serveUntilStopped(
+  file: string | undefined,
+  port: number,
+  tables?: string[],
+): Promise<string> {
+  const server = await serve(new Workspace(homeFolder(), file, tables), built.renderer, port).catch(
     (error: unknown) => {
       const cause = PORT_CAUSES[errorCode(error) ?? ''];
       if (cause === undefined) throw error;

@@ -16,7 +16,10 @@ export function hasDisplay(): boolean {
 }
 
 /** Runs the desktop app until it is closed. If it cannot start, gives the reason as a sentence. */
-export async function openDesktop(file: string | undefined): Promise<string | undefined> {
+export async function openDesktop(
+  file: string | undefined,
+  tables: readonly string[] = [],
+): Promise<string | undefined> {
   if (!hasDisplay()) return 'There is no display for a desktop window.';
   const folder = electronPackage();
   if (folder === undefined) return 'Electron is not installed.';
@@ -26,10 +29,14 @@ export async function openDesktop(file: string | undefined): Promise<string | un
   // Terminals inside Electron-based editors set this, and it would turn the binary into plain Node.
   const { ELECTRON_RUN_AS_NODE: _, ...env } = process.env;
   const started = performance.now();
-  const app = spawn(binary, [built.app, ...(file ? [file] : [])], {
-    env,
-    stdio: ['ignore', 'inherit', 'pipe'],
-  });
+  const app = spawn(
+    binary,
+    [built.app, ...(file ? [file] : []), ...tables.map((table) => `--table=${table}`)],
+    {
+      env,
+      stdio: ['ignore', 'inherit', 'pipe'],
+    },
+  );
   let log = '';
   app.stderr.on('data', (text: Buffer) => (log = (log + text.toString()).slice(-4000)));
   const [code, signal] = await once(app, 'close').catch((error: Error) => [1, (log = error.message)]);

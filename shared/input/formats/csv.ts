@@ -28,7 +28,7 @@ export function* readCsv(stream: ByteStream, decimalMark: DecimalMark | 'auto'):
   builder.notes.push(
     ...(yield* settleTypes(builder.root.children, builder.length, layout.separator, decimalMark)),
   );
-  return builder.finish(SEPARATORS[layout.separator], true);
+  return builder.finish(SEPARATORS[layout.separator], layout.header ? 'named' : 'numbered');
 }
 
 /** Takes every whole record in the stream's window. */

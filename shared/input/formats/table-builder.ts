@@ -76,7 +76,7 @@ export class TableBuilder {
       throw this.stream.refusal(first.message, first.line);
   }
 
-  finish(format: string, header = false): Table {
+  finish(format: string, cells?: FileFacts['cells']): Table {
     const { root, length, tombstones, kafkaClock, unreadable, notes, jumpRows, jumpLines } = this;
     const first = this.firstUnreadable;
     if (length === 0 && first) throw this.stream.refusal(first.message, first.line);
@@ -90,6 +90,7 @@ export class TableBuilder {
     const file = {
       name: this.stream.name,
       format,
+      cells,
       kafkaClock,
       highestPartition: this.highestPartition,
       unreadable,
@@ -100,7 +101,7 @@ export class TableBuilder {
       root,
       length,
       tombstones,
-      header,
+      header: cells !== undefined,
       file,
       lineOf: lineFinder(jumpRows, jumpLines),
     });

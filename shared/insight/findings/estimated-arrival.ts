@@ -19,9 +19,9 @@ export const estimatedArrival: Detector = (run) =>
     if (!isA(node, source) || !events?.arrivalEstimated || tickingClocksAfter(run, node).length === 0)
       return [];
     const why =
-      node.settings.arrivalTime === undefined
+      events.arrivalField === undefined
         ? 'it has no arrival time'
-        : `${node.settings.arrivalTime} is the producer's clock`;
+        : `${events.arrivalField} is the producer's clock`;
     return {
       code: 'estimated-arrival',
       severity: 'notice',

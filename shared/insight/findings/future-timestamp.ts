@@ -2,9 +2,7 @@ import { MINUTE, roughDuration } from '../../base/duration';
 import { capitalise, count } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { source } from '../../nodes/source/type';
 import { isBounded, type WatermarkNode } from '../../nodes/watermark/type';
-import { isA } from '../../schema/graph';
 import { markOf } from '../../trace/mark';
 import type { Run } from '../../trace/reader/run';
 import { layoutOf } from '../../trace/reader/watermarks';
@@ -13,11 +11,9 @@ import { NO_RECORD } from '../../trace/records';
 /** The rows that are over a minute ahead of both neighbours and of their own arrival, with by how much. */
 function rowsFromTheFuture(run: Run): Map<number, number> {
   const ahead = new Map<number, number>();
-  for (const { node: index, first, events } of run.records.sources) {
-    const node = run.graph.nodes[index]!;
+  for (const { first, events } of run.records.sources) {
     const { order, eventTimes, arrivalTimes } = events;
-    const hasArrival =
-      isA(node, source) && (node.settings.arrivalTime ?? node.settings.generate) !== undefined;
+    const hasArrival = events.arrivalField !== undefined;
     // The first row has one neighbour, so only its arrival can speak against it. The last harms no one.
     for (let at = hasArrival ? 0 : 1; at < order.length - 1; at++) {
       const row = order[at]!;

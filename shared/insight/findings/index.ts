@@ -27,6 +27,7 @@ import { nullKey } from './null-key';
 import { pastStall } from './past-stall';
 import { quietStream, waitingRows } from './quiet-stream';
 import { racingPartition } from './racing-partition';
+import { scriptNotes } from './script-notes';
 import { setAside } from './set-aside';
 import { slowIdleness } from './slow-idleness';
 import { splitByBatch } from './split-by-batch';
@@ -70,6 +71,7 @@ const DETECTORS: readonly Detector[] = [
   unboundedState,
   setAside,
   fileNotices,
+  scriptNotes,
 ];
 
 const RANK: Record<Severity, number> = { error: 0, warning: 1, notice: 2 };

@@ -11,9 +11,10 @@ import { waitersOn } from './stalls';
 
 /** The numbers of the partitions that a source seems to have, besides those that this run gave it. */
 export function missingFrom(run: Run, source: GraphNode): number[] {
-  const { partition, partitions, generate } = source.settings as SourceSettings;
-  if (partition === undefined || partitions !== undefined || generate) return [];
-  return missingPartitions(run.sources.get(source.index)!, partition);
+  const { partitions, generate } = source.settings as SourceSettings;
+  const events = run.sources.get(source.index)!;
+  if (events.partitionField === undefined || partitions !== undefined || generate) return [];
+  return missingPartitions(events, events.partitionField);
 }
 
 /** The watermark nodes that would wait for ever for a silent partition of a source. */

@@ -20,5 +20,7 @@ export const fileNotices: Detector = (run) =>
 export const inputNotes: Detector = (run) =>
   run.sourceNodes.flatMap((node) => {
     const [frame] = run.of(node).received.frame.view();
-    return run.sources.get(node.index)!.notes.map((note) => ({ ...note, node: node.id, frame }));
+    return run.sources
+      .get(node.index)!
+      .notes.map(({ code, severity, message }) => ({ code, severity, message, node: node.id, frame }));
   });

@@ -8,7 +8,7 @@ import { statefulBehaviourOf } from '../../nodes/behaviours';
 import { watermark, type WatermarkNode } from '../../nodes/watermark/type';
 import { boundedClocksOf, clocksOf } from '../../query/lanes';
 import { freeId, withSetting } from '../../schema/edits';
-import { holdsWindows, isA, type GraphNode } from '../../schema/graph';
+import { followsSql, holdsWindows, isA, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import type { Run } from '../../trace/reader/run';
 import { tickingClocksAfter } from '../findings/estimated-arrival';
@@ -112,7 +112,7 @@ function waitLonger(run: Run, node: GraphNode, by: number): Candidate[] {
 }
 
 function wireLateOutput({ pipeline, graph }: Run, node: GraphNode): Candidate[] {
-  if (graph.run.engine !== 'flink' || node.outputs.some(({ late }) => late)) return [];
+  if (graph.run.engine !== 'flink' || followsSql(node) || node.outputs.some(({ late }) => late)) return [];
   const id = freeId(pipeline, 'late-rows');
   return [
     {

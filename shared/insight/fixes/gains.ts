@@ -61,6 +61,18 @@ const removesState: Gain = (_before, after, node, code) => {
   return `removes ${count(removed, noun)} from its state while the job runs`;
 };
 
+const readsColumns: Gain = (before, after, node, code) => {
+  const [was, is] = [before, after].map((run) =>
+    run.sources.get(run.node(node.id)!.index)!.notes.flatMap(({ meant = [] }) => meant),
+  );
+  if (is!.length >= was!.length) return undefined;
+  const gains = [
+    `reads the values of ${count(was!.length - is!.length, 'column')}`,
+    fillsSinks(before, after, node, code),
+  ];
+  return gains.filter(Boolean).join(', and ');
+};
+
 const givesLikelyDates: Gain = (before, after, { id }) => {
   const [was, is] = [before, after].map((run) =>
     typicalTime(run.sources.get(run.node(id)!.index)!.eventTimes)!,
@@ -86,6 +98,7 @@ export const GAINS: Record<string, Gain> = {
   'split-session': fewer('mends', 'split'),
   'reopened-window': fewer('mends', 'window'),
   'stale-rows': fewer('deletes', 'stale row'),
+  'null-column': readsColumns,
   'empty-sink': fillsSinks,
   'no-matches': makesPairs,
   'unbounded-state': removesState,

@@ -8,6 +8,9 @@ import type { Loader } from '../../input/loader';
 import { statefulBehaviourOf } from '../../nodes/behaviours';
 import type { GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
+import { scriptDiff, type DiffLine } from '../../sql/diff';
+import { heldInScript } from '../../sql/held';
+import { planScript } from '../../sql/read';
 import type { Run } from '../../trace/reader/run';
 import { findingsOf } from '../findings';
 import { heldRun, type JobContext } from '../job-context';
@@ -17,9 +20,11 @@ import { EVENT_TIME_REMEDIES, watermarked } from './event-time';
 import { GAINS } from './gains';
 import { LOAD_REMEDIES } from './load';
 import { RECOVERY_REMEDIES } from './recovery';
+import { SCRIPT_REMEDIES } from './script';
 import { SILENCE_REMEDIES } from './silence';
 
 const REMEDIES: readonly Readonly<Record<string, Remedy>>[] = [
+  SCRIPT_REMEDIES,
   CONTENT_REMEDIES,
   SILENCE_REMEDIES,
   EVENT_TIME_REMEDIES,
@@ -35,6 +40,8 @@ export interface Fix {
   cost: string;
   /** All that it changes. */
   edits: Edit[];
+  /** Those that it makes to a script. */
+  diff?: DiffLine[];
   /** With those made, and nothing else. */
   pipeline: Pipeline;
 }
@@ -46,6 +53,15 @@ function candidatesFor(run: Run, node: GraphNode, code: string): Candidate[] {
   return code === 'unbounded-state' ? candidates.map((each) => watermarked(run, node, each)) : candidates;
 }
 
+/**
+ * What is run is made from the list of edits, or from the edited script, so that neither can leave anything out.
+ * Undefined for an edit that the script cannot say.
+ */
+function edited(before: Pipeline, proposed: Pipeline): Pipeline | undefined {
+  if (proposed.script !== before.script) return planScript(proposed.script!).plan && proposed;
+  return heldInScript(before, editsBetween(before, proposed).reduce(withEdit, before));
+}
+
 /** Runs each edit that might help with a finding, and keeps those that do. */
 export function* fixesFor(run: Run, finding: Finding, loader: Loader): Work<Fix[]> {
   const { code } = finding;
@@ -54,11 +70,10 @@ export function* fixesFor(run: Run, finding: Finding, loader: Loader): Work<Fix[
   const fixes: Fix[] = [];
   const tried = new Set(['[]']);
   for (const [index, candidate] of candidates.entries()) {
-    const edits = editsBetween(run.pipeline, candidate.pipeline);
-    if (tried.has(JSON.stringify(edits))) continue;
+    const pipeline = edited(run.pipeline, candidate.pipeline);
+    const edits = pipeline ? editsBetween(run.pipeline, pipeline) : [];
+    if (!pipeline || tried.has(JSON.stringify(edits))) continue;
     tried.add(JSON.stringify(edits));
-    // What is run is made from the list, so the list cannot leave anything out.
-    const pipeline = edits.reduce(withEdit, run.pipeline);
     try {
       const after = yield* asPart(runPipeline(pipeline, loader), 'Trying fixes', index, candidates.length);
       // A loop cuts a run short, which looks like less of any finding.
@@ -67,7 +82,11 @@ export function* fixesFor(run: Run, finding: Finding, loader: Loader): Work<Fix[
       if (gain === undefined) continue;
       const costs = [...(code === 'estimated-arrival' ? [] : costsOf(run, after, finding)), candidate.catch];
       const cost = costs.filter(Boolean).join('; ') || 'none on these rows';
-      fixes.push({ title: candidate.title, gain, cost, edits, pipeline });
+      const diff =
+        pipeline.script === run.pipeline.script
+          ? undefined
+          : scriptDiff(run.pipeline.script!, pipeline.script!);
+      fixes.push({ title: candidate.title, gain, cost, edits, diff, pipeline });
     } catch (error) {
       // An edit that this graph or engine refuses is no fix.
       if (!(error instanceof BadInput)) throw error;

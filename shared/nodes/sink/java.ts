@@ -19,6 +19,7 @@ export function writeSink(job: JobWriter, node: SinkNode): void {
     );
   if (transactional && settings.readUncommitted)
     job.notes.push(`Reading uncommitted data is up to the consumer of ${node.name}, not the job.`);
+  if (settings.notNull) job.notes.push(`${node.name} does not check for nulls in the export.`);
   const output = call(`new Output<${type.name}>`, [
     literal(job.slugs.get(node)!),
     `Delivery.${settings.delivery.toUpperCase()}`,

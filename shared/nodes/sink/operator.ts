@@ -1,10 +1,27 @@
+import { BadInput } from '../../base/problem';
+import { quote } from '../../base/words';
 import type { OperatorContext, SinkContext } from '../../operator/context';
 import type { Committer, Operator } from '../../operator/operator';
 import type { Operators, Plan } from '../../operator/plan';
 import type { SinkNode } from './type';
 
 /** A write is done once it is received; what a reader makes of it is a query on the trace. */
-const writer: Plan<OperatorContext> = { create: () => ({ onRecord() {} }) };
+function writer(node: SinkNode): Plan<OperatorContext> {
+  return { create: (context) => ({ onRecord: nullCheck(node, context) }) };
+}
+
+function nullCheck({ id, settings }: SinkNode, { records }: OperatorContext): (record: number) => void {
+  const fields = (settings.notNull ?? []).map((name) => ({ name, read: records.reader(name) }));
+  return (record) => {
+    for (const { name, read } of fields) {
+      if (read(record) !== null) continue;
+      const place = records.place(record);
+      const row = place ? `the row from ${place} of its source` : quote(records.row(record));
+      const message = `Flink would fail the job: ${name} is NOT NULL or part of the primary key, but is NULL in ${row}. Filter such rows out, or use COALESCE.`;
+      throw new BadInput({ node: id, message });
+    }
+  };
+}
 
 interface OpenTransaction {
   id: number;
@@ -17,6 +34,7 @@ interface OpenTransaction {
 class TransactionalWriter implements Operator, Committer {
   readonly committer = this;
   private readonly transactions: SinkContext['transactions'];
+  private readonly check: (record: number) => void;
   /** Undefined until it has a write. */
   private open?: OpenTransaction;
   /** Waiting for their checkpoint. */
@@ -28,13 +46,15 @@ class TransactionalWriter implements Operator, Committer {
     private readonly context: SinkContext,
   ) {
     this.transactions = context.transactions;
+    this.check = nullCheck(node, context);
   }
 
   get awaitsCheckpoint(): boolean {
     return this.open !== undefined || this.closed.length > 0;
   }
 
-  onRecord(): void {
+  onRecord(record: number): void {
+    this.check(record);
     const { context, transactions } = this;
     // Kafka's clock for a transaction starts when its first write adds a partition to it.
     this.open ??= { id: transactions.begin(), openedAt: context.now };
@@ -84,13 +104,13 @@ class TransactionalWriter implements Operator, Committer {
 function streaming(node: SinkNode): Plan<SinkContext> {
   return node.settings.delivery === 'transactional'
     ? { create: (context) => new TransactionalWriter(node, context) }
-    : writer;
+    : writer(node);
 }
 
 export const sinkOperators: Operators<SinkNode['type']['settings']> = {
   flink: streaming,
   'kafka-streams': streaming,
   // The batch decides when a write goes out.
-  spark: () => writer,
-  batch: () => writer,
+  spark: writer,
+  batch: writer,
 };

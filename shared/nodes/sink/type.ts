@@ -39,6 +39,12 @@ const sinkSettings = {
   )
     .or(false)
     .when(transactional),
+  notNull: fields(
+    'Not null',
+    'A null in one of these fails the job, as in a NOT NULL column or a primary key.',
+  )
+    .optional('none')
+    .advanced(),
 };
 
 export type SinkSettings = Parsed<typeof sinkSettings>;

@@ -32,6 +32,10 @@ function timeCode(
 }
 
 export function writeSource(job: JobWriter, node: GraphNode): void {
+  if (node.settings.columns) {
+    const message = 'A Java export cannot read rows as a SQL table does. Run the script itself on Flink.';
+    throw new BadInput({ node: node.id, message });
+  }
   const events = job.run.sources.get(node.index)!;
   const { table, order } = events;
   const { eventTime, generate, timeZone } = node.settings as SourceSettings;

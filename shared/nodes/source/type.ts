@@ -1,7 +1,9 @@
+import { BadInput } from '../../base/problem';
 import { count } from '../../base/words';
+import { declaredColumns } from '../../input/declared/columns';
 import { sourceSettings } from '../../input/source-settings';
 import { defineNode } from '../../schema/node-type';
-import { PLAIN } from '../../schema/stream';
+import { PLAIN, withFields } from '../../schema/stream';
 
 const PARTITIONS = ['partition', 'partitions', 'parallelism'];
 
@@ -17,12 +19,27 @@ export const source = defineNode({
   passes: 'all',
   assigns: 'nothing',
   state: undefined,
-  time: ({ timeZone }) => ({ zone: timeZone }),
+  // A TIMESTAMP is a wall clock already, whatever the zone.
+  time: ({ timeZone, columns, eventTime }) => ({
+    zone: columns?.some(({ name, type }) => name === eventTime && !/LTZ|LOCAL/i.test(type))
+      ? 'UTC'
+      : timeZone,
+  }),
   settings: sourceSettings,
   starter: { generate: {} },
   setAside: { spark: PARTITIONS, 'kafka-streams': PARTITIONS, batch: [...PARTITIONS, 'replayable'] },
   timingSettings: [],
-  summary: ({ events, file }) =>
-    file?.split(/[\\/]/).at(-1) ?? (events ? count(events.length, 'row') : 'generated'),
-  stream: ({ timeZone }, _inputs, check) => ({ ...PLAIN, zone: timeZone, fields: check.sourceFields }),
+  summary: ({ events, file, madeUp }) =>
+    file?.split(/[\\/]/).at(-1) ??
+    (events ? count(events.length, 'row') : madeUp ? 'made-up rows' : 'generated'),
+  stream({ timeZone: zone, columns }, _inputs, check) {
+    if (!columns) return { ...PLAIN, zone, fields: check.sourceFields };
+    try {
+      return withFields({ ...PLAIN, zone, fields: [] }, declaredColumns(columns));
+    } catch (error) {
+      if (!(error instanceof BadInput)) throw error;
+      check.refuse(error.problem.message, error.problem.setting);
+      return PLAIN;
+    }
+  },
 });

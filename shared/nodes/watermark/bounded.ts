@@ -38,7 +38,9 @@ export class BoundedWatermarks extends TickingGenerator {
   // What each row needs, at hand.
   private readonly partitionOf?: Uint16Array;
   private readonly firstRow: number;
-  private readonly delay: number;
+  /** From a row's time to the watermark that it allows. */
+  private readonly lag: number;
+  private readonly emitAbove: number;
   private readonly maxAhead: number;
 
   private readonly settings: WatermarkSettings;
@@ -55,7 +57,8 @@ export class BoundedWatermarks extends TickingGenerator {
     const { byPartition } = this.layout;
     this.partitionOf = byPartition?.events.partitionOf;
     this.firstRow = byPartition?.first ?? 0;
-    this.delay = settings.delay;
+    this.lag = settings.delay + (settings.dialect === 'sql' ? 0 : 1);
+    this.emitAbove = settings.emitAbove ?? Infinity;
     this.maxAhead = settings.maxAhead ?? Infinity;
     this.lanes = this.layout.lanes.map(({ subtask, empty }, index) => ({
       watermark: -Infinity,
@@ -87,7 +90,7 @@ export class BoundedWatermarks extends TickingGenerator {
     const { context, partitionOf } = this;
     const lane = this.lanes[partitionOf ? partitionOf[record - this.firstRow]! : this.layout.laneOf(record)]!;
     const time = context.records.time(record);
-    const watermark = time - this.delay - 1;
+    const watermark = time - this.lag;
     lane.heard = true;
     if (watermark > lane.watermark && time - context.now <= this.maxAhead) {
       lane.watermark = watermark;
@@ -98,7 +101,19 @@ export class BoundedWatermarks extends TickingGenerator {
     // With no ticks nothing is ever idle, so the subtasks make no difference to the minimum.
     if (this.every === 0) context.emitWatermark(combine(this.lanes));
     else this.requestTick(context.now);
+    if (watermark - context.watermark > this.emitAbove) this.emitEagerly(lane);
     if (this.alignment) this.align();
+  }
+
+  /** The lane that brought a row is not idle, though only the next tick says so. */
+  private emitEagerly(lane: Lane): void {
+    lane.idle = false;
+    this.subtasks.tick();
+    if (
+      this.subtasks.watermark - this.context.watermark > this.emitAbove &&
+      this.context.emitWatermark(this.subtasks.watermark)
+    )
+      this.idle = false;
   }
 
   protected onTick(): void {

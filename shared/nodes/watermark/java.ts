@@ -3,7 +3,7 @@ import { asText } from '../../base/values';
 import { call, chained, durationCode, literal } from '../../codegen/java';
 import type { Flow, JobWriter } from '../../codegen/job-writer';
 import type { RecordType } from '../../codegen/types';
-import { upstreamOf, type Graph, type GraphNode } from '../../schema/graph';
+import { followsSql, upstreamOf, type Graph, type GraphNode } from '../../schema/graph';
 import { sourceSubtasksAt } from '../../trace/lane-layout';
 import { isBounded, type WatermarkNode } from './type';
 
@@ -28,6 +28,13 @@ export function strategyCode(job: JobWriter, node: GraphNode | undefined, type: 
     const message = `No real job can have a ${asText(node.settings.strategy as string)} watermark, so it does not export. Make it bounded.`;
     throw new BadInput({ node: node.id, setting: ['strategy'], message });
   }
+  const sqlOnly = followsSql(node) ? 'dialect' : node.settings.emitAbove !== undefined && 'emitAbove';
+  if (sqlOnly)
+    throw new BadInput({
+      node: node.id,
+      setting: [sqlOnly],
+      message: "This is Flink SQL's watermark, which a Java export does not have.",
+    });
   const { delay, emitEvery, idleAfter, maxAhead, maxDrift } = node.settings;
   const bounded =
     emitEvery > 0 && maxAhead === undefined

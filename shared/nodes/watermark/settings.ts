@@ -1,4 +1,4 @@
-import { choice, duration, instant, listOf, toggle, type Parsed } from '../../schema/settings';
+import { choice, dialect, duration, instant, listOf, toggle, type Parsed } from '../../schema/settings';
 
 const bounded = ({ strategy = 'bounded' }: Readonly<Record<string, unknown>>): boolean =>
   strategy === 'bounded';
@@ -32,6 +32,17 @@ export const watermarkSettings = {
   emitEvery: duration('Emit every', 'The watermark moves only at these ticks; with 0, after each record.')
     .or('200ms')
     .when(({ strategy }) => strategy !== 'scripted')
+    .advanced(),
+  emitAbove: duration('Emit at once above', 'A row that moves it by more than this does not wait for a tick.')
+    .optional('never')
+    .like(0)
+    .when(bounded)
+    .advanced(),
+  dialect: dialect(
+    'Made as in',
+    "The DataStream API's watermark is the newest time less the delay and one more millisecond. SQL's has no such millisecond.",
+  )
+    .when(bounded)
     .advanced(),
   perPartition: toggle(
     'Per partition',

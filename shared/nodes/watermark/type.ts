@@ -16,7 +16,7 @@ export function isBounded(node: GraphNode): node is GraphNode & WatermarkNode {
 }
 
 /** The settings of Flink's watermark generators. */
-const GENERATOR = ['strategy', 'idleAfter', 'emitEvery', 'perPartition', 'maxAhead', 'maxDrift'];
+const GENERATOR = ['strategy', 'idleAfter', 'emitEvery', 'emitAbove', 'perPartition', 'maxAhead', 'maxDrift'];
 
 export const watermark = defineNode({
   name: 'watermark',

@@ -24,7 +24,8 @@ export function isEditable(node: GraphNode): boolean {
     isA(node, source) &&
     node.settings.events !== undefined &&
     node.settings.timeFormat === 'auto' &&
-    !node.settings.backfill
+    !node.settings.backfill &&
+    !node.settings.columns
   );
 }
 

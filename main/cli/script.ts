@@ -1,0 +1,58 @@
+import stringWidth from 'string-width';
+import { BadInput, describeProblem, type Problem } from '../../shared/base/problem';
+import { masked } from '../../shared/base/secrets';
+import { originOf } from '../../shared/input/read-events';
+import type { Loader } from '../../shared/input/loader';
+import type { SourceSettings } from '../../shared/input/source-settings';
+import { placeIn, planScript, positionIn } from '../../shared/sql/read';
+
+const WIDTH = 100;
+
+/** The line that is at fault, with the place marked beneath it. */
+function excerptOf(script: string, { from, to }: NonNullable<Problem['inScript']>): string[] {
+  const { line, column } = positionIn(script, from);
+  const whole = masked(script)
+    .split(/\r\n?|\n/)
+    [line - 1]!.replaceAll('\t', ' ');
+  const start = column > WIDTH - 20 ? column - WIDTH / 2 : 0;
+  const [cut, shown] = [start > 0 ? '…' : '', whole.slice(start, start + WIDTH)];
+  const before = cut + shown.slice(0, column - 1 - start);
+  const marked = shown.slice(column - 1 - start, column - 1 - start + to - from);
+  const gutter = (text: string): string => `  ${text.padStart(String(line).length)} | `;
+  return [
+    gutter(String(line)) + cut + shown + (whole.length > start + WIDTH ? '…' : ''),
+    gutter('') + ' '.repeat(stringWidth(before)) + '^'.repeat(Math.max(1, stringWidth(marked))),
+  ];
+}
+
+/** A problem of a script's job by the script's lines, not by its nodes and their settings. */
+export function inScriptWords(
+  problem: Problem,
+  script: string,
+  file: string,
+): { message: string; excerpt: string[] } {
+  const { node, message, remedy, inScript } = problem;
+  const range = inScript ?? planScript(script).plan?.drawing.ranges.get(node ?? '')?.[0];
+  if (!range) return { message: describeProblem(problem, file), excerpt: [] };
+  const cause = describeProblem(
+    inScript ? { message } : { message, remedy, file: problem.file, place: problem.place },
+  );
+  return {
+    message: `${file}: ${placeIn(script, range).place}: ${cause}`,
+    excerpt: script.trim() === '' ? [] : excerptOf(script, range),
+  };
+}
+
+/** Made-up rows are for the app, where they are marked as such, and for the tables that Flink makes up too. */
+export function needingFiles(loader: Loader): Loader {
+  const checked = (source: SourceSettings): SourceSettings => {
+    if (!('madeUp' in originOf(source)) || source.madeUp!.asDeclared) return source;
+    throw new BadInput({
+      message: `The table ${source.table} has no rows. Give it a file with --table ${source.table}=FILE.`,
+    });
+  };
+  return {
+    table: (source) => loader.table(checked(source)),
+    events: (source) => loader.events(checked(source)),
+  };
+}

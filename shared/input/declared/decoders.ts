@@ -1,0 +1,153 @@
+import { DAY } from '../../base/duration';
+import { isRow, type Value } from '../../base/values';
+import { MAX_INSTANT } from '../../base/zone';
+import { casterOf } from '../../expression/sql/casts';
+import { JobFailure } from '../../expression/sql/failure';
+import type { FieldType } from '../../schema/field-type';
+import type { SourceSettings } from '../source-settings';
+import { clockValue, dateValue, fractionValue } from '../time/calendar';
+
+/** Gives a value that is not null as its column has it, or undefined if Flink's JSON format cannot read it. */
+export type Decoder = (value: Value) => Value | undefined;
+
+export type Decoding = Pick<SourceSettings, 'timestamps' | 'ignoreParseErrors'>;
+
+export const WHOLE_BITS: Partial<Record<FieldType['kind'], number>> = {
+  TINYINT: 8,
+  SMALLINT: 16,
+  INT: 32,
+  BIGINT: 64,
+};
+
+/** Only INT and BIGINT take a number with a fraction, and cut that off. */
+function whole(bits: number): Decoder {
+  const limit = 2 ** (bits - 1);
+  return (value) => {
+    if (typeof value === 'number') {
+      const number = bits < 32 ? value : Math.trunc(value) + 0;
+      if (!Number.isInteger(number) || number < -limit || number >= limit) return undefined;
+      return Number.isSafeInteger(number) ? number : String(BigInt(number));
+    }
+    if (typeof value !== 'string' || !/^\s*[+-]?\d+\s*$/.test(value)) return undefined;
+    const exact = BigInt(value.trim());
+    if (BigInt.asIntN(bits, exact) !== exact) return undefined;
+    return cast(String(exact), { kind: 'BIGINT' });
+  };
+}
+
+function cast(text: string, type: FieldType): Value {
+  return casterOf({ kind: 'STRING' }, type, 'UTC')(text);
+}
+
+function fractional(type: FieldType): Decoder {
+  const fromText = casterOf({ kind: 'STRING' }, type, 'UTC');
+  return (value) => {
+    if (typeof value === 'number' && type.kind === 'DOUBLE') return value;
+    try {
+      return typeof value === 'object' || typeof value === 'boolean'
+        ? undefined
+        : fromText(String(value).trim());
+    } catch (error) {
+      if (error instanceof JobFailure) return undefined;
+      throw error;
+    }
+  };
+}
+
+const TIMESTAMP = /^(\d{4})-(\d\d)-(\d\d)([ T])(\d\d):(\d\d)(?::(\d\d)(?:\.(\d{0,9}))?)?(Z?)$/i;
+
+/** Only a TIMESTAMP_LTZ has a zone, and only Z. As in Java, a day past the end of its month is its last. */
+function timestamp(isLtz: boolean, standard: Decoding['timestamps']): Decoder {
+  return (value) => {
+    if (typeof value === 'number')
+      return standard === 'any' && Math.abs(value) <= MAX_INSTANT ? Math.floor(value) : undefined;
+    const match = typeof value === 'string' ? TIMESTAMP.exec(value) : null;
+    if (!match) return undefined;
+    const [, year, month, day, between, hour, minute, second, fraction, zone] = match;
+    const fits =
+      (standard === 'SQL' ? between === ' ' && second !== undefined : between !== ' ') &&
+      isLtz === (zone !== '');
+    if ((!fits && standard !== 'any') || Number(day) > 31 || Number(second) > 59) return undefined;
+    let date = NaN;
+    for (let each = Number(day); Number.isNaN(date) && each >= Math.min(28, Number(day)); each--)
+      date = dateValue(Number(year), Number(month), each);
+    const time =
+      date + clockValue(Number(hour), Number(minute), Number(second ?? 0)) + fractionValue(fraction);
+    return Number.isNaN(time) ? undefined : time;
+  };
+}
+
+function date(standard: Decoding['timestamps']): Decoder {
+  return (value) => {
+    if (typeof value === 'number' && standard === 'any' && Math.abs(value) < 700_000)
+      return new Date(value * DAY).toISOString().slice(0, 10);
+    const [, year, month, day] = (typeof value === 'string' && /^(\d{4})-(\d\d)-(\d\d)$/.exec(value)) || [];
+    return Number.isNaN(dateValue(Number(year), Number(month), Number(day))) ? undefined : value;
+  };
+}
+
+/** Flink's JSON format drops the fraction of a TIME. */
+const time: Decoder = (value) =>
+  typeof value === 'string'
+    ? /^(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?=(?:\.\d{0,9})?$)/.exec(value)?.[0]
+    : undefined;
+
+/** Undefined if any of the parts is. */
+function allOf<Whole extends Value>(
+  parts: (Value | undefined)[],
+  make: (parts: Value[]) => Whole,
+): Whole | undefined {
+  return parts.includes(undefined) ? undefined : make(parts as Value[]);
+}
+
+function objectOf(names: readonly string[], parts: (Value | undefined)[]): Value | undefined {
+  return allOf(parts, (values) => Object.fromEntries(names.map((name, index) => [name, values[index]!])));
+}
+
+function decoderOfValues(type: FieldType, decoding: Decoding): Decoder {
+  switch (type.kind) {
+    case 'STRING':
+      return (value) => (typeof value === 'string' ? value : JSON.stringify(value));
+    case 'BOOLEAN':
+      return (value) =>
+        value === true || (typeof value === 'string' && value.trim().toLowerCase() === 'true');
+    case 'TIMESTAMP':
+    case 'TIMESTAMP_LTZ':
+      return timestamp(type.kind === 'TIMESTAMP_LTZ', decoding.timestamps);
+    case 'DATE':
+      return date(decoding.timestamps);
+    case 'TIME':
+      return time;
+    case 'ARRAY': {
+      const element = decoderOf(type.element, decoding);
+      return (value) =>
+        Array.isArray(value) ? allOf((value as Value[]).map(element), (items) => items) : undefined;
+    }
+    case 'MAP': {
+      const item = decoderOf(type.value, decoding);
+      return (value) =>
+        isRow(value) ? objectOf(Object.keys(value), Object.values(value).map(item)) : undefined;
+    }
+    case 'ROW': {
+      const names = type.fields.map(({ name }) => name);
+      const fields = type.fields.map((field) => decoderOf(field.type!, decoding));
+      return (value) =>
+        isRow(value)
+          ? objectOf(
+              names,
+              names.map((name, index) => fields[index]!(Object.hasOwn(value, name) ? value[name]! : null)),
+            )
+          : undefined;
+    }
+    default:
+      return WHOLE_BITS[type.kind] ? whole(WHOLE_BITS[type.kind]!) : fractional(type);
+  }
+}
+
+/** This one takes null too. Where parse errors are ignored, the innermost value that is at fault is null. */
+export function decoderOf(type: FieldType, decoding: Decoding): Decoder {
+  const decode = decoderOfValues(type, decoding);
+  return decoding.ignoreParseErrors
+    ? (value) => (value === null ? null : (decode(value) ?? null))
+    : (value) => (value === null ? null : decode(value));
+}

@@ -1,0 +1,153 @@
+import { SECOND } from '../../base/duration';
+import { BadInput } from '../../base/problem';
+import { didYouMean, quote } from '../../base/words';
+import type { Work } from '../../base/work';
+import { sqlName } from '../../expression/sql/words';
+import { isTimestamp } from '../../schema/field-type';
+import type { Table } from '../events';
+import { badRow, namedField } from '../fields';
+import type { SourceSettings } from '../source-settings';
+import { inSteps } from '../steps';
+import { TimeReader } from '../time/time-reader';
+import { skippedNote, type TimedRows } from '../timed-rows';
+import { declaredColumns } from './columns';
+import { whyNoTime, whyUnreadable } from './faults';
+import { START } from './made-up';
+import { columnNotes, originNotes, unitNotes } from './notes';
+import { DeclaredTable, type BoundColumn } from './table';
+
+const DOING = 'Reading the rows as the table does';
+
+/** With no arrival time and no event time, or one that is the clock's, rows come one a second. */
+const steadily = (row: number): number => START + row * SECOND;
+
+/** The rows that fail a real job, with the first of them. */
+class Failures {
+  readonly failed: Uint8Array;
+  first?: { row: number; why: () => string };
+
+  constructor(rows: number) {
+    this.failed = new Uint8Array(rows);
+  }
+
+  add(row: number, why: () => string): void {
+    this.failed[row] = 1;
+    if (!this.first || row < this.first.row) this.first = { row, why };
+  }
+}
+
+function* findUnreadable(table: DeclaredTable, source: SourceSettings, failures: Failures): Work<void> {
+  for (const column of table.columns) {
+    const { name, type, computed, written, decode, field } = column;
+    if (computed || source.ignoreParseErrors) continue;
+    const mayLack = source.failOnMissingField && column.metadata === undefined;
+    if (!mayLack && (type.kind === 'STRING' || table.numbers(name))) continue;
+    yield* inSteps(DOING, table.length, (from, to) => {
+      for (let row = from; row < to; row++) {
+        const value = written(row);
+        if (decode(value) === undefined) failures.add(row, () => whyUnreadable(column, row, source)!);
+        else if (
+          mayLack &&
+          value === null &&
+          (field === undefined || !Object.hasOwn(table.raw.row(row), field))
+        )
+          failures.add(
+            row,
+            () => `It has no field ${quote(name)}, and the table has 'json.fail-on-missing-field'.`,
+          );
+      }
+    });
+  }
+}
+
+function rowTimeOf(table: DeclaredTable, eventTime: string): BoundColumn {
+  const column = table.columns.find(({ name }) => name === eventTime);
+  if (column && isTimestamp(column.type)) return column;
+  const message = `This must be a TIMESTAMP column, not ${quote(eventTime)}.${column ? '' : didYouMean(eventTime, table.fields)}`;
+  throw new BadInput({ setting: ['eventTime'], message });
+}
+
+function* readRowTimes(
+  table: DeclaredTable,
+  column: BoundColumn,
+  source: SourceSettings,
+  failures: Failures,
+): Work<Float64Array> {
+  const times = new Float64Array(table.length);
+  const { read } = column;
+  yield* inSteps(DOING, table.length, (from, to) => {
+    for (let row = from; row < to; row++) {
+      const time = failures.failed[row] ? 0 : read(row);
+      if (typeof time === 'number') times[row] = time;
+      else
+        failures.add(
+          row,
+          () => `Its row time, ${sqlName(column.name)}, is NULL. ${whyNoTime(table, column, row, source)}`,
+        );
+    }
+  });
+  return times;
+}
+
+/** Gives a source's rows their times as its declared table would. Where that would fail the job, it throws `BadInput`. */
+export function* readDeclared(raw: Table, source: SourceSettings): Work<TimedRows> {
+  const [arrival, partition] = (
+    [
+      ['arrivalTime', 'kafka.timestamp'],
+      ['partition', 'kafka.partition'],
+    ] as const
+  ).map(([setting, usual]) => {
+    const name =
+      source[setting] ?? (raw.length > 0 && (raw.reader(usual)?.(0) ?? null) !== null ? usual : undefined);
+    return name === undefined ? undefined : namedField(raw, setting, name);
+  });
+  // Kafka's timestamps are milliseconds, however small.
+  const reader = new TimeReader(
+    raw,
+    arrival ? [arrival] : [],
+    source.arrivalTime ? source : { ...source, timeFormat: 'milliseconds' },
+  );
+  const stated = arrival && (yield* reader.read(arrival));
+  const table = new DeclaredTable(
+    raw,
+    declaredColumns(source.columns!),
+    source,
+    stated,
+    stated ? (row) => stated[row]! : steadily,
+  );
+
+  const failures = new Failures(table.length);
+  const untimed = stated?.findIndex(Number.isNaN) ?? -1;
+  if (untimed >= 0) throw badRow(raw, arrival!, untimed, reader.whyUnreadable(arrival!, untimed));
+  yield* findUnreadable(table, source, failures);
+  const rowTime = source.eventTime === undefined ? undefined : rowTimeOf(table, source.eventTime);
+  const eventTimes = rowTime
+    ? yield* readRowTimes(table, rowTime, source, failures)
+    : (stated ?? Float64Array.from({ length: table.length }, (_, row) => steadily(row)));
+
+  const { firstUnreadable: broken, unreadable = 0, name: file } = raw.file ?? {};
+  const first = failures.first && { place: table.place(failures.first.row), message: failures.first.why() };
+  const fatal = (source.ignoreParseErrors ? undefined : broken) ?? first;
+  if (fatal && !source.skipUnreadable)
+    throw new BadInput({
+      file,
+      place: fatal.place,
+      message: `Flink would fail the job at this row. ${fatal.message}`,
+    });
+  const rows = rowsWithout(failures.failed);
+  const skipped = table.length - rows.length + unreadable;
+  const notes = [
+    ...originNotes(source, raw, (arrival ?? rowTime) !== undefined, partition !== undefined),
+    ...(skipped > 0 ? [skippedNote(skipped, (broken ?? first)!)] : []),
+    ...columnNotes(table, source),
+    ...(rowTime ? unitNotes(rowTime, eventTimes, rows) : []),
+  ];
+  return { table, rows, eventTimes, stated, arrival, partition, skipped, notes };
+}
+
+function rowsWithout(failed: Uint8Array): Uint32Array {
+  const rows = new Uint32Array(failed.length);
+  let length = 0;
+  for (let row = 0; row < failed.length; row++) if (!failed[row]) rows[length++] = row;
+  return rows.subarray(0, length);
+}

@@ -1,0 +1,106 @@
+import {
+  choice,
+  field,
+  fields,
+  duration,
+  group,
+  integer,
+  listOf,
+  number,
+  sqlExpression,
+  text,
+  toggle,
+  type Parsed,
+} from '../../schema/settings';
+import { LIMITS } from '../limits';
+
+export const MAX_MADE_UP_ROWS = 20_000;
+
+const columnSettings = {
+  name: text('Name', 'Case-sensitive, as in a JSON message.', 'the name of a column'),
+  type: text('Type', 'As Flink SQL writes it.', 'a type such as STRING or BIGINT'),
+  computed: sqlExpression('Computed as', 'It reads the columns that are not computed.')
+    .optional('read from the row')
+    .advanced(),
+  metadata: text(
+    'From the envelope',
+    "A part of Kafka's message, such as timestamp, partition, offset, key or key.FIELD.",
+  )
+    .optional('read from the row')
+    .advanced(),
+  notNull: toggle('NOT NULL', 'The table promises that it always has a value.').or(false).advanced(),
+};
+
+const hintSettings = {
+  column: field('Column', 'The column that this is about.'),
+  among: fields('Among', 'Values that it takes often.').optional('any'),
+  min: number('Least', 'For a number.', -1e15, 1e15).optional('1'),
+  max: number('Most', 'For a number.', -1e15, 1e15).optional('a small one'),
+  counts: toggle('Counts up', 'Each row has the next number.').or(false),
+};
+
+const madeUpSettings = {
+  seed: integer('Seed', 'The same seed gives the same rows.', 0, 2 ** 32 - 1).or(1),
+  rows: integer('Rows', 'How many there are.', 1, MAX_MADE_UP_ROWS).or(300),
+  duration: duration('Duration', 'They arrive evenly over this long.', 1).or('5m'),
+  disorder: duration('Disorder', 'A row happens up to this long before it arrives.').or(0),
+  partitions: integer('Partitions', 'Rows are dealt out over them.', 1, LIMITS.partitions).or(1),
+  asDeclared: toggle('As in the real job', 'Flink makes up these rows too, so the table needs no file.').or(
+    false,
+  ),
+  hints: listOf('Hints', 'Values that suit the job.', hintSettings).or([]),
+};
+
+const isDeclared = ({ columns }: Readonly<Record<string, unknown>>): boolean => columns !== undefined;
+
+/** What makes a source a table of Flink SQL. */
+export const declaredSettings = {
+  table: text('Table', 'The name that its script gives it.').optional('none').when(isDeclared).advanced(),
+  columns: listOf(
+    'Columns',
+    'Read the rows as a Flink SQL table with these columns would. It then needs no event time, and a Kafka dump gives its arrival and partition.',
+    columnSettings,
+  )
+    .optional('the fields that the rows have')
+    .like({ name: 'id', type: 'STRING' })
+    .advanced(),
+  timestamps: choice('Timestamps', "How a TIMESTAMP column is written: 'json.timestamp-format.standard'.", {
+    SQL: '2026-03-14 12:00:00',
+    'ISO-8601': '2026-03-14T12:00:00',
+    any: 'Either, or epoch milliseconds',
+  })
+    .or('SQL')
+    .when(isDeclared)
+    .advanced(),
+  byPosition: toggle(
+    'Cells by position',
+    "Where a CSV file's header has other names, take its cells in order, as Flink does.",
+  )
+    .or(false)
+    .when(isDeclared)
+    .advanced(),
+  ignoreParseErrors: toggle(
+    'Ignore parse errors',
+    'An unreadable value is NULL, and an unreadable message is skipped.',
+  )
+    .or(false)
+    .when(isDeclared)
+    .advanced(),
+  failOnMissingField: toggle('Fail on a missing field', 'Otherwise it is NULL.')
+    .or(false)
+    .when(isDeclared)
+    .advanced(),
+  madeUp: group(
+    'Made-up rows',
+    'Seeded rows of the declared types, for a table that has no others.',
+    madeUpSettings,
+  )
+    .optional('none')
+    .like({})
+    .when(isDeclared)
+    .advanced(),
+};
+
+export type ColumnSettings = Parsed<typeof columnSettings>;
+export type Hint = Parsed<typeof hintSettings>;
+export type MadeUpSettings = Parsed<typeof madeUpSettings>;

@@ -1,0 +1,186 @@
+import { BadInput } from '../../base/problem';
+import { isRow, readField, type FieldReader, type Row, type Value } from '../../base/values';
+import { evaluator } from '../../expression/evaluate';
+import { casterOf } from '../../expression/sql/casts';
+import { INSTANT, isTimestamp } from '../../schema/field-type';
+import type { FileFacts, Table } from '../events';
+import { parseJson } from '../formats/json-text';
+import type { SourceSettings } from '../source-settings';
+import type { DeclaredColumn } from './columns';
+import { decoderOf, WHOLE_BITS, type Decoder } from './decoders';
+
+/** A declared column, and where it lies among the fields of the rows. */
+export interface BoundColumn extends DeclaredColumn {
+  /** The field as the rows name it. Undefined if none has it, or it is computed. */
+  field?: string;
+  /** The value as it is written. */
+  written: FieldReader;
+  decode: Decoder;
+  read: FieldReader;
+}
+
+const nothing: FieldReader = () => null;
+
+/** In JSON, the top-level field of exactly that name. In CSV, the one under that header, or failing that, in that place. */
+function fieldsFor(
+  raw: Table,
+  columns: readonly DeclaredColumn[],
+  byPosition: boolean,
+): (string | undefined)[] {
+  const stored = columns.filter(({ computed, metadata }) => !computed && metadata === undefined);
+  const { cells } = raw.file ?? {};
+  const isTopLevel = (name: string): boolean =>
+    cells !== undefined || !name.includes('.') || Object.hasOwn(raw.row(0), name);
+  const has = ({ name }: DeclaredColumn): boolean => raw.reader(name) !== undefined && isTopLevel(name);
+  const inOrder =
+    cells === 'numbered' ||
+    (cells && byPosition && raw.fields.length === stored.length && !stored.every(has));
+  return columns.map((column) => {
+    if (!stored.includes(column)) return undefined;
+    return inOrder ? raw.fields[stored.indexOf(column)] : has(column) ? column.name : undefined;
+  });
+}
+
+function fromEnvelope(raw: Table, metadata: string, arrivals: Float64Array | undefined): FieldReader {
+  if (metadata === 'timestamp')
+    return raw.reader('kafka.timestamp') ?? (arrivals ? (row) => arrivals[row]! : nothing);
+  if (!metadata.startsWith('key.')) return raw.reader(`kafka.${metadata}`) ?? nothing;
+  const [keyOf, name] = [raw.reader('kafka.key') ?? nothing, metadata.slice('key.'.length)];
+  return (row) => {
+    const written = keyOf(row);
+    const key = typeof written === 'string' ? parseJson(written) : written;
+    return isRow(key) && Object.hasOwn(key, name) ? key[name]! : null;
+  };
+}
+
+/**
+ * Rows as a Flink SQL table reads them. A value is decoded when it is read, and a computed column is computed
+ * then, so that one which no query uses cannot fail the job. A value that cannot be decoded is null here.
+ */
+export class DeclaredTable implements Table {
+  readonly length: number;
+  readonly fields: readonly string[];
+  readonly tombstones: number;
+  readonly file?: FileFacts;
+  readonly columns: readonly BoundColumn[];
+  private readonly byName = new Map<string, BoundColumn>();
+  private readonly numberColumns = new Map<string, Float64Array | undefined>();
+
+  /** `now` gives the processing time at which a row is read, and `arrivals` that of each row if it is known. */
+  constructor(
+    readonly raw: Table,
+    declared: readonly DeclaredColumn[],
+    source: SourceSettings,
+    arrivals: Float64Array | undefined,
+    private readonly now: (row: number) => number,
+  ) {
+    ({ length: this.length, tombstones: this.tombstones, file: this.file } = raw);
+    this.fields = declared.map(({ name }) => name);
+    const fields = fieldsFor(raw, declared, source.byPosition);
+    const stored = declared.map((column, index) => this.bound(column, fields[index], source, arrivals));
+    for (const column of stored) this.byName.set(column.name, column);
+    for (const column of stored) if (column.computed) column.read = this.computing(column, source.timeZone);
+    this.columns = stored;
+  }
+
+  reader(field: string): FieldReader | undefined {
+    const own = this.byName.get(field);
+    if (own) return own.read;
+    const outer = this.columns.find(({ name }) => field.startsWith(`${name}.`));
+    if (!outer) return undefined;
+    const inner = field.slice(outer.name.length + 1);
+    return (row) => {
+      const value = outer.read(row);
+      return (isRow(value) ? readField(value, inner) : null) ?? null;
+    };
+  }
+
+  numbers(field: string): Float64Array | undefined {
+    return this.numberColumns.get(field);
+  }
+
+  textIds(field: string): ((row: number) => number) | undefined {
+    const column = this.byName.get(field);
+    return column?.type.kind === 'STRING' && column.field !== undefined
+      ? this.raw.textIds?.(column.field)
+      : undefined;
+  }
+
+  /** To show: a column that cannot be computed is null. */
+  row(index: number): Row {
+    const shown = ({ read }: BoundColumn): Value => {
+      try {
+        return read(index);
+      } catch (error) {
+        if (error instanceof BadInput) return null;
+        throw error;
+      }
+    };
+    return Object.fromEntries(this.columns.map((column) => [column.name, shown(column)]));
+  }
+
+  place(index: number): string {
+    return this.raw.place(index);
+  }
+
+  /** The file's own numbers, if decoding would change none. */
+  private numbersOf(column: BoundColumn): Float64Array | undefined {
+    const bits = WHOLE_BITS[column.type.kind];
+    if (column.field === undefined || (!bits && column.type.kind !== 'DOUBLE')) return undefined;
+    const numbers = this.raw.numbers?.(column.field);
+    const limit = 2 ** Math.min(53, (bits ?? 0) - 1);
+    for (let row = 0; bits && numbers && row < numbers.length; row++) {
+      const number = numbers[row]!;
+      if (Math.floor(number) !== number || number >= limit || number <= -limit) return undefined;
+    }
+    return numbers;
+  }
+
+  private bound(
+    column: DeclaredColumn,
+    field: string | undefined,
+    source: SourceSettings,
+    arrivals: Float64Array | undefined,
+  ): BoundColumn {
+    const { metadata, type } = column;
+    const written =
+      metadata === undefined
+        ? field === undefined
+          ? nothing
+          : this.raw.reader(field)!
+        : fromEnvelope(this.raw, metadata, arrivals);
+    const fromInstant =
+      metadata === 'timestamp' && isTimestamp(type) && casterOf(INSTANT, type, source.timeZone);
+    const decode: Decoder = fromInstant
+      ? (value) => (typeof value === 'number' ? fromInstant(value) : null)
+      : decoderOf(type, source);
+    const bound: BoundColumn = {
+      ...column,
+      field,
+      written,
+      decode,
+      read: (row) => decode(written(row)) ?? null,
+    };
+    const numbers = this.numbersOf(bound);
+    this.numberColumns.set(column.name, numbers);
+    return numbers ? { ...bound, read: (row) => numbers[row]! } : bound;
+  }
+
+  private computing({ computed }: BoundColumn, zone: string): FieldReader {
+    const records = {
+      reader: (field: string) => this.reader(field) ?? nothing,
+      time: this.now,
+      place: (row: number) => this.place(row),
+    };
+    let current = 0;
+    const { now } = this;
+    const clock = {
+      watermark: -Infinity,
+      get now(): number {
+        return now(current);
+      },
+    };
+    const evaluate = evaluator(computed!, records, { zone, clock });
+    return (row) => evaluate((current = row));
+  }
+}

@@ -1,0 +1,128 @@
+import { parseOrder, parseOver } from '../../expression/sql/over-parser';
+import type { ExpressionParser } from '../../expression/sql/parser';
+import { ownLimit, refusalAt, type OverSyntax, type Syntax } from '../../expression/sql/syntax';
+import { isName, type Tokens } from '../../expression/sql/tokens';
+import { FromParser } from './from';
+import { parseColumnNames, parseHints } from './names';
+import type { Clause, Item, Query, Select } from './syntax';
+
+/** Reads queries. */
+export class QueryParser {
+  private readonly tokens: Tokens;
+  private readonly from: FromParser;
+
+  constructor(private readonly parser: ExpressionParser) {
+    this.tokens = parser.tokens;
+    this.from = new FromParser(parser, () => this.query());
+  }
+
+  query(): Query {
+    const { tokens } = this;
+    const first = tokens.peek();
+    if (!tokens.take('WITH')) return this.ordered();
+    const views = tokens.list(() => {
+      const name = tokens.name('a name for the query');
+      const columns = tokens.sees('(') ? parseColumnNames(tokens) : undefined;
+      tokens.expect('AS');
+      return { name, columns, query: tokens.inBrackets(() => this.query()) };
+    });
+    return { kind: 'with', views, query: this.ordered(), ...tokens.since(first) };
+  }
+
+  private ordered(): Query {
+    const { tokens } = this;
+    const first = tokens.peek();
+    const query = this.united();
+    const order = this.clause(['ORDER', 'BY'], () => tokens.list(() => parseOrder(this.parser)));
+    if (['LIMIT', 'OFFSET', 'FETCH'].includes(tokens.peek().key))
+      throw ownLimit(tokens.peek(), tokens.peek().key, 'Take it out to see every row.');
+    return order ? { kind: 'ordered', query, order, ...tokens.since(first) } : query;
+  }
+
+  private united(): Query {
+    const { tokens } = this;
+    const first = tokens.peek();
+    const parts = [this.primary()];
+    while (tokens.take('UNION', 'ALL')) parts.push(this.primary());
+    if (tokens.sees('UNION'))
+      throw ownLimit(tokens.peek(), 'a UNION that removes duplicates', 'Write UNION ALL to keep them.');
+    if (tokens.sees('INTERSECT') || tokens.sees('EXCEPT')) throw ownLimit(tokens.peek(), tokens.peek().key);
+    return parts.length === 1 ? parts[0]! : { kind: 'union', parts, ...tokens.since(first) };
+  }
+
+  private primary(): Query {
+    const { tokens } = this;
+    if (tokens.sees('VALUES'))
+      throw ownLimit(tokens.peek(), 'VALUES', 'Declare a table, and give it its rows in a file.');
+    return tokens.sees('(') ? tokens.inBrackets(() => this.query()) : this.select();
+  }
+
+  private select(): Select {
+    const { tokens, parser } = this;
+    const first = tokens.peek();
+    tokens.expect('SELECT');
+    parseHints(tokens);
+    const distinct = tokens.takeAny('DISTINCT', 'ALL') === 'DISTINCT';
+    const items = { value: tokens.list(() => this.item()), ...tokens.since(first) };
+    if (['', ';', ')', 'UNION'].includes(tokens.peek().key) && !isName(tokens.peek()))
+      throw ownLimit(items, 'a SELECT with no FROM');
+    if (!tokens.take('FROM')) throw tokens.unexpected('a comma or FROM');
+    const source = this.from.joined();
+    const where = this.clause(['WHERE'], () => parser.expression());
+    const groups = this.clause(['GROUP', 'BY'], () => this.groups());
+    const having = this.clause(['HAVING'], () => parser.expression());
+    const windows = new Map(tokens.take('WINDOW') ? tokens.list(() => this.namedWindow()) : []);
+    if (tokens.sees('QUALIFY')) throw ownLimit(tokens.peek(), 'QUALIFY');
+    return {
+      kind: 'select',
+      distinct,
+      items,
+      source,
+      where,
+      groups,
+      having,
+      windows,
+      ...tokens.since(first),
+    };
+  }
+
+  private clause<Value>(keywords: string[], value: () => Value): Clause<Value> | undefined {
+    const first = this.tokens.peek();
+    return this.tokens.take(...keywords) ? { value: value(), ...this.tokens.since(first) } : undefined;
+  }
+
+  private item(): Item {
+    const { tokens } = this;
+    const first = tokens.peek();
+    if (tokens.take('*')) return { kind: 'all', ...tokens.since(first) };
+    const value = this.parser.expression();
+    if (value.kind === 'name' && tokens.take('.', '*'))
+      return { kind: 'all', of: value, ...tokens.since(first) };
+    const named = tokens.take('AS') || isName(tokens.peek());
+    if (named && tokens.peek().kind === 'text')
+      throw refusalAt(tokens.peek(), 'An alias is a name, not text. Write it in backticks.');
+    return { kind: 'one', value, as: named ? tokens.name('an alias') : undefined, ...tokens.since(first) };
+  }
+
+  private groups(): Syntax[] {
+    const { tokens } = this;
+    const group = (): Syntax[] => {
+      if (['ROLLUP', 'CUBE', 'GROUPING'].includes(tokens.peek().key))
+        throw ownLimit(
+          tokens.peek(),
+          'GROUPING SETS, ROLLUP or CUBE',
+          'Write a query for each, with UNION ALL.',
+        );
+      const listed = tokens.sees('(');
+      const value = this.parser.expression();
+      return listed && value.kind === 'call' && value.name === 'ROW' ? value.operands : [value];
+    };
+    return tokens.list(group).flat();
+  }
+
+  private namedWindow(): [string, OverSyntax] {
+    const { text } = this.tokens.name('a name for the window');
+    this.tokens.expect('AS');
+    return [text, parseOver(this.parser)];
+  }
+}

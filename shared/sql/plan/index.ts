@@ -1,0 +1,54 @@
+import type { Field } from '../../schema/field-type';
+import type { Statement } from '../parse/syntax';
+import type { Job } from '../resolve';
+import { Rewriter } from '../rewriter';
+import { Drawing, type Levers } from './drawing';
+import { cluesIn } from './made-up';
+import { notesOn, type ScriptNote } from './notes';
+import { jobSettings } from './settings';
+import { planSinks } from './sinks';
+import { Sources } from './sources';
+import { Steps } from './steps';
+
+export interface Plan {
+  drawing: Drawing;
+  /** Each setting of the run that a script decides, undefined where it leaves the default. */
+  run: Record<string, unknown>;
+  runLevers: Levers;
+  rewriter: Rewriter;
+  /** The tables that it reads, by their source nodes. */
+  tables: { name: string; node: string; columns: Field[] }[];
+  declared: string[];
+  notes: ScriptNote[];
+}
+
+/** Draws a job as nodes. Throws `BadInput` with the characters at fault. */
+export function planJob(job: Job, statements: readonly Statement[], script: string): Plan {
+  const { outputs } = job;
+  const inForce = outputs.at(-1)!.settings;
+  const settings = jobSettings(inForce);
+  const drawing = new Drawing(new Set(outputs.map(({ name }) => name)));
+  const sources = new Sources(
+    drawing,
+    settings,
+    cluesIn(
+      script,
+      statements,
+      outputs.map(({ relation }) => relation),
+    ),
+  );
+  const sinks = planSinks(outputs, drawing, new Steps(drawing, sources, settings), settings.dropsNulls);
+  return {
+    drawing,
+    run: settings.run,
+    runLevers: settings.levers,
+    rewriter: new Rewriter(script, statements, inForce),
+    tables: sources.read.map(({ connector: { table }, node }) => ({
+      name: table.name,
+      node,
+      columns: table.columns.map(({ name, type }) => ({ name, type })),
+    })),
+    declared: job.declared,
+    notes: notesOn(job, settings, sources, sinks),
+  };
+}

@@ -1,0 +1,134 @@
+import type { TextRange } from '../../base/problem';
+import { didYouMean, list } from '../../base/words';
+import type { Option } from '../parse/syntax';
+import type { Job } from '../resolve';
+import type { Connector } from './connector';
+import { HONOURED, WATERMARK_INTERVAL, type JobSettings } from './settings';
+import { ALIGNMENT_GROUP, type Sources } from './sources';
+
+/** Where the real job may differ from its plan. It becomes a finding. */
+export interface ScriptNote {
+  code: string;
+  severity: 'notice' | 'warning';
+  /** It names no value, which may be a secret. */
+  message: string;
+  at: TextRange;
+}
+
+/** Settings of the cluster, the client, storage and speed. */
+const HARMLESS =
+  /^(?:sql-client|sql-gateway|rest|jobmanager|taskmanager|metrics|env|yarn|kubernetes|security|fs|s3|high-availability|state|restart-strategy|table\.optimizer|table\.display|table\.dynamic-table-options|table\.dml-sync|pipeline\.(?:name|jars|operator-chaining|object-reuse)|execution\.(?:target|attached)|execution\.checkpointing\.(?:dir|savepoint-dir|storage|incremental|num-retained|externalized-checkpoint-retention))(?:\.|$)/;
+
+/** Values with which a setting says what Tidemark does anyway. */
+const AS_SIMULATED: Readonly<Record<string, RegExp>> = {
+  'execution.runtime-mode': /^streaming$/i,
+  'execution.checkpointing.mode': /^exactly.once$/i,
+  'table.exec.mini-batch.enabled': /^false$/i,
+  'table.sql-dialect': /^default$/i,
+  'scan.startup.mode': /^(?:earliest-offset|group-offsets)$/,
+  'scan.bounded.mode': /^unbounded$/,
+};
+
+/** The options of a table that change which rows it gives or takes, or when. */
+const TELLING =
+  /^(?:scan\.(?:startup|bounded)\.mode|scan\.watermark\.alignment\.update-interval|sink\.(?:buffer-flush|rolling-policy|partition-commit)\.|(?:value\.)?csv\.(?:null-literal|allow-comments|escape-character|quote-character|disable-quote-character))/;
+
+const isAsSimulated = ({ key, value }: Option): boolean => AS_SIMULATED[key]?.test(value.text) === true;
+
+function ignored(option: Option, message: string): ScriptNote {
+  return { code: 'ignored-setting', severity: 'notice', message, at: option };
+}
+
+function notSimulated(option: Option, hint = ''): ScriptNote {
+  return ignored(
+    option,
+    `'${option.key}' is not simulated, and could change the results of the real job.${hint}`,
+  );
+}
+
+function settingNotes({ outputs, settings }: Job): ScriptNote[] {
+  const [first, last] = [outputs[0]!, outputs.at(-1)!];
+  return settings.flatMap((option) => {
+    const { key } = option;
+    if (HARMLESS.test(key) || isAsSimulated(option)) return [];
+    if (option.from > last.statement.from)
+      return ignored(
+        option,
+        `'${key}' is set after the last query, so it has no effect, in Flink or here. Move it up.`,
+      );
+    if (!HONOURED.includes(key)) return notSimulated(option, didYouMean(key, HONOURED));
+    if (option.from < first.statement.from) return [];
+    return ignored(
+      option,
+      `Flink applies '${key}' only to the statements after it, but this run applies it to all.`,
+    );
+  });
+}
+
+function tableNotes(connector: Connector): ScriptNote[] {
+  const { table, options, name, format } = connector;
+  const notes = options
+    .filter((option) => TELLING.test(option.key) && !isAsSimulated(option))
+    .map((option) => notSimulated(option));
+  const [key] = table.syntax.key ?? [];
+  if (!key || name !== 'kafka' || format?.includes('-json')) return notes;
+  const message = `Flink's 'kafka' connector refuses a PRIMARY KEY with this format, so the real job would not start. Use 'upsert-kafka' for ${table.name}, or remove the key.`;
+  return [...notes, { code: 'refused-by-connector', severity: 'warning', message, at: key }];
+}
+
+function sourceNotes(
+  job: Job,
+  { watermarkInterval }: JobSettings,
+  sources: readonly Connector[],
+  sinks: readonly Connector[],
+): ScriptNote[] {
+  const logs = sources.filter(({ isLog, table }) => isLog && table.watermark);
+  const notes: ScriptNote[] = [];
+  const periodic = logs.filter(
+    (each) => each.option('scan.watermark.emit.strategy')?.value.text !== 'on-event',
+  );
+  if (watermarkInterval === 0 && periodic.length > 0) {
+    const message = `With a '${WATERMARK_INTERVAL}' of 0, this run emits a watermark after each row. A real Kafka source then emits none, unless its table has 'scan.watermark.emit.strategy' = 'on-event'.`;
+    notes.push({
+      ...ignored(
+        job.settings.findLast(({ key }) => key === WATERMARK_INTERVAL)!,
+        message,
+      ),
+      severity: 'warning',
+    });
+  }
+  const groupOf = (connector: Connector): string | undefined => connector.option(ALIGNMENT_GROUP)?.value.text;
+  const aligned = logs.filter(
+    (each) =>
+      groupOf(each) !== undefined && logs.some((other) => other !== each && groupOf(other) === groupOf(each)),
+  );
+  if (aligned[0]) {
+    const names = list(aligned.map(({ table }) => table.name));
+    notes.push(
+      ignored(
+        aligned[0].option(ALIGNMENT_GROUP)!,
+        `The partitions of ${names} are aligned within each table, but not from table to table as in Flink.`,
+      ),
+    );
+  }
+  for (const { table } of sources.filter((source) => sinks.some((sink) => sink.table === source.table))) {
+    const message = `The script both writes and reads ${table.name}. What it reads here are that table's own rows, not the ones that this run writes.`;
+    notes.push({ code: 'written-and-read', severity: 'notice', message, at: table.at });
+  }
+  return notes;
+}
+
+export function notesOn(
+  job: Job,
+  settings: JobSettings,
+  { read }: Sources,
+  sinks: readonly Connector[],
+): ScriptNote[] {
+  const sources = read.map(({ connector }) => connector);
+  const all = [
+    ...settingNotes(job),
+    ...[...sources, ...sinks].flatMap(tableNotes),
+    ...sourceNotes(job, settings, sources, sinks),
+  ];
+  return [...new Map(all.map((note) => [`${note.at.from} ${note.message}`, note])).values()];
+}

@@ -1,0 +1,83 @@
+import { groupBy } from '../../base/group-by';
+import { ownLimit } from '../../expression/sql/syntax';
+import type { Output } from '../resolve';
+import { writtenColumns } from '../resolve/insert';
+import type { Relation, Term } from '../resolve/relation';
+import type { Table } from '../resolve/table';
+import { allOf } from '../resolve/terms';
+import { Connector } from './connector';
+import type { Drawing, Levers, Sketch } from './drawing';
+import { choiceIn, timeoutIn } from './options';
+import type { Steps } from './steps';
+
+const GUARANTEE = 'sink.delivery-guarantee';
+const ID_PREFIX = 'sink.transactional-id-prefix';
+const TIMEOUT = 'properties.transaction.timeout.ms';
+
+function writingOf(connector: Connector): Pick<Sketch, 'settings' | 'levers'> {
+  const { table } = connector;
+  const required = writtenColumns(table).flatMap(({ name, notNull }) => (notNull ? name : []));
+  const notNull = required.length > 0 ? required : undefined;
+  const { key } = table.syntax;
+  if (key) return { settings: { delivery: 'idempotent', idFields: key.map(({ text }) => text), notNull } };
+  const guarantee = choiceIn(
+    connector.option(GUARANTEE, 'sink.semantic'),
+    'none',
+    'at-least-once',
+    'exactly-once',
+  );
+  const transactional = guarantee === 'exactly-once';
+  const levers: Levers = {
+    delivery: (value: string, text) => {
+      if (value === 'append') return text.option(connector, GUARANTEE, undefined);
+      if (value !== 'transactional') return undefined;
+      const prefix = connector.option(ID_PREFIX) ? [] : text.option(connector, ID_PREFIX, table.name)!;
+      return [...text.option(connector, GUARANTEE, 'exactly-once')!, ...prefix];
+    },
+    transactionTimeout: (value: number | undefined, text) =>
+      text.option(connector, TIMEOUT, value?.toString()),
+  };
+  return {
+    settings: {
+      delivery: transactional ? 'transactional' : undefined,
+      transactionTimeout: transactional ? timeoutIn(connector.option(TIMEOUT)) : undefined,
+      notNull,
+    },
+    levers: connector.name === 'kafka' ? levers : {},
+  };
+}
+
+function withoutNulls(input: Relation, table: Table): Relation {
+  const tests = writtenColumns(table).flatMap(({ notNull }, column): Term[] =>
+    notNull ? [{ pieces: [column, ' IS NOT NULL'], type: { kind: 'BOOLEAN' } }] : [],
+  );
+  const { columns, owner } = input;
+  return tests.length > 0
+    ? { kind: 'filter', input, where: allOf(tests), clause: 'NOT NULL', columns, owner, at: table.at }
+    : input;
+}
+
+/** A sink for each table that is written, however many inserts write it. Gives how each is written. */
+export function planSinks(
+  outputs: readonly Output[],
+  drawing: Drawing,
+  steps: Steps,
+  dropsNulls: boolean,
+): Connector[] {
+  return [...groupBy(outputs, ({ name }) => name)].flatMap(([name, inserts]) => {
+    const { table, hints } = inserts[0]!;
+    const other = inserts.find((each) => each.table !== table);
+    if (other)
+      throw ownLimit(other.at, `two results that are both called ${name}`, 'Rename one of the tables.');
+    const inputs: string[] = [];
+    for (const { relation } of inserts)
+      inputs.push(
+        steps.apartFrom(inputs, dropsNulls && table ? withoutNulls(relation, table) : relation).node,
+      );
+    const connector = table && new Connector(table, hints);
+    const at = [...inserts.map((each) => each.at), ...(table ? [table.at] : [])];
+    drawing.addAs(name, { type: 'sink', label: name, at, ...(connector && writingOf(connector)) });
+    drawing.edges.push(...inputs.map((from) => ({ from, to: name })));
+    return connector ?? [];
+  });
+}

@@ -1,0 +1,168 @@
+import { formatDuration } from '../../base/duration';
+import { ownLimit } from '../../expression/sql/syntax';
+import { typeText } from '../../expression/sql/types';
+import { KEY_GROUPS } from '../../schema/run-settings';
+import type { RelationOf } from '../resolve/relation';
+import type { TableColumn } from '../resolve/table';
+import { durationText } from '../rewriter';
+import { Connector } from './connector';
+import type { Drawing, Lever, Levers } from './drawing';
+import { textOf, type Flow } from './flow';
+import { madeUpFor, type Clues } from './made-up';
+import { choiceIn, integerIn, isOn, timeoutIn } from './options';
+import { IDLE_TIMEOUT, settingLever, WATERMARK_INTERVAL, type JobSettings } from './settings';
+
+const TABLE_IDLE_TIMEOUT = 'scan.watermark.idle-timeout';
+const MAX_DRIFT = 'scan.watermark.alignment.max-drift';
+export const ALIGNMENT_GROUP = 'scan.watermark.alignment.group';
+const USUAL_INTERVAL = 200;
+
+/** Where a column comes from if that is the message's key, and not its value. */
+function keyPartOf(connector: Connector, { name }: TableColumn): string | undefined {
+  const keys =
+    connector
+      .option('key.fields')
+      ?.value.text.split(';')
+      .map((each) => each.trim()) ?? [];
+  if (
+    !keys.includes(name) ||
+    choiceIn(connector.option('value.fields-include'), 'ALL', 'EXCEPT_KEY') !== 'EXCEPT_KEY'
+  )
+    return undefined;
+  if (connector.option('key.format')?.value.text === 'raw') return 'key';
+  return `key.${name.slice(connector.option('key.fields-prefix')?.value.text.length ?? 0)}`;
+}
+
+/** How the rows of a file are read. A dump of a binary format is not the bytes that Flink reads, so any form of a time will do. */
+function readingOf(connector: Connector): object {
+  const { format } = connector;
+  const standard = choiceIn(connector.formatOption('timestamp-format.standard'), 'SQL', 'ISO-8601');
+  return {
+    timestamps: format === 'json' || format === 'csv' ? standard : 'any',
+    byPosition: format === 'csv' || undefined,
+    ignoreParseErrors: isOn(connector.formatOption('ignore-parse-errors')),
+    failOnMissingField: isOn(connector.formatOption('fail-on-missing-field')),
+  };
+}
+
+/** Draws each table that is read as a source, with its watermark. */
+export class Sources {
+  /** With the id of its source node. */
+  readonly read: { connector: Connector; node: string; flow: Flow }[] = [];
+
+  constructor(
+    private readonly drawing: Drawing,
+    private readonly settings: JobSettings,
+    private readonly clues: Clues,
+  ) {}
+
+  flowOf({ table, hints, columns, at }: RelationOf<'scan'>): Flow {
+    const said = (options: typeof hints): string =>
+      JSON.stringify(options.map(({ key, value }) => [key, value.text]));
+    let known = this.read.find(
+      ({ connector }) => connector.table === table && said([...connector.hints]) === said(hints),
+    );
+    if (!known) this.read.push((known = this.draw(new Connector(table, hints))));
+    this.drawing.ranges.get(known.node)!.push({ from: at.from, to: at.to });
+    return { ...known.flow, columns };
+  }
+
+  private draw(connector: Connector): Sources['read'][number] {
+    const { table } = connector;
+    const { zone, run } = this.settings;
+    connector.refuseChanges();
+    const held = table.columns.filter(({ time }) => time !== 'processing');
+    const flow: Flow = {
+      node: '',
+      columns: table.columns,
+      fields: table.columns.map((column) => (held.includes(column) ? [column.name] : undefined)),
+      names: held.map(({ name }) => name),
+      clock: table.columns.flatMap(({ time }, index) => (time === 'event' ? index : [])),
+      plain: held.every(({ computed, time }) => !computed || time),
+    };
+    const columns = held.map((column) => ({
+      name: column.name,
+      type: typeText(column.type),
+      computed: column.computed && textOf(column.computed, flow),
+      metadata: column.metadata?.key ?? keyPartOf(connector, column),
+      notNull: (column.notNull && !column.computed) || undefined,
+    }));
+    const stated = integerIn(connector.option('scan.parallelism'), 1, KEY_GROUPS);
+    const parallelism = connector.isLog ? (stated ?? (run.parallelism as number | undefined)) : undefined;
+    const settings = {
+      table: table.name,
+      columns,
+      eventTime: table.watermark?.column,
+      timeZone: zone === 'UTC' ? undefined : zone,
+      ...readingOf(connector),
+      parallelism,
+      madeUp: madeUpFor(connector, this.clues, parallelism),
+    };
+    const levers: Levers = {
+      parallelism: (value: number | undefined, text) =>
+        text.option(connector, 'scan.parallelism', value?.toString()),
+      timeZone: settingLever('table.local-time-zone'),
+      timestamps: (value: string, text) =>
+        text.option(connector, formatKey(connector, 'timestamp-format.standard'), value),
+      ignoreParseErrors: (value: boolean, text) =>
+        text.option(connector, formatKey(connector, 'ignore-parse-errors'), String(value)),
+    };
+    const node = this.drawing.add({ type: 'source', label: table.name, settings, at: [table.at], levers });
+    return {
+      connector,
+      node,
+      flow: { ...flow, node: table.watermark ? this.drawWatermark(connector, node) : node },
+    };
+  }
+
+  private drawWatermark(connector: Connector, source: string): string {
+    const { isLog, table } = connector;
+    const { delay, syntax } = table.watermark!;
+    if (delay === undefined)
+      throw ownLimit(syntax.value, 'a WATERMARK other than its own column less a fixed interval');
+    const own = (key: string): ReturnType<Connector['option']> => (isLog ? connector.option(key) : undefined);
+    const { watermarkInterval: interval = USUAL_INTERVAL, idleAfter } = this.settings;
+    const onEvent = choiceIn(own('scan.watermark.emit.strategy'), 'on-periodic', 'on-event') === 'on-event';
+    const settings = {
+      dialect: 'sql',
+      delay: formatDuration(delay),
+      idleAfter:
+        interval === 0 ? undefined : own(TABLE_IDLE_TIMEOUT) ? timeoutIn(own(TABLE_IDLE_TIMEOUT)) : idleAfter,
+      emitEvery: interval === USUAL_INTERVAL ? undefined : formatDuration(interval),
+      emitAbove: interval > 0 && (onEvent || !isLog) ? formatDuration(onEvent ? 0 : interval) : undefined,
+      perPartition: isLog ? undefined : false,
+      maxDrift: own(ALIGNMENT_GROUP) && timeoutIn(own(MAX_DRIFT)),
+    };
+    const forTable =
+      (key: string): Lever =>
+      (value: number | undefined, text) =>
+        isLog
+          ? text.option(connector, key, value === undefined ? undefined : durationText(value))
+          : undefined;
+    const levers: Levers = {
+      delay: (value: number, text) => [text.shifted(syntax.value, syntax.column, -value)],
+      emitEvery: settingLever(WATERMARK_INTERVAL, durationText),
+      idleAfter: (value, text, scope) => {
+        const isOwn = isLog && (scope === 'table' || own(TABLE_IDLE_TIMEOUT));
+        return (isOwn ? forTable(TABLE_IDLE_TIMEOUT) : settingLever(IDLE_TIMEOUT, durationText))(
+          value,
+          text,
+          scope,
+        );
+      },
+      maxDrift: (value, text, scope) => {
+        const drift = forTable(MAX_DRIFT)(value, text, scope);
+        const group = value === undefined ? undefined : (own(ALIGNMENT_GROUP)?.value.text ?? table.name);
+        return drift && [...text.option(connector, ALIGNMENT_GROUP, group)!, ...drift];
+      },
+    };
+    return this.drawing.add(
+      { type: 'watermark', label: `${table.name} WATERMARK`, settings, at: [syntax], levers },
+      source,
+    );
+  }
+}
+
+function formatKey(connector: Connector, name: string): string {
+  return `${connector.option('value.format') ? 'value.' : ''}${connector.format}.${name}`;
+}

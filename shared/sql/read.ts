@@ -1,0 +1,41 @@
+import { BadInput, type Problem, type TextRange } from '../base/problem';
+import { parseScript } from './parse';
+import { planJob, type Plan } from './plan';
+import { resolveScript } from './resolve';
+
+/** Counted from 1. */
+export function positionIn(script: string, offset: number): { line: number; column: number } {
+  const lines = script.slice(0, offset).split(/\r\n?|\n/);
+  return { line: lines.length, column: lines.at(-1)!.length + 1 };
+}
+
+/** Where a stretch of a script is, as a problem says it. */
+export function placeIn(script: string, inScript: TextRange): Pick<Problem, 'place' | 'inScript'> {
+  const { line, column } = positionIn(script, inScript.from);
+  return { place: `line ${line}, column ${column}`, inScript };
+}
+
+export type Reading = { plan: Plan; problem?: undefined } | { plan?: undefined; problem: Problem };
+
+function read(script: string): Reading {
+  try {
+    const statements = parseScript(script);
+    return { plan: planJob(resolveScript(statements, script), statements, script) };
+  } catch (error) {
+    if (!(error instanceof BadInput)) throw error;
+    const { message, character: from = 0, length = 1 } = error.problem;
+    return { problem: { message, ...placeIn(script, { from, to: Math.min(script.length, from + length) }) } };
+  }
+}
+
+const KEPT = 8;
+const readings = new Map<string, Reading>();
+
+/** Parses, resolves and plans. The last few are kept, since the screen asks often. */
+export function planScript(script: string): Reading {
+  const reading = readings.get(script) ?? read(script);
+  readings.delete(script);
+  readings.set(script, reading);
+  if (readings.size > KEPT) readings.delete(readings.keys().next().value!);
+  return reading;
+}

@@ -1,0 +1,124 @@
+import type { TextRange } from '../../base/problem';
+import type { FieldType } from '../../schema/field-type';
+import type { TimeDomain } from '../../schema/node-type';
+import type { Option, WindowFunction } from '../parse/syntax';
+import type { Table } from './table';
+
+// A query with its names and types known: a tree of steps, each of which reads its input's columns by number.
+
+export interface Column {
+  name: string;
+  type: FieldType;
+  /** Set for a time attribute. */
+  time?: TimeDomain;
+  /** Set while it is still one of the columns that a window function added. */
+  window?: { part: WindowPart; of: Windows };
+}
+
+export const WINDOW_PARTS = ['window_start', 'window_end', 'window_time'] as const;
+
+export type WindowPart = (typeof WINDOW_PARTS)[number];
+
+/** An expression in the user's own spelling, with a number in the place of each column that it reads. */
+export interface Term {
+  pieces: (string | number)[];
+  type: FieldType;
+  /** Set if it is one column and no more. */
+  column?: number;
+}
+
+/** A term that needs a field of its own, and a good name for that. */
+export interface NamedTerm extends Term {
+  name: string;
+}
+
+/** A length of time, with each place that states it. */
+export interface Length {
+  value: number;
+  at: TextRange[];
+}
+
+export interface Windows {
+  name: WindowFunction;
+  /** By the names of a window node's settings. */
+  lengths: Partial<Record<'size' | 'slide' | 'step' | 'gap' | 'offset', Length>>;
+  /** The time attribute that they go by. */
+  time: Column;
+  at: TextRange;
+}
+
+/** One end of an interval join's range: how far the right time may lie from the left. */
+export interface JoinBound {
+  value: number;
+  /** The side of the comparison that says so, which is `column` + `shift`. The bound grows by `sign` as that does. */
+  written: TextRange & { column: TextRange; shift: number; sign: number };
+}
+
+export type Frame =
+  { kind: 'range'; size: Length } | { kind: 'rows'; preceding: number } | { kind: 'allRows' | 'allTimes' };
+
+export interface SortKey {
+  column: number;
+  descending: boolean;
+  nullsFirst?: boolean;
+}
+
+export type Step =
+  | { kind: 'scan'; table: Table; hints: Option[] }
+  | { kind: 'filter'; input: Relation; where: Term; clause: string }
+  | { kind: 'project'; input: Relation; terms: Term[] }
+  | { kind: 'union'; inputs: Relation[] }
+  // These three add columns after those of their input.
+  | { kind: 'unnest'; input: Relation; of: Term; ordinality: boolean; keepEmpty: boolean }
+  | { kind: 'windows'; input: Relation; windows: Windows; time: number; partition: number[] }
+  | { kind: 'over'; input: Relation; partition: NamedTerm[]; time: number; frame: Frame; calls: Term[] }
+  /** Its columns are the keys, the three of the window, and the calls. With no `time`, its input has its windows already. */
+  | { kind: 'aggregate'; input: Relation; windows: Windows; time?: number; keys: NamedTerm[]; calls: Term[] }
+  | { kind: 'sort'; input: Relation; keys: SortKey[] }
+  /** Its columns are the left's, then the right's. Keys and times are numbered within their own side. */
+  | {
+      kind: 'join';
+      sides: [Relation, Relation];
+      keys: [NamedTerm[], NamedTerm[]];
+      times: [number, number];
+      lower: JoinBound;
+      upper: JoinBound;
+    };
+
+export type Relation = Step & {
+  columns: Column[];
+  /** The stretch of SQL that asks for it. */
+  at: TextRange;
+  /** The view, table or alias that its query fills. */
+  owner: string;
+};
+
+export type RelationOf<Kind extends Step['kind']> = Extract<Relation, { kind: Kind }>;
+
+export function inputsOf(relation: Relation): Relation[] {
+  if (relation.kind === 'scan') return [];
+  return relation.kind === 'union'
+    ? relation.inputs
+    : relation.kind === 'join'
+      ? relation.sides
+      : [relation.input];
+}
+
+export function columnTerm(columns: readonly Column[], column: number): Term {
+  return { pieces: [column], type: columns[column]!.type, column };
+}
+
+export function columnsIn({ pieces }: Term): number[] {
+  return pieces.filter((piece) => typeof piece === 'number');
+}
+
+/** The same names, with a number after any that is there already, as Flink does it: `id`, `id0`. */
+export function distinctNames(names: readonly string[], taken: readonly string[] = []): string[] {
+  const used = new Set(taken);
+  return names.map((wanted) => {
+    let name = wanted;
+    for (let n = 0; used.has(name); n++) name = `${wanted}${n}`;
+    used.add(name);
+    return name;
+  });
+}
