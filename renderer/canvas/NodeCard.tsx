@@ -4,6 +4,7 @@ import { type ReactNode } from 'react';
 import { capitalise, formatNumber } from '../../shared/base/words';
 import { causeInWords } from '../../shared/graph/problem-words';
 import { nodeType } from '../../shared/nodes/types';
+import { followsSql } from '../../shared/schema/graph';
 import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
 import { SIDES } from '../../shared/schema/stream';
 import { useChecked } from '../state/checked';
@@ -81,7 +82,8 @@ function WhyEmpty({ id }: { id: string }): ReactNode {
   );
 }
 
-function Drops({ node: { id, position } }: { node: PipelineNode }): ReactNode {
+function Drops({ node }: { node: PipelineNode }): ReactNode {
+  const { id, position } = node;
   const dropped = useMoment(({ moment }) => moment?.nodes.get(id)?.dropped ?? 0);
   const wired = useDocument(({ pipeline }) =>
     pipeline.edges.some(({ from, output }) => from === id && output),
@@ -105,7 +107,9 @@ function Drops({ node: { id, position } }: { node: PipelineNode }): ReactNode {
           <span data-rank={1}> dropped</span>
         </span>
       </b>
-      {room === 'free' && <span className="node-more">late output not wired</span>}
+      {room === 'free' && !followsSql({ settings: node }) && (
+        <span className="node-more">late output not wired</span>
+      )}
     </p>
   );
 }

@@ -55,6 +55,11 @@ function reframe(cameras: ReturnType<typeof CAMERAS.get>): void {
   useCamera.setState(({ fits }) => ({ fits: fits + 1 }));
 }
 
+/** For another graph in the same document, which is framed as one that has just been opened. */
+export function refit(): void {
+  reframe(undefined);
+}
+
 export function fit(): void {
   showCanvas();
   reframe({ ...CAMERAS.get(), [stageNow()]: 'whole' });

@@ -3,6 +3,8 @@ import { parsePipeline } from '../../shared/graph/file';
 import { FORMAT_VERSION, type Pipeline } from '../../shared/schema/pipeline';
 import { filesOf } from '../../shared/graph/source-files';
 import { relocation } from '../files/relocation';
+import { openScript } from '../sql/opening';
+import { isScript } from '../sql/script-text';
 import { useDocument } from '../state/document';
 import { isDialogOpen } from '../ui/Dialog';
 import { tell } from '../ui/Toasts';
@@ -36,12 +38,18 @@ async function pasteHere(pasted: Pipeline): Promise<void> {
 
 function take(event: ClipboardEvent): void {
   if (!isForCanvas()) return;
+  const text = event.clipboardData?.getData('text/plain') ?? '';
+  if (isScript(text)) {
+    // Or it would also land in the editor that is about to open.
+    event.preventDefault();
+    return void openScript(text);
+  }
   try {
-    const pasted = parsePipeline(event.clipboardData?.getData('text/plain') ?? '');
+    const pasted = parsePipeline(text);
     if (pasted.nodes.length > 0) void pasteHere(pasted);
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;
-    tell('The clipboard holds no nodes. Select some and copy them first.');
+    tell('The clipboard holds no nodes and no SQL script. Copy some first.');
   }
 }
 

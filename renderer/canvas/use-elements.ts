@@ -48,6 +48,8 @@ export function useElements(targeted: string | undefined): { nodes: FlowNode[]; 
       data: { node, broken: problems.some((problem) => problem.node === node.id) },
       selected: selectedNodes.includes(node.id),
       ariaLabel: `${nameOf(node)}, ${nodeType(node.type)?.title ?? node.type} node`,
+      // A file can be dropped on it.
+      domAttributes: node.type === 'source' ? ({ 'data-source': node.id } as object) : undefined,
       measured: NODE_SIZE,
       ...NODE_SIZE,
     }));
@@ -81,7 +83,7 @@ function afterChanges(
   changes: Iterable<NodeChange | EdgeChange>,
 ): readonly string[] {
   for (const change of changes) {
-    if (change.type !== 'select' || selected.includes(change.id) === change.selected) continue;
+    if (!('selected' in change) || selected.includes(change.id) === change.selected) continue;
     selected = change.selected ? [...selected, change.id] : selected.filter((id) => id !== change.id);
   }
   return selected;

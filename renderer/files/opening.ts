@@ -17,6 +17,10 @@ export function openPath(path: string): Promise<boolean> {
 }
 
 export async function chooseAndOpen(): Promise<void> {
-  const path = await chooseFile({ mode: 'open', title: 'Open a pipeline', extensions: ['json'] });
+  const path = await chooseFile({
+    mode: 'open',
+    title: 'Open a pipeline or a SQL script',
+    extensions: ['json', 'sql'],
+  });
   if (path !== undefined) await openPath(path);
 }

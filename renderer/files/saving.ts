@@ -2,8 +2,11 @@ import { documentName } from '../../shared/graph/document-name';
 import { serialisePipeline } from '../../shared/graph/file';
 import { withFiles } from '../../shared/graph/source-files';
 import { CHANGED_ON_DISK } from '../../shared/protocol/host';
+import type { Pipeline } from '../../shared/schema/pipeline';
+import { hasSecrets } from '../../shared/sql';
 import { currentDocument, everyVersion, markSaved, useDocument } from '../state/document';
 import { host, useConnection } from '../state/host';
+import { tell } from '../ui/Toasts';
 import { finishTyping } from '../ui/typing';
 import { ask } from './ask';
 import { chooseFile } from './choose-file';
@@ -13,6 +16,11 @@ import { succeeded } from './save-as';
 
 const suggestedPath = (): string =>
   useDocument.getState().path ?? `${fileStem(documentName(currentDocument()))}.tidemark.json`;
+
+function tellOfSecrets({ script }: Pipeline): void {
+  if (script !== undefined && hasSecrets(script))
+    tell('The secrets in the SQL are masked in the saved file. The job runs here without them.');
+}
 
 /** The one way to save that needs no host: the browser's own. */
 export function downloadCopy(): void {
@@ -24,6 +32,7 @@ export function downloadCopy(): void {
   );
   const href = URL.createObjectURL(new Blob([text], { type: 'application/json' }));
   Object.assign(document.createElement('a'), { href, download: fileName(suggestedPath()) }).click();
+  tellOfSecrets(pipeline);
 }
 
 async function offerDownload(): Promise<false> {
@@ -46,6 +55,7 @@ async function saveTo(path: string, overwrite: boolean): Promise<boolean> {
   }
   if (!succeeded(saved)) return false;
   if (useDocument.getState().opening === opening) markSaved(document.pipeline, saved.value, moved);
+  tellOfSecrets(document.pipeline);
   return true;
 }
 

@@ -1,6 +1,7 @@
-import { Check, CircleAlert, History, TriangleExclamationPoint } from 'lucide-react';
+import { Check, CircleAlert, Dices, History, TriangleExclamationPoint } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { count } from '../../shared/base/words';
+import { useLacksFiles } from '../sql/MadeUp';
 import { useRun } from '../state/run';
 import { showTab } from '../state/view';
 import { Button } from '../ui/Button';
@@ -9,12 +10,22 @@ import { useFindings } from './use-findings';
 export function FindingsButton(): ReactNode {
   const findings = useFindings();
   const broken = useRun((run) => run.refused.length > 0);
+  const lacksFiles = useLacksFiles();
   if (!findings) return null;
   if (findings === 'outdated')
     return (
       <Button title="Findings" onClick={() => showTab('findings')}>
         {broken ? <CircleAlert aria-hidden className="tone-dropped" /> : <History aria-hidden />}
         {broken ? <span className="tone-dropped">Cannot run</span> : 'Not checked yet'}
+      </Button>
+    );
+  // A count, or a tick, would read as a verdict on the user's data.
+  if (lacksFiles)
+    return (
+      <Button title="Findings" onClick={() => showTab('findings')}>
+        <Dices aria-hidden className="tone-late" />
+        <span className="tone-late">Made-up rows</span>
+        {findings.length > 0 && <span className="faint">· {count(findings.length, 'finding')}</span>}
       </Button>
     );
   const [errors, warnings, notices] = ['error', 'warning', 'notice'].map(

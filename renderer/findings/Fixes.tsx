@@ -4,8 +4,11 @@ import { capitalise } from '../../shared/base/words';
 import type { Finding } from '../../shared/explanation/finding';
 import { editInWords } from '../../shared/graph/edit-words';
 import type { Fix } from '../../shared/insight/fixes';
+import { withValue } from '../../shared/schema/edits';
 import { laidOutLike } from '../canvas/layout';
 import { overwrite } from '../files/gate';
+import { Diff } from '../sql/Diff';
+import { planLaidOut } from '../sql/layout';
 import { useJob } from '../state/query';
 import { isCurrent, useRun } from '../state/run';
 import { Button } from '../ui/Button';
@@ -15,9 +18,12 @@ import './findings.css';
 /** On a longer run, fixes are tried only when asked for. */
 const QUICK_FRAMES = 60_000;
 
-function apply({ title, pipeline }: Fix): void {
+function apply({ title, pipeline, diff }: Fix): void {
   // The run is of the pipeline before any node was moved.
-  overwrite(`Applied “${title}”.`, (now) => laidOutLike(now, pipeline));
+  overwrite(`Applied “${title}”.`, (now) =>
+    // With the script as it is, one that is no edit to the script asks before it detaches the graph.
+    diff ? planLaidOut(now, pipeline) : withValue(laidOutLike(now, pipeline), ['script'], now.script),
+  );
 }
 
 /** The edits that were run and helped with a finding. */
@@ -54,15 +60,20 @@ export function Fixes({ finding: { code, node }, quiet }: { finding: Finding; qu
         <dd>{capitalise(fix.gain)}</dd>
         <dt>Cost</dt>
         <dd>{capitalise(fix.cost)}</dd>
-        <dt>{fix.edits.length > 1 ? 'Edits' : 'Edit'}</dt>
-        <dd>
-          <ul className="fix-edits" aria-label="Edits">
-            {fix.edits.map((edit, index) => (
-              <li key={index}>{editInWords(edit, fix.pipeline)}</li>
-            ))}
-          </ul>
-        </dd>
+        {!fix.diff && (
+          <>
+            <dt>{fix.edits.length > 1 ? 'Edits' : 'Edit'}</dt>
+            <dd>
+              <ul className="fix-edits" aria-label="Edits">
+                {fix.edits.map((edit, index) => (
+                  <li key={index}>{editInWords(edit, fix.pipeline)}</li>
+                ))}
+              </ul>
+            </dd>
+          </>
+        )}
       </dl>
+      {fix.diff && <Diff lines={fix.diff} />}
     </div>
   ));
 }

@@ -7,6 +7,10 @@ import { overwrite, replaceDocument } from '../files/gate';
 import { fileName } from '../files/paths';
 import { succeeded } from '../files/save-as';
 import { textOf } from '../settings/scope';
+import { openDroppedScript } from '../sql/opening';
+import { hasScript } from '../sql/panel';
+import { isScriptFile } from '../sql/script-text';
+import { feedTable } from '../sql/tables';
 import { useDocument } from '../state/document';
 import { host, pathOfDropped } from '../state/host';
 import { settled } from '../state/run';
@@ -37,6 +41,8 @@ export async function importEvents(file: string, into?: string): Promise<void> {
   const namesake = sources.find((node) => fileName(textOf(node.file)) === fileName(file));
   const meant = into === undefined ? namesake : sources.find(({ id }) => id === into);
   const source = meant ?? sources.find(({ id }) => useView.getState().nodes.includes(id)) ?? sources[0];
+  // A table says itself how its rows are read, so there is nothing to guess, even once its script is gone.
+  if (hasScript() || meant?.columns !== undefined) return feedTable(file, hasScript() ? into : meant!.id);
   const before = meant && { source: meant, key: keyOf(pipeline, meant.id) };
   let asking = false;
   const imported = await openDialog<Imported>((close) => {
@@ -68,14 +74,18 @@ export async function chooseEvents(into?: string): Promise<void> {
   if (file !== undefined) await importEvents(file, into);
 }
 
-async function takeDropped(file: File, onto: EventTarget | null): Promise<void> {
-  if (isPipelineFile(file)) return void openDropped(file);
-  const id = onto instanceof Element ? onto.closest('.react-flow__node')?.getAttribute('data-id') : undefined;
-  const source = useDocument
-    .getState()
-    .pipeline.nodes.find((node) => node.id === id && node.type === 'source');
-  const path = await pathOfDropped(file);
-  if (succeeded(path)) await importEvents(path.value, source?.id);
+/** A script may come with a file for each of its tables. Otherwise only the first file counts. */
+async function takeDropped(files: readonly File[], onto: EventTarget | null): Promise<void> {
+  if (isPipelineFile(files[0]!)) return void openDropped(files[0]!);
+  const script = files.find(isScriptFile);
+  if (script && !(await openDroppedScript(script))) return;
+  const events = files.filter((file) => !isScriptFile(file)).slice(0, hasScript() ? undefined : 1);
+  const isAimed = onto instanceof Element && (files.length === 1 || !hasScript());
+  const source = isAimed ? onto.closest<HTMLElement>('[data-source]')?.dataset.source : undefined;
+  for (const file of events) {
+    const path = await pathOfDropped(file);
+    if (succeeded(path)) await importEvents(path.value, source);
+  }
 }
 
 /** A file may be dropped anywhere on the window. */
@@ -86,10 +96,10 @@ export function acceptDrops(): void {
   });
   addEventListener('dragleave', ({ relatedTarget }) => relatedTarget ?? show(false));
   addEventListener('drop', (event) => {
-    const file = event.dataTransfer?.files[0];
+    const files = [...(event.dataTransfer?.files ?? [])];
     show(false);
-    if (!file) return;
+    if (files.length === 0) return;
     event.preventDefault();
-    void takeDropped(file, event.target);
+    void takeDropped(files, event.target);
   });
 }

@@ -1,8 +1,10 @@
-import { BookOpen, ChevronRight, FilePlus, Workflow } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { BookOpen, ChevronRight, CodeXml, FilePlus, Workflow } from 'lucide-react';
+import { useEffect, type ReactNode } from 'react';
 import type { Pipeline } from '../../shared/schema/pipeline';
 import { replaceDocument } from '../files/gate';
 import { chooseEvents } from '../import/importing';
+import { chooseScript, newScript, openScript } from '../sql/opening';
+import { isScript } from '../sql/script-text';
 import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';
 import { COURSE } from './course';
@@ -21,12 +23,25 @@ export function showStartPage(): Promise<void> {
   ));
 }
 
-/** The three ways in. */
+/** The four ways in. */
 export function StartPage({ onLeave }: { onLeave?: () => void }): ReactNode {
   const go = (act: () => Promise<unknown>) => (): void => {
     onLeave?.();
     void act();
   };
+  // The canvas takes a pasted script itself, but not from under a dialog.
+  useEffect(() => {
+    if (!onLeave) return undefined;
+    const take = (event: ClipboardEvent): void => {
+      const text = event.clipboardData?.getData('text/plain') ?? '';
+      if (!isScript(text)) return;
+      event.preventDefault();
+      onLeave();
+      void openScript(text);
+    };
+    addEventListener('paste', take);
+    return () => removeEventListener('paste', take);
+  }, [onLeave]);
   return (
     <div className="start">
       <section className="card stack">
@@ -41,6 +56,18 @@ export function StartPage({ onLeave }: { onLeave?: () => void }): ReactNode {
         </Button>
       </section>
       <section className="card stack">
+        <CodeXml aria-hidden />
+        <h3>Open my SQL</h3>
+        <p>
+          Paste a Flink SQL job here, or drop its file. It runs at once, on made-up rows until you give it a
+          dump.
+        </p>
+        <div className="row start-choices">
+          <Button onClick={go(chooseScript)}>Open a script…</Button>
+          <Button onClick={go(newScript)}>Write one</Button>
+        </div>
+      </section>
+      <section className="card stack start-examples">
         <Workflow aria-hidden />
         <h3>Start from an example</h3>
         {EXAMPLES.map((pipeline) => (
@@ -52,11 +79,12 @@ export function StartPage({ onLeave }: { onLeave?: () => void }): ReactNode {
             onClick={go(() => replaceDocument({ pipeline, unsaved: false }))}
           >
             <span className="grow">{pipeline.name}</span>
+            {pipeline.script !== undefined && <span className="start-tag">SQL</span>}
             <ChevronRight aria-hidden />
           </button>
         ))}
       </section>
-      <section className="card stack">
+      <section className="card start-learn">
         <BookOpen aria-hidden />
         <h3>Learn</h3>
         <p>

@@ -4,7 +4,7 @@ import { isRow, type Value } from '../../shared/base/values';
 import { Button, IconButton } from '../ui/Button';
 import { tell } from '../ui/Toasts';
 import { ExpressionField } from './ExpressionField';
-import { freeName, isWithin, textOf, type ControlProps } from './scope';
+import { freeName, textOf, type ControlProps } from './scope';
 import { TextField } from './TextField';
 
 /** An expression for each field to set. */
@@ -41,8 +41,8 @@ export function Assignments({ value, path, scope }: ControlProps): ReactNode {
           <ExpressionField
             label={`Expression for ${name}`}
             value={textOf(text)}
-            fields={scope.fields}
-            remark={scope.notices?.find((notice) => isWithin([...path, name], notice))}
+            path={[...path, name]}
+            scope={scope}
             onText={(next) => write(pairs.with(index, [name, next]))}
           />
         </div>

@@ -1,60 +1,38 @@
 import { useCombobox } from 'downshift';
 import { useState, type ReactNode } from 'react';
-import { BadInput, type Problem } from '../../shared/base/problem';
-import { FUNCTIONS } from '../../shared/expression/functions';
-import { fieldExpression, parseExpression } from '../../shared/expression/parse';
+import type { Problem, SettingPath } from '../../shared/base/problem';
+import { CLASSIC, completionsAfter, mistakeIn, SQL, type Language } from './dialects';
+import { isWithin, type Scope } from './scope';
 import { useDraft } from './use-draft';
 
 interface ExpressionProps {
   id?: string;
   label: string;
   value: string;
-  fields?: readonly string[];
-  /** What the graph's check has to say, which goes beyond the syntax. */
-  remark?: Problem;
+  path: SettingPath;
+  scope: Scope;
+  /** By default, that of the node's dialect. */
+  language?: Language;
   onText: (text: string) => void;
 }
 
-interface Completion {
-  text: string;
-  hint: string;
-}
-
-function mistakeIn(text: string): Problem | undefined {
-  try {
-    return void parseExpression(text);
-  } catch (error) {
-    if (error instanceof BadInput) return error.problem;
-    throw error;
-  }
-}
-
-function completionsFor(word: string, fields: readonly string[]): Completion[] {
-  const all = [
-    ...fields.map((name) => ({
-      text: fieldExpression(name),
-      hint: 'field',
-      name,
-    })),
-    ...Object.entries(FUNCTIONS).map(([name, { usage }]) => ({ text: `${name}(`, hint: usage, name })),
-  ];
-  const found = all.filter(({ name }) => name.toLowerCase().startsWith(word.toLowerCase()));
-  return word === '' || found.some(({ text }) => text === word) ? [] : found.slice(0, 8);
-}
+/** How many characters are shown on each side of a mistake. */
+const CONTEXT = 30;
 
 /** Completes field and function names, and marks a mistake at its character. */
 export function ExpressionField({
   id,
   label,
   value,
-  fields = [],
-  remark,
+  path,
+  scope,
+  language = scope.dialect === 'sql' ? SQL : CLASSIC,
   onText,
 }: ExpressionProps): ReactNode {
-  const { text, type, leave } = useDraft(value, (typed) => !mistakeIn(typed), onText);
+  const { text, type, leave } = useDraft(value, (typed) => !mistakeIn(typed, language), onText);
   const [caret, setCaret] = useState(0);
-  const word = /[\p{L}\d_$.]*$/u.exec(text.slice(0, caret))![0];
-  const items = completionsFor(word, fields);
+  const fields = (scope.fields ?? []).map((name) => ({ name, type: scope.types?.get(name) }));
+  const { word, items } = completionsAfter(text.slice(0, caret), fields, language);
   const { isOpen, highlightedIndex, getInputProps, getMenuProps, getItemProps } = useCombobox({
     items,
     inputId: id,
@@ -68,16 +46,22 @@ export function ExpressionField({
       setCaret(0);
     },
   });
-  const mistake = mistakeIn(text);
-  const shown = mistake ?? (text === value ? remark : undefined);
+  // The graph's check goes beyond the syntax, but knows only the text that was taken.
+  const own = (found: Scope['notices']): Problem | undefined =>
+    found?.find((each) => text === value && isWithin(path, each) && each.character !== undefined);
+  const mistake = mistakeIn(text, language) ?? own(scope.problems);
+  const shown = mistake ?? own(scope.notices);
   const at = shown?.character;
+  const end = (at ?? 0) + Math.min(CONTEXT, shown?.length || 1);
+  // SQL is wordy, so its field grows with it.
+  const Field = language === CLASSIC ? 'input' : 'textarea';
   return (
     <div className="form-expression">
-      <input
+      <Field
         className="input"
         spellCheck={false}
         aria-invalid={mistake !== undefined}
-        {...getInputProps({
+        {...getInputProps<object>({
           'aria-label': label,
           'aria-labelledby': undefined,
           onChange({ currentTarget }: React.FormEvent<HTMLInputElement>) {
@@ -90,7 +74,9 @@ export function ExpressionField({
             const listed = isOpen && items.length > 0 && event.key !== 'Home' && event.key !== 'End';
             Object.assign(event.nativeEvent, { preventDownshiftDefault: !listed });
             if (event.key === 'Home' || event.key === 'End') setCaret(0);
-            if (event.key === 'Enter' && !listed) leave();
+            if (event.key !== 'Enter' || listed) return;
+            if (Field === 'textarea') event.preventDefault();
+            leave();
           },
         })}
       />
@@ -103,6 +89,7 @@ export function ExpressionField({
           <li
             key={item.text}
             className="menu-item"
+            title={item.help}
             data-selected={index === highlightedIndex}
             {...getItemProps({ item, index })}
           >
@@ -115,9 +102,9 @@ export function ExpressionField({
         <div className="form-problem" data-notice={!mistake}>
           {at !== undefined && (
             <code>
-              {text.slice(Math.max(0, at - 30), at)}
-              <mark>{text[at] ?? ' '}</mark>
-              {text.slice(at + 1, at + 30)}
+              {text.slice(Math.max(0, at - CONTEXT), at)}
+              <mark>{text.slice(at, end) || ' '}</mark>
+              {text.slice(end, end + CONTEXT)}
             </code>
           )}
           <p>{shown.message}</p>

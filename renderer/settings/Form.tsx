@@ -100,6 +100,7 @@ function ControlFor(props: ControlProps): ReactNode {
     case 'fields':
       return <FieldChoices {...props} />;
     case 'expression':
+    case 'sql':
       return <ExpressionControl {...props} />;
     case 'assignments':
       return <Assignments {...props} />;

@@ -2,6 +2,7 @@ import { Spline, Trash } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { causeInWords } from '../../shared/graph/problem-words';
 import { edgeInto } from '../../shared/graph/graph-edits';
+import { followsSql } from '../../shared/schema/graph';
 import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
 import { merged, PLAIN } from '../../shared/schema/stream';
 import { whyNotConnect } from '../../shared/graph/wiring';
@@ -9,6 +10,7 @@ import { nodeType } from '../../shared/nodes/types';
 import { connect, deleteSelection } from '../canvas/actions';
 import { NodeIcon } from '../canvas/NodeIcon';
 import { SourceProfile } from '../import/Profile';
+import { TableForm } from '../sql/TableForm';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
 import { useView } from '../state/view';
@@ -31,11 +33,14 @@ export function NodeSettings({ node }: { node: PipelineNode }): ReactNode {
   const inputs = pipeline.edges.flatMap((edge, index) =>
     edge.to === id ? (checked.streams[index] ?? PLAIN) : [],
   );
+  const input = inputs.length > 0 ? merged(inputs) : undefined;
   const scope: Scope = {
     write: writerFor(id),
     problems,
     notices: checked.notices.filter((notice) => notice.node === id),
-    fields: inputs.length > 0 ? merged(inputs).fields : undefined,
+    fields: input?.fields,
+    types: input?.types,
+    dialect: node.dialect,
   };
   const form = useRef<HTMLDivElement>(null);
   const wanted = useView((view) => view.entering === id);
@@ -44,6 +49,7 @@ export function NodeSettings({ node }: { node: PipelineNode }): ReactNode {
     form.current?.focus();
     useView.setState({ entering: undefined });
   }, [wanted]);
+  const OfSource = pipeline.script === undefined ? SourceForm : TableForm;
   const general = problems.filter(
     ({ setting }) => !setting || !type || !Object.hasOwn(type.settings, setting[0]!),
   );
@@ -83,7 +89,7 @@ export function NodeSettings({ node }: { node: PipelineNode }): ReactNode {
             tabIndex={-1}
           >
             {node.type === 'source' ? (
-              <SourceForm node={node} scope={scope} />
+              <OfSource node={node} scope={scope} />
             ) : (
               <Form settings={type.settings} written={node} scope={scope} />
             )}
@@ -99,7 +105,7 @@ export function NodeSettings({ node }: { node: PipelineNode }): ReactNode {
         <Section>
           <div className="row">
             <WireMenu from={id} title="Wire to…" />
-            {type.outputs === 'main and late' && (
+            {type.outputs === 'main and late' && !followsSql({ settings: node }) && (
               <WireMenu from={id} output="late" title="Wire late output to…" />
             )}
           </div>

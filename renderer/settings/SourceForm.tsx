@@ -8,6 +8,7 @@ import { nodeType } from '../../shared/nodes/types';
 import { isUpload } from '../../shared/protocol/host';
 import { fileName } from '../files/paths';
 import { chooseEvents } from '../import/importing';
+import { isMadeUp } from '../sql/table-words';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
 import { Button } from '../ui/Button';
@@ -37,7 +38,7 @@ export function SourceForm({ node, scope }: { node: PipelineNode; scope: Scope }
       {origin === 'file' && (
         <div className="row">
           <span className="grow" title={textOf(node.file)}>
-            {fileName(textOf(node.file)) || 'No file yet'}{' '}
+            {fileName(textOf(node.file)) || (isMadeUp(node) ? 'Made-up rows' : 'No file yet')}{' '}
             {preview && <span className="faint wrapped-word">· {count(preview.rows, 'row')}</span>}
           </span>
           <Button onClick={() => void chooseEvents(node.id)}>Choose…</Button>

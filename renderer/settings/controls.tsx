@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { formatDuration } from '../../shared/base/duration';
 import { IconButton } from '../ui/Button';
 import { Select } from '../ui/Select';
+import { SQL, SQL_AGGREGATE } from './dialects';
 import { ExpressionField } from './ExpressionField';
 import { isWithin, textOf, type ControlProps } from './scope';
 import { TextField } from './TextField';
@@ -91,7 +92,8 @@ export function Choice(props: ControlProps & { options: Readonly<Record<string, 
 
 export function FieldChoice(props: ControlProps): ReactNode {
   const { fields } = props.scope;
-  return fields ? (
+  // "As" names a field that the node makes.
+  return fields && props.path.at(-1) !== 'as' ? (
     <Choice {...props} options={Object.fromEntries(fields.map((field) => [field, field]))} />
   ) : (
     <Typed {...props} />
@@ -141,14 +143,15 @@ export function FieldChoices(props: ControlProps): ReactNode {
 }
 
 export function ExpressionControl({ setting, value, path, scope, id }: ControlProps): ReactNode {
-  const remark = scope.notices?.find((notice) => isWithin(path, notice));
+  const sql = path[0] === 'aggregates' ? SQL_AGGREGATE : SQL;
   return (
     <ExpressionField
       id={id}
       label={setting.about.label}
       value={textOf(value)}
-      fields={scope.fields}
-      remark={remark}
+      path={path}
+      scope={scope}
+      language={setting.about.control.kind === 'sql' ? sql : undefined}
       onText={(text) => scope.write(path, text)}
     />
   );

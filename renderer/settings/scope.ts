@@ -1,6 +1,7 @@
 import type { Problem, SettingPath } from '../../shared/base/problem';
 import { valueAt } from '../../shared/schema/edits';
 import type { Setting, Settings } from '../../shared/schema/settings';
+import type { Stream } from '../../shared/schema/stream';
 
 /** What a form edits: a node, the run, or anything else that has settings. */
 export interface Scope {
@@ -11,6 +12,9 @@ export interface Scope {
   notices?: readonly Problem[];
   /** The fields of the records that reach it, if they are known. */
   fields?: readonly string[];
+  types?: Stream['types'];
+  /** That of its expressions, as the file writes it. */
+  dialect?: unknown;
 }
 
 export interface ControlProps {

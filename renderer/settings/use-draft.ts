@@ -1,5 +1,5 @@
 import { useRef, useState } from 'react';
-import { asOneStep } from '../state/document';
+import { asOneStep, asTyped } from '../state/document';
 
 interface Draft {
   text: string;
@@ -9,7 +9,8 @@ interface Draft {
 
 /**
  * Text that is taken as it is typed whenever it is sound, so that the replay follows the keys. What is
- * unsound waits until the field is left, and is then refused where the user can see it. All of it is one Undo.
+ * unsound waits until the field is left, and is then refused where the user can see it. So does what the
+ * document's script cannot hold. All of it is one Undo.
  */
 export function useDraft(
   stored: string,
@@ -18,14 +19,17 @@ export function useDraft(
 ): Draft {
   const [draft, setDraft] = useState<string>();
   const step = useRef({});
+  const isTaken = useRef(false);
+  const offer = (text: string, finished: boolean): boolean =>
+    asTyped(finished, () => asOneStep(step.current, () => take(text)));
   return {
     text: draft ?? stored,
     type(text) {
       setDraft(text);
-      if (isSound(text)) asOneStep(step.current, () => take(text));
+      isTaken.current = isSound(text) && offer(text, false);
     },
     leave() {
-      if (draft !== undefined && !isSound(draft)) asOneStep(step.current, () => take(draft));
+      if (draft !== undefined && !isTaken.current) offer(draft, true);
       step.current = {};
       setDraft(undefined);
     },

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { useLesson } from '../lessons/stage';
+import { useHasScript, useShowsSql } from '../sql/panel';
+import { SqlPanel } from '../sql/SqlPanel';
 import { useView } from '../state/view';
 import { Transport } from '../transport/Transport';
 import { Boundary } from '../ui/Boundary';
@@ -16,6 +18,7 @@ import './shell.css';
 const IS_NARROW = innerWidth < 1400;
 const PALETTE = { name: 'palette', size: panelSize('palette'), usual: IS_NARROW ? 152 : 172, least: 140 };
 const LESSON = { name: 'lesson', size: panelSize('lesson'), usual: IS_NARROW ? 310 : 350, least: 140 };
+const SQL = { name: 'script', size: panelSize('script'), usual: IS_NARROW ? 356 : 480, least: 260 };
 const INSPECTOR = {
   name: 'inspector',
   size: panelSize('inspector'),
@@ -27,8 +30,17 @@ const LEAST_CENTRE = 420;
 export function App(): ReactNode {
   const mode = useView((view) => view.mode);
   const lessons = useLesson((state) => state.open);
+  const [hasScript, showsSql] = [useHasScript(), useShowsSql()];
+  const side = showsSql ? (
+    <Boundary>
+      <SqlPanel />
+    </Boundary>
+  ) : (
+    // Without a canvas, the palette has no use.
+    (lessons || mode !== 'replay') && <SidePanel />
+  );
   return (
-    <div className="shell" data-mode={mode}>
+    <div className="shell" data-mode={mode} data-script={hasScript}>
       <div>
         <TopBar />
         <HostLost />
@@ -36,9 +48,8 @@ export function App(): ReactNode {
       <main>
         <Split
           side="left"
-          // Without a canvas, the palette has no use.
-          panel={(lessons || mode !== 'replay') && <SidePanel />}
-          {...(lessons ? LESSON : PALETTE)}
+          panel={side}
+          {...(showsSql ? SQL : lessons ? LESSON : PALETTE)}
           leastLeft={LEAST_CENTRE + INSPECTOR.least}
         >
           <Split side="right" panel={<Inspector />} {...INSPECTOR} leastLeft={LEAST_CENTRE}>

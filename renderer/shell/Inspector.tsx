@@ -3,6 +3,7 @@ import { FindingsTab } from '../findings/FindingsTab';
 import { StateTab } from '../inspector/StateTab';
 import { OutputTab } from '../output/OutputTab';
 import { SettingsTab } from '../settings/SettingsTab';
+import { MadeUpNote } from '../sql/MadeUp';
 import { isStale, useRun } from '../state/run';
 import { showTab, useView, type InspectorTab } from '../state/view';
 import { INSPECTOR_TABS } from '../ui/panels';
@@ -34,6 +35,7 @@ export function Inspector(): ReactNode {
       onShow={showTab}
     >
       {outdated && <OutOfDate>This is an earlier run.</OutOfDate>}
+      {tab !== 'settings' && <MadeUpNote advice="This says nothing of your data yet." />}
       <div className="shell-view" data-stale={outdated} data-edits={tab === 'settings'}>
         <Content />
       </div>

@@ -4,7 +4,8 @@ import { SubtasksView } from '../faults/SubtasksView';
 import { HealthView } from '../health/HealthView';
 import { StartPage } from '../lessons/StartPage';
 import { ReprocessView } from '../reprocess/ReprocessView';
-import { useDocument } from '../state/document';
+import { MadeUpNote } from '../sql/MadeUp';
+import { isBlank, useDocument } from '../state/document';
 import { isStale, useRun } from '../state/run';
 import { showLower, useView, type LowerView } from '../state/view';
 import { SweepView } from '../sweep/SweepView';
@@ -33,12 +34,17 @@ export function LowerPanel(): ReactNode {
   const hasRun = useRun((run) => run.shown !== undefined);
   const stale = useRun(isStale);
   const halted = useRun((run) => run.refused.length > 0 || run.stopped);
-  const blank = useDocument(({ pipeline, opening }) => opening > 0 && pipeline.nodes.length === 0);
+  const blank = useDocument(isBlank);
+  const isUnwritten = useDocument(({ pipeline }) => pipeline.script?.trim() === '');
   const View = VIEWS[lower];
   return (
     <TabbedPanel label="Views" titles={LOWER_VIEWS} shown={lower} onShow={showLower}>
       <Toolbar>{isAlone && <WatchedNode />}</Toolbar>
-      {halted && !blank && <Obstacle />}
+      {halted ? (
+        !blank && !isUnwritten && <Obstacle />
+      ) : (
+        <MadeUpNote advice="Drop a dump to replay your own." />
+      )}
       {blank ? (
         <StartPage />
       ) : hasRun ? (

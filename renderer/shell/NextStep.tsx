@@ -1,15 +1,17 @@
 import { ArrowRight, Check, Workflow } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { nodeType } from '../../shared/nodes/types';
-import { nameOf } from '../../shared/schema/pipeline';
+import { nameOf, type Pipeline } from '../../shared/schema/pipeline';
 import { addNext, tidy } from '../canvas/actions';
 import { graphBounds } from '../canvas/camera';
 import { lackOf, type Lack } from '../canvas/next-step';
 import { isStrungOut } from '../canvas/tidy';
 import { chooseEvents } from '../import/importing';
 import { StartPage } from '../lessons/StartPage';
+import { needsFile } from '../sql/table-words';
+import { chooseTableFile } from '../sql/tables';
 import { useChecked } from '../state/checked';
-import { useDocument } from '../state/document';
+import { isBlank, useDocument } from '../state/document';
 import { useRun } from '../state/run';
 import { select, showLower, useView } from '../state/view';
 import { Button } from '../ui/Button';
@@ -59,10 +61,30 @@ function stepFor(lack: Exclude<Lack, { lacks: 'mending' }>): Step {
   }
 }
 
+function lastStep({ script, nodes }: Pipeline): Step {
+  const table = script === undefined ? undefined : nodes.find(needsFile);
+  if (!table)
+    return { text: 'Every node is wired.', action: 'Show the timeline', run: () => showLower('timeline') };
+  return {
+    text: `${nameOf(table)} has made-up rows. Drop its dump on it.`,
+    action: 'Choose a file…',
+    run: () => chooseTableFile(table),
+  };
+}
+
 /** Lies over the canvas. In Design, which has no lower panel, it says what to do next or why nothing runs. */
 export function NextStep(): ReactNode {
   const isDesign = useView((view) => view.mode === 'design');
-  const blank = useDocument(({ pipeline, opening }) => opening > 0 && pipeline.nodes.length === 0);
+  const blank = useDocument(isBlank);
+  const isUnplanned = useDocument(
+    ({ pipeline }) => pipeline.script !== undefined && pipeline.nodes.length === 0,
+  );
+  if (isUnplanned)
+    return (
+      <div className="shell-blank">
+        <p>The graph appears here as soon as the script is a whole job.</p>
+      </div>
+    );
   if (!blank) return isDesign && <StepBar />;
   return (
     <div className="shell-blank">
@@ -92,13 +114,11 @@ function StepBar(): ReactNode {
       </div>
     );
   const graph = graphBounds();
-  const { text, action, run } = lack
-    ? stepFor(lack)
-    : { text: 'Every node is wired.', action: 'Show the timeline', run: () => showLower('timeline') };
+  const { text, action, run } = lack ? stepFor(lack) : lastStep(pipeline);
   return (
     <div className="shell-next">
       <div className="shell-step">
-        {lack ? (
+        {lack || pipeline.nodes.some(needsFile) ? (
           <ArrowRight aria-hidden className="tone-watermark" />
         ) : (
           <Check aria-hidden className="tone-on-time" />

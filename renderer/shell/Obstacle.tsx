@@ -2,6 +2,8 @@ import { CircleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { problemInWords } from '../../shared/graph/problem-words';
 import { edgeKey } from '../../shared/schema/pipeline';
+import { useMistake } from '../sql/mistake';
+import { goToSql, useShowsSql } from '../sql/panel';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
 import { rerun } from '../state/run';
@@ -12,17 +14,24 @@ import { Button } from '../ui/Button';
 export function Obstacle(): ReactNode {
   const problem = useChecked((checked) => checked.problems[0]);
   const pipeline = useDocument((state) => state.pipeline);
+  const [mistake, showsSql] = [useMistake(), useShowsSql()];
+  const isInScript = mistake?.place !== undefined;
   const show = (): void => {
+    if (isInScript) return goToSql(mistake.ranges[0]);
     const edge = pipeline.edges[problem?.edge ?? -1];
     select(problem?.node === undefined ? [] : [problem.node], edge ? [edgeKey(edge)] : []);
     showTab('settings');
     showCanvas();
   };
+  // The SQL panel gives the cause, beside its place.
+  const words = isInScript
+    ? `The SQL has an error${mistake.place && ` at ${mistake.place}`}.${showsSql ? '' : ` ${mistake.cause}`}`
+    : problem && problemInWords(problem, pipeline);
   return (
     <div className="shell-obstacle" role="alert">
       <CircleAlert aria-hidden className="tone-dropped" />
-      <p>{problem ? problemInWords(problem, pipeline) : 'The run was stopped.'}</p>
-      {(problem?.node ?? problem?.setting ?? problem?.edge) !== undefined ? (
+      <p>{words ?? 'The run was stopped.'}</p>
+      {isInScript || (problem?.node ?? problem?.setting ?? problem?.edge) !== undefined ? (
         <Button onClick={show}>Show</Button>
       ) : (
         <Button onClick={() => void rerun()}>Run again</Button>

@@ -1,9 +1,10 @@
-import { Redo2, Undo2, Upload } from 'lucide-react';
+import { CodeXml, Redo2, Undo2, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { EngineMenu } from '../compare/EngineMenu';
 import { FileMenu } from '../files/FileMenu';
 import { FindingsButton } from '../findings/FindingsButton';
+import { hideSql, showSql, useHasScript, useShowsSql } from '../sql/panel';
 import { redo, undo, useDocument } from '../state/document';
 import { useConnection } from '../state/host';
 import { stopRun, useRun } from '../state/run';
@@ -33,6 +34,7 @@ export function TopBar(): ReactNode {
         onClick={redo}
       />
       <ModeSwitch />
+      <SqlSwitch />
       <div className="shell-activity">
         <Activity />
       </div>
@@ -52,6 +54,18 @@ export function TopBar(): ReactNode {
         <ExportItems />
       </Menu>
     </header>
+  );
+}
+
+function SqlSwitch(): ReactNode {
+  const [hasScript, shown] = [useHasScript(), useShowsSql()];
+  if (!hasScript) return null;
+  return (
+    <div className="segments">
+      <Button look="quiet" icon={CodeXml} aria-pressed={shown} onClick={shown ? hideSql : showSql}>
+        SQL
+      </Button>
+    </div>
   );
 }
 

@@ -6,6 +6,7 @@ import { commands as flink } from '../flink/commands';
 import { commands as imports } from '../import/commands';
 import { commands as lessons } from '../lessons/commands';
 import { commands as output } from '../output/commands';
+import { commands as sql } from '../sql/commands';
 import { redo, undo } from '../state/document';
 import { rerun } from '../state/run';
 import { showLower, showTab } from '../state/view';
@@ -46,6 +47,7 @@ export const COMMANDS: readonly Command[] = [
   ...timeline,
   ...output,
   ...flink,
+  ...sql,
   ...lessons,
   ...modes,
   ...entriesOf(LOWER_VIEWS).map(([view, title]): Command => ({

@@ -16,7 +16,9 @@ const MODE = forDocument('mode', z.enum(MODES));
 function modeToOpenIn(): Mode {
   const { pipeline } = useDocument.getState();
   const left = MODE.get();
-  if (!lackOf(pipeline, checkPipeline(pipeline).problems)) return left ?? 'split';
+  // A script is finished in its own panel, which every mode has.
+  if (pipeline.script !== undefined || !lackOf(pipeline, checkPipeline(pipeline).problems))
+    return left ?? 'split';
   return left === 'split' ? left : 'design';
 }
 

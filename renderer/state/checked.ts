@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { SourcePreview } from '../../shared/insight/source-preview';
 import { checkPipeline, type Checked } from '../../shared/graph/check';
 import type { PipelineNode } from '../../shared/schema/pipeline';
+import { isMadeUp } from '../sql/table-words';
 import { useDocument } from './document';
 import { startJob } from './query';
 import { useRun } from './run';
@@ -43,6 +44,8 @@ function check(): void {
 
 async function preview(source: PipelineNode): Promise<void> {
   previewed.set(source.id, source);
+  // Made-up rows have no fields but the declared ones.
+  if (isMadeUp(source)) return void previews.delete(source.id);
   const outcome = await startJob(
     'source',
     Object.fromEntries(ROW_SETTINGS.map((name) => [name, source[name]])),

@@ -3,6 +3,7 @@ import { create } from 'zustand';
 import { memo } from '../../shared/base/memo';
 import { emptyPipeline, type Pipeline } from '../../shared/schema/pipeline';
 import type { OpenDocument } from '../../shared/protocol/host';
+import { heldInScript } from '../../shared/sql';
 
 interface DocumentState extends Omit<OpenDocument, 'unsaved'> {
   /** The pipeline as it was opened, or last saved or kept; undefined for recovered work. */
@@ -37,10 +38,50 @@ function withoutUndo(change: Partial<DocumentState>): void {
   history.getState().resume();
 }
 
-/** Changes the pipeline. An edit that replaces more than what the user is editing goes through the gate. */
+/** An edit that the document's script cannot hold. It is made only if the user gives up the script. */
+export interface UnheldEdit {
+  pipeline: Pipeline;
+  /** Whether it is the text of a field, which may simply be wrong. */
+  typed: boolean;
+}
+
+export const useUnheld = create<{ unheld?: UnheldEdit }>(() => ({}));
+useDocument.subscribe((now, before) => {
+  if (now.pipeline !== before.pipeline) useUnheld.setState({ unheld: undefined });
+});
+
+let typing: { finished: boolean; held: boolean } | undefined;
+
+/**
+ * For the edits of a text field. Until it is `finished`, one that the script cannot hold is
+ * left out with no question. Gives whether all were held.
+ */
+export function asTyped(finished: boolean, act: () => void): boolean {
+  const own = (typing = { finished, held: true });
+  try {
+    act();
+  } finally {
+    typing = undefined;
+  }
+  return own.held;
+}
+
+/**
+ * Changes the pipeline, and its script to say the same. An edit that replaces more than what the user
+ * is editing goes through the gate.
+ */
 export function edit(change: Change): void {
-  const pipeline = change(useDocument.getState().pipeline);
-  if (pipeline === useDocument.getState().pipeline) return;
+  const before = useDocument.getState().pipeline;
+  const after = change(before);
+  if (after === before) return;
+  // An edit that changes the script itself brings the plan with it.
+  const pipeline =
+    before.script !== undefined && after.script === before.script ? heldInScript(before, after) : after;
+  if (!pipeline) {
+    if (typing) typing.held = false;
+    if (!typing || typing.finished) useUnheld.setState({ unheld: { pipeline: after, typed: !!typing } });
+    return;
+  }
   const continues = currentStep !== undefined && currentStep === lastStep;
   lastStep = currentStep;
   if (continues) withoutUndo({ pipeline });
@@ -96,7 +137,9 @@ export class Drag {
   }
 }
 
+/** An edit that waits for an answer is the latest, so that is the one to take back. */
 export function undo(): void {
+  if (useUnheld.getState().unheld) return useUnheld.setState({ unheld: undefined });
   lastStep = undefined;
   history.getState().undo();
 }
@@ -151,6 +194,11 @@ export function markKept(saved: Pipeline, keptIn: string): void {
 /** The file no longer holds the pipeline, so the document is its last copy. */
 export function markUnsaved(): void {
   withoutUndo({ saved: undefined });
+}
+
+/** Whether nothing has been begun: no node, and no script. */
+export function isBlank({ pipeline, opening }: DocumentState): boolean {
+  return opening > 0 && pipeline.nodes.length === 0 && pipeline.script === undefined;
 }
 
 export function isUnsaved({ pipeline, saved, opening }: DocumentState): boolean {

@@ -72,7 +72,8 @@ function nameWindows({ boxes = [], byClock, windows }: Picture, scales: Scales, 
     if (box.closing === Closing.Merged) continue;
     // Where windows overlap, a name stands at its own window's corner or nowhere.
     const places = placesIn(rects[index]!, scales);
-    placer.write(box.label, windows === 'hopping' ? (width) => places(width).slice(0, 1) : places);
+    const overlap = windows === 'hopping' || windows === 'cumulating';
+    placer.write(box.label, overlap ? (width) => places(width).slice(0, 1) : places);
   }
 }
 

@@ -1,0 +1,53 @@
+import { Database } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { count } from '../../shared/base/words';
+import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
+import { useChecked } from '../state/checked';
+import { useDocument } from '../state/document';
+import { select } from '../state/view';
+import { Button } from '../ui/Button';
+import { isMadeUp, needsFile, rowsInWords } from './table-words';
+import { chooseTableFile, tablesOf } from './tables';
+
+/** The tables that the script reads. Each row takes a dropped file. */
+export function TableList(): ReactNode {
+  const tables = tablesOf(useDocument((state) => state.pipeline));
+  if (tables.length === 0) return null;
+  return (
+    <section className="sql-tables" aria-label="Tables">
+      <div className="section-head">
+        <h2>Tables</h2>
+        {tables.some(needsFile) && (
+          <span className="faint small">Drop a dump on {tables.length > 1 ? 'each' : 'it'}</span>
+        )}
+      </div>
+      <ul>
+        {tables.map((table) => (
+          <li key={table.id} data-source={table.id}>
+            <Button look="quiet" icon={Database} title="Select its source" onClick={() => select([table.id])}>
+              <span className="truncate">{nameOf(table)}</span>
+            </Button>
+            <TableRows table={table} />
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+/** Where a table's rows come from, and the button that changes that. */
+export function TableRows({ table }: { table: PipelineNode }): ReactNode {
+  const rows = useChecked((checked) => checked.previews.get(table.id)?.rows);
+  const file = typeof table.file === 'string' ? table.file : undefined;
+  return (
+    <>
+      <span className="sql-rows" data-made-up={isMadeUp(table)} title={file}>
+        <span className="truncate">{rowsInWords(table)}</span>
+        {file !== undefined && rows !== undefined && <span className="faint">· {count(rows, 'row')}</span>}
+      </span>
+      <Button aria-label={`Choose a file for ${nameOf(table)}`} onClick={() => void chooseTableFile(table)}>
+        Choose…
+      </Button>
+    </>
+  );
+}

@@ -1,0 +1,56 @@
+import { StateEffect, StateField, type Extension, type Range } from '@codemirror/state';
+import { Decoration, EditorView, ViewPlugin, type DecorationSet, type ViewUpdate } from '@codemirror/view';
+import type { TextRange } from '../../../shared/base/problem';
+
+/** Stretches of the text with one look, which follow it as it is edited. */
+export class Marks {
+  readonly #set = StateEffect.define<DecorationSet>();
+  readonly extension: Extension = StateField.define<DecorationSet>({
+    create: () => Decoration.none,
+    update: (marks, { effects, changes }) =>
+      effects.findLast((effect) => effect.is(this.#set))?.value ?? marks.map(changes),
+    provide: (field) => EditorView.decorations.from(field),
+  });
+
+  /** `line` is the class of each line that they touch, so that they can be found at a glance. */
+  show(view: EditorView, ranges: readonly TextRange[], look: { text: string; line: string }): void {
+    const { doc } = view.state;
+    const marks = ranges.flatMap((range) => {
+      const to = Math.min(doc.length, Math.max(range.to, range.from + 1));
+      const from = Math.min(range.from, to - 1);
+      if (from < 0) return [];
+      const own: Range<Decoration>[] = [Decoration.mark({ class: look.text }).range(from, to)];
+      for (let line = doc.lineAt(from).number; line <= doc.lineAt(to - 1).number; line++)
+        own.push(Decoration.line({ class: look.line }).range(doc.line(line).from));
+      return own;
+    });
+    view.dispatch({ effects: this.#set.of(Decoration.set(marks, true)) });
+  }
+}
+
+const DEEPEST_INDENT = 12;
+
+function indentsIn({ state: { doc }, viewport }: EditorView): DecorationSet {
+  const lines: Range<Decoration>[] = [];
+  for (let number = doc.lineAt(viewport.from).number; number <= doc.lineAt(viewport.to).number; number++) {
+    const { from, text } = doc.line(number);
+    const indent = Math.min(DEEPEST_INDENT, /^ */.exec(text)![0].length);
+    if (indent > 0)
+      lines.push(Decoration.line({ attributes: { style: `--indent: ${indent}ch` } }).range(from));
+  }
+  return Decoration.set(lines);
+}
+
+/** The panel is narrow, so a long line wraps, and goes on under its own start. */
+export const wrapping: Extension = [
+  EditorView.lineWrapping,
+  ViewPlugin.define(
+    (view) => ({
+      indents: indentsIn(view),
+      update({ docChanged, viewportChanged }: ViewUpdate): void {
+        if (docChanged || viewportChanged) this.indents = indentsIn(view);
+      },
+    }),
+    { decorations: ({ indents }) => indents },
+  ),
+];

@@ -1,0 +1,38 @@
+import { create } from 'zustand';
+import { z } from 'zod';
+import type { TextRange } from '../../shared/base/problem';
+import { closeCourse, useLesson } from '../lessons/stage';
+import { useDocument } from '../state/document';
+import { forDocument, useRemembered } from '../state/remembered';
+
+const HIDDEN = forDocument('sql-hidden', z.boolean());
+
+/** Asks the editor, which may still be loading, to take the focus and show a place. */
+export const useSummons = create<{ summons?: { at?: TextRange } }>(() => ({}));
+
+export const hasScript = (): boolean => useDocument.getState().pipeline.script !== undefined;
+
+export function useHasScript(): boolean {
+  return useDocument(({ pipeline }) => pipeline.script !== undefined);
+}
+
+/** Whether the side panel shows the script, in place of the palette. */
+export function useShowsSql(): boolean {
+  const [hidden] = useRemembered(HIDDEN);
+  const lessons = useLesson((state) => state.open);
+  return useHasScript() && !hidden && !lessons;
+}
+
+export function showSql(): void {
+  closeCourse();
+  HIDDEN.set(undefined);
+}
+
+export function hideSql(): void {
+  HIDDEN.set(true);
+}
+
+export function goToSql(at?: TextRange): void {
+  showSql();
+  useSummons.setState({ summons: { at } });
+}

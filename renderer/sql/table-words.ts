@@ -1,0 +1,36 @@
+import { count } from '../../shared/base/words';
+import { valueAt } from '../../shared/schema/edits';
+import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
+import { fileName } from '../files/paths';
+
+export function isMadeUp({ madeUp, file, events }: PipelineNode): boolean {
+  return madeUp !== undefined && file === undefined && events === undefined;
+}
+
+/** Flink makes up the rows of a datagen table too, so that has no dump. */
+export function needsFile(table: PipelineNode): boolean {
+  return isMadeUp(table) && valueAt(table.madeUp, ['asDeclared']) !== true;
+}
+
+/** Where a table's rows come from. */
+export function rowsInWords({ file, events }: PipelineNode): string {
+  if (typeof file === 'string') return fileName(file);
+  return Array.isArray(events) ? `${count(events.length, 'row')} in this file` : 'Made-up rows';
+}
+
+/** "Page-Views (1).jsonl" gives " page views 1 jsonl ". */
+const wordsIn = (name: string): string =>
+  ` ${name
+    .toLowerCase()
+    .match(/\p{L}+|\p{N}+/gu)
+    ?.join(' ')} `;
+
+/** The table that reads a file of this name already, or whose name is in it. "order_items.csv" is not of `order`. */
+export function tableNamedBy(file: string, tables: readonly PipelineNode[]): PipelineNode | undefined {
+  const readers = tables.filter((table) => table.file !== undefined && rowsInWords(table) === file);
+  if (readers.length === 1) return readers[0];
+  const wordsOf = (table: PipelineNode): string => wordsIn(nameOf(table));
+  const named = tables.filter((table) => wordsIn(file.replace(/\.[^.]*$/, '')).includes(wordsOf(table)));
+  const whole = named.filter((table) => named.every((other) => wordsOf(table).includes(wordsOf(other))));
+  return whole.length === 1 ? whole[0] : undefined;
+}
