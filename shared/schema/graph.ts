@@ -124,13 +124,19 @@ export const delayAt: (node: GraphNode) => number = memo(
   (node: GraphNode) => node.time.delay ?? Math.max(0, ...node.inputs.map(({ from }) => delayAt(from))),
 );
 
+/** By the nodes that a node's watermarks come from, how far they are held back by the time that they reach it. */
+const heldBackFrom: (node: GraphNode) => ReadonlyMap<GraphNode, number> = memo(({ inputs }: GraphNode) => {
+  const held = new Map<GraphNode, number>();
+  for (const { from } of inputs) {
+    for (const [clock, before] of makesWatermarks(from) ? [[from, 0] as const] : heldBackFrom(from))
+      held.set(clock, Math.max(held.get(clock) ?? 0, before + (from.time.holdsBack ?? 0)));
+  }
+  return held;
+});
+
 /** How far the nodes between a watermark node and another hold its watermark back on Flink, by the slowest way. */
 export function heldBackBetween(clock: GraphNode, node: GraphNode): number {
-  const leaving: (each: GraphNode) => number = memo((each: GraphNode) =>
-    each === clock ? 0 : makesWatermarks(each) ? -Infinity : reaching(each) + (each.time.holdsBack ?? 0),
-  );
-  const reaching = ({ inputs }: GraphNode): number => Math.max(...inputs.map(({ from }) => leaving(from)));
-  return Math.max(0, reaching(node));
+  return heldBackFrom(node).get(clock) ?? 0;
 }
 
 /** The watermark nodes that share a Spark query with one, itself first. The query goes by the lowest of them. */

@@ -75,6 +75,8 @@ export interface TimeUse {
 export interface Checks {
   /** For a source whose rows have been read. */
   readonly sourceFields?: readonly string[];
+  /** Whether any of them has failed so far. */
+  readonly refused: boolean;
   refuse(message: string, setting?: SettingPath): void;
   field(stream: Stream, name: string, setting: SettingPath): void;
   /** A missing field is null in an expression, so there it is only worth a notice. Gives its type. */

@@ -41,6 +41,23 @@ const window = merged(
   some({ mode: oneOf('discarding', 'retracting') }),
   sometimes(fc.constant({ time: 'processing' })),
 );
+const cumulating = fc.constant({ kind: 'cumulating', size: 9000, step: 3000 });
+const byClock = sometimes(fc.constant({ time: 'processing' }));
+const sqlWindow = merged(
+  fc.record({
+    type: oneOf('window'),
+    dialect: oneOf('sql'),
+    window: fc.oneof(aligned, hopping, cumulating, session),
+    aggregates,
+  }),
+  byClock,
+);
+const countWindow = fc.record({
+  type: oneOf('window'),
+  window: fc.record({ kind: oneOf('count'), rows: oneOf(1, 3) }),
+  aggregates,
+});
+const assignSessions = merged(fc.record({ type: oneOf('assignSessions'), gap: oneOf(1000, 5000) }), byClock);
 const join = fc.record({ type: oneOf('join'), lower: oneOf(-3000, 0, 1000), upper: oneOf(1000, 6000) });
 const enrich = fc.record({
   type: oneOf('enrich'),
@@ -49,9 +66,50 @@ const enrich = fc.record({
 });
 const trailing = fc.record({ type: oneOf('trailing'), size: oneOf(2000, 10_000), aggregates });
 const dedupe = merged(oneOf({ type: 'dedupe' }), some({ ttl: oneOf(1000, 5000) }));
+const frame = oneOf({ kind: 'rows', preceding: 1 }, { kind: 'allRows' }, { kind: 'allTimes' });
+const over = merged(
+  fc.record({ type: oneOf('over'), frame, aggregates }),
+  byClock,
+  sometimes(oneOf({ ttl: 3000 })),
+);
+const sort = merged(oneOf({ type: 'sort' }, { type: 'sort', thenBy: [{ field: 'k' }] }), byClock);
+const ofSql = fc.oneof(
+  sqlWindow,
+  sqlWindow,
+  assignSessions,
+  over,
+  over,
+  sort,
+  merged(trailing, oneOf({ time: 'processing' })),
+  merged(join, oneOf({ dialect: 'sql' }), byClock),
+);
 const stateful = merged(
-  fc.oneof(window, window, window, join, enrich, trailing, dedupe),
+  fc.oneof(
+    { arbitrary: fc.oneof(window, window, window, join, enrich, trailing, dedupe), weight: 14 },
+    { arbitrary: ofSql, weight: 5 },
+    { arbitrary: countWindow, weight: 1 },
+  ),
   sometimes(fc.record({ cost: oneOf(100, 700) })),
+);
+
+/** The fields by which the properties tell one result from another. */
+const KEPT = 'k p ts at n left right windowStart windowEnd window_start window_end item'.split(' ');
+const reshaping = fc.oneof(
+  { arbitrary: oneOf(undefined), weight: 6 },
+  {
+    arbitrary: oneOf({ type: 'select', columns: KEPT.map((as) => ({ as, expression: `\`${as}\`` })) }),
+    weight: 2,
+  },
+  fc.record({
+    type: oneOf('unnest'),
+    of: oneOf("CASE WHEN k = 'a' THEN ARRAY[1, 2] WHEN k = 'b' THEN ARRAY[3] END"),
+    as: oneOf('item'),
+    keepEmpty: fc.boolean(),
+  }),
+  fc.record({
+    type: oneOf('assignWindows'),
+    window: fc.oneof(aligned, gaps, oneOf({ kind: 'hopping', size: 4000, slide: 2000 })),
+  }),
 );
 
 const crash = fc.record({
@@ -92,17 +150,18 @@ function build({ left, right, watermark, united, steps, delivery, tapped, divert
   let last = stream('in', left);
   const other = united || steps.some(({ node }) => isTwoSided(node)) ? stream('other', right) : undefined;
   if (united) last = add({ id: 'union', type: 'union' }, last, other);
-  for (const [index, { node, filtered }] of steps.entries()) {
+  for (const [index, { node, filtered, reshaped }] of steps.entries()) {
     const id = `step${index}`;
     if (filtered)
       last = add({ id: `${id}-filter`, type: 'filter', where: 'eventTime() / 1000 != 32 && k != "c"' }, last);
-    last = add({ id: `${id}-key`, type: 'keyBy', field: 'k' }, last);
+    if (reshaped) last = add({ id: `${id}-shape`, ...reshaped }, last);
+    if (node.type !== 'sort') last = add({ id: `${id}-key`, type: 'keyBy', field: 'k' }, last);
     if (isTwoSided(node)) {
       const table = add({ id: `${id}-right`, type: 'keyBy', field: 'k' }, other);
       add({ id, ...node }, { from: last, input: 'left' }, { from: table, input: 'right' });
       last = add({ id: `${id}-map`, type: 'map', set: { k: 'left.k' } }, id);
     } else last = add({ id, ...node }, last);
-    if (diverts && ['window', 'join', 'trailing'].includes(node.type))
+    if (diverts && ['window', 'join', 'trailing', 'over', 'sort'].includes(node.type))
       add({ id: `${id}-late`, type: 'sink' }, { from: id, output: 'late' });
     if (tapped && index === 0) add({ id: 'tap', type: 'sink' }, last);
   }
@@ -117,7 +176,10 @@ export const randomPipeline = fc
     right: rows,
     watermark,
     united: oneOf(false, false, true),
-    steps: fc.array(fc.record({ node: stateful, filtered: fc.boolean() }), { minLength: 1, maxLength: 2 }),
+    steps: fc.array(fc.record({ node: stateful, filtered: fc.boolean(), reshaped: reshaping }), {
+      minLength: 1,
+      maxLength: 2,
+    }),
     delivery: oneOf('append', 'idempotent', 'transactional', 'webhook'),
     tapped: fc.boolean(),
     diverts: fc.boolean(),

@@ -1,4 +1,5 @@
 import { memo } from '../base/memo';
+import { flatFields } from '../base/value-words';
 import { isRow, readField, type FieldReader, type Row, type Value } from '../base/values';
 import type { Events, Table } from '../input/events';
 import type { GraphNode } from '../schema/graph';
@@ -75,6 +76,10 @@ export class RecordReader {
   };
   protected readonly lineage = ints();
   protected readonly values: Value[] = [];
+  /** By record, why some of its own fields could not be computed, by their index. They hold null. */
+  protected readonly failures = new Map<number, ReadonlyMap<number, Error>>();
+  /** Until its job is over, to read such a field is to fail. */
+  protected isRunning = true;
   /** Those of the first source, whose rows are most runs' only ones. */
   private readonly firstTimes: Float64Array;
   private readonly sourcesChange: boolean;
@@ -189,6 +194,10 @@ export class RecordReader {
     return this.shapeOf(record).fields;
   }
 
+  failuresOf(record: number): ReadonlyMap<number, Error> | undefined {
+    return this.failures.get(record);
+  }
+
   /** Whether a made record has its parent's fields, besides its own. */
   inherits(record: number): boolean {
     return keepsFields(this.shapeOf(record).layout);
@@ -246,15 +255,22 @@ export class RecordReader {
       };
     };
     const exact = fields.lastIndexOf(field);
-    if (exact >= 0) return (record) => this.ownValue(record, exact);
+    if (exact >= 0) return (record) => this.usedValue(record, exact);
     const outer = fields.findLastIndex((name) => field.startsWith(`${name}.`));
     if (outer < 0) return keepsFields(layout) ? ofParent(0, field) : () => null;
     const path = field.slice(fields[outer]!.length + 1);
     if (layout === 'nests') return ofParent(outer, path);
     return (record) => {
-      const value = this.ownValue(record, outer);
+      const value = this.usedValue(record, outer);
       return (isRow(value) ? readField(value, path) : null) ?? null;
     };
+  }
+
+  private usedValue(record: number, index: number): Value {
+    const value = this.ownValue(record, index);
+    const failure = value === null && this.isRunning && this.failures.get(record)?.get(index);
+    if (failure) throw failure;
+    return value;
   }
 
   private ownValue(record: number, index: number): Value {
@@ -346,7 +362,25 @@ export class Records extends RecordReader {
     const part = other.parts(record)[other.parts(other.parent(record)).length];
     const layout = part !== undefined ? 'copies' : other.inherits(record) ? 'extends' : 'replaces';
     const own = part === undefined ? values : [...values, part];
-    return this.make(this.shape({ node, layout, fields }), other.time(record), [parent], own);
+    const made = this.make(this.shape({ node, layout, fields }), other.time(record), [parent], own);
+    const failures = other.failuresOf(record);
+    if (failures) this.defer(made, failures);
+    return made;
+  }
+
+  /** Keeps the errors of some of a record's own fields, by their index, for whichever operator reads one. */
+  defer(record: number, failures: ReadonlyMap<number, Error>): void {
+    this.failures.set(record, failures);
+  }
+
+  /** Throws such an error, if any of a record's fields has one. */
+  useAll(record: number): void {
+    if (this.failures.size > 0) for (const [path] of flatFields(this.row(record))) this.reader(path)(record);
+  }
+
+  /** The job is over, so a field that failed was never needed, and reads as null. */
+  finish(): void {
+    this.isRunning = false;
   }
 
   private asPane(record: number, pane: Omit<Pane, 'retraction'> | undefined): number {

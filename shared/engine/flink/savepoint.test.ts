@@ -21,6 +21,9 @@ function acrossSavepoint(before, after, at) {
 }
 
 const AGGREGATES = ['sum', 'max', 'countDistinct', 'first', 'last'].map((fn) => ({ fn, field: 'v', as: fn }));
+const sql = (expression) => ({ fn: 'sql', expression, as: expression });
+const SQL = ['AVG(w)', 'MIN(w)', 'ARRAY_AGG(DISTINCT w)', 'PERCENTILE(v, 0.5)'].map(sql);
+const LAG = sql('LAG(w, 2)');
 const patient = (pipeline) => ({
   ...pipeline,
   nodes: pipeline.nodes.map((node) => (node.type === 'watermark' ? { ...node, delay: '1m' } : node)),
@@ -43,7 +46,28 @@ test.each([
     keyed({ type: 'window', window: { kind: 'hopping', size: '8s', slide: '4s' }, aggregates: AGGREGATES }),
   ],
   ['sessions', keyed({ type: 'window', window: { kind: 'session', gap: '3s' }, aggregates: AGGREGATES })],
+  [
+    'cumulating windows',
+    keyed({
+      type: 'window',
+      dialect: 'sql',
+      window: { kind: 'cumulating', size: '8s', step: '2s', timeZone: 'Asia/Kolkata' },
+      aggregates: AGGREGATES,
+    }),
+  ],
+  ['count windows', keyed({ type: 'window', window: { kind: 'count', rows: 3 }, aggregates: AGGREGATES })],
+  ['assigned sessions', keyed({ type: 'assignSessions', gap: '3s' })],
   ['a trailing node', keyed({ type: 'trailing', size: '5s', aggregates: AGGREGATES })],
+  [
+    'an over by rows',
+    keyed({ type: 'over', frame: { kind: 'rows', preceding: 2 }, aggregates: [...AGGREGATES, ...SQL] }),
+  ],
+  ['a running total', keyed({ type: 'over', frame: { kind: 'allTimes' }, aggregates: [...SQL, LAG] })],
+  [
+    'a sort',
+    (rows) => chain([rowsSource(rows), { type: 'watermark' }, { type: 'sort' }, { id: 'out', type: 'sink' }]),
+  ],
+  ["SQL's interval join", sided({ type: 'join', lower: '-3s', upper: '3s', dialect: 'sql' })],
   ['a dedupe', keyed({ type: 'dedupe' })],
   ['a join', sided({ type: 'join', lower: '-3s', upper: '3s' })],
   ['a temporal join', sided({ type: 'enrich' })],

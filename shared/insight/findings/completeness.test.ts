@@ -22,7 +22,7 @@ const runs = runsOf(
 
 /** The findings that say why a result is missing, as opposed to those about load, state or settings. */
 const OF_A_LOSS = new Set(
-  `counted-twice empty-sink idle-subtask lagging-watermark late-records lost-results missed-matches missed-repeats missed-windows
+  `counted-twice empty-sink forgotten-key idle-subtask lagging-watermark late-records lost-results missed-matches missed-repeats missed-windows
   mixed-partitions no-matches no-replay no-watermark null-key processing-time-window provisional-panes
   quiet-stream reopened-window repeats-by-arrival result-time slow-idleness split-by-batch split-session stalled-partition
   unread-rows waiting-rows`.split(/\s+/),
@@ -55,9 +55,11 @@ function lossesBefore(run, sink) {
 }
 
 /** Which row, pair or window a result is, whatever it counted. A pair's sides are named in turn. */
-function nameOf({ left, right, k, ts, at, windowStart, windowEnd }, looksUp) {
+function nameOf({ left, right, ...fields }, looksUp) {
   if (left) return [nameOf(left, looksUp), looksUp ? null : nameOf(right, looksUp)];
-  return [k, ts, at, windowStart, windowEnd].map((value) => value ?? null);
+  return 'k ts at windowStart windowEnd window_start window_end item'
+    .split(' ')
+    .map((name) => fields[name] ?? null);
 }
 
 function lacking(run, sink) {

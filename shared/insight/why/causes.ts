@@ -5,7 +5,7 @@ import { clockOf, waitsForClock } from '../../explanation/clock-words';
 import { namingOf } from '../../explanation/naming';
 import { isBounded } from '../../nodes/watermark/type';
 import { bareLaneName, hasNoPartition, laneName, lanesInto, lastHeard, pastSieve } from '../../query/lanes';
-import { heldBackBetween, type GraphNode } from '../../schema/graph';
+import { followsSql, heldBackBetween, type GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import { frameReaching, holderOf, moverOf } from '../../trace/reader/watermarks';
 import { NO_RECORD } from '../../trace/records';
@@ -114,7 +114,7 @@ export function waitingCause(run: Run, node: GraphNode, frame: number, due: numb
         : `, or must be silent for ${formatDuration(idleAfter)}`;
   return {
     frame,
-    sentence: say`${lane} holds the watermark back. It needs a row of ${name.time(due + held + 1 + delay)} or later${heeded}${idle}. ${silence}.${further}`,
+    sentence: say`${lane} holds the watermark back. It needs a row of ${name.time(due + held + delay + (followsSql(holder.node) ? 0 : 1))} or later${heeded}${idle}. ${silence}.${further}`,
   };
 }
 

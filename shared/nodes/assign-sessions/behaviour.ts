@@ -1,18 +1,24 @@
 import { BadInput } from '../../base/problem';
 import { multiplesOf } from '../../explanation/advisor';
 import { lostWindows } from '../../explanation/lost-windows';
+import { processingTimeWindow } from '../../explanation/processing-time-window';
 import { splitSession } from '../../explanation/split-session';
+import { sqlSpans } from '../../operator/windows/wall-clock';
 import { isWatermarkDriven } from '../../schema/graph';
 import type { BehaviourOf } from '../behaviour';
 import { sessionExplainer } from './explainer';
 import { sessionOperators } from './operator';
-import type { assignSessions } from './type';
+import { shapeOf, type assignSessions } from './type';
 
 export const assignSessionsBehaviour: BehaviourOf<typeof assignSessions> = {
   operators: sessionOperators,
   explainer: sessionExplainer,
   advisor: {
-    findings: (run, node) => [...splitSession(run, node), ...lostWindows(run, node)],
+    findings: (run, node) => [
+      ...splitSession(run, node),
+      ...processingTimeWindow(run, node, sqlSpans(shapeOf(node.settings))),
+      ...lostWindows(run, node),
+    ],
     withoutWatermark: (node) => (isWatermarkDriven(node) ? 'none of its sessions ends' : undefined),
     unboundedState: () => undefined,
     remedies: {},

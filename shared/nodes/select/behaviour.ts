@@ -1,11 +1,39 @@
-import { plainStatus } from '../../explanation/explainer';
-import { Forward } from '../../operator/operator';
+import { memo } from '../../base/memo';
+import { BadInput } from '../../base/problem';
+import { say } from '../../base/sentence';
+import { expressionDerivation, plainStatus } from '../../explanation/explainer';
 import { onAllEngines } from '../../operator/plan';
 import type { BehaviourOf } from '../behaviour';
-import type { select } from './type';
+import { Projection } from './operator';
+import { select, type SelectNode } from './type';
+
+/** The columns that are not simply a field of the input under the same name. */
+const newColumnsOf = memo(({ settings, inputs }: SelectNode): string[] => {
+  const taken = select.renames!(settings, inputs[0]!.stream);
+  return settings.columns.map(({ as }) => as).filter((as) => taken.get(as) !== as);
+});
 
 export const selectBehaviour: BehaviourOf<typeof select> = {
-  operators: onAllEngines((context) => new Forward(context)),
-  explainer: { arrival: () => [], status: plainStatus },
-  java() {},
+  operators: onAllEngines((context, node) => new Projection(node, context)),
+  explainer: {
+    arrival: (_step, { node }) => say`passed ${node.name}`,
+    ending({ run: { records }, name }, { node, record }, { result }) {
+      const values = name.values(result!.record, newColumnsOf(node));
+      const time = records.time(result!.record);
+      const moved = time === records.time(record) ? '' : `, and now has the event time ${name.time(time)}`;
+      return values ? say`got ${values} at ${node.name}${moved}` : say`passed ${node.name}${moved}`;
+    },
+    derivation(node, field = '') {
+      const column = node.settings.columns.find(({ as }) => field === as || field.startsWith(`${as}.`));
+      return column && expressionDerivation(node, column.expression, 'sql');
+    },
+    status: plainStatus,
+  },
+  java(_job, { id }) {
+    throw new BadInput({
+      node: id,
+      message:
+        "A select node's columns are SQL, which Tidemark does not write as DataStream code. A map exports.",
+    });
+  },
 };

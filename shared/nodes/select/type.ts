@@ -1,24 +1,98 @@
-import { defineNode } from '../../schema/node-type';
+import { list, quote } from '../../base/words';
+import { sqlExpressionOf } from '../../expression/sql/resolve';
+import { isTimestamp, type Field } from '../../schema/field-type';
+import type { GraphNode } from '../../schema/graph';
+import { defineNode, type Checks } from '../../schema/node-type';
+import { listOf, sqlExpression, text, type Parsed } from '../../schema/settings';
+import { PLAIN, withFields, type Stream } from '../../schema/stream';
+
+const settings = {
+  columns: listOf('Columns', 'The fields of the result, in order. All others are left behind.', {
+    as: text('Name', 'What the result calls it.', 'a name'),
+    expression: sqlExpression('Expression', 'A field of the input, or any SQL expression.'),
+  }).like({ as: 'one', expression: '1' }),
+  eventTime: text('Event time', 'The column that gives each record its event time from here on.', 'a name')
+    .optional('unchanged')
+    .advanced(),
+};
+
+type SelectSettings = Parsed<typeof settings>;
+
+export type SelectNode = GraphNode<typeof settings>;
+
+function renames({ columns }: SelectSettings, input: Stream): Map<string, string> {
+  return new Map(
+    columns.flatMap(({ as, expression }) => {
+      const tree = sqlExpressionOf(expression, input);
+      return tree.kind === 'field' ? [[as, tree.name] as const] : [];
+    }),
+  );
+}
+
+/** A pane can still be told from others if all the fields that did so are there, by whatever names. */
+function windowFieldsAfter(own: SelectSettings, input: Stream): string[] | undefined {
+  const taken = input.windowFields && [...renames(own, input)];
+  const names = input.windowFields?.map((field) => taken!.find(([, from]) => from === field)?.[0]);
+  return names?.every((name) => name !== undefined) ? names : undefined;
+}
+
+function checkEventTime(name: string, columns: readonly Field[], check: Checks): void {
+  const column = columns.find((each) => each.name === name);
+  if (!column)
+    check.refuse(`There is no column ${quote(name)} here to take the event time from.`, ['eventTime']);
+  else if (column.type && !isTimestamp(column.type))
+    check.refuse(
+      `An event time must be a TIMESTAMP or a TIMESTAMP_LTZ, and ${quote(name)} is ${column.type.kind}. TO_TIMESTAMP_LTZ makes one of a number.`,
+      ['eventTime'],
+    );
+}
 
 export const select = defineNode({
   name: 'select',
   title: 'Select',
   section: 'Transform',
-  purpose: '',
+  purpose:
+    'Keeps, renames and computes columns, as the SELECT list of a query does. Unlike a map it leaves all other fields behind, and the key with them.',
   inputs: 'one',
   outputs: 'main',
   scales: true,
-  passes: 'some',
+  passes: 'each',
   assigns: 'nothing',
   state: undefined,
   time: () => ({}),
-  settings: {},
-  starter: {},
+  settings,
+  starter: { columns: [] },
   setAside: {},
   timingSettings: [],
-  summary: () => '',
-  stream(_settings, [input], check) {
-    check.refuse('This node cannot run yet.');
-    return input!;
+  summary: ({ columns }) =>
+    list(
+      columns.map(({ as }) => as),
+      'and',
+      4,
+    ) || 'no columns',
+  renames,
+  stream(own, [input], check) {
+    const names = new Set<string>();
+    const columns = own.columns.map(({ as, expression }, index): Field => {
+      if (names.size === names.add(as).size)
+        check.refuse(`The result already has a field ${quote(as)}. Give another name.`, [
+          'columns',
+          index,
+          'as',
+        ]);
+      return {
+        name: as,
+        type: check.expression(input!, expression, ['columns', index, 'expression'], 'sql'),
+      };
+    });
+    if (own.eventTime !== undefined) checkEventTime(own.eventTime, columns, check);
+    return {
+      ...input!,
+      fields: [...names],
+      types: withFields(PLAIN, columns).types,
+      key: undefined,
+      windowFields: check.refused ? undefined : windowFieldsAfter(own, input!),
+      timeless: input!.timeless && own.eventTime === undefined,
+    };
   },
 });

@@ -13,6 +13,7 @@ function writer(node: SinkNode): Plan<OperatorContext> {
 function nullCheck({ id, settings }: SinkNode, { records }: OperatorContext): (record: number) => void {
   const fields = (settings.notNull ?? []).map((name) => ({ name, read: records.reader(name) }));
   return (record) => {
+    records.useAll(record);
     for (const { name, read } of fields) {
       if (read(record) !== null) continue;
       const place = records.place(record);

@@ -1,11 +1,42 @@
-import { plainStatus } from '../../explanation/explainer';
-import { Forward } from '../../operator/operator';
+import { BadInput } from '../../base/problem';
+import { say, type Sentence } from '../../base/sentence';
+import { count, formatNumber, shorten } from '../../base/words';
+import { expressionDerivation } from '../../explanation/explainer';
+import type { Step } from '../../explanation/step';
 import { onAllEngines } from '../../operator/plan';
+import type { Reception } from '../../trace/reader/node-reader';
+import { sendingsOf } from '../../trace/reader/outcome';
 import type { BehaviourOf } from '../behaviour';
+import { Unnest } from './operator';
 import type { unnest } from './type';
 
+function arrival({ run, name }: Step, reception: Reception<(typeof unnest)['settings']>): Sentence {
+  const { node, record } = reception;
+  const [of, sent] = [shorten(node.settings.of), [...sendingsOf(run, reception)]];
+  if (!sent[0]) return say`had nothing in ${of}, and went no further than ${node.name}`;
+  if (run.records.parts(sent[0].record).length === run.records.parts(record).length)
+    return say`had nothing in ${of}, and passed ${node.name} with nulls`;
+  const values = name.values(sent[0].record, node.settings.as);
+  return sent.length > 1
+    ? say`became ${count(sent.length, 'record')} at ${node.name}, the first with ${values}`
+    : say`got ${values} at ${node.name}`;
+}
+
 export const unnestBehaviour: BehaviourOf<typeof unnest> = {
-  operators: onAllEngines((context) => new Forward(context)),
-  explainer: { arrival: () => [], status: plainStatus },
-  java() {},
+  operators: onAllEngines((context, node) => new Unnest(node, context)),
+  explainer: {
+    arrival,
+    derivation(node, field) {
+      const { of, as, ordinal } = node.settings;
+      if (field !== undefined && !as.includes(field) && field !== ordinal) return undefined;
+      return { ...expressionDerivation(node, of, 'sql'), formula: `UNNEST(${of})` };
+    },
+    status: (_run, _node, { received, sent }) => [`${formatNumber(received)} in · ${formatNumber(sent)} out`],
+  },
+  java(_job, { id }) {
+    throw new BadInput({
+      node: id,
+      message: "Unnest is Flink SQL's UNNEST, which Tidemark does not write as DataStream code.",
+    });
+  },
 };

@@ -1,10 +1,13 @@
 import { formatDuration, SECOND } from '../../base/duration';
 import { count } from '../../base/words';
 import { boundingState, keptForEver, multiplesOf, type Advisor } from '../../explanation/advisor';
+import { listOrder } from '../../explanation/list-order';
 import { lostWindows } from '../../explanation/lost-windows';
+import { processingTimeWindow } from '../../explanation/processing-time-window';
 import { roundUp, withDuration, type Candidate } from '../../explanation/remedy';
 import { splitSession } from '../../explanation/split-session';
 import { suitedTiming } from '../../input/starter';
+import { keepsValues } from '../../schema/aggregates';
 import { withRunSetting, withSetting } from '../../schema/edits';
 import { followsSql, holdsCounts, isWatermarkDriven, type GraphNode } from '../../schema/graph';
 import { isBounded } from '../../schema/window-shape';
@@ -14,12 +17,13 @@ import { endOfInput } from '../../trace/reader/end-of-input';
 import { firstFirings } from '../../trace/reader/fired';
 import type { Run } from '../../trace/reader/run';
 import { missedWindows } from './findings/missed-windows';
-import { processingTimeWindow } from './findings/processing-time-window';
 import { provisionalPanes, repeatedPanes } from './findings/provisional-panes';
 import { reopenedWindow } from './findings/reopened-window';
 import { resultTime } from './findings/result-time';
+import { unfilledWindows } from './findings/unfilled-windows';
 import { localZoneOf, utcDays } from './findings/utc-days';
 import type { windowSettings } from './settings';
+import { spansFor } from './spans';
 import type { WindowNode } from './type';
 
 /** How many of the windows that were open at the end had shown a result by then. */
@@ -105,11 +109,13 @@ export const windowAdvisor: Advisor<typeof windowSettings> = {
       missedWindows,
       splitSession,
       reopenedWindow,
-      processingTimeWindow,
+      () => processingTimeWindow(run, node, spansFor(node.settings)),
       lostWindows,
+      unfilledWindows,
       provisionalPanes,
       resultTime,
       utcDays,
+      listOrder,
     ].flatMap((detect) => detect(run, node)),
   withoutWatermark: (node) => (isWatermarkDriven(node) ? 'none of its windows fires on time' : undefined),
 
@@ -126,10 +132,10 @@ export const windowAdvisor: Advisor<typeof windowSettings> = {
         'key',
         (keys) => `${keeps} state for ${keys} for ever, and for each new key too${lost}.`,
       );
-    const grows = node.settings.aggregates.some(({ fn }) => fn === 'countDistinct');
+    const grows = node.settings.aggregates.find(keepsValues);
     return {
       severity: grows ? 'warning' : 'notice',
-      message: `${keeps} its one window for ever${grows ? ', with every value that countDistinct has seen' : '; with no key, that state stays small'}.`,
+      message: `${keeps} its one window for ever${grows ? `, with every value that ${grows.fn === 'sql' ? grows.as : grows.fn} has seen` : '; with no key, that state stays small'}.`,
     };
   },
 

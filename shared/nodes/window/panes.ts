@@ -22,7 +22,7 @@ export class Panes implements Contents<Accumulator> {
     protected readonly context: OperatorContext,
     private readonly discards = false,
   ) {
-    this.aggregator = aggregatorFor(node, context.records);
+    this.aggregator = aggregatorFor(node, context.records, context);
     this.paneShape = context.shape('own', node.stream.fields!);
     this.retractionShape = context.shape('extends', []);
     this.bounds = boundFields(node.settings).length;
@@ -78,6 +78,7 @@ export class Panes implements Contents<Accumulator> {
 export function aggregatorFor(
   node: WindowNode,
   records: OperatorContext['records'] | RecordReader,
+  clock?: OperatorContext,
 ): Aggregator {
-  return new Aggregator(node, records, node.inputs[0]!.stream.retracts);
+  return new Aggregator(node, records, node.inputs[0]!.stream.retracts, clock);
 }

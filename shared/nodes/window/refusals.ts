@@ -1,6 +1,7 @@
 import { formatNumber } from '../../base/words';
 import { afterUpdates, emitting, type Planning, type Refusal } from '../../operator/plan';
 import { onlyPlainShapes, withoutProcessingTime } from '../../operator/windows/refusals';
+import { isDistinct } from '../../schema/aggregates';
 import { holdsSessions } from '../../schema/graph';
 import { ENGINES, type Engine } from '../../schema/run-settings';
 import { fanOut, longerStride, strideOf } from '../../schema/window-shape';
@@ -35,7 +36,7 @@ const plainShape: Rule = ({ settings: { window: shape } }, job) => {
 };
 
 const noDistinct: Rule = ({ settings: { aggregates } }) => {
-  const index = aggregates.findIndex(({ fn }) => fn === 'countDistinct');
+  const index = aggregates.findIndex(isDistinct);
   if (index < 0) return undefined;
   const message =
     'Spark refuses distinct aggregates on a stream. A real job can take approx_count_distinct or the size of a collect_set, which Tidemark does not simulate. Take the distinct count out, or use another engine.';

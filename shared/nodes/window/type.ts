@@ -1,4 +1,5 @@
 import { isWholeDays } from '../../base/duration';
+import { checkPlace } from '../../expression/sql/aggregates';
 import { describeAggregates, unnamed } from '../../schema/aggregates';
 import type { GraphNode } from '../../schema/graph';
 import { defineNode, type Checks } from '../../schema/node-type';
@@ -87,6 +88,8 @@ export const window = defineNode({
     if (settings.dialect === 'sql') checkSql(settings, check);
     else checkClassic(settings, input!, check);
     checkShape(shape, check);
+    const merges = settings.dialect === 'sql' && shape.kind !== 'tumbling';
+    checkPlace(check, settings.aggregates, merges ? 'merged' : 'window');
     const naming = [...key.map((name) => ({ name, type: input!.types.get(name) })), ...boundFields(settings)];
     const names = naming.map(({ name }) => name);
     const results = check.aggregates(input!, settings.aggregates, names);

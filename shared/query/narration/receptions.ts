@@ -35,7 +35,21 @@ export function mainReception({ run, frame }: Step): Reception | undefined {
 
 /** For the narration: as `describeArrival`, but of a record that a node only passed on, it tells where that got to. */
 export function describeProgress(step: Step, reception: Reception): Sentence {
-  return interest(reception) === 0 ? passedOn(step, reception.node) : describeArrival(step, reception);
+  const progress =
+    interest(reception) === 0 ? passedOn(step, reception.node) : describeArrival(step, reception);
+  if (!isOfCopy(step, reception)) return progress;
+  const { run, name, subject } = step;
+  const depth = run.records.parts(subject).length;
+  let copy = reception.record;
+  while (run.records.parts(run.records.parent(copy)).length > depth) copy = run.records.parent(copy);
+  const copier = run.graph.nodes[run.records.nodeOf(copy)]!;
+  const copies = count(run.of(copier).sent.frame.indexesOf(step.frame).length, 'record');
+  return say`became ${copies} at ${copier.name}; ${name.record(reception.record)} ${progress}`;
+}
+
+/** Whether a node got only one of the copies that were made of a frame's record. */
+export function isOfCopy({ run: { records }, subject }: Step, { record }: Reception): boolean {
+  return records.parts(record).length > records.parts(subject).length;
 }
 
 /** What a node did with a record when it came, as the rest of a sentence whose subject is the record. */

@@ -7,14 +7,17 @@ import { FrameKind } from '../../trace/frames';
 import { NO_KEY } from '../../trace/keys';
 import type { Firing } from '../../trace/reader/node-reader';
 import { firstReadOf } from '../../trace/reader/reads';
-import { describeProgress, mainReception } from './receptions';
+import { describeProgress, isOfCopy, mainReception } from './receptions';
 
 /** A source read a row, or a node got to a record that had waited. */
 export const arrival: Narrator = (step) => {
   const { run, name, subject: record } = step;
   const reception = mainReception(step);
   const time = run.records.time(record);
-  const key = reception && reception.key !== NO_KEY ? `${name.key(reception.node, reception.key)}, ` : '';
+  const key =
+    reception && reception.key !== NO_KEY && !isOfCopy(step, reception)
+      ? `${name.key(reception.node, reception.key)}, `
+      : '';
   const who = capitalised([
     name.record(record),
     run.records.pane(record) ? '' : ` (${key}${name.time(time)})`,

@@ -3,7 +3,7 @@ import { capitalised, say, toned, type Sentence } from '../../base/sentence';
 import { formatNumber } from '../../base/words';
 import type { Narrator, Step } from '../../explanation/step';
 import { watermark as watermarkNode } from '../../nodes/watermark/type';
-import { downstreamOf, holdsWindows, isA, type GraphNode } from '../../schema/graph';
+import { downstreamOf, followsSql, holdsWindows, isA, type GraphNode } from '../../schema/graph';
 import { END_OF_DATA } from '../../trace/logs/watermarks';
 import { holderOf } from '../../trace/reader/watermarks';
 import { NO_RECORD } from '../../trace/records';
@@ -52,7 +52,8 @@ function cause({ run, name, frame, node }: Step, value: number): string {
           : 'the slower';
   const where =
     partitions.length > 1 ? `, the newest in ${name.lane(node, partition)}, ${rank}` : ', the newest so far';
-  return `: ${delay === 0 ? 'just' : formatDuration(delay)} behind ${name.record(record)}${where}`;
+  const level = followsSql(node) ? 'level with' : 'just behind';
+  return `: ${delay === 0 ? level : `${formatDuration(delay)} behind`} ${name.record(record)}${where}`;
 }
 
 /** Spark takes a window's allowed lateness off the watermark, so the window goes by another than this one. */

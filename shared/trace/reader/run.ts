@@ -34,6 +34,7 @@ export class Run implements RunInput {
     } = recorder.input);
     ({ frames: this.frames, keys: this.keys, records: this.records, queues: this.queues } = recorder);
     ({ checkpoints: this.checkpoints, batches: this.batches, attempts: this.attempts } = recorder);
+    recorder.records.finish();
     this.loop = recorder.loop;
     this.readers = this.graph.nodes.map((node) => new NodeReader(node, recorder));
   }

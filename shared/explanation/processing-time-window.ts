@@ -1,16 +1,19 @@
-import { count, formatNumber } from '../../../base/words';
-import type { Finding } from '../../../explanation/finding';
-import { namingOf } from '../../../explanation/naming';
-import { holdsSessions } from '../../../schema/graph';
-import { markOf } from '../../../trace/mark';
-import type { Run } from '../../../trace/reader/run';
-import { spansFor } from '../spans';
-import type { WindowNode } from '../type';
+import { count, formatNumber } from '../base/words';
+import type { Finding } from './finding';
+import { namingOf } from './naming';
+import { holdsSessions, type GraphNode } from '../schema/graph';
+import type { Span } from '../trace/decisions';
+import { markOf } from '../trace/mark';
+import type { Run } from '../trace/reader/run';
 
-export function processingTimeWindow(run: Run, node: WindowNode): Finding[] {
+/** `assign` gives the node's windows for a time, latest first. */
+export function processingTimeWindow(
+  run: Run,
+  node: GraphNode,
+  assign: (time: number) => readonly Span[],
+): Finding[] {
   if (node.time.domain !== 'processing') return [];
   const { frame, record } = run.of(node).received;
-  const assign = spansFor(node.settings);
   let [moved, first] = [0, 0];
   for (let index = 0; index < frame.length; index++) {
     const time = run.records.time(record.at(index));
