@@ -29,6 +29,11 @@ export function daysInMonth(year: number, month: number): number {
   return new Date(wallOfDay(year, month + 1, 0)).getUTCDate();
 }
 
+/** From 1. */
+export function dayOfYear(wall: number): number {
+  return Math.floor((wall - wallOfDay(new Date(wall).getUTCFullYear(), 1, 1)) / DAY) + 1;
+}
+
 /** A day that the month lacks becomes its last. */
 export function addMonths(wall: number, months: number): number {
   const date = new Date(wall);
@@ -61,7 +66,7 @@ export function timestampText(wall: number, precision: number): string {
 
 /** From a value of a temporal type to its wall time in the session's zone. */
 export function wallReader({ kind }: FieldType, zone: Zone): (value: Value) => number {
-  if (kind === 'DATE') return (value) => Date.parse(value as string);
+  if (kind === 'DATE') return (value) => checkTime(Date.parse(value as string));
   if (kind === 'TIME') return (value) => Date.parse(`1970-01-01T${value as string}Z`);
   if (kind === 'TIMESTAMP_LTZ') return (value) => (value as number) + zone.offsetAt(value as number);
   return (value) => value as number;

@@ -3,6 +3,7 @@ import { CALL_FORMS } from './call-forms';
 import { parseOver } from './over-parser';
 import { ownLimit, partsOf, refusalAt, type CallSyntax, type LiteralForm, type Syntax } from './syntax';
 import { isName, Tokens } from './tokens';
+import { RESERVED } from './words';
 
 /** How many operators may lie one inside another, as in a long sum. A list of ANDs or ORs counts as one. */
 export const MAX_HEIGHT = 500;
@@ -117,7 +118,8 @@ export class ExpressionParser {
       const name = tokens.peek(-1).key === 'LIKE' ? 'LIKE' : 'SIMILAR TO';
       const pattern = this.operand();
       test = this.call(name, [value, pattern, ...(tokens.take('ESCAPE') ? [this.operand()] : [])], first);
-    } else return value;
+    } else if (tokens.take('OVERLAPS')) test = this.call('OVERLAPS', [value, this.operand()], first);
+    else return value;
     return negated ? this.call('NOT', [test], first) : test;
   }
 
@@ -152,6 +154,10 @@ export class ExpressionParser {
     const { kind, key } = first;
     if (kind === 'number') return literal('NUMBER');
     if (kind === 'text') return literal('TEXT');
+    if (tokens.peek(1).kind === 'text' && tokens.peek(1).from === first.to) {
+      if (key === 'X') throw ownLimit(first, 'a literal of bytes');
+      if (tokens.take('N')) return literal('TEXT');
+    }
     if (key === 'NULL') return literal('NULL');
     if (key === 'TRUE' || key === 'FALSE' || key === 'UNKNOWN') return literal('BOOLEAN', tokens.next().key);
     if ((key === 'DATE' || key === 'TIME' || key === 'TIMESTAMP') && tokens.peek(1).kind === 'text') {
@@ -169,7 +175,7 @@ export class ExpressionParser {
     }
     if (tokens.sees('(')) {
       const items = tokens.inBrackets(() => this.expressions());
-      return items.length === 1 ? items[0]! : this.call('ROW', items, first);
+      return items.length === 1 ? this.inUnits(items[0]!, first) : this.call('ROW', items, first);
     }
     if (CLAUSES.has(key) || (kind !== 'word' && kind !== 'name')) throw tokens.unexpected('a value');
     if (tokens.peek(1).key === '(') return this.functionCall();
@@ -181,6 +187,23 @@ export class ExpressionParser {
     }
     if (tokens.sees('(')) throw ownLimit(tokens.since(first), `a user's function, such as ${path.join('.')}`);
     return { kind: 'name', path, ...tokens.since(first) };
+  }
+
+  /** `(a - b) SECOND` is DIFFERENCE: [unit, a, b]. */
+  private inUnits(bracketed: Syntax, first: TextRange): Syntax {
+    const { tokens } = this;
+    const start = tokens.peek();
+    const isDifference =
+      bracketed.kind === 'call' && bracketed.name === '-' && bracketed.operands.length === 2;
+    if (!isDifference || !UNITS.includes(start.key) || !RESERVED.has(start.key)) return bracketed;
+    tokens.next();
+    if (tokens.sees('(')) tokens.inBrackets(() => tokens.integer('a precision'));
+    if (tokens.take('TO')) tokens.expectAny(...UNITS);
+    return this.call(
+      'DIFFERENCE',
+      [{ kind: 'word', word: start.key, ...tokens.since(start) }, ...bracketed.operands],
+      first,
+    );
   }
 
   private interval(first: TextRange): Syntax {

@@ -1,9 +1,7 @@
-import { RE2JS, RE2JSSyntaxException } from 're2js';
+import { RE2JS, RE2JSSyntaxException, type Matcher } from 're2js';
 import { LimitReached } from './failure';
 
 // Java's regular expressions, on an engine whose time is linear in the text, so that no pattern can hang a run.
-
-export type { RE2JS };
 
 const MAX_PATTERN_LENGTH = 10_000;
 /** The time for each character of the text grows with this. */
@@ -21,7 +19,6 @@ const POSIX = /^(Lower|Upper|ASCII|Alpha|Digit|Alnum|Punct|Graph|Print|Blank|Cnt
 
 const LACKING: readonly [RegExp, string][] = [
   [/^\(\?[=!]$/, 'a lookahead'],
-  [/^\(\?<[=!]$/, 'a lookbehind'],
   [/^\(\?>$/, 'an atomic group'],
   [/^\\[1-9k]$/, 'a back reference'],
   [/^[*+?}]\+$/, 'a possessive quantifier'],
@@ -57,18 +54,27 @@ function escapeOf(part: string, inClass: boolean): string {
   return `\\${letter}{${name.replace(/^(Is|script=|sc=|gc=)/, '')}}`;
 }
 
-function translate(pattern: string): string {
+/** `end` is what `$` becomes. Undefined for a brace that is no count, which Java rejects. */
+function translate(pattern: string, end: string): string | undefined {
   const dot = /\(\?[a-z]*s/.test(pattern) ? '.' : `[^${LINE_ENDS}]`;
-  let inClass = false;
-  return pattern.replace(PART, (part) => {
+  const foldsAscii = /\(\?[a-z]*i/.test(pattern) && !/\(\?[a-z]*u/.test(pattern);
+  let [inClass, isBroken] = [false, false];
+  const translated = pattern.replace(PART, (part, at: number) => {
     const lacking = inClass ? undefined : LACKING.find(([sign]) => sign.test(part));
     if (lacking) throw lacks(lacking[1]);
     if (part.length > 1 && part[0] === '\\') return escapeOf(part, inClass);
     if (inClass && (part === '&&' || part[0] === '[')) throw lacks('a class inside a class');
     if (part[0] === '[' || part === ']') inClass = part !== ']';
+    if (foldsAscii && part > '\x7f' && part.toLowerCase() !== part.toUpperCase()) {
+      if (inClass) throw lacks('the flag i but not u, and a class of letters beyond ASCII');
+      return `(?-i:${part})`;
+    }
     if (inClass) return part;
+    isBroken ||= part === '{' && !/^\{\d+(,\d*)?\}/.test(pattern.slice(at, at + 30));
+    if (part === '$') return end;
     return part === '.' ? dot : part.startsWith('(?') ? part.replace('u', '').replace('(?)', '') : part;
   });
+  return isBroken ? undefined : translated;
 }
 
 /** Of RE2's own syntax. Undefined if that is broken. */
@@ -76,7 +82,7 @@ export function compileRe2(pattern: string): RE2JS | undefined {
   const tooLarge = (): Error => new LimitReached('so large a pattern');
   if (pattern.length > 10 * MAX_PATTERN_LENGTH) throw tooLarge();
   try {
-    const regex = RE2JS.compile(pattern);
+    const regex = RE2JS.compile(pattern, /\(\?<[=!]/.test(pattern) ? RE2JS.LOOKBEHINDS : 0);
     if (regex.programSize() > MAX_PROGRAM_SIZE) throw tooLarge();
     return regex;
   } catch (error) {
@@ -84,16 +90,51 @@ export function compileRe2(pattern: string): RE2JS | undefined {
     if (/too large|too deep/.test(error.message)) throw tooLarge();
     if (/repeat count|nested repetition/.test(error.message))
       throw lacks('more than 1,000 repeats, or a repeat of a repeat');
+    if (/lookbehind/i.test(error.message)) throw lacks('a group inside a lookbehind');
     if (/\\[pP]\{/.test(error.message))
       throw lacks(`the class ${/\\[pP]\{[^}]*\}?/.exec(error.message)![0]}`);
     return undefined;
   }
 }
 
+export type Match = Pick<Matcher, 'start' | 'end' | 'group'>;
+
+export interface Regex {
+  pattern: string;
+  groups: number;
+  test(text: string): boolean;
+  first(text: string): Match | undefined;
+  /** Each is good only until the next is asked for. */
+  all(text: string): Iterable<Match>;
+}
+
 /** Undefined if Java would find it broken. Throws `LimitReached` for what only Java's engine has. */
-export function compileRegex(pattern: string): RE2JS | undefined {
+export function compileRegex(pattern: string): Regex | undefined {
   if (pattern.length > MAX_PATTERN_LENGTH) throw new LimitReached('so large a pattern');
-  return compileRe2(translate(pattern));
+  const [source, byLine] = [translate(pattern, '$'), translate(pattern, '(?m:$)')];
+  const usual = source === undefined ? undefined : compileRe2(source);
+  if (!usual) return undefined;
+  const hasEnd = source !== byLine && !/\(\?[a-z]*m/.test(pattern);
+  let forLine: RE2JS | undefined;
+  // Java's $ also matches before a line break that ends the text. For a single line, that is the end of any line.
+  const regexFor = (text: string): RE2JS => {
+    if (!hasEnd || !(text.endsWith('\n') || text.endsWith('\r'))) return usual;
+    if (text.indexOf('\n') < text.length - 1 || text.endsWith('\r\n'))
+      throw lacks('$, on text that has several line breaks or a carriage return, and ends with one');
+    return (forLine ??= compileRe2(byLine!)!);
+  };
+  return {
+    pattern,
+    groups: usual.groupCount(),
+    test: (text) => regexFor(text).test(text),
+    first(text) {
+      const matcher = regexFor(text).matcher(text);
+      return matcher.find() ? matcher : undefined;
+    },
+    *all(text) {
+      for (const matcher = regexFor(text).matcher(text); matcher.find();) yield matcher;
+    },
+  };
 }
 
 export const quoteRegex = (text: string): string => RE2JS.quote(text);

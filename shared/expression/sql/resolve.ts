@@ -4,6 +4,7 @@ import type { Stream } from '../../schema/stream';
 import type { Expression } from '../tree';
 import type { Call, Resolver } from './calls';
 import { SQL_FUNCTIONS } from './functions';
+import { JSON_TESTS } from './functions/json';
 import { resolveInterval, resolveLiteral } from './literals';
 import { ARITHMETIC } from './operators/arithmetic';
 import { CASTS } from './operators/cast';
@@ -11,6 +12,7 @@ import { COMPARISONS } from './operators/comparison';
 import { LOGIC } from './operators/logic';
 import { memberOf, STRUCTURES } from './operators/structures';
 import { TEXT_OPERATORS } from './operators/text';
+import { TIME_OPERATORS } from './operators/time-arithmetic';
 import { parseSql } from './parser';
 import { ownLimit, refusalAt, type CallSyntax, type NameSyntax, type Syntax } from './syntax';
 import { unknownFunction } from './unknown-function';
@@ -34,7 +36,12 @@ const OPERATORS: Readonly<Record<string, Resolver>> = {
   ...TEXT_OPERATORS,
   ...STRUCTURES,
   ...CASTS,
+  ...TIME_OPERATORS,
+  ...JSON_TESTS,
 };
+
+/** Unless it is in backticks, Flink takes this name as the function. */
+const isPi = ({ path, from, to }: NameSyntax): boolean => to - from === 2 && path[0]!.toUpperCase() === 'PI';
 
 function resolveCall(syntax: CallSyntax, scope: Scope): Expression {
   const { name, from, to } = syntax;
@@ -56,20 +63,21 @@ function resolveCall(syntax: CallSyntax, scope: Scope): Expression {
     if (part.kind === 'word') call.words.push(part);
     else if (part.kind === 'type') call.target = part.type;
     else {
-      call.operands.push(resolveSql(part, scope));
+      call.operands.push(resolvePart(part, scope, name));
       call.places.push(part);
     }
   }
   return resolve(call);
 }
 
-/** Finds the meaning and the type of each part. Throws `BadInput` for what Flink refuses, or Tidemark cannot run. */
-export function resolveSql(syntax: Syntax, scope: Scope): Expression {
+function resolvePart(syntax: Syntax, scope: Scope, caller?: string): Expression {
   const standIn = scope.standIn?.(syntax);
   if (standIn) return standIn;
   switch (syntax.kind) {
     case 'name':
-      return scope.column(syntax);
+      return isPi(syntax)
+        ? resolveCall({ ...syntax, kind: 'call', name: 'PI', operands: [] }, scope)
+        : scope.column(syntax);
     case 'literal':
       return resolveLiteral(syntax);
     case 'interval':
@@ -77,10 +85,17 @@ export function resolveSql(syntax: Syntax, scope: Scope): Expression {
     case 'member':
       return memberOf(resolveSql(syntax.row, scope), syntax.name, syntax);
     case 'call':
+      if (syntax.name === 'JSON' && caller !== 'JSON_OBJECT' && caller !== 'JSON_ARRAY')
+        throw refusalAt(syntax, 'JSON can only stand inside JSON_OBJECT or JSON_ARRAY.');
       return resolveCall(syntax, scope);
     default:
       throw refusalAt(syntax, 'A value must stand here.');
   }
+}
+
+/** Finds the meaning and the type of each part. Throws `BadInput` for what Flink refuses, or Tidemark cannot run. */
+export function resolveSql(syntax: Syntax, scope: Scope): Expression {
+  return resolvePart(syntax, scope);
 }
 
 export function fieldOf(name: string, type: FieldType | undefined): Expression {

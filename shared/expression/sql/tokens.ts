@@ -44,6 +44,15 @@ function quoted(source: string, from: number): Token {
   return { kind: mark === '`' ? 'name' : 'text', text, key: '', from, to: close + 1 };
 }
 
+/** `U&'caf\00e9'`. */
+function unicode(source: string, from: number): Token {
+  const token = quoted(source, from + 2);
+  const text = token.text.replace(/\\(?:\\|([\da-f]{4}))/gi, (_, code?: string) =>
+    code ? String.fromCharCode(parseInt(code, 16)) : '\\',
+  );
+  return { ...token, text, from };
+}
+
 function simple(source: string, from: number): Token {
   for (const [kind, pattern] of SIMPLE) {
     const to = endOf(pattern, source, from);
@@ -69,7 +78,12 @@ export function tokenize(source: string, { from, to }: TextRange = { from: 0, to
       if (source[at + 2] === '+') tokens.push({ kind: 'hint', text: '', key: '', from: at, to: close + 2 });
       at = close + 2;
     } else {
-      const token = source[at] === "'" || source[at] === '`' ? quoted(source, at) : simple(source, at);
+      const isQuote = source[at] === "'" || source[at] === '`';
+      const token = isQuote
+        ? quoted(source, at)
+        : /^u&'/i.test(source.slice(at, at + 3))
+          ? unicode(source, at)
+          : simple(source, at);
       tokens.push(token);
       at = token.to;
     }

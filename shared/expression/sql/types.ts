@@ -160,5 +160,7 @@ export function comparatorOf(type: Maybe): Comparator {
         0,
       );
   }
+  // A year after 9999 has a sign and more digits.
+  if (type.kind === 'DATE') return (a, b) => (a as string).length - (b as string).length || natural(a, b);
   return isExact(type) ? compareExact : isFloating(type) ? floating : natural;
 }

@@ -114,9 +114,16 @@ export const CONDITIONAL: readonly Definition[] = [
     true,
     (text) => parseDouble(text) !== undefined,
   ),
-  special('TYPEOF(x)', 'The name of its type. Tidemark adds NOT NULL only for a literal.', (call) => {
-    const [operand] = operandsOf(call, 'any boolean?') as [Expression];
-    const isKnown = operand.kind === 'literal' && operand.value !== null;
-    return literalOf(typeText(operand.type) + (isKnown ? ' NOT NULL' : ''), STRING);
-  }),
+  special(
+    'TYPEOF(x)',
+    'The name of its type. Tidemark adds NOT NULL only for a literal or the clock.',
+    (call) => {
+      const [operand] = operandsOf(call, 'any boolean?') as [Expression];
+      const isKnown =
+        operand.kind === 'literal'
+          ? operand.value !== null
+          : operand.kind === 'call' && operand.operands.length === 0;
+      return literalOf(typeText(operand.type) + (isKnown ? ' NOT NULL' : ''), STRING);
+    },
+  ),
 ];

@@ -1,6 +1,18 @@
 import { CLOCK } from './clock';
+import { COLLECTIONS } from './collections';
 import { CONDITIONAL } from './conditional';
+import { DATE_FORMATS } from './date-formats';
+import { DATES } from './dates';
 import { nameOf, type Definition } from './define';
+import { ENCODINGS } from './encodings';
+import { JSON_READERS } from './json';
+import { JSON_BUILDERS } from './json-builders';
+import { NUMBERS } from './numbers';
+import { PRINTF } from './printf';
+import { RANDOM } from './random';
+import { REGEXES } from './regexes';
+import { TEXT } from './text';
+import { URLS } from './urls';
 
 export interface SqlFunction extends Definition {
   /** Its section of the reference. */
@@ -9,7 +21,16 @@ export interface SqlFunction extends Definition {
 
 const GROUPS: Readonly<Record<string, readonly Definition[]>> = {
   Conditions: CONDITIONAL,
+  Text: [...TEXT, PRINTF],
+  'Regular expressions': REGEXES,
+  JSON: [...JSON_READERS, ...JSON_BUILDERS],
+  URLs: URLS,
+  'Codes and hashes': ENCODINGS,
+  Numbers: NUMBERS,
+  Chance: RANDOM,
+  'Dates and times': [...DATES, ...DATE_FORMATS],
   'The clock': CLOCK,
+  Collections: COLLECTIONS,
 };
 
 export const SQL_FUNCTIONS: Readonly<Record<string, SqlFunction>> = Object.fromEntries(

@@ -44,7 +44,7 @@ function testOf(sign: Sign, type: FieldType | undefined): Test {
   if (!type) return BINARY[sign === '=' ? '==' : sign === '<>' ? '!=' : sign] as Test;
   if (isFloating(type)) return (a, b) => test(Number(a), Number(b));
   if (isEquality(sign)) return isNested(type) ? (a, b) => test(identity(a), identity(b)) : test;
-  if (!isExact(type) && !isNested(type)) return test;
+  if (!isExact(type) && !isNested(type) && type.kind !== 'DATE') return test;
   const compare = comparatorOf(type);
   return (a, b) => test(compare(a, b), 0);
 }

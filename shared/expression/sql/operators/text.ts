@@ -2,7 +2,7 @@ import { quote } from '../../../base/words';
 import type { FieldType } from '../../../schema/field-type';
 import type { Expression } from '../../tree';
 import { remembering, strictCall, tryLiteral, type Call, type Resolver } from '../calls';
-import { checkLength, JobFailure } from '../failure';
+import { checkLength, JobFailure, orNull } from '../failure';
 import { operandsOf } from '../operands';
 import { compileRe2, quoteRegex } from '../regex';
 import { BOOLEAN, STRING } from '../types';
@@ -59,15 +59,18 @@ function likeMatcher(pattern: string, escape = '\\'): Matcher {
 function similarMatcher(pattern: string, escape?: string): Matcher {
   const named = pattern.replace(/\[:([A-Za-z]+):\]/g, (name) => name.toLowerCase().replace('white', ''));
   return patternMatcher(named, escape, '%_[]()|^-+*?{}', (character) =>
-    '.$\\'.includes(character) ? `\\${character}` : character,
+    character === '\\' ? '\\\\' : character,
   );
 }
 
 function matchOf(call: Call, matcherOf: (pattern: string, escape?: string) => Matcher): Expression {
   const operands = operandsOf(call, 'text text text?');
   const written = operands[2]?.kind === 'literal' ? (operands[2].value as string) : undefined;
-  if (operands.length === 2 || written !== undefined)
-    tryLiteral(call, 1, (pattern: string) => matcherOf(pattern, written));
+  if (operands.length === 2 || written !== undefined) {
+    const attempt = (pattern: string): Matcher => matcherOf(pattern, written);
+    // Flink looks at a pattern before it runs only for LIKE.
+    tryLiteral(call, 1, call.name === 'LIKE' ? attempt : orNull(attempt));
+  }
   return strictCall(call.name, BOOLEAN, operands, () => {
     const withEscape = (escape?: string): ((pattern: string) => Matcher) =>
       remembering((pattern) => matcherOf(pattern, escape));
