@@ -4,6 +4,7 @@ import type { Value } from '../base/values';
 import { count, formatNumber } from '../base/words';
 import { expressionOf } from '../expression/dialects';
 import { fieldsIn } from '../expression/parse';
+import { fieldsInAggregate, sqlAggregateOf } from '../expression/sql/aggregates';
 import { describeAggregates, type Aggregates } from '../schema/aggregates';
 import type { GraphNode } from '../schema/graph';
 import type { Dialect, Settings } from '../schema/settings';
@@ -48,6 +49,8 @@ export interface StateExplainer<S extends Settings = Settings> extends Explainer
   firing: Method<[step: Step, firing: Firing<S>], Sentence> | undefined;
   /** The event times that a kept record pairs with, counts over or bars. The timeline draws them, and Compare looks there for what a result was computed over. */
   reach(node: GraphNode<S>, entry: HeldEntry): readonly [from: number, to: number] | undefined;
+  /** The records that a result was computed over, if they are not simply those in its reach. */
+  members?(run: Run, firing: Firing<S>): number[] | undefined;
   /** Its aggregates over some records. The trace keeps a result's records, not each value that it went through. */
   aggregate?(run: Run, node: GraphNode<S>, records: readonly number[]): Value[];
   legend: Legend;
@@ -75,12 +78,13 @@ export const heldStatus: Explainer['status'] = (_run, _node, { held, sent }) => 
   `${formatNumber(held)} held · ${formatNumber(sent)} out`,
 ];
 
-export function aggregateDerivation(
-  { settings }: { settings: { aggregates: Aggregates } },
-  field?: string,
-): Derivation | undefined {
-  const spec = settings.aggregates.find(({ as }) => as === field);
-  return spec && { formula: describeAggregates([spec]), reads: spec.field === undefined ? [] : [spec.field] };
+export function aggregateDerivation({ settings, inputs }: GraphNode, field?: string): Derivation | undefined {
+  const spec = (settings.aggregates as Aggregates).find(({ as }) => as === field);
+  if (!spec) return undefined;
+  const plain = spec.field === undefined ? [] : [spec.field];
+  const reads =
+    spec.fn === 'sql' ? fieldsInAggregate(sqlAggregateOf(spec.expression!, inputs[0]!.stream)) : plain;
+  return { formula: describeAggregates([spec]), reads };
 }
 
 export function expressionDerivation(

@@ -40,13 +40,14 @@ function checkCall(
   text: string | undefined,
   setting: SettingPath,
 ): FieldType | undefined {
-  if (text === undefined) return void check.refuse('This needs a call such as SUM(price).', setting);
   try {
+    if (text === undefined) throw new BadInput({ message: 'This needs a call such as SUM(price).' });
     const aggregate = sqlAggregateOf(text, stream);
     for (const name of fieldsInAggregate(aggregate)) check.field(stream, name, setting);
     return aggregate.type;
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;
-    return void check.refuse(error.problem.message, setting, error.problem.character);
+    check.refuse(error.problem.message, setting, error.problem.character);
+    return undefined;
   }
 }
