@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { countsRepeats, isDistinct } from '../schema/aggregates';
 import { PLAIN, withFields } from '../schema/stream';
 import { SEEDED } from '../testing/arbitraries';
+import { findingIn, rowsAt } from '../testing/findings';
 import { chain, resultFor, rowsSource } from '../testing/pipelines';
 import { Aggregator } from './aggregator';
 
@@ -190,6 +191,18 @@ it.each([
   [inOver('SUM(v) OVER (ORDER BY ts)'), 'Leave OVER out'],
 ])('refuses %j', (node, message) => {
   expect(() => resultsOf(node, [1])).toThrow(message);
+});
+
+it('says that a list has no sure order in a window that Flink merges', () => {
+  const noticeIn = (window) => {
+    const node = { ...inWindow('LISTAGG(k)'), dialect: 'sql', window };
+    return findingIn(
+      chain([rowsSource(rowsAt([1])), { type: 'watermark' }, node, { type: 'sink' }]),
+      'list-order',
+    );
+  };
+  expect(noticeIn({ kind: 'session', gap: '5s' }).message).toMatch(/promises no order for x/);
+  expect(noticeIn({ kind: 'tumbling', size: '5s' })).toBeUndefined();
 });
 
 it('refuses a distinct one on Spark', () => {
