@@ -1,4 +1,4 @@
-import { access, constants, mkdir, open, readlink, realpath, rm, stat } from 'node:fs/promises';
+import { access, chmod, constants, mkdir, open, readlink, realpath, rm, stat } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import stubborn from 'stubborn-fs';
 import { SECOND } from '../../shared/base/duration';
@@ -75,10 +75,16 @@ export function writeAtomically(path: string, content: string | Uint8Array): Pro
   });
 }
 
-/** As `writeAtomically`, but makes the folders that lead to the file. */
-export async function writeWithFolders(path: string, content: string | Uint8Array): Promise<void> {
+/** As `writeAtomically`, but makes the folders that lead to the file, the last with a `mode`. */
+export async function writeWithFolders(
+  path: string,
+  content: string | Uint8Array,
+  mode?: number,
+): Promise<void> {
   const folder = dirname(path);
   await onDisk('The folder could not be made.', folder, () => mkdir(folder, { recursive: true }));
+  // Some disks have no modes.
+  if (mode !== undefined) await chmod(folder, mode).catch(() => {});
   await writeAtomically(path, content);
 }
 

@@ -54,8 +54,9 @@ export class Store<T> {
     }
   }
 
-  #write(name: string, value: T): Promise<void> {
-    return writeWithFolders(this.#path(name), JSON.stringify(value));
+  /** A draft may hold the secrets of a script, so the folder is its owner's alone. */
+  async #write(name: string, value: T): Promise<void> {
+    await writeWithFolders(this.#path(name), JSON.stringify(value), 0o700);
   }
 
   /** Any name makes a file of its own within the folder, also where letter case is ignored. */

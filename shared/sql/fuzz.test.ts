@@ -9,7 +9,9 @@ import { runSql } from '../testing/sql';
 import { readScript, withScript } from '.';
 import { MAX_SCRIPT_LENGTH } from './parse';
 
-const cases = ['streams', 'queries'].flatMap((name) => readCases(`sql/${name}`));
+const cases = ['streams', 'queries']
+  .flatMap((name) => readCases(`sql/${name}`))
+  .filter(({ expected }) => !expected.refused);
 const wordsOf = (sql) => tokenize(sql).map(({ from, to }) => sql.slice(from, to));
 const scripts = cases.map(({ sql }) => wordsOf(sql));
 const words = [...new Set(scripts.flat()), '__proto__', 'constructor', '`a.b`', '/*+ x */', "''", '1e999'];

@@ -36,6 +36,7 @@ describe('an edit to the graph is one to the SQL', () => {
     ['0s', 'ts'],
     ['200ms', "ts - INTERVAL '0.2' SECOND"],
     ['2m', "ts - INTERVAL '2' MINUTE"],
+    ['1001s', "ts - INTERVAL '0 00:16:41' DAY TO SECOND"],
     ['107s', "ts - INTERVAL '107' SECOND(3)"],
   ])('for a delay of %s', (delay, sql) => {
     expect(rewritten(table('a') + COUNT, (job) => withSetting(job, 'a-watermark', ['delay'], delay))).toEqual(

@@ -15,11 +15,14 @@ const UNITS = [
   [SECOND, 'SECOND', 's'],
 ] as const;
 
-/** In the largest unit that is exact. Flink takes only two digits unless it is told of more. */
+/** In the largest unit that is exact. Flink takes two digits, or three if it is told, and beyond that a clock. */
 export function intervalText(length: number): string {
   const [size, unit] = UNITS.find(([each]) => length % each === 0 && length !== 0) ?? UNITS[3];
-  const digits = String(Math.floor(Math.abs(length) / size)).length;
-  return `INTERVAL '${length / size}' ${unit}${digits > 2 ? `(${digits})` : ''}`;
+  const sized = (name: string, amount: number): string => (Math.abs(amount) < 100 ? name : `${name}(3)`);
+  if (Math.abs(length / size) < 1000) return `INTERVAL '${length / size}' ${sized(unit, length / size)}`;
+  const days = Math.floor(Math.abs(length) / DAY);
+  const clock = new Date(Math.abs(length) % DAY).toISOString().slice(11, length % SECOND === 0 ? 19 : 23);
+  return `INTERVAL '${length < 0 ? '-' : ''}${days} ${clock}' ${sized('DAY', days)} TO SECOND`;
 }
 
 /** As a setting takes it. */

@@ -1,8 +1,9 @@
 import { DAY } from '../../base/duration';
 import { isRow, type Value } from '../../base/values';
 import { MAX_INSTANT } from '../../base/zone';
-import { casterOf } from '../../expression/sql/casts';
-import { JobFailure } from '../../expression/sql/failure';
+import { daysInMonth, dateValue as dateText } from '../../expression/sql/calendar';
+import { fitDecimal, integerValue, parseDecimal } from '../../expression/sql/decimal';
+import { bitsOf, doubleValue, floatValue, parseDouble } from '../../expression/sql/numbers';
 import type { FieldType } from '../../schema/field-type';
 import type { SourceSettings } from '../source-settings';
 import { clockValue, dateValue, fractionValue } from '../time/calendar';
@@ -11,13 +12,6 @@ import { clockValue, dateValue, fractionValue } from '../time/calendar';
 export type Decoder = (value: Value) => Value | undefined;
 
 export type Decoding = Pick<SourceSettings, 'timestamps' | 'ignoreParseErrors'>;
-
-export const WHOLE_BITS: Partial<Record<FieldType['kind'], number>> = {
-  TINYINT: 8,
-  SMALLINT: 16,
-  INT: 32,
-  BIGINT: 64,
-};
 
 /** Only INT and BIGINT take a number with a fraction, and cut that off. */
 function whole(bits: number): Decoder {
@@ -31,26 +25,21 @@ function whole(bits: number): Decoder {
     if (typeof value !== 'string' || !/^\s*[+-]?\d+\s*$/.test(value)) return undefined;
     const exact = BigInt(value.trim());
     if (BigInt.asIntN(bits, exact) !== exact) return undefined;
-    return cast(String(exact), { kind: 'BIGINT' });
+    return integerValue(exact);
   };
 }
 
-function cast(text: string, type: FieldType): Value {
-  return casterOf({ kind: 'STRING' }, type, 'UTC')(text);
-}
-
+/** A DECIMAL that is too large for its type is null. */
 function fractional(type: FieldType): Decoder {
-  const fromText = casterOf({ kind: 'STRING' }, type, 'UTC');
   return (value) => {
     if (typeof value === 'number' && type.kind === 'DOUBLE') return value;
-    try {
-      return typeof value === 'object' || typeof value === 'boolean'
-        ? undefined
-        : fromText(String(value).trim());
-    } catch (error) {
-      if (error instanceof JobFailure) return undefined;
-      throw error;
+    const text = typeof value === 'number' || typeof value === 'string' ? String(value).trim() : '';
+    if (type.kind === 'DECIMAL') {
+      const decimal = parseDecimal(text);
+      return decimal && fitDecimal(decimal, type);
     }
+    const number = parseDouble(text);
+    return number === undefined ? undefined : (type.kind === 'FLOAT' ? floatValue : doubleValue)(number);
   };
 }
 
@@ -68,9 +57,8 @@ function timestamp(isLtz: boolean, standard: Decoding['timestamps']): Decoder {
       (standard === 'SQL' ? between === ' ' && second !== undefined : between !== ' ') &&
       isLtz === (zone !== '');
     if ((!fits && standard !== 'any') || Number(day) > 31 || Number(second) > 59) return undefined;
-    let date = NaN;
-    for (let each = Number(day); Number.isNaN(date) && each >= Math.min(28, Number(day)); each--)
-      date = dateValue(Number(year), Number(month), each);
+    const last = daysInMonth(Number(year), Number(month));
+    const date = dateValue(Number(year), Number(month), Math.min(Number(day), last));
     const time =
       date + clockValue(Number(hour), Number(minute), Number(second ?? 0)) + fractionValue(fraction);
     return Number.isNaN(time) ? undefined : time;
@@ -80,7 +68,7 @@ function timestamp(isLtz: boolean, standard: Decoding['timestamps']): Decoder {
 function date(standard: Decoding['timestamps']): Decoder {
   return (value) => {
     if (typeof value === 'number' && standard === 'any' && Math.abs(value) < 700_000)
-      return new Date(value * DAY).toISOString().slice(0, 10);
+      return dateText(value * DAY);
     const [, year, month, day] = (typeof value === 'string' && /^(\d{4})-(\d\d)-(\d\d)$/.exec(value)) || [];
     return Number.isNaN(dateValue(Number(year), Number(month), Number(day))) ? undefined : value;
   };
@@ -140,7 +128,7 @@ function decoderOfValues(type: FieldType, decoding: Decoding): Decoder {
           : undefined;
     }
     default:
-      return WHOLE_BITS[type.kind] ? whole(WHOLE_BITS[type.kind]!) : fractional(type);
+      return bitsOf(type) ? whole(bitsOf(type)!) : fractional(type);
   }
 }
 

@@ -2,13 +2,13 @@ import { DAY, SECOND } from '../../base/duration';
 import { BadInput } from '../../base/problem';
 import type { Row, Value } from '../../base/values';
 import { fieldsIn } from '../../expression/parse';
+import { bitsOf } from '../../expression/sql/numbers';
 import type { FieldType } from '../../schema/field-type';
 import type { Table } from '../events';
 import { seeded } from '../generate';
 import type { SourceSettings } from '../source-settings';
 import { inlineTable } from '../table/inline-table';
 import { declaredColumns, type DeclaredColumn } from './columns';
-import { WHOLE_BITS } from './decoders';
 import type { Hint } from './settings';
 import { DeclaredTable } from './table';
 
@@ -49,7 +49,7 @@ interface Draw {
 }
 
 function numberFor(name: string, type: FieldType, { row, chance, hint }: Draw): number {
-  const bits = WHOLE_BITS[type.kind];
+  const bits = bitsOf(type);
   const room =
     type.kind === 'DECIMAL' ? 10 ** (type.precision - type.scale) - 1 : 2 ** ((bits ?? 64) - 1) - 1;
   const least = hint?.min ?? Math.min(1, room);
@@ -61,6 +61,8 @@ function numberFor(name: string, type: FieldType, { row, chance, hint }: Draw): 
     ? Math.floor(number)
     : Number(number.toFixed(type.kind === 'DECIMAL' ? Math.min(2, type.scale) : 2));
 }
+
+const isDigits = (text: string): boolean => /^\d{1,4}$/.test(text);
 
 function valueFor(name: string, type: FieldType, draw: Draw): Value {
   const { chance, time, hint, form } = draw;
@@ -94,7 +96,10 @@ function valueFor(name: string, type: FieldType, draw: Draw): Value {
         hint?.among?.[pick(hint.among.length + Number(hint.among.length === 1))] ?? `${name}-${1 + pick(FEW)}`
       );
     default:
-      return form ? form(time) : numberFor(name, type, draw);
+      if (form) return form(time);
+      return hint?.among?.every(isDigits)
+        ? hint.among[pick(hint.among.length)]!
+        : numberFor(name, type, draw);
   }
 }
 
@@ -108,8 +113,13 @@ function timeFormFor(source: SourceSettings, rowWith: (form: TimeForm) => Row): 
       undefined,
       () => START,
     );
-    const time = table.row(0)[source.eventTime!];
-    return typeof time === 'number' && Math.abs(time - START) < DAY;
+    try {
+      const time = table.reader(source.eventTime!)!(0);
+      return typeof time === 'number' && Math.abs(time - START) < DAY;
+    } catch (error) {
+      if (error instanceof BadInput) return false;
+      throw error;
+    }
   });
 }
 

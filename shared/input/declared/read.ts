@@ -39,6 +39,11 @@ class Failures {
 function* findUnreadable(table: DeclaredTable, source: SourceSettings, failures: Failures): Work<void> {
   for (const column of table.columns) {
     const { name, type, computed, written, decode, field } = column;
+    // One that fails must do so now, and not when a row is shown.
+    if (computed && name !== source.eventTime)
+      yield* inSteps(DOING, table.length, (from, to) => {
+        for (let row = from; row < to; row++) column.read(row);
+      });
     if (computed || source.ignoreParseErrors) continue;
     const mayLack = source.failOnMissingField && column.metadata === undefined;
     if (!mayLack && (type.kind === 'STRING' || table.numbers(name))) continue;

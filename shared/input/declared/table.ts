@@ -1,13 +1,13 @@
-import { BadInput } from '../../base/problem';
-import { isRow, readField, type FieldReader, type Row, type Value } from '../../base/values';
+import { isRow, readField, type FieldReader, type Row } from '../../base/values';
 import { evaluator } from '../../expression/evaluate';
 import { casterOf } from '../../expression/sql/casts';
+import { bitsOf } from '../../expression/sql/numbers';
 import { INSTANT, isTimestamp } from '../../schema/field-type';
 import type { FileFacts, Table } from '../events';
 import { parseJson } from '../formats/json-text';
 import type { SourceSettings } from '../source-settings';
 import type { DeclaredColumn } from './columns';
-import { decoderOf, WHOLE_BITS, type Decoder } from './decoders';
+import { decoderOf, type Decoder } from './decoders';
 
 /** A declared column, and where it lies among the fields of the rows. */
 export interface BoundColumn extends DeclaredColumn {
@@ -53,10 +53,7 @@ function fromEnvelope(raw: Table, metadata: string, arrivals: Float64Array | und
   };
 }
 
-/**
- * Rows as a Flink SQL table reads them. A value is decoded when it is read, and a computed column is computed
- * then, so that one which no query uses cannot fail the job. A value that cannot be decoded is null here.
- */
+/** Rows as a Flink SQL table reads them. A value is decoded when it is read, and is null if it cannot be. A computed one may throw `BadInput`. */
 export class DeclaredTable implements Table {
   readonly length: number;
   readonly fields: readonly string[];
@@ -106,17 +103,8 @@ export class DeclaredTable implements Table {
       : undefined;
   }
 
-  /** To show: a column that cannot be computed is null. */
   row(index: number): Row {
-    const shown = ({ read }: BoundColumn): Value => {
-      try {
-        return read(index);
-      } catch (error) {
-        if (error instanceof BadInput) return null;
-        throw error;
-      }
-    };
-    return Object.fromEntries(this.columns.map((column) => [column.name, shown(column)]));
+    return Object.fromEntries(this.columns.map(({ name, read }) => [name, read(index)]));
   }
 
   place(index: number): string {
@@ -125,7 +113,7 @@ export class DeclaredTable implements Table {
 
   /** The file's own numbers, if decoding would change none. */
   private numbersOf(column: BoundColumn): Float64Array | undefined {
-    const bits = WHOLE_BITS[column.type.kind];
+    const bits = bitsOf(column.type);
     if (column.field === undefined || (!bits && column.type.kind !== 'DOUBLE')) return undefined;
     const numbers = this.raw.numbers?.(column.field);
     const limit = 2 ** Math.min(53, (bits ?? 0) - 1);

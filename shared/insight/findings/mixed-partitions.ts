@@ -2,6 +2,7 @@ import { ceilTo } from '../../base/duration';
 import { count } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
+import { lagOf } from '../../nodes/watermark/settings';
 import type { WatermarkNode } from '../../nodes/watermark/type';
 import { combine } from '../../operator/combine';
 import { boundedClocksOf } from '../../query/lanes';
@@ -42,7 +43,7 @@ class Unmixed {
   before(frame: number): number {
     const { frames, records, attempts } = this.run;
     const { received } = this.run.of(this.node);
-    const { delay, emitEvery, idleAfter = Infinity, maxAhead = Infinity } = this.node.settings;
+    const { emitEvery, idleAfter = Infinity, maxAhead = Infinity } = this.node.settings;
     while (frame > attempts[this.attempt]!.crashed) {
       const { started } = attempts[++this.attempt]!;
       this.next = received.frame.countUpTo(started - 1);
@@ -57,7 +58,7 @@ class Unmixed {
       const lane = this.lanes.get(this.laneOf(record))!;
       lane.heard = at;
       const time = records.time(record);
-      if (time - at <= maxAhead) lane.watermark = Math.max(lane.watermark, time - delay - 1);
+      if (time - at <= maxAhead) lane.watermark = Math.max(lane.watermark, time - lagOf(this.node.settings));
     }
     this.tick(tick, idleAfter);
     return this.value;

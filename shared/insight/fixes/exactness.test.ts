@@ -136,7 +136,7 @@ const PROMISES = [
   ],
   [
     // These promise no more than that the finding is gone.
-    /^(lets event time move|groups each row|rereads its rows|gives the last batch|counts each row once|spreads the load|removes \d+|leaves no subtask|keeps up with|keeps the watermark moving|counts the silent)/,
+    /^(lets event time move|forgets no key|groups each row|rereads its rows|gives the last batch|counts each row once|spreads the load|removes \d+|leaves no subtask|keeps up with|keeps the watermark moving|counts the silent)/,
     ({ after, finding }) => expect(amountOf(after, finding)).toBe(0),
   ],
 ];

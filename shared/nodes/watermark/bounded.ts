@@ -3,7 +3,7 @@ import type { GeneratorContext, SourceControl } from '../../operator/context';
 import { layOutLanes, type LaneLayout, type LaneSpec } from '../../trace/lane-layout';
 import { NO_RECORD } from '../../trace/records';
 import { TickingGenerator } from './generator';
-import type { WatermarkSettings } from './settings';
+import { lagOf, type WatermarkSettings } from './settings';
 import { Subtasks } from './subtasks';
 import type { WatermarkNode } from './type';
 
@@ -38,7 +38,6 @@ export class BoundedWatermarks extends TickingGenerator {
   // What each row needs, at hand.
   private readonly partitionOf?: Uint16Array;
   private readonly firstRow: number;
-  /** From a row's time to the watermark that it allows. */
   private readonly lag: number;
   private readonly emitAbove: number;
   private readonly maxAhead: number;
@@ -57,7 +56,7 @@ export class BoundedWatermarks extends TickingGenerator {
     const { byPartition } = this.layout;
     this.partitionOf = byPartition?.events.partitionOf;
     this.firstRow = byPartition?.first ?? 0;
-    this.lag = settings.delay + (settings.dialect === 'sql' ? 0 : 1);
+    this.lag = lagOf(settings);
     this.emitAbove = settings.emitAbove ?? Infinity;
     this.maxAhead = settings.maxAhead ?? Infinity;
     this.lanes = this.layout.lanes.map(({ subtask, empty }, index) => ({

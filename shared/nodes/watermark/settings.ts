@@ -70,3 +70,8 @@ export const watermarkSettings = {
 };
 
 export type WatermarkSettings = Parsed<typeof watermarkSettings>;
+
+/** From a row's time to the watermark that it allows. */
+export function lagOf(settings: Pick<WatermarkSettings, 'delay' | 'dialect'>): number {
+  return settings.delay + (settings.dialect === 'sql' ? 0 : 1);
+}

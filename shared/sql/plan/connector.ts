@@ -1,6 +1,13 @@
-import { ownLimit } from '../../expression/sql/syntax';
+import { ownLimit, refusalAt } from '../../expression/sql/syntax';
+import type { FieldType } from '../../schema/field-type';
 import type { Option } from '../parse/syntax';
 import { optionIn, type Table } from '../resolve/table';
+
+function hasOtherKeys(type: FieldType): boolean {
+  if (type.kind === 'MAP') return type.key.kind !== 'STRING' || hasOtherKeys(type.value);
+  if (type.kind === 'ROW') return type.fields.some((field) => hasOtherKeys(field.type!));
+  return type.kind === 'ARRAY' && hasOtherKeys(type.element);
+}
 
 /** A table as one statement reads or writes it, with that statement's hints. */
 export class Connector {
@@ -35,7 +42,14 @@ export class Connector {
     return !this.generates && !['filesystem', 'jdbc', 'socket'].includes(this.name);
   }
 
-  refuseChanges(): void {
+  checkReadable(): void {
+    const { columns, syntax } = this.table;
+    const map =
+      this.format === 'json'
+        ? columns.findIndex(({ type, computed, metadata }) => !computed && !metadata && hasOtherKeys(type))
+        : -1;
+    if (map >= 0)
+      throw refusalAt(syntax.columns[map]!, "Flink's JSON format reads only a MAP whose keys are STRING.");
     const changelog = /^upsert-|-cdc$/.test(this.name)
       ? this.option('connector')
       : /^(?:debezium|canal|maxwell|ogg|changelog)-/.test(this.format ?? '') &&

@@ -20,7 +20,7 @@ export interface Flow {
   names: readonly string[];
   /** The columns that are equal to a record's event time. */
   clock: readonly number[];
-  /** Whether it can stand for a SELECT of all its fields: it has no key, and no column that is computed on demand. */
+  /** Whether it can stand for a SELECT of all its fields: it has no key, and no nested sides. */
   plain: boolean;
 }
 
@@ -63,12 +63,13 @@ interface Selection {
   clock?: number;
   /** Whether it needs a node even if that changes nothing. */
   always?: boolean;
+  clause?: string;
 }
 
 export function selected(
   { drawing, owner, at }: Place,
   flow: Flow,
-  { terms, columns, clock, always }: Selection,
+  { terms, columns, clock, always, clause = 'SELECT' }: Selection,
 ): Flow {
   const all = distinctNames(columns.map(({ name }) => name));
   const present = terms.flatMap((term, index) => (isAbsent(term, flow) ? [] : index));
@@ -83,7 +84,7 @@ export function selected(
     items.every(({ as, expression }, index) => as === flow.names[index] && expression === sqlName(as));
   const sketch = {
     type: 'select',
-    label: `${owner} SELECT`,
+    label: `${owner} ${clause}`,
     settings: { columns: items, eventTime },
     at: [at],
   };

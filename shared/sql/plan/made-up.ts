@@ -46,7 +46,7 @@ export function cluesIn(
 }
 
 const USUAL_ROWS = 300;
-const MOST_CHOICES = 8;
+const MOST_CHOICES = 20;
 
 function numberIn(connector: Connector, ...keys: string[]): number | undefined {
   const number = Number(connector.option(...keys)?.value.text);
@@ -59,9 +59,11 @@ function hintFor(connector: Connector, column: string, literals: readonly Token[
   const faked = connector.option(own('expression'))?.value.text ?? '';
   const quoted = Array.from(faked.matchAll(/'([^']*)'/g), ([, text]) => text!);
   const range = /numberBetween/i.test(faked) ? quoted.map(Number).filter(Number.isFinite) : [];
-  const texts = /Options\.option/i.test(faked)
-    ? quoted
-    : literals.flatMap(({ kind, text }) => (kind === 'text' ? text.replaceAll('%', '') : []));
+  const alternatives = /regexify/i.test(faked)
+    ? /^\(([\w |./-]+)\)(?:\{1\})?$/.exec(quoted[0] ?? '')?.[1]!.split('|')
+    : undefined;
+  const named = literals.flatMap(({ kind, text }) => (kind === 'text' ? text.replaceAll('%', '') : []));
+  const texts = alternatives ?? (/Options\.option/i.test(faked) ? quoted : named);
   const numbers = literals.flatMap(({ kind, text }) => (kind === 'number' ? Number(text) : []));
   const largest = Math.min(
     1e15,

@@ -2,12 +2,12 @@ import { formatDuration } from '../../base/duration';
 import { ownLimit } from '../../expression/sql/syntax';
 import { typeText } from '../../expression/sql/types';
 import { KEY_GROUPS } from '../../schema/run-settings';
-import type { RelationOf } from '../resolve/relation';
-import type { TableColumn } from '../resolve/table';
+import { columnTerm, type RelationOf } from '../resolve/relation';
+import type { Table, TableColumn } from '../resolve/table';
 import { durationText } from '../rewriter';
 import { Connector } from './connector';
 import type { Drawing, Lever, Levers } from './drawing';
-import { textOf, type Flow } from './flow';
+import { selected, textOf, type Flow } from './flow';
 import { madeUpFor, type Clues } from './made-up';
 import { choiceIn, integerIn, isOn, timeoutIn } from './options';
 import { IDLE_TIMEOUT, settingLever, WATERMARK_INTERVAL, type JobSettings } from './settings';
@@ -70,15 +70,15 @@ export class Sources {
   private draw(connector: Connector): Sources['read'][number] {
     const { table } = connector;
     const { zone, run } = this.settings;
-    connector.refuseChanges();
-    const held = table.columns.filter(({ time }) => time !== 'processing');
+    connector.checkReadable();
+    const held = table.columns.filter(({ computed, time }) => !computed || time === 'event');
     const flow: Flow = {
       node: '',
       columns: table.columns,
       fields: table.columns.map((column) => (held.includes(column) ? [column.name] : undefined)),
       names: held.map(({ name }) => name),
       clock: table.columns.flatMap(({ time }, index) => (time === 'event' ? index : [])),
-      plain: held.every(({ computed, time }) => !computed || time),
+      plain: true,
     };
     const columns = held.map((column) => ({
       name: column.name,
@@ -108,11 +108,19 @@ export class Sources {
         text.option(connector, formatKey(connector, 'ignore-parse-errors'), String(value)),
     };
     const node = this.drawing.add({ type: 'source', label: table.name, settings, at: [table.at], levers });
-    return {
-      connector,
-      node,
-      flow: { ...flow, node: table.watermark ? this.drawWatermark(connector, node) : node },
-    };
+    const timed = { ...flow, node: table.watermark ? this.drawWatermark(connector, node) : node };
+    return { connector, node, flow: this.withComputed(table, timed) };
+  }
+
+  /** As in Flink, only the row time is computed in the source. Processing time is read where it is used. */
+  private withComputed({ name, columns, syntax }: Table, flow: Flow): Flow {
+    const first = columns.findIndex(({ computed, time }) => computed && !time);
+    if (first < 0) return flow;
+    const terms = columns.map(({ computed, time }, index) =>
+      computed && !time ? computed : columnTerm(columns, index),
+    );
+    const place = { drawing: this.drawing, owner: name, at: syntax.columns[first]! };
+    return selected(place, flow, { terms, columns, clause: 'COLUMNS' });
   }
 
   private drawWatermark(connector: Connector, source: string): string {

@@ -121,9 +121,7 @@ export function resolveGrouping(
       return { column: keys.length + oldPart(part, old, windows, scope), members: [] };
     const found = scope.find(part);
     if (!found) return undefined;
-    const key = keys.findIndex((each) => each.column === found.column);
-    if (key >= 0) return { column: key, members: found.members };
-    const name = sqlName(input.columns[found.column]!.name);
+    const name = [input.columns[found.column]!.name, ...found.members].map(sqlName).join('.');
     throw refusalAt(
       part,
       `${name} is not grouped. Add it to the GROUP BY, or aggregate it, as in MAX(${name}).`,
@@ -177,6 +175,11 @@ function checkFunctionForm(
     ? undefined
     : windowsBeneath(input);
   if (beneath) checkDivides(windows);
+  if (beneath && windowsBeneath(beneath.input))
+    throw refusalAt(
+      windows.at,
+      'Flink cannot plan windows of the rows of another window function. Aggregate those first.',
+    );
   if (windows.name !== 'SESSION') return;
   const grouped = new Set(keys.map(({ column }) => columnBeneath(input, column)));
   if (
@@ -202,7 +205,7 @@ function oldWindows(call: CallSyntax, time: Column): Windows {
   const [, name, part] = OLD_FORM.exec(call.name)!;
   if (part) throw refusalAt(call, `Group by ${name}(…), and select ${call.name}(…).`);
   if (call.operands.length > (name === 'HOP' ? 3 : 2))
-    throw ownLimit(call, `${name} with an offset in a GROUP BY`, 'Use the table function, which takes one.');
+    throw refusalAt(call, `In a GROUP BY, ${name} takes no offset. Use the table function, which does.`);
   return windowsOf(name as WindowFunction, time, call.operands.slice(1), call);
 }
 

@@ -1,5 +1,7 @@
 import { ownLimit, refusalAt, type Syntax } from '../../expression/sql/syntax';
 import { commonType, typeText } from '../../expression/sql/types';
+import { sqlName } from '../../expression/sql/words';
+import { isTimestamp } from '../../schema/field-type';
 import type { Join } from '../parse/syntax';
 import { columnsIn, type JoinBound, type NamedTerm, type Relation, type Term } from './relation';
 import type { Scope } from './scope';
@@ -95,6 +97,24 @@ function keysIn(
   return [left, moved].map((term) => (alike ? term : castTo(term, type)));
 }
 
+function otherJoin(join: Join, sides: readonly Relation[], conditions: readonly Condition[]): Error {
+  if (sides.every((side) => side.columns.some(({ window }) => window)))
+    return ownLimit(join, 'a window join');
+  const compared = conditions.flatMap(({ syntax, scope }) =>
+    comparisonsIn(syntax)
+      .flatMap(([a, , b]) => [shiftedName(a), shiftedName(b)])
+      .flatMap((shifted) => (shifted ? scope.columns[scope.find(shifted.name)!.column]! : [])),
+  );
+  const plain = compared.find(({ type, time }) => isTimestamp(type) && !time);
+  return ownLimit(
+    join,
+    'a regular join, which keeps every row for ever',
+    plain
+      ? `It is no interval join, in Flink either, since ${sqlName(plain.name)} is not a time attribute. That takes a WATERMARK.`
+      : "For an interval join, bound the two time attributes in its own ON or WHERE, as in b.ts BETWEEN a.ts AND a.ts + INTERVAL '1' MINUTE.",
+  );
+}
+
 /** An interval join. It takes its keys and its bounds out of `conditions`, and the rest are left to filter by. */
 export function resolveJoin(
   join: Join,
@@ -118,15 +138,7 @@ export function resolveJoin(
   }
   const [lower] = bounds.flatMap((each) => each.lower ?? []).sort((a, b) => b.value - a.value);
   const [upper] = bounds.flatMap((each) => each.upper ?? []).sort((a, b) => a.value - b.value);
-  if (!lower || !upper) {
-    throw sides.every((side) => side.columns.some(({ window }) => window))
-      ? ownLimit(join, 'a window join')
-      : ownLimit(
-          join,
-          'a regular join, which keeps every row for ever',
-          "An interval join bounds a time attribute of one side by one of the other, as in b.ts BETWEEN a.ts AND a.ts + INTERVAL '1' MINUTE.",
-        );
-  }
+  if (!lower || !upper) throw otherJoin(join, sides, [...conditions]);
   if (join.type !== 'INNER') throw ownLimit(join, `a ${join.type} interval join`, 'An inner one runs.');
   const { times } = bounds[0]!;
   if (bounds.some((each) => each.times.join() !== times.join()))

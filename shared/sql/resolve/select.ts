@@ -35,7 +35,18 @@ class StarScope implements Scope {
   }
 
   expand({ of, from, to }: TextRange & { of?: NameSyntax }): Output[] {
-    return this.meant(of).map((found) => {
+    const meant = this.meant(of);
+    for (const { columns } of this.from.ranges) {
+      const own = meant.filter(({ column, members }) => members.length === 0 && columns.includes(column));
+      const names = own.map(({ column }) => this.columns[column]!.name);
+      const twice = names.find((name, index) => names.indexOf(name) < index);
+      if (twice)
+        throw refusalAt(
+          { from, to },
+          `Two of these columns are called ${sqlName(twice)}. Give one another name with AS.`,
+        );
+    }
+    return meant.map((found) => {
       const name = found.members.at(-1) ?? this.columns[found.column]!.name;
       const syntax: Syntax = { kind: 'name', path: [name], from, to };
       this.starred.set(syntax, found);

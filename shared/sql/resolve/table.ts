@@ -130,6 +130,11 @@ export function resolveTable(name: string, at: TextRange, syntax: TableSyntax, t
     syntax.columns.map((column) => column.name),
     name,
   );
+  const keys = syntax.columns.map(({ metadata }) => metadata?.key);
+  const twice = syntax.columns.find(
+    (_, index) => keys[index] !== undefined && keys.indexOf(keys[index]) < index,
+  );
+  if (twice) throw refusalAt(twice, 'Another column has this METADATA already. Compute this one from that.');
   const columns = columnsOf(syntax, terms);
   for (const word of syntax.key ?? []) {
     const column = namedColumn(columns, word);

@@ -24,12 +24,13 @@ export function constantOf(syntax: Syntax): { kind: FieldType['kind']; value: nu
 
 export function lengthOf(syntax: Syntax): Length {
   const constant = constantOf(syntax);
-  if (constant?.kind === 'INTERVAL') return { value: constant.value, at: [syntax] };
+  if (constant?.kind === 'INTERVAL' && syntax.kind === 'interval')
+    return { value: constant.value, at: [syntax] };
   throw refusalAt(
     syntax,
     constant?.kind === 'INTERVAL_MONTHS'
       ? "Months and years vary in length, so Flink cannot use one here. Write it in days, as INTERVAL '30' DAY."
-      : "This must be a length of time, such as INTERVAL '1' MINUTE.",
+      : "This must be a literal length of time, such as INTERVAL '1' MINUTE.",
   );
 }
 
