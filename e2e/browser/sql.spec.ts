@@ -33,7 +33,7 @@ function sqlScreenOf(page: Page) {
       const line = editor.locator('.cm-line', { hasText: text });
       await line.scrollIntoViewIfNeeded();
       const { width, height } = await line.boundingBox();
-      await line.click({ position: { x: width - 4, y: height - 6 } });
+      await line.click({ position: { x: width - 20, y: height - 6 } });
       for (let times = 0; times < back; times++) await page.keyboard.press('ArrowLeft');
     },
   };
@@ -43,7 +43,7 @@ test('a job that emits nothing is pasted, given its dump, mended with a click an
   app,
   page,
 }) => {
-  const { scrubber, paste, dropFile, card, madeUp, inspector, button, editor, clipboard, table } =
+  const { scrubber, paste, dropFile, card, madeUp, inspector, button, editor, clipboard, table, tab, field } =
     sqlScreenOf(page);
   await app.open();
   await scrubber.waitFor();
@@ -55,9 +55,13 @@ test('a job that emits nothing is pasted, given its dump, mended with a click an
   await expect(table('orders')).toContainText('dump.jsonl· 60 rows');
   await expect(madeUp).toHaveCount(0);
   await expect(page.getByRole('dialog')).toHaveCount(0);
+  await expect(inspector).toContainText('subtasks 2 and 3 have no partition');
+  await expect(page.getByText(/^Frame 0 /)).toHaveCount(0);
+  // A job on a topic has no end at which its windows could fire.
+  await tab('Settings');
+  await field('At the end').selectOption('hold');
   await expect(button('Why is this sink empty?')).toBeVisible();
-  await expect(inspector).toContainText('Idle subtask');
-  await expect(inspector).toContainText('2 partitions');
+  await tab('Findings');
 
   const fix = inspector
     .getByRole('group')
@@ -120,6 +124,7 @@ test('typing replans, an error is underlined while the replay stays, and Undo an
 
 test('the editor completes columns and functions, and Enter still ends a line', async ({ app, page }) => {
   const { goAfter, editor } = sqlScreenOf(page);
+  const offers = page.getByRole('listbox', { name: 'Completions' }).getByRole('option');
   await app.open(app.write('job.sql', JOB));
   await goAfter('AS revenue');
   for (const [typed, offer] of [
@@ -127,11 +132,11 @@ test('the editor completes columns and functions, and Enter still ends a line', 
     [') AS most, UPP', 'UPPER'],
   ]) {
     await page.keyboard.type(typed, { delay: 20 });
-    await expect(page.getByRole('option').first()).toContainText(offer);
+    await expect(offers.first()).toContainText(offer);
     await page.keyboard.press('Tab');
   }
   await page.keyboard.type('shop) AS s');
-  await page.getByRole('option').first().waitFor();
+  await offers.first().waitFor();
   await page.keyboard.press('Enter');
   await expect(editor.getByText(/revenue, MAX\(amount\) AS most, UPPER\(shop\) AS s$/)).toBeVisible();
 });
@@ -174,6 +179,13 @@ test('a form edits the script, and what SQL cannot hold asks before it detaches'
   await expect(field('Delay')).toHaveValue('20s');
   await expect(detach).toHaveCount(0);
 
+  await card('Select').click();
+  await field('Name').last().pressSequentially('s');
+  await expect(detach).toHaveCount(0);
+  await page.keyboard.press('Enter');
+  await button('Keep the SQL').click();
+  await expect(field('Name').last()).toHaveValue('revenue');
+
   const all = await cards.count();
   await card('Window').click();
   await page.keyboard.press('Delete');
@@ -189,6 +201,16 @@ test('a form edits the script, and what SQL cannot hold asks before it detaches'
   await expect(cards).toHaveCount(all);
   await button('Undo').click();
   await expect(editor).toContainText("INTERVAL '5' SECOND");
+});
+
+test('a delay that is dragged in the timeline is written into the script', async ({ app, page }) => {
+  const { centre, drag, editor, toast } = sqlScreenOf(page);
+  await app.open(app.write('job.sql', JOB));
+  const grip = await centre(page.locator('.plot-grip'));
+  await drag(grip, { x: grip.x, y: grip.y + 12 });
+  await expect(toast).toContainText('Set the delay');
+  await expect(editor).toContainText('WATERMARK FOR ts AS ts');
+  await expect(editor).not.toContainText("INTERVAL '5' SECOND");
 });
 
 test('a move, a crash and another engine leave the script alone', async ({ app, page }) => {

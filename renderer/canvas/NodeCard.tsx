@@ -1,6 +1,6 @@
-import { Handle, Position, type Node, type NodeProps } from '@xyflow/react';
+import { Handle, Position, useUpdateNodeInternals, type Node, type NodeProps } from '@xyflow/react';
 import { X } from 'lucide-react';
-import { type ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import { capitalise, formatNumber } from '../../shared/base/words';
 import { causeInWords } from '../../shared/graph/problem-words';
 import { nodeType } from '../../shared/nodes/types';
@@ -24,6 +24,13 @@ export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode
   const problem = useChecked((checked) => checked.problems.find((each) => each.node === id));
   const cause = problem && causeInWords({ ...problem, file: undefined }, useDocument.getState().pipeline);
   const watched = useWatched() === id;
+  const lateWired = useDocument(({ pipeline }) =>
+    pipeline.edges.some(({ from, output }) => from === id && output),
+  );
+  // React Flow measures a card's handles once, and this one may come later.
+  const remeasure = useUpdateNodeInternals();
+  const hasLateHandle = lateWired || !followsSql({ settings: node });
+  useEffect(() => remeasure(id), [remeasure, id, hasLateHandle]);
   return (
     <div
       className="node"
@@ -49,14 +56,16 @@ export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode
       {type?.outputs === 'none' && <WhyEmpty id={id} />}
       {type?.outputs === 'main and late' && (
         <>
-          <Handle
-            id="late"
-            type="source"
-            position={Position.Bottom}
-            style={{ left: PORTS.late }}
-            title="Late output"
-          />
-          <Drops node={node} />
+          {hasLateHandle && (
+            <Handle
+              id="late"
+              type="source"
+              position={Position.Bottom}
+              style={{ left: PORTS.late }}
+              title="Late output"
+            />
+          )}
+          {!lateWired && <Drops node={node} />}
         </>
       )}
     </div>
@@ -85,9 +94,6 @@ function WhyEmpty({ id }: { id: string }): ReactNode {
 function Drops({ node }: { node: PipelineNode }): ReactNode {
   const { id, position } = node;
   const dropped = useMoment(({ moment }) => moment?.nodes.get(id)?.dropped ?? 0);
-  const wired = useDocument(({ pipeline }) =>
-    pipeline.edges.some(({ from, output }) => from === id && output),
-  );
   const room = useDocument(({ pipeline }) =>
     roomUnder(
       position!,
@@ -95,7 +101,7 @@ function Drops({ node }: { node: PipelineNode }): ReactNode {
     ),
   );
   const stale = useRun(isStale);
-  if (dropped === 0 || wired || stale) return null;
+  if (dropped === 0 || stale) return null;
   return (
     <p key={room} className="node-drops numeric" data-room={room} data-fit>
       <b>

@@ -4,7 +4,7 @@ import { capitalise } from '../../shared/base/words';
 import type { Finding } from '../../shared/explanation/finding';
 import { editInWords } from '../../shared/graph/edit-words';
 import type { Fix } from '../../shared/insight/fixes';
-import { withValue } from '../../shared/schema/edits';
+import { editsBesideScript } from '../../shared/sql';
 import { laidOutLike } from '../canvas/layout';
 import { overwrite } from '../files/gate';
 import { Diff } from '../sql/Diff';
@@ -18,12 +18,10 @@ import './findings.css';
 /** On a longer run, fixes are tried only when asked for. */
 const QUICK_FRAMES = 60_000;
 
-function apply({ title, pipeline, diff }: Fix): void {
+function apply({ title, pipeline }: Fix): void {
   // The run is of the pipeline before any node was moved.
-  overwrite(`Applied “${title}”.`, (now) =>
-    // With the script as it is, one that is no edit to the script asks before it detaches the graph.
-    diff ? planLaidOut(now, pipeline) : withValue(laidOutLike(now, pipeline), ['script'], now.script),
-  );
+  const laidOut = pipeline.script === undefined ? laidOutLike : planLaidOut;
+  overwrite(`Applied “${title}”.`, (now) => laidOut(now, pipeline));
 }
 
 /** The edits that were run and helped with a finding. */
@@ -60,20 +58,27 @@ export function Fixes({ finding: { code, node }, quiet }: { finding: Finding; qu
         <dd>{capitalise(fix.gain)}</dd>
         <dt>Cost</dt>
         <dd>{capitalise(fix.cost)}</dd>
-        {!fix.diff && (
-          <>
-            <dt>{fix.edits.length > 1 ? 'Edits' : 'Edit'}</dt>
-            <dd>
-              <ul className="fix-edits" aria-label="Edits">
-                {fix.edits.map((edit, index) => (
-                  <li key={index}>{editInWords(edit, fix.pipeline)}</li>
-                ))}
-              </ul>
-            </dd>
-          </>
-        )}
+        <Edits fix={fix} />
       </dl>
       {fix.diff && <Diff lines={fix.diff} />}
     </div>
   ));
+}
+
+/** Those that its diff does not show. */
+function Edits({ fix: { pipeline, edits } }: { fix: Fix }): ReactNode {
+  const listed = editsBesideScript(pipeline, edits);
+  if (listed.length === 0) return null;
+  return (
+    <>
+      <dt>{listed.length > 1 ? 'Edits' : 'Edit'}</dt>
+      <dd>
+        <ul className="fix-edits" aria-label="Edits">
+          {listed.map((edit, index) => (
+            <li key={index}>{editInWords(edit, pipeline)}</li>
+          ))}
+        </ul>
+      </dd>
+    </>
+  );
 }

@@ -75,7 +75,7 @@ export function ExpressionField({
             Object.assign(event.nativeEvent, { preventDownshiftDefault: !listed });
             if (event.key === 'Home' || event.key === 'End') setCaret(0);
             if (event.key !== 'Enter' || listed) return;
-            if (Field === 'textarea') event.preventDefault();
+            event.preventDefault();
             leave();
           },
         })}

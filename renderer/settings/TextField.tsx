@@ -21,8 +21,7 @@ export function TextField({ value, isSound = () => true, onText, ...rest }: Text
       onKeyDown={(event) => {
         if (event.key !== 'Enter') return;
         // Text that is taken only now may be refused, so this Enter must not also close a dialog.
-        if (!isSound(draft.text)) event.preventDefault();
-        draft.leave();
+        if (draft.leave() || !isSound(draft.text)) event.preventDefault();
       }}
     />
   );

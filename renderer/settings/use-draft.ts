@@ -4,7 +4,8 @@ import { asOneStep, asTyped } from '../state/document';
 interface Draft {
   text: string;
   type: (text: string) => void;
-  leave: () => void;
+  /** Gives whether the text was taken only now. */
+  leave: () => boolean;
 }
 
 /**
@@ -29,9 +30,11 @@ export function useDraft(
       isTaken.current = isSound(text) && offer(text, false);
     },
     leave() {
-      if (draft !== undefined && !isTaken.current) offer(draft, true);
+      const waited = draft !== undefined && !isTaken.current;
+      if (waited) offer(draft, true);
       step.current = {};
       setDraft(undefined);
+      return waited;
     },
   };
 }

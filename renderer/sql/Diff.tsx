@@ -10,6 +10,7 @@ const LINES = {
 
 /** An edit to the script. The room is narrow, so the indent that all its lines share is left out. */
 export function Diff({ lines }: { lines: readonly DiffLine[] }): ReactNode {
+  if (lines.length === 0) return null;
   const indent = Math.min(...lines.map(({ text }) => text.search(/\S/)).filter((at) => at >= 0));
   return (
     <div className="sql-diff" role="group" aria-label="Edit to the SQL">

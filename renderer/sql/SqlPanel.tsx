@@ -49,7 +49,7 @@ function Cause({ mistake: { place, cause, ranges } }: { mistake: Mistake }): Rea
               title="Go there"
               onClick={() => goToSql(ranges[0])}
             >
-              {capitalise(place)}
+              {capitalise(place)}:
             </button>{' '}
           </>
         )}

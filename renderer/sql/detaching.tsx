@@ -38,7 +38,7 @@ function mayDetach(): Promise<true | undefined> {
           {isBroken
             ? 'The script has an error, so this edit cannot be written into it.'
             : 'Tidemark cannot write this edit into the script.'}{' '}
-          If you make it, the graph goes on by itself, with no script. Undo brings the script back.
+          Make the change in the SQL, or go on with the graph alone. Undo then brings the script back.
         </p>
       </Dialog>
     );

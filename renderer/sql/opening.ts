@@ -1,6 +1,7 @@
 import { emptyPipeline } from '../../shared/schema/pipeline';
 import { withScript } from '../../shared/sql';
-import { chooseFile } from '../files/choose-file';
+import { chooseFile, isDesktop } from '../files/choose-file';
+import { openDropped } from '../files/dropped';
 import { replaceDocument } from '../files/gate';
 import { openPath } from '../files/opening';
 import { tellProblem } from '../ui/Toasts';
@@ -25,6 +26,8 @@ export async function chooseScript(): Promise<void> {
 }
 
 export async function openDroppedScript(file: File): Promise<boolean> {
+  if (isDesktop()) return openDropped(file);
+  // Read here, since the host would keep a copy of an upload, secrets and all.
   const script = await file.text().catch(() => undefined);
   if (script === undefined) tellProblem({ file: file.name, message: 'It could not be read.' });
   return script !== undefined && openScript(script, file.name.replace(/\.sql$/i, ''), false);

@@ -6,6 +6,7 @@ import { filesOf } from '../../shared/graph/source-files';
 import type { Outcome, Ticket } from '../../shared/protocol/host';
 import type { Cursor } from '../../shared/query/replay/cursor';
 import type { Overview } from '../../shared/query/replay/overview';
+import { isMadeUp } from '../sql/table-words';
 import { useDocument } from './document';
 import { refuseOnFault } from './faults';
 import { host, onConnection, onHost } from './host';
@@ -89,9 +90,12 @@ export async function rerun(): Promise<void> {
   }
 }
 
+const madeUpIn = ({ nodes }: Pipeline): number => nodes.filter(isMadeUp).length;
+
 async function runDocument(ticket: Ticket): Promise<Outcome<{ run: HeldRun; cursor: Cursor }>> {
   const { pipeline, path } = useDocument.getState();
-  const shown = useRun.getState().shown?.ticket;
+  const last = useRun.getState().shown;
+  const shown = last?.ticket;
   const [files, outcome] = await Promise.all([
     host.versionOfFiles(filesOf(pipeline), path),
     host.run(ticket, pipeline, path, shown),
@@ -99,7 +103,8 @@ async function runDocument(ticket: Ticket): Promise<Outcome<{ run: HeldRun; curs
   if (useRun.getState().running !== ticket) return { status: 'cancelled' };
   useRun.setState({ files });
   if (outcome.status !== 'done') return outcome;
-  const place = await placeIn(shown);
+  // A time among made-up rows is no place among real ones.
+  const place = await placeIn(last && madeUpIn(last.pipeline) === madeUpIn(pipeline) ? shown : undefined);
   const [overview, cursor] = await Promise.all([
     host.query(ticket, 'overview', undefined),
     host.query(ticket, 'cursorFor', place),

@@ -65,8 +65,13 @@ export function completion(script: string): Extension {
     }));
     const all = [...columnsIn(tables), ...(isMember ? [] : [...names, ...WORDS])];
     const typed = word?.text.toLowerCase() ?? '';
-    if (!context.explicit && all.some(({ label }) => label.toLowerCase() === typed)) return null;
-    return { from, options: all.filter(({ label }) => label.toLowerCase().startsWith(typed)) };
+    const isWhole = (text: string): boolean => all.some(({ label }) => label.toLowerCase() === text);
+    if (!context.explicit && isWhole(typed)) return null;
+    return {
+      from,
+      options: all.filter(({ label }) => label.toLowerCase().startsWith(typed)),
+      validFor: (text) => /^\w+$/.test(text) && text.length >= typed.length && !isWhole(text.toLowerCase()),
+    };
   }
   return [
     EditorView.updateListener.of(({ docChanged, state }) => {
@@ -76,6 +81,7 @@ export function completion(script: string): Extension {
     autocompletion({
       override: [ifNotIn(['String', 'LineComment', 'BlockComment', 'QuotedIdentifier'], offers)],
       icons: false,
+      interactionDelay: 0,
       // Enter must end the line after an alias such as `o`, until an arrow has picked an offer.
       selectOnOpen: false,
     }),

@@ -1,4 +1,4 @@
-import { defaultKeymap } from '@codemirror/commands';
+import { defaultKeymap, indentLess, indentMore } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
 import { search, searchKeymap } from '@codemirror/search';
 import { Annotation, EditorSelection, EditorState } from '@codemirror/state';
@@ -20,6 +20,12 @@ const HOW_TO_START =
   'Paste a Flink SQL job here: its CREATE TABLE statements, then an INSERT INTO or a query.';
 
 const fromDocument = Annotation.define<true>();
+
+function indent(view: EditorView): boolean {
+  if (!view.state.selection.main.empty) return indentMore(view);
+  view.dispatch(view.state.replaceSelection('  '), { userEvent: 'input.type' });
+  return true;
+}
 
 /** CodeMirror on the document's script. It has no history of its own: Undo is the document's. */
 export class ScriptEditor {
@@ -45,7 +51,8 @@ export class ScriptEditor {
         bracketMatching(),
         search({ top: true }),
         placeholder(HOW_TO_START),
-        keymap.of([...defaultKeymap, ...searchKeymap]),
+        // If Tab left the editor, the next letters would be commands. Escape and then Tab does.
+        keymap.of([...defaultKeymap, ...searchKeymap, { key: 'Tab', run: indent, shift: indentLess }]),
         EditorState.tabSize.of(2),
         // The cause of an error must not come up over the line that is being typed.
         EditorView.scrollMargins.of(() => ({ bottom: 76 })),
