@@ -1,3 +1,4 @@
+import { sameType } from '../../expression/sql/types';
 import type { Plans } from '../../operator/plan';
 import { isInstant, upstreamOf, type GraphEdge, type GraphNode } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
@@ -5,7 +6,7 @@ import { NO_KEY } from '../../trace/keys';
 import type { Recorder } from '../../trace/recorder/recorder';
 import type { SourceRecords } from '../../trace/records';
 import type { Clock } from '../clock';
-import { keyGroupOf, subtaskOf } from '../key-groups';
+import { hashedTypeAt, keyGroupOf, subtaskOf } from '../key-groups';
 import { SourceReader } from '../source-reader';
 import { Channel, Kind } from './channel';
 import type { InFlight, Overtaking } from './overtaking';
@@ -27,7 +28,7 @@ export class Deployment implements TaskEnvironment {
   overtaking: Overtaking | undefined = undefined;
   private readonly subtasks: readonly Task[][];
   private readonly parallelism: number;
-  private readonly subtaskOfKey: number[] = [];
+  private readonly subtaskOfKey: number[][] = [];
   private sent = 0;
   /** What is before this in the order of sending came out of a checkpoint. */
   private firstLive = 0;
@@ -59,9 +60,9 @@ export class Deployment implements TaskEnvironment {
     return this.subtasks[node.index]!;
   }
 
-  subtaskFor(key: number): number {
-    return (this.subtaskOfKey[key] ??= subtaskOf(
-      keyGroupOf(this.recorder.keys.valuesOf(key)),
+  subtaskFor(node: GraphNode, key: number): number {
+    return ((this.subtaskOfKey[node.index] ??= [])[key] ??= subtaskOf(
+      keyGroupOf(this.recorder.keys.valuesOf(key), hashedTypeAt(node)),
       this.parallelism,
     ));
   }
@@ -99,7 +100,7 @@ export class Deployment implements TaskEnvironment {
       .toSorted((a, b) => edges[b.edge]!.to.index - edges[a.edge]!.to.index)
       .map(({ edge, record, key }) => {
         const receivers = this.subtasksOf(edges[edge]!.to);
-        const { inputs } = receivers[receivers.length === 1 ? 0 : this.subtaskFor(key)]!;
+        const { inputs } = receivers[receivers.length === 1 ? 0 : this.subtaskFor(edges[edge]!.to, key)]!;
         const channel = inputs.find((each) => each.edge.index === edge)!;
         return { channel, kind: Kind.Record, value: record, key, start: this.sequence() };
       });
@@ -128,13 +129,14 @@ export class Deployment implements TaskEnvironment {
     this.readers.set(task, reader);
   }
 
-  /** Equal numbers of subtasks are wired one to one; otherwise every sender reaches every receiver. */
+  /** Equal numbers of subtasks that share out keys alike are wired one to one; otherwise every sender reaches every receiver. */
   private connect(edge: GraphEdge): void {
     const [senders, receivers] = [this.subtasksOf(edge.from), this.subtasksOf(edge.to)];
     const input = edge.to.inputs.indexOf(edge);
     const all: Channel[] = [];
     for (const sender of senders) {
-      const oneToOne = senders.length === receivers.length;
+      const oneToOne =
+        senders.length === receivers.length && sameType(hashedTypeAt(edge.from), hashedTypeAt(edge.to));
       const channels = (oneToOne ? [receivers[sender.subtask]!] : receivers).map((receiver) => {
         const channel = new Channel(
           this.recorder,

@@ -21,7 +21,7 @@ export interface TaskEnvironment {
   readonly overtaking: Overtaking | undefined;
   sequence(): number;
   subtasksOf(node: GraphNode): readonly Task[];
-  subtaskFor(key: number): number;
+  subtaskFor(node: GraphNode, key: number): number;
   readersOf(node: GraphNode): SourceReader[];
   earliestInFlightTo(node: GraphNode): number;
   acknowledge(checkpoint: number, task: Task): void;
@@ -260,7 +260,9 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
   }
 
   owns(key: number): boolean {
-    return this.job.subtasksOf(this.node).length === 1 || this.job.subtaskFor(key) === this.subtask;
+    return (
+      this.job.subtasksOf(this.node).length === 1 || this.job.subtaskFor(this.node, key) === this.subtask
+    );
   }
 
   sources(): SourceReader[] {
@@ -288,7 +290,12 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
       const { channels, chained, input, late: isLate } = outputs[index]!;
       if (isLate !== late) continue;
       if (chained) chained.process(record, key, input);
-      else this.sendOn(channels[channels.length === 1 ? 0 : this.job.subtaskFor(key)]!, record, key);
+      else
+        this.sendOn(
+          channels[channels.length === 1 ? 0 : this.job.subtaskFor(channels[0]!.edge.to, key)]!,
+          record,
+          key,
+        );
     }
   }
 

@@ -1,8 +1,8 @@
 import { count, formatNumber } from '../../base/words';
-import { subtaskOf } from '../../engine/key-groups';
+import { knowsKeyGroups, subtaskOf } from '../../engine/key-groups';
 import type { Detector, Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { isStateful, type GraphNode } from '../../schema/graph';
+import { followsSql, isStateful, type GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import { indexOfLargest, keyGroupsOf, loadByKey } from '../health/load';
 import { isNullKey, nullKey } from './null-key';
@@ -15,6 +15,12 @@ const FEWEST_RECORDS_UNSPLIT = 100;
 /** A majority, and half as much again as a fair share: 55% is not hot among two. */
 function isHot(part: number, total: number, among: number): boolean {
   return part > total / 2 && part >= (1.5 * total) / among;
+}
+
+/** Flink SQL's local-global aggregation, which it has for windows of fixed bounds in event time. */
+function aggregatesLocally(node: GraphNode): boolean {
+  const { domain, windows } = node.time;
+  return followsSql(node) && domain === 'event' && windows !== undefined && windows.kind !== 'session';
 }
 
 function hotSpot(run: Run, node: GraphNode): (Finding & { key: number }) | undefined {
@@ -30,11 +36,19 @@ function hotSpot(run: Run, node: GraphNode): (Finding & { key: number }) | undef
   const name = namingOf(run).key(node, key);
   const finding = { code: 'hot-key', node: node.id, key };
 
+  if (aggregatesLocally(node)) {
+    const message = `One key, ${name}, takes ${share(load[key]!)}. That may do no harm: where its aggregates can merge, Flink SQL adds up such a window's rows before the shuffle, which Tidemark does not simulate.`;
+    return hot ? { ...finding, severity: 'notice', message } : undefined;
+  }
   if (parallelism === 1) {
     const message = `One key, ${name}, takes ${share(load[key]!)}; a key stays on one subtask, so more subtasks would not spread that load.`;
     return hot ? { ...finding, severity: 'notice', message } : undefined;
   }
-  const groups = keyGroupsOf(run);
+  if (!knowsKeyGroups(node)) {
+    const message = `One key, ${name}, takes ${share(load[key]!)}; a key stays on one subtask, so that one of the ${parallelism} does most of the work and more subtasks will not help.`;
+    return hot ? { ...finding, severity: 'warning', message } : undefined;
+  }
+  const groups = keyGroupsOf(run, node);
   const bySubtask = new Int32Array(parallelism);
   for (const [each, records] of load.entries()) bySubtask[subtaskOf(groups[each]!, parallelism)]! += records;
   const subtask = indexOfLargest(bySubtask);

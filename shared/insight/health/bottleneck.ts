@@ -14,7 +14,7 @@ type Frames = readonly [from: number, to: number];
 export function busiestLoad(run: Run, node: GraphNode, [from, to]: Frames, parallelism: number): number {
   const { frame } = run.of(node).received;
   if (!node.key) return frame.countUpTo(to) - frame.countUpTo(from - 1);
-  const groups = keyGroupsOf(run);
+  const groups = keyGroupsOf(run, node);
   const loads = new Int32Array(parallelism);
   for (const [key, records] of loadByKey(run, node, from, to).entries())
     loads[subtaskOf(groups[key]!, parallelism)]! += records;

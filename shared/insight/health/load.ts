@@ -1,5 +1,5 @@
 import { memo } from '../../base/memo';
-import { keyGroupOf } from '../../engine/key-groups';
+import { hashedTypeAt, keyGroupOf } from '../../engine/key-groups';
 import type { GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 
@@ -14,10 +14,22 @@ export function loadByKey(run: Run, node: GraphNode, fromFrame = 0, toFrame = ru
   return load;
 }
 
-/** The key group of each key. */
-export const keyGroupsOf = memo(({ keys }: Run): Uint8Array =>
-  Uint8Array.from({ length: keys.count }, (_, key) => keyGroupOf(keys.valuesOf(key))),
-);
+const groupsByType = memo((_run: Run) => new Map<string, Uint8Array>());
+
+/** The key group of each key that a node has. */
+export function keyGroupsOf(run: Run, node?: GraphNode): Uint8Array {
+  const { keys } = run;
+  const type = node && hashedTypeAt(node);
+  const [known, id] = [groupsByType(run), type ? String(node.index) : ''];
+  if (!known.has(id)) {
+    // The keys of other nodes may be of other types.
+    const load = type && loadByKey(run, node);
+    const groupOf = (_: unknown, key: number): number =>
+      load?.[key] === 0 ? 0 : keyGroupOf(keys.valuesOf(key), type);
+    known.set(id, Uint8Array.from({ length: keys.count }, groupOf));
+  }
+  return known.get(id)!;
+}
 
 export function indexOfLargest(values: ArrayLike<number>): number {
   let largest = 0;
