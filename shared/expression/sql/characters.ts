@@ -15,3 +15,5 @@ export function sliceCharacters(text: string, from: number, to?: number): string
   const part = characters(text).slice(from, to);
   return typeof part === 'string' ? part : part.join('');
 }
+
+export const reversed = (text: string): string => Array.from(text).toReversed().join('');

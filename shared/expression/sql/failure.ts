@@ -12,6 +12,11 @@ export function checkLength(length: number): void {
   if (length > MAX_TEXT_LENGTH) throw new LimitReached('text or a list longer than 1,000,000');
 }
 
+export function joinWithin(texts: readonly string[], separator: string): string {
+  checkLength(texts.reduce((length, text) => length + text.length + separator.length, 0));
+  return texts.join(separator);
+}
+
 /** Null where Flink's job would fail. */
 export function orNull<In, Out>(compute: (value: In) => Out): (value: In) => Out | null {
   return (value) => {

@@ -77,6 +77,10 @@ export function resolveInterval(syntax: Extract<Syntax, { kind: 'interval' }>): 
     throw refusalAt(syntax, `Flink cannot read this amount. Write it as in INTERVAL '${example}' ${units}.`);
   }
   const digits = String(amounts[0]).length;
+  if (table === TIME_UNITS && Math.max(digits, precision) > 3) {
+    const cure = unit === 'DAY' ? "Multiply it, as in INTERVAL '1' DAY * 1000." : 'Use a larger unit.';
+    throw refusalAt(syntax, `Flink takes at most 3 digits in an interval of ${syntax.unit}. ${cure}`);
+  }
   if (digits > precision) {
     const message = `${syntax.unit} holds ${precision} digits here, and this has ${digits}. Write ${syntax.unit}(${digits}), or use a larger unit.`;
     throw refusalAt(syntax, message);

@@ -20,7 +20,7 @@ import { looseList, looseNumber, looseRow } from './untyped';
 /** What a function needs of an operand. */
 interface Need {
   what: string;
-  accepts(type: FieldType): boolean;
+  accepts: (type: FieldType) => boolean;
   /** The type that one without a type is taken as, or how it is read if it stays without. */
   untyped?: FieldType | Apply;
   cure?: string;

@@ -1,5 +1,6 @@
 import type { TextRange } from '../../base/problem';
 import { CALL_FORMS } from './call-forms';
+import { parseInterval, UNITS } from './interval-parser';
 import { parseOver } from './over-parser';
 import { ownLimit, partsOf, refusalAt, type CallSyntax, type LiteralForm, type Syntax } from './syntax';
 import { isName, Tokens } from './tokens';
@@ -8,7 +9,6 @@ import { RESERVED } from './words';
 /** How many operators may lie one inside another, as in a long sum. A list of ANDs or ORs counts as one. */
 export const MAX_HEIGHT = 500;
 
-const UNITS = 'YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND'.split(' ');
 const WITHOUT_BRACKETS = 'CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP'.split(' ');
 /** A value cannot start with these, even before a bracket. */
 const CLAUSES = new Set(
@@ -25,7 +25,7 @@ export class ExpressionParser {
   constructor(readonly tokens: Tokens) {}
 
   expression(): Syntax {
-    return this.tokens.nested(() => this.connected('OR', () => this.connected('AND', () => this.negation())));
+    return this.connected('OR', () => this.connected('AND', () => this.negation()));
   }
 
   expressions(): Syntax[] {
@@ -34,9 +34,7 @@ export class ExpressionParser {
 
   /** An expression with no comparison or logic outside brackets. */
   operand(): Syntax {
-    return this.tokens.nested(() =>
-      this.chain(['+', '-'], () => this.chain(['*', '/', '%', '||'], () => this.signed())),
-    );
+    return this.chain(['+', '-'], () => this.chain(['*', '/', '%', '||'], () => this.signed()));
   }
 
   private call(name: string, operands: Syntax[], first: TextRange, more?: Partial<CallSyntax>): Syntax {
@@ -131,7 +129,7 @@ export class ExpressionParser {
     let value = this.primary();
     for (;;) {
       if (tokens.take('[')) {
-        const index = this.expression();
+        const index = tokens.nested(() => this.expression());
         tokens.expect(']');
         value = this.call('ITEM', [value, index], first);
       } else if (tokens.sees('.') && tokens.peek(1).key !== '*') {
@@ -166,10 +164,10 @@ export class ExpressionParser {
     }
     if (key === 'SELECT' || key === 'EXISTS' || key === 'WITH')
       throw ownLimit(first, 'a subquery inside an expression, as with IN or EXISTS');
-    if (tokens.take('INTERVAL')) return this.interval(first);
-    if (tokens.take('CASE')) return this.cases(first);
+    if (tokens.take('INTERVAL')) return parseInterval(tokens, first);
+    if (tokens.take('CASE')) return tokens.nested(() => this.cases(first));
     if (tokens.take('ARRAY', '[') || tokens.take('MAP', '[')) {
-      const items = tokens.sees(']') ? [] : this.expressions();
+      const items = tokens.sees(']') ? [] : tokens.nested(() => this.expressions());
       tokens.expect(']');
       return this.call(key, items, first);
     }
@@ -204,22 +202,6 @@ export class ExpressionParser {
       [{ kind: 'word', word: start.key, ...tokens.since(start) }, ...bracketed.operands],
       first,
     );
-  }
-
-  private interval(first: TextRange): Syntax {
-    const { tokens } = this;
-    const sign = tokens.takeAny('-', '+') === '-' ? '-' : '';
-    const amount = tokens.peek().kind === 'number' ? tokens.next() : tokens.text('an amount');
-    const unitOf = (): [unit: string, precision?: number] => {
-      const unit = UNITS.find((each) => tokens.takeAny(each, `${each}S`));
-      if (!unit) throw tokens.unexpected("a unit, as in INTERVAL '5' SECOND or INTERVAL '0.2' SECOND,");
-      const digits = (): number => tokens.integer('a precision');
-      return [unit, tokens.sees('(') ? tokens.inBrackets(() => tokens.list(digits))[0] : undefined];
-    };
-    const [unit, precision] = unitOf();
-    const toUnit = tokens.take('TO') ? unitOf()[0] : undefined;
-    const text = (sign + amount.text.trim()).replace(/^--/, '');
-    return { kind: 'interval', text, unit, toUnit, precision, ...tokens.since(first) };
   }
 
   /** `CASE x WHEN a, b` lists x once, as SIMPLE CASE: [x, ROW(a, b), value, …, otherwise?]. */

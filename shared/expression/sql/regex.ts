@@ -7,6 +7,9 @@ const MAX_PATTERN_LENGTH = 10_000;
 /** The time for each character of the text grows with this. */
 const MAX_PROGRAM_SIZE = 5000;
 
+/** Each search of a text may read all the rest of it, so finding every match is not linear. */
+const MAX_READING = 10_000_000;
+
 const LINE_ENDS = '\\n\\r\\x{85}\\x{2028}\\x{2029}';
 
 /** What Java means by an escape that RE2 lacks or reads in another way, as the inside of a class. */
@@ -115,6 +118,8 @@ export function compileRegex(pattern: string): Regex | undefined {
   const usual = source === undefined ? undefined : compileRe2(source);
   if (!usual) return undefined;
   const hasEnd = source !== byLine && !/\(\?[a-z]*m/.test(pattern);
+  // With no open-ended repeat but of its last character, a search stops near its match.
+  const mayReadOn = /[*+].|,\}|\)[*+]/s.test(pattern.replace(/\\.|\[[^\]]*\]/gs, 'x'));
   let forLine: RE2JS | undefined;
   // Java's $ also matches before a line break that ends the text. For a single line, that is the end of any line.
   const regexFor = (text: string): RE2JS => {
@@ -132,7 +137,12 @@ export function compileRegex(pattern: string): Regex | undefined {
       return matcher.find() ? matcher : undefined;
     },
     *all(text) {
-      for (const matcher = regexFor(text).matcher(text); matcher.find();) yield matcher;
+      const matcher = regexFor(text).matcher(text);
+      for (let read = 0; matcher.find(); read += text.length - matcher.end()) {
+        if (mayReadOn && read > MAX_READING)
+          throw new LimitReached('so many matches of this pattern in so long a text');
+        yield matcher;
+      }
     },
   };
 }

@@ -4,11 +4,13 @@ import type { Zone } from '../../base/zone';
 import type { FieldType } from '../../schema/field-type';
 import { pad, timestampText, wallReader } from './calendar';
 import { decimalOf, decimalText, rescale } from './decimal';
+import { joinWithin } from './failure';
 import { entriesOf } from './maps';
 import { doubleText } from './numbers';
 
 type Writer = (value: Value) => string;
 
+const joined = (texts: string[]): string => joinWithin(texts, ', ');
 const signOf = (value: Value): string => ((value as number) < 0 ? '-' : '+');
 
 /** Writes a value that is not null as Flink's CAST to STRING does. */
@@ -44,19 +46,16 @@ export function textWriter(type: FieldType | undefined, zone: Zone): Writer {
       };
     case 'ARRAY': {
       const element = inner(type.element);
-      return (value) => `[${(value as Value[]).map(element).join(', ')}]`;
+      return (value) => `[${joined((value as Value[]).map(element))}]`;
     }
     case 'MAP': {
       const [key, item] = [inner(type.key), inner(type.value)];
       const entry = (pair: [Value, Value]): string => `${key(pair[0])}=${item(pair[1])}`;
-      return (value) =>
-        `{${entriesOf(value as Row, type.key)
-          .map(entry)
-          .join(', ')}}`;
+      return (value) => `{${joined(entriesOf(value as Row, type.key).map(entry))}}`;
     }
     case 'ROW': {
       const fields = type.fields.map((field) => [field.name, inner(field.type)] as const);
-      return (value) => `(${fields.map(([name, write]) => write((value as Row)[name] ?? null)).join(', ')})`;
+      return (value) => `(${joined(fields.map(([name, write]) => write((value as Row)[name] ?? null)))})`;
     }
     default:
       return asText;

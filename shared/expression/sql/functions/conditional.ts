@@ -1,10 +1,13 @@
 import type { Value } from '../../../base/values';
 import { isTimestamp, type FieldType } from '../../../schema/field-type';
 import { callOf, literalOf, type Expression } from '../../tree';
-import { refusalOfOperand, strictCall, totalCall, type Call } from '../calls';
+import { refusalOfOperand, totalCall, type Call } from '../calls';
+import { JobFailure } from '../failure';
+import { parseDouble } from '../numbers';
 import { bareNull, operandsOf, unified } from '../operands';
 import { comparisonOf } from '../operators/comparison';
 import { choiceOf } from '../operators/logic';
+import { refusalAt } from '../syntax';
 import {
   BOOLEAN,
   commonType,
@@ -12,14 +15,14 @@ import {
   isAssignable,
   isNested,
   isNumeric,
+  sameType,
   STRING,
   typeText,
 } from '../types';
 import { special, type Definition } from './define';
-import { parseDouble } from '../numbers';
 
 /** Unlike a CASE, these functions prefer DOUBLE to FLOAT and TIMESTAMP_LTZ to TIMESTAMP, wherever they stand. */
-export function widestType(types: readonly (FieldType | undefined)[]): FieldType | undefined {
+function widestType(types: readonly (FieldType | undefined)[]): FieldType | undefined {
   const leads = (type?: FieldType): number =>
     Number(type?.kind === 'DOUBLE' || type?.kind === 'TIMESTAMP_LTZ');
   const date = types.find((type) => type?.kind === 'DATE');
@@ -52,16 +55,20 @@ function firstKnown(call: Call, needs: string): Expression {
 
 function extreme(call: Call, direction: number): Expression {
   const { type, operands } = allUnified(call, 'any any*');
+  if (isNested(type)) throw refusalAt(call, `${call.name} cannot order ${typeText(type)}.`);
   const compare = comparatorOf(type);
   const better = (best: Value, value: Value): Value => (direction * compare(value, best) > 0 ? value : best);
-  return strictCall(
-    call.name,
-    type,
-    operands,
-    () =>
-      (...values: Value[]) =>
-        values.reduce(better),
+  const trips = call.operands.map(
+    (operand) => type && operand.type?.kind === 'DECIMAL' && !sameType(operand.type, type),
   );
+  return totalCall(call.name, type, operands, () => (...values: Value[]) => {
+    const missing = values.indexOf(null);
+    if (missing < 0) return values.reduce(better);
+    if (!trips[missing]) return null;
+    throw new JobFailure(
+      `Flink's ${call.name} breaks on a NULL DECIMAL that it has to cast. Cast that to ${typeText(type)} yourself.`,
+    );
+  });
 }
 
 function ifOf(call: Call): Expression {
@@ -72,7 +79,10 @@ function ifOf(call: Call): Expression {
     if (isNested(type))
       throw refusalOfOperand(call, index, `IF cannot give ${typeText(type)}. Write a CASE.`);
   }
-  const { type, operands } = unified(call, [1, 2]);
+  const { type, operands } = unified(call, [1, 2], (types) =>
+    // Of two timestamps, Flink takes the first one's precision too.
+    types.every(isTimestamp) ? types[0] : commonType(types),
+  );
   return choiceOf([test!], operands, type);
 }
 

@@ -1,5 +1,5 @@
+import { ARRAYS } from './arrays';
 import { CLOCK } from './clock';
-import { COLLECTIONS } from './collections';
 import { CONDITIONAL } from './conditional';
 import { DATE_FORMATS } from './date-formats';
 import { DATES } from './dates';
@@ -7,11 +7,13 @@ import { nameOf, type Definition } from './define';
 import { ENCODINGS } from './encodings';
 import { JSON_READERS } from './json';
 import { JSON_BUILDERS } from './json-builders';
+import { MAPS } from './maps';
 import { NUMBERS } from './numbers';
 import { PRINTF } from './printf';
 import { RANDOM } from './random';
 import { REGEXES } from './regexes';
 import { TEXT } from './text';
+import { TEXT_SEARCH } from './text-search';
 import { URLS } from './urls';
 
 export interface SqlFunction extends Definition {
@@ -22,6 +24,7 @@ export interface SqlFunction extends Definition {
 const GROUPS: Readonly<Record<string, readonly Definition[]>> = {
   Conditions: CONDITIONAL,
   Text: [...TEXT, PRINTF],
+  'Searching and splitting text': TEXT_SEARCH,
   'Regular expressions': REGEXES,
   JSON: [...JSON_READERS, ...JSON_BUILDERS],
   URLs: URLS,
@@ -30,7 +33,7 @@ const GROUPS: Readonly<Record<string, readonly Definition[]>> = {
   Chance: RANDOM,
   'Dates and times': [...DATES, ...DATE_FORMATS],
   'The clock': CLOCK,
-  Collections: COLLECTIONS,
+  'Arrays and maps': [...ARRAYS, ...MAPS],
 };
 
 export const SQL_FUNCTIONS: Readonly<Record<string, SqlFunction>> = Object.fromEntries(

@@ -4,7 +4,7 @@ import type { FieldType } from '../../../schema/field-type';
 import { timestampText } from '../calendar';
 import { remembering } from '../calls';
 import { decimalOf, decimalText, parseDecimal, rescale, type Decimal } from '../decimal';
-import { checkLength } from '../failure';
+import { checkLength, joinWithin } from '../failure';
 import { doubleText } from '../numbers';
 import { innerTypes, isInterval } from '../types';
 
@@ -54,26 +54,24 @@ function bigDecimalText(decimal: Decimal): string {
   return `${sign}${digits[0]}${digits.length > 1 ? '.' : ''}${digits.slice(1)}E${exponent < 0 ? '' : '+'}${exponent}`;
 }
 
-const quoted = (text: string): string =>
-  JSON.stringify(text).replace(/\\(?:u(....)|.)/g, (escape, code?: string) =>
-    code ? `\\u${code.toUpperCase()}` : escape,
-  );
+function quoted(text: string): string {
+  const json = JSON.stringify(text);
+  checkLength(json.length);
+  return json.includes('\\u')
+    ? json.replace(/\\(?:u(....)|.)/g, (escape, code?: string) =>
+        code ? `\\u${code.toUpperCase()}` : escape,
+      )
+    : json;
+}
 
 /** From JSON texts. */
 export function objectText(members: Iterable<readonly [key: string, json: string]>): string {
   const sorted = [...new Map(members)].toSorted(([a], [b]) => (a < b ? -1 : 1));
-  return bracketed(
-    '{}',
-    sorted.map(([key, json]) => `${quoted(key)}:${json}`),
-  );
+  const texts = sorted.map(([key, json]) => `${quoted(key)}:${json}`);
+  return `{${joinWithin(texts, ',')}}`;
 }
 
-export const arrayText = (items: readonly string[]): string => bracketed('[]', items);
-
-function bracketed(brackets: string, parts: readonly string[]): string {
-  checkLength(parts.reduce((length, part) => length + part.length, 0));
-  return brackets[0]! + parts.join() + brackets[1]!;
-}
+export const arrayText = (items: readonly string[]): string => `[${joinWithin(items, ',')}]`;
 
 export function jsonText(json: Json): string {
   if (json instanceof Map) return objectText(Array.from(json, ([key, value]) => [key, jsonText(value)]));

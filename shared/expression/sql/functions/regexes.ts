@@ -106,7 +106,7 @@ export const REGEXES: readonly Definition[] = [
     'A group of each match, by default the first.',
     'long?',
     arrayOf(STRING),
-    (regex, text, group = 1 as never) =>
+    (regex, text, group: number | undefined = 1) =>
       hasGroup(regex, group) ? Array.from(regex.all(text), (match: Match) => match.group(group)) : null,
   ),
   withRegex(

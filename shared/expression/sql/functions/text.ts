@@ -1,12 +1,19 @@
 import type { Value } from '../../../base/values';
+import type { FieldType } from '../../../schema/field-type';
 import type { Expression } from '../../tree';
 import { strictCall, totalCall } from '../calls';
-import { characterCount, sliceCharacters } from '../characters';
-import { checkLength, JobFailure } from '../failure';
+import { characterCount, reversed, sliceCharacters } from '../characters';
+import { checkLength, joinWithin } from '../failure';
 import { operandsOf, unified } from '../operands';
 import { joinTexts } from '../operators/text';
-import { arrayOf, BOOLEAN, INT, STRING } from '../types';
+import { INT, STRING } from '../types';
 import { alsoCalled, likeFirst, special, strict, total, type Definition } from './define';
+
+/** The type of a part of a text. */
+const noLonger = ({ type }: Expression): FieldType => ({
+  kind: 'STRING',
+  length: type?.kind === 'STRING' ? type.length : undefined,
+});
 
 function trimmer(leading: boolean, trailing: boolean): (text: string, characters?: string) => string {
   return (text, characters = ' ') => {
@@ -21,26 +28,6 @@ function substring(text: string, position: number, length = Infinity): Value {
   if (length < 0) return null;
   const from = position < 0 ? characterCount(text) + position : Math.max(position - 1, 0);
   return from < 0 ? '' : sliceCharacters(text, from, from + length);
-}
-
-function positionOf(part: string, text: string, from = 1): number {
-  if (part === '') return 1;
-  const at = text.indexOf(part, from > 1 ? sliceCharacters(text, 0, from - 1).length : 0);
-  return at < 0 ? 0 : characterCount(text.slice(0, at)) + 1;
-}
-
-const reversed = (text: string): string => Array.from(text).toReversed().join('');
-
-function occurrence(text: string, part: string, from = 1, nth = 1): number {
-  if (nth <= 0) throw new JobFailure('INSTR counts occurrences from 1.');
-  if (from < 0) {
-    const found = occurrence(reversed(text), reversed(part), -from, nth);
-    return found && characterCount(text) + 2 - found - characterCount(part);
-  }
-  if (from === 0 || part === '') return Math.min(from, 1);
-  let at = sliceCharacters(text, 0, from - 1).length - 1;
-  for (let seen = 0; seen < nth; seen++) if ((at = text.indexOf(part, at + 1)) < 0) return 0;
-  return characterCount(text.slice(0, at)) + 1;
 }
 
 function padder(side: 'padStart' | 'padEnd'): (text: string, length: number, pad: string) => Value {
@@ -78,13 +65,8 @@ function translate(text: string | null, from: string | null, to: string | null):
 }
 
 export function joinKnown(texts: readonly Value[], separator: string): string {
-  const known = texts.filter((text) => text !== null) as string[];
-  checkLength(known.reduce((length, text) => length + text.length + separator.length, 0));
-  return known.join(separator);
+  return joinWithin(texts.filter((text) => text !== null) as string[], separator);
 }
-
-const split = (text: string, separator: string | RegExp): string[] =>
-  text === '' ? [] : text.split(separator);
 
 export const TEXT: readonly Definition[] = [
   ...alsoCalled(
@@ -122,22 +104,31 @@ export const TEXT: readonly Definition[] = [
       'SUBSTRING(text, from, length?)',
       'A part, counted from 1, or from the end if negative. Also written with FROM and FOR.',
       'text int int?',
-      STRING,
+      noLonger,
       substring,
     ),
   ),
-  strict('LEFT(text, length)', 'Its first characters.', 'text int', STRING, (text: string, length: number) =>
-    sliceCharacters(text, 0, Math.max(length, 0)),
+  strict(
+    'LEFT(text, length)',
+    'Its first characters.',
+    'text int',
+    noLonger,
+    (text: string, length: number) => sliceCharacters(text, 0, Math.max(length, 0)),
   ),
-  strict('RIGHT(text, length)', 'Its last characters.', 'text int', STRING, (text: string, length: number) =>
-    length > 0 ? sliceCharacters(text, -length) : '',
+  strict(
+    'RIGHT(text, length)',
+    'Its last characters.',
+    'text int',
+    noLonger,
+    (text: string, length: number) => (length > 0 ? sliceCharacters(text, -length) : ''),
   ),
   special(
     'TRIM([BOTH | LEADING | TRAILING] characters? FROM text)',
     'Without spaces, or those characters, at its ends. TRIM(text) will do.',
     (call) => {
       const side = call.words[0]!.word;
-      return strictCall('TRIM', STRING, operandsOf(call, 'text text?'), () =>
+      const operands = operandsOf(call, 'text text?');
+      return strictCall('TRIM', noLonger(operands[0]!), operands, () =>
         trimmer(side !== 'TRAILING', side !== 'LEADING'),
       );
     },
@@ -146,10 +137,10 @@ export const TEXT: readonly Definition[] = [
     'LTRIM(text, characters?)',
     'Without spaces, or those characters, at its start.',
     'text text?',
-    STRING,
+    noLonger,
     trimmer(true, false),
   ),
-  strict('RTRIM(text, characters?)', 'The same at its end.', 'text text?', STRING, trimmer(false, true)),
+  strict('RTRIM(text, characters?)', 'The same at its end.', 'text text?', noLonger, trimmer(false, true)),
   strict('BTRIM(text, characters?)', 'The same at both ends.', 'text text?', STRING, trimmer(true, true)),
   strict(
     'LPAD(text, length, pad)',
@@ -188,55 +179,6 @@ export const TEXT: readonly Definition[] = [
     STRING,
     translate,
   ),
-  strict(
-    'POSITION(part IN text FROM start?)',
-    'Where the part first is, counted from 1, or 0.',
-    'text text int?',
-    INT,
-    positionOf,
-  ),
-  strict(
-    'LOCATE(part, text, start?)',
-    'Where the part first is, counted from 1, or 0.',
-    'text text int?',
-    INT,
-    positionOf,
-  ),
-  strict(
-    'INSTR(text, part, start?, nth?)',
-    'Where its nth occurrence is, or 0. A negative start searches backwards.',
-    'text text int? int?',
-    INT,
-    occurrence,
-  ),
-  strict(
-    'STARTSWITH(text, part)',
-    'Whether it begins with the part.',
-    'text text',
-    BOOLEAN,
-    (text: string, part: string) => text.startsWith(part),
-  ),
-  strict(
-    'ENDSWITH(text, part)',
-    'Whether it ends with the part.',
-    'text text',
-    BOOLEAN,
-    (text: string, part: string) => text.endsWith(part),
-  ),
-  strict('SPLIT(text, separator)', 'Its pieces, as an ARRAY.', 'text text', arrayOf(STRING), split),
-  special('SPLIT_INDEX(text, separator, index)', 'One of its pieces, counted from 0, or NULL.', (call) => {
-    // The separator may be a character's code.
-    const needs = call.operands[1]?.type?.kind === 'INT' ? 'text int int' : 'text text int';
-    return strictCall(
-      call.name,
-      STRING,
-      operandsOf(call, needs),
-      () => (text: string, separator: string | number, index: number) =>
-        split(text, typeof separator === 'number' ? String.fromCharCode(separator) : separator || /\s/)[
-          index
-        ] ?? null,
-    );
-  }),
   special('ELT(n, a, b, …)', 'The nth of the texts, or NULL.', (call) => {
     const [nth, ...texts] = operandsOf(call, 'long text text*') as [Expression, ...Expression[]];
     const { type } = unified({ ...call, operands: texts }, [...texts.keys()]);

@@ -34,9 +34,9 @@ export type Operator = '+' | '-' | '*' | '/' | '%';
 type Binary = (a: Value, b: Value) => Value;
 
 interface Operation {
-  double(a: number, b: number): number;
-  integer(a: bigint, b: bigint): bigint;
-  decimal(a: Decimal, b: Decimal, scale: number): Decimal;
+  double: (a: number, b: number) => number;
+  integer: (a: bigint, b: bigint) => bigint;
+  decimal: (a: Decimal, b: Decimal, scale: number) => Decimal;
   /** The digits before and after the point, from those of the operands. */
   digits(whole: [number, number], scale: [number, number]): [whole: number, scale: number];
 }

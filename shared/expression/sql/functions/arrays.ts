@@ -1,32 +1,19 @@
-import { identity, isRow, type Row, type Value } from '../../../base/values';
+import { identity, isRow, type Value } from '../../../base/values';
 import type { FieldType } from '../../../schema/field-type';
 import type { Expression } from '../../tree';
 import { coerced, refusalOfOperand, strictCall, totalCall, type Call } from '../calls';
 import { checkLength, JobFailure } from '../failure';
-import { entriesOf, mapFrom } from '../maps';
 import { operandsOf, unified } from '../operands';
-import {
-  arrayOf,
-  BOOLEAN,
-  comparatorOf,
-  INT,
-  isAssignable,
-  isNested,
-  mapOf,
-  STRING,
-  typeText,
-} from '../types';
+import { BOOLEAN, comparatorOf, INT, isAssignable, isNested, STRING, typeText } from '../types';
 import { textWriter } from '../to-text';
 import { looseNested } from '../untyped';
-import { likeFirst, prepared, special, strict, type Definition } from './define';
+import { likeFirst, special, strict, type Definition } from './define';
 import { joinKnown } from './text';
 
 type List = readonly Value[];
 type Maybe = FieldType | undefined;
 
-const elementOf = ({ type }: Expression): Maybe => (type?.kind === 'ARRAY' ? type.element : undefined);
-const keyOf = ({ type }: Expression): Maybe => (type?.kind === 'MAP' ? type.key : undefined);
-const valueOf = ({ type }: Expression): Maybe => (type?.kind === 'MAP' ? type.value : undefined);
+export const elementOf = ({ type }: Expression): Maybe => (type?.kind === 'ARRAY' ? type.element : undefined);
 
 const same = (a: Value, b: Value): boolean =>
   a === b || (typeof a === 'object' && identity(a) === identity(b));
@@ -69,7 +56,7 @@ function withElement(
 }
 
 /** A function of several of one type, which gives that type. */
-function combining(
+export function combining(
   usage: string,
   help: string,
   needs: string,
@@ -113,26 +100,12 @@ function onlyElement(items: List): Value {
   return items[0] ?? null;
 }
 
-function zipped(keys: List, values: List): Value {
-  if (keys.length !== values.length) throw new JobFailure('MAP_FROM_ARRAYS needs as many values as keys.');
-  return mapFrom(keys.map((key, at) => [key, values[at]!]));
-}
-
 function cardinality(value: Value): Value {
   const nested = looseNested(value);
   return nested && (isRow(nested) ? Object.keys(nested) : (nested as List)).length;
 }
 
-const entryType = (map: Expression): Maybe =>
-  arrayOf({
-    kind: 'ROW',
-    fields: [
-      { name: 'key', type: keyOf(map) },
-      { name: 'value', type: valueOf(map) },
-    ],
-  });
-
-export const COLLECTIONS: readonly Definition[] = [
+export const ARRAYS: readonly Definition[] = [
   special('CARDINALITY(array or map)', 'How many elements or entries it has.', (call) => {
     const type = call.operands[0]?.type;
     return strictCall(
@@ -226,43 +199,5 @@ export const COLLECTIONS: readonly Definition[] = [
           );
       });
     },
-  ),
-  prepared(
-    'MAP_KEYS(map)',
-    'Its keys, as an ARRAY.',
-    'map',
-    (map) => arrayOf(keyOf(map)),
-    (_, [map]) =>
-      (value: Row) =>
-        entriesOf(value, keyOf(map!)).map(([key]) => key),
-  ),
-  strict(
-    'MAP_VALUES(map)',
-    'Its values, as an ARRAY.',
-    'map',
-    (map) => arrayOf(valueOf(map)),
-    (value: Row) => Object.values(value),
-  ),
-  prepared(
-    'MAP_ENTRIES(map)',
-    'An ARRAY of ROWs, each with a key and a value.',
-    'map',
-    entryType,
-    (_, [map]) =>
-      (entries: Row) =>
-        entriesOf(entries, keyOf(map!)).map(([key, value]) => ({ key, value })),
-  ),
-  strict(
-    'MAP_FROM_ARRAYS(keys, values)',
-    'A MAP of each key to the value at its place.',
-    'array array',
-    (keys, values) => mapOf(elementOf(keys), elementOf(values)),
-    zipped,
-  ),
-  combining(
-    'MAP_UNION(a, b, …)',
-    'The entries of all. For a key in several, the last wins.',
-    'map map*',
-    (...maps: Row[]) => mapFrom(maps.flatMap((map) => Object.entries(map))),
   ),
 ];
