@@ -52,7 +52,11 @@ export default defineConfig(({ mode }) => ({
           // Native add-ons that `ws` uses if they happen to be there.
           external: ['bufferutil', 'utf-8-validate'],
           // One flat folder, so that any chunk finds its neighbours: see main/host/places.ts.
-          output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+          output: {
+            entryFileNames: '[name].js',
+            chunkFileNames: '[name]-[hash].js',
+            minify: { compress: false, mangle: { keepNames: true } },
+          },
         },
       },
     },

@@ -104,8 +104,8 @@ describe('bad input', () => {
     expect(status).toBe(2);
     expect(stderr.split('\n')).toEqual([
       'tidemark: job.sql: line 5, column 83: A comma must follow this.',
-      "  5 | …format' = 'json', 'properties.ssl.key.password' = '*******' 'topic' = 'a');",
-      `    | ${' '.repeat(51)}^^^^^^^^^`,
+      "  5 | …ormat' = 'json', 'properties.ssl.key.password' = '*******' 'topic' = 'a');",
+      `    | ${' '.repeat(50)}^^^^^^^^^`,
       '',
     ]);
   });

@@ -1,7 +1,7 @@
-import type { Value } from '../../shared/base/values';
+import type { Row, Value } from '../../shared/base/values';
 import { count, formatNumber } from '../../shared/base/words';
+import { readableRow } from '../../shared/explanation/typed-values';
 import type { RunResult } from '../../shared/insight/result';
-import { isTimestamp } from '../../shared/schema/field-type';
 import type { Stream } from '../../shared/schema/stream';
 import type { Run } from '../../shared/trace/reader/run';
 import { table } from './table';
@@ -25,30 +25,29 @@ export function* resultLines(run: Run, result: RunResult, rowsShown: number): Ge
 
 export function findingLines(findings: RunResult['findings']): string[] {
   return findings.map(
-    ({ severity, code, node, message }) => `${severity}: ${message} (${code}${node ? ` at ${node}` : ''})`,
+    ({ severity, code, node, line, message }) =>
+      `${severity}: ${message} (${code}${node ? ` at ${node}` : ''}${line ? `, line ${line}` : ''})`,
   );
 }
 
 function sinkTable(rows: SinkRows, { types }: Stream): string[] {
   const fields = [...new Set(rows.flatMap(({ record }) => Object.keys(record)))];
   const last = rows.some(({ change }) => change) ? ['change'] : rows.some(({ pane }) => pane) ? ['pane'] : [];
+  const cellsOf = (row: Row): (Value | undefined)[] =>
+    fields.map((field) => (Object.hasOwn(row, field) ? row[field] : undefined));
   const cells = rows.map(({ at, record, pane, change }) => [
     timeText(at),
-    ...fields.map((field) => {
-      const value = Object.hasOwn(record, field) ? record[field] : undefined;
-      return isTimestamp(types.get(field)) ? timeText(value) : value;
-    }),
+    ...cellsOf(readableRow(record, types, timeText)),
     change ?? (pane && `${pane.timing}${pane.retraction ? ', retracted' : ''}`),
   ]);
   return table(['visible at (UTC)', ...fields, ...last], cells);
 }
 
-function timeText(value: Value | undefined): Value | undefined {
-  const date = new Date(typeof value === 'number' ? value : NaN);
-  return Number.isNaN(date.getTime())
-    ? value
-    : date
-        .toISOString()
-        .replace('T', ' ')
-        .replace(/(\.000)?Z$/, '');
+function timeText(time: number): string {
+  const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return String(time);
+  return date
+    .toISOString()
+    .replace('T', ' ')
+    .replace(/(\.000)?Z$/, '');
 }

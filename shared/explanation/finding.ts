@@ -12,6 +12,8 @@ export interface Finding {
   message: string;
   /** The message for the command line, where it names settings as the file does. */
   inFile?: string;
+  /** The line of the script that it is about. */
+  line?: number;
   /** The frame that shows it. */
   frame?: number;
   /** The record or window that shows it. */

@@ -16,11 +16,11 @@ export interface SinkRow {
   change?: Change;
 }
 
-type PrintedFinding = Pick<Finding, 'code' | 'severity' | 'node' | 'message'>;
+type PrintedFinding = Pick<Finding, 'code' | 'severity' | 'node' | 'line' | 'message'>;
 
 /** A finding as the command line gives it. */
-export function printedFinding({ code, severity, node, message, inFile }: Finding): PrintedFinding {
-  return { code, severity, node, message: inFile ?? message };
+export function printedFinding({ code, severity, node, line, message, inFile }: Finding): PrintedFinding {
+  return { code, severity, node, ...(line && { line }), message: inFile ?? message };
 }
 
 /** What `tidemark run --json` prints. */

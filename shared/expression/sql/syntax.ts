@@ -63,6 +63,11 @@ export function partsOf(syntax: Syntax): Syntax[] {
   return syntax.filter ? [...syntax.operands, syntax.filter] : syntax.operands;
 }
 
+/** Whether it reads no column. */
+export function isConstant(syntax: Syntax): boolean {
+  return syntax.kind !== 'name' && partsOf(syntax).every(isConstant);
+}
+
 /** A mistake at a place in SQL text. */
 export function refusalAt({ from, to }: TextRange, message: string): BadInput {
   return new BadInput({ message, character: from, length: to - from });

@@ -40,7 +40,7 @@ const TIME_FORMS: readonly TimeForm[] = [
 interface Draw {
   row: number;
   /** A new number between 0 and 1 each time. */
-  chance(): number;
+  chance: () => number;
   time: number;
   timestamps: SourceSettings['timestamps'];
   hint?: Hint;

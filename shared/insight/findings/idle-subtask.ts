@@ -1,5 +1,6 @@
 import { count, list } from '../../base/words';
 import type { Detector, Finding } from '../../explanation/finding';
+import { cannotGoIdle } from '../../explanation/script-words';
 import { isBounded } from '../../nodes/watermark/type';
 import { canGoIdle } from '../../query/lanes';
 import { sourcesOf, type GraphNode } from '../../schema/graph';
@@ -59,7 +60,7 @@ function stalled(run: Run, clock: GraphNode, empty: readonly number[]): Finding[
       code: 'idle-subtask',
       severity: 'warning',
       node: clock.id,
-      message: `With parallelism ${sourceSubtasksAt(clock)} for ${partitions} of ${names}, ${which} no partition and cannot go idle, so the watermark never moves and ${held} ${fate}.`,
+      message: `With parallelism ${sourceSubtasksAt(clock)} for ${partitions} of ${names}, ${which} no partition and ${cannotGoIdle(run)}, so the watermark never moves and ${held} ${fate}.`,
       frame: lastInputFrame(run),
       mark: { kind: 'entry', node: node.id, entry: entries[0]! },
       amount: entries.length,
@@ -79,7 +80,7 @@ function wouldStall(run: Run, clock: GraphNode): Finding[] {
       code: 'idle-subtask',
       severity: 'notice',
       node: clock.id,
-      message: `This run makes the watermark for ${partitions} of ${names} in one subtask, but unless the real job sets a source's parallelism Flink gives it the job's, ${parallelism}, and then ${count(empty.length, 'subtask has', 'subtasks have')} no partition and cannot go idle, so the watermark never moves.`,
+      message: `This run makes the watermark for ${partitions} of ${names} in one subtask, but unless the real job sets a source's parallelism Flink gives it the job's, ${parallelism}, and then ${count(empty.length, 'subtask has', 'subtasks have')} no partition and ${cannotGoIdle(run)}, so the watermark never moves.`,
       frame: lastInputFrame(run),
     },
   ];

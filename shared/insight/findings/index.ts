@@ -27,7 +27,7 @@ import { nullKey } from './null-key';
 import { pastStall } from './past-stall';
 import { quietStream, waitingRows } from './quiet-stream';
 import { racingPartition } from './racing-partition';
-import { scriptNotes } from './script-notes';
+import { scriptNotes, withLine } from './script-notes';
 import { setAside } from './set-aside';
 import { slowIdleness } from './slow-idleness';
 import { splitByBatch } from './split-by-batch';
@@ -92,5 +92,7 @@ export const findingsOf = memo((run: Run): Finding[] => {
   const found = DETECTORS.flatMap((detect) =>
     run.loop && AT_END_OF_INPUT.includes(detect) ? [] : detect(run),
   );
-  return [...emptySinks(run, found), ...found].sort((a, b) => RANK[a.severity] - RANK[b.severity]);
+  return [...emptySinks(run, found), ...found]
+    .map((finding) => withLine(run, finding))
+    .sort((a, b) => RANK[a.severity] - RANK[b.severity]);
 });

@@ -2,6 +2,7 @@ import { roughDuration } from '../../base/duration';
 import { capitalise, list } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
+import { cannotGoIdle } from '../../explanation/script-words';
 import {
   canGoIdle,
   hasNoPartition,
@@ -81,7 +82,7 @@ export const pastStall: Detector = (run) =>
     const { silence, lanes, held } = stall;
     const naming = namingOf(run);
     const also = lanes.map((lane) => laneName(run, lane));
-    const start = `${capitalise(laneName(run, silence.lane))} had no data${pastSieve(silence.lane)} for ${roughDuration(silence.length)}, until ${naming.record(silence.record)} came at ${naming.time(silence.until)}, and cannot go idle, so it held back${also.length > 0 ? ` (with ${list(also, 'and', 3)})` : ''}`;
+    const start = `${capitalise(laneName(run, silence.lane))} had no data${pastSieve(silence.lane)} for ${roughDuration(silence.length)}, until ${naming.record(silence.record)} came at ${naming.time(silence.until)}, and ${cannotGoIdle(run)}, so it held back${also.length > 0 ? ` (with ${list(also, 'and', 3)})` : ''}`;
     return {
       code: 'past-stall',
       // A partition that is always sparse costs time too, but that is no incident.

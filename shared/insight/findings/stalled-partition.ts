@@ -2,6 +2,7 @@ import { roughDuration } from '../../base/duration';
 import { capitalise, count, list } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
+import { cannotGoIdle } from '../../explanation/script-words';
 import { laneName, lastHeard, pastSieve } from '../../query/lanes';
 import { lastInputFrame } from '../../trace/reader/end-of-input';
 import { finalStall, waitingNoun, watermarkReaders } from './stalls';
@@ -22,7 +23,7 @@ export const stalledPartition: Detector = (run) =>
       code: 'stalled-partition',
       severity: 'warning',
       node: node.id,
-      message: `${capitalise(first!)} ${silence} and cannot go idle, so it holds back${also} ${count(stall.entries.length, waitingNoun(node))} at ${node.name} that the others, at ${naming.time(stall.others.watermark)}, have passed.`,
+      message: `${capitalise(first!)} ${silence} and ${cannotGoIdle(run)}, so it holds back${also} ${count(stall.entries.length, waitingNoun(node))} at ${node.name} that the others, at ${naming.time(stall.others.watermark)}, have passed.`,
       frame: lastInputFrame(run),
       mark: { kind: 'entry', node: node.id, entry: stall.entries[0]! },
       amount: stall.entries.length,

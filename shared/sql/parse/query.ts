@@ -1,6 +1,6 @@
 import { parseOrder, parseOver } from '../../expression/sql/over-parser';
 import type { ExpressionParser } from '../../expression/sql/parser';
-import { ownLimit, refusalAt, type OverSyntax, type Syntax } from '../../expression/sql/syntax';
+import { isConstant, ownLimit, refusalAt, type OverSyntax, type Syntax } from '../../expression/sql/syntax';
 import { isName, type Tokens } from '../../expression/sql/tokens';
 import { FromParser } from './from';
 import { parseColumnNames, parseHints } from './names';
@@ -64,7 +64,8 @@ export class QueryParser {
     parseHints(tokens);
     const distinct = tokens.takeAny('DISTINCT', 'ALL') === 'DISTINCT';
     const items = { value: tokens.list(() => this.item()), ...tokens.since(first) };
-    if (['', ';', ')', 'UNION'].includes(tokens.peek().key) && !isName(tokens.peek()))
+    const isOver = tokens.peek().kind === 'end' || tokens.sees(';') || tokens.sees('UNION');
+    if (isOver && items.value.every((item) => item.kind === 'one' && isConstant(item.value)))
       throw ownLimit(items, 'a SELECT with no FROM');
     if (!tokens.take('FROM')) throw tokens.unexpected('a comma or FROM');
     const source = this.from.joined();

@@ -34,7 +34,9 @@ export class Drawing {
 
   /** Gives its id. */
   add(sketch: Sketch, ...inputs: string[]): string {
-    const stem = sketch.label.replace(/ [A-Z ]+$/, (clause) => clause.toLowerCase().replaceAll(' ', '-'));
+    const stem = sketch.label.replace(/ (?:[A-Z ]+|watermark)$/, (clause) =>
+      clause.toLowerCase().replaceAll(' ', '-'),
+    );
     let n = 1;
     const numbered = (name: string, gap: string): string => (n > 1 ? `${name}${gap}${n}` : name);
     while (this.ranges.has(numbered(stem, '-')) || this.reserved.has(numbered(stem, '-'))) n++;

@@ -24,7 +24,7 @@ SELECT * FROM big;`;
     const sql = (id) => script.slice(ranges.get(id)[0].from, ranges.get(id)[0].to).slice(0, 25);
     expect(sqlJob(script).nodes.map(({ id, type, label = id }) => [type, label, sql(id)])).toEqual([
       ['source', 'orders', 'CREATE TABLE orders (shop'],
-      ['watermark', 'orders WATERMARK', 'WATERMARK FOR ts AS ts - '],
+      ['watermark', 'orders watermark', 'WATERMARK FOR ts AS ts - '],
       ['filter', 'big WHERE', 'WHERE n > 5'],
       ['keyBy', 'totals GROUP BY', 'GROUP BY shop, window_sta'],
       ['window', 'totals TUMBLE', 'TUMBLE(TABLE big, DESCRIP'],
@@ -91,7 +91,7 @@ SET 'pipeline.auto-watermark-interval' = '1 s'; ${table()}${ALL}`;
     const script = `SET 'pipeline.name' = 'a';\nSET 'table.exec.mini-batch.size' = '77';\nSET 'table.exec.source.idle_timeout' = '1s';
 ${table(", 'scan.startup.mode' = 'latest-offset'")}${ALL}\nSET 'parallelism.default' = '2';`;
     const notes = resultOf(runSql(script)).findings.filter(({ code }) => code === 'ignored-setting');
-    expect(notes.map(({ message }) => message)).toEqual([
+    expect(notes.map(({ line, message }) => `Line ${line}: ${message}`)).toEqual([
       "Line 2: 'table.exec.mini-batch.size' is not simulated, and could change the results of the real job.",
       `Line 3: 'table.exec.source.idle_timeout' is not simulated, and could change the results of the real job. Did you mean "table.exec.source.idle-timeout"?`,
       "Line 7: 'parallelism.default' is set after the last query, so it has no effect, in Flink or here. Move it up.",

@@ -165,7 +165,7 @@ export class Sources {
       },
     };
     return this.drawing.add(
-      { type: 'watermark', label: `${table.name} WATERMARK`, settings, at: [syntax], levers },
+      { type: 'watermark', label: `${table.name} watermark`, settings, at: [syntax], levers },
       source,
     );
   }

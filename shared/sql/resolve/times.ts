@@ -1,16 +1,12 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../../base/duration';
 import { evaluator } from '../../expression/evaluate';
 import { resolveSql } from '../../expression/sql/resolve';
-import { partsOf, refusalAt, type NameSyntax, type Syntax } from '../../expression/sql/syntax';
+import { isConstant, refusalAt, type NameSyntax, type Syntax } from '../../expression/sql/syntax';
 import { typeText } from '../../expression/sql/types';
 import { sqlName } from '../../expression/sql/words';
 import { isTimestamp, type FieldType } from '../../schema/field-type';
 import type { Column, Length } from './relation';
 import type { Scope } from './scope';
-
-function isConstant(syntax: Syntax): boolean {
-  return syntax.kind !== 'name' && partsOf(syntax).every(isConstant);
-}
 
 /** The type and the number of an expression that reads no column; undefined for any other. */
 export function constantOf(syntax: Syntax): { kind: FieldType['kind']; value: number } | undefined {
