@@ -155,13 +155,16 @@ const takesTime = (run: Run, node: GraphNode): boolean => node.cost > 0 && run.g
 function timeFigures(run: Run, { node, record, frame }: Reception): Figure[] {
   const name = namingOf(run);
   const [time, at] = [run.records.time(record), run.frames.at.at(frame)];
-  const source = run.records.sourceOf(record);
+  const row = run.records.origin(record);
+  // A row that has only been given other fields is as late as it was.
+  const isAsRead = time === run.records.time(row) && !node.inputs.some(({ stream }) => stream.computed);
+  const source = run.records.sourceOf(isAsRead ? row : record);
   if (!source)
     return [
       { name: 'Event time', value: name.time(time) },
       { name: takesTime(run, node) ? 'Handled' : 'Came', value: name.time(at) },
     ];
-  const arrived = source.events.arrivalTimes[record - source.first]!;
+  const arrived = source.events.arrivalTimes[row - source.first]!;
   const field = run.graph.nodes[source.node]!.settings.eventTime as string | undefined;
   const delay = `${roughDuration(Math.abs(arrived - time))} ${arrived < time ? 'early' : 'delay'}`;
   return [

@@ -29,7 +29,10 @@ export const unnestBehaviour: BehaviourOf<typeof unnest> = {
     derivation(node, field) {
       const { of, as, ordinal } = node.settings;
       if (field !== undefined && !as.includes(field) && field !== ordinal) return undefined;
-      return { ...expressionDerivation(node, of, 'sql'), formula: `UNNEST(${of})` };
+      return {
+        ...expressionDerivation(node, of, 'sql'),
+        formula: field === undefined ? `CARDINALITY(${of}) > 0` : `UNNEST(${of})`,
+      };
     },
     status: (_run, _node, { received, sent }) => [`${formatNumber(received)} in · ${formatNumber(sent)} out`],
   },

@@ -66,7 +66,7 @@ export class Unnest implements Operator {
 
   /** The values that each element gives. Flink passes over a row that is NULL. */
   private elementsOf(record: number): (Value[] | undefined)[] {
-    const [whole, { members }] = [this.read(record), this];
+    const [whole, members] = [this.read(record), this.members];
     if (whole === null) return [];
     if (isRow(whole) && this.node.settings.as.length === 2) return entriesOf(whole, this.keyType);
     if (typeof whole !== 'object' || isRow(whole))

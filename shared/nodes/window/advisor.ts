@@ -21,6 +21,7 @@ import { provisionalPanes, repeatedPanes } from './findings/provisional-panes';
 import { reopenedWindow } from './findings/reopened-window';
 import { resultTime } from './findings/result-time';
 import { unfilledWindows } from './findings/unfilled-windows';
+import { unflushedRows } from './findings/unflushed-rows';
 import { localZoneOf, utcDays } from './findings/utc-days';
 import type { windowSettings } from './settings';
 import { spansFor } from './spans';
@@ -115,6 +116,7 @@ export const windowAdvisor: Advisor<typeof windowSettings> = {
       provisionalPanes,
       resultTime,
       utcDays,
+      unflushedRows,
       listOrder,
     ].flatMap((detect) => detect(run, node)),
   withoutWatermark: (node) => (isWatermarkDriven(node) ? 'none of its windows fires on time' : undefined),

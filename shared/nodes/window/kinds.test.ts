@@ -76,3 +76,15 @@ it("points to the session's time zone where a script leaves its days to the clus
   expect(findingFor('SELECT 1').message).toMatch("does not set 'table.local-time-zone'");
   expect(findingFor("SET 'table.local-time-zone' = 'UTC'")).toBeUndefined();
 });
+
+// Flink 2.2.0 lost rows in just these, when they came with no checkpoint between them.
+it.each([
+  [{ size: '1d', timeZone: 'Asia/Shanghai' }, true],
+  [{ size: '1d', timeZone: 'UTC', offset: '16h' }, true],
+  [{ size: '1h', timeZone: 'Asia/Shanghai' }, false],
+  [{ size: '1d', timeZone: 'Europe/Berlin' }, false],
+  [{ kind: 'cumulating', size: '1d', step: '4h', timeZone: 'Asia/Shanghai' }, false],
+])('tells whether real Flink can lose rows from %j', (shape, loses) => {
+  const window = { window: { kind: 'tumbling', ...shape }, dialect: 'sql' };
+  expect(findingIn(windowed(inAutumn(10), { window }), 'unflushed-rows') !== undefined).toBe(loses);
+});

@@ -13,7 +13,7 @@ const [WINTER, SUMMER] = [Date.UTC(2100, 0), Date.UTC(2100, 6)];
  * the clocks repeat falls in the same windows twice, and windows can end in an hour that they skip.
  */
 export class WallClock {
-  private readonly hasSummerTime: boolean;
+  readonly hasSummerTime: boolean;
 
   private constructor(private readonly zone: Zone) {
     this.hasSummerTime = zone.offsetAt(WINTER) !== zone.offsetAt(SUMMER);

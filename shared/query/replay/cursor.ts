@@ -22,14 +22,15 @@ const SHORT_RUN = 500;
 
 export function placeOf({ frames, records, graph }: Run, { frame, mark }: Cursor): Place {
   const at = frames.at.at(Math.min(frame, frames.last));
-  const source = mark?.kind === 'record' ? records.sourceOf(mark.record) : undefined;
+  const row = mark?.kind === 'record' ? records.origin(mark.record) : undefined;
+  const source = row === undefined ? undefined : records.sourceOf(row);
   return {
     at,
     fromEnd: frames.upTo(at) - frame,
     last: frame >= frames.last,
     picked:
       source && mark?.kind === 'record'
-        ? { source: graph.nodes[source.node]!.id, row: mark.record - source.first, node: mark.node }
+        ? { source: graph.nodes[source.node]!.id, row: row! - source.first, node: mark.node }
         : undefined,
   };
 }
@@ -48,10 +49,10 @@ function pickedMark(run: Run, picked: NonNullable<Place['picked']>): Mark | unde
   const source = run.records.sources.find((each) => each.node === run.node(picked.source)?.index);
   const node = run.node(picked.node);
   if (!source || !node || picked.row >= source.events.table.length) return undefined;
-  const { received } = run.of(node);
-  const record = source.first + picked.row;
-  const index = received.record.view().indexOf(record);
-  return index < 0 ? undefined : { kind: 'record', node: node.id, record, frame: received.frame.at(index) };
+  const reader = run.of(node);
+  const row = source.first + picked.row;
+  const index = reader.received.record.view().findIndex((record) => run.records.origin(record) === row);
+  return index < 0 ? undefined : markOf(reader.reception(index));
 }
 
 function opening(run: Run): Cursor & { tab?: 'why' } {

@@ -1,3 +1,4 @@
+import { holdsWindows } from '../../schema/graph';
 import { Closing, Fate } from '../decisions';
 import { NEVER } from '../frames';
 import { NO_RECORD } from '../records';
@@ -120,7 +121,7 @@ function* panesWith(run: Run, reception: Reception, write: number): Generator<Se
   for (const window of holdersOf(reader, reception, write)) {
     for (const pane of reader.panesOf(window)) {
       // A window that gives its rows back makes a result of each.
-      const row = run.records.parent(pane.record);
+      const row = holdsWindows(reception.node) ? run.records.parent(pane.record) : NO_RECORD;
       if ((row === NO_RECORD || row === reception.record) && reader.writes.holds(pane.write, write))
         yield pane;
     }
