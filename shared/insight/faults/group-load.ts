@@ -20,9 +20,9 @@ export interface Load {
 }
 
 /** The smallest sets of keys that an engine moves as one: Flink's key groups, or a repartition topic's partitions. */
-function groupsOf(run: Run): { count: number; ofKey: ArrayLike<number> } {
+function groupsOf(run: Run, node: GraphNode): { count: number; ofKey: ArrayLike<number> } {
   const { keys, graph } = run;
-  if (graph.run.engine !== 'kafka-streams') return { count: KEY_GROUPS, ofKey: keyGroupsOf(run) };
+  if (graph.run.engine !== 'kafka-streams') return { count: KEY_GROUPS, ofKey: keyGroupsOf(run, node) };
   const count = graph.run.parallelism;
   return {
     count,
@@ -31,8 +31,8 @@ function groupsOf(run: Run): { count: number; ofKey: ArrayLike<number> } {
 }
 
 /** For each group: the frame of each record, with the attempt's busiest key by then, and when entries came and went. */
-const indexOf = memo(({ received, entries }: NodeReader, run: Run) => {
-  const { count, ofKey } = groupsOf(run);
+const indexOf = memo(({ node, received, entries }: NodeReader, run: Run) => {
+  const { count, ofKey } = groupsOf(run, node);
   const groups = Array.from({ length: count }, () => ({
     frame: ints(),
     key: ints(),

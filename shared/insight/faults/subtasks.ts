@@ -1,6 +1,6 @@
 import { say, toned, type Sentence } from '../../base/sentence';
 import { capitalise, count, formatNumber } from '../../base/words';
-import { subtaskOf } from '../../engine/key-groups';
+import { knowsKeyGroups, subtaskOf } from '../../engine/key-groups';
 import { namingOf } from '../../explanation/naming';
 import { isStateful, type GraphNode } from '../../schema/graph';
 import { KEY_GROUPS, runsInBatches } from '../../schema/run-settings';
@@ -72,6 +72,8 @@ export function subtasksOf(
   }));
 
   let sentence = loadSentence(run, node, word, subtasks);
+  if (flink && !knowsKeyGroups(node))
+    sentence = say`${sentence} Tidemark does not know how Flink SQL hashes this key, so which keys share a subtask is only an example.`;
   if (frame >= attempt.crashed) {
     const saved = flink
       ? ' A checkpoint keeps it by key group, so any number of subtasks can take it back.'

@@ -5,7 +5,9 @@ import { clockOf, waitsForClock } from '../../explanation/clock-words';
 import { namingOf } from '../../explanation/naming';
 import { isBounded } from '../../nodes/watermark/type';
 import { bareLaneName, hasNoPartition, laneName, lanesInto, lastHeard, pastSieve } from '../../query/lanes';
-import { followsSql, heldBackBetween, type GraphNode } from '../../schema/graph';
+import { cannotGoIdle } from '../../explanation/script-words';
+import { lagOf } from '../../nodes/watermark/settings';
+import { heldBackBetween, type GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import { frameReaching, holderOf, moverOf } from '../../trace/reader/watermarks';
 import { NO_RECORD } from '../../trace/records';
@@ -95,11 +97,11 @@ export function waitingCause(run: Run, node: GraphNode, frame: number, due: numb
       frame,
       sentence: say`${lane} holds the watermark, which ${holder.node.name} has not moved that far.`,
     };
-  const { delay, idleAfter, maxAhead } = holder.node.settings;
+  const { idleAfter, maxAhead } = holder.node.settings;
   if (hasNoPartition(run, holder))
     return {
       frame,
-      sentence: say`${lane}, which has no partition, holds the watermark back. It will never get a row, ${idleAfter === undefined ? 'and cannot go idle' : `and goes idle only after ${formatDuration(idleAfter)}`}.`,
+      sentence: say`${lane}, which has no partition, holds the watermark back. It will never get a row, ${idleAfter === undefined ? `and ${cannotGoIdle(run)}` : `and goes idle only after ${formatDuration(idleAfter)}`}.`,
     };
   const held = heldBackBetween(holder.node, node);
   const further =
@@ -110,11 +112,11 @@ export function waitingCause(run: Run, node: GraphNode, frame: number, due: numb
     lanesInto(run, node).length < 2
       ? ''
       : idleAfter === undefined
-        ? ', and cannot go idle'
+        ? `, and ${cannotGoIdle(run)}`
         : `, or must be silent for ${formatDuration(idleAfter)}`;
   return {
     frame,
-    sentence: say`${lane} holds the watermark back. It needs a row of ${name.time(due + held + delay + (followsSql(holder.node) ? 0 : 1))} or later${heeded}${idle}. ${silence}.${further}`,
+    sentence: say`${lane} holds the watermark back. It needs a row of ${name.time(due + held + lagOf(holder.node.settings))} or later${heeded}${idle}. ${silence}.${further}`,
   };
 }
 

@@ -211,7 +211,7 @@ function keptRecords(run: Run, node: GraphNode, frames: readonly number[]): List
       const { id, key, record, start, expires } = run.of(node).entry(held[index]!);
       return {
         cells: [
-          ...(node.key ? [run.keys.text(key)] : []),
+          ...(node.key ? [name.keyText(node, key)] : []),
           name.record(record),
           name.time(start),
           expires === Infinity ? forever : name.time(expires),
