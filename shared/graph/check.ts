@@ -1,6 +1,6 @@
 import type { Problem } from '../base/problem';
 import { didYouMean, formatNumber, list, quote } from '../base/words';
-import { NODE_TYPES, nodeType } from '../nodes/types';
+import { NODE_TYPES, nodeType, settingsOf } from '../nodes/types';
 import type { Graph, GraphEdge, GraphNode, Notice } from '../schema/graph';
 import { nameOf, type Pipeline, type PipelineEdge, type PipelineNode } from '../schema/pipeline';
 import { readSettings, unknownField, unknownFields } from '../schema/read-settings';
@@ -124,7 +124,7 @@ function checkNode(
     checker.refuse(`There is no node type ${quote(written.type)}.${hint}`, ['type']);
     return undefined;
   }
-  const { parsed: settings, problems } = readSettings(type.settings, written);
+  const { parsed: settings, problems } = settingsOf(type, written);
   for (const { message, setting } of problems) checker.refuse(message, setting);
   if (type.inputs === 'sides') {
     const unwired = SIDES.filter((side) => !incoming.some((edge) => edge.input === side));
@@ -161,7 +161,8 @@ function unknownIn(pipeline: Pipeline): Problem[] {
     ...pipeline.nodes.flatMap((node) => {
       const type = nodeType(node.type);
       const unknown = type ? unknownFields(type.settings, node, NODE_FIELDS) : [];
-      return unknown.map((problem) => ({ ...problem, node: node.id }));
+      const unused = type?.unused?.(node);
+      return [...unknown, ...(unused ? [unused] : [])].map((problem) => ({ ...problem, node: node.id }));
     }),
     ...pipeline.edges.flatMap((written, edge) =>
       strangers(written, EDGE_FIELDS).map((problem) => ({ ...problem, edge })),

@@ -21,7 +21,7 @@ export function whyNotConnect(
   if (outputs === 'none') return `Nothing leaves ${sender}, which is a sink. Wire from the node before it.`;
   if (inputs === 'none') return `Nothing enters ${receiver}, which is a source.`;
   if (outputs && edge.output !== undefined && (edge.output !== 'late' || outputs !== 'main and late')) {
-    return `${sender} has no output ${quote(edge.output)}. Only a window, a join and a trailing node have one more, "late".`;
+    return `${sender} has no output ${quote(edge.output)}. Only a node that can drop late rows has one more, "late".`;
   }
   if (inputs === 'sides' && !SIDES.some((side) => side === edge.input)) {
     return `An edge into ${receiver} must name its input: ${list(SIDES.map(quote), 'or')}.`;

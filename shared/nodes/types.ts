@@ -1,6 +1,8 @@
+import { withValue } from '../schema/edits';
 import type { NodeType } from '../schema/node-type';
 import type { PipelineNode } from '../schema/pipeline';
 import { readSettings } from '../schema/read-settings';
+import type { Settings } from '../schema/settings';
 import { assignSessions } from './assign-sessions/type';
 import { assignWindows } from './assign-windows/type';
 import { dedupe } from './dedupe/type';
@@ -54,9 +56,15 @@ export function isNodeType(name: string): boolean {
   return nodeType(name) !== undefined;
 }
 
+/** A node's settings, without one that has no effect. */
+export function settingsOf(type: NodeType, written: PipelineNode): ReturnType<typeof readSettings<Settings>> {
+  const unused = type.unused?.(written);
+  return readSettings(type.settings, unused ? withValue(written, unused.setting, undefined) : written);
+}
+
 /** A node's type and settings in a few words. The summary is empty while the settings cannot be read. */
 export function describeNode(node: PipelineNode): { title: string; summary: string } {
   const type = nodeType(node.type);
-  const settings = type && readSettings(type.settings, node).parsed;
+  const settings = type && settingsOf(type, node).parsed;
   return { title: type?.title ?? node.type, summary: settings ? type.summary(settings) : '' };
 }

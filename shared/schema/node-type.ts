@@ -1,4 +1,4 @@
-import type { SettingPath } from '../base/problem';
+import type { Problem, SettingPath } from '../base/problem';
 import type { Aggregates } from './aggregates';
 import type { Field, FieldType } from './field-type';
 import type { Engine } from './run-settings';
@@ -32,6 +32,10 @@ export interface NodeType<S extends Settings = Settings> {
   time(settings: Parsed<S>): TimeUse;
 
   settings: S;
+  /** A setting that is written but has no effect beside the others. It is not read, and gets a notice. */
+  unused?(
+    written: Readonly<Record<string, unknown>>,
+  ): Required<Pick<Problem, 'setting' | 'message'>> | undefined;
   /** The settings of a node fresh from the palette. */
   starter: Readonly<Record<string, unknown>>;
   /** By engine, the settings that it has no counterpart for. */

@@ -110,7 +110,9 @@ export const mixedPartitions: Detector = (run) =>
       if (saved.length === 0) continue;
       const mark = markOf(run.of(node).reception(saved[0]!));
       const why = run.sources.has(clock.inputs[0]!.from.index)
-        ? '“Per partition” is off'
+        ? run.pipeline.script === undefined
+          ? '“Per partition” is off'
+          : 'its connector does not tell them apart'
         : 'it is not wired straight to a source';
       const rows = `${count(saved.length, 'row')} at ${node.name}, ${saved.length > 1 ? 'from ' : ''}${namingOf(run).record(mark.record)}${saved.length > 1 ? ' on, are' : ', is'}`;
       return {

@@ -42,12 +42,23 @@ it('says what its transcript says', async () => {
 it.each([
   [{ dialect: 'sql', allowedLateness: '5s' }, /fires once/],
   [{ dialect: 'sql', window: { kind: 'global' } }, /Flink SQL has no global windows/],
-  [{ window: { kind: 'session', gap: '5s', timeZone: 'Asia/Tokyo' } }, /Only in Flink SQL/],
   [{ window: { kind: 'cumulating', size: '20s', step: '7s' } }, /whole number of steps/],
   [{ ...counting(2), early: { count: 1 } }, /when it is full/],
 ])('refuses %j', (window, message) => {
   expect(() => runOf(windowed(rowsAt([1]), { window }))).toThrow(message);
 });
+
+it.each(['Asia/Kathmandu', 'no zone'])(
+  'passes over the time zone %s of a hopping window, as version 1 did',
+  (timeZone) => {
+    const hopping = { kind: 'hopping', size: '2h', slide: '1h' };
+    const [plain, zoned] = [hopping, { ...hopping, timeZone }].map((window) =>
+      resultFor(windowed(rowsAt([1]), { window: { window } })),
+    );
+    expect(zoned.sinks).toEqual(plain.sinks);
+    expect(zoned.findings.map(({ code }) => code)).toContain('unknown-field');
+  },
+);
 
 it("gives each full count window of a key's rows once, through a crash that rescales", () => {
   const run = { checkpointEvery: '3s', parallelism: 2, faults: [crashAt(17, 1, { parallelism: 3 })] };

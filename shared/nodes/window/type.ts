@@ -1,5 +1,6 @@
 import { isWholeDays } from '../../base/duration';
 import { checkPlace } from '../../expression/sql/aggregates';
+import { isRow } from '../../base/values';
 import { describeAggregates, unnamed } from '../../schema/aggregates';
 import type { GraphNode } from '../../schema/graph';
 import { defineNode, type Checks } from '../../schema/node-type';
@@ -31,11 +32,9 @@ function checkSql(settings: WindowSettings, check: Checks): void {
 
 function checkClassic(settings: WindowSettings, input: Stream, check: Checks): void {
   const { window: shape } = settings;
-  if (zoneOf(shape) !== undefined && !(shape.kind === 'tumbling' && isWholeDays(shape.size))) {
+  if (shape.kind === 'tumbling' && shape.timeZone !== undefined && !isWholeDays(shape.size)) {
     check.refuse(
-      shape.kind === 'tumbling'
-        ? 'A time zone needs a size of whole days, such as "1d". For a shorter window, clear the time zone; an offset can shift it.'
-        : `Only in Flink SQL do ${shape.kind} windows follow a time zone. Clear the time zone, or use its rules.`,
+      'A time zone needs a size of whole days, such as "1d". For a shorter window, clear the time zone; an offset can shift it.',
       ['window', 'timeZone'],
     );
   }
@@ -75,6 +74,17 @@ export const window = defineNode({
     zone: zoneOf(shape),
   }),
   settings: windowSettings,
+  unused: ({ dialect, window: shape }) =>
+    dialect !== 'sql' &&
+    isRow(shape) &&
+    ['hopping', 'cumulating', 'session'].includes(shape.kind as string) &&
+    shape.timeZone !== undefined
+      ? {
+          setting: ['window', 'timeZone'],
+          message:
+            'Outside Flink SQL, only tumbling windows follow a time zone, so it is kept but has no effect.',
+        }
+      : undefined,
   starter: { window: { kind: 'tumbling', size: '1m' }, aggregates: [{ fn: 'count', as: 'n' }] },
   setAside: { spark: TRIGGERS, 'kafka-streams': TRIGGERS, batch: ['allowedLateness', ...TRIGGERS] },
   timingSettings: ['allowedLateness', ...TRIGGERS, 'time', 'cost'],
