@@ -15,11 +15,21 @@ const markAsModules: Plugin = {
   },
 };
 
+/** Node loads the libraries behind SQL's rarer functions from a file of their own, on first use. */
+const deferSqlLibraries: Plugin = {
+  name: 'defer-sql-libraries',
+  applyToEnvironment: ({ name }) => name === 'main',
+  load: (id) =>
+    id.endsWith('/shared/expression/sql/libraries.ts')
+      ? `export * from '../../../main/host/sql-libraries';`
+      : null,
+};
+
 export default defineConfig(({ mode }) => ({
   root: here('renderer'),
   base: './',
   logLevel: 'warn',
-  plugins: [react(), markAsModules],
+  plugins: [react(), markAsModules, deferSqlLibraries],
   build: { emptyOutDir: true, reportCompressedSize: false },
   environments: {
     client: {
@@ -60,6 +70,20 @@ export default defineConfig(({ mode }) => ({
         },
       },
     },
+    libraries: {
+      consumer: 'server',
+      resolve: { noExternal: true },
+      build: {
+        outDir: resolve(dist, 'main'),
+        emptyOutDir: false,
+        target: 'node20.19',
+        copyPublicDir: false,
+        rolldownOptions: {
+          input: here('shared/expression/sql/bundled-libraries.ts'),
+          output: { format: 'cjs', entryFileNames: 'sql-libraries.cjs' },
+        },
+      },
+    },
     preload: {
       consumer: 'server',
       resolve: { noExternal: true, builtins: ['electron'] },
@@ -75,7 +99,7 @@ export default defineConfig(({ mode }) => ({
   },
   builder: {
     async buildApp(builder) {
-      for (const name of mode === 'cli' ? ['main'] : ['main', 'preload', 'client']) {
+      for (const name of ['main', 'libraries', ...(mode === 'cli' ? [] : ['preload', 'client'])]) {
         await builder.build(builder.environments[name]!);
       }
     },

@@ -82,6 +82,7 @@ These are refused by name, as Tidemark's own limits.
 | --- | --- |
 | functions | a user's own, and ${LEFT_OUT.map((name) => `\`${name}\``).join(', ')} |
 | regular expressions | lookahead, back references, atomic groups, possessive quantifiers, a class inside a class, more than 1,000 repeats, and the flags x, d and U. They run on RE2, whose time for a match is linear in the text |
+| syntax | subqueries inside an expression, \`= ANY\` and \`= ALL\`, casts to BYTES or an INTERVAL, and literals of bytes or \`WITH LOCAL TIME ZONE\` |
 | JSON paths | filters, lists of names, and functions other than \`length()\` |
 | date formats | names of time zones other than UTC, and rare letters such as F |
 | sizes | a computed text or list longer than 1,000,000, thousands of matches of an open-ended pattern in one long text, and a time more than 250,000 years away |
@@ -91,7 +92,7 @@ These are refused by name, as Tidemark's own limits.
 - A time holds whole milliseconds, so finer digits are lost.
 - The entries of a MAP come in the order in which they were put there, with whole-number keys first. Flink's order is that of a Java hash table.
 - \`RAND\` with no seed and \`UUID\` depend on the record, so that every run of a job gives the same. Names of months and days are English, and weeks in a date format are those of the United States.
-- Flink's planner simplifies some expressions first, so that \`x = x\` is true of NaN, and a part that would fail may never be computed. Tidemark computes what is written. It also runs the few expressions on which Flink's own code breaks, such as \`ARRAY_CONCAT\` of an INT and a BIGINT array that holds a NULL.
+- Flink's planner simplifies some expressions first, so that \`x = x\` is true of NaN, and a part that would fail may never be computed. Tidemark computes what is written. It also runs the few expressions on which Flink's own code breaks, such as \`ARRAY_CONCAT\` of an INT and a BIGINT array that holds a NULL. \`ARRAY[1, 2][n]\` with \`n\` out of range is NULL here, and -1 there.
 - A FLOAT of more than 8 digits prints as on Java 19 and later.
 
 ## The classic syntax

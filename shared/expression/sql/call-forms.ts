@@ -29,21 +29,28 @@ const separatedBy =
     return operands;
   };
 
+/** [part, text, start?] */
+const position: Form = (parser) => {
+  const part = parser.operand();
+  parser.tokens.expect('IN');
+  return [part, ...separatedBy('FROM')(parser)];
+};
+
 /** [value, type] */
 const cast: Form = (parser) => {
   const value = parser.expression();
   parser.tokens.expect('AS');
-  const operands = [value, type(parser.tokens)];
-  parser.tokens.take('NOT', 'NULL');
-  return operands;
+  return [value, type(parser.tokens)];
 };
 
 /** [unit, …values] */
-const unitFirst: Form = (parser) => {
-  const unit = words(parser.tokens);
-  parser.tokens.expectAny('FROM', ',');
-  return [unit, ...parser.expressions()];
-};
+const unitFirst =
+  (separator: string): Form =>
+  (parser) => {
+    const unit = words(parser.tokens);
+    parser.tokens.expect(separator);
+    return [unit, ...parser.expressions()];
+  };
 
 /** [value, unit?] */
 const rounding: Form = (parser) => {
@@ -97,15 +104,15 @@ const jsonObject: Form = (parser) => {
 export const CALL_FORMS: Readonly<Record<string, Form>> = {
   CAST: cast,
   TRY_CAST: cast,
-  EXTRACT: unitFirst,
-  TIMESTAMPADD: unitFirst,
-  TIMESTAMPDIFF: unitFirst,
+  EXTRACT: unitFirst('FROM'),
+  TIMESTAMPADD: unitFirst(','),
+  TIMESTAMPDIFF: unitFirst(','),
   FLOOR: rounding,
   CEIL: rounding,
   CEILING: rounding,
   TRIM: trim,
   SUBSTRING: separatedBy('FROM', 'FOR'),
-  POSITION: separatedBy('IN', 'FROM'),
+  POSITION: position,
   OVERLAY: separatedBy('PLACING', 'FROM', 'FOR'),
   JSON_VALUE: withClauses,
   JSON_QUERY: withClauses,

@@ -8,6 +8,11 @@ export const UNITS = 'YEAR QUARTER MONTH WEEK DAY HOUR MINUTE SECOND'.split(' ')
 export function parseInterval(tokens: Tokens, first: TextRange): Syntax {
   const sign = tokens.takeAny('-', '+') === '-' ? '-' : '';
   const amount = tokens.peek().kind === 'number' ? tokens.next() : tokens.text('an amount');
+  return parseUnits(tokens, first, (sign + amount.text.trim()).replace(/^--/, ''));
+}
+
+/** The units after an amount. */
+export function parseUnits(tokens: Tokens, first: TextRange, text: string): Syntax {
   const unitOf = (): [unit: string, precision?: number] => {
     const unit = UNITS.find((each) => tokens.takeAny(each, `${each}S`));
     if (!unit) throw tokens.unexpected("a unit, as in INTERVAL '5' SECOND or INTERVAL '0.2' SECOND,");
@@ -16,6 +21,5 @@ export function parseInterval(tokens: Tokens, first: TextRange): Syntax {
   };
   const [unit, precision] = unitOf();
   const toUnit = tokens.take('TO') ? unitOf()[0] : undefined;
-  const text = (sign + amount.text.trim()).replace(/^--/, '');
   return { kind: 'interval', text, unit, toUnit, precision, ...tokens.since(first) };
 }

@@ -1,6 +1,6 @@
 import type { TextRange } from '../../base/problem';
 import { CALL_FORMS } from './call-forms';
-import { parseInterval, UNITS } from './interval-parser';
+import { parseInterval, parseUnits, UNITS } from './interval-parser';
 import { parseOver } from './over-parser';
 import { ownLimit, partsOf, refusalAt, type CallSyntax, type LiteralForm, type Syntax } from './syntax';
 import { isName, Tokens } from './tokens';
@@ -65,9 +65,7 @@ export class ExpressionParser {
   private negation(): Syntax {
     const first = this.tokens.peek();
     if (this.tokens.take('NOT')) return this.call('NOT', [this.tokens.nested(() => this.negation())], first);
-    let left = this.comparison();
-    while (this.tokens.take('IS')) left = this.test(left, first);
-    return left;
+    return this.comparison();
   }
 
   /** What follows IS. */
@@ -89,10 +87,16 @@ export class ExpressionParser {
     const { tokens } = this;
     const first = tokens.peek();
     let left = this.predicate();
-    for (let sign; (sign = tokens.takeAny('=', '<>', '!=', '<', '<=', '>', '>='));) {
+    for (let sign; (sign = tokens.takeAny('IS', '=', '<>', '!=', '<', '<=', '>', '>='));) {
       if (sign === '!=') throw refusalAt(tokens.peek(-1), 'Flink SQL does not take !=. Write <> instead.');
       if (sign === '=' && tokens.sees('=')) throw refusalAt(tokens.peek(), 'SQL compares with a single =.');
-      left = this.call(sign, [left, this.predicate()], first);
+      if (['ANY', 'SOME', 'ALL'].some((word) => tokens.sees(word, '(')))
+        throw ownLimit(
+          tokens.peek(),
+          `a comparison with ${tokens.peek().key}`,
+          'Write IN, or several comparisons.',
+        );
+      left = sign === 'IS' ? this.test(left, first) : this.call(sign, [left, this.predicate()], first);
     }
     return left;
   }
@@ -151,11 +155,12 @@ export class ExpressionParser {
     });
     const { kind, key } = first;
     if (kind === 'number') return literal('NUMBER');
-    if (kind === 'text') return literal('TEXT');
-    if (tokens.peek(1).kind === 'text' && tokens.peek(1).from === first.to) {
-      if (key === 'X') throw ownLimit(first, 'a literal of bytes');
-      if (tokens.take('N')) return literal('TEXT');
-    }
+    if (kind === 'text') return literal('TEXT', tokens.continuedText());
+    if (key === 'X' && tokens.peek(1).kind === 'text') throw ownLimit(first, 'a literal of bytes');
+    if (tokens.sees('TIMESTAMP', 'WITH', 'LOCAL'))
+      throw ownLimit(first, 'a literal WITH LOCAL TIME ZONE', 'Cast a TIMESTAMP to TIMESTAMP_LTZ.');
+    if ((key === 'ARRAY' || key === 'MAP') && tokens.peek(1).key === '(')
+      throw refusalAt(first, `Write this with square brackets, as in ${key}[a, b].`);
     if (key === 'NULL') return literal('NULL');
     if (key === 'TRUE' || key === 'FALSE' || key === 'UNKNOWN') return literal('BOOLEAN', tokens.next().key);
     if ((key === 'DATE' || key === 'TIME' || key === 'TIMESTAMP') && tokens.peek(1).kind === 'text') {
@@ -164,7 +169,7 @@ export class ExpressionParser {
     }
     if (key === 'SELECT' || key === 'EXISTS' || key === 'WITH')
       throw ownLimit(first, 'a subquery inside an expression, as with IN or EXISTS');
-    if (tokens.take('INTERVAL')) return parseInterval(tokens, first);
+    if (tokens.take('INTERVAL')) return this.interval(first);
     if (tokens.take('CASE')) return tokens.nested(() => this.cases(first));
     if (tokens.take('ARRAY', '[') || tokens.take('MAP', '[')) {
       const items = tokens.sees(']') ? [] : tokens.nested(() => this.expressions());
@@ -202,6 +207,14 @@ export class ExpressionParser {
       [{ kind: 'word', word: start.key, ...tokens.since(start) }, ...bracketed.operands],
       first,
     );
+  }
+
+  /** `INTERVAL n DAY` is n times an interval of one. */
+  private interval(first: TextRange): Syntax {
+    const { tokens } = this;
+    if (!tokens.sees('(') && !isName(tokens.peek())) return parseInterval(tokens, first);
+    const amount = tokens.sees('(') ? tokens.inBrackets(() => this.expression()) : this.primary();
+    return this.call('*', [amount, parseUnits(tokens, first, '1')], first);
   }
 
   /** `CASE x WHEN a, b` lists x once, as SIMPLE CASE: [x, ROW(a, b), value, …, otherwise?]. */

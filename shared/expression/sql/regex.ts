@@ -1,5 +1,6 @@
-import { RE2JS, RE2JSSyntaxException, type Matcher } from 're2js';
+import type { Matcher, RE2JS } from 're2js';
 import { LimitReached } from './failure';
+import { libraries } from './libraries';
 
 // Java's regular expressions, on an engine whose time is linear in the text, so that no pattern can hang a run.
 
@@ -39,7 +40,7 @@ function escapeOf(part: string, inClass: boolean): string {
   const letter = part[1]!;
   const set = (members: string, negated = false): string =>
     inClass ? members : `[${negated ? '^' : ''}${members}]`;
-  if (letter === 'Q') return RE2JS.quote(part.slice(2).replace(/\\E$/, ''));
+  if (letter === 'Q') return quoteRegex(part.slice(2).replace(/\\E$/, ''));
   if (letter === 'u' && part.length > 2) return code(parseInt(part.slice(2), 16));
   if (letter === '0' && part.length > 2) return code(parseInt(part.slice(2), 8));
   if (letter === 'c' && part.length > 2) return code(part.charCodeAt(2) ^ 64);
@@ -84,6 +85,7 @@ function translate(pattern: string, end: string): string | undefined {
 export function compileRe2(pattern: string): RE2JS | undefined {
   const tooLarge = (): Error => new LimitReached('so large a pattern');
   if (pattern.length > 10 * MAX_PATTERN_LENGTH) throw tooLarge();
+  const { RE2JS, RE2JSSyntaxException } = libraries();
   try {
     const regex = RE2JS.compile(pattern, /\(\?<[=!]/.test(pattern) ? RE2JS.LOOKBEHINDS : 0);
     if (regex.programSize() > MAX_PROGRAM_SIZE) throw tooLarge();
@@ -100,7 +102,7 @@ export function compileRe2(pattern: string): RE2JS | undefined {
   }
 }
 
-export type Match = Pick<Matcher, 'start' | 'end' | 'group'>;
+type Match = Pick<Matcher, 'start' | 'end' | 'group'>;
 
 export interface Regex {
   pattern: string;
@@ -147,4 +149,4 @@ export function compileRegex(pattern: string): Regex | undefined {
   };
 }
 
-export const quoteRegex = (text: string): string => RE2JS.quote(text);
+export const quoteRegex = (text: string): string => libraries().RE2JS.quote(text);

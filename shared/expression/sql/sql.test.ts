@@ -197,7 +197,7 @@ test.each([
 
 describe('no expression hangs a run or fills the memory', () => {
   const long = { s: `${'a'.repeat(20_000)}!` };
-  const nested = (depth, wrap) => Array.from({ length: depth }).reduce(wrap, 's');
+  const nested = (depth, wrap) => String(Array.from({ length: depth }).reduce(wrap, 's'));
 
   test.each([
     ["REGEXP(s, '^(a+)+$')", false],

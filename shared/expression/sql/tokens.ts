@@ -16,6 +16,7 @@ export interface Token extends TextRange {
 export const MAX_NESTING = 100;
 
 const SPACE = /[\s\u200b]+|(?:--|\/\/)[^\r\n]*/y;
+const CHARACTER_SET = /(?:N|U&|_UTF-?(?:8|16(?:LE|BE)?))(?=')/iy;
 const SIMPLE = [
   ['number', /(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?/iy],
   ['word', /[\p{L}_$][\p{L}\p{M}\d_$]*/uy],
@@ -44,13 +45,15 @@ function quoted(source: string, from: number): Token {
   return { kind: mark === '`' ? 'name' : 'text', text, key: '', from, to: close + 1 };
 }
 
-/** `U&'caf\00e9'`. */
-function unicode(source: string, from: number): Token {
-  const token = quoted(source, from + 2);
-  const text = token.text.replace(/\\(?:\\|([\da-f]{4}))/gi, (_, code?: string) =>
-    code ? String.fromCharCode(parseInt(code, 16)) : '\\',
-  );
-  return { ...token, text, from };
+/** Text after a sign of its character set, as in `N'café'`, `_UTF8'café'` and `U&'caf\00e9'`. */
+function prefixed(source: string, from: number): Token | undefined {
+  const opening = endOf(CHARACTER_SET, source, from);
+  if (opening === from) return undefined;
+  const token = { ...quoted(source, opening), from };
+  if (source[opening - 1] !== '&') return token;
+  const unescaped = (_: string, code?: string): string =>
+    code ? String.fromCharCode(parseInt(code, 16)) : '\\';
+  return { ...token, text: token.text.replace(/\\(?:\\|([\da-f]{4}))/gi, unescaped) };
 }
 
 function simple(source: string, from: number): Token {
@@ -79,11 +82,7 @@ export function tokenize(source: string, { from, to }: TextRange = { from: 0, to
       at = close + 2;
     } else {
       const isQuote = source[at] === "'" || source[at] === '`';
-      const token = isQuote
-        ? quoted(source, at)
-        : /^u&'/i.test(source.slice(at, at + 3))
-          ? unicode(source, at)
-          : simple(source, at);
+      const token = isQuote ? quoted(source, at) : (prefixed(source, at) ?? simple(source, at));
       tokens.push(token);
       at = token.to;
     }
@@ -160,6 +159,17 @@ export class Tokens {
   text(what: string): Token {
     if (this.peek().kind === 'text') return this.next();
     throw this.unexpected(`${what} in single quotes`);
+  }
+
+  /** Text in quotes, with any that carries it on from the next lines. */
+  continuedText(): string {
+    let { text } = this.next();
+    while (
+      this.peek().kind === 'text' &&
+      this.source.slice(this.peek(-1).to, this.peek().from).includes('\n')
+    )
+      text += this.next().text;
+    return text;
   }
 
   integer(what: string): number {

@@ -16,7 +16,7 @@ export const filter = defineNode({
   state: undefined,
   time: () => ({}),
   settings: {
-    where: expression('Where', 'A condition on the fields, such as n >= 3 && card != "test".'),
+    where: expression('Where', 'A condition on the fields, such as n >= 3.'),
     dialect: dialect(
       'Syntax',
       'How its condition is written. SQL has types, three-valued logic and more functions.',

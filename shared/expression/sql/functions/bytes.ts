@@ -1,3 +1,5 @@
+import { libraries } from '../libraries';
+
 // Browsers and Node both have these, and the shared code is compiled with the types of neither.
 declare const TextEncoder: new () => { encode(text: string): Uint8Array };
 declare const TextDecoder: new () => { decode(bytes: Uint8Array): string };
@@ -5,7 +7,17 @@ declare const btoa: (binary: string) => string;
 declare const atob: (base64: string) => string;
 
 export const utf8Bytes = (text: string): Uint8Array => new TextEncoder().encode(text);
-export const utf8Text = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+const utf8Text = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+
+export const toHex = (text: string): string => libraries().bytesToHex(utf8Bytes(text)).toUpperCase();
+export const fromHex = (digits: string): string => utf8Text(libraries().hexToBytes(digits));
+
+export type Hash = 'md5' | 'sha1' | `sha${224 | 256 | 384 | 512}`;
+
+/** In hexadecimal digits. */
+export function hashOf(hash: Hash, text: string): string {
+  return libraries().bytesToHex(libraries()[hash](utf8Bytes(text)));
+}
 
 export function toBase64(text: string): string {
   return btoa(Array.from(utf8Bytes(text), (byte) => String.fromCharCode(byte)).join(''));

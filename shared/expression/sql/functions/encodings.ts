@@ -1,6 +1,3 @@
-import { md5, sha1 } from '@noble/hashes/legacy.js';
-import { sha224, sha256, sha384, sha512 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
 import type { Value } from '../../../base/values';
 import { quote } from '../../../base/words';
 import type { Expression } from '../../tree';
@@ -9,22 +6,23 @@ import { checkLength, JobFailure } from '../failure';
 import { operandsOf } from '../operands';
 import { ownLimit } from '../syntax';
 import { INT, isInteger, STRING, typeText } from '../types';
-import { fromBase64, toBase64, utf8Bytes } from './bytes';
+import { fromBase64, hashOf, toBase64, toHex, utf8Bytes, type Hash } from './bytes';
 import { special, strict, type Definition } from './define';
 
-type Hash = (bytes: Uint8Array) => Uint8Array;
-
-function hashOf(name: string, digits: number, hash: Hash): Definition {
+function hashing(hash: Hash, digits: number): Definition {
   const type = { kind: 'STRING', length: digits, fixed: true } as const;
-  return strict(`${name}(text)`, `Its hash, as ${digits} hexadecimal digits.`, 'text', type, (text: string) =>
-    bytesToHex(hash(utf8Bytes(text))),
+  return strict(
+    `${hash.toUpperCase()}(text)`,
+    `Its hash, as ${digits} hexadecimal digits.`,
+    'text',
+    type,
+    (text: string) => hashOf(hash, text),
   );
 }
 
 function sha2(bits: number): Hash {
-  const hash = { 224: sha224, 256: sha256, 384: sha384, 512: sha512 }[bits];
-  if (!hash) throw new JobFailure('SHA2 has 224, 256, 384 or 512 bits.');
-  return hash;
+  if (bits === 224 || bits === 256 || bits === 384 || bits === 512) return `sha${bits}`;
+  throw new JobFailure('SHA2 has 224, 256, 384 or 512 bits.');
 }
 
 const inBase = (base: number, integer: Value): string =>
@@ -35,7 +33,7 @@ const inBase = (base: number, integer: Value): string =>
 function hex(value: Value, isText: boolean): string {
   if (!isText) return inBase(16, value);
   checkLength(2 * (value as string).length);
-  return bytesToHex(utf8Bytes(value as string)).toUpperCase();
+  return toHex(value as string);
 }
 
 function encodeBase64(text: string): string {
@@ -83,12 +81,12 @@ export const ENCODINGS: readonly Definition[] = [
   }),
   strict('TO_BASE64(text)', 'Its bytes in Base64.', 'text', STRING, encodeBase64),
   strict('FROM_BASE64(text)', 'The text that it encodes.', 'text', STRING, decodeBase64),
-  hashOf('MD5', 32, md5),
-  hashOf('SHA1', 40, sha1),
-  hashOf('SHA224', 56, sha224),
-  hashOf('SHA256', 64, sha256),
-  hashOf('SHA384', 96, sha384),
-  hashOf('SHA512', 128, sha512),
+  hashing('md5', 32),
+  hashing('sha1', 40),
+  hashing('sha224', 56),
+  hashing('sha256', 64),
+  hashing('sha384', 96),
+  hashing('sha512', 128),
   special('SHA2(text, bits)', 'Its hash of 224, 256, 384 or 512 bits.', (call) => {
     const operands = operandsOf(call, 'text int');
     tryLiteral(call, 1, sha2);
@@ -96,7 +94,7 @@ export const ENCODINGS: readonly Definition[] = [
       'SHA2',
       { kind: 'STRING', length: 128 },
       operands,
-      () => (text: string, bits: number) => bytesToHex(sha2(bits)(utf8Bytes(text))),
+      () => (text: string, bits: number) => hashOf(sha2(bits), text),
     );
   }),
   special('HASH_CODE(x)', "Java's hash code of a text, an integer or a BOOLEAN.", (call) => {

@@ -1,5 +1,3 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
 import type { Value } from '../../../base/values';
 import type { FieldType } from '../../../schema/field-type';
 import { callOf, type Expression } from '../../tree';
@@ -7,7 +5,7 @@ import type { Call } from '../calls';
 import { JobFailure } from '../failure';
 import { operandsOf } from '../operands';
 import { DOUBLE, INT } from '../types';
-import { utf8Bytes } from './bytes';
+import { hashOf } from './bytes';
 import { special, type Definition } from './define';
 
 /** Gives that many random bits, 31 at most. */
@@ -34,8 +32,7 @@ function nextInteger(bits: Bits, bound: number): number {
 }
 
 /** The same for a record in every run, so that a replay and a rerun agree. */
-const digitsFor = (seed: string, record: number): string =>
-  bytesToHex(sha256(utf8Bytes(`${seed} ${record}`)));
+const digitsFor = (seed: string, record: number): string => hashOf('sha256', `${seed} ${record}`);
 
 function drawn(
   call: Call,

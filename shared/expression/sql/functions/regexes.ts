@@ -5,7 +5,7 @@ import { remembering, strictCall, tryLiteral } from '../calls';
 import { checkLength, JobFailure } from '../failure';
 import { mapFrom } from '../maps';
 import { operandsOf } from '../operands';
-import { compileRegex, type Match, type Regex } from '../regex';
+import { compileRegex, type Regex } from '../regex';
 import { refusalAt } from '../syntax';
 import { arrayOf, BOOLEAN, INT, mapOf, STRING } from '../types';
 import { special, type Definition } from './define';
@@ -36,6 +36,10 @@ const hasGroup = (regex: Regex, group: Value): boolean => Number(group) >= 0 && 
 
 function extract(regex: Regex, text: string, group = 0): Value {
   return hasGroup(regex, group) ? (regex.first(text)?.group(group) ?? null) : null;
+}
+
+function extractAll(regex: Regex, text: string, group = 1): Value {
+  return hasGroup(regex, group) ? Array.from(regex.all(text), (match) => match.group(group)) : null;
 }
 
 function replace(regex: Regex, text: string, replacement: string): string {
@@ -106,8 +110,7 @@ export const REGEXES: readonly Definition[] = [
     'A group of each match, by default the first.',
     'long?',
     arrayOf(STRING),
-    (regex, text, group: number | undefined = 1) =>
-      hasGroup(regex, group) ? Array.from(regex.all(text), (match: Match) => match.group(group)) : null,
+    extractAll,
   ),
   withRegex(
     'REGEXP_REPLACE(text, pattern, replacement)',

@@ -1,8 +1,7 @@
-import { bytesToHex, hexToBytes } from '@noble/hashes/utils.js';
 import type { Value } from '../../../base/values';
 import { checkLength } from '../failure';
 import { STRING } from '../types';
-import { utf8Bytes, utf8Text } from './bytes';
+import { fromHex, toHex } from './bytes';
 import { strict, type Definition } from './define';
 
 /** Java reads only the protocols that it can open, and unlike a browser it tidies nothing. */
@@ -32,7 +31,7 @@ function partOfUrl(url: string, part: string, key?: string): Value {
 }
 
 function encode(text: string): string {
-  const escaped = (run: string): string => bytesToHex(utf8Bytes(run)).toUpperCase().replace(/../g, '%$&');
+  const escaped = (run: string): string => toHex(run).replace(/../g, '%$&');
   const encoded = text.replace(/[^\w .*-]+/g, escaped).replaceAll(' ', '+');
   checkLength(encoded.length);
   return encoded;
@@ -40,9 +39,7 @@ function encode(text: string): string {
 
 function decode(text: string): Value {
   if (/%(?![\da-f]{2})/i.test(text)) return null;
-  return text
-    .replaceAll('+', ' ')
-    .replace(/(?:%..)+/g, (run) => utf8Text(hexToBytes(run.replaceAll('%', ''))));
+  return text.replaceAll('+', ' ').replace(/(?:%..)+/g, (run) => fromHex(run.replaceAll('%', '')));
 }
 
 export const URLS: readonly Definition[] = [

@@ -60,5 +60,10 @@ export const LOGIC: Readonly<Record<string, Resolver>> = {
   'IS UNKNOWN': isTest('boolean', null),
   'IS TRUE': isTest('boolean', true),
   'IS FALSE': isTest('boolean', false),
-  CASE: (call) => caseOf(call, 0, (index) => operandOf({ ...call, name: 'WHEN' }, index, 'boolean')),
+  CASE: (call) =>
+    caseOf(call, 0, (index) =>
+      call.operands[index]!.type?.kind === 'NULL'
+        ? literalOf(null, BOOLEAN)
+        : operandOf({ ...call, name: 'WHEN' }, index, 'boolean'),
+    ),
 };
