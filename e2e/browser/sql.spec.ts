@@ -62,6 +62,10 @@ test('a job that emits nothing is pasted, given its dump, mended with a click an
   await field('At the end').selectOption('hold');
   await expect(button('Why is this sink empty?')).toBeVisible();
   await tab('Findings');
+  await button(/^Line \d+$/)
+    .first()
+    .click();
+  await expect(editor).toBeFocused();
 
   const fix = inspector
     .getByRole('group')

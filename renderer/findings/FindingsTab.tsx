@@ -3,6 +3,8 @@ import type { ReactNode } from 'react';
 import { capitalise } from '../../shared/base/words';
 import type { Finding, Severity } from '../../shared/explanation/finding';
 import { SourceProfile } from '../import/Profile';
+import { useLacksFiles } from '../sql/MadeUp';
+import { goToLine } from '../sql/panel';
 import { useQuery } from '../state/query';
 import { showLower, useView } from '../state/view';
 import { pause } from '../transport/playback';
@@ -32,11 +34,12 @@ function jumpToFinding({ mark, frame, node }: Finding): void {
 export function FindingsTab(): ReactNode {
   const findings = useFindings();
   const files = useQuery('fileNotes', undefined);
+  const lacksFiles = useLacksFiles();
   if (!findings || findings === 'outdated')
     return <Empty>Findings appear here once the pipeline has run.</Empty>;
   return (
     <>
-      {findings.every(({ severity }) => severity === 'notice') && (
+      {!lacksFiles && findings.every(({ severity }) => severity === 'notice') && (
         <Section>
           <p className="row">
             <Check aria-hidden className="tone-on-time" /> No warning: these settings suit these rows.
@@ -64,6 +67,11 @@ function Findings({ findings }: { findings: readonly Finding[] }): ReactNode {
       <div className="row finding" data-severity={finding.severity}>
         <SeverityIcon of={finding.severity} />
         <h2 className="grow tone-strong">{capitalise(finding.code.replaceAll('-', ' '))}</h2>
+        {finding.line !== undefined && (
+          <Button look="quiet" title="Go there in the SQL" onClick={() => goToLine(finding.line!)}>
+            Line {finding.line}
+          </Button>
+        )}
         {finding.frame !== undefined && (
           <Button look="quiet" icon={Crosshair} onClick={() => jumpToFinding(finding)}>
             Show

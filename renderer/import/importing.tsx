@@ -1,5 +1,5 @@
 import { keyOf, withKey, withInput } from '../../shared/graph/feeding';
-import { nameOf } from '../../shared/schema/pipeline';
+import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
 import { laidOutLike } from '../canvas/layout';
 import { chooseFile } from '../files/choose-file';
 import { isPipelineFile, openDropped } from '../files/dropped';
@@ -36,13 +36,18 @@ async function feed(id: string, file: string, { preview, keyChosen }: Imported):
 
 /** Previews an event file, then builds a pipeline on it or feeds it to a source: `into`, else one that reads such a file, is selected, or is the first. */
 export async function importEvents(file: string, into?: string): Promise<void> {
-  const { pipeline, opening } = useDocument.getState();
-  const sources = pipeline.nodes.filter(({ type }) => type === 'source');
+  const sources = useDocument.getState().pipeline.nodes.filter(({ type }) => type === 'source');
   const namesake = sources.find((node) => fileName(textOf(node.file)) === fileName(file));
   const meant = into === undefined ? namesake : sources.find(({ id }) => id === into);
   const source = meant ?? sources.find(({ id }) => useView.getState().nodes.includes(id)) ?? sources[0];
   // A table says itself how its rows are read, so there is nothing to guess, even once its script is gone.
   if (hasScript() || meant?.columns !== undefined) return feedTable(file, hasScript() ? into : meant!.id);
+  return showImport(file, source, meant);
+}
+
+/** With no `source`, it offers only a new pipeline. `meant` is the source if the file is known to be for it. */
+async function showImport(file: string, source?: PipelineNode, meant?: PipelineNode): Promise<void> {
+  const { pipeline, opening } = useDocument.getState();
   const before = meant && { source: meant, key: keyOf(pipeline, meant.id) };
   let asking = false;
   const imported = await openDialog<Imported>((close) => {
@@ -69,9 +74,18 @@ export async function importEvents(file: string, into?: string): Promise<void> {
   useView.setState({ tab: 'findings' });
 }
 
+const chooseEventFile = (): Promise<string | undefined> =>
+  chooseFile({ mode: 'open', title: 'Choose an event file', extensions: [] });
+
 export async function chooseEvents(into?: string): Promise<void> {
-  const file = await chooseFile({ mode: 'open', title: 'Choose an event file', extensions: [] });
+  const file = await chooseEventFile();
   if (file !== undefined) await importEvents(file, into);
+}
+
+/** From the start page, where the file is not meant for the script that happens to be open. */
+export async function startFromEvents(): Promise<void> {
+  const file = await chooseEventFile();
+  if (file !== undefined) await (hasScript() ? showImport(file) : importEvents(file));
 }
 
 /** A script may come with a file for each of its tables. Otherwise only the first file counts. */

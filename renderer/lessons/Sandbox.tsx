@@ -20,7 +20,7 @@ import { Glossed } from '../ui/Glossed';
 import { Menu, MenuItem } from '../ui/Menu';
 import { Segments } from '../ui/Select';
 import { Section } from '../ui/Text';
-import { COURSE } from './course';
+import { COURSE, TAUGHT_TYPES } from './course';
 import type { PlaceIn } from './place';
 import { progressOf, syncProgress, useProgress } from './progress';
 import { ReadAloud } from './ReadAloud';
@@ -49,7 +49,7 @@ export function Sandbox({ lesson, place }: SandboxProps): ReactNode {
       {/* A verdict must not pass from one document to the next. */}
       <ChallengeCard key={useDocument((state) => state.opening)} lesson={lesson} place={place} />
       <div className="palette-dock">
-        <Palette />
+        <Palette types={TAUGHT_TYPES} />
       </div>
     </>
   );

@@ -2,7 +2,7 @@ import { BookOpen, ChevronRight, CodeXml, FilePlus, Workflow } from 'lucide-reac
 import { useEffect, type ReactNode } from 'react';
 import type { Pipeline } from '../../shared/schema/pipeline';
 import { replaceDocument } from '../files/gate';
-import { chooseEvents } from '../import/importing';
+import { startFromEvents } from '../import/importing';
 import { chooseScript, newScript, openScript } from '../sql/opening';
 import { isScript } from '../sql/script-text';
 import { Button } from '../ui/Button';
@@ -51,7 +51,7 @@ export function StartPage({ onLeave }: { onLeave?: () => void }): ReactNode {
           Drop a dump of your topic anywhere on this window: CSV, JSON Lines or kcat output. See which rows
           are lost, and why.
         </p>
-        <Button look="primary" onClick={go(chooseEvents)}>
+        <Button look="primary" onClick={go(startFromEvents)}>
           Choose a file…
         </Button>
       </section>
@@ -79,7 +79,6 @@ export function StartPage({ onLeave }: { onLeave?: () => void }): ReactNode {
             onClick={go(() => replaceDocument({ pipeline, unsaved: false }))}
           >
             <span className="grow">{pipeline.name}</span>
-            {pipeline.script !== undefined && <span className="start-tag">SQL</span>}
             <ChevronRight aria-hidden />
           </button>
         ))}

@@ -49,14 +49,7 @@ export function SourceForm({ node, scope }: { node: PipelineNode; scope: Scope }
           A copy, made when it was dropped. To follow the file as it changes, choose it.
         </p>
       )}
-      {origin === 'events' && (
-        <Button
-          icon={Table2}
-          onClick={() => void openDialog(() => <RowsDialog id={node.id} />, { edits: true })}
-        >
-          Edit {count(Array.isArray(node.events) ? node.events.length : 0, 'row')}
-        </Button>
-      )}
+      {origin === 'events' && <EditRows node={node} />}
       {own.map((problem) => (
         <p key={problem.message} className="form-problem" role="alert">
           {causeInWords(problem, useDocument.getState().pipeline)}
@@ -71,5 +64,13 @@ export function SourceForm({ node, scope }: { node: PipelineNode; scope: Scope }
         scope={{ ...scope, fields: preview?.fields }}
       />
     </>
+  );
+}
+
+export function EditRows({ node }: { node: PipelineNode }): ReactNode {
+  return (
+    <Button icon={Table2} onClick={() => void openDialog(() => <RowsDialog id={node.id} />, { edits: true })}>
+      Edit {count(Array.isArray(node.events) ? node.events.length : 0, 'row')}
+    </Button>
   );
 }

@@ -25,7 +25,7 @@ export function SqlPanel(): ReactNode {
         <IconButton icon={Download} label="Save SQL as…" onClick={() => void saveSql()} />
         <IconButton icon={PanelLeftClose} label="Hide the SQL, and show the palette" onClick={hideSql} />
       </div>
-      <div className="sql-editor" data-edits>
+      <div className="sql-editor">
         <Suspense>
           <Editor key={opening} mistake={mistake} />
         </Suspense>

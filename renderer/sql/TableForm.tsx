@@ -6,6 +6,7 @@ import type { PipelineNode } from '../../shared/schema/pipeline';
 import { readSettings } from '../../shared/schema/read-settings';
 import type { Settings } from '../../shared/schema/settings';
 import { Form } from '../settings/Form';
+import { EditRows } from '../settings/SourceForm';
 import type { Scope } from '../settings/scope';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
@@ -20,9 +21,7 @@ function settingsFor(table: PipelineNode, fields: readonly string[] = []): Setti
   const reading = { parallelism, backfill, replayable, cost: nodeType('source')!.settings.cost! };
   if (isMadeUp(table)) return reading;
   return {
-    arrivalTime: fields.includes('kafka.timestamp')
-      ? arrivalTime.optional('the dump’s timestamp')
-      : arrivalTime,
+    arrivalTime: fields.includes('kafka.timestamp') ? arrivalTime.optional('the dump’s own') : arrivalTime,
     partition: fields.includes('kafka.partition') ? partition.optional('the dump’s own') : partition,
     partitions,
     ...reading,
@@ -44,6 +43,7 @@ export function TableForm({ node, scope }: { node: PipelineNode; scope: Scope })
       <div className="row">
         <TableRows table={node} />
       </div>
+      {Array.isArray(node.events) && <EditRows node={node} />}
       {formless.map((problem) => (
         <p key={problem.message} className="form-problem" role="alert">
           {causeInWords(problem, useDocument.getState().pipeline)}

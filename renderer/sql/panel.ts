@@ -4,6 +4,7 @@ import type { TextRange } from '../../shared/base/problem';
 import { closeCourse, useLesson } from '../lessons/stage';
 import { useDocument } from '../state/document';
 import { forDocument, useRemembered } from '../state/remembered';
+import { asEdited } from './script-text';
 
 const HIDDEN = forDocument('sql-hidden', z.boolean());
 
@@ -35,4 +36,11 @@ export function hideSql(): void {
 export function goToSql(at?: TextRange): void {
   showSql();
   useSummons.setState({ summons: { at } });
+}
+
+/** Counted from 1. */
+export function goToLine(line: number): void {
+  const lines = asEdited(useDocument.getState().pipeline.script ?? '').split('\n');
+  const [start, text = ''] = [lines.slice(0, line - 1).join('\n').length + Number(line > 1), lines[line - 1]];
+  goToSql({ from: start + text.length - text.trimStart().length, to: start + text.length });
 }

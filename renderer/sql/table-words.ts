@@ -15,7 +15,7 @@ export function needsFile(table: PipelineNode): boolean {
 /** Where a table's rows come from. */
 export function rowsInWords({ file, events }: PipelineNode): string {
   if (typeof file === 'string') return fileName(file);
-  return Array.isArray(events) ? `${count(events.length, 'row')} in this file` : 'Made-up rows';
+  return Array.isArray(events) ? count(events.length, 'inline row') : 'Made-up rows';
 }
 
 /** "Page-Views (1).jsonl" gives " page views 1 jsonl ". */

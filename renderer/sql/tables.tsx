@@ -10,7 +10,7 @@ import { showTab } from '../state/view';
 import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';
 import { tell } from '../ui/Toasts';
-import { isMadeUp, rowsInWords, tableNamedBy } from './table-words';
+import { rowsInWords, tableNamedBy } from './table-words';
 
 /** The tables that a script reads, as of its last plan. One that is read with different hints has several sources. */
 export function tablesOf({ nodes }: Pipeline): PipelineNode[] {
@@ -48,7 +48,7 @@ export async function feedTable(file: string, into?: string): Promise<void> {
   const table = useDocument.getState().pipeline.nodes.find((each) => each.id === id);
   if (!table || useDocument.getState().opening !== opening) return;
   overwrite(`${nameOf(table)} now reads ${fileName(file)}.`, (now) => withTableFile(now, table.id, named!));
-  if (isMadeUp(table)) void settled().then(() => showTab('findings'));
+  if (table.file === undefined) void settled().then(() => showTab('findings'));
 }
 
 export async function chooseTableFile(table: PipelineNode): Promise<void> {

@@ -6,7 +6,6 @@ import { filesOf } from '../../shared/graph/source-files';
 import type { Outcome, Ticket } from '../../shared/protocol/host';
 import type { Cursor } from '../../shared/query/replay/cursor';
 import type { Overview } from '../../shared/query/replay/overview';
-import { isMadeUp } from '../sql/table-words';
 import { useDocument } from './document';
 import { refuseOnFault } from './faults';
 import { host, onConnection, onHost } from './host';
@@ -90,7 +89,8 @@ export async function rerun(): Promise<void> {
   }
 }
 
-const madeUpIn = ({ nodes }: Pipeline): number => nodes.filter(isMadeUp).length;
+const filedTables = ({ nodes }: Pipeline): number =>
+  nodes.filter(({ table, file }) => table !== undefined && file !== undefined).length;
 
 async function runDocument(ticket: Ticket): Promise<Outcome<{ run: HeldRun; cursor: Cursor }>> {
   const { pipeline, path } = useDocument.getState();
@@ -103,8 +103,10 @@ async function runDocument(ticket: Ticket): Promise<Outcome<{ run: HeldRun; curs
   if (useRun.getState().running !== ticket) return { status: 'cancelled' };
   useRun.setState({ files });
   if (outcome.status !== 'done') return outcome;
-  // A time among made-up rows is no place among real ones.
-  const place = await placeIn(last && madeUpIn(last.pipeline) === madeUpIn(pipeline) ? shown : undefined);
+  // A time among a table's made-up rows is no place in its dump.
+  const place = await placeIn(
+    last && filedTables(last.pipeline) === filedTables(pipeline) ? shown : undefined,
+  );
   const [overview, cursor] = await Promise.all([
     host.query(ticket, 'overview', undefined),
     host.query(ticket, 'cursorFor', place),

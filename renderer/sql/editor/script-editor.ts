@@ -1,8 +1,16 @@
 import { defaultKeymap, indentLess, indentMore } from '@codemirror/commands';
 import { bracketMatching } from '@codemirror/language';
 import { search, searchKeymap } from '@codemirror/search';
-import { Annotation, EditorSelection, EditorState } from '@codemirror/state';
-import { EditorView, keymap, lineNumbers, placeholder, type ViewUpdate } from '@codemirror/view';
+import { Annotation, EditorSelection, EditorState, type SelectionRange } from '@codemirror/state';
+import {
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  keymap,
+  lineNumbers,
+  placeholder,
+  type ViewUpdate,
+} from '@codemirror/view';
 import type { TextRange } from '../../../shared/base/problem';
 import { readScript } from '../../../shared/sql';
 import { select, useView } from '../../state/view';
@@ -48,6 +56,8 @@ export class ScriptEditor {
         completion(doc),
         wrapping,
         lineNumbers(),
+        highlightActiveLine(),
+        highlightActiveLineGutter(),
         bracketMatching(),
         search({ top: true }),
         placeholder(HOW_TO_START),
@@ -56,7 +66,7 @@ export class ScriptEditor {
         EditorState.tabSize.of(2),
         // The cause of an error must not come up over the line that is being typed.
         EditorView.scrollMargins.of(() => ({ bottom: 76 })),
-        EditorView.contentAttributes.of({ 'aria-label': 'Script', tabindex: '0' }),
+        EditorView.contentAttributes.of({ 'aria-label': 'Script', tabindex: '0', 'data-edits': 'true' }),
         // A dropped file goes to a table, not into the text.
         EditorView.domEventHandlers({ drop: ({ dataTransfer }) => !!dataTransfer?.files.length }),
         EditorView.updateListener.of((update) => this.#follow(update)),
@@ -125,16 +135,24 @@ export class ScriptEditor {
     if (!this.#view.hasFocus) this.#reveal(mistake?.ranges[0]);
   }
 
+  /** Its head is at its start, which is the end to show if there is no room for both. */
+  #rangeOf({ from, to }: TextRange): SelectionRange {
+    const { length } = this.#view.state.doc;
+    return EditorSelection.range(Math.min(to, length), Math.min(from, length));
+  }
+
   #reveal(range: TextRange | undefined): void {
-    if (!range) return;
-    const within = (offset: number): number => Math.min(offset, this.#view.state.doc.length);
-    const whole = EditorSelection.range(within(range.to), within(range.from));
-    this.#view.dispatch({ effects: EditorView.scrollIntoView(whole, { yMargin: 48 }) });
+    if (range)
+      this.#view.dispatch({ effects: EditorView.scrollIntoView(this.#rangeOf(range), { yMargin: 48 }) });
   }
 
   focus(at?: TextRange): void {
     this.#view.focus();
-    if (at) this.#view.dispatch({ selection: { anchor: at.from }, annotations: fromDocument.of(true) });
+    if (at)
+      this.#view.dispatch({
+        selection: { anchor: this.#rangeOf(at).head },
+        annotations: fromDocument.of(true),
+      });
     this.#reveal(at);
   }
 
