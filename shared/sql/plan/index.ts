@@ -4,7 +4,7 @@ import type { Job } from '../resolve';
 import { Rewriter } from '../rewriter';
 import { Drawing, type Levers } from './drawing';
 import { cluesIn } from './made-up';
-import { notesOn, type ScriptNote } from './notes';
+import { misreadIntervals, notesOn, type ScriptNote } from './notes';
 import { jobSettings } from './settings';
 import { planSinks } from './sinks';
 import { Sources } from './sources';
@@ -49,6 +49,6 @@ export function planJob(job: Job, statements: readonly Statement[], script: stri
       columns: table.columns.map(({ name, type }) => ({ name, type })),
     })),
     declared: job.declared,
-    notes: notesOn(job, settings, sources, sinks),
+    notes: [...notesOn(job, settings, sources, sinks), ...misreadIntervals(script)],
   };
 }

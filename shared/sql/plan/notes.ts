@@ -1,5 +1,6 @@
 import type { TextRange } from '../../base/problem';
 import { didYouMean, list } from '../../base/words';
+import { tokenize } from '../../expression/sql/tokens';
 import type { Option } from '../parse/syntax';
 import type { Job } from '../resolve';
 import type { Connector } from './connector';
@@ -116,6 +117,22 @@ function sourceNotes(
     notes.push({ code: 'written-and-read', severity: 'notice', message, at: table.at });
   }
   return notes;
+}
+
+/** Flink 2.2 reads these two units as others, and so does Tidemark. */
+const MISREAD: Readonly<Record<string, [as: string, instead: string]>> = {
+  WEEK: ['HOUR', 'days'],
+  QUARTER: ['MONTH', 'months'],
+};
+
+export function misreadIntervals(script: string): ScriptNote[] {
+  return tokenize(script).flatMap((token, index, all): ScriptNote[] => {
+    const unit = token.key.replace(/S$/, '');
+    if (all[index - 2]?.key !== 'INTERVAL' || !Object.hasOwn(MISREAD, unit)) return [];
+    const [as, instead] = MISREAD[unit]!;
+    const message = `Flink 2.2 takes an interval of one ${unit} for one ${as}, and so does this run. Write it in ${instead}.`;
+    return [{ code: 'misread-interval', severity: 'warning', message, at: token }];
+  });
 }
 
 export function notesOn(

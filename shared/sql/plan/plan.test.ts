@@ -139,3 +139,8 @@ test.each([
   expect(message).toMatch(cause);
   expect(message).toContain('a limit of Tidemark');
 });
+
+test('a warning tells of the week that Flink takes for an hour', () => {
+  const { findings } = resultOf(runSql(`${table()}SELECT ts + INTERVAL '2' WEEKS FROM orders`));
+  expect(findings[0]).toMatchObject({ code: 'misread-interval', severity: 'warning', line: 3 });
+});
