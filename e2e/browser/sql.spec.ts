@@ -139,10 +139,10 @@ test('the editor completes columns and functions, and Enter still ends a line', 
     await expect(offers.first()).toContainText(offer);
     await page.keyboard.press('Tab');
   }
-  await page.keyboard.type('shop) AS s');
+  await page.keyboard.type('shop) AS s, sh');
   await offers.first().waitFor();
   await page.keyboard.press('Enter');
-  await expect(editor.getByText(/revenue, MAX\(amount\) AS most, UPPER\(shop\) AS s$/)).toBeVisible();
+  await expect(editor.getByText(/revenue, MAX\(amount\) AS most, UPPER\(shop\) AS s, sh$/)).toBeVisible();
 });
 
 test('a node lights its SQL, and the cursor selects its node, whatever the line breaks', async ({

@@ -34,14 +34,18 @@ export function Lanes({ lanes, more, top, picture, scales, cursor, style }: Lane
   const rest = `and ${formatNumber(more)} more, further ahead or idle`;
   return (
     <g className="plot-lanes" transform={`translate(0 ${top})`}>
-      {lanes.map(({ index, name, watermark, holds, idle, note }, row) => {
+      {lanes.map(({ index, name, watermark, holds, idle, note: whole }, row) => {
         const x = clamp(xOf(showsDelay(lens) ? cursor.at : watermark), 0, width);
         const own = picture.dots.filter(
           (dot) => dot.lane === index && !dot.undone && dot.frame <= cursor.frame,
         );
         const crowd = acrossOf((picture.laneSpots[index] ?? []).filter(({ at }) => at <= cursor.at));
         const time = watermark === -Infinity ? '' : formatTime(watermark, style);
-        const free = width + MARGIN.right - widthOf(`${time}  ${note}`, 500) - 20;
+        const freeBeside = (words: string): number =>
+          width + MARGIN.right - widthOf(`${time}  ${words}`, 500) - 20;
+        // In a narrow plot, a cause goes without its consequence.
+        const note = freeBeside(whole) < widthOf(name, 600) ? whole.split(':')[0]! : whole;
+        const free = freeBeside(note);
         const shown = shorten(name, Math.max(8, Math.floor((name.length * free) / widthOf(name, 600))));
         const others = [rest, `+${formatNumber(more)} more`].find(
           (text) => widthOf(text) < free - widthOf(shown, 600) - MARGIN.right,
