@@ -4,7 +4,6 @@ import { useEffect, type ReactNode } from 'react';
 import { capitalise, formatNumber } from '../../shared/base/words';
 import { causeInWords } from '../../shared/graph/problem-words';
 import { nodeType } from '../../shared/nodes/types';
-import { followsSql } from '../../shared/schema/graph';
 import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
 import { SIDES } from '../../shared/schema/stream';
 import { useChecked } from '../state/checked';
@@ -15,6 +14,7 @@ import { askAboutSink } from '../state/view';
 import { PORTS } from './card-size';
 import { CardText } from './CardText';
 import { roomUnder } from './label-room';
+import { offersLateOutput } from './late-output';
 import { placed } from './layout';
 
 export type FlowNode = Node<{ node: PipelineNode; broken: boolean }>;
@@ -29,7 +29,8 @@ export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode
   );
   // React Flow measures a card's handles once, and this one may come later.
   const remeasure = useUpdateNodeInternals();
-  const hasLateHandle = lateWired || !followsSql({ settings: node });
+  const offersLate = useDocument(({ pipeline }) => offersLateOutput(pipeline, node));
+  const hasLateHandle = lateWired || offersLate;
   useEffect(() => remeasure(id), [remeasure, id, hasLateHandle]);
   return (
     <div
@@ -65,7 +66,7 @@ export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode
               title="Late output"
             />
           )}
-          {!lateWired && <Drops node={node} />}
+          {!lateWired && <Drops node={node} canBeWired={offersLate} />}
         </>
       )}
     </div>
@@ -91,8 +92,13 @@ function WhyEmpty({ id }: { id: string }): ReactNode {
   );
 }
 
-function Drops({ node }: { node: PipelineNode }): ReactNode {
-  const { id, position } = node;
+function Drops({
+  node: { id, position },
+  canBeWired,
+}: {
+  node: PipelineNode;
+  canBeWired: boolean;
+}): ReactNode {
   const dropped = useMoment(({ moment }) => moment?.nodes.get(id)?.dropped ?? 0);
   const room = useDocument(({ pipeline }) =>
     roomUnder(
@@ -113,9 +119,7 @@ function Drops({ node }: { node: PipelineNode }): ReactNode {
           <span data-rank={1}> dropped</span>
         </span>
       </b>
-      {room === 'free' && !followsSql({ settings: node }) && (
-        <span className="node-more">late output not wired</span>
-      )}
+      {room === 'free' && canBeWired && <span className="node-more">late output not wired</span>}
     </p>
   );
 }

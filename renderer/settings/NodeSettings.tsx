@@ -2,12 +2,12 @@ import { Spline, Trash } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { causeInWords } from '../../shared/graph/problem-words';
 import { edgeInto } from '../../shared/graph/graph-edits';
-import { followsSql } from '../../shared/schema/graph';
 import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
 import { merged, PLAIN } from '../../shared/schema/stream';
 import { whyNotConnect } from '../../shared/graph/wiring';
 import { nodeType } from '../../shared/nodes/types';
 import { connect, deleteSelection } from '../canvas/actions';
+import { offersLateOutput } from '../canvas/late-output';
 import { NodeIcon } from '../canvas/NodeIcon';
 import { SourceProfile } from '../import/Profile';
 import { TableForm } from '../sql/TableForm';
@@ -105,7 +105,7 @@ export function NodeSettings({ node }: { node: PipelineNode }): ReactNode {
         <Section>
           <div className="row">
             <WireMenu from={id} title="Wire to…" />
-            {type.outputs === 'main and late' && !followsSql({ settings: node }) && (
+            {type.outputs === 'main and late' && offersLateOutput(pipeline, node) && (
               <WireMenu from={id} output="late" title="Wire late output to…" />
             )}
           </div>
