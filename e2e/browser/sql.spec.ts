@@ -287,7 +287,7 @@ test('a saved pipeline has its secrets masked and says so, while the SQL itself 
     app.write('job.sql', JOB.replace("'format'", "'properties.ssl.key.password' = 'hunter2',\n  'format'")),
   );
   await button('Copy SQL').click();
-  await expect(toast).toContainText('with the secrets in it');
+  await expect(toast).toContainText('with any secrets in it');
   await button('Save SQL as…').click();
   await choosePath('copy.sql');
   await expect(toast).toContainText('Saved copy.sql');
@@ -298,6 +298,10 @@ test('a saved pipeline has its secrets masked and says so, while the SQL itself 
   expect(app.read('job.tidemark.json')).not.toContain('hunter2');
   expect([await clipboard(), app.read('copy.sql')]).toEqual([app.read('job.sql'), app.read('job.sql')]);
   await expect(editor).toContainText('hunter2');
+
+  await page.reload();
+  await button('Copy SQL').click();
+  await expect(toast).toContainText('It has stars where its secrets were');
 });
 
 test('a drawn filter takes SQL, with completion, and loads no editor', async ({ app, page }) => {

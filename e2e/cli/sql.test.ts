@@ -62,6 +62,16 @@ describe('a script', () => {
       ).toEqual(RESULT[1]);
   });
 
+  test('goes by its CSV delimiter, and warns of a first line that may be a row', () => {
+    const files = folder(
+      "CREATE TABLE orders (a STRING, b STRING) WITH ('format' = 'csv', 'csv.field-delimiter' = ';'); SELECT * FROM orders",
+    );
+    files.write('words.csv', 'x;Smith, J, Jr\ny;Doe, A, Sr\n');
+    const run = tidemark(files, 'run', 'job.sql', '--table', 'orders=words.csv', '--json');
+    expect(recordsIn(run)).toEqual([{ a: 'y', b: 'Doe, A, Sr' }]);
+    expect(JSON.parse(run.stdout).findings[0]).toMatchObject({ code: 'unsure-header', severity: 'warning' });
+  });
+
   test('becomes a pipeline file that gives the same, and has no secret', () => {
     const files = folder();
     expect(tidemark(files, 'new', 'job.sql', ...TABLE, '--out', 'job.tidemark.json').status).toBe(0);

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { BadInput, describeProblem, type Problem } from '../../shared/base/problem';
-import { masked } from '../../shared/base/secrets';
+import { masked } from '../../shared/graph/secrets';
 import { originOf } from '../../shared/input/read-events';
 import type { Loader } from '../../shared/input/loader';
 import type { SourceSettings } from '../../shared/input/source-settings';

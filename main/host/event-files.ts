@@ -55,7 +55,7 @@ export class EventFiles {
   private *entry(source: SourceSettings, folder: string): Work<Entry> {
     const origin = originOf(source);
     const file = 'file' in origin ? new FileBytes(locate(origin.file, folder), origin.file) : undefined;
-    const key = JSON.stringify([origin, file?.path, source.decimalMark]);
+    const key = JSON.stringify([origin, file?.path, source.decimalMark, source.separator]);
     const version = file?.version ?? '';
     let entry = this.entries.get(key);
     if (entry?.version !== version) {

@@ -19,7 +19,7 @@ const suggestedPath = (): string =>
 
 function tellOfSecrets({ script }: Pipeline): void {
   if (script !== undefined && hasSecrets(script))
-    tell('The secrets in the SQL are masked in the saved file. The job runs here without them.');
+    tell('Options that may be secret are masked in the saved file. Save SQL as… keeps them.');
 }
 
 /** The one way to save that needs no host: the browser's own. */

@@ -21,7 +21,7 @@ export const useChecked = create<CheckedState>(() => ({
 }));
 
 /** The settings that decide a source's fields. */
-const ROW_SETTINGS = ['events', 'file', 'generate', 'decimalMark', 'skipUnreadable'];
+const ROW_SETTINGS = ['events', 'file', 'generate', 'decimalMark', 'separator', 'skipUnreadable'];
 const previewed = new Map<string, PipelineNode>();
 const previews = new Map<string, SourcePreview>();
 

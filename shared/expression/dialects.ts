@@ -1,4 +1,4 @@
-import type { FieldReader } from '../base/values';
+import type { FieldReader, Value } from '../base/values';
 import type { GraphNode } from '../schema/graph';
 import type { Dialect } from '../schema/settings';
 import type { Stream } from '../schema/stream';
@@ -14,7 +14,7 @@ export function expressionOf(text: string, stream: Stream, dialect: Dialect): Ex
 
 /** Computes one of a node's expressions on its input. `field` is what the result is called, if it is kept. */
 export function nodeEvaluator(
-  context: Clock & { records: RecordFields },
+  context: Clock & { records: RecordFields & { charge(value: Value, node: string): void } },
   node: Pick<GraphNode, 'id' | 'inputs'>,
   text: string,
   dialect: Dialect,
@@ -22,5 +22,12 @@ export function nodeEvaluator(
 ): FieldReader {
   const { stream } = node.inputs[0]!;
   const surroundings = { zone: stream.zone, node: node.id, field, clock: context };
-  return evaluator(expressionOf(text, stream, dialect), context.records, surroundings);
+  const expression = expressionOf(text, stream, dialect);
+  const read = evaluator(expression, context.records, surroundings);
+  if (field === undefined || dialect !== 'sql' || expression.kind !== 'call') return read;
+  return (record) => {
+    const value = read(record);
+    context.records.charge(value, node.id);
+    return value;
+  };
 }

@@ -1,9 +1,9 @@
 import { BadInput, type Problem } from '../base/problem';
-import { masked } from '../base/secrets';
 import { isRow, type Row } from '../base/values';
 import { didYouMean, list, quote } from '../base/words';
 import { isNodeType, NODE_TYPES } from '../nodes/types';
 import { parseJson } from './json';
+import { masked } from './secrets';
 import { FORMAT_VERSION, type Pipeline } from '../schema/pipeline';
 
 /** The step from each format version to the next: the first reads version 1 and gives version 2. */

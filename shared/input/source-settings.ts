@@ -135,6 +135,15 @@ export const sourceSettings = {
     .or('auto')
     .when(isFile)
     .advanced(),
+  separator: choice('Separator', 'What stands between the cells of a CSV file.', {
+    ',': 'Comma',
+    ';': 'Semicolon',
+    '\t': 'Tab',
+    '|': 'Bar',
+  })
+    .optional('as the file shows')
+    .when(isFile)
+    .advanced(),
   skipUnreadable: toggle('Skip unreadable rows', 'Count them and go on, instead of stopping at the first.')
     .or(false)
     .when(isRead)

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { masked } from '../base/secrets';
+import { masked } from '../graph/secrets';
 
 export interface DiffLine {
   change: '+' | '-' | ' ';

@@ -38,11 +38,11 @@ function carriedOver(node: PipelineNode, earlier: PipelineNode | undefined): Pip
 function earlierSource(
   node: PipelineNode,
   before: readonly PipelineNode[],
-  now: readonly PipelineNode[],
+  declared: readonly unknown[],
 ): PipelineNode | undefined {
   const sources = before.filter(({ type }) => type === 'source');
   const own = sources.filter(({ table }) => table === node.table);
-  const isGone = (source: PipelineNode): boolean => !now.some(({ table }) => table === source.table);
+  const isGone = (source: PipelineNode): boolean => !declared.includes(source.table);
   const isAlike = (source: PipelineNode): boolean =>
     JSON.stringify(source.columns) === JSON.stringify(node.columns);
   const found =
@@ -60,7 +60,9 @@ export function withScript(pipeline: Pipeline, script: string): Pipeline {
   const nodes = planned.map((node) =>
     carriedOver(
       node,
-      node.type === 'source' ? earlierSource(node, before, planned) : before.find(({ id }) => id === node.id),
+      node.type === 'source'
+        ? earlierSource(node, before, plan.declared)
+        : before.find(({ id }) => id === node.id),
     ),
   );
   const unread = before.filter(

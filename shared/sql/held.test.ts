@@ -84,6 +84,13 @@ describe('an edit to the graph is one to the SQL', () => {
     );
   });
 
+  test('for a condition', () => {
+    const edit = (job) => withSetting(job, 'result-where', ['where'], 'id > 2 AND id < 9');
+    expect(rewritten(`${table('a')}SELECT * FROM a WHERE id > 1;`, edit).at(-1)).toBe(
+      '+ SELECT * FROM a WHERE id > 2 AND id < 9;',
+    );
+  });
+
   test('with the line ends that the script has', () => {
     const job = sqlJob((table('a') + COUNT).replaceAll('\n', '\r\n'));
     const { script } = heldInScript(job, withSetting(job, 'a', ['parallelism'], 2));
@@ -106,7 +113,7 @@ describe('an edit to the graph is one to the SQL', () => {
 });
 
 describe("a table's file", () => {
-  const script = table('a') + table('b').replace('id INT', 'id BIGINT');
+  const script = table('a') + table('b');
   const job = withTableFile(sqlJob(`${script} SELECT * FROM a`), 'a', 'a.jsonl');
   const files = ({ nodes }) =>
     nodes.flatMap(({ table: name, file, madeUp }) => (name ? [[name, file, !!madeUp]] : []));
@@ -159,6 +166,23 @@ describe('a fix', () => {
       "+ SET 'table.exec.source.idle-timeout' = '5 s';",
     ]);
     expect(all[0].pipeline.script).toContain('hunter2');
+  });
+
+  test('for a column that is always NULL keeps its name where another table has that too', () => {
+    const script = `${table('a')}${table('b')}${JOIN}`;
+    const [fix] = fixes(script, rows([1, 2, 3], 'ID'), 'null-column');
+    expect(lines(fix.diff)).toEqual(['- id INT,', '+ ID INT, id AS ID,']);
+  });
+
+  test("for a row time in 1970 changes its unit, and no other column's", () => {
+    const columns =
+      's BIGINT, ms BIGINT, paid AS TO_TIMESTAMP_LTZ(ms, 3),\nts AS TO_TIMESTAMP_LTZ(s, 3),\nWATERMARK FOR ts AS ts';
+    const [fix] = fixes(
+      `CREATE TABLE a (${columns}); SELECT * FROM a`,
+      [[START, { s: START / 1000, ms: START }]],
+      'time-unit',
+    );
+    expect(lines(fix.diff)).toEqual(['- ts AS TO_TIMESTAMP_LTZ(s, 3),', '+ ts AS TO_TIMESTAMP_LTZ(s, 0),']);
   });
 
   test('for a column that is always NULL renames it, in the query too', () => {

@@ -1,9 +1,9 @@
 import type { Problem, TextRange } from '../base/problem';
-import { masked } from '../base/secrets';
+import { masked } from '../graph/secrets';
 import type { Plan } from './plan';
 import { planScript } from './read';
 
-export { masked } from '../base/secrets';
+export { lacksSecrets, masked } from '../graph/secrets';
 export { withTableFile } from '../graph/source-files';
 export { detached, withScript } from './document';
 export { editsBesideScript, heldInScript } from './held';

@@ -1,4 +1,5 @@
 import { BadInput, type Problem, type TextRange } from '../base/problem';
+import { optimiseJob } from './optimise';
 import { parseScript } from './parse';
 import { planJob, type Plan } from './plan';
 import { resolveScript } from './resolve';
@@ -20,7 +21,7 @@ export type Reading = { plan: Plan; problem?: undefined } | { plan?: undefined; 
 function read(script: string): Reading {
   try {
     const statements = parseScript(script);
-    return { plan: planJob(resolveScript(statements, script), statements, script) };
+    return { plan: planJob(optimiseJob(resolveScript(statements, script)), statements, script) };
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;
     const { message, character: from = 0, length = 1 } = error.problem;
@@ -31,7 +32,7 @@ function read(script: string): Reading {
 const KEPT = 8;
 const readings = new Map<string, Reading>();
 
-/** Parses, resolves and plans. The last few are kept, since the screen asks often. */
+/** Parses, resolves, optimises and plans. The last few are kept, since the screen asks often. */
 export function planScript(script: string): Reading {
   const reading = readings.get(script) ?? read(script);
   readings.delete(script);

@@ -1,9 +1,12 @@
 import { memo } from '../base/memo';
+import { BadInput } from '../base/problem';
 import { flatFields } from '../base/value-words';
 import { isRow, readField, type FieldReader, type Row, type Value } from '../base/values';
+import { formatNumber } from '../base/words';
 import type { Events, Table } from '../input/events';
 import type { GraphNode } from '../schema/graph';
 import { codes, ints, times } from './column';
+import { weightOf } from './value-weight';
 
 export const NO_RECORD = -1;
 
@@ -50,6 +53,8 @@ const NO_VALUES: readonly Value[] = [];
 const NO_PARENTS: readonly number[] = [];
 /** About what a slot of a list and the value in it take. */
 const BYTES_PER_VALUE = 16;
+const MOST_IN_A_VALUE = 5_000_000;
+const MOST_COMPUTED = 400_000_000;
 
 const blankOf = memo((fields: readonly string[]): Row =>
   Object.fromEntries(fields.map((field) => [field, null])),
@@ -194,6 +199,11 @@ export class RecordReader {
     return this.shapeOf(record).fields;
   }
 
+  /** The records that have a field which could not be computed. */
+  withFailures(): number[] {
+    return [...this.failures.keys()];
+  }
+
   failuresOf(record: number): ReadonlyMap<number, Error> | undefined {
     return this.failures.get(record);
   }
@@ -293,6 +303,8 @@ const numberColumns = memo((_table: Table) => new Map<string, Float64Array>());
 
 /** The records of a run, for those who make more. */
 export class Records extends RecordReader {
+  private computedWeight = 0;
+
   get bytes(): number {
     const columns = [this.lineage, ...Object.values(this.made)];
     return columns.reduce((sum, { bytes }) => sum + bytes, this.values.length * BYTES_PER_VALUE);
@@ -366,6 +378,15 @@ export class Records extends RecordReader {
     const failures = other.failuresOf(record);
     if (failures) this.defer(made, failures);
     return made;
+  }
+
+  /** Counts a value that a node computed. Such values live on the heap, so they are bounded apart from the trace. */
+  charge(value: Value, node: string): void {
+    const weight = weightOf(value);
+    if (weight <= MOST_IN_A_VALUE && (this.computedWeight += weight) <= MOST_COMPUTED) return;
+    const [what, most] = weight > MOST_IN_A_VALUE ? ['one value', MOST_IN_A_VALUE] : ['a run', MOST_COMPUTED];
+    const message = `This computes more than ${formatNumber(most)} characters and items, the most that Tidemark keeps for ${what}. Make smaller values, or use fewer rows.`;
+    throw new BadInput({ node, message });
   }
 
   /** Keeps the errors of some of a record's own fields, by their index, for whichever operator reads one. */

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { Command } from 'commander';
 import { BadInput } from '../../../shared/base/problem';
-import { masked } from '../../../shared/base/secrets';
+import { masked } from '../../../shared/graph/secrets';
 import { finish } from '../../../shared/base/work';
 import { previewImport } from '../../../shared/insight/import-preview';
 import { serialisePipeline } from '../../../shared/graph/file';

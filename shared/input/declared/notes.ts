@@ -1,4 +1,4 @@
-import { count } from '../../base/words';
+import { count, quote } from '../../base/words';
 import { sqlName } from '../../expression/sql/words';
 import { isTimestamp } from '../../schema/field-type';
 import type { InputNote, Table } from '../events';
@@ -23,6 +23,15 @@ export function unitNotes(
   if (!computed || (year > 1971 && year < 2200)) return [];
   const message = `The row time ${sqlName(name)} is in the year ${year}, so its number is probably in another unit: TO_TIMESTAMP_LTZ takes milliseconds with 3 and seconds with 0, and FROM_UNIXTIME takes seconds.`;
   return [{ code: 'time-unit', severity: 'warning', message }];
+}
+
+/** A first line of words looks like a header, and may be a row. */
+function headerNotes({ raw, fields, columns }: DeclaredTable): InputNote[] {
+  const isByPosition =
+    columns.some(({ field }) => field !== undefined) && !fields.some((name) => raw.reader(name));
+  if (raw.file?.cells !== 'named' || !isByPosition) return [];
+  const message = `The line ${quote(raw.fields.join(', '))} was taken for a header and left out, though it names no column. To Flink's CSV format it is a row. If it is one, put the columns' names above it.`;
+  return [{ code: 'unsure-header', severity: 'warning', message }];
 }
 
 export function columnNotes(table: DeclaredTable, source: SourceSettings): InputNote[] {
@@ -54,6 +63,7 @@ export function columnNotes(table: DeclaredTable, source: SourceSettings): Input
     ];
   });
   return [
+    ...headerNotes(table),
     ...nullColumns(table, whyUnread),
     ...new Map(perColumn.toReversed().map((note) => [note.code, note])).values(),
   ];

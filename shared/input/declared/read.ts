@@ -121,6 +121,12 @@ export function* readDeclared(raw: Table, source: SourceSettings): Work<TimedRow
     stated ? (row) => stated[row]! : steadily,
   );
 
+  if (raw.file?.kafkaClock && table.columns.some(({ field }) => field === 'kafka')) {
+    const message =
+      'Tidemark keeps the envelope of a dump under "kafka", so it cannot read a column of that name. That is a limit of Tidemark, not of Flink.';
+    throw new BadInput({ file: raw.file.name, message });
+  }
+
   const failures = new Failures(table.length);
   const untimed = stated?.findIndex(Number.isNaN) ?? -1;
   if (untimed >= 0) throw badRow(raw, arrival!, untimed, reader.whyUnreadable(arrival!, untimed));

@@ -29,9 +29,7 @@ function fieldsFor(
 ): (string | undefined)[] {
   const stored = columns.filter(({ computed, metadata }) => !computed && metadata === undefined);
   const { cells } = raw.file ?? {};
-  const isTopLevel = (name: string): boolean =>
-    cells !== undefined || !name.includes('.') || Object.hasOwn(raw.row(0), name);
-  const has = ({ name }: DeclaredColumn): boolean => raw.reader(name) !== undefined && isTopLevel(name);
+  const has = ({ name }: DeclaredColumn): boolean => raw.reader(name) !== undefined;
   const inOrder =
     cells === 'numbered' ||
     (cells && byPosition && raw.fields.length === stored.length && !stored.every(has));
@@ -39,6 +37,15 @@ function fieldsFor(
     if (!stored.includes(column)) return undefined;
     return inOrder ? raw.fields[stored.indexOf(column)] : has(column) ? column.name : undefined;
   });
+}
+
+/** To Flink, a dot in a name is no path. */
+function fromValue(raw: Table, field: string): FieldReader {
+  if (raw.file?.cells || !field.includes('.')) return raw.reader(field)!;
+  return (index) => {
+    const row = raw.row(index);
+    return Object.hasOwn(row, field) ? row[field]! : null;
+  };
 }
 
 function fromEnvelope(raw: Table, metadata: string, arrivals: Float64Array | undefined): FieldReader {
@@ -98,7 +105,7 @@ export class DeclaredTable implements Table {
 
   textIds(field: string): ((row: number) => number) | undefined {
     const column = this.byName.get(field);
-    return column?.type.kind === 'STRING' && column.field !== undefined
+    return column?.type.kind === 'STRING' && column.field?.includes('.') === false
       ? this.raw.textIds?.(column.field)
       : undefined;
   }
@@ -135,7 +142,7 @@ export class DeclaredTable implements Table {
       metadata === undefined
         ? field === undefined
           ? nothing
-          : this.raw.reader(field)!
+          : fromValue(this.raw, field)
         : fromEnvelope(this.raw, metadata, arrivals);
     const fromInstant =
       metadata === 'timestamp' && isTimestamp(type) && casterOf(INSTANT, type, source.timeZone);
@@ -149,7 +156,7 @@ export class DeclaredTable implements Table {
       decode,
       read: (row) => decode(written(row)) ?? null,
     };
-    const numbers = this.numbersOf(bound);
+    const numbers = field?.includes('.') ? undefined : this.numbersOf(bound);
     this.numberColumns.set(column.name, numbers);
     return numbers ? { ...bound, read: (row) => numbers[row]! } : bound;
   }

@@ -1,12 +1,10 @@
+import { SEPARATORS, type Separator } from '../separators';
 import { median } from '../steps';
 import { decode } from '../table/text';
 import type { ByteStream } from './byte-stream';
 import { CsvScanner } from './csv-scanner';
 
-/** On a tie the earlier wins: commas turn up inside cells more often than the others do. */
-export const SEPARATORS = { '\t': 'TSV', ';': 'CSV with semicolons', '|': 'CSV with bars', ',': 'CSV' };
-
-export type Separator = keyof typeof SEPARATORS;
+export { SEPARATORS, type Separator };
 
 export interface Layout {
   separator: Separator;
@@ -32,8 +30,8 @@ const DATA =
   /^[-+(]?[\d.,]*\d(?:e[-+]?\d+)?\)?$|\d[-/.:]\d+[-/.:]\d|\d:\d\d|\d[ ,-]+\d{4}|^\d+[ -][a-z]{3,9}[ -]\d/i;
 
 /** Tries each separator on the start of the file, and takes the one under which most rows fit a header. */
-export function findLayout(stream: ByteStream): Layout {
-  const all = Object.keys(SEPARATORS) as Separator[];
+export function findLayout(stream: ByteStream, stated?: Separator): Layout {
+  const all = stated ? [stated] : (Object.keys(SEPARATORS) as Separator[]);
   const start = decode(stream.bytes, 0, Math.min(16, stream.bytes.length));
   // Excel writes and obeys a first line such as sep=;
   const declared = all.filter((separator) => start.replace(/^"/, '').startsWith(`sep=${separator}`));

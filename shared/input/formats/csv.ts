@@ -4,15 +4,19 @@ import type { Table } from '../events';
 import { NULL, NUMBER, TEXT, type Column } from '../table/column';
 import { encode } from '../table/text';
 import type { ByteStream } from './byte-stream';
-import { findLayout, SEPARATORS, type Layout } from './csv-layout';
+import { findLayout, SEPARATORS, type Layout, type Separator } from './csv-layout';
 import { CsvScanner } from './csv-scanner';
 import { settleTypes } from './csv-types';
 import { isNoise } from './noise';
 import type { DecimalMark } from './numbers';
 import { TableBuilder } from './table-builder';
 
-export function* readCsv(stream: ByteStream, decimalMark: DecimalMark | 'auto'): Work<Table> {
-  const layout = findLayout(stream);
+export function* readCsv(
+  stream: ByteStream,
+  decimalMark: DecimalMark | 'auto',
+  separator?: Separator,
+): Work<Table> {
+  const layout = findLayout(stream, separator);
   const builder = new TableBuilder(stream);
   const columns = layout.names.map((name) => builder.addColumn(builder.root, name));
   const scanner = new CsvScanner(stream, layout.separator.charCodeAt(0));

@@ -26,7 +26,10 @@ const OTHER_FORMATS: [start: string, message: string][] = [
 ];
 
 /** Reads an event file in any of the supported formats. */
-export function* readTable(source: ByteSource, settings: Pick<SourceSettings, 'decimalMark'>): Work<Table> {
+export function* readTable(
+  source: ByteSource,
+  settings: Pick<SourceSettings, 'decimalMark'> & Partial<Pick<SourceSettings, 'separator'>>,
+): Work<Table> {
   const stream = new ByteStream(source);
   while (stream.bytes.length < HEAD_BYTES && stream.more());
   const refuse = (message: string): never => {
@@ -59,7 +62,7 @@ export function* readTable(source: ByteSource, settings: Pick<SourceSettings, 'd
       `This file is binary, not text. Events are read from CSV or JSON. Is it Avro or Protobuf? ${DUMP_AS_JSON}`,
     );
   }
-  return yield* readCsv(stream, settings.decimalMark);
+  return yield* readCsv(stream, settings.decimalMark, settings.separator);
 }
 
 function isWholeObject(line: string): boolean {

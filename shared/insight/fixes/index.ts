@@ -57,9 +57,9 @@ function candidatesFor(run: Run, node: GraphNode, code: string): Candidate[] {
  * What is run is made from the list of edits, or from the edited script, so that neither can leave anything out.
  * Undefined for an edit that the script cannot say.
  */
-function edited(before: Pipeline, proposed: Pipeline): Pipeline | undefined {
+function edited(before: Pipeline, proposed: Pipeline, edits: readonly Edit[]): Pipeline | undefined {
   if (proposed.script !== before.script) return planScript(proposed.script!).plan && proposed;
-  return heldInScript(before, editsBetween(before, proposed).reduce(withEdit, before));
+  return heldInScript(before, edits.reduce(withEdit, before));
 }
 
 /** Runs each edit that might help with a finding, and keeps those that do. */
@@ -70,8 +70,9 @@ export function* fixesFor(run: Run, finding: Finding, loader: Loader): Work<Fix[
   const fixes: Fix[] = [];
   const tried = new Set(['[]']);
   for (const [index, candidate] of candidates.entries()) {
-    const pipeline = edited(run.pipeline, candidate.pipeline);
-    const edits = pipeline ? editsBetween(run.pipeline, pipeline) : [];
+    const wanted = editsBetween(run.pipeline, candidate.pipeline);
+    const pipeline = edited(run.pipeline, candidate.pipeline, wanted);
+    const edits = pipeline?.script === undefined ? wanted : editsBetween(run.pipeline, pipeline);
     if (!pipeline || tried.has(JSON.stringify(edits))) continue;
     tried.add(JSON.stringify(edits));
     try {

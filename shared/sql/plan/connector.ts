@@ -9,6 +9,21 @@ function hasOtherKeys(type: FieldType): boolean {
   return type.kind === 'ARRAY' && hasOtherKeys(type.element);
 }
 
+/**
+ * What a connector is to a job that reads it. A `log` has partitions that never end, and makes a watermark for each.
+ * For the others, Flink makes one after the source.
+ */
+const KINDS: Readonly<Record<string, 'log' | 'plain' | 'generator' | 'sink'>> = {
+  kafka: 'log',
+  filesystem: 'plain',
+  jdbc: 'plain',
+  socket: 'plain',
+  datagen: 'generator',
+  faker: 'generator',
+  print: 'sink',
+  blackhole: 'sink',
+};
+
 /** A table as one statement reads or writes it, with that statement's hints. */
 export class Connector {
   readonly options: readonly Option[];
@@ -34,12 +49,16 @@ export class Connector {
 
   /** Whether Flink makes its rows up. */
   get generates(): boolean {
-    return this.name === 'datagen' || this.name === 'faker';
+    return KINDS[this.name] === 'generator';
   }
 
-  /** Whether it reads partitions that never end, and makes a watermark for each. For any other, Flink makes one after the source. */
+  get isKnown(): boolean {
+    return Object.hasOwn(KINDS, this.name);
+  }
+
+  /** One that is not known is taken for a log. */
   get isLog(): boolean {
-    return !this.generates && !['filesystem', 'jdbc', 'socket'].includes(this.name);
+    return !this.isKnown || KINDS[this.name] === 'log';
   }
 
   checkReadable(): void {
@@ -58,6 +77,16 @@ export class Connector {
       throw ownLimit(
         changelog,
         `a table of updates and deletes, as '${changelog.value.text}' gives, from a script`,
+      );
+    if (KINDS[this.name] === 'sink')
+      throw refusalAt(
+        this.option('connector', 'connector.type')!,
+        `A '${this.name}' table can be written, but not read.`,
+      );
+    if (!this.isKnown && syntax.key)
+      throw ownLimit(
+        syntax.key[0]!,
+        'a source with a primary key and a connector that it does not know, since its rows may change',
       );
     if (this.format === 'raw')
       throw ownLimit(

@@ -1,6 +1,8 @@
+import type { TextRange } from '../../base/problem';
 import type { Field } from '../../schema/field-type';
 import type { Statement } from '../parse/syntax';
 import type { Job } from '../resolve';
+import type { Table } from '../resolve/table';
 import { Rewriter } from '../rewriter';
 import { Drawing, type Levers } from './drawing';
 import { cluesIn } from './made-up';
@@ -17,7 +19,8 @@ export interface Plan {
   runLevers: Levers;
   rewriter: Rewriter;
   /** The tables that it reads, by their source nodes. */
-  tables: { name: string; node: string; columns: Field[] }[];
+  tables: { name: string; node: string; columns: Field[]; definition: Table }[];
+  queries: TextRange[];
   declared: string[];
   notes: ScriptNote[];
 }
@@ -25,6 +28,9 @@ export interface Plan {
 /** Draws a job as nodes. Throws `BadInput` with the characters at fault. */
 export function planJob(job: Job, statements: readonly Statement[], script: string): Plan {
   const { outputs } = job;
+  const queries = statements.flatMap((each): TextRange[] =>
+    'query' in each && each.query ? [each.query] : [],
+  );
   const inForce = outputs.at(-1)!.settings;
   const settings = jobSettings(inForce);
   const drawing = new Drawing(new Set(outputs.map(({ name }) => name)));
@@ -33,7 +39,7 @@ export function planJob(job: Job, statements: readonly Statement[], script: stri
     settings,
     cluesIn(
       script,
-      statements,
+      queries,
       outputs.map(({ relation }) => relation),
     ),
   );
@@ -46,8 +52,10 @@ export function planJob(job: Job, statements: readonly Statement[], script: stri
     tables: sources.read.map(({ connector: { table }, node }) => ({
       name: table.name,
       node,
+      definition: table,
       columns: table.columns.map(({ name, type }) => ({ name, type })),
     })),
+    queries,
     declared: job.declared,
     notes: [...notesOn(job, settings, sources, sinks), ...misreadIntervals(script)],
   };

@@ -14,7 +14,7 @@ function boundLever({ value, written }: JoinBound): Lever {
 
 export function planJoin(
   place: Place,
-  { keys, times, lower, upper, columns }: RelationOf<'join'>,
+  { keys, times, lower, upper, columns }: RelationOf<'intervalJoin'>,
   inputs: readonly Flow[],
 ): Flow {
   const { drawing, owner, at } = place;

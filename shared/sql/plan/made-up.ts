@@ -1,7 +1,7 @@
 import { formatDuration, MINUTE, SECOND } from '../../base/duration';
+import type { TextRange } from '../../base/problem';
 import { isName, tokenize, type Token } from '../../expression/sql/tokens';
 import { MAX_MADE_UP_ROWS } from '../../input/declared/settings';
-import type { Statement } from '../parse/syntax';
 import { inputsOf, type Relation } from '../resolve/relation';
 import type { Connector } from './connector';
 
@@ -28,14 +28,9 @@ function literalsIn(tokens: readonly Token[], literals: Map<string, Token[]>): v
   }
 }
 
-export function cluesIn(
-  script: string,
-  statements: readonly Statement[],
-  results: readonly Relation[],
-): Clues {
+export function cluesIn(script: string, queries: readonly TextRange[], results: readonly Relation[]): Clues {
   const literals = new Map<string, Token[]>();
-  for (const statement of statements)
-    if ('query' in statement && statement.query) literalsIn(tokenize(script, statement.query), literals);
+  for (const query of queries) literalsIn(tokenize(script, query), literals);
   const relations = new Set(results);
   for (const relation of relations) for (const input of inputsOf(relation)) relations.add(input);
   const lengths = [...relations].flatMap((each) =>
@@ -96,12 +91,10 @@ export function madeUpFor(
       numberIn(connector, `fields.${name}.end`)! - numberIn(connector, `fields.${name}.start`)! + 1,
   );
   const rate = numberIn(connector, 'rows-per-second') ?? NaN;
-  const stated = Math.min(
-    ...[numberIn(connector, 'number-of-rows')!, ...sequences, (rate * span) / SECOND].filter(
-      (rows) => rows >= 1,
-    ),
-  );
-  const rows = stated <= MAX_MADE_UP_ROWS ? Math.round(stated) : USUAL_ROWS;
+  const counts = [numberIn(connector, 'number-of-rows')!, ...sequences].filter((rows) => rows >= 1);
+  const atRate = (rate * span) / SECOND;
+  const stated = Math.min(...counts, atRate >= 1 ? atRate : Infinity);
+  const rows = stated === Infinity ? USUAL_ROWS : Math.min(MAX_MADE_UP_ROWS, Math.round(stated));
   const hints = stored.flatMap(({ name }) => hintFor(connector, name, literals.get(name) ?? []));
   return {
     rows,

@@ -3,6 +3,7 @@ import { didYouMean, list } from '../../base/words';
 import { tokenize } from '../../expression/sql/tokens';
 import type { Option } from '../parse/syntax';
 import type { Job } from '../resolve';
+import { optionIn } from '../resolve/table';
 import type { Connector } from './connector';
 import { HONOURED, WATERMARK_INTERVAL, type JobSettings } from './settings';
 import { ALIGNMENT_GROUP, type Sources } from './sources';
@@ -18,7 +19,7 @@ export interface ScriptNote {
 
 /** Settings of the cluster, the client, storage and speed. */
 const HARMLESS =
-  /^(?:sql-client|sql-gateway|rest|jobmanager|taskmanager|metrics|env|yarn|kubernetes|security|fs|s3|high-availability|state|restart-strategy|table\.optimizer|table\.display|table\.dynamic-table-options|table\.dml-sync|pipeline\.(?:name|jars|operator-chaining|object-reuse)|execution\.(?:target|attached)|execution\.checkpointing\.(?:dir|savepoint-dir|storage|incremental|num-retained|externalized-checkpoint-retention))(?:\.|$)/;
+  /^(?:sql-client|sql-gateway|rest|jobmanager|taskmanager|metrics|env|yarn|kubernetes|security|fs|s3|high-availability|state|table\.optimizer|table\.display|table\.dynamic-table-options|table\.dml-sync|pipeline\.(?:name|jars|operator-chaining|object-reuse)|execution\.(?:target|attached)|execution\.checkpointing\.(?:dir|savepoint-dir|storage|incremental|num-retained|externalized-checkpoint-retention))(?:\.|$)/;
 
 /** Values with which a setting says what Tidemark does anyway. */
 const AS_SIMULATED: Readonly<Record<string, RegExp>> = {
@@ -32,7 +33,7 @@ const AS_SIMULATED: Readonly<Record<string, RegExp>> = {
 
 /** The options of a table that change which rows it gives or takes, or when. */
 const TELLING =
-  /^(?:scan\.(?:startup|bounded)\.mode|scan\.watermark\.alignment\.update-interval|sink\.(?:buffer-flush|rolling-policy|partition-commit)\.|(?:value\.)?csv\.(?:null-literal|allow-comments|escape-character|quote-character|disable-quote-character))/;
+  /^(?:scan\.(?:startup|bounded)\.mode|sink\.(?:buffer-flush|rolling-policy|partition-commit)\.|(?:value\.)?csv\.(?:null-literal|allow-comments|escape-character|quote-character|disable-quote-character))/;
 
 const isAsSimulated = ({ key, value }: Option): boolean => AS_SIMULATED[key]?.test(value.text) === true;
 
@@ -48,8 +49,8 @@ function notSimulated(option: Option, hint = ''): ScriptNote {
 }
 
 function settingNotes({ outputs, settings }: Job): ScriptNote[] {
-  const [first, last] = [outputs[0]!, outputs.at(-1)!];
-  return settings.flatMap((option) => {
+  const last = outputs.at(-1)!;
+  const each = settings.flatMap((option) => {
     const { key } = option;
     if (HARMLESS.test(key) || isAsSimulated(option)) return [];
     if (option.from > last.statement.from)
@@ -57,13 +58,49 @@ function settingNotes({ outputs, settings }: Job): ScriptNote[] {
         option,
         `'${key}' is set after the last query, so it has no effect, in Flink or here. Move it up.`,
       );
-    if (!HONOURED.includes(key)) return notSimulated(option, didYouMean(key, HONOURED));
-    if (option.from < first.statement.from) return [];
-    return ignored(
-      option,
-      `Flink applies '${key}' only to the statements after it, but this run applies it to all.`,
-    );
+    return HONOURED.includes(key) ? [] : notSimulated(option, didYouMean(key, HONOURED));
   });
+  const differing = outputs.flatMap(({ name, at, settings: own }): ScriptNote[] => {
+    const keys = HONOURED.filter(
+      (key) => optionIn(own, key)?.value.text !== optionIn(last.settings, key)?.value.text,
+    );
+    const message = `Flink runs ${name} with another ${list(keys.map((key) => `'${key}'`))} than the last query, but this run gives all the settings of the last. Run the two apart.`;
+    return keys.length > 0 ? [{ code: 'ignored-setting', severity: 'warning', message, at }] : [];
+  });
+  return [...each, ...differing];
+}
+
+const TABLE_WATERMARKS = ['idle-timeout', 'emit.strategy', 'alignment.group', 'alignment.max-drift'].map(
+  (name) => `scan.watermark.${name}`,
+);
+
+function readingNotes({ options, isLog, isKnown, table }: Connector): ScriptNote[] {
+  const unread = options.filter(
+    ({ key }) => key.startsWith('scan.watermark.') && !(isLog && TABLE_WATERMARKS.includes(key)),
+  );
+  const notes = unread.map((option) =>
+    notSimulated(option, isLog ? didYouMean(option.key, TABLE_WATERMARKS) : ''),
+  );
+  const message = `Tidemark does not know the connector of ${table.name}, and reads it as it does a Kafka topic: rows that only append, with a watermark for each partition.`;
+  return isKnown
+    ? notes
+    : [...notes, { code: 'unknown-connector', severity: 'notice', message, at: table.at }];
+}
+
+function writingNotes(connector: Connector, { run }: JobSettings): ScriptNote[] {
+  const { name, table } = connector;
+  const guarantee = connector.option('sink.delivery-guarantee');
+  if (guarantee && table.syntax.key && /^exactly/i.test(guarantee.value.text))
+    return [
+      ignored(
+        guarantee,
+        `A reader of committed rows sees those of ${table.name} only at each checkpoint, but this run shows a table with a primary key at once.`,
+      ),
+    ];
+  if (name !== 'filesystem') return [];
+  const isNever = run.checkpointEvery === undefined;
+  const message = `Flink finishes the files of ${table.name} only at a checkpoint${isNever ? ", and the script sets no 'execution.checkpointing.interval', so unless the cluster does, none appears while the job runs" : ', as its rolling policy says'}. This run shows each row at once.`;
+  return [{ code: 'files-at-checkpoints', severity: isNever ? 'warning' : 'notice', message, at: table.at }];
 }
 
 function tableNotes(connector: Connector): ScriptNote[] {
@@ -145,6 +182,8 @@ export function notesOn(
   const all = [
     ...settingNotes(job),
     ...[...sources, ...sinks].flatMap(tableNotes),
+    ...sources.flatMap(readingNotes),
+    ...sinks.flatMap((sink) => writingNotes(sink, settings)),
     ...sourceNotes(job, settings, sources, sinks),
   ];
   return [...new Map(all.map((note) => [`${note.at.from} ${note.message}`, note])).values()];

@@ -118,7 +118,11 @@ SELECT seen, SUM(n) OVER (ORDER BY seen) AS n FROM t;`;
 
 test.each([
   ['SELECT shop, SUM(n) FROM orders GROUP BY shop', 'GROUP BY shop', /without a window/],
-  ['SELECT a.n FROM orders a JOIN orders b ON a.n = b.n', 'JOIN orders b ON a.n = b.n', /regular join/],
+  [
+    'SELECT a.n FROM orders a JOIN orders b ON a.n = b.n',
+    'JOIN orders b ON a.n = b.n',
+    /without time bounds/,
+  ],
   [
     'SELECT n FROM (SELECT n, ROW_NUMBER() OVER (ORDER BY ts) AS r FROM orders) WHERE r = 1',
     'r = 1',
@@ -143,4 +147,63 @@ test.each([
 test('a warning tells of the week that Flink takes for an hour', () => {
   const { findings } = resultOf(runSql(`${table()}SELECT ts + INTERVAL '2' WEEKS FROM orders`));
   expect(findings[0]).toMatchObject({ code: 'misread-interval', severity: 'warning', line: 3 });
+});
+
+describe('a finding says where the real job may differ:', () => {
+  const insert = (options, key = '') =>
+    `${table()}CREATE TABLE s (n INT${key}) WITH (${options}); INSERT INTO s SELECT n FROM orders;`;
+
+  test.each([
+    [
+      `${table()}SET 'table.local-time-zone' = 'Asia/Tokyo'; ${ALL} RESET; ${ALL}`,
+      'warning',
+      /runs result with another 'table.local-time-zone'/,
+    ],
+    [insert("'connector' = 'filesystem'"), 'warning', /only at a checkpoint, and the script sets no/],
+    [
+      insert(
+        "'connector' = 'upsert-kafka', 'sink.delivery-guarantee' = 'exactly-once'",
+        ' PRIMARY KEY NOT ENFORCED',
+      ),
+      'notice',
+      /only at each checkpoint/,
+    ],
+    [table('', 'pulsar') + ALL, 'notice', /does not know the connector of orders/],
+    [
+      table(", 'scan.watermark.idle-timout' = '1s'") + ALL,
+      'notice',
+      /Did you mean "scan.watermark.idle-timeout"/,
+    ],
+    [
+      `${table()}SELECT n FROM (SELECT n, CAST(shop AS INT) AS id FROM orders)`,
+      'warning',
+      /id cannot be computed for 300 rows.*cannot tell/,
+    ],
+  ])('%s', (script, severity, message) => {
+    expect(resultOf(runSql(script)).findings).toContainEqual(
+      expect.objectContaining({ severity, message: expect.stringMatching(message) }),
+    );
+  });
+});
+
+test('a row that the job discards by its key is not late at the window', () => {
+  const orders = [
+    ['a', 1],
+    ['a', 30],
+    ['b', 2],
+  ].map(([shop, second], n) => [NOON + n * 1000, { shop, ts: clock(second) }]);
+  const counts =
+    "SELECT COUNT(*) FROM TUMBLE(TABLE orders, DESCRIPTOR(ts), INTERVAL '10' SECOND) GROUP BY shop, window_start, window_end";
+  expect(
+    ['', " HAVING shop = 'a'"].map((having) => runSql(table() + counts + having, { orders }).droppedLate),
+  ).toEqual([1, 0]);
+});
+
+test('values that double from view to view are refused', () => {
+  const views = Array.from(
+    { length: 40 },
+    (_, n) => `CREATE VIEW v${n + 1} AS SELECT ARRAY[a, a] AS a FROM v${n};`,
+  );
+  const script = `${table()}CREATE VIEW v0 AS SELECT n AS a FROM orders; ${views.join('')} SELECT * FROM v40`;
+  expect(() => runSql(script)).toThrow(/more than 5,000,000 characters and items/);
 });

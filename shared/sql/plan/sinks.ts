@@ -4,7 +4,6 @@ import type { Output } from '../resolve';
 import { writtenColumns } from '../resolve/insert';
 import type { Relation, Term } from '../resolve/relation';
 import type { Table } from '../resolve/table';
-import { allOf } from '../resolve/terms';
 import { Connector } from './connector';
 import type { Drawing, Levers, Sketch } from './drawing';
 import { choiceIn, timeoutIn } from './options';
@@ -48,13 +47,13 @@ function writingOf(connector: Connector): Pick<Sketch, 'settings' | 'levers'> {
 }
 
 function withoutNulls(input: Relation, table: Table): Relation {
-  const tests = writtenColumns(table).flatMap(({ notNull }, column): Term[] =>
-    notNull ? [{ pieces: [column, ' IS NOT NULL'], type: { kind: 'BOOLEAN' } }] : [],
+  const tests = writtenColumns(table).flatMap(({ notNull }, column) =>
+    notNull ? [' AND ', column, ' IS NOT NULL'] : [],
   );
+  if (tests.length === 0) return input;
+  const where: Term = { pieces: tests.slice(1), type: { kind: 'BOOLEAN' } };
   const { columns, owner } = input;
-  return tests.length > 0
-    ? { kind: 'filter', input, where: allOf(tests), clause: 'NOT NULL', columns, owner, at: table.at }
-    : input;
+  return { kind: 'filter', input, conditions: [], where, keyword: 'NOT NULL', columns, owner, at: table.at };
 }
 
 /** A sink for each table that is written, however many inserts write it. Gives how each is written. */

@@ -1,7 +1,9 @@
 import { formatDuration } from '../../base/duration';
 import { ownLimit } from '../../expression/sql/syntax';
 import { typeText } from '../../expression/sql/types';
+import { SEPARATORS } from '../../input/separators';
 import { KEY_GROUPS } from '../../schema/run-settings';
+import type { Option } from '../parse/syntax';
 import { columnTerm, type RelationOf } from '../resolve/relation';
 import type { Table, TableColumn } from '../resolve/table';
 import { durationText } from '../rewriter';
@@ -33,12 +35,20 @@ function keyPartOf(connector: Connector, { name }: TableColumn): string | undefi
   return `key.${name.slice(connector.option('key.fields-prefix')?.value.text.length ?? 0)}`;
 }
 
+function separatorIn(option: Option | undefined): string | undefined {
+  if (!option) return undefined;
+  const separator = option.value.text.replace(/^\\(?:t|u0009)$/, '\t');
+  if (Object.hasOwn(SEPARATORS, separator)) return separator;
+  throw ownLimit(option, 'a CSV table whose delimiter is not a comma, a semicolon, a tab or a bar');
+}
+
 /** How the rows of a file are read. A dump of a binary format is not the bytes that Flink reads, so any form of a time will do. */
 function readingOf(connector: Connector): object {
   const { format } = connector;
   const standard = choiceIn(connector.formatOption('timestamp-format.standard'), 'SQL', 'ISO-8601');
   return {
     timestamps: format === 'json' || format === 'csv' ? standard : 'any',
+    separator: format === 'csv' ? separatorIn(connector.formatOption('field-delimiter')) : undefined,
     byPosition: format === 'csv' || undefined,
     ignoreParseErrors: isOn(connector.formatOption('ignore-parse-errors')),
     failOnMissingField: isOn(connector.formatOption('fail-on-missing-field')),

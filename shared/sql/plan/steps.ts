@@ -2,12 +2,18 @@ import { formatDuration } from '../../base/duration';
 import { memo } from '../../base/memo';
 import { distinctNames, type Relation, type RelationOf } from '../resolve/relation';
 import { readsWindow, windowsBeneath } from '../resolve/windows';
-import type { Drawing, Sketch } from './drawing';
+import type { Drawing, Levers, Sketch } from './drawing';
 import { extended, keyedBy, reselected, selected, textOf, timedBy, type Flow, type Place } from './flow';
 import { planJoin } from './join';
 import type { JobSettings } from './settings';
 import type { Sources } from './sources';
 import { aggregatesOf, lengthLever, planAggregate, planWindows, timeSetting } from './windows';
+
+/** Only a filter that is a whole WHERE can be written back as one. */
+function whereLevers({ keyword, conditions, at: { from, to } }: RelationOf<'filter'>): Levers {
+  const isWhole = keyword === 'WHERE' && conditions.length === conditions[0]!.clause.size;
+  return isWhole ? { where: (text: string) => [{ from, to, text: `WHERE ${text}` }] } : {};
+}
 
 /** Draws relations as nodes. One that two queries read is drawn once. */
 export class Steps {
@@ -51,7 +57,13 @@ export class Steps {
         const flow = inputOf(relation.input);
         const where = { dialect: 'sql', where: textOf(relation.where, flow) };
         const node = drawing.add(
-          { type: 'filter', label: `${owner} ${relation.clause}`, settings: where, at: [at] },
+          {
+            type: 'filter',
+            label: `${owner} ${relation.keyword}`,
+            settings: where,
+            at: [at],
+            levers: whereLevers(relation),
+          },
           flow.node,
         );
         return { ...flow, node, columns };
@@ -76,6 +88,8 @@ export class Steps {
       case 'sort':
         return this.sort(relation);
       case 'join':
+        throw new Error('A join must be optimised before it is planned.');
+      case 'intervalJoin':
         return planJoin(
           place,
           relation,

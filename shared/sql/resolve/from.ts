@@ -1,13 +1,14 @@
 import { count } from '../../base/words';
 import { ownLimit, refusalAt, type NameSyntax, type Syntax } from '../../expression/sql/syntax';
-import type { Alias, From, Join, Query, Word } from '../parse/syntax';
+import { commonType } from '../../expression/sql/types';
+import type { Alias, Clause, From, Join, Query, Word } from '../parse/syntax';
 import type { Catalog } from './catalog';
-import { conditionsOf, resolveJoin, type Condition } from './join';
-import { RANKS, topN } from './over';
-import { columnsIn, type Column, type Relation } from './relation';
+import { comparisonsIn, conditionsOf, filtered, type Condition } from './conditions';
+import { topN } from './over';
+import type { Column, Relation } from './relation';
 import { FromScope } from './scope';
 import { refuseRepeats } from './table';
-import { allOf, type Terms } from './terms';
+import type { Terms } from './terms';
 import { resolveUnnest, unnestedColumns } from './unnest';
 import { resolveWindows } from './windows';
 
@@ -69,7 +70,7 @@ function resolveOne(from: Exclude<From, Join>, context: Context): Scoped {
     case 'query':
       return scoped(context.query(from.query, context));
     case 'windows': {
-      const { relation, scope } = resolveFrom(from.input, undefined, context);
+      const { relation, scope } = resolveFrom(from.input, context);
       return scoped(resolveWindows(from, relation, scope, owner));
     }
     case 'unnest':
@@ -78,98 +79,61 @@ function resolveOne(from: Exclude<From, Join>, context: Context): Scoped {
 }
 
 /** USING (id) is an equality, and one column in the place of two. */
-function withUsing(left: FromScope, right: FromScope, join: Join): [FromScope, Condition[]] {
+function withUsing(left: FromScope, right: FromScope, join: Join): [FromScope, pairs: [number, number][]] {
   const scope = left.beside(right, join.right);
-  const pairs = (join.using ?? []).map(({ text, from, to }) => {
-    const name = (): NameSyntax => ({ kind: 'name', path: [text], from, to });
-    const columns = [left.column(name()).column, left.columns.length + right.column(name()).column];
-    const operands: Syntax[] = [name(), name()];
-    const syntax: Syntax = { kind: 'call', name: '=', operands, from, to };
-    const find = (part: Syntax): ReturnType<FromScope['find']> =>
-      operands.includes(part) ? { column: columns[operands.indexOf(part)]!, members: [] } : undefined;
-    return { columns, condition: { syntax, scope: { columns: scope.columns, find }, clause: 'USING' } };
+  const pairs = (join.using ?? []).map(({ text, from, to }): [number, number] => {
+    const name: NameSyntax = { kind: 'name', path: [text], from, to };
+    const [ours, theirs] = [left.column(name).column, right.column(name).column];
+    if (commonType([left.columns[ours]!.type, right.columns[theirs]!.type])) return [ours, theirs];
+    throw refusalAt(name, 'The two columns of this name have types that cannot be compared.');
   });
-  const shared = pairs.flatMap(({ columns }) => columns);
-  const visible = [
-    ...pairs.map(({ columns }) => columns[0]!),
-    ...scope.visible.filter((each) => !shared.includes(each)),
-  ];
-  return [new FromScope(scope.columns, scope.ranges, visible), pairs.map(({ condition }) => condition)];
+  const shared = pairs.flatMap(([ours, theirs]) => [ours, left.columns.length + theirs]);
+  const visible = [...pairs.map(([ours]) => ours), ...scope.visible.filter((each) => !shared.includes(each))];
+  return [new FromScope(scope.columns, scope.ranges, visible), pairs];
 }
 
-/** Whether a column is the rank that an OVER gave, which Flink plans otherwise once it is filtered by. */
+/** Whether a column is the rank that an OVER gave, which Flink plans otherwise once it is bounded. */
 function isRank(relation: Relation, column: number | undefined): boolean {
   if (column === undefined) return false;
   if (relation.kind === 'filter') return isRank(relation.input, column);
   if (relation.kind === 'project') return isRank(relation.input, relation.terms[column]!.column);
-  const call = relation.kind === 'over' ? relation.calls[column - relation.input.columns.length] : undefined;
-  return RANKS.includes(String(call?.pieces[0]).toUpperCase());
+  return relation.kind === 'over' && relation.calls[column - relation.input.columns.length]?.isRank === true;
 }
 
-/** A FROM clause with its WHERE, which may hold the conditions of its joins. */
-export function resolveFrom(
-  from: From,
-  where: { value: Syntax; from: number; to: number } | undefined,
-  context: Context,
-): Scoped {
+function resolveJoin(join: Join, context: Context): Scoped {
   const { terms, owner } = context;
-  const joins: Join[] = [];
-  let first = from;
-  for (; first.kind === 'join'; first = first.left) joins.unshift(first);
-  let { relation, scope } = resolveOne(first, context);
+  const left = resolveFrom(join.left, context);
+  const conditionsOn = (scope: FromScope): Condition[] =>
+    join.on ? conditionsOf(join.on, scope, { keyword: 'ON', at: join.on, owner }, terms) : [];
+  if (join.right.kind === 'unnest') {
+    const of = terms.of(join.right.value, left.scope);
+    const added = scopeFor(unnestedColumns(join.right, of), join.right.alias);
+    const scope = left.scope.beside(added, join.right);
+    const unnested = resolveUnnest(join, join.right, left.relation, of, added.columns, owner);
+    return { scope, relation: filtered(unnested, conditionsOn(scope), terms) };
+  }
+  const right = resolveFrom(join.right, context);
+  const [both, using] = withUsing(left.scope, right.scope, join);
+  const columns = both.columns.map((column) => ({ ...column, window: undefined }));
+  const scope = new FromScope(columns, both.ranges, both.visible);
+  const on = conditionsOn(scope);
+  const sides: [Relation, Relation] = [left.relation, right.relation];
+  return { scope, relation: { kind: 'join', type: join.type, sides, using, on, columns, at: join, owner } };
+}
 
-  const conditions = new Set<Condition>();
-  const steps = joins.map((join): ((left: Relation) => Relation) => {
-    const { right } = join;
-    let step: (left: Relation) => Relation;
-    let rightScope: FromScope;
-    if (right.kind === 'unnest') {
-      const of = terms.of(right.value, scope);
-      rightScope = scopeFor(unnestedColumns(right, of), right.alias);
-      step = (left) => resolveUnnest(join, right, left, of, rightScope.columns, owner);
-    } else {
-      const resolved = resolveFrom(right, undefined, context);
-      rightScope = resolved.scope;
-      step = (left) => resolveJoin(join, [left, resolved.relation], conditions, terms, owner);
-    }
-    const [both, equalities] = withUsing(scope, rightScope, join);
-    scope = both;
-    if (join.on) terms.condition(join.on, scope, 'ON');
-    const isTrue = join.on?.kind === 'literal' && join.on.text === 'TRUE';
-    for (const each of [...equalities, ...conditionsOf(isTrue ? undefined : join.on, scope, 'ON')])
-      conditions.add(each);
-    return step;
-  });
-  if (where) terms.condition(where.value, scope, 'WHERE');
-  for (const each of conditionsOf(where?.value, scope, 'WHERE')) conditions.add(each);
-  for (const step of steps) relation = step(relation);
-  scope = new FromScope(
-    relation.columns.map((column, index) => ({ ...column, name: scope.columns[index]!.name })),
-    scope.ranges,
-    scope.visible,
-  );
+export function resolveFrom(from: From, context: Context): Scoped {
+  return from.kind === 'join' ? resolveJoin(from, context) : resolveOne(from, context);
+}
 
-  const rest = [...conditions];
-  if (rest.length === 0) return { relation, scope };
-  const tests = rest.map((condition) => {
-    if (condition.clause === 'USING')
-      throw refusalAt(condition.syntax, 'The two columns of this name have types that cannot be compared.');
-    const term = terms.of(condition.syntax, condition.scope);
-    if (columnsIn(term).some((column) => isRank(relation, column))) throw topN(condition.syntax);
-    return term;
-  });
-  const { clause } = rest.at(-1)!;
-  const at = clause === 'WHERE' ? where! : { from: rest[0]!.syntax.from, to: rest.at(-1)!.syntax.to };
-  return {
-    relation: {
-      kind: 'filter',
-      input: relation,
-      where: allOf(tests),
-      clause,
-      columns: relation.columns,
-      at,
-      owner,
-    },
-    scope,
-  };
+export function withWhere(
+  { relation, scope }: Scoped,
+  where: Clause<Syntax>,
+  { terms, owner }: Context,
+): Relation {
+  const conditions = conditionsOf(where.value, scope, { keyword: 'WHERE', at: where, owner }, terms);
+  for (const { syntax } of conditions) {
+    const compared = comparisonsIn(syntax).flatMap(([a, , b]) => [a, b]);
+    if (compared.some((part) => isRank(relation, scope.find(part)?.column))) throw topN(syntax);
+  }
+  return filtered(relation, conditions, terms);
 }

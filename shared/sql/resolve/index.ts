@@ -26,6 +26,7 @@ export interface Job {
   settings: Option[];
   /** The names of all its tables, whether or not they are read. */
   declared: string[];
+  terms: Terms;
 }
 
 /** With these values, Flink takes other scripts, or gives their words another meaning. */
@@ -45,13 +46,14 @@ function refuseOtherLanguage(option: Option): void {
 }
 
 class Resolver {
-  readonly job: Job = { outputs: [], settings: [], declared: [] };
+  readonly job: Job;
   private readonly catalog = new Catalog();
   private readonly terms: Terms;
   private settings: Option[] = [];
 
   constructor(script: string) {
     this.terms = new Terms(script);
+    this.job = { outputs: [], settings: [], declared: [], terms: this.terms };
   }
 
   take(statement: Statement): unknown {

@@ -21,7 +21,7 @@ const OWN_FRAMES: Readonly<Record<string, Frame>> = {
   LAG: { kind: 'allTimes' },
 };
 
-export const RANKS = ['ROW_NUMBER', 'RANK', 'DENSE_RANK'];
+const RANKS = ['ROW_NUMBER', 'RANK', 'DENSE_RANK'];
 
 export function isOver(syntax: Syntax): syntax is CallSyntax & { over: OverSyntax } {
   return syntax.kind === 'call' && syntax.over !== undefined;
@@ -115,9 +115,10 @@ export function resolveOver(
     )
       frame.size.at.push(...other.frame.size.at);
   }
-  const results = calls.map((call, index) =>
-    terms.aggregate(call, scope, windows[index]!.over.frame ? 'frame' : 'over'),
-  );
+  const results = calls.map((call, index) => ({
+    ...terms.aggregate(call, scope, windows[index]!.over.frame ? 'frame' : 'over'),
+    isRank: RANKS.includes(call.name),
+  }));
   const columns = [
     ...input.columns.map((column) => ({ ...column, window: undefined })),
     ...results.map(({ type }, index) => ({ name: nameFor(calls[index]!, select, written), type })),

@@ -9,6 +9,7 @@ import type { Query, Word } from '../parse/syntax';
 import { renamed, type Context } from './from';
 import { columnTerm, inputsOf, type Column, type Relation, type SortKey, type Term } from './relation';
 import { projected, resolveSelect } from './select';
+import { refuseDottedTwins } from './table';
 import { castTo } from './terms';
 import { timeAttribute } from './times';
 
@@ -143,6 +144,7 @@ export function resolveQuery(query: Query, context: Context, isOutermost = false
   const relation = resolveKind(query, context, isOutermost);
   if (relation.columns.length > MAX_COLUMNS)
     throw ownLimit(query, `a query of more than ${formatNumber(MAX_COLUMNS)} columns`);
+  refuseDottedTwins(relation.columns, query);
   if (heightOf(relation) > MAX_STEPS)
     throw ownLimit(query, `more than ${MAX_STEPS} steps from a table to a result`);
   if (readsOf(relation) > MAX_READS)

@@ -1,7 +1,8 @@
 import type { TextRange } from '../../base/problem';
 import type { FieldType } from '../../schema/field-type';
 import type { TimeDomain } from '../../schema/node-type';
-import type { Option, WindowFunction } from '../parse/syntax';
+import type { Join, Option, WindowFunction } from '../parse/syntax';
+import type { Condition } from './conditions';
 import type { Table } from './table';
 
 // A query with its names and types known: a tree of steps, each of which reads its input's columns by number.
@@ -65,19 +66,34 @@ export interface SortKey {
 
 export type Step =
   | { kind: 'scan'; table: Table; hints: Option[] }
-  | { kind: 'filter'; input: Relation; where: Term; clause: string }
+  | { kind: 'filter'; input: Relation; conditions: Condition[]; where: Term; keyword: string }
   | { kind: 'project'; input: Relation; terms: Term[] }
   | { kind: 'union'; inputs: Relation[] }
   // These three add columns after those of their input.
   | { kind: 'unnest'; input: Relation; of: Term; ordinality: boolean; keepEmpty: boolean }
   | { kind: 'windows'; input: Relation; windows: Windows; time: number; partition: number[] }
-  | { kind: 'over'; input: Relation; partition: NamedTerm[]; time: number; frame: Frame; calls: Term[] }
+  | {
+      kind: 'over';
+      input: Relation;
+      partition: NamedTerm[];
+      time: number;
+      frame: Frame;
+      calls: (Term & { isRank: boolean })[];
+    }
   /** Its columns are the keys, the three of the window, and the calls. With no `time`, its input has its windows already. */
   | { kind: 'aggregate'; input: Relation; windows: Windows; time?: number; keys: NamedTerm[]; calls: Term[] }
   | { kind: 'sort'; input: Relation; keys: SortKey[] }
-  /** Its columns are the left's, then the right's. Keys and times are numbered within their own side. */
+  /** Its columns are the left's, then the right's. What kind it is shows only once all its conditions have reached it. */
   | {
       kind: 'join';
+      type: Join['type'];
+      sides: [Relation, Relation];
+      using: [number, number][];
+      on: Condition[];
+    }
+  /** Keys and times are numbered within their own side. */
+  | {
+      kind: 'intervalJoin';
       sides: [Relation, Relation];
       keys: [NamedTerm[], NamedTerm[]];
       times: [number, number];
@@ -96,12 +112,14 @@ export type Relation = Step & {
 export type RelationOf<Kind extends Step['kind']> = Extract<Relation, { kind: Kind }>;
 
 export function inputsOf(relation: Relation): Relation[] {
-  if (relation.kind === 'scan') return [];
-  return relation.kind === 'union'
-    ? relation.inputs
-    : relation.kind === 'join'
-      ? relation.sides
-      : [relation.input];
+  if ('input' in relation) return [relation.input];
+  return 'sides' in relation ? relation.sides : 'inputs' in relation ? relation.inputs : [];
+}
+
+export function withInputs(relation: Relation, inputs: Relation[]): Relation {
+  if ('input' in relation) return { ...relation, input: inputs[0]! };
+  if ('sides' in relation) return { ...relation, sides: [inputs[0]!, inputs[1]!] };
+  return 'inputs' in relation ? { ...relation, inputs } : relation;
 }
 
 export function columnTerm(columns: readonly Column[], column: number): Term {

@@ -9,7 +9,8 @@ import {
 import { typeText } from '../../expression/sql/types';
 import { sqlName } from '../../expression/sql/words';
 import type { Item, Select } from '../parse/syntax';
-import { resolveFrom, type Context } from './from';
+import { conditionsOf, filtered } from './conditions';
+import { resolveFrom, withWhere, type Context } from './from';
 import { isAggregate, partsWhere, resolveGrouping, type Grouped } from './grouping';
 import { isOver, resolveOver, wholeWindow } from './over';
 import type { Column, Relation, Term } from './relation';
@@ -134,7 +135,8 @@ export function resolveSelect(select: Select, context: Context, more: readonly O
   refuseAggregates(where?.value, 'WHERE', 'Put the condition in HAVING, or in a query around this one.');
   for (const group of groups?.value ?? [])
     refuseAggregates(group, 'GROUP BY', 'Group in a query around this one.');
-  const from = resolveFrom(select.source, where, context);
+  const from = resolveFrom(select.source, context);
+  const rows = where ? withWhere(from, where, context) : from.relation;
   for (const syntax of [...(groups?.value ?? []), ...(having ? [having.value] : [])])
     refuseAliases(syntax, select, from.scope);
 
@@ -152,7 +154,7 @@ export function resolveSelect(select: Select, context: Context, more: readonly O
     partsWhere(syntax, isAggregate),
   );
 
-  let step: Grouped = { relation: from.relation, scope: written };
+  let step: Grouped = { relation: rows, scope: written };
   const aggregates = groups !== undefined || having !== undefined || calls.length > 0;
   if (select.distinct && (aggregates || overs.length > 0))
     throw ownLimit(items, 'SELECT DISTINCT of aggregates', 'Group the result in a query around this one.');
@@ -165,20 +167,13 @@ export function resolveSelect(select: Select, context: Context, more: readonly O
     );
   }
   if (having) {
-    const { relation: input, scope } = step;
-    const test = terms.condition(having.value, scope, 'HAVING');
-    step = {
-      scope,
-      relation: {
-        kind: 'filter',
-        input,
-        where: test,
-        clause: 'HAVING',
-        columns: input.columns,
-        at: having,
-        owner,
-      },
-    };
+    const conditions = conditionsOf(
+      having.value,
+      step.scope,
+      { keyword: 'HAVING', at: having, owner },
+      terms,
+    );
+    step = { ...step, relation: filtered(step.relation, conditions, terms) };
   }
   if (overs.length > 0) step = resolveOver(select, overs, step, written, terms, owner);
   const values = selected.map((syntax) => terms.of(syntax, step.scope));

@@ -37,6 +37,18 @@ export function refuseRepeats(names: readonly Word[], within: string): void {
   }
 }
 
+/** Nodes name a field within a ROW by a dotted path. */
+export function refuseDottedTwins(columns: readonly Column[], at: TextRange): void {
+  const rows = columns.filter(({ type }) => type.kind === 'ROW');
+  const twin = columns.find(({ name }) => rows.some((row) => name.startsWith(`${row.name}.`)));
+  if (twin)
+    throw ownLimit(
+      at,
+      `a column ${sqlName(twin.name)} beside a ROW whose name it starts with`,
+      'Rename one.',
+    );
+}
+
 /** A table with the parts that its LIKE takes from another. */
 export function withLikeness(own: TableSyntax, base: TableSyntax): TableSyntax {
   const { rules, name } = own.like!;
@@ -136,6 +148,7 @@ export function resolveTable(name: string, at: TextRange, syntax: TableSyntax, t
   );
   if (twice) throw refusalAt(twice, 'Another column has this METADATA already. Compute this one from that.');
   const columns = columnsOf(syntax, terms);
+  refuseDottedTwins(columns, at);
   for (const word of syntax.key ?? []) {
     const column = namedColumn(columns, word);
     if (column.computed ?? column.metadata)

@@ -83,8 +83,8 @@ export class Terms {
     let end = syntax.from;
     for (const { from, to, kind } of tokenize(this.script, syntax)) {
       if (from < end || kind === 'hint') continue;
-      // Line breaks and comments become one space.
-      if (from > end) pieces.push(' ');
+      // Line breaks and comments become one space, but text goes on only after a line break.
+      if (from > end) pieces.push(kind === 'text' && this.script[end - 1] === "'" ? '\n' : ' ');
       const column = starts.get(from);
       if (column) pieces.push(column.column, ...column.members.map((member) => `.${sqlName(member)}`));
       else pieces.push(this.script.slice(from, to));
@@ -108,15 +108,4 @@ export function castTo(term: Term, type: FieldType): Term {
   return sameType(term.type, type)
     ? term
     : { pieces: ['CAST(', ...term.pieces, ` AS ${typeText(type)})`], type };
-}
-
-export function allOf(terms: readonly Term[]): Term {
-  if (terms.length === 1) return terms[0]!;
-  const pieces = terms.flatMap((term, index) => [
-    ...(index > 0 ? [' AND '] : []),
-    ...(term.pieces.some((piece) => String(piece).toUpperCase() === 'OR')
-      ? ['(', ...term.pieces, ')']
-      : term.pieces),
-  ]);
-  return { pieces, type: { kind: 'BOOLEAN' } };
 }

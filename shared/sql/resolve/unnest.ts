@@ -29,6 +29,7 @@ export function resolveUnnest(
   const keepEmpty = join.type === 'LEFT';
   if (join.type !== 'INNER' && !keepEmpty)
     throw refusalAt(join, 'UNNEST takes a CROSS JOIN, or a LEFT JOIN … ON TRUE.');
+  if (join.using) throw ownLimit(join, 'an UNNEST that is joined with USING', 'Write ON.');
   if (keepEmpty && unnest.ordinality)
     throw refusalAt(unnest, 'Flink takes WITH ORDINALITY only in a CROSS JOIN, not in a LEFT JOIN.');
   if (keepEmpty && !(join.on?.kind === 'literal' && join.on.text === 'TRUE'))

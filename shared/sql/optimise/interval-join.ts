@@ -1,41 +1,20 @@
-import { ownLimit, refusalAt, type Syntax } from '../../expression/sql/syntax';
+import { ownLimit, refusalAt } from '../../expression/sql/syntax';
 import { commonType, typeText } from '../../expression/sql/types';
 import { sqlName } from '../../expression/sql/words';
 import { isTimestamp } from '../../schema/field-type';
-import type { Join } from '../parse/syntax';
-import { columnsIn, type JoinBound, type NamedTerm, type Relation, type Term } from './relation';
-import type { Scope } from './scope';
-import { castTo, type Terms } from './terms';
-import { shiftedName } from './times';
-
-/** A test that a join's rows must pass, from its ON or from the WHERE around it. */
-export interface Condition {
-  syntax: Syntax;
-  /** Its columns start with the join's. */
-  scope: Scope;
-  clause: string;
-}
-
-export function conditionsOf(syntax: Syntax | undefined, scope: Scope, clause: string): Condition[] {
-  if (syntax?.kind === 'call' && syntax.name === 'AND')
-    return syntax.operands.flatMap((part) => conditionsOf(part, scope, clause));
-  return syntax ? [{ syntax, scope, clause }] : [];
-}
-
-type Comparison = [a: Syntax, sign: string, b: Syntax];
-
-const TURNED: Readonly<Record<string, string>> = { '=': '=', '<': '>', '<=': '>=', '>': '<', '>=': '<=' };
-
-function comparisonsIn(syntax: Syntax): Comparison[] {
-  if (syntax.kind !== 'call') return [];
-  const [a, b, c] = syntax.operands as [Syntax, Syntax, Syntax];
-  if (syntax.name === 'BETWEEN')
-    return [
-      [a, '>=', b],
-      [a, '<=', c],
-    ];
-  return TURNED[syntax.name] ? [[a, syntax.name, b]] : [];
-}
+import { comparisonsIn, filtered, TURNED, type Comparison, type Condition } from '../resolve/conditions';
+import {
+  columnsIn,
+  columnTerm,
+  type JoinBound,
+  type NamedTerm,
+  type Relation,
+  type RelationOf,
+  type Term,
+} from '../resolve/relation';
+import type { Scope } from '../resolve/scope';
+import { castTo, type Terms } from '../resolve/terms';
+import { shiftedName } from '../resolve/times';
 
 interface Bounds {
   times: [number, number];
@@ -85,19 +64,22 @@ function keysIn(
       (term) => columnsIn(term).length > 0 && columnsIn(term).every((each) => each >= from && each < to),
     );
   const [left, right] = [within(0, split), within(split, width)];
-  const type = left && right && commonType([left.type, right.type]);
-  if (!type) return undefined;
+  if (!left || !right || !commonType([left.type, right.type])) return undefined;
   const moved: Term = {
     type: right.type,
     pieces: right.pieces.map((piece) => (typeof piece === 'number' ? piece - split : piece)),
     column: right.column === undefined ? undefined : right.column - split,
   };
-  // Whole numbers and texts are equal as they are, whatever their declared size.
-  const alike = [left, right].every((each) => /INT$|STRING/.test(each.type.kind));
-  return [left, moved].map((term) => (alike ? term : castTo(term, type)));
+  return [left, moved];
 }
 
-function otherJoin(join: Join, sides: readonly Relation[], conditions: readonly Condition[]): Error {
+/** Whole numbers and texts are equal as they are, whatever their declared size. */
+function ofOneType(pair: readonly Term[]): readonly Term[] {
+  if (pair.every(({ type }) => /INT$|STRING/.test(type.kind))) return pair;
+  return pair.map((term) => castTo(term, commonType(pair.map(({ type }) => type))!));
+}
+
+function otherJoin({ at: join, sides }: RelationOf<'join'>, conditions: readonly Condition[]): Error {
   if (sides.every((side) => side.columns.some(({ window }) => window)))
     return ownLimit(join, 'a window join');
   const compared = conditions.flatMap(({ syntax, scope }) =>
@@ -108,38 +90,33 @@ function otherJoin(join: Join, sides: readonly Relation[], conditions: readonly 
   const plain = compared.find(({ type, time }) => isTimestamp(type) && !time);
   return ownLimit(
     join,
-    'a regular join, which keeps every row for ever',
+    'a join without time bounds',
     plain
       ? `It is no interval join, in Flink either, since ${sqlName(plain.name)} is not a time attribute. That takes a WATERMARK.`
-      : "For an interval join, bound the two time attributes in its own ON or WHERE, as in b.ts BETWEEN a.ts AND a.ts + INTERVAL '1' MINUTE.",
+      : "For an interval join, bound one side's time attribute by the other's, as in b.ts BETWEEN a.ts AND a.ts + INTERVAL '1' MINUTE.",
   );
 }
 
-/** An interval join. It takes its keys and its bounds out of `conditions`, and the rest are left to filter by. */
-export function resolveJoin(
-  join: Join,
-  sides: [Relation, Relation],
-  conditions: Set<Condition>,
-  terms: Terms,
-  owner: string,
-): Relation {
-  const columns = sides.flatMap((side) => side.columns).map((column) => ({ ...column, window: undefined }));
+/** A join as an interval join, with a filter for the conditions that are neither its keys nor its bounds. */
+export function intervalJoinOf(relation: RelationOf<'join'>, terms: Terms): Relation {
+  const { sides, type, columns, at: join, owner } = relation;
+  const conditions = new Set(relation.on);
   const extent: [number, number] = [sides[0].columns.length, columns.length];
-  const keys: [NamedTerm[], NamedTerm[]] = [[], []];
+  const pairs = relation.using.map((pair) =>
+    pair.map((column, side) => columnTerm(sides[side]!.columns, column)),
+  );
   const bounds: Bounds[] = [];
   for (const condition of conditions) {
     const found = comparisonsIn(condition.syntax).map((each) => boundsIn(each, condition.scope, extent));
     bounds.push(...found.filter((each) => each !== undefined));
     const pair = found.some(Boolean) ? undefined : keysIn(condition, extent, terms);
-    pair?.forEach((term, side) =>
-      keys[side]!.push({ ...term, name: sides[side]!.columns[term.column ?? -1]?.name ?? 'join_key' }),
-    );
+    if (pair) pairs.push(pair);
     if (pair ?? (found.length > 0 && found.every(Boolean))) conditions.delete(condition);
   }
   const [lower] = bounds.flatMap((each) => each.lower ?? []).sort((a, b) => b.value - a.value);
   const [upper] = bounds.flatMap((each) => each.upper ?? []).sort((a, b) => a.value - b.value);
-  if (!lower || !upper) throw otherJoin(join, sides, [...conditions]);
-  if (join.type !== 'INNER') throw ownLimit(join, `a ${join.type} interval join`, 'An inner one runs.');
+  if (type !== 'INNER') throw ownLimit(join, `a ${type} JOIN`, 'An inner interval join runs.');
+  if (!lower || !upper) throw otherJoin(relation, [...conditions]);
   const { times } = bounds[0]!;
   if (bounds.some((each) => each.times.join() !== times.join()))
     throw ownLimit(join, 'an interval join that compares more than one time attribute of a side');
@@ -151,5 +128,22 @@ export function resolveJoin(
       join,
       `The two time attributes must have one type, but they are ${typeText(left!.type)} and ${typeText(right!.type)}.`,
     );
-  return { kind: 'join', sides, keys, times, lower, upper, columns, at: join, owner };
+  const keysOf = (side: number): NamedTerm[] =>
+    pairs.map((pair) => {
+      const term = ofOneType(pair)[side]!;
+      return { ...term, name: sides[side]!.columns[term.column ?? -1]?.name ?? 'join_key' };
+    });
+  const keys: [NamedTerm[], NamedTerm[]] = [keysOf(0), keysOf(1)];
+  const joined: Relation = {
+    kind: 'intervalJoin',
+    sides,
+    keys,
+    times,
+    lower,
+    upper,
+    columns,
+    at: join,
+    owner,
+  };
+  return filtered(joined, [...conditions], terms);
 }
