@@ -45,7 +45,7 @@ function assignerCode({ id, settings: { window: shape, time } }: WindowNode): st
 
 export function writeWindow(job: JobWriter, node: WindowNode): void {
   const { settings } = node;
-  const { early, mode, window: shape, aggregates: specs } = settings;
+  const { early, mode, window: shape } = settings;
   if (settings.dialect === 'sql') {
     throw new BadInput({
       node: node.id,
