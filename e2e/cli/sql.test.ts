@@ -82,6 +82,12 @@ describe('a script', () => {
     expect([recordsIn(run), run.stderr]).toEqual([RESULT, '']);
   });
 
+  test('leaves its last window open with --end hold', () => {
+    expect(recordsIn(tidemark(folder(), 'run', 'job.sql', ...TABLE, '--end', 'hold', '--json'))).toEqual([
+      RESULT[0],
+    ]);
+  });
+
   test('has its fix printed as a diff', () => {
     const { status, stdout } = tidemark(folder(), 'check', 'job.sql', ...TABLE);
     expect(status).toBe(1);
@@ -114,7 +120,7 @@ describe('bad input', () => {
     expect(status).toBe(2);
     expect(stderr.split('\n')).toEqual([
       'tidemark: job.sql: line 5, column 83: A comma must follow this.',
-      "  5 | …ormat' = 'json', 'properties.ssl.key.password' = '*******' 'topic' = 'a');",
+      "  5 | …ormat' = 'json', 'properties.ssl.key.password' = '*******' 'topic' = '*');",
       `    | ${' '.repeat(50)}^^^^^^^^^`,
       '',
     ]);

@@ -14,6 +14,7 @@ import { complain, NamedBadInput } from './output';
 export interface Overrides {
   events?: string;
   engine?: string;
+  end?: string;
   table?: string[];
   /** Whether `table` may name those of another job too. */
   shared?: boolean;
@@ -39,7 +40,7 @@ export function tableOption(): Option {
   });
 }
 
-/** A command that takes a pipeline file or a script, `--table`, `--events` and `--engine`. */
+/** A command that takes a pipeline file or a script, `--table`, `--events`, `--engine` and `--end`. */
 export function pipelineCommand(name: string, description: string): Command {
   const engines = Object.keys(ENGINES);
   return new Command(name)
@@ -47,7 +48,13 @@ export function pipelineCommand(name: string, description: string): Command {
     .argument('<file>', 'a pipeline file (*.tidemark.json) or a Flink SQL script (*.sql)')
     .addOption(tableOption())
     .option('--events <file>', "an event file to read in place of the first source's rows")
-    .addOption(new Option('--engine <name>', "the engine to model, in place of the file's").choices(engines));
+    .addOption(new Option('--engine <name>', "the engine to model, in place of the file's").choices(engines))
+    .addOption(
+      new Option('--end <how>', 'drain, or hold: let the stream go quiet, as in production').choices([
+        'drain',
+        'hold',
+      ]),
+    );
 }
 
 const files = new EventFiles();
@@ -92,8 +99,11 @@ export function pathToOpen(file: string, table: string[] | undefined): Promise<s
   return withPipeline(file, { table, unfinished: true }, ({ path }) => path);
 }
 
-function override(pipeline: Pipeline, { events, engine }: Overrides): Pipeline {
-  const run = engine === undefined ? pipeline.run : { ...pipeline.run, engine };
+function override(pipeline: Pipeline, { events, engine, end }: Overrides): Pipeline {
+  const run =
+    (engine ?? end) === undefined
+      ? pipeline.run
+      : { ...pipeline.run, ...(engine && { engine }), ...(end && { end }) };
   if (events === undefined) return { ...pipeline, run };
   const source = pipeline.nodes.find(({ type }) => type === 'source');
   if (!source) throw new BadInput({ message: 'There is no source whose rows --events could replace.' });

@@ -1,10 +1,10 @@
 import stringWidth from 'string-width';
 import { BadInput, describeProblem, type Problem } from '../../shared/base/problem';
 import { masked } from '../../shared/graph/secrets';
-import { originOf } from '../../shared/input/read-events';
+import { lacksRows } from '../../shared/input/declared/settings';
 import type { Loader } from '../../shared/input/loader';
 import type { SourceSettings } from '../../shared/input/source-settings';
-import { placeIn, planScript, positionIn } from '../../shared/sql/read';
+import { placeIn, positionIn, rangeOf } from '../../shared/sql/read';
 
 const WIDTH = 100;
 
@@ -31,9 +31,9 @@ export function inScriptWords(
   script: string,
   file: string,
 ): { message: string; excerpt: string[] } {
-  const { node, message, remedy, inScript } = problem;
-  const range = inScript ?? planScript(script).plan?.drawing.ranges.get(node ?? '')?.[0];
-  if (!range) return { message: describeProblem(problem, file), excerpt: [] };
+  const { message, remedy, inScript, inV1 } = problem;
+  const range = inScript ?? rangeOf(script, problem);
+  if (!range || inV1) return { message: describeProblem(problem, file), excerpt: [] };
   const cause = describeProblem(
     inScript ? { message } : { message, remedy, file: problem.file, place: problem.place },
   );
@@ -46,7 +46,7 @@ export function inScriptWords(
 /** Made-up rows are for the app, where they are marked as such, and for the tables that Flink makes up too. */
 export function needingFiles(loader: Loader): Loader {
   const checked = (source: SourceSettings): SourceSettings => {
-    if (!('madeUp' in originOf(source)) || source.madeUp!.asDeclared) return source;
+    if (!lacksRows(source)) return source;
     throw new BadInput({
       message: `The table ${source.table} has no rows. Give it a file with --table ${source.table}=FILE.`,
     });

@@ -35,6 +35,8 @@ export interface Problem {
   character?: number;
   /** How many characters from there are at fault. */
   length?: number;
+  /** The declared column of the source `node` that is at fault. */
+  column?: string;
   /** The stretch of the pipeline's script that is at fault. */
   inScript?: TextRange;
 }

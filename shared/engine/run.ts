@@ -1,6 +1,7 @@
 import { BadInput, located } from '../base/problem';
 import type { Work } from '../base/work';
 import { checkPipeline } from '../graph/check';
+import { lacksRows } from '../input/declared/settings';
 import type { Events } from '../input/events';
 import type { Loader } from '../input/loader';
 import { source } from '../nodes/source/type';
@@ -32,18 +33,24 @@ export function* runPipeline(pipeline: Pipeline, loader: Loader, detail?: Detail
 
 /** Checks a pipeline and reads its sources. Throws `BadInput`. */
 export function* prepareRun(pipeline: Pipeline, loader: Loader): Work<RunInput> {
-  const sources = new Map<number, Events>();
+  const nodes = soundGraph(pipeline).nodes.filter((node) => isA(node, source));
+  const read = new Map<number, Events>();
   const fields = new Map<string, readonly string[]>();
-  for (const node of soundGraph(pipeline).nodes) {
-    if (!isA(node, source)) continue;
+  // Made-up rows come last, so that they can start when the real ones do.
+  for (const { id, index, settings } of nodes.toSorted(
+    (a, b) => Number(lacksRows(a.settings)) - Number(lacksRows(b.settings)),
+  )) {
+    const start = read.size > 0 ? arrivalsOf(read)[0] : undefined;
+    const madeUp = settings.madeUp && { ...settings.madeUp, start: settings.madeUp.start ?? start };
     try {
-      const events = yield* loader.events(node.settings);
-      sources.set(node.index, events);
-      if (events.table.length > 0) fields.set(node.id, events.table.fields);
+      const events = yield* loader.events(madeUp ? { ...settings, madeUp } : settings);
+      read.set(index, events);
+      if (events.table.length > 0) fields.set(id, events.table.fields);
     } catch (error) {
-      throw located(error, { node: node.id });
+      throw located(error, { node: id });
     }
   }
+  const sources = new Map(nodes.map(({ index }) => [index, read.get(index)!]));
   return { pipeline, graph: soundGraph(pipeline, fields), sources, arrivals: arrivalsOf(sources) };
 }
 

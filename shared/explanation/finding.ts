@@ -12,6 +12,8 @@ export interface Finding {
   message: string;
   /** The message for the command line, where it names settings as the file does. */
   inFile?: string;
+  /** The declared column of that node that it is about. */
+  column?: string;
   /** The line of the script that it is about. */
   line?: number;
   /** The frame that shows it. */

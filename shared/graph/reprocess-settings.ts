@@ -1,6 +1,7 @@
 import { BadInput, located } from '../base/problem';
 import { identity, type Value } from '../base/values';
 import { quote } from '../base/words';
+import { declaredSettings } from '../input/declared/settings';
 import { valueAt, withValue } from '../schema/edits';
 import { parsePipeline } from './file';
 import { checkPipeline } from './check';
@@ -44,11 +45,23 @@ export const reprocessSetting = variant('Way', 'How the pipeline takes over from
 
 export type Reprocess = Parsed<{ reprocess: typeof reprocessSetting }>['reprocess'];
 
-/** The graph to keep as v1. Its sources are only named: both versions read the same log. */
+/** How a source's table reads its rows, which is part of the job and not of the log. */
+function declaredIn(source: PipelineNode): Record<string, unknown> {
+  const names = [
+    ...Object.keys(declaredSettings).filter((name) => name !== 'madeUp'),
+    'eventTime',
+    'timeZone',
+  ];
+  return source.columns === undefined ? {} : Object.fromEntries(names.map((name) => [name, source[name]]));
+}
+
+/** The graph to keep as v1. Its sources say nothing of their rows: both versions read the same log. */
 export function frozen({ nodes, edges }: Pipeline): Fragment {
   return {
     nodes: nodes.map((node) =>
-      node.type === 'source' ? { id: node.id, type: node.type } : withValue(node, ['position'], undefined),
+      node.type === 'source'
+        ? (JSON.parse(JSON.stringify({ id: node.id, type: node.type, ...declaredIn(node) })) as PipelineNode)
+        : withValue(node, ['position'], undefined),
     ),
     edges,
   };
@@ -94,7 +107,10 @@ export function readReprocess(pipeline: Pipeline): { plan: Reprocess; before: Pi
     };
     const before = {
       ...pipeline,
-      nodes: nodes.map((node) => (node.type === 'source' ? sourceOf(node) : node)),
+      script: undefined,
+      nodes: nodes.map((node) =>
+        node.type === 'source' ? { ...sourceOf(node), ...declaredIn(node) } : node,
+      ),
       edges,
     };
     const [problem] = checkPipeline(before).problems;

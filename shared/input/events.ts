@@ -43,6 +43,8 @@ export interface InputNote {
   code: string;
   severity: 'notice' | 'warning';
   message: string;
+  /** The declared column that it is about. */
+  column?: string;
   /** Declared columns that no row has, each with the field that was probably meant. */
   meant?: readonly { column: string; field: string }[];
 }

@@ -105,6 +105,10 @@ describe('an edit to the graph is one to the SQL', () => {
 
   test.each([
     ['allowed lateness', (job) => withSetting(job, 'result-tumble', ['allowedLateness'], '5s')],
+    [
+      'no interval, which would end all watermarks',
+      (job) => withSetting(job, 'a-watermark', ['emitEvery'], 0),
+    ],
     ['a node less', (job) => ({ ...job, nodes: job.nodes.slice(0, -1) })],
     ['a delay that is no duration', (job) => withSetting(job, 'a-watermark', ['delay'], 'soon')],
   ])('or cannot be, for %s', (_name, edit) => {
@@ -166,6 +170,22 @@ describe('a fix', () => {
       "+ SET 'table.exec.source.idle-timeout' = '5 s';",
     ]);
     expect(all[0].pipeline.script).toContain('hunter2');
+  });
+
+  test('for a stall counts what the watermark frees before any table has drained', () => {
+    const script = `SET 'parallelism.default' = '2';${table('a').replace("'json'", "'json', 'scan.parallelism' = '1'")}${table('b')}${JOIN}`;
+    // The watermark of a stops at second 25. A row of a is kept for 20s, and one of b not at all.
+    const run = finish(
+      runPipeline(sqlJob(script, { a: rows([1, 30]), b: rows([2, 12, 100, 200]) }), inlineLoader),
+    );
+    const [fix] = finish(
+      fixesFor(
+        run,
+        findingsOf(run).find(({ code }) => code === 'idle-subtask'),
+        inlineLoader,
+      ),
+    );
+    expect(fix.gain).toBe('frees 3 of 6 rows');
   });
 
   test('for a column that is always NULL keeps its name where another table has that too', () => {

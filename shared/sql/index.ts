@@ -7,6 +7,7 @@ export { lacksSecrets, masked } from '../graph/secrets';
 export { withTableFile } from '../graph/source-files';
 export { detached, withScript } from './document';
 export { editsBesideScript, heldInScript } from './held';
+export { rangeOf } from './read';
 
 export interface ScriptReading {
   problem?: Problem;

@@ -40,3 +40,16 @@ export function planScript(script: string): Reading {
   if (readings.size > KEPT) readings.delete(readings.keys().next().value!);
   return reading;
 }
+
+/** The stretch of a script that a node came from or, for a source, one of its columns. */
+export function rangeOf(
+  script: string,
+  { node, column }: Pick<Problem, 'node' | 'column'>,
+): TextRange | undefined {
+  const { plan } = planScript(script);
+  const table = plan?.tables.find((each) => each.node === node)?.definition;
+  const range =
+    table?.syntax.columns.find(({ name }) => name.text === column) ??
+    plan?.drawing.ranges.get(node ?? '')?.[0];
+  return range && { from: range.from, to: range.to };
+}

@@ -83,6 +83,33 @@ test('what Flink leaves undefined, and what Tidemark cuts off, is said', () => {
   expect(said(result, 'cut-digits')).toHaveLength(1);
 });
 
+test('values that are too large for their DECIMAL are counted', () => {
+  expect(
+    said(run(job('a DECIMAL(3, 2)'), [{ a: 1.5 }, { a: 51.76 }, { a: 10 }]), 'values-read-as-null'),
+  ).toEqual([
+    'warning: 2 values of a are read as NULL, the first in row 2: 51.76 does not fit DECIMAL(3, 2). Declare more digits.',
+  ]);
+});
+
+test("of a dump of several topics the table's own is read, and of another topic's, all", () => {
+  const events = ['a', 'b', 'a'].map((topic, n) => ({
+    n: topic === 'a' ? n : 'other',
+    kafka: { timestamp: NOON, topic },
+  }));
+  const read = (topic, rows) =>
+    resultOf(
+      finish(
+        runPipeline(
+          withSettings(sqlJob(job('n INT', undefined, `, 'topic' = '${topic}'`)), 't', { events: rows }),
+          inlineLoader,
+        ),
+      ),
+    );
+  expect(records(read('a', events))).toEqual([{ n: 0 }, { n: 2 }]);
+  expect(said(read('a', events), 'other-topics')).toHaveLength(1);
+  expect(records(read('c', events.slice(0, 1)))).toEqual([{ n: 0 }]);
+});
+
 describe('made-up rows', () => {
   const count =
     "SELECT COUNT(*) AS n FROM TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '1' HOUR) GROUP BY window_start, window_end";

@@ -104,18 +104,22 @@ function valueFor(name: string, type: FieldType, draw: Draw): Value {
 }
 
 /** The form in which the fields that a row time is computed from give the time that was meant, if any does. */
-function timeFormFor(source: SourceSettings, rowWith: (form: TimeForm) => Row): TimeForm | undefined {
+function timeFormFor(
+  source: SourceSettings,
+  start: number,
+  rowWith: (form: TimeForm) => Row,
+): TimeForm | undefined {
   return TIME_FORMS.find((form) => {
     const table = new DeclaredTable(
       inlineTable([rowWith(form)]),
       declaredColumns(source.columns!),
       source,
       undefined,
-      () => START,
+      () => start,
     );
     try {
       const time = table.reader(source.eventTime!)!(0);
-      return typeof time === 'number' && Math.abs(time - START) < DAY;
+      return typeof time === 'number' && Math.abs(time - start) < DAY;
     } catch (error) {
       if (error instanceof BadInput) return false;
       throw error;
@@ -132,7 +136,7 @@ function sizeOf(type: FieldType): number {
 export function madeUpTable(source: SourceSettings): Table {
   const { columns: written, madeUp, timestamps, eventTime } = source;
   if (!written) throw new BadInput({ setting: ['madeUp'], message: 'Made-up rows need declared columns.' });
-  const { seed, rows, duration, disorder, partitions, hints } = madeUp!;
+  const { seed, rows, duration, disorder, partitions, hints, start = START } = madeUp!;
   const columns = declaredColumns(written);
   const stored = columns.filter(({ computed, metadata }) => !computed && metadata === undefined);
   if (rows * stored.reduce((sum, { type }) => sum + sizeOf(type), 0) > MOST_VALUES)
@@ -146,7 +150,7 @@ export function madeUpTable(source: SourceSettings): Table {
   const random = seeded(seed);
 
   function message(row: number, form: TimeForm | undefined): Row {
-    const arrival = START + Math.floor((row * duration) / rows);
+    const arrival = start + Math.floor((row * duration) / rows);
     const time = arrival - Math.floor(random(0, row) * disorder);
     const value = ({ name, type }: DeclaredColumn): [string, Value] => {
       // A column has the same values in every table, so that joins on it find pairs.
@@ -180,7 +184,7 @@ export function madeUpTable(source: SourceSettings): Table {
     return { ...Object.fromEntries(stored.map(value)), kafka };
   }
 
-  const form = timed.length > 0 ? timeFormFor(source, (each) => message(0, each)) : undefined;
+  const form = timed.length > 0 ? timeFormFor(source, start, (each) => message(0, each)) : undefined;
   if (timed.length > 0 && !form) {
     const cause = `Tidemark cannot make up rows for which ${eventTime} is a time. Give the table a file of its real rows.`;
     throw new BadInput({ setting: ['madeUp'], message: cause });

@@ -1,4 +1,5 @@
-import { count, quote } from '../../base/words';
+import { count, list, quote } from '../../base/words';
+import { typeText } from '../../expression/sql/types';
 import { sqlName } from '../../expression/sql/words';
 import { isTimestamp } from '../../schema/field-type';
 import type { InputNote, Table } from '../events';
@@ -96,4 +97,42 @@ export function originNotes(
           `The rows of ${table} name no partition, so this run takes the topic to have one. A Kafka dump, or the source's partition field, would tell.`,
         )),
   ];
+}
+
+export function topicNotes(others: number, { topics = [] }: SourceSettings): InputNote[] {
+  const message = `${count(others, 'row')} of the dump ${others > 1 ? 'are' : 'is'} not of the topic ${list(topics.map(quote), 'or')}, and left out.`;
+  return others > 0 ? [{ code: 'other-topics', severity: 'notice', message }] : [];
+}
+
+/** The rows in which a column has a value that is read as NULL. */
+export interface LostValues {
+  column: BoundColumn;
+  rows: number;
+  first: number;
+}
+
+/** A column that loses them all is a `null-column`, unless its numbers are only too large. */
+export function lostValueNotes(
+  table: DeclaredTable,
+  lost: readonly LostValues[],
+  source: SourceSettings,
+): InputNote[] {
+  const [worst, ...rest] = lost
+    .filter(({ column, rows }) => rows < table.length || column.type.kind === 'DECIMAL')
+    .toSorted((a, b) => b.rows - a.rows);
+  if (!worst) return [];
+  const { column, rows, first } = worst;
+  const cause =
+    whyUnreadable(column, first, source) ??
+    `${quote(column.written(first))} does not fit ${typeText(column.type)}. Declare more digits.`;
+  const also =
+    rest.length > 0
+      ? ` So are some of ${list(
+          rest.map((each) => sqlName(each.column.name)),
+          'and',
+          5,
+        )}.`
+      : '';
+  const message = `${count(rows, 'value')} of ${sqlName(column.name)} ${rows > 1 ? 'are' : 'is'} read as NULL, the first in ${table.place(first)}: ${cause}${also}`;
+  return [{ code: 'values-read-as-null', severity: 'warning', column: column.name, message }];
 }

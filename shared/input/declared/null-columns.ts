@@ -50,8 +50,14 @@ export function nullColumns(
             ? `no row has a field of exactly that name; they have ${quote(meant)}`
             : lacking
               ? 'no row has a field of that name'
-              : 'the rows have only nulls there');
-      return { path, meant, cause, grave: unread !== undefined || (lacking && metadata === undefined) };
+              : 'the rows have no value there that it can hold');
+      return {
+        column: name,
+        path,
+        meant,
+        cause,
+        grave: unread !== undefined || (lacking && metadata === undefined),
+      };
     }),
   );
   const [first, ...rest] = empty.toSorted(
@@ -63,6 +69,7 @@ export function nullColumns(
   return [
     {
       code: 'null-column',
+      column: first.column,
       severity: first.grave ? 'warning' : 'notice',
       message: `The column ${first.path} is NULL in ${table.length > 1 ? `all ${count(table.length, 'row')}` : 'the only row'}, since ${first.cause}.${also}`,
       meant: empty.flatMap(({ path, meant }) => (meant ? { column: path, field: meant } : [])),

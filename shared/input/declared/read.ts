@@ -13,7 +13,7 @@ import { skippedNote, type TimedRows } from '../timed-rows';
 import { declaredColumns } from './columns';
 import { whyNoTime, whyUnreadable } from './faults';
 import { START } from './made-up';
-import { columnNotes, originNotes, unitNotes } from './notes';
+import { columnNotes, lostValueNotes, originNotes, topicNotes, unitNotes, type LostValues } from './notes';
 import { DeclaredTable, type BoundColumn } from './table';
 
 const DOING = 'Reading the rows as the table does';
@@ -21,19 +21,27 @@ const DOING = 'Reading the rows as the table does';
 /** With no arrival time and no event time, or one that is the clock's, rows come one a second. */
 const steadily = (row: number): number => START + row * SECOND;
 
-/** The rows that fail a real job, with the first of them. */
+/** What cannot be read: the rows that fail a real job, with the first of them, and the values that become NULL. */
 class Failures {
-  readonly failed: Uint8Array;
-  first?: { row: number; why: () => string };
+  first?: { row: number; column: string; why: () => string };
+  readonly lost: LostValues[] = [];
 
-  constructor(rows: number) {
-    this.failed = new Uint8Array(rows);
-  }
+  /** `left` marks the rows that are not read, and takes those that fail. */
+  constructor(readonly left: Uint8Array) {}
 
-  add(row: number, why: () => string): void {
-    this.failed[row] = 1;
-    if (!this.first || row < this.first.row) this.first = { row, why };
+  add(row: number, { name: column }: BoundColumn, why: () => string): void {
+    this.left[row] = 1;
+    if (!this.first || row < this.first.row) this.first = { row, column, why };
   }
+}
+
+/** Marks the rows of other topics, if the dump has some of the table's own. */
+function otherTopics(raw: Table, { topics }: SourceSettings): Uint8Array {
+  const others = new Uint8Array(raw.length);
+  const topicOf = topics && raw.reader('kafka.topic');
+  if (topicOf)
+    for (let row = 0; row < raw.length; row++) others[row] = Number(!topics.includes(topicOf(row) as string));
+  return others.includes(0) ? others : others.fill(0);
 }
 
 function* findUnreadable(table: DeclaredTable, source: SourceSettings, failures: Failures): Work<void> {
@@ -44,13 +52,16 @@ function* findUnreadable(table: DeclaredTable, source: SourceSettings, failures:
       yield* inSteps(DOING, table.length, (from, to) => {
         for (let row = from; row < to; row++) column.read(row);
       });
-    if (computed || source.ignoreParseErrors) continue;
     const mayLack = source.failOnMissingField && column.metadata === undefined;
-    if (!mayLack && (type.kind === 'STRING' || table.numbers(name))) continue;
+    if (computed || (!mayLack && (type.kind === 'STRING' || table.numbers(name)))) continue;
+    const lost: LostValues = { column, rows: 0, first: 0 };
     yield* inSteps(DOING, table.length, (from, to) => {
       for (let row = from; row < to; row++) {
+        if (failures.left[row]) continue;
         const value = written(row);
-        if (decode(value) === undefined) failures.add(row, () => whyUnreadable(column, row, source)!);
+        const decoded = decode(value);
+        if (decoded === undefined) failures.add(row, column, () => whyUnreadable(column, row, source)!);
+        else if (decoded === null && value !== null && lost.rows++ === 0) lost.first = row;
         else if (
           mayLack &&
           value === null &&
@@ -58,10 +69,12 @@ function* findUnreadable(table: DeclaredTable, source: SourceSettings, failures:
         )
           failures.add(
             row,
+            column,
             () => `It has no field ${quote(name)}, and the table has 'json.fail-on-missing-field'.`,
           );
       }
     });
+    if (lost.rows > 0) failures.lost.push(lost);
   }
 }
 
@@ -82,11 +95,12 @@ function* readRowTimes(
   const { read } = column;
   yield* inSteps(DOING, table.length, (from, to) => {
     for (let row = from; row < to; row++) {
-      const time = failures.failed[row] ? 0 : read(row);
+      const time = failures.left[row] ? 0 : read(row);
       if (typeof time === 'number') times[row] = time;
       else
         failures.add(
           row,
+          column,
           () => `Its row time, ${sqlName(column.name)}, is NULL. ${whyNoTime(table, column, row, source)}`,
         );
     }
@@ -127,7 +141,8 @@ export function* readDeclared(raw: Table, source: SourceSettings): Work<TimedRow
     throw new BadInput({ file: raw.file.name, message });
   }
 
-  const failures = new Failures(table.length);
+  const failures = new Failures(otherTopics(raw, source));
+  const own = rowsWithout(failures.left).length;
   const untimed = stated?.findIndex(Number.isNaN) ?? -1;
   if (untimed >= 0) throw badRow(raw, arrival!, untimed, reader.whyUnreadable(arrival!, untimed));
   yield* findUnreadable(table, source, failures);
@@ -137,20 +152,26 @@ export function* readDeclared(raw: Table, source: SourceSettings): Work<TimedRow
     : (stated ?? Float64Array.from({ length: table.length }, (_, row) => steadily(row)));
 
   const { firstUnreadable: broken, unreadable = 0, name: file } = raw.file ?? {};
-  const first = failures.first && { place: table.place(failures.first.row), message: failures.first.why() };
+  const first = failures.first && {
+    place: table.place(failures.first.row),
+    column: failures.first.column,
+    message: failures.first.why(),
+  };
   const fatal = (source.ignoreParseErrors ? undefined : broken) ?? first;
   if (fatal && !source.skipUnreadable)
     throw new BadInput({
       file,
-      place: fatal.place,
+      ...fatal,
       message: `Flink would fail the job at this row. ${fatal.message}`,
     });
-  const rows = rowsWithout(failures.failed);
-  const skipped = table.length - rows.length + unreadable;
+  const rows = rowsWithout(failures.left);
+  const skipped = own - rows.length + unreadable;
   const notes = [
     ...originNotes(source, raw, (arrival ?? rowTime) !== undefined, partition !== undefined),
     ...(skipped > 0 ? [skippedNote(skipped, (broken ?? first)!)] : []),
+    ...topicNotes(table.length - own, source),
     ...columnNotes(table, source),
+    ...lostValueNotes(table, failures.lost, source),
     ...(rowTime ? unitNotes(rowTime, eventTimes, rows) : []),
   ];
   return { table, rows, eventTimes, stated, arrival, partition, skipped, notes };

@@ -4,6 +4,7 @@ import {
   fields,
   duration,
   group,
+  instant,
   integer,
   listOf,
   number,
@@ -41,6 +42,7 @@ const hintSettings = {
 
 const madeUpSettings = {
   seed: integer('Seed', 'The same seed gives the same rows.', 0, 2 ** 32 - 1).or(1),
+  start: instant('Start', 'When the first row arrives.').optional('with the real rows of other tables'),
   rows: integer('Rows', 'How many there are.', 1, MAX_MADE_UP_ROWS).or(300),
   duration: duration('Duration', 'They arrive evenly over this long.', 1).or('5m'),
   disorder: duration('Disorder', 'A row happens up to this long before it arrives.').or(0),
@@ -56,6 +58,10 @@ const isDeclared = ({ columns }: Readonly<Record<string, unknown>>): boolean => 
 /** What makes a source a table of Flink SQL. */
 export const declaredSettings = {
   table: text('Table', 'The name that its script gives it.').optional('none').when(isDeclared).advanced(),
+  topics: fields('Topics', 'Of a dump that has one of these and others too, only these are read.')
+    .optional('all')
+    .when(isDeclared)
+    .advanced(),
   columns: listOf(
     'Columns',
     'Read the rows as a Flink SQL table with these columns would. It then needs no event time, and a Kafka dump gives its arrival and partition.',
@@ -104,3 +110,8 @@ export const declaredSettings = {
 export type ColumnSettings = Parsed<typeof columnSettings>;
 export type Hint = Parsed<typeof hintSettings>;
 export type MadeUpSettings = Parsed<typeof madeUpSettings>;
+
+/** Whether made-up rows stand in for a table's real ones. */
+export function lacksRows(source: { madeUp?: MadeUpSettings; file?: string; events?: unknown }): boolean {
+  return source.madeUp?.asDeclared === false && (source.file ?? source.events) === undefined;
+}

@@ -43,6 +43,11 @@ function changesAt(run: Run, source: GraphNode): Omit<Finding, 'code'> | undefin
   const kinds = { update: marks?.updates.length, delete: marks?.deletes.length, tombstone: tombstones };
   const has = list(Object.entries(kinds).flatMap(([kind, amount]) => (amount ? count(amount, kind) : [])));
   const start = `${source.name} has ${has}${marks ? ` (${marks.format.name}'s ${marks.format.field})` : ''} but is read as plain rows`;
+  if (!marks && source.settings.columns)
+    return {
+      severity: 'notice',
+      message: `${source.name} has ${has}, which its table passes over, as Flink's does.`,
+    };
   if (!marks)
     return {
       severity: 'warning',

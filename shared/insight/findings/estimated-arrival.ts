@@ -9,7 +9,7 @@ export function tickingClocksAfter(run: Run, node: GraphNode): WatermarkNode[] {
   if (run.graph.run.engine !== 'flink') return [];
   return downstreamOf(node)
     .filter(isBounded)
-    .filter((clock) => clock.settings.emitEvery > 0)
+    .filter(({ settings }) => settings.emitEvery > 0 && settings.emitAbove === undefined)
     .filter((clock) => downstreamOf(clock).some(({ type }) => type.outputs === 'main and late'));
 }
 

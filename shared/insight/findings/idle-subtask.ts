@@ -37,8 +37,12 @@ export function stuckBehind(
 function widthOf(run: Run, clock: GraphNode): { names: string; partitions: string } {
   const sources = sourcesOf(clock);
   const most = Math.max(...sources.map(({ index }) => run.sources.get(index)!.partitions.length));
+  const isAssumed = sources.some(
+    ({ index, settings }) =>
+      settings.columns && !settings.partitions && run.sources.get(index)!.partitionField === undefined,
+  );
   return {
-    names: list(sources.map(({ name }) => name)),
+    names: list(sources.map(({ name }) => name)) + (isAssumed ? ' (a guess, since its rows name none)' : ''),
     partitions: `${sources.length > 1 ? 'at most ' : ''}${count(most, 'partition')}`,
   };
 }

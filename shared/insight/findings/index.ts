@@ -18,6 +18,7 @@ import { idleSubtask } from './idle-subtask';
 import { laggingWatermark } from './lagging-watermark';
 import { lateRecords } from './late-records';
 import { lostResults } from './lost-results';
+import { withoutMadeUp } from './made-up';
 import { missingPartition } from './missing-partition';
 import { mixedPartitions } from './mixed-partitions';
 import { noReplay } from './no-replay';
@@ -94,7 +95,7 @@ export const findingsOf = memo((run: Run): Finding[] => {
   const found = DETECTORS.flatMap((detect) =>
     run.loop && AT_END_OF_INPUT.includes(detect) ? [] : detect(run),
   );
-  return [...emptySinks(run, found), ...found]
+  return withoutMadeUp(run, [...emptySinks(run, found), ...found])
     .map((finding) => withLine(run, finding))
     .sort((a, b) => RANK[a.severity] - RANK[b.severity]);
 });

@@ -22,5 +22,5 @@ export const inputNotes: Detector = (run) =>
     const [frame] = run.of(node).received.frame.view();
     return run.sources
       .get(node.index)!
-      .notes.map(({ code, severity, message }) => ({ code, severity, message, node: node.id, frame }));
+      .notes.map(({ meant: _meant, ...note }) => ({ ...note, node: node.id, frame }));
   });

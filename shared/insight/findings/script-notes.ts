@@ -1,5 +1,5 @@
 import type { Detector, Finding } from '../../explanation/finding';
-import { planScript, positionIn } from '../../sql/read';
+import { planScript, positionIn, rangeOf } from '../../sql/read';
 import type { Run } from '../../trace/reader/run';
 
 /** What was noticed while planning the pipeline's script. */
@@ -11,9 +11,8 @@ export const scriptNotes: Detector = ({ pipeline: { script } }) =>
         line: positionIn(script, at.from).line,
       }));
 
-/** With the line that its node came from. */
+/** With the line that its node or column came from. */
 export function withLine({ pipeline: { script } }: Run, finding: Finding): Finding {
-  if (script === undefined || finding.node === undefined) return finding;
-  const [range] = planScript(script).plan?.drawing.ranges.get(finding.node) ?? [];
-  return { ...finding, line: range && positionIn(script, range.from).line };
+  const range = script === undefined || finding.line ? undefined : rangeOf(script, finding);
+  return range ? { ...finding, line: positionIn(script!, range.from).line } : finding;
 }

@@ -8,16 +8,17 @@ import { findingsOf } from '../findings';
 import { sinksOf } from '../result';
 import { resultTimes, statefulNodes, tallyOf, waitingAt } from '../what-if/tally';
 
-/** On average, how much later the results that both runs have come at some nodes. */
+/** On average, how much later the results that both runs have come, at the node where that is most. */
 function delayBetween(before: Run, after: Run, nodes: readonly GraphNode[]): number {
-  let [sum, results] = [0, 0];
-  for (const node of nodes) {
+  const delays = nodes.map((node) => {
+    let [sum, results] = [0, 0];
     const then = resultTimes(before, node);
     for (const [name, at] of resultTimes(after, after.node(node.id)!)) {
       if (then.has(name)) [sum, results] = [sum + at - then.get(name)!, results + 1];
     }
-  }
-  return results === 0 ? 0 : Math.round(sum / results);
+    return results === 0 ? 0 : Math.round(sum / results);
+  });
+  return Math.max(0, ...delays);
 }
 
 function moreWaiting(before: Run, after: Run, noun: 'window' | 'row'): string | false {

@@ -165,11 +165,16 @@ const byEventTime: Remedy = (run, node) => [
 
 function countStrictly(run: Run, node: GraphNode): Candidate[] {
   const clocks = tickingClocksAfter(run, node);
+  const inSql = clocks.some(followsSql);
   const idles = clocks.some(({ settings }) => settings.idleAfter !== undefined);
   return [
     {
-      title: `Count with a watermark after every row (emit every 0s${idles ? ', and so no idleness' : ''})`,
-      pipeline: withEach(run.pipeline, clocks, { emitEvery: 0, idleAfter: undefined }),
+      title: `Count with a watermark after every row${inSql ? '' : ` (emit every 0s${idles ? ', and so no idleness' : ''})`}`,
+      pipeline: withEach(
+        run.pipeline,
+        clocks,
+        inSql ? { emitAbove: 0 } : { emitEvery: 0, idleAfter: undefined },
+      ),
       gain: ({ droppedLate }) =>
         droppedLate > run.droppedLate
           ? `gives the stricter count: ${count(droppedLate, 'late row')}, against ${formatNumber(run.droppedLate)} now`

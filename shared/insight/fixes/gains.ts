@@ -98,6 +98,7 @@ export const GAINS: Record<string, Gain> = {
   'split-session': fewer('mends', 'split'),
   'reopened-window': fewer('mends', 'window'),
   'stale-rows': fewer('deletes', 'stale row'),
+  'no-checkpoints': whenGone('commits its results while it runs'),
   'null-column': readsColumns,
   'empty-sink': fillsSinks,
   'no-matches': makesPairs,

@@ -1,5 +1,6 @@
 import { list } from '../../base/words';
 import type { Remedy } from '../../explanation/remedy';
+import { withRunSetting } from '../../schema/edits';
 import { withScript } from '../../sql/document';
 import { withColumnsRenamed, withOtherEpochUnit } from '../../sql/mends';
 
@@ -37,7 +38,12 @@ const otherUnit: Remedy = ({ pipeline }, { id }) =>
         },
       ];
 
+const checkpoint: Remedy = ({ pipeline }) => [
+  { title: 'Take a checkpoint every minute', pipeline: withRunSetting(pipeline, ['checkpointEvery'], '1m') },
+];
+
 export const SCRIPT_REMEDIES: Record<string, Remedy> = {
   'null-column': renameColumns,
   'time-unit': otherUnit,
+  'no-checkpoints': checkpoint,
 };

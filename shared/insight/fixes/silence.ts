@@ -11,7 +11,7 @@ import {
   trafficOf,
   type Lane,
 } from '../../query/lanes';
-import { makesWatermarks, sourcesOf, type GraphNode } from '../../schema/graph';
+import { isInstant, makesWatermarks, sourcesOf, type GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { sourceSubtasksAt } from '../../trace/lane-layout';
 import { endOfInput, lastInputFrame } from '../../trace/reader/end-of-input';
@@ -91,7 +91,12 @@ function freedByTheEnd(
   deadline: 'due' | 'expires' = 'due',
 ): Measure {
   const deadlines = entries.map((entry) => run.of(node).entries[deadline].at(entry));
-  return (after) => freed(node, deadlines, endOfInput(after, after.node(node.id)!).watermark);
+  return (after) => {
+    const twin = after.node(node.id)!;
+    // Sources drain one by one, and the first to do so lets the others' watermark through.
+    const frame = isInstant(after.graph) ? lastInputFrame(after) : endOfInput(after, twin).frame;
+    return freed(node, deadlines, after.of(twin).watermark.at(frame).value);
+  };
 }
 
 /** For an edit that makes the run more like the real job: what that job would leave waiting. */

@@ -10,7 +10,7 @@ import { describeFrame, type over, type OverNode } from './type';
 
 type OverSettings = (typeof over)['settings'];
 
-/** `n = 3 over the last 3 rows`. */
+/** `n = 3 over at most the last 3 rows`. */
 function aggregatesIn(
   { name }: Step,
   { settings: { aggregates, frame } }: OverNode,
@@ -20,7 +20,8 @@ function aggregatesIn(
     result,
     aggregates.map((spec) => spec.as),
   );
-  const span = frame.kind === 'rows' && frame.preceding > 0 ? ` over the ${describeFrame(frame)}` : '';
+  const span =
+    frame.kind === 'rows' && frame.preceding > 0 ? ` over at most the ${describeFrame(frame)}` : '';
   return say`${toned('strong', values || 'no aggregates')}${span}`;
 }
 

@@ -67,6 +67,13 @@ export class QueryParser {
     const isOver = tokens.peek().kind === 'end' || tokens.sees(';') || tokens.sees('UNION');
     if (isOver && items.value.every((item) => item.kind === 'one' && isConstant(item.value)))
       throw ownLimit(items, 'a SELECT with no FROM');
+    if (
+      tokens.peek().kind === 'word' &&
+      !tokens.sees('FROM') &&
+      !isName(tokens.peek()) &&
+      [',', 'FROM'].includes(tokens.peek(1).key)
+    )
+      throw tokens.reserved();
     if (!tokens.take('FROM')) throw tokens.unexpected('a comma or FROM');
     const source = this.from.joined();
     const where = this.clause(['WHERE'], () => parser.expression());

@@ -6,7 +6,7 @@ import type { Job } from '../resolve';
 import { optionIn } from '../resolve/table';
 import type { Connector } from './connector';
 import { HONOURED, WATERMARK_INTERVAL, type JobSettings } from './settings';
-import { ALIGNMENT_GROUP, type Sources } from './sources';
+import { ALIGNMENT_GROUP, EMIT_STRATEGY, type Sources } from './sources';
 
 /** Where the real job may differ from its plan. It becomes a finding. */
 export interface ScriptNote {
@@ -15,6 +15,8 @@ export interface ScriptNote {
   /** It names no value, which may be a secret. */
   message: string;
   at: TextRange;
+  /** The sink that it is about. */
+  node?: string;
 }
 
 /** Settings of the cluster, the client, storage and speed. */
@@ -90,7 +92,15 @@ function readingNotes({ options, isLog, isKnown, table }: Connector): ScriptNote
 function writingNotes(connector: Connector, { run }: JobSettings): ScriptNote[] {
   const { name, table } = connector;
   const guarantee = connector.option('sink.delivery-guarantee');
-  if (guarantee && table.syntax.key && /^exactly/i.test(guarantee.value.text))
+  const isNever = run.checkpointEvery === undefined;
+  const commits = guarantee !== undefined && /^exactly/i.test(guarantee.value.text);
+  if (isNever && (commits || name === 'filesystem')) {
+    const message = `Flink commits the ${commits ? 'rows' : 'files'} of ${table.name} only at a checkpoint, and the script sets no 'execution.checkpointing.interval', so unless the cluster does, none is committed while the job runs.`;
+    return [
+      { code: 'no-checkpoints', severity: 'warning', message, at: guarantee ?? table.at, node: table.name },
+    ];
+  }
+  if (commits && table.syntax.key)
     return [
       ignored(
         guarantee,
@@ -98,9 +108,8 @@ function writingNotes(connector: Connector, { run }: JobSettings): ScriptNote[] 
       ),
     ];
   if (name !== 'filesystem') return [];
-  const isNever = run.checkpointEvery === undefined;
-  const message = `Flink finishes the files of ${table.name} only at a checkpoint${isNever ? ", and the script sets no 'execution.checkpointing.interval', so unless the cluster does, none appears while the job runs" : ', as its rolling policy says'}. This run shows each row at once.`;
-  return [{ code: 'files-at-checkpoints', severity: isNever ? 'warning' : 'notice', message, at: table.at }];
+  const message = `Flink finishes the files of ${table.name} only at a checkpoint, as its rolling policy says. This run shows each row at once.`;
+  return [{ code: 'files-at-checkpoints', severity: 'notice', message, at: table.at }];
 }
 
 function tableNotes(connector: Connector): ScriptNote[] {
@@ -122,9 +131,7 @@ function sourceNotes(
 ): ScriptNote[] {
   const logs = sources.filter(({ isLog, table }) => isLog && table.watermark);
   const notes: ScriptNote[] = [];
-  const periodic = logs.filter(
-    (each) => each.option('scan.watermark.emit.strategy')?.value.text !== 'on-event',
-  );
+  const periodic = logs.filter((each) => each.option(EMIT_STRATEGY)?.value.text !== 'on-event');
   if (watermarkInterval === 0 && periodic.length > 0) {
     const message = `With a '${WATERMARK_INTERVAL}' of 0, this run emits a watermark after each row. A real Kafka source then emits none, unless its table has 'scan.watermark.emit.strategy' = 'on-event'.`;
     notes.push({

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { frozen, readReprocess } from '../../graph/reprocess-settings';
 import { resultOf } from '../../insight/result';
 import { runSql, sqlJob } from '../../testing/sql';
 import { readScript, withScript } from '..';
@@ -161,10 +162,16 @@ describe('a finding says where the real job may differ:', () => {
     ],
     [insert("'connector' = 'filesystem'"), 'warning', /only at a checkpoint, and the script sets no/],
     [
-      insert(
-        "'connector' = 'upsert-kafka', 'sink.delivery-guarantee' = 'exactly-once'",
-        ' PRIMARY KEY NOT ENFORCED',
-      ),
+      insert("'connector' = 'kafka', 'sink.delivery-guarantee' = 'exactly-once'"),
+      'warning',
+      /commits the rows of s only at a checkpoint/,
+    ],
+    [
+      "SET 'execution.checkpointing.interval' = '1min';" +
+        insert(
+          "'connector' = 'upsert-kafka', 'sink.delivery-guarantee' = 'exactly-once'",
+          ' PRIMARY KEY NOT ENFORCED',
+        ),
       'notice',
       /only at each checkpoint/,
     ],
@@ -206,4 +213,23 @@ test('values that double from view to view are refused', () => {
   );
   const script = `${table()}CREATE VIEW v0 AS SELECT n AS a FROM orders; ${views.join('')} SELECT * FROM v40`;
   expect(() => runSql(script)).toThrow(/more than 5,000,000 characters and items/);
+});
+
+test('beside a real table, made-up rows start with it, and no cause is claimed', () => {
+  const script = `${table()}${table().replace('orders', 'paid')}
+SELECT a.n FROM orders a JOIN paid b ON a.shop = b.shop AND b.ts BETWEEN a.ts AND a.ts + INTERVAL '1' SECOND`;
+  const run = runSql(script, { paid: [[NOON, { shop: 'real', n: 1, ts: clock(0) }]] });
+  expect(run.arrivals[0]).toBe(NOON);
+  expect(resultOf(run).findings).toMatchObject([
+    { code: 'made-up-rows', severity: 'warning', node: 'orders' },
+  ]);
+});
+
+test("a reprocessing's earlier version keeps its own columns", () => {
+  const job = sqlJob(`${table()}SELECT shop FROM orders`);
+  const renamed = withScript(
+    { ...job, reprocess: { kind: 'lambda', before: frozen(job) } },
+    job.script.replaceAll('shop', 'store'),
+  );
+  expect(readReprocess(renamed).before.nodes[0].columns[0].name).toBe('shop');
 });

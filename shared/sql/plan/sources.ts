@@ -17,6 +17,7 @@ import { IDLE_TIMEOUT, settingLever, WATERMARK_INTERVAL, type JobSettings } from
 const TABLE_IDLE_TIMEOUT = 'scan.watermark.idle-timeout';
 const MAX_DRIFT = 'scan.watermark.alignment.max-drift';
 export const ALIGNMENT_GROUP = 'scan.watermark.alignment.group';
+export const EMIT_STRATEGY = 'scan.watermark.emit.strategy';
 const USUAL_INTERVAL = 200;
 
 /** Where a column comes from if that is the message's key, and not its value. */
@@ -99,8 +100,14 @@ export class Sources {
     }));
     const stated = integerIn(connector.option('scan.parallelism'), 1, KEY_GROUPS);
     const parallelism = connector.isLog ? (stated ?? (run.parallelism as number | undefined)) : undefined;
+    const topics = connector
+      .option('topic')
+      ?.value.text.split(';')
+      .map((topic) => topic.trim())
+      .filter(Boolean);
     const settings = {
       table: table.name,
+      topics: topics?.length ? topics : undefined,
       columns,
       eventTime: table.watermark?.column,
       timeZone: zone === 'UTC' ? undefined : zone,
@@ -140,7 +147,7 @@ export class Sources {
       throw ownLimit(syntax.value, 'a WATERMARK other than its own column less a fixed interval');
     const own = (key: string): ReturnType<Connector['option']> => (isLog ? connector.option(key) : undefined);
     const { watermarkInterval: interval = USUAL_INTERVAL, idleAfter } = this.settings;
-    const onEvent = choiceIn(own('scan.watermark.emit.strategy'), 'on-periodic', 'on-event') === 'on-event';
+    const onEvent = choiceIn(own(EMIT_STRATEGY), 'on-periodic', 'on-event') === 'on-event';
     const settings = {
       dialect: 'sql',
       delay: formatDuration(delay),
@@ -159,7 +166,13 @@ export class Sources {
           : undefined;
     const levers: Levers = {
       delay: (value: number, text) => [text.shifted(syntax.value, syntax.column, -value)],
-      emitEvery: settingLever(WATERMARK_INTERVAL, durationText),
+      // With an interval of 0, a real log emits no watermark at all.
+      emitEvery: (value: number, text) =>
+        value === 0 && isLog ? undefined : text.setting(WATERMARK_INTERVAL, durationText(value)),
+      emitAbove: (value: number | undefined, text) =>
+        isLog && !value
+          ? text.option(connector, EMIT_STRATEGY, value === 0 ? 'on-event' : undefined)
+          : undefined,
       idleAfter: (value, text, scope) => {
         const isOwn = isLog && (scope === 'table' || own(TABLE_IDLE_TIMEOUT));
         return (isOwn ? forTable(TABLE_IDLE_TIMEOUT) : settingLever(IDLE_TIMEOUT, durationText))(
