@@ -238,7 +238,7 @@ const ZOOMS = [
   [0.65, 'full'],
   [0.58, 'brief'],
   [0.5, 'brief'],
-  [0.42, 'name'],
+  [0.42, 'brief'],
   [0.35, 'name'],
   [0.2, 'icon'],
 ];

@@ -166,7 +166,7 @@ test('an error of the run lights the SQL of its node', async ({ app, page }) => 
   await app.open(app.write('job.sql', JOB));
   await dropFile('orders.jsonl', '{"shop":"north","amount":1,"ts":"soon"}\n', editor);
   await expect(cause).toContainText('soon');
-  expect(await marked('.sql-failing')).toContain('orders');
+  expect(await marked('.sql-failing')).toBe('ts TIMESTAMP(3)');
   await expect(editor).not.toContainText('soon');
 });
 
@@ -205,6 +205,125 @@ test('a form edits the script, and what SQL cannot hold asks before it detaches'
   await expect(cards).toHaveCount(all);
   await button('Undo').click();
   await expect(editor).toContainText("INTERVAL '5' SECOND");
+});
+
+test('a detached script outlasts a reload and a save, and comes back with its file', async ({
+  app,
+  page,
+}) => {
+  const { card, button, dropFile, table, editor, panel, choosePath, toast, fileState } = sqlScreenOf(page);
+  page.on('dialog', (leaving) => leaving.accept());
+  await app.open(
+    app.write('job.sql', JOB.replace("'format'", "'properties.ssl.key.password' = 'hunter2',\n  'format'")),
+  );
+  await dropFile('orders.jsonl', dumpOf(60));
+  await expect(table('orders')).toContainText('60 rows');
+  await card('Source').click();
+  await page.keyboard.press('Delete');
+  await button('Detach and edit').click();
+  await expect(card('Source')).toHaveCount(0);
+
+  await page.reload();
+  await button('Restore SQL').click();
+  await expect(editor).toContainText('hunter2');
+  await expect(table('orders')).toContainText('orders.jsonl· 60 rows');
+  await expect(button('Restore SQL')).toHaveCount(0);
+  await expect(card('Source')).toBeInViewport();
+  await button('Undo this').click();
+  await expect(panel).toHaveCount(0);
+  await expect(card('Source')).toHaveCount(0);
+
+  await page.keyboard.press('ControlOrMeta+s');
+  await choosePath('job.tidemark.json');
+  await expect(toast).toContainText('masked in the saved file');
+  await expect(fileState).toHaveText('Saved');
+  expect(JSON.parse(app.read('job.tidemark.json')).formerScript).toContain('CREATE TABLE orders');
+  expect(app.read('job.tidemark.json')).not.toContain('hunter2');
+  await page.reload();
+  await button('Restore SQL').click();
+  await expect(table('orders')).toContainText('orders.jsonl· 60 rows');
+});
+
+test('a row that fails the job is the finding, by the name of its file and at its column', async ({
+  app,
+  page,
+}) => {
+  const { dropFile, inspector, madeUp, marked, card, button, editor } = sqlScreenOf(page);
+  await app.open(app.write('job.sql', JOB));
+  await dropFile('dump.jsonl', '{"shop":"north","amount":"many","ts":"2026-03-14 12:00:00"}\n');
+  await expect(inspector).toContainText(/Cannot run.*orders, dump\.jsonl, line 1: .*many/);
+  await expect(card('Source')).toContainText('dump.jsonl, line 1');
+  await expect(madeUp).toHaveCount(0);
+  await expect(page.locator('body')).not.toContainText('uploads');
+  expect(await marked('.sql-failing')).toBe('amount INT');
+  await button('Show in the SQL').click();
+  await expect(editor).toBeFocused();
+});
+
+test('a script pasted on a job revises it, keeps its dump and is one Undo away', async ({ app, page }) => {
+  const { dropFile, table, card, paste, editor, button, toast } = sqlScreenOf(page);
+  await app.open(app.write('job.sql', JOB));
+  await dropFile('dump.jsonl', dumpOf(60));
+  await expect(table('orders')).toContainText('60 rows');
+  await card('Window').click();
+  await paste(JOB);
+  await expect(toast).toContainText('has this script already');
+  await paste(JOB.replace("'5' SECOND", "'9' SECOND"));
+  await expect(card('Watermark')).toContainText('9s');
+  await expect(table('orders')).toContainText('dump.jsonl· 60 rows');
+  await button('Undo this').click();
+  await expect(editor).toContainText("'5' SECOND");
+  await expect(table('orders')).toContainText('dump.jsonl· 60 rows');
+});
+
+test('a condition that is typed in its form is written into the WHERE', async ({ app, page }) => {
+  const { card, field, editor, detach, button, toast } = sqlScreenOf(page);
+  const where = editor.locator('.cm-line', { hasText: 'WHERE' });
+  await app.open(app.write('job.sql', JOB.replace('GROUP BY', 'WHERE amount > 10\nGROUP BY')));
+  await card('Filter').click();
+  await field('Where').fill('');
+  await field('Where').pressSequentially('amount > 25 AND ');
+  await expect(where).toHaveText('WHERE amount > 25');
+  await expect(field('Where')).toHaveValue('amount > 25 AND ');
+  await field('Where').pressSequentially("shop <> 'east' OR amount = 3");
+  await expect(where).toHaveText("WHERE amount > 25 AND shop <> 'east' OR amount = 3");
+  await field('Where').blur();
+  await button('Undo').click();
+  await expect(where).toHaveText('WHERE amount > 10');
+
+  await field('Where').fill('amount >');
+  await field('Where').blur();
+  await expect(toast).toContainText('The script stays as it was.');
+  await expect(where).toHaveText('WHERE amount > 10');
+  await expect(detach).toHaveCount(0);
+});
+
+// `heldInScript` refuses a condition that the plan spells otherwise.
+test.fixme('a condition is written into the WHERE however it is spelt', async ({ app, page }) => {
+  const { card, field, editor, detach } = sqlScreenOf(page);
+  await app.open(app.write('job.sql', JOB.replace('GROUP BY', 'WHERE amount > 10\nGROUP BY')));
+  await card('Filter').click();
+  for (const [typed, written] of [
+    ['  amount   >  7  ', /WHERE\s+amount\s+>\s+7/],
+    ["amount > 8 and shop = 'east'", /WHERE amount > 8 and shop = 'east'/i],
+    ['(`amount` > 9)', /WHERE \(?`?amount`? > 9/],
+  ]) {
+    await field('Where').fill(typed);
+    await field('Where').blur();
+    await expect(editor).toContainText(written);
+    await expect(detach).toHaveCount(0);
+  }
+});
+
+test('a script is offered no Java export, and is told why', async ({ app, page }) => {
+  const { button, scrubber } = sqlScreenOf(page);
+  await app.open(app.write('job.sql', JOB));
+  await scrubber.waitFor();
+  await button('Export').click();
+  for (const name of ['Flink job…', 'Verify on real Flink…']) {
+    await expect(page.getByRole('menuitem', { name })).toBeDisabled();
+    await expect(page.getByRole('menuitem', { name })).toContainText('Run the SQL itself');
+  }
 });
 
 test('a delay that is dragged in the timeline is written into the script', async ({ app, page }) => {

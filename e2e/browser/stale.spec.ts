@@ -69,7 +69,7 @@ test('a broken graph has no verdict, and its old numbers are marked', async ({ a
   await field('Size').fill('soon');
   await field('Size').press('Enter');
   await button('Cannot run').click();
-  await expect(inspector).toContainText('once the pipeline has run');
+  await expect(inspector).toContainText(/Cannot run.*“Size” must be a duration/);
   for (const name of ['State', 'Why', 'Output']) {
     await tab(name);
     await expect(inspector).toContainText('Out of date');

@@ -41,7 +41,7 @@ const EDGE_VIEWS = { wire: Wire };
 
 /** Text keeps a size that can be read, so a card has room for less of it as it shrinks. See `cards.css`. */
 function detailAt(zoom: number): string {
-  return zoom >= 0.65 ? 'full' : zoom >= 0.5 ? 'brief' : zoom >= 0.35 ? 'name' : 'icon';
+  return zoom >= 0.65 ? 'full' : zoom >= 0.42 ? 'brief' : zoom >= 0.35 ? 'name' : 'icon';
 }
 
 function attach(canvas: HTMLElement): () => void {

@@ -22,7 +22,10 @@ export type FlowNode = Node<{ node: PipelineNode; broken: boolean }>;
 export function NodeCard({ id, data: { node } }: NodeProps<FlowNode>): ReactNode {
   const type = nodeType(node.type);
   const problem = useChecked((checked) => checked.problems.find((each) => each.node === id));
-  const cause = problem && causeInWords({ ...problem, file: undefined }, useDocument.getState().pipeline);
+  // A line without its file would be read as one of the SQL.
+  const cause =
+    problem &&
+    causeInWords({ ...problem, file: problem.place && problem.file }, useDocument.getState().pipeline);
   const watched = useWatched() === id;
   const lateWired = useDocument(({ pipeline }) =>
     pipeline.edges.some(({ from, output }) => from === id && output),

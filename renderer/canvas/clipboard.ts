@@ -3,7 +3,7 @@ import { parsePipeline } from '../../shared/graph/file';
 import { FORMAT_VERSION, type Pipeline } from '../../shared/schema/pipeline';
 import { filesOf } from '../../shared/graph/source-files';
 import { relocation } from '../files/relocation';
-import { openScript } from '../sql/opening';
+import { pasteScript } from '../sql/replacing';
 import { isScript } from '../sql/script-text';
 import { useDocument } from '../state/document';
 import { isDialogOpen } from '../ui/Dialog';
@@ -42,7 +42,7 @@ function take(event: ClipboardEvent): void {
   if (isScript(text)) {
     // Or it would also land in the editor that is about to open.
     event.preventDefault();
-    return void openScript(text);
+    return pasteScript(text);
   }
   try {
     const pasted = parsePipeline(text);

@@ -9,7 +9,9 @@ export async function relocation(
   from: string | undefined,
   to: string | undefined,
 ): Promise<Change> {
-  const files = [...new Set(pipelines.flatMap(filesOf))];
+  const files = [
+    ...new Set(pipelines.flatMap(({ nodes, shelved = [] }) => filesOf({ nodes: [...nodes, ...shelved] }))),
+  ];
   const names = files.length > 0 && from !== to ? await host.relocate(files, from, to) : files;
   return (pipeline) => withFiles(pipeline, (file) => names[files.indexOf(file)] ?? file);
 }

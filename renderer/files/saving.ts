@@ -17,8 +17,10 @@ import { succeeded } from './save-as';
 const suggestedPath = (): string =>
   useDocument.getState().path ?? `${fileStem(documentName(currentDocument()))}.tidemark.json`;
 
-function tellOfSecrets({ script }: Pipeline): void {
-  if (script !== undefined && hasSecrets(script))
+function tellOfSecrets({ script = '', formerScript = '' }: Pipeline): void {
+  if (hasSecrets(formerScript))
+    tell('Options of the detached SQL that may be secret are masked in the saved file.');
+  if (hasSecrets(script))
     tell('Options that may be secret are masked in the saved file. Save SQL as… keeps them.');
 }
 

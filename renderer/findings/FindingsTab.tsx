@@ -5,11 +5,14 @@ import type { Finding, Severity } from '../../shared/explanation/finding';
 import { SourceProfile } from '../import/Profile';
 import { useLacksFiles } from '../sql/MadeUp';
 import { goToLine } from '../sql/panel';
+import { useChecked } from '../state/checked';
+import { useDocument } from '../state/document';
 import { useQuery } from '../state/query';
 import { showLower, useView } from '../state/view';
 import { pause } from '../transport/playback';
 import { Button } from '../ui/Button';
 import { Empty, Section } from '../ui/Text';
+import { Failure } from './Failure';
 import { Fixes } from './Fixes';
 import { useFindings } from './use-findings';
 import './findings.css';
@@ -35,6 +38,9 @@ export function FindingsTab(): ReactNode {
   const findings = useFindings();
   const files = useQuery('fileNotes', undefined);
   const lacksFiles = useLacksFiles();
+  const problem = useChecked((checked) => checked.problems[0]);
+  const isBegun = useDocument(({ pipeline }) => pipeline.nodes.length > 0 || !!pipeline.script?.trim());
+  if (problem && isBegun) return <Failure problem={problem} />;
   if (!findings || findings === 'outdated')
     return <Empty>Findings appear here once the pipeline has run.</Empty>;
   return (

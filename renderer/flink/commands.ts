@@ -2,6 +2,7 @@ import { documentName } from '../../shared/graph/document-name';
 import { ask } from '../files/ask';
 import { fileStem } from '../files/paths';
 import { succeeded } from '../files/save-as';
+import { hasScript } from '../sql/panel';
 import { useDocument } from '../state/document';
 import { host } from '../state/host';
 import { hasFreshRun } from '../state/run';
@@ -24,13 +25,18 @@ async function exportProject(): Promise<void> {
   );
 }
 
+const NEEDS_JAVA: Pick<Command, 'enabled' | 'whyNot'> = {
+  enabled: () => hasFreshRun() && !hasScript(),
+  whyNot: () => (hasScript() ? 'Run the SQL itself on Flink' : undefined),
+};
+
 export const commands: Command[] = [
-  { id: 'export-flink', title: 'Flink job…', group: 'Export', enabled: hasFreshRun, run: exportProject },
+  { id: 'export-flink', title: 'Flink job…', group: 'Export', ...NEEDS_JAVA, run: exportProject },
   {
     id: 'verify',
     title: 'Verify on real Flink…',
     group: 'Export',
-    enabled: hasFreshRun,
+    ...NEEDS_JAVA,
     run: showVerification,
   },
 ];

@@ -24,7 +24,9 @@ const SHOW_LAST_RUN: readonly InspectorTab[] = ['state', 'why', 'output'];
 
 export function Inspector(): ReactNode {
   const tab = useView((view) => view.tab);
-  const outdated = useRun((run) => run.shown !== undefined && isStale(run)) && SHOW_LAST_RUN.includes(tab);
+  const stale = useRun((run) => run.shown !== undefined && isStale(run));
+  const outdated = stale && SHOW_LAST_RUN.includes(tab);
+  const showsRun = stale ? outdated : tab !== 'settings';
   const Content = TABS[tab];
   return (
     <TabbedPanel
@@ -35,7 +37,7 @@ export function Inspector(): ReactNode {
       onShow={showTab}
     >
       {outdated && <OutOfDate>This is an earlier run.</OutOfDate>}
-      {tab !== 'settings' && <MadeUpNote advice="This says nothing of your data yet." />}
+      {showsRun && <MadeUpNote advice="This says nothing of your data yet." />}
       <div className="shell-view" data-stale={outdated} data-edits={tab === 'settings'}>
         <Content />
       </div>

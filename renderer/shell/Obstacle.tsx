@@ -26,7 +26,9 @@ export function Obstacle(): ReactNode {
   // The SQL panel gives the cause, beside its place.
   const words = isInScript
     ? `The SQL has an error${mistake.place && ` at ${mistake.place}`}.${showsSql ? '' : ` ${mistake.cause}`}`
-    : problem && problemInWords(problem, pipeline);
+    : mistake && showsSql
+      ? 'The job cannot run. The cause is under its SQL.'
+      : problem && problemInWords(problem, pipeline);
   return (
     <div className="shell-obstacle" role="alert">
       <CircleAlert aria-hidden className="tone-dropped" />

@@ -59,7 +59,21 @@ export function TopBar(): ReactNode {
 
 function SqlSwitch(): ReactNode {
   const [hasScript, shown] = [useHasScript(), useShowsSql()];
-  if (!hasScript) return null;
+  const isDetached = useDocument(({ pipeline }) => pipeline.formerScript !== undefined);
+  if (!hasScript)
+    return (
+      isDetached && (
+        <Button
+          look="quiet"
+          icon={CodeXml}
+          className="shell-restore"
+          title="Go back to the script that this graph was detached from"
+          onClick={() => runCommand('restore-sql')}
+        >
+          Restore SQL
+        </Button>
+      )
+    );
   return (
     <div className="segments">
       <Button look="quiet" icon={CodeXml} aria-pressed={shown} onClick={shown ? hideSql : showSql}>
@@ -73,6 +87,7 @@ function ExportItems(): ReactNode {
   return COMMANDS.filter((command) => command.group === 'Export').map((command) => (
     <MenuItem
       key={command.id}
+      hint={command.whyNot?.()}
       disabled={command.enabled?.() === false}
       onSelect={() => runCommand(command.id)}
     >

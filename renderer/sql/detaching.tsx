@@ -38,7 +38,8 @@ function mayDetach(): Promise<true | undefined> {
           {isBroken
             ? 'The script has an error, so this edit cannot be written into it.'
             : 'Tidemark cannot write this edit into the script.'}{' '}
-          Make the change in the SQL, or go on with the graph alone. Undo then brings the script back.
+          Make the change in the SQL, or go on with the graph alone. The script is then set aside, and Restore
+          SQL brings it back.
         </p>
       </Dialog>
     );
@@ -52,7 +53,8 @@ async function decide(first: UnheldEdit): Promise<void> {
   const agreed = !mistake && (await mayDetach());
   const { unheld } = useUnheld.getState();
   useUnheld.setState({ unheld: undefined });
-  if (agreed && unheld) overwrite('Detached the graph from its SQL.', () => detached(unheld.pipeline));
+  if (agreed && unheld)
+    overwrite('Detached the graph from its SQL.', (before) => detached(unheld.pipeline, before));
   // Whoever made the edit has gone on to select what it would have added.
   else if (!first.typed) useView.setState({ nodes, edges, watched, tab, entering: undefined });
 }

@@ -56,13 +56,15 @@ export function planLaidOut(before: Pipeline, plan: Pipeline): Pipeline {
   if (former.size * 2 <= plan.nodes.length) return { ...plan, nodes: plan.nodes.map((node) => at(node)) };
 
   const columns = columnsToTake(plan, former);
+  const top = Math.min(...[...former.values()].map(({ y }) => y));
   const settled = new Map(
     plan.nodes.flatMap((node) => (columns.has(node.id) ? [] : [[node.id, at(node, former.get(node.id))]])),
   );
   for (const [id, x] of columns) {
     const others = [...settled.values()];
     const beside = former.get(id) ?? settled.get(feedersOf(plan, id)[0] ?? '')?.position;
-    const y = beside?.y ?? Math.max(...others.map(({ position }) => position!.y)) + ROW;
+    // A new source may push every other card along, and then starts the top row.
+    const y = beside?.y ?? Math.max(top, ...others.map(({ position }) => position!.y + ROW));
     const node = plan.nodes.find((each) => each.id === id)!;
     settled.set(id, at(node, freePlace(others, { x, y })));
   }

@@ -2,7 +2,7 @@ import { useMemo } from 'react';
 import type { Problem, TextRange } from '../../shared/base/problem';
 import { problemInWords } from '../../shared/graph/problem-words';
 import type { Pipeline } from '../../shared/schema/pipeline';
-import { readScript } from '../../shared/sql';
+import { rangeOf, readScript } from '../../shared/sql';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
 import { asEdited } from './script-text';
@@ -17,15 +17,18 @@ export interface Mistake {
 
 function mistakeIn(pipeline: Pipeline, ofRun: Problem | undefined): Mistake | undefined {
   if (!pipeline.script?.trim()) return undefined;
-  const { problem, ranges } = readScript(asEdited(pipeline.script));
+  const script = asEdited(pipeline.script);
+  const { problem, ranges } = readScript(script);
   if (problem)
     return {
       place: problem.place ?? '',
       cause: problem.message,
       ranges: problem.inScript ? [problem.inScript] : [],
     };
-  const own = ofRun?.node === undefined ? undefined : ranges.get(ofRun.node);
-  return own && { cause: problemInWords(ofRun!, pipeline), ranges: own };
+  if (ofRun?.node === undefined) return undefined;
+  const column = ofRun.column === undefined ? undefined : rangeOf(script, ofRun);
+  const own = column ? [column] : ranges.get(ofRun.node);
+  return own && { cause: problemInWords(ofRun, pipeline), ranges: own };
 }
 
 export function useMistake(): Mistake | undefined {

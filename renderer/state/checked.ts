@@ -1,7 +1,10 @@
 import { create } from 'zustand';
 import type { SourcePreview } from '../../shared/insight/source-preview';
+import type { Problem } from '../../shared/base/problem';
 import { checkPipeline, type Checked } from '../../shared/graph/check';
+import { isUpload } from '../../shared/protocol/host';
 import type { PipelineNode } from '../../shared/schema/pipeline';
+import { fileName } from '../files/paths';
 import { isMadeUp } from '../sql/table-words';
 import { useDocument } from './document';
 import { startJob } from './query';
@@ -25,6 +28,14 @@ const ROW_SETTINGS = ['events', 'file', 'generate', 'decimalMark', 'separator', 
 const previewed = new Map<string, PipelineNode>();
 const previews = new Map<string, SourcePreview>();
 
+/** A path helps only to find a file of the user's that could not be opened. */
+function byFileName(problem: Problem): Problem {
+  const { file, place } = problem;
+  return file !== undefined && (place !== undefined || isUpload(file))
+    ? { ...problem, file: fileName(file) }
+    : problem;
+}
+
 function check(): void {
   const { pipeline, opening } = useDocument.getState();
   if (opening === 0) return;
@@ -35,7 +46,7 @@ function check(): void {
   // The host finds what only the rows show. It stops at the first problem, which may be one of these.
   const { refused } = useRun.getState();
   useChecked.setState({
-    problems: problems.length > 0 ? problems : [...refused],
+    problems: problems.length > 0 ? problems : refused.map(byFileName),
     notices,
     streams,
     previews: new Map(previews),

@@ -13,7 +13,7 @@ import { useAnswer } from '../state/query';
 import { isCurrent, isStale, useRun } from '../state/run';
 import { Button } from '../ui/Button';
 import { JobStatus } from '../ui/JobStatus';
-import { Segments, Select } from '../ui/Select';
+import { Select } from '../ui/Select';
 import { Toolbar } from '../ui/TabbedPanel';
 import { Empty, OutOfDate } from '../ui/Text';
 import { VirtualTable, type TableColumn } from '../ui/VirtualTable';
@@ -165,11 +165,12 @@ function Sweep({ suggestions, runnable }: { suggestions: Suggestion[]; runnable:
       {job.result ? (
         <div className="shell-view" data-stale={outdated} inert={outdated || stale}>
           <Toolbar>
-            <Segments
-              label="What is lost"
+            <Select
+              className="input sweep-loss"
+              aria-label="What is lost"
               options={{ lost: 'Rows lost', wrong: 'Wrong windows' }}
               value={loss}
-              onChoose={(next) => useSweep.setState({ loss: next })}
+              onChoose={(next) => useSweep.setState({ loss: next as typeof loss })}
             />
           </Toolbar>
           <div className="sweep-charts">

@@ -14,6 +14,8 @@ export interface Command {
   /** Whether it works from within a dialog that edits the document. */
   whileEditing?: boolean;
   enabled?(): boolean;
+  /** Why it is not enabled, where the user could not guess. A menu shows it. */
+  whyNot?(): string | undefined;
   run(): unknown;
 }
 

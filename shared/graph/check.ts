@@ -33,6 +33,7 @@ const FILE_FIELDS = [
   'edges',
   'reprocess',
   'script',
+  'formerScript',
   'shelved',
 ];
 

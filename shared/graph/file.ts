@@ -9,6 +9,9 @@ import { FORMAT_VERSION, type Pipeline } from '../schema/pipeline';
 /** The step from each format version to the next: the first reads version 1 and gives version 2. */
 const MIGRATIONS: readonly ((older: Row) => Row)[] = [];
 
+/** The fields that hold SQL, and so may hold secrets. */
+const SCRIPTS = ['script', 'formerScript'];
+
 type Where = Omit<Problem, 'message'>;
 
 /**
@@ -21,9 +24,12 @@ export function parsePipeline(text: string): Pipeline {
   const written = parseJson(json);
   demand(isRow(written), written, 'a pipeline: an object with "version", "nodes" and "edges"', {});
   const file = migrate(written);
-  const { name, script, shelved = [], run, nodes, edges = [] } = file;
+  const { name, shelved = [], run, nodes, edges = [] } = file;
   demand(name === undefined || typeof name === 'string', name, 'text', { setting: ['name'] });
-  demand(script === undefined || typeof script === 'string', script, 'text', { setting: ['script'] });
+  for (const field of SCRIPTS) {
+    const script = file[field];
+    demand(script === undefined || typeof script === 'string', script, 'text', { setting: [field] });
+  }
   demand(Array.isArray(shelved) && shelved.every(isRow), shelved, 'a list of sources', {
     setting: ['shelved'],
   });
@@ -103,7 +109,7 @@ const AS_WRITTEN = new Set(['events', 'set']);
 /** The same pipeline always gives the same text, with one setting, inline row or edge on a line. It has no secret. */
 export function serialisePipeline(pipeline: Pipeline): string {
   const text = block('{}', fieldsOf(pipeline), ([name, value]) => {
-    if (name === 'script') return settingLines([name, masked(String(value))]);
+    if (SCRIPTS.includes(name)) return settingLines([name, masked(String(value))]);
     if (name === 'nodes') return `"nodes": ${block('[]', pipeline.nodes, settingsBlock)}`;
     return name === 'run' && isRow(value) ? `"run": ${settingsBlock(value)}` : settingLines([name, value]);
   });

@@ -24,6 +24,8 @@ export interface Pipeline {
   name?: string;
   /** The Flink SQL job that its nodes are the plan of. */
   script?: string;
+  /** The script that its graph was detached from, kept so that it can be brought back. */
+  formerScript?: string;
   /** The sources of tables that the script does not read just now, so that their rows come back with them. */
   shelved?: PipelineNode[];
   run?: Record<string, unknown>;

@@ -28,6 +28,8 @@ export function isBesideSql({ type }: PipelineNode, setting: string): boolean {
 
 const hasRows = ({ file, events }: PipelineNode): boolean => file !== undefined || events !== undefined;
 
+const unplaced = ({ position: _position, ...node }: PipelineNode): PipelineNode => node;
+
 function carriedOver(node: PipelineNode, earlier: PipelineNode | undefined): PipelineNode {
   const kept = Object.entries(earlier ?? {}).filter(([name]) => isBesideSql(node, name));
   const { madeUp, ...merged }: PipelineNode = { ...node, ...Object.fromEntries(kept) };
@@ -51,7 +53,7 @@ function earlierSource(
 }
 
 /** With a script and its plan. One that has a mistake is kept, and the nodes stay as they were. */
-export function withScript(pipeline: Pipeline, script: string): Pipeline {
+export function withScript({ formerScript: _former, ...pipeline }: Pipeline, script: string): Pipeline {
   const { plan } = planScript(script);
   if (!plan) return { ...pipeline, script };
   const { shelved = [], run: earlierRun, ...rest } = pipeline;
@@ -80,11 +82,17 @@ export function withScript(pipeline: Pipeline, script: string): Pipeline {
     ...(run.length > 0 && { run: Object.fromEntries(run) }),
     nodes,
     edges,
-    ...(unread.length > 0 && { shelved: unread.map(({ position: _position, ...source }) => source) }),
+    ...(unread.length > 0 && { shelved: unread.map(unplaced) }),
   };
 }
 
-/** The graph alone, to be edited freely. */
-export function detached({ script: _script, shelved: _shelved, ...graph }: Pipeline): Pipeline {
-  return graph;
+/**
+ * The graph, to be edited freely, with its script set aside. The tables that had rows `before` the edit
+ * are shelved, so that the script comes back with its files even if their sources have been deleted.
+ */
+export function detached(edited: Pipeline, before = edited): Pipeline {
+  const { script, shelved = [], ...graph } = edited;
+  if (script === undefined) return edited;
+  const tables = [...before.nodes.filter((node) => node.table !== undefined && hasRows(node)), ...shelved];
+  return { ...graph, formerScript: script, ...(tables.length > 0 && { shelved: tables.map(unplaced) }) };
 }

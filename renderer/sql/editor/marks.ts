@@ -30,15 +30,27 @@ export class Marks {
 
 const DEEPEST_INDENT = 12;
 
-function indentsIn({ state: { doc }, viewport }: EditorView): DecorationSet {
+const BREAK = Decoration.mark({ class: 'sql-break' });
+
+/** Where a long stretch with no space may wrap: after a comma or `=`, and in a very long name after a dot or slash. */
+function breaksIn(text: string): number[] {
+  const within = (stretch: RegExp, sign: RegExp): number[] =>
+    [...text.matchAll(stretch)].flatMap((long) =>
+      [...long[0].matchAll(sign)].map(({ index }) => long.index + index),
+    );
+  return [...within(/\S{24,}/g, /[,=](?=\S)/g), ...within(/[^\s,=]{36,}/g, /[./(]/g)];
+}
+
+function wrapsIn({ state: { doc }, viewport }: EditorView): DecorationSet {
   const lines: Range<Decoration>[] = [];
   for (let number = doc.lineAt(viewport.from).number; number <= doc.lineAt(viewport.to).number; number++) {
     const { from, text } = doc.line(number);
     const indent = Math.min(DEEPEST_INDENT, /^ */.exec(text)![0].length);
     if (indent > 0)
       lines.push(Decoration.line({ attributes: { style: `--indent: ${indent}ch` } }).range(from));
+    for (const at of breaksIn(text)) lines.push(BREAK.range(from + at, from + at + 1));
   }
-  return Decoration.set(lines);
+  return Decoration.set(lines, true);
 }
 
 /** The panel is narrow, so a long line wraps, and goes on under its own start. */
@@ -46,11 +58,11 @@ export const wrapping: Extension = [
   EditorView.lineWrapping,
   ViewPlugin.define(
     (view) => ({
-      indents: indentsIn(view),
+      wraps: wrapsIn(view),
       update({ docChanged, viewportChanged }: ViewUpdate): void {
-        if (docChanged || viewportChanged) this.indents = indentsIn(view);
+        if (docChanged || viewportChanged) this.wraps = wrapsIn(view);
       },
     }),
-    { decorations: ({ indents }) => indents },
+    { decorations: ({ wraps }) => wraps },
   ),
 ];
