@@ -299,7 +299,7 @@ test('a condition that is typed in its form is written into the WHERE', async ({
 });
 
 // `heldInScript` refuses a condition that the plan spells otherwise.
-test.fixme('a condition is written into the WHERE however it is spelt', async ({ app, page }) => {
+test('a condition is written into the WHERE however it is spelt', async ({ app, page }) => {
   const { card, field, editor, detach } = sqlScreenOf(page);
   await app.open(app.write('job.sql', JOB.replace('GROUP BY', 'WHERE amount > 10\nGROUP BY')));
   await card('Filter').click();

@@ -48,6 +48,16 @@ export class BadInput extends Error {
   }
 }
 
+/** Gives bad input back instead of throwing it. */
+export function attempt<Result>(work: () => Result): Result | BadInput {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof BadInput) return error;
+    throw error;
+  }
+}
+
 /** For a caller that knows more of where a problem lies. Any other error is given back as it is. */
 export function located(error: unknown, where: Partial<Problem>): unknown {
   return error instanceof BadInput ? new BadInput({ ...error.problem, ...where }) : error;

@@ -1,4 +1,4 @@
-import { BadInput, type SettingPath } from '../base/problem';
+import { attempt, BadInput, type SettingPath } from '../base/problem';
 import { didYouMean, list, quote } from '../base/words';
 import { expressionOf } from '../expression/dialects';
 import { fieldsIn, locate, type Expression } from '../expression/parse';
@@ -34,9 +34,10 @@ export class Checker implements Checks {
     setting: SettingPath,
     dialect: Dialect = 'classic',
   ): FieldType | undefined {
-    const read = attempt(text, stream, dialect);
+    const read = attempt(() => expressionOf(text, stream, dialect));
     if (read instanceof BadInput) {
-      const isSql = dialect === 'classic' && !(attempt(text, stream, 'sql') instanceof BadInput);
+      const isSql =
+        dialect === 'classic' && !(attempt(() => expressionOf(text, stream, 'sql')) instanceof BadInput);
       const { message } = read.problem;
       const remedy = isSql && {
         message: `${message} It would do as SQL.`,
@@ -85,15 +86,6 @@ export class Checker implements Checks {
   timed(stream: Stream): void {
     if (!stream.timeless) return;
     this.refuse("A global window's panes have no event time to go by. Use a window with bounds upstream.");
-  }
-}
-
-function attempt(text: string, stream: Stream, dialect: Dialect): Expression | BadInput {
-  try {
-    return expressionOf(text, stream, dialect);
-  } catch (error) {
-    if (error instanceof BadInput) return error;
-    throw error;
   }
 }
 

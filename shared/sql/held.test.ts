@@ -91,6 +91,22 @@ describe('an edit to the graph is one to the SQL', () => {
     );
   });
 
+  test.each([
+    ['  id   >  7  ', 'WHERE id   >  7;'],
+    ['(`id` > 7)', 'WHERE (`id` > 7);'],
+    ['id > 2\nand (id < 9 or id = 12)', 'WHERE id > 2\nand (id < 9 or id = 12);'],
+    ['id > 7 -- large ones', 'WHERE id > 7 -- large ones\n;'],
+  ])('for a condition typed as %j', (where, sql) => {
+    const job = sqlJob(`${table('a')}SELECT * FROM a WHERE id > 1;`);
+    const held = heldInScript(job, withSetting(job, 'result-where', ['where'], where));
+    expect(held.script).toBe(`${table('a')}SELECT * FROM a ${sql}`);
+  });
+
+  test.each(['id >', 'id > 2; SELECT * FROM a', 'id > 2 ORDER BY ts'])('but not for %j', (where) => {
+    const edit = (job) => withSetting(job, 'result-where', ['where'], where);
+    expect(rewritten(`${table('a')}SELECT * FROM a WHERE id > 1;`, edit)).toBeUndefined();
+  });
+
   test('with the line ends that the script has', () => {
     const job = sqlJob((table('a') + COUNT).replaceAll('\n', '\r\n'));
     const { script } = heldInScript(job, withSetting(job, 'a', ['parallelism'], 2));

@@ -1,3 +1,6 @@
+import { attempt, BadInput } from '../base/problem';
+import { parseSql } from '../expression/sql/parser';
+import { shapeOf } from '../expression/sql/syntax';
 import { editsBetween, type Edit } from '../graph/edit-list';
 import { nodeType } from '../nodes/types';
 import { valueAt } from '../schema/edits';
@@ -40,6 +43,14 @@ function valueOf(pipeline: Pipeline, { node: id, setting }: SettingEdit): unknow
   return parsed ? valueAt(parsed, setting) : null;
 }
 
+/** Equal for two values that say the same, since the plan spells a condition its own way. */
+function meaningIn(pipeline: Pipeline, edit: SettingEdit): string | undefined {
+  const value = valueOf(pipeline, edit);
+  if (edit.setting.join() !== 'where' || typeof value !== 'string') return JSON.stringify(value);
+  const syntax = attempt(() => parseSql(value));
+  return syntax instanceof BadInput ? value : shapeOf(syntax);
+}
+
 /**
  * `after` is `before` with an edit to its graph. Gives it with the script rewritten to say the same,
  * and planned again; undefined if SQL cannot say that.
@@ -56,7 +67,7 @@ export function heldInScript(before: Pipeline, after: Pipeline): Pipeline | unde
   const { plan } = planScript(script);
   if (!plan || !wanted.every((edit) => edit.op === 'set')) return undefined;
   const agree = (pipeline: Pipeline, edit: Edit): boolean =>
-    edit.op === 'set' && JSON.stringify(valueOf(pipeline, edit)) === JSON.stringify(valueOf(after, edit));
+    edit.op === 'set' && meaningIn(pipeline, edit) === meaningIn(after, edit);
 
   for (const scope of ['job', 'table'] as const) {
     const edits = wanted.map((edit) => {

@@ -53,6 +53,12 @@ export class Rewriter {
     };
   }
 
+  /** A comment at its end would swallow what follows on the line. */
+  clause({ from, to }: TextRange, text: string): TextEdit {
+    const mayEndInComment = /(?:--|\/\/).*$/.test(text) && !/[\r\n]/.test(this.script[to] ?? '\n');
+    return { from, to, text: mayEndInComment ? text + this.newline : text };
+  }
+
   setting(key: string, value: string | undefined): TextEdit[] {
     const { newline, statements } = this;
     const known = optionIn(this.inForce, key);

@@ -68,6 +68,14 @@ export function isConstant(syntax: Syntax): boolean {
   return syntax.kind !== 'name' && partsOf(syntax).every(isConstant);
 }
 
+/** Equal for two expressions that differ only in how they are written. `named` says what a name stands for. */
+export function shapeOf(syntax: Syntax, named: (name: NameSyntax) => unknown = ({ path }) => path): string {
+  return JSON.stringify(syntax, (key, part: Syntax | undefined) => {
+    if (key === 'from' || key === 'to') return undefined;
+    return part?.kind === 'name' ? named(part) : part;
+  });
+}
+
 /** A mistake at a place in SQL text. */
 export function refusalAt({ from, to }: TextRange, message: string): BadInput {
   return new BadInput({ message, character: from, length: to - from });

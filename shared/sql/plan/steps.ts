@@ -10,9 +10,9 @@ import type { Sources } from './sources';
 import { aggregatesOf, lengthLever, planAggregate, planWindows, timeSetting } from './windows';
 
 /** Only a filter that is a whole WHERE can be written back as one. */
-function whereLevers({ keyword, conditions, at: { from, to } }: RelationOf<'filter'>): Levers {
+function whereLevers({ keyword, conditions, at }: RelationOf<'filter'>): Levers {
   const isWhole = keyword === 'WHERE' && conditions.length === conditions[0]!.clause.size;
-  return isWhole ? { where: (text: string) => [{ from, to, text: `WHERE ${text}` }] } : {};
+  return isWhole ? { where: (text: string, rewriter) => [rewriter.clause(at, `WHERE ${text.trim()}`)] } : {};
 }
 
 /** Draws relations as nodes. One that two queries read is drawn once. */

@@ -1,6 +1,6 @@
 import type { TextRange } from '../../base/problem';
 import { didYouMean, list } from '../../base/words';
-import { refusalAt, type NameSyntax, type Syntax } from '../../expression/sql/syntax';
+import { refusalAt, shapeOf, type NameSyntax, type Syntax } from '../../expression/sql/syntax';
 import { sqlName } from '../../expression/sql/words';
 import type { Column } from './relation';
 
@@ -100,8 +100,5 @@ export class FromScope implements Scope {
 
 /** Equal for two expressions that say the same, however their columns are qualified. */
 export function meaningOf(syntax: Syntax, scope: Scope): string {
-  return JSON.stringify(syntax, (key, part: unknown) => {
-    if (key === 'from' || key === 'to') return undefined;
-    return (part as Syntax | undefined)?.kind === 'name' ? scope.find(part as Syntax) : part;
-  });
+  return shapeOf(syntax, (name) => scope.find(name));
 }
