@@ -1,4 +1,6 @@
-import { Temporal } from 'temporal-polyfill';
+// Its classes would bring all of Temporal into the start of every command.
+import { fromEpochMilliseconds, fromString, toZonedDateTimeISO } from 'temporal-polyfill/fns/Instant';
+import { offsetNanoseconds } from 'temporal-polyfill/fns/ZonedDateTime';
 import { DAY } from './duration';
 
 /** The furthest from 1970 that a time may be: about the year 10000, so that sums of times stay exact. */
@@ -20,7 +22,7 @@ export class Zone {
 
   static exists(name: string): boolean {
     try {
-      Zone.named(name).zoned(0);
+      Zone.named(name).exactOffset(0);
       return true;
     } catch {
       return false;
@@ -53,11 +55,7 @@ export class Zone {
   }
 
   private exactOffset(instant: number): number {
-    return this.zoned(instant).offsetNanoseconds / 1e6;
-  }
-
-  private zoned(instant: number): Temporal.ZonedDateTime {
-    return Temporal.Instant.fromEpochMilliseconds(Math.floor(instant)).toZonedDateTimeISO(this.name);
+    return offsetNanoseconds(toZonedDateTimeISO(fromEpochMilliseconds(Math.floor(instant)), this.name)) / 1e6;
   }
 }
 
@@ -71,7 +69,7 @@ export function parseInstant(written: unknown): number | undefined {
   const match = ISO.exec(written.trim());
   if (!match) return undefined;
   try {
-    return Temporal.Instant.from(`${match[1]}T${match[2] ?? '00:00'}${match[3] ?? 'Z'}`).epochMilliseconds;
+    return fromString(`${match[1]}T${match[2] ?? '00:00'}${match[3] ?? 'Z'}`).epochMilliseconds;
   } catch {
     return undefined;
   }

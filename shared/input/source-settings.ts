@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod/mini';
 import { KEY_GROUPS } from '../schema/run-settings';
 import {
   choice,
@@ -75,7 +75,10 @@ const generateSettings = {
 function partitionName(label: string, help: string): Setting<string> {
   const { schema, about } = text(label, help, 'the name of a partition');
   return new Setting(
-    z.preprocess((name) => (typeof name === 'number' ? String(name) : name), schema),
+    z.pipe(
+      z.transform((name) => (typeof name === 'number' ? String(name) : name)),
+      schema,
+    ),
     about,
   );
 }

@@ -1,11 +1,14 @@
-import { z } from 'zod';
+// The full zod gives each schema all its methods, which every command would pay for at its start.
+import * as z from 'zod/mini';
+import { en } from 'zod/locales';
 import { DAY, formatDuration, parseDuration, readDuration } from '../base/duration';
+import { memo } from '../base/memo';
 import { isRow, type Row } from '../base/values';
 import { didYouMean, formatNumber, list, quote } from '../base/words';
 import { parseInstant, Zone } from '../base/zone';
 
 // The renderer's content policy forbids the code that zod would otherwise generate.
-z.config({ jitless: true });
+z.config({ ...en(), jitless: true });
 
 /** What a form shows for a setting. */
 export type Control =
@@ -47,16 +50,16 @@ interface Description {
 /** One setting: how it is read, and all that the form and the reference page say about it. */
 export class Setting<T> {
   constructor(
-    readonly schema: z.ZodType<T>,
+    readonly schema: z.ZodMiniType<T>,
     readonly about: Description,
   ) {}
 
   or(fallback: unknown): Setting<T> {
-    return new Setting(this.schema.prefault(fallback), { ...this.about, fallback });
+    return new Setting(z.prefault(this.schema, fallback), { ...this.about, fallback });
   }
 
   optional(unset: string): Setting<T | undefined> {
-    return new Setting(this.schema.optional(), { ...this.about, unset });
+    return new Setting(z.optional(this.schema), { ...this.about, unset });
   }
 
   like(example: unknown): Setting<T> {
@@ -95,13 +98,23 @@ function expecting(what: string, needed = what): Wording {
 }
 
 /** A schema from a function that reads a value, or gives undefined when it cannot. */
-function readWith<T>(wording: Wording, read: (written: unknown) => T | undefined): z.ZodType<T> {
-  return z.custom((written) => read(written) !== undefined, wording).transform((written) => read(written)!);
+function readWith<T>(wording: Wording, read: (written: unknown) => T | undefined): z.ZodMiniType<T> {
+  return z.pipe(
+    z.custom((written) => read(written) !== undefined, wording),
+    z.transform((written) => read(written)!),
+  );
 }
 
-export function schemaOf<S extends Settings>(settings: S): z.ZodType<Parsed<S>> {
-  const shape = Object.fromEntries(Object.entries(settings).map(([name, setting]) => [name, setting.schema]));
-  return z.object(shape, expecting('an object')) as z.ZodType as z.ZodType<Parsed<S>>;
+function shapeOf(settings: Settings): Record<string, z.ZodMiniType> {
+  return Object.fromEntries(Object.entries(settings).map(([name, setting]) => [name, setting.schema]));
+}
+
+const objectOf = memo((settings: Settings): z.ZodMiniType =>
+  z.object(shapeOf(settings), expecting('an object')),
+);
+
+export function schemaOf<S extends Settings>(settings: S): z.ZodMiniType<Parsed<S>> {
+  return objectOf(settings) as z.ZodMiniType<Parsed<S>>;
 }
 
 const LONGEST = 1_000_000 * DAY;
@@ -118,9 +131,10 @@ const notADuration: Wording = {
 export function duration(label: string, help: string, min = 0): Setting<number> {
   const tooShort =
     min === 1 ? 'This must be longer than 0, such as "5s".' : `This must be at least ${formatDuration(min)}.`;
-  const schema = readWith(notADuration, parseDuration)
-    .refine((value) => value >= min, tooShort)
-    .refine((value) => Math.abs(value) <= LONGEST, `This must be at most ${formatDuration(LONGEST)}.`);
+  const schema = readWith(notADuration, parseDuration).check(
+    z.refine((value) => value >= min, tooShort),
+    z.refine((value) => Math.abs(value) <= LONGEST, `This must be at most ${formatDuration(LONGEST)}.`),
+  );
   return new Setting(schema, { label, help, control: { kind: 'duration' } });
 }
 
@@ -136,7 +150,7 @@ function bounded(label: string, help: string, min: number, max: number, whole: b
   const what = expecting(
     `a ${whole ? 'whole ' : ''}number from ${formatNumber(min)} to ${formatNumber(max)}`,
   );
-  const schema = (whole ? z.int(what) : z.number(what)).min(min, what).max(max, what);
+  const schema = (whole ? z.int(what) : z.number(what)).check(z.gte(min, what), z.lte(max, what));
   return new Setting(schema, { label, help, control: { kind: 'number', min, max, whole } });
 }
 
@@ -152,8 +166,8 @@ export function toggle(label: string, help: string): Setting<boolean> {
   return new Setting(z.boolean(expecting('true or false')), { label, help, control: { kind: 'toggle' } });
 }
 
-function someText(what: string): z.ZodString {
-  return z.string(expecting(what)).min(1, `This needs ${what}.`);
+function someText(what: string): z.ZodMiniString<string> {
+  return z.string(expecting(what)).check(z.minLength(1, `This needs ${what}.`));
 }
 
 export function text(label: string, help: string, what = 'text'): Setting<string> {
@@ -200,7 +214,7 @@ export function dialect(label: string, help: string, classic = 'DataStream API')
 export function assignments(label: string, help: string): Setting<Record<string, string>> {
   const schema = z.record(
     z.string(),
-    z.string(expecting('an expression in quotes')).min(1, 'This needs an expression.'),
+    z.string(expecting('an expression in quotes')).check(z.minLength(1, 'This needs an expression.')),
     expecting('an object of expressions'),
   );
   return new Setting(schema, { label, help, control: { kind: 'assignments' } });
@@ -250,7 +264,7 @@ export function variant<V extends Record<string, Variant>>(
 ): Setting<ParsedVariant<V>> {
   const kinds = Object.keys(variants);
   const shapes = Object.entries(variants).map(([kind, { settings }]) =>
-    (schemaOf(settings) as z.ZodType as z.ZodObject).extend({ kind: z.literal(kind) }),
+    z.object({ ...shapeOf(settings), kind: z.literal(kind) }, expecting('an object')),
   );
   const schema = z.discriminatedUnion('kind', shapes as [(typeof shapes)[number]], {
     error: ({ input }) =>
@@ -258,7 +272,7 @@ export function variant<V extends Record<string, Variant>>(
         ? notOneOf(kinds, input.kind)
         : expecting(`an object with a "kind"`, 'a kind').error({ input }),
   });
-  return new Setting(schema as z.ZodType as z.ZodType<ParsedVariant<V>>, {
+  return new Setting(schema as z.ZodMiniType as z.ZodMiniType<ParsedVariant<V>>, {
     label,
     help,
     control: { kind: 'variant', variants },
