@@ -1,7 +1,7 @@
 import { attempt, BadInput, type SettingPath } from '../base/problem';
 import { didYouMean, list, quote } from '../base/words';
 import { expressionOf } from '../expression/dialects';
-import { fieldsIn, locate, type Expression } from '../expression/parse';
+import { fieldsIn, locate } from '../expression/parse';
 import type { Aggregates } from '../schema/aggregates';
 import type { Field, FieldType } from '../schema/field-type';
 import type { Checks } from '../schema/node-type';
