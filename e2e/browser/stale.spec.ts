@@ -224,3 +224,32 @@ test("a sweep's form keeps the values that were swept when one is taken", async 
   await tab('Sweep');
   await expect(values).toHaveValue(swept);
 });
+
+test('a first run opens Why on its dropped row, unless the inspector is already in use', async ({
+  app,
+  page,
+}) => {
+  const { node, tab, scrubber, inspector } = screenOf(page);
+  let held;
+  await page.routeWebSocket(/./, (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage(async (message) => {
+      if (message.includes('cursorFor')) await held;
+      server.send(message);
+    });
+  });
+  for (const [meanwhile, shown] of [
+    [() => undefined, 'Why'],
+    [() => node('in').click(), 'Settings'],
+    [() => tab('Findings'), 'Findings'],
+  ]) {
+    let release;
+    held = new Promise((resolve) => (release = resolve));
+    await app.open(windowed(straggler));
+    await node('in').waitFor();
+    await meanwhile();
+    release();
+    await expect(scrubber).toHaveAttribute('aria-valuenow', /^[1-9]/);
+    await expect(inspector.getByRole('tab', { selected: true })).toHaveText(shown);
+  }
+});

@@ -1,7 +1,7 @@
-import type { Cursor, Place } from '../../shared/query/replay/cursor';
+import type { Cursor, cursorFor, Place } from '../../shared/query/replay/cursor';
 import type { Ticket } from '../../shared/protocol/host';
 import { host } from './host';
-import { useView } from './view';
+import { FRESH_VIEW, showsSelection, useView } from './view';
 
 /**
  * Where the user last put the cursor. Each rerun starts from this, not from where the run before it
@@ -20,8 +20,9 @@ export function placeIn(shown: Ticket | undefined): Promise<Place | undefined> {
   return place;
 }
 
-/** Moves the cursor to where a new run has the user's place. */
-export function restoreCursor(cursor: Cursor): void {
+/** Moves the cursor to where a new run has the user's place. An inspector that is in use keeps its tab. */
+export function restoreCursor({ tab, ...cursor }: ReturnType<typeof cursorFor>): void {
   if (anchor) anchor.cursor = cursor;
-  useView.setState(cursor);
+  const inUse = showsSelection() || useView.getState().tab !== FRESH_VIEW.tab;
+  useView.setState(tab && !inUse ? { ...cursor, tab } : cursor);
 }
