@@ -83,7 +83,9 @@ function letter(dots: readonly PlacedDot[], scales: Scales, placer: Placer): voi
   const letters = new Placer(scales.frame);
   for (const placed of dots.toReversed()) {
     const { dot, x, y } = placed;
-    const [text, width] = [letterOf(dot.label), widthOf(letterOf(dot.label), 650, 10)];
+    const text = letterOf(dot.label);
+    // A pixel more than other text, or the letters of two dots that touch read as one word.
+    const width = widthOf(text, 650, 10) + 1;
     const at = (left: number): Rect => ({ x: left, y: y - 6, width, height: 12 });
     const own = at(x - width / 2);
     const clashes = (other: PlacedDot): boolean =>
