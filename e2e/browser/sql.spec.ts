@@ -431,9 +431,24 @@ test('a drawn filter takes SQL, with completion, and loads no editor', async ({ 
   await node('win').click();
   await button('Filter').click();
   await inspector.getByRole('combobox').filter({ hasText: 'Flink SQL' }).selectOption('sql');
+  for (const choose of [
+    () => field('Where').press('Enter'),
+    () => page.getByRole('option', { name: /^COALESCE/ }).click(),
+  ]) {
+    await field('Where').fill('');
+    await field('Where').pressSequentially('coal');
+    await choose();
+    await expect(field('Where')).toHaveValue('COALESCE(');
+  }
   await field('Where').fill('');
   await field('Where').pressSequentially('coal');
-  await page.getByRole('option', { name: /^COALESCE/ }).click();
+  // The field must hold the completion before the next key can come, or that key would undo it.
+  const completed = await page.getByRole('option', { name: /^COALESCE/ }).evaluate(async (option) => {
+    option.click();
+    await Promise.resolve();
+    return document.activeElement.value;
+  });
+  expect(completed).toBe('COALESCE(');
   await field('Where').pressSequentially('n, 0) BETWEEN 2 OR');
   await expect(inspector.locator('.form-problem mark')).toHaveText('OR');
   await field('Where').fill('COALESCE(n, 0) BETWEEN 2 AND 3');

@@ -40,12 +40,14 @@ export function ExpressionField({
     selectedItem: null,
     defaultHighlightedIndex: 0,
     itemToString: (item) => item?.text ?? '',
-    onSelectedItemChange({ selectedItem, type: cause }) {
-      if (!selectedItem || cause === useCombobox.stateChangeTypes.InputBlur) return;
-      type(text.slice(0, caret - word.length) + selectedItem.text + text.slice(caret));
-      setCaret(0);
-    },
   });
+  /** Call it in the event itself. Downshift tells of a choice later, when the next key may have come. */
+  function complete(index: number): void {
+    const item = items[index];
+    if (!item) return;
+    type(text.slice(0, caret - word.length) + item.text + text.slice(caret));
+    setCaret(0);
+  }
   // The graph's check goes beyond the syntax, but knows only the text that was taken.
   const own = (found: Scope['notices']): Problem | undefined =>
     found?.find((each) => text === value && isWithin(path, each) && each.character !== undefined);
@@ -74,9 +76,10 @@ export function ExpressionField({
             const listed = isOpen && items.length > 0 && event.key !== 'Home' && event.key !== 'End';
             Object.assign(event.nativeEvent, { preventDownshiftDefault: !listed });
             if (event.key === 'Home' || event.key === 'End') setCaret(0);
-            if (event.key !== 'Enter' || listed) return;
+            if (event.key !== 'Enter' || event.nativeEvent.isComposing) return;
             event.preventDefault();
-            leave();
+            if (listed) complete(highlightedIndex);
+            else leave();
           },
         })}
       />
@@ -91,7 +94,7 @@ export function ExpressionField({
             className="menu-item"
             title={item.help}
             data-selected={index === highlightedIndex}
-            {...getItemProps({ item, index })}
+            {...getItemProps({ item, index, onClick: () => complete(index) })}
           >
             <span className="menu-label">{item.text}</span>
             <span className="menu-hint">{item.hint}</span>
