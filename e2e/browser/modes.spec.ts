@@ -217,9 +217,12 @@ test('a double click on a line gives its panel back to the app', async ({ app, p
   const usual = await height();
   await resize('canvas', 0, 150);
   await expect.poll(height).toBe(usual + 150);
+  const isKept = () => existsSync(settingOf(app)) && 'canvas' in JSON.parse(readFileSync(settingOf(app))).app;
+  await expect.poll(isKept).toBe(true);
   const { x, y } = await centre(page.getByRole('separator', { name: 'Resize the canvas' }));
   await page.mouse.dblclick(x, y + 2);
   await expect.poll(height).toBe(usual);
+  await expect.poll(isKept).toBe(false);
   await page.reload();
   await centre(node('win'));
   await expect.poll(height).toBe(usual);
