@@ -298,7 +298,6 @@ test('a condition that is typed in its form is written into the WHERE', async ({
   await expect(detach).toHaveCount(0);
 });
 
-// `heldInScript` refuses a condition that the plan spells otherwise.
 test('a condition is written into the WHERE however it is spelt', async ({ app, page }) => {
   const { card, field, editor, detach } = sqlScreenOf(page);
   await app.open(app.write('job.sql', JOB.replace('GROUP BY', 'WHERE amount > 10\nGROUP BY')));
