@@ -1,5 +1,5 @@
 import { dirname, parse, resolve } from 'node:path';
-import { BadInput } from '../../shared/base/problem';
+import { attempt, BadInput } from '../../shared/base/problem';
 import type { Work } from '../../shared/base/work';
 import type { Events, Table } from '../../shared/input/events';
 import { readTable } from '../../shared/input/formats/read-table';
@@ -81,12 +81,8 @@ export class EventFiles {
 /** Changes when one of the files does, comes or goes. */
 export function versionOfFiles(files: readonly string[], pipelinePath: string | undefined): string {
   const versionOf = (file: string): string => {
-    try {
-      return new FileBytes(locate(file, dirname(pipelinePath ?? '.')), file).version;
-    } catch (error) {
-      if (error instanceof BadInput) return 'unreadable';
-      throw error;
-    }
+    const version = attempt(() => new FileBytes(locate(file, dirname(pipelinePath ?? '.')), file).version);
+    return version instanceof BadInput ? 'unreadable' : version;
   };
   return files.map(versionOf).join(' ');
 }

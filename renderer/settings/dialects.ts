@@ -1,6 +1,6 @@
 // What an expression field must know of its language.
 
-import { BadInput, type Problem } from '../../shared/base/problem';
+import { attempt, BadInput, type Problem } from '../../shared/base/problem';
 import { FUNCTIONS } from '../../shared/expression/functions';
 import { fieldExpression, parseExpression } from '../../shared/expression/parse';
 import { parseSql } from '../../shared/expression/sql/parser';
@@ -37,12 +37,8 @@ export const SQL = sqlWith(FUNCTION_CALLS);
 export const SQL_AGGREGATE = sqlWith([...AGGREGATE_CALLS, ...FUNCTION_CALLS]);
 
 export function mistakeIn(text: string, { parse }: Language): Problem | undefined {
-  try {
-    return void parse(text);
-  } catch (error) {
-    if (error instanceof BadInput) return error.problem;
-    throw error;
-  }
+  const read = attempt(() => parse(text));
+  return read instanceof BadInput ? read.problem : undefined;
 }
 
 /** What could finish the word that `before` ends in, and that word. Text in quotes is the user's own. */

@@ -1,4 +1,4 @@
-import { BadInput } from '../../base/problem';
+import { attempt, BadInput } from '../../base/problem';
 import { count } from '../../base/words';
 import { declaredColumns } from '../../input/declared/columns';
 import { sourceSettings } from '../../input/source-settings';
@@ -34,12 +34,9 @@ export const source = defineNode({
     (events ? count(events.length, 'row') : madeUp ? 'made-up rows' : 'generated'),
   stream({ timeZone: zone, columns }, _inputs, check) {
     if (!columns) return { ...PLAIN, zone, fields: check.sourceFields };
-    try {
-      return withFields({ ...PLAIN, zone, fields: [] }, declaredColumns(columns));
-    } catch (error) {
-      if (!(error instanceof BadInput)) throw error;
-      check.refuse(error.problem.message, error.problem.setting);
-      return PLAIN;
-    }
+    const declared = attempt(() => withFields({ ...PLAIN, zone, fields: [] }, declaredColumns(columns)));
+    if (!(declared instanceof BadInput)) return declared;
+    check.refuse(declared.problem.message, declared.problem.setting);
+    return PLAIN;
   },
 });
