@@ -1,0 +1,98 @@
+import avro from 'avsc';
+import { expect, test } from 'vitest';
+import { avroDecoder, avroType } from './avro-values';
+
+const record = (name, fields, more = {}) => ({
+  type: 'record',
+  name,
+  fields: Object.entries(fields).map(([field, type]) => ({ name: field, type })),
+  ...more,
+});
+const decode = (schema, bytes, references?) =>
+  avroDecoder(schema, references)(Uint8Array.from(bytes), 0).value;
+/** avsc writes the bytes, with no regard for logical types. */
+const written = (schema, value) => decode(schema, avro.Type.forSchema(schema).toBuffer(value));
+const long = (logicalType) => ({ type: 'long', logicalType });
+const decimal = (scale) => ({ type: 'bytes', logicalType: 'decimal', precision: 38, scale });
+const NOON = Date.UTC(2026, 2, 14, 12, 59, 19);
+
+test.each([
+  ['long', -(2 ** 52) + 1, -(2 ** 52) + 1],
+  ['int', -(2 ** 31), -(2 ** 31)],
+  ['float', 0.1, 0.1],
+  ['double', NaN, null],
+  ['float', Infinity, null],
+  ['bytes', Buffer.from('Zürich'), 'Zürich'],
+  ['bytes', Buffer.from([255, 0, 1]), '/wAB'],
+  [{ type: 'enum', name: 'E', symbols: ['A', 'B'] }, 'B', 'B'],
+  [
+    { type: 'map', values: { type: 'array', items: 'int' } },
+    { a: [1, 2], b: [] },
+    { a: [1, 2], b: [] },
+  ],
+  [long('timestamp-micros'), NOON * 1000 + 999, NOON],
+  [long('timestamp-micros'), -1, -1],
+  [long('local-timestamp-millis'), NOON, '2026-03-14T12:59:19.000'],
+  [long('time-micros'), 46_759_001_999, '12:59:19.001'],
+  [long('unheard-of'), 5, 5],
+  [{ type: 'int', logicalType: 'date' }, 20_526, '2026-03-14'],
+  [{ type: 'long', 'connect.name': 'io.debezium.time.MicroTimestamp' }, NOON * 1000, NOON],
+  [{ type: 'long', 'connect.name': 'io.debezium.time.MicroTime' }, -360_001_000_000, '-100:00:01.000'],
+  [decimal(1), Buffer.from([3]), 0.3],
+  [decimal(2), Buffer.from([0xff, 0x85]), -1.23],
+  [decimal(2), Buffer.from('7fffffffffffffff', 'hex'), '92233720368547758.07'],
+  [
+    { type: 'fixed', name: 'U', size: 16, logicalType: 'uuid' },
+    Buffer.from('123e4567e89b12d3a456426614174000', 'hex'),
+    '123e4567-e89b-12d3-a456-426614174000',
+  ],
+])('%j holding %j is %j', (schema, value, expected) => {
+  expect(written(schema, value)).toEqual(expected);
+});
+
+test('a long that no number holds keeps its digits', () => {
+  expect(decode('long', [0xfe, ...Array(8).fill(0xff), 1])).toBe('9223372036854775807');
+  expect(decode('long', [...Array(9).fill(0xff), 1])).toBe('-9223372036854775808');
+});
+
+test('a union of records has no wrapper', () => {
+  const schema = ['null', record('Paid', { amount: 'int' }), record('Sent', { to: 'string' })];
+  expect(written(schema, { Sent: { to: 'Oslo' } })).toEqual({ to: 'Oslo' });
+});
+
+test('names resolve through namespaces, references and recursion', () => {
+  const money = record('Money', { cents: 'int' }, { namespace: 'shop' });
+  const order = record('shop.Order', { price: 'Money', next: ['null', 'shop.Order'] });
+  expect(decode(order, [2, 2, 4, 0], [money])).toEqual({
+    price: { cents: 1 },
+    next: { price: { cents: 2 }, next: null },
+  });
+  expect(() => avroDecoder(order)).toThrow('does not define the type "Money"');
+});
+
+test('any name can be a field or a key', () => {
+  const schema = record('', { 'unit price': 'int', ['__proto__']: 'int' });
+  expect(JSON.stringify(decode(schema, [2, 4]))).toBe('{"unit price":1,"__proto__":2}');
+});
+
+test('it starts and ends where the value does', () => {
+  expect(avroDecoder('string')(Uint8Array.of(9, 9, 2, 97, 9), 2)).toEqual({ value: 'a', end: 4 });
+});
+
+test('the instants are known from the schema', () => {
+  const inner = record('Inner', { at: ['null', long('timestamp-millis')], n: 'long' });
+  expect(avroType(record('Outer', { a: inner, b: 'Inner' })).instants).toEqual([
+    ['a', 'at'],
+    ['b', 'at'],
+  ]);
+});
+
+test.each([
+  ['string', [10, 97], 'end within a value'],
+  ['string', [1], 'negative'],
+  [['null', 'int'], [4], 'none of those'],
+  [{ type: 'array', items: 'null' }, [0xfe, 0xff, 0xff, 0x1f], 'more items'],
+  ['long', Array(11).fill(0xff), '64 bits'],
+])('%j refuses the bytes %j', (schema, bytes, cause) => {
+  expect(() => decode(schema, bytes)).toThrow(cause);
+});
