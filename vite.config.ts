@@ -15,21 +15,31 @@ const markAsModules: Plugin = {
   },
 };
 
-/** Node loads the libraries behind SQL's rarer functions from a file of their own, on first use. */
-const deferSqlLibraries: Plugin = {
-  name: 'defer-sql-libraries',
+/**
+ * Folders whose `libraries.ts` gives out what their `bundled-libraries.ts` exports. Node loads each
+ * such set from a file of its own, on first use.
+ */
+const DEFERRED = Object.entries({
+  'sql-libraries': 'shared/expression/sql',
+  'input-libraries': 'main/input',
+});
+
+const deferLibraries: Plugin = {
+  name: 'defer-libraries',
   applyToEnvironment: ({ name }) => name === 'main',
-  load: (id) =>
-    id.endsWith('/shared/expression/sql/libraries.ts')
-      ? `export * from '../../../main/host/sql-libraries';`
-      : null,
+  load(id) {
+    const [name] = DEFERRED.find(([, folder]) => id.endsWith(`/${folder}/libraries.ts`)) ?? [];
+    if (!name) return null;
+    return `import { deferred } from ${JSON.stringify(here('main/host/deferred-libraries.ts'))};
+      export const libraries = deferred('${name}.cjs');`;
+  },
 };
 
 export default defineConfig(({ mode }) => ({
   root: here('renderer'),
   base: './',
   logLevel: 'warn',
-  plugins: [react(), markAsModules, deferSqlLibraries],
+  plugins: [react(), markAsModules, deferLibraries],
   build: { emptyOutDir: true, reportCompressedSize: false },
   environments: {
     client: {
@@ -79,8 +89,10 @@ export default defineConfig(({ mode }) => ({
         target: 'node20.19',
         copyPublicDir: false,
         rolldownOptions: {
-          input: here('shared/expression/sql/bundled-libraries.ts'),
-          output: { format: 'cjs', entryFileNames: 'sql-libraries.cjs' },
+          input: Object.fromEntries(
+            DEFERRED.map(([name, folder]) => [name, here(`${folder}/bundled-libraries.ts`)]),
+          ),
+          output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: '[name]-[hash].cjs' },
         },
       },
     },

@@ -1,8 +1,8 @@
 import * as bundled from './bundled-libraries';
 
 /**
- * The libraries that only some functions need. Call it at the last moment: in the build for Node,
- * main/host/sql-libraries.ts takes this file's place, and loads them only then.
+ * The libraries that only some functions need. Call it at the last moment: the build for Node
+ * loads them only then. See vite.config.ts.
  */
 export function libraries(): typeof bundled {
   return bundled;

@@ -1,0 +1,10 @@
+export { default as AdmZip } from 'adm-zip';
+export { decompress as decompressZstd, Decompress as ZstdStream } from 'fzstd';
+export { parquetMetadata, parquetSchema, snappyUncompress } from 'hyparquet';
+export { decompressLz4, decompressLz4Raw } from 'hyparquet-compressors';
+export { parquetHeader } from 'hyparquet/src/column.js';
+export { parseFloat16 } from 'hyparquet/src/convert.js';
+export { decompressPage, readDataPage } from 'hyparquet/src/datapage.js';
+export { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
+export { readVarInt } from 'hyparquet/src/thrift.js';
+export { xxhash64 } from 'hyparquet/src/xxhash.js';
