@@ -1,3 +1,4 @@
+import { withLongNumbers } from '../../shared/base/long-numbers';
 import type { Value } from '../../shared/base/values';
 import { spelledNumber } from '../../shared/input/formats/numbers';
 import { textOf } from './scope';
@@ -15,7 +16,7 @@ export function cellValue(text: string, amongNumbers: boolean): Value | undefine
     if (number !== undefined) return number;
   }
   try {
-    const value = JSON.parse(text) as Value;
+    const value = withLongNumbers(JSON.parse(text) as Value, text);
     return typeof value === 'number' && String(value) !== text ? text : value;
   } catch {
     return text;

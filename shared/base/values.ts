@@ -1,3 +1,5 @@
+import { compareNeighbours } from './long-numbers';
+
 export type Value = null | boolean | number | string | readonly Value[] | Row;
 
 export interface Row {
@@ -22,7 +24,7 @@ export function readField(row: Row, field: string): Value | undefined {
 
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
-/** Many feeds quote their numbers (`"61837.63"`), so such text counts as a number wherever one is needed. */
+/** Many feeds quote their numbers (`"61837.63"`), so such text counts as a number wherever one is needed. This rounds a long one. */
 export function asNumber(value: Value): number | undefined {
   if (typeof value === 'number') return value;
   return typeof value === 'string' && DECIMAL.test(value) ? Number(value) : undefined;
@@ -40,11 +42,11 @@ export function identity(value: Value): string {
   return `{${fields.map((field) => `${JSON.stringify(field)}:${identity(value[field]!)}`).join()}}`;
 }
 
-/** A total order: numbers by size, then everything else by its text. */
+/** A total order: numbers by size, to their last digit, then everything else by its text. */
 export function compareValues(a: Value, b: Value): number {
   const x = asNumber(a);
   const y = asNumber(b);
-  if (x !== undefined && y !== undefined) return x - y;
+  if (x !== undefined && y !== undefined) return x === y ? compareNeighbours(a, b, x) : x - y;
   if (x !== undefined || y !== undefined) return x === undefined ? 1 : -1;
   const [left, right] = [asText(a), asText(b)];
   return left < right ? -1 : Number(left > right);

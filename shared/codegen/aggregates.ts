@@ -1,6 +1,8 @@
 import { BadInput } from '../base/problem';
+import { asNumber } from '../base/values';
 import type { AggregateName, Aggregates } from '../schema/aggregates';
-import { fieldCode, type Code } from './expressions';
+import type { RunInput } from '../trace/run-input';
+import { fieldCode, mayBeLong, type Code } from './expressions';
 import { chained } from './java';
 import { loose, type RecordType, type Scalar } from './types';
 
@@ -15,15 +17,26 @@ const KINDS: Record<AggregateName, string> = {
   countDistinct: 'COUNT_DISTINCT',
 };
 
-function resultType(fn: AggregateName, of: Scalar): Scalar {
+/** Whether a field's ordinary numbers may add up to a long one. Like its type, that is told from the sources' rows. */
+function mayOutgrow({ sources }: RunInput, field: string): boolean {
+  let total = 0;
+  for (const { table, order } of sources.values()) {
+    const read = table.reader(field);
+    if (read) for (const row of order) total += Math.abs(asNumber(read(row)) ?? 0);
+  }
+  return total > Number.MAX_SAFE_INTEGER;
+}
+
+function resultType(fn: AggregateName, operand: Code, outgrows: boolean): Scalar {
   if (fn === 'count' || fn === 'countDistinct') return 'Long';
-  if (fn === 'sum' || fn === 'avg') return 'Double';
+  if (fn === 'sum' || fn === 'avg') return mayBeLong(operand) || outgrows ? 'Json' : 'Double';
   // Quoted digits give a number.
-  return of === 'String' && (fn === 'min' || fn === 'max') ? 'Json' : of;
+  return mayBeLong(operand) && (fn === 'min' || fn === 'max') ? 'Json' : loose(operand.type);
 }
 
 /** The aggregate function, and each of its results as Java on a variable `results`. The key's values come first. */
 export function aggregatesCode(
+  run: RunInput,
   { id: node, settings: { aggregates: specs } }: { id: string; settings: { aggregates: Aggregates } },
   type: RecordType,
   key: readonly Code[] = [],
@@ -42,7 +55,7 @@ export function aggregatesCode(
       const operand = fieldCode(type, field ?? '');
       return {
         call: fn === 'count' ? 'withCount()' : `with(Kind.${KINDS[fn]}, row -> ${operand.text})`,
-        type: resultType(fn, loose(operand.type)),
+        type: resultType(fn, operand, fn === 'sum' && mayOutgrow(run, field!)),
       };
     }),
   ];

@@ -67,27 +67,35 @@ export const typed = ({ text, type, untyped }: Code): string => (untyped ? cast(
 export const condition = ({ text, type, untyped }: Code): string =>
   type === 'Boolean' && !untyped && !/^(row|Optional)\./.test(text) ? text : `isTrue(${text})`;
 
-const OPERATORS: Readonly<Record<string, [name: string, type: Scalar]>> = {
-  '==': ['eq', 'Boolean'],
-  '!=': ['ne', 'Boolean'],
-  '<': ['lt', 'Boolean'],
-  '<=': ['le', 'Boolean'],
-  '>': ['gt', 'Boolean'],
-  '>=': ['ge', 'Boolean'],
-  '-': ['minus', 'Double'],
-  '*': ['times', 'Double'],
-  '/': ['divide', 'Double'],
-  '%': ['remainder', 'Double'],
+const COMPARISONS: Readonly<Record<string, string>> = {
+  '==': 'eq',
+  '!=': 'ne',
+  '<': 'lt',
+  '<=': 'le',
+  '>': 'gt',
+  '>=': 'ge',
 };
 
-/** The other functions give numbers. */
+const ARITHMETIC: Readonly<Record<string, string>> = {
+  '+': 'plus',
+  '-': 'minus',
+  '*': 'times',
+  '/': 'divide',
+  '%': 'remainder',
+};
+
+/** The other functions are arithmetic. */
 const RESULTS: Readonly<Record<string, Scalar>> = {
   lower: 'String',
   upper: 'String',
+  length: 'Double',
   contains: 'Boolean',
   startsWith: 'Boolean',
   endsWith: 'Boolean',
 };
+
+/** Text may be a long number, and so may what is computed from it. */
+export const mayBeLong = ({ type }: Code): boolean => type === 'String' || type === 'Json';
 
 function constant(value: Value): Code {
   if (typeof value === 'number')
@@ -113,20 +121,26 @@ export function expressionCode(expression: Expression, record: RecordType, timel
   if (name === '?:')
     return { text: `choose(${condition(a)}, ${b.text}, ${c.text})`, type: either(b, c), untyped: true };
 
-  const isFunction = /^\w/.test(name);
-  if (!isFunction && operands.length === 1)
-    return name === '!'
-      ? { text: `!${condition(a)}`, type: 'Boolean' }
-      : { text: applied(name === '-' ? 'negate' : 'number'), type: 'Double' };
+  const computed = (helper: string): Code => ({
+    text: applied(helper),
+    type: operands.some(mayBeLong) ? 'Json' : 'Double',
+    untyped: true,
+  });
   if (name === 'coalesce') return { text: applied(name), type: either(...operands), untyped: true };
-  if (isFunction) return { text: applied(name), type: RESULTS[name] ?? 'Double' };
+  if (/^\w/.test(name)) return RESULTS[name] ? { text: applied(name), type: RESULTS[name] } : computed(name);
+  if (name === '!') return { text: `!${condition(a)}`, type: 'Boolean' };
+  if (operands.length === 1) return computed(name === '-' ? 'negate' : 'number');
   if (name === '&&' || name === '||')
     return { text: `(${condition(a)} ${name} ${condition(b)})`, type: 'Boolean' };
-  if (name !== '+') return { text: applied(OPERATORS[name]![0]), type: OPERATORS[name]![1] };
-  const types = [a.type, b.type];
-  return {
-    text: applied('plus'),
-    type: types.includes('String') ? 'String' : types.includes('Json') ? 'Json' : 'Double',
-    untyped: true,
-  };
+  if (COMPARISONS[name]) return { text: applied(COMPARISONS[name]), type: 'Boolean' };
+  if (name === '+' && joinsText(expression)) return { text: applied('plus'), type: 'String', untyped: true };
+  return computed(ARITHMETIC[name]!);
+}
+
+/** Whether it gives text whatever the fields hold: some that is written out, or a + with that. */
+function joinsText(part: Expression): boolean {
+  if (part.kind === 'literal') return typeof part.value === 'string' && /[^\d.+-]/.test(part.value);
+  return (
+    part.kind === 'call' && part.name === '+' && part.operands.length === 2 && part.operands.some(joinsText)
+  );
 }

@@ -1,4 +1,5 @@
 import jsep from 'jsep';
+import { isLong } from '../base/long-numbers';
 import { BadInput } from '../base/problem';
 import type { Value } from '../base/values';
 import { didYouMean, formatNumber, quote } from '../base/words';
@@ -90,7 +91,7 @@ export function parseExpression(text: string): Expression {
       case 'Literal':
         if (typeof node.value === 'number' && !Number.isFinite(node.value))
           refuse('That number is too large.', node.raw);
-        return literalOf(node.value as Value);
+        return literalOf(isLong(node.raw) ? UNARY['+']!(node.raw) : (node.value as Value));
       case 'Identifier':
       case 'ThisExpression':
       case 'MemberExpression':

@@ -61,7 +61,7 @@ A field of a CSV or JSON file has no type unless a table declares one. It is tak
 | needed | takes |
 | --- | --- |
 | text | any value, as its JSON text if it is no string |
-| a number | a number, or digits in quotes. Arithmetic is in doubles, so \`n / 2\` keeps its fraction, and \`n / 0\` is NULL |
+| a number | a number, or digits in quotes. \`n / 2\` keeps its fraction, and \`n / 0\` is NULL. Arithmetic is in doubles, but exact with a [long number](semantics.md#long-numbers). \`SUM\` and \`AVG\` read any as a DOUBLE, so cast a long one to BIGINT or DECIMAL first |
 | a condition | true, false, 1 or 0, also in quotes |
 | a time | epoch milliseconds, or ISO 8601 text, which is in the source's time zone if it has no offset. For seconds, write \`TO_TIMESTAMP_LTZ(n, 0)\` |
 | an ARRAY or a MAP | a list or an object, or its JSON text |
@@ -97,7 +97,7 @@ These are refused by name, as Tidemark's own limits.
 
 ## The classic syntax
 
-[Its operators](nodes.md#expressions) are JavaScript's, and it has no types.
+[Its operators](nodes.md#expressions) are JavaScript's, and it has no types. It is exact with [long numbers](semantics.md#long-numbers), such as a 19-digit id.
 
 ${tableOf(Object.values(FUNCTIONS))}
 `;

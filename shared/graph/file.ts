@@ -1,5 +1,6 @@
+import { withLongNumbers } from '../base/long-numbers';
 import { BadInput, type Problem } from '../base/problem';
-import { isRow, type Row } from '../base/values';
+import { isRow, type Row, type Value } from '../base/values';
 import { didYouMean, list, quote } from '../base/words';
 import { isNodeType, NODE_TYPES } from '../nodes/types';
 import { parseJson } from './json';
@@ -23,7 +24,7 @@ export function parsePipeline(text: string): Pipeline {
   if (json.trim() === '') throw new BadInput({ message: 'The file is empty.' });
   const written = parseJson(json);
   demand(isRow(written), written, 'a pipeline: an object with "version", "nodes" and "edges"', {});
-  const file = migrate(written);
+  const file = migrate(withExactRows(written, json));
   const { name, shelved = [], run, nodes, edges = [] } = file;
   demand(name === undefined || typeof name === 'string', name, 'text', { setting: ['name'] });
   for (const field of SCRIPTS) {
@@ -40,6 +41,20 @@ export function parsePipeline(text: string): Pipeline {
   nodes.forEach((node, index) => ids.add(checkNode(node, index, ids)));
   edges.forEach((edge, index) => checkEdge(edge, index, ids));
   return { ...file, edges } as Pipeline;
+}
+
+/** Long numbers in inline rows keep their digits, as in a file of rows. Every other field stays as it was written. */
+function withExactRows(file: Row, json: string): Row {
+  const exact = withLongNumbers(file, json);
+  if (exact === file) return file;
+  const lists = ['nodes', 'shelved'].filter((name) => Array.isArray(file[name]));
+  const mended = (name: string): Value[] =>
+    (file[name] as Value[]).map((node, index) =>
+      isRow(node) && node.type === 'source' && node.events
+        ? { ...node, events: (exact[name] as Row[])[index]!.events! }
+        : node,
+    );
+  return { ...file, ...Object.fromEntries(lists.map((name) => [name, mended(name)])) };
 }
 
 function demand(holds: boolean, found: unknown, what: string, where: Where): asserts holds {

@@ -1,5 +1,8 @@
 import { BTree } from '../base/btree';
+import { isLong } from '../base/long-numbers';
 import { asNumber, compareValues, identity, type Value } from '../base/values';
+import { exactly, quotient } from '../expression/long-arithmetic';
+import { addDecimals, subtractDecimals } from '../expression/sql/decimal';
 import type { AggregateName } from '../schema/aggregates';
 
 /** One aggregate's arithmetic. `add` and `merge` may change their `State` and give it back. */
@@ -20,16 +23,38 @@ const count: AggregateFunction<number> = {
   result: (n) => n,
 };
 
-const sum: AggregateFunction<number> = {
-  ...count,
-  add: (total, value, weight) => total + weight * (value as number),
+/** A number, or a long one. */
+type Total = number | string;
+
+/** Exact with a long number, and for whole numbers that add up to one. */
+function plus(total: Total, value: Total, weight: number): Total {
+  if (typeof total === 'number' && typeof value === 'number') {
+    const near = total + weight * value;
+    if (Math.abs(near) <= Number.MAX_SAFE_INTEGER) return near;
+    if (!Number.isSafeInteger(total) || !Number.isSafeInteger(value)) return near;
+  }
+  return exactly(weight > 0 ? addDecimals : subtractDecimals, [total, value]) ?? NaN;
+}
+
+const sum: AggregateFunction<Total> = {
+  empty: () => 0,
+  add: (total, value, weight) => plus(total, value as Total, weight),
+  merge: (a, b) => plus(a, b, 1),
+  result: (total) => total,
 };
 
-const avg: AggregateFunction<{ total: number; n: number }> = {
+const avg: AggregateFunction<{ total: Total; n: number }> = {
   empty: () => ({ total: 0, n: 0 }),
-  add: ({ total, n }, value, weight) => ({ total: total + weight * (value as number), n: n + weight }),
-  merge: (a, b) => ({ total: a.total + b.total, n: a.n + b.n }),
-  result: ({ total, n }) => (n > 0 ? total / n : null),
+  add: ({ total, n }, value, weight) => ({ total: plus(total, value as Total, weight), n: n + weight }),
+  merge: (a, b) => ({ total: plus(a.total, b.total, 1), n: a.n + b.n }),
+  result: ({ total, n }) => {
+    if (n <= 0) return null;
+    // The mean of ordinary numbers is one too, however large their total.
+    const near = Number(total) / n;
+    return typeof total === 'number' || Math.abs(near) <= Number.MAX_SAFE_INTEGER
+      ? near
+      : exactly(quotient, [total, n]);
+  },
 };
 
 /** How often each value is there. */
@@ -123,6 +148,7 @@ export function aggregateFunction(name: AggregateName, retractable: boolean): Ag
 
 /** A field's value as an aggregate takes it: undefined if it needs a number and this is none. */
 export function operandOf(name: AggregateName, value: Value): Value | undefined {
-  if (name === 'sum' || name === 'avg') return asNumber(value);
-  return name === 'min' || name === 'max' ? (asNumber(value) ?? value) : value;
+  const isTotal = name === 'sum' || name === 'avg';
+  if (!isTotal && name !== 'min' && name !== 'max') return value;
+  return isLong(value) ? value : (asNumber(value) ?? (isTotal ? undefined : value));
 }

@@ -1,3 +1,4 @@
+import { withLongNumbers } from '../../base/long-numbers';
 import { asText, isRow, type Value } from '../../base/values';
 import { MAX_INSTANT, parseInstant, type Zone } from '../../base/zone';
 import { INSTANT, type FieldType } from '../../schema/field-type';
@@ -50,7 +51,7 @@ export function looseNested(value: Value): Value {
   if (typeof value === 'object') return value;
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return null;
   try {
-    return JSON.parse(value) as Value;
+    return withLongNumbers(JSON.parse(value) as Value, value);
   } catch {
     return null;
   }

@@ -1,20 +1,16 @@
+import { withLongNumbers } from '../../base/long-numbers';
 import type { Row, Value } from '../../base/values';
 import { LIMITS } from '../limits';
-import { losesDigits } from './numbers';
 
-const LONG_NUMBER = /[:,[]\s*-?(?:\d{16}|\d{9,15}\.\d\d)/;
 /** Strings are matched too, so that nothing inside one is taken for a token. */
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?(\d+)(?:\.(\d+))?([eE][-+]?\d+)?|NaN|-?Infinity|,(?=\s*[}\]])/g;
+const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity|,(?=\s*[}\]])/g;
 
-function mendToken(token: string, whole?: string, fraction?: string, exponent?: string): string {
-  if (token.startsWith('"')) return token;
-  if (whole === undefined) return token === ',' ? '' : 'null';
-  return exponent === undefined && losesDigits(whole, fraction) ? `"${token}"` : token;
-}
+const mendToken = (token: string): string => (token.startsWith('"') ? token : token === ',' ? '' : 'null');
 
 function attempt(text: string): Value | undefined {
   try {
-    return JSON.parse(text) as Value;
+    const value = JSON.parse(text) as Value;
+    return mayBeRounded(value, 0) ? withLongNumbers(value, text) : value;
   } catch {
     return undefined;
   }
@@ -25,9 +21,8 @@ function attempt(text: string): Value | undefined {
  * Infinity become null, and a trailing comma is allowed. Undefined if it is not JSON even so.
  */
 export function parseJson(text: string): Value | undefined {
-  const plain = attempt(text);
-  const exact = plain !== undefined && !(mayBeRounded(plain, 0) && LONG_NUMBER.test(text));
-  return exact ? plain : attempt(text.replace(TOKEN, mendToken));
+  const value = attempt(text);
+  return value === undefined ? attempt(text.replace(TOKEN, mendToken)) : value;
 }
 
 /** Looking at the values is several times faster than searching the text, and clears most rows. */

@@ -1,3 +1,5 @@
+import { losesDigits } from '../../base/long-numbers';
+
 export type DecimalMark = 'point' | 'comma';
 
 const POWERS_OF_TEN = Array.from({ length: 16 }, (_, n) => Number(`1e${n}`));
@@ -28,14 +30,6 @@ export function plainNumber(bytes: Uint8Array, start: number, end: number): numb
     if (value < 1e-6) return NaN;
   } else if (value > Number.MAX_SAFE_INTEGER) return NaN;
   return negative ? -value : value;
-}
-
-/** Whether a double would change what these digits say: a long id, or seconds down to the nanosecond. */
-export function losesDigits(whole: string, fraction = ''): boolean {
-  if (Number(whole) > Number.MAX_SAFE_INTEGER) return true;
-  if (whole.length < 9) return false;
-  const digits = `${whole}.${fraction.slice(0, 20)}`.replace(/\.?0*$/, '');
-  return String(Number(digits)) !== digits;
 }
 
 const MISSING =

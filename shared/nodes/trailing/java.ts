@@ -16,7 +16,7 @@ export function writeTrailing(job: JobWriter, node: GraphNode<(typeof trailing)[
     });
   }
   const [input] = job.inputsOf(node) as [Flow];
-  const { code: aggregator, results } = aggregatesCode(node, input.type);
+  const { code: aggregator, results } = aggregatesCode(job.run, node, input.type);
   const {
     type,
     code: make,

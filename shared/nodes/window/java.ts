@@ -64,7 +64,7 @@ export function writeWindow(job: JobWriter, node: WindowNode): void {
   const [{ code: input, type: row, key = [] }] = job.inputsOf(node) as [Flow];
   const isGlobal = !isBounded(shape);
   const byEventTime = settings.time === 'event' || isGlobal;
-  const { code: aggregator, results } = aggregatesCode(node, row, key);
+  const { code: aggregator, results } = aggregatesCode(job.run, node, row, key);
   const bounds = isGlobal
     ? []
     : ['Start', 'End'].map((bound): Code => ({ text: `window.get${bound}()`, type: 'Long' }));

@@ -1,3 +1,4 @@
+import { isLong } from '../../../base/long-numbers';
 import type { Value } from '../../../base/values';
 import type { FieldType } from '../../../schema/field-type';
 import { BINARY, UNARY } from '../../functions';
@@ -121,7 +122,9 @@ function onFloating(operator: Operator, type: FieldType): Binary {
 
 const DIVIDES_BY_ZERO = 'It divides by zero. Dividing by NULLIF(x, 0) would give NULL.';
 
-/** For two numbers. With no type they are doubles, and what has no finite answer is NULL. */
+const untyped = (number: Value): Value => (isLong(number) ? number : Number(number));
+
+/** For two numbers. With no type they are doubles unless one is long, and what has no finite answer is NULL. */
 export function arithmeticOf(operator: Operator, a: Expression, b: Expression): Expression {
   const [left, right] = [a.type, b.type];
   if (!left || !right) {
@@ -130,7 +133,7 @@ export function arithmeticOf(operator: Operator, a: Expression, b: Expression): 
       operator,
       undefined,
       [a, b],
-      () => (x: Value, y: Value) => compute(Number(x), Number(y)),
+      () => (x: Value, y: Value) => compute(untyped(x), untyped(y)),
     );
   }
   if (isFloating(left) || isFloating(right)) {

@@ -1,19 +1,30 @@
 package job.support;
 
 import static job.support.Values.asString;
+import static job.support.Values.exact;
+import static job.support.Values.isLong;
 import static job.support.Values.numeric;
 import static job.support.Values.plain;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.BiPredicate;
+import java.util.function.BinaryOperator;
 import java.util.function.DoubleBinaryOperator;
 
 /**
  * The operators of the pipeline's expressions. Arithmetic on null, or by zero, gives null; only
- * {@code eq} and {@code ne} can be true of null; and logic takes null as false.
+ * {@code eq} and {@code ne} can be true of null; and logic takes null as false. Arithmetic
+ * gives a Double or, from a number too long for one, exact digits.
  */
 public final class Expressions {
+  /** Enough for a small quotient to fill a double. */
+  private static final int QUOTIENT_DECIMALS = 60;
+  /** No double has digits further from the point. */
+  private static final int FURTHEST_DIGIT = 308;
+
   private Expressions() {}
 
   public static boolean isTrue(Object value) {
@@ -22,7 +33,7 @@ public final class Expressions {
 
   public static boolean eq(Object a, Object b) {
     if (plain(a) instanceof Double || plain(b) instanceof Double) {
-      return numeric(a) != null && numeric(b) != null && numeric(a) - numeric(b) == 0;
+      return numeric(a) != null && numeric(b) != null && Values.compare(a, b) == 0;
     }
     return Json.identity(a).equals(Json.identity(b));
   }
@@ -49,61 +60,62 @@ public final class Expressions {
 
   /** Joins text, and adds numbers. */
   public static Object plus(Object a, Object b) {
-    boolean text = plain(a) instanceof String || plain(b) instanceof String;
-    return text && plain(a) != null && plain(b) != null ? asString(a) + asString(b) : apply(Double::sum, a, b);
+    boolean joins = (isText(a) || isText(b)) && plain(a) != null && plain(b) != null;
+    return joins ? asString(a) + asString(b) : apply(Double::sum, BigDecimal::add, a, b);
   }
 
-  public static Double minus(Object a, Object b) {
-    return apply((x, y) -> x - y, a, b);
+  public static Object minus(Object a, Object b) {
+    return apply((x, y) -> x - y, BigDecimal::subtract, a, b);
   }
 
-  public static Double times(Object a, Object b) {
-    return apply((x, y) -> x * y, a, b);
+  public static Object times(Object a, Object b) {
+    return apply((x, y) -> x * y, BigDecimal::multiply, a, b);
   }
 
-  public static Double divide(Object a, Object b) {
-    return apply((x, y) -> x / y, a, b);
+  public static Object divide(Object a, Object b) {
+    return apply(
+        (x, y) -> x / y, (x, y) -> y.signum() == 0 ? null : x.divide(y, QUOTIENT_DECIMALS, RoundingMode.HALF_UP), a, b);
   }
 
-  public static Double remainder(Object a, Object b) {
-    return apply((x, y) -> x % y, a, b);
+  public static Object remainder(Object a, Object b) {
+    return apply((x, y) -> x % y, (x, y) -> y.signum() == 0 ? null : x.remainder(y), a, b);
   }
 
-  public static Double negate(Object a) {
+  public static Object negate(Object a) {
     return minus(0, a);
   }
 
-  public static Double number(Object a) {
+  public static Object number(Object a) {
     return minus(a, 0);
   }
 
-  public static Double abs(Object a) {
-    return apply((x, unused) -> Math.abs(x), a, 0);
+  public static Object abs(Object a) {
+    return apply((x, unused) -> Math.abs(x), (x, unused) -> x.abs(), a, 0);
   }
 
-  public static Double floor(Object a) {
-    return apply((x, unused) -> Math.floor(x), a, 0);
+  public static Object floor(Object a) {
+    return apply((x, unused) -> Math.floor(x), (x, unused) -> x.setScale(0, RoundingMode.FLOOR), a, 0);
   }
 
-  public static Double ceil(Object a) {
-    return apply((x, unused) -> Math.ceil(x), a, 0);
+  public static Object ceil(Object a) {
+    return apply((x, unused) -> Math.ceil(x), (x, unused) -> x.setScale(0, RoundingMode.CEILING), a, 0);
   }
 
-  public static Double round(Object a) {
+  public static Object round(Object a) {
     return round(a, 0);
   }
 
   /** Halves go up. */
-  public static Double round(Object a, Object digits) {
-    return apply((x, d) -> Math.floor(x * Math.pow(10, d) + 0.5) / Math.pow(10, d), a, digits);
+  public static Object round(Object a, Object digits) {
+    return apply((x, d) -> halfUp(x * Math.pow(10, d)) / Math.pow(10, d), Expressions::roundExactly, a, digits);
   }
 
-  public static Double min(Object first, Object... rest) {
-    return apply(Math::min, first, rest);
+  public static Object min(Object first, Object... rest) {
+    return apply(Math::min, BigDecimal::min, first, rest);
   }
 
-  public static Double max(Object first, Object... rest) {
-    return apply(Math::max, first, rest);
+  public static Object max(Object first, Object... rest) {
+    return apply(Math::max, BigDecimal::max, first, rest);
   }
 
   public static String lower(Object text) {
@@ -147,7 +159,41 @@ public final class Expressions {
     return plain(text) != null && plain(part) != null && test.test(asString(text), asString(part));
   }
 
-  private static Double apply(DoubleBinaryOperator operator, Object first, Object... rest) {
+  private static boolean isText(Object value) {
+    return plain(value) instanceof String && !isLong(value);
+  }
+
+  /** Adding a half first would itself round, and move a whole number of 16 digits. */
+  private static double halfUp(double x) {
+    double whole = Math.floor(x);
+    return x - whole >= 0.5 ? whole + 1 : whole;
+  }
+
+  private static BigDecimal roundExactly(BigDecimal x, BigDecimal digits) {
+    int scale = digits.intValue();
+    return scale != digits.doubleValue() || Math.abs(scale) > FURTHEST_DIGIT
+        ? null
+        : x.add(BigDecimal.valueOf(5, scale + 1)).setScale(scale, RoundingMode.FLOOR);
+  }
+
+  private static Object applyExactly(BinaryOperator<BigDecimal> operator, Object first, Object... rest) {
+    BigDecimal result = exact(first);
+    for (Object each : rest) {
+      BigDecimal next = exact(each);
+      result = result == null || next == null ? null : operator.apply(result, next);
+    }
+    return result == null ? null : Values.ofExact(result);
+  }
+
+  private static Object apply(
+      DoubleBinaryOperator operator, BinaryOperator<BigDecimal> onLong, Object first, Object... rest) {
+    boolean anyLong = isLong(first);
+    for (Object each : rest) {
+      anyLong |= isLong(each);
+    }
+    if (anyLong) {
+      return applyExactly(onLong, first, rest);
+    }
     Double result = numeric(first);
     for (Object each : rest) {
       Double next = numeric(each);

@@ -18,6 +18,8 @@ public final class Partial {
   public Kind kind;
   public long count;
   public double sum;
+  /** The sum's digits while it is too long for a double, else null. */
+  public String longSum;
   /** The best value so far, with the event time of its row. */
   public Json best;
   public long bestTime;
@@ -37,9 +39,10 @@ public final class Partial {
     }
     count++;
     switch (kind) {
-      case SUM, AVG -> sum += Values.asDouble(value);
+      case SUM, AVG -> addToSum(value);
       case COUNT_DISTINCT -> distinct.add(Json.identity(value));
-      case MIN, MAX -> offer(Objects.requireNonNullElse(Values.numeric(value), value), time);
+      case MIN, MAX ->
+          offer(Values.isLong(value) ? value : Objects.requireNonNullElse(Values.numeric(value), value), time);
       case KEY, FIRST, LAST -> offer(value, time);
       case COUNT -> {}
     }
@@ -47,7 +50,7 @@ public final class Partial {
 
   void merge(Partial other) {
     count += other.count;
-    sum += other.sum;
+    addToSum(other.total());
     if (distinct != null) {
       distinct.addAll(other.distinct);
     }
@@ -59,11 +62,34 @@ public final class Partial {
   public Object result() {
     return switch (kind) {
       case COUNT -> count;
-      case SUM -> sum;
-      case AVG -> count == 0 ? null : (Object) (sum / count);
+      case SUM -> total();
+      case AVG -> count == 0 ? null : mean();
       case COUNT_DISTINCT -> distinct.size();
       default -> best;
     };
+  }
+
+  private Object total() {
+    return longSum == null ? (Object) sum : longSum;
+  }
+
+  /** The mean of ordinary numbers is one too, however large their total. */
+  private Object mean() {
+    double near = sum / count;
+    return longSum == null || Math.abs(near) < 0x1p53 ? (Object) near : Expressions.divide(longSum, count);
+  }
+
+  /** Exact with a long number, and for whole numbers that add up to one. */
+  private void addToSum(Object value) {
+    double number = Values.asDouble(value);
+    boolean outgrows = Values.isWhole(sum) && Values.isWhole(number) && !Values.isWhole(sum + number);
+    if (longSum == null && !outgrows && !Values.isLong(value)) {
+      sum += number;
+      return;
+    }
+    Object total = Values.ofExact(Values.exact(total()).add(Values.exact(value)));
+    longSum = total instanceof String digits ? digits : null;
+    sum = Values.asDouble(total);
   }
 
   /** Rows are offered in order of arrival, which settles a tie in event time. */

@@ -2,13 +2,17 @@ package job.support;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Conversions between a field's Java type and the loose values of JSON. */
 public final class Values {
   private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d+(\\.\\d*)?|\\.\\d+)([eE][+-]?\\d+)?");
+  private static final Pattern LONG = Pattern.compile("[+-]?0*([1-9]\\d{8,307})(?:\\.(\\d{0,20})\\d*)?");
+  private static final int LONG_DECIMALS = 20;
 
   private Values() {}
 
@@ -44,6 +48,36 @@ public final class Values {
       return DECIMAL.matcher(text).matches() ? Double.valueOf(text) : null;
     }
     return plain instanceof Double number ? number : null;
+  }
+
+  /** Whether it is a long number: digits that a double would change, such as an id, kept as text. */
+  static boolean isLong(Object value) {
+    if (!(plain(value) instanceof String text) || text.length() < 16) {
+      return false;
+    }
+    Matcher parts = LONG.matcher(text);
+    if (!parts.matches()) {
+      return false;
+    }
+    BigDecimal digits = new BigDecimal(parts.group(1) + "." + (parts.group(2) == null ? "" : parts.group(2)));
+    return !isWhole(Double.parseDouble(parts.group(1)))
+        || BigDecimal.valueOf(digits.doubleValue()).compareTo(digits) != 0;
+  }
+
+  /** A number to its last digit. Null for any other value. */
+  static BigDecimal exact(Object value) {
+    if (isLong(value)) {
+      return new BigDecimal(asString(value));
+    }
+    Double number = numeric(value);
+    return number == null || !Double.isFinite(number) ? null : BigDecimal.valueOf(number);
+  }
+
+  /** A long number's digits, or else a Double. Null if no double is near it. */
+  static Object ofExact(BigDecimal number) {
+    String digits = number.setScale(LONG_DECIMALS, RoundingMode.HALF_UP).stripTrailingZeros().toPlainString();
+    double near = number.doubleValue();
+    return isLong(digits) ? digits : Double.isFinite(near) ? (Object) (near + 0.0) : null;
   }
 
   public static Double asDouble(Object value) {
@@ -92,12 +126,15 @@ public final class Values {
     return tree.get(path);
   }
 
-  /** A total order: numbers by size, then all else by its text. */
+  /** A total order: numbers by size, to their last digit, then all else by its text. */
   static int compare(Object a, Object b) {
     Double x = numeric(a);
     Double y = numeric(b);
     if (x == null && y == null) {
       return asString(a).compareTo(asString(b));
+    }
+    if (x != null && x.equals(y) && (isLong(a) || isLong(b))) {
+      return exact(a).compareTo(exact(b));
     }
     return x == null ? 1 : y == null ? -1 : (int) Math.signum(x - y);
   }
