@@ -1,3 +1,4 @@
+import { isLong } from '../../base/long-numbers';
 import { asText } from '../../base/values';
 import { quote } from '../../base/words';
 import type { Work } from '../../base/work';
@@ -5,6 +6,7 @@ import type { InputNote } from '../events';
 import { inSteps, spread } from '../steps';
 import { DIGITS, NULL, NUMBER, TEXT, type Column } from '../table/column';
 import type { Separator } from './csv-layout';
+import { judgeSpellings, plainUnder } from './csv-spellings';
 import { isMissing, spelledNumber, type DecimalMark } from './numbers';
 
 const DOING = 'Reading numbers';
@@ -50,9 +52,14 @@ export function* settleTypes(
         notes.push({ code: 'decimal-mark', severity: 'notice', message });
       }
     }
-    if (!candidate[mark]) notes.push(...strayTextNotes(name, column, rows));
+    const numbers = candidate[mark];
+    if (!numbers) notes.push(...strayTextNotes(name, column, rows));
     if (column.texts.size === 0 && mark === 'point') continue;
-    yield* inSteps(DOING, rows, (from, to) => retype(column, from, to, candidate[mark], mark));
+    const spellings = numbers && (yield* judgeSpellings(name, column, rows, numbers, mark));
+    if (spellings) notes.push(spellings.note);
+    yield* inSteps(DOING, rows, (from, to) =>
+      spellings?.areCodes ? keepAsCodes(column, from, to, numbers!) : retype(column, from, to, numbers, mark),
+    );
   }
   return notes;
 }
@@ -64,6 +71,11 @@ function strayTextNotes(name: string, column: Column, rows: number): InputNote[]
   const cells = spread(rows, 200)
     .map((row) => asText(column.get(row)))
     .filter((text) => !isMissing(text));
+  const [long, short] = [cells.find(isLong), cells.find(isNumber)];
+  if (long !== undefined && short !== undefined) {
+    const message = `${quote(name)} is read as text, since no number holds all the digits of ${long}. So its ${quote(short)} is another key than the number ${short}, and + joins it as text; number() makes it a number.`;
+    return [{ code: 'mixed-column', severity: 'notice', message }];
+  }
   if (cells.filter(isNumber).length < Math.max(2, cells.length * 0.75)) return [];
   for (let id = 0; id < column.texts.size; id++) {
     const text = column.texts.get(id);
@@ -115,6 +127,14 @@ function judgeFractions(
   return { example, couldBeThousands: true };
 }
 
+/** As text, but what marks a missing number is still null, so that the column can be added up. */
+function keepAsCodes({ kinds, values }: Column, from: number, to: number, numbers: Float64Array): void {
+  for (let row = from; row < to; row++) {
+    if (kinds[row] === NUMBER) kinds[row] = DIGITS;
+    else if (kinds[row] === TEXT && Number.isNaN(numbers[values[row]!])) kinds[row] = NULL;
+  }
+}
+
 function retype(
   { kinds, values }: Column,
   from: number,
@@ -126,7 +146,7 @@ function retype(
     const value = values[row]!;
     if (kinds[row] === NUMBER) {
       if (!numbers) kinds[row] = DIGITS;
-      else if (mark === 'comma' && !Number.isInteger(value)) values[row] = Math.round(value * 1000);
+      else values[row] = plainUnder(mark, value);
     } else if (kinds[row] === TEXT && numbers) {
       values[row] = numbers[value]!;
       kinds[row] = Number.isNaN(values[row]) ? NULL : NUMBER;
