@@ -62,7 +62,8 @@ test('what cannot be opened is refused, naming the file and the cause', () => {
   truncateSync(join(folder, saved('huge.csv', '')), LIMITS.fileBytes + 1);
   const causes = {
     'missing.csv': 'There is no such file',
-    '.': 'This is a folder',
+    [mkdtempSync(join(folder, 'empty'))]: 'This folder has no files',
+    '-': 'only the command line',
     'huge.csv': 'the limit is 2,048 MB',
     's3://bucket/events.csv': 'from this computer only',
     [saved('cut.gz', gzipSync('ts\n1\n').subarray(0, -6))]: 'cut short',

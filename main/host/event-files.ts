@@ -2,12 +2,15 @@ import { dirname, parse, resolve } from 'node:path';
 import { attempt, BadInput } from '../../shared/base/problem';
 import type { Work } from '../../shared/base/work';
 import type { Events, Table } from '../../shared/input/events';
+import { FILE_SETTINGS } from '../../shared/input/file-settings';
+import { isReadFor } from '../../shared/input/formats/outer';
 import { readTable } from '../../shared/input/formats/read-table';
 import { inlineLoader } from '../../shared/input/inline-loader';
 import type { Loader } from '../../shared/input/loader';
 import { originOf, readEvents } from '../../shared/input/read-events';
 import type { SourceSettings } from '../../shared/input/source-settings';
-import { FileBytes } from './file-bytes';
+import { openFile, STANDARD_INPUT, type EventFile } from '../input/files';
+import { FORMATS } from '../input/formats';
 
 const MOST_TABLES = 64;
 const MOST_READINGS = 8;
@@ -27,6 +30,9 @@ interface Entry {
 export class EventFiles {
   /** By where the rows come from, least recently used first. */
   private readonly entries = new Map<string, Entry>();
+
+  /** Only the command line has a `standardInput`. */
+  constructor(private readonly standardInput?: () => EventFile) {}
 
   /** Files are relative to the pipeline file or, with none, to the working folder. */
   loader(pipelinePath: string | undefined): Loader {
@@ -54,25 +60,32 @@ export class EventFiles {
 
   private *entry(source: SourceSettings, folder: string): Work<Entry> {
     const origin = originOf(source);
-    const file = 'file' in origin ? new FileBytes(locate(origin.file, folder), origin.file) : undefined;
-    const key = JSON.stringify([origin, file?.path, source.decimalMark, source.separator]);
+    const file = 'file' in origin ? this.open(origin.file, folder) : undefined;
+    const key = JSON.stringify([origin, file?.path, FILE_SETTINGS.map((name) => source[name])]);
     const version = file?.version ?? '';
     let entry = this.entries.get(key);
-    if (entry?.version !== version) {
+    if (entry?.version !== version || !isReadFor(entry.table, source)) {
       // The old rows go first, so that both are never held at once.
       this.entries.delete(key);
       entry = undefined;
-      const table = yield* file ? readTable(file.open(), source) : inlineLoader.table(source);
+      const table = yield* file ? readTable(file, source, FORMATS) : inlineLoader.table(source);
       entry = { version, table, readings: new Map() };
     }
     keep(this.entries, key, entry, () => this.entries.size > MOST_TABLES || this.cells() > MOST_CELLS);
     return entry;
   }
 
+  private open(file: string, folder: string): EventFile {
+    if (file !== STANDARD_INPUT) return openFile(locate(file, folder), file);
+    if (this.standardInput) return this.standardInput();
+    const message = 'This stands for standard input, which only the command line reads. Choose a file.';
+    throw new BadInput({ file, setting: ['file'], message });
+  }
+
   private cells(): number {
     let cells = 0;
     for (const { table, readings } of this.entries.values()) {
-      cells += table.length * (table.fields.length + readings.size * READING_CELLS);
+      cells += table.length * ((table.width ?? table.fields.length) + readings.size * READING_CELLS);
     }
     return cells;
   }
@@ -81,7 +94,7 @@ export class EventFiles {
 /** Changes when one of the files does, comes or goes. */
 export function versionOfFiles(files: readonly string[], pipelinePath: string | undefined): string {
   const versionOf = (file: string): string => {
-    const version = attempt(() => new FileBytes(locate(file, dirname(pipelinePath ?? '.')), file).version);
+    const version = attempt(() => openFile(locate(file, dirname(pipelinePath ?? '.')), file).version);
     return version instanceof BadInput ? 'unreadable' : version;
   };
   return files.map(versionOf).join(' ');

@@ -2,6 +2,8 @@ import { readFile, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, parse, relative, resolve, sep } from 'node:path';
 import { BadInput, type Problem } from '../../shared/base/problem';
 import { parsePipeline, serialisePipeline } from '../../shared/graph/file';
+import { unicodeOf } from '../../shared/input/formats/encoding';
+import { inMemory } from '../../shared/input/formats/format';
 import { emptyPipeline, type Pipeline } from '../../shared/schema/pipeline';
 import { withFiles } from '../../shared/graph/source-files';
 import { isInside, onDisk } from './disk';
@@ -51,11 +53,9 @@ export async function readPipelineFile(path: string): Promise<PipelineFile> {
   return { pipeline, bytes, isScript, problem, replanned, declared: plan?.declared };
 }
 
-/** PowerShell's `>` writes UTF-16. JSON starts with an ASCII character, so a zero byte tells too. */
+/** PowerShell's `>` writes UTF-16. */
 function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  const encoding =
-    first === 0xff || second === 0 ? 'utf-16le' : first === 0xfe || first === 0 ? 'utf-16be' : 'utf-8';
+  const encoding = unicodeOf(inMemory('', bytes));
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);
   } catch {

@@ -6,6 +6,8 @@ export interface Table {
   readonly length: number;
   /** Every field that any row has, nested ones as dotted paths, in order of first appearance. */
   readonly fields: readonly string[];
+  /** How many cells a row takes in memory, if not one a field. */
+  readonly width?: number;
   /** Kafka messages without a value, which are not among its rows. */
   readonly tombstones: readonly Tombstone[];
   /** Reads one field fast, with null for a row that lacks it; undefined if no row has the field. */
@@ -28,7 +30,8 @@ export interface Table {
 export interface Tombstone {
   /** The row that it comes before. */
   readonly before: number;
-  readonly line: number;
+  /** For the file's `place`. */
+  readonly at: number;
   /** What the dump has of its envelope. */
   readonly kafka: Row;
 }
@@ -44,15 +47,24 @@ export interface FileFacts {
   /** For a person to read, such as "CSV with semicolons". */
   readonly format: string;
   /** Set for a file of cells, such as CSV: whether a header names them. */
-  readonly cells?: 'named' | 'numbered';
+  cells?: 'named' | 'numbered';
+  /** The first row of each part, of which a plain file has one. */
+  readonly partStarts: readonly number[];
+  /** The fields whose type says that they are epoch milliseconds. */
+  readonly instants: ReadonlySet<string>;
   /** Set for a Kafka dump: whose clock `kafka.timestamp` is. */
-  readonly kafkaClock?: 'producer' | 'broker';
+  kafkaClock?: 'producer' | 'broker';
   /** The highest partition that a Kafka dump names in a status line or a tombstone, and so may have no row of; else -1. */
-  readonly highestPartition: number;
+  highestPartition: number;
+  /** Set for a capture: how many partitions its topic has. */
+  partitions?: number;
+  /** Set where the rows lie in a field of another object, which a source may ask for in their place. */
+  outer?: { record: Row; field: string; isKept: boolean };
   /** How many lines could not be made into rows, and so are not in the table. */
   readonly unreadable: number;
   readonly firstUnreadable?: { readonly place: string; readonly message: string };
   readonly notes: readonly InputNote[];
+  place(at: number): string;
 }
 
 /** Something worth knowing about a source's rows, found while reading them. It becomes a finding. */

@@ -10,8 +10,12 @@ export const LIMITS = {
   smallUnpackedBytes: 64 * MEGABYTE,
   /** One line, or one row that spans lines. */
   rowBytes: 4 * MEGABYTE,
+  /** A JSON file that is one object around its rows is parsed whole. */
+  objectBytes: 256 * MEGABYTE,
   nesting: 64,
   fields: 2000,
+  /** The files and folders within a folder. */
+  parts: 20_000,
   rows: 50_000_000,
   /** Rows times fields. A cell takes nine bytes. */
   cells: 300_000_000,

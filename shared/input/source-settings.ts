@@ -1,7 +1,6 @@
 import * as z from 'zod/mini';
 import { KEY_GROUPS } from '../schema/run-settings';
 import {
-  choice,
   duration,
   field,
   file,
@@ -19,6 +18,7 @@ import {
 } from '../schema/settings';
 import { tableSettings } from './changelog/settings';
 import { declaredSettings } from './declared/settings';
+import { fileSettings } from './file-settings';
 import { LIMITS } from './limits';
 
 export const MAX_PARTITIONS = LIMITS.partitions;
@@ -93,12 +93,14 @@ const backfillSettings = {
 const isRead = ({ generate }: Readonly<Record<string, unknown>>): boolean => generate === undefined;
 const isStream = (source: Readonly<Record<string, unknown>>): boolean => source.static !== true;
 const isTimed = (source: Readonly<Record<string, unknown>>): boolean => isRead(source) && isStream(source);
-const isFile = (source: Readonly<Record<string, unknown>>): boolean => source.file !== undefined;
 
 /** Where a source's rows come from and how they are read. */
 export const sourceSettings = {
   events: rows('Rows', 'Rows kept in the pipeline file itself.').optional('none'),
-  file: file('File', 'An event file, absolute or relative to the pipeline file.').optional('none'),
+  file: file(
+    'File',
+    'An event file or a folder of parts, absolute or relative to the pipeline file.',
+  ).optional('none'),
   generate: group('Generator', 'Made-up rows with ts, at, partition, key and value.', generateSettings)
     .optional('none')
     .like({}),
@@ -137,23 +139,7 @@ export const sourceSettings = {
     .when(isRead)
     .advanced(),
   timeZone: timeZone('Time zone', 'The zone of times that name none.').or('UTC').when(isRead).advanced(),
-  decimalMark: choice('Decimal mark', 'What comes before the fraction of a number in a CSV file.', {
-    auto: 'As the file shows',
-    point: 'Point (1,234.5)',
-    comma: 'Comma (1.234,5)',
-  })
-    .or('auto')
-    .when(isFile)
-    .advanced(),
-  separator: choice('Separator', 'What stands between the cells of a CSV file.', {
-    ',': 'Comma',
-    ';': 'Semicolon',
-    '\t': 'Tab',
-    '|': 'Bar',
-  })
-    .optional('as the file shows')
-    .when(isFile)
-    .advanced(),
+  ...fileSettings,
   skipUnreadable: toggle('Skip unreadable rows', 'Count them and go on, instead of stopping at the first.')
     .or(false)
     .when(isRead)

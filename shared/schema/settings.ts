@@ -232,6 +232,21 @@ export function timeZone(label: string, help: string): Setting<string> {
   return new Setting(schema, { label, help, control: { kind: 'timeZone' } });
 }
 
+// Node and browsers both have this.
+declare const TextDecoder: new (label: string) => { encoding: string };
+
+/** Gives the standard name for any of an encoding's labels. */
+export function encoding(label: string, help: string): Setting<string> {
+  const schema = readWith(expecting('an encoding such as "utf-8" or "windows-1252"'), (name) => {
+    try {
+      return typeof name === 'string' ? new TextDecoder(name).encoding : undefined;
+    } catch {
+      return undefined;
+    }
+  });
+  return new Setting(schema, { label, help, control: { kind: 'text' } });
+}
+
 function notOneOf(names: string[], input: unknown): string {
   const message = expecting(list(names.map(quote), 'or')).error({ input });
   return typeof input === 'string' ? message + didYouMean(input, names) : message;

@@ -1,6 +1,7 @@
 import { BadInput } from '../base/problem';
 import { finish } from '../base/work';
 import { schemaOf } from '../schema/settings';
+import { inMemory } from '../input/formats/format';
 import { readTable } from '../input/formats/read-table';
 import { inlineLoader } from '../input/inline-loader';
 import { readEvents } from '../input/read-events';
@@ -8,12 +9,7 @@ import { sourceSettings } from '../input/source-settings';
 
 export const settingsOf = (written) => schemaOf(sourceSettings).parse(written);
 
-export function byteSource(content, chunkBytes = 65_536) {
-  const bytes = new Uint8Array(Buffer.from(content));
-  const chunks = [];
-  for (let at = 0; at < bytes.length; at += chunkBytes) chunks.push(bytes.subarray(at, at + chunkBytes));
-  return { name: 'events', size: bytes.length, chunks: chunks.values() };
-}
+export const byteSource = (content) => inMemory('events', new Uint8Array(Buffer.from(content)));
 
 export function tableOf(content, written = {}) {
   return finish(readTable(byteSource(content), settingsOf(written)));

@@ -40,7 +40,7 @@ export class Messages {
 
   place(message: number): string {
     const tombstone = this.tombstone(message);
-    return tombstone ? `line ${tombstone.line}` : this.table.place(this.rows[message]!);
+    return tombstone ? this.table.file!.place(tombstone.at) : this.table.place(this.rows[message]!);
   }
 
   private tombstone(message: number): Tombstone | undefined {

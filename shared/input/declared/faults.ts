@@ -13,8 +13,8 @@ import type { BoundColumn, DeclaredTable } from './table';
 // Why Flink cannot read a row, and what would let it.
 
 /** An option of the table's own format, as its script would write it. */
-export function optionOf({ format = 'json' }: SourceSettings, name: string): string {
-  return `'${format}.${name}'`;
+export function optionOf({ scriptFormat = 'json' }: SourceSettings, name: string): string {
+  return `'${scriptFormat}.${name}'`;
 }
 
 function timestampCure({ name, type }: BoundColumn, value: Value, source: SourceSettings): string {
@@ -60,7 +60,7 @@ function cureFor(type: FieldType, value: Value, source: SourceSettings): string 
   if (type.kind === 'DATE' && isWhole && source.changelog === 'debezium')
     return 'Debezium writes a date as its days since 1970. Declare it INT.';
   // Only the formats that are text have the option.
-  return source.ignoreParseErrors || !/(?:json|csv)$/.test(source.format ?? 'json')
+  return source.ignoreParseErrors || !/(?:json|csv)$/.test(source.scriptFormat ?? 'json')
     ? 'Declare another type.'
     : `Declare another type, or have it read as NULL with ${optionOf(source, 'ignore-parse-errors')} = 'true'.`;
 }

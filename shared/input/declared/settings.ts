@@ -58,7 +58,10 @@ const isDeclared = ({ columns }: Readonly<Record<string, unknown>>): boolean => 
 /** What makes a source a table of Flink SQL. */
 export const declaredSettings = {
   table: text('Table', 'The name that its script gives it.').optional('none').when(isDeclared).advanced(),
-  format: text('Format', "What its script's options call the format, such as value.debezium-json.")
+  scriptFormat: text(
+    'Format in the script',
+    "What its script's options call the format, such as value.debezium-json.",
+  )
     .optional('json')
     .when(isDeclared)
     .advanced(),

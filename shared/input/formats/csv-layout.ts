@@ -14,6 +14,8 @@ export interface Layout {
   header?: string[];
   /** Lines before this are titles or the header. */
   firstLine: number;
+  /** The cells of the first rows that fit. */
+  sample: string[][];
 }
 
 interface Line {
@@ -26,7 +28,7 @@ interface Line {
 
 const LINES_JUDGED = 100;
 /** A number or the start of a date. A column's name is seldom either, and every row has a time. */
-const DATA =
+export const DATA =
   /^[-+(]?[\d.,]*\d(?:e[-+]?\d+)?\)?$|\d[-/.:]\d+[-/.:]\d|\d:\d\d|\d[ ,-]+\d{4}|^\d+[ -][a-z]{3,9}[ -]\d/i;
 
 /** Tries each separator on the start of the file, and takes the one under which most rows fit a header. */
@@ -66,14 +68,15 @@ function judge(lines: Line[], separator: Separator): { layout: Layout; score: nu
   // Unnamed columns at the end count only as far as rows use them.
   const used = Math.max(header?.filled ?? 0, ...rows.map(({ filled }) => filled));
   const width = Math.min(header?.cells.length ?? usualWidth, used);
-  const fitting = rows.filter(({ cells, filled }) => cells.length >= width && filled <= width).length;
-  const share = (fitting + Number(header !== undefined)) / (rows.length + 1);
+  const fitting = rows.filter(({ cells, filled }) => cells.length >= width && filled <= width);
+  const share = (fitting.length + Number(header !== undefined)) / (rows.length + 1);
   return {
     layout: {
       separator,
       names: distinctNames(Array.from({ length: width }, (_, i) => header?.cells[i]?.trim() ?? '')),
       header: header?.cells,
       firstLine: header ? header.line + 1 : (rows[0]?.line ?? 1),
+      sample: fitting.map(({ cells }) => cells),
     },
     score: width > 1 ? share * Math.log2(2 + width) * (header ? 1 : 0.5) : 0,
   };

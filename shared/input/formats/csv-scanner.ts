@@ -11,6 +11,8 @@ export class CsvScanner {
   width = 0;
   /** The line that the record starts on. */
   line = 0;
+  /** The byte that it starts at. */
+  from = 0;
   readonly starts: number[] = [];
   readonly ends: number[] = [];
   /** Whether a cell has doubled quotes or line breaks, so that its bytes are not its text. */
@@ -23,13 +25,15 @@ export class CsvScanner {
     private readonly separator: number,
   ) {}
 
-  next(): Scanned {
+  /** Without `quoting`, a quote is a character like any other. */
+  next(quoting = true): Scanned {
     const { stream, separator, starts, ends, escaped, numbers } = this;
     const { bytes } = stream;
     const { length } = bytes;
     let i = stream.at;
     let breaks = 0;
     this.line = stream.line;
+    this.from = i;
     for (let cell = 0; ; cell++, i++) {
       // Most cells of a large file are whole numbers, so those are read in the same pass that finds their end.
       let start = i;
@@ -54,7 +58,7 @@ export class CsvScanner {
       if (start >= length) return 'more';
       i = start;
       let end = -1;
-      if (bytes[i] === QUOTE) {
+      if (bytes[i] === QUOTE && quoting) {
         const close = this.closingQuote(i + 1, cell);
         if (close < 0) return stream.ended || stream.overfull ? this.passUnclosed() : 'more';
         const inside = escaped[cell] ? countBreaks(bytes, start, close) : 0;
@@ -82,6 +86,12 @@ export class CsvScanner {
       if (bytes[i] === separator) continue;
       return bytes[i] === CR && i + 1 === length ? 'more' : this.passRecord(cell + 1, i, breaks);
     }
+  }
+
+  /** Goes back to the start of the record. */
+  rewind(): void {
+    this.stream.at = this.from;
+    this.stream.line = this.line;
   }
 
   text(cell: number): string {

@@ -173,7 +173,7 @@ test('the scanner finds the cells that papaparse finds, wherever the chunks end'
         ...options,
         quotes: (value) => options.quotes || /^\s|\s$/.test(value),
       });
-      const stream = new ByteStream(byteSource(text, chunkBytes));
+      const stream = new ByteStream(byteSource(text), 'utf-8', chunkBytes);
       const scanner = new CsvScanner(stream, options.delimiter.charCodeAt(0));
       const found = [];
       while (stream.more()) {

@@ -1,10 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { readField } from '../../base/values';
-import { finish } from '../../base/work';
-import { allRows, byteSource, fileEvents, refusal, rowsOf, tableOf } from '../../testing/sources';
-import { ByteStream } from './byte-stream';
-import { readLines, readObjects } from './json';
+import { allRows, fileEvents, refusal, rowsOf, tableOf } from '../../testing/sources';
 
 const ROWS = [
   { ts: 1, user: { id: 'a}"', tags: ['x', { y: 1 }] }, ok: true },
@@ -61,10 +58,13 @@ test('any rows come back as they were written, wherever the chunks end', () => {
   }));
 
   fc.assert(
-    fc.property(fc.array(row, { minLength: 1 }), fc.boolean(), (rows, asArray) => {
+    fc.property(fc.array(row, { minLength: 1 }), fc.boolean(), fc.nat(99), (rows, asArray, cut) => {
       const texts = rows.map((each) => JSON.stringify(each, null, asArray ? 1 : 0));
-      const stream = new ByteStream(byteSource(asArray ? `[${texts.join()}]` : texts.join('\r\n'), 7));
-      const table = finish(asArray ? readObjects(stream) : readLines(stream, false));
+      // The first chunk ends at 256 KB, and so somewhere among the rows.
+      const padding = ' '.repeat(2 ** 18 - cut);
+      const [first, ...others] = texts;
+      const content = asArray ? `[${padding}${texts.join()}]` : [first + padding, ...others].join('\r\n');
+      const table = tableOf(content, { format: 'json', rowsIn: '.' });
       const expected = texts.map((text) => JSON.parse(text));
       expect(allRows(table)).toEqual(expected);
       for (const field of table.fields) {
@@ -73,7 +73,7 @@ test('any rows come back as they were written, wherever the chunks end', () => {
         );
       }
     }),
-    { seed: 3, numRuns: 300 },
+    { seed: 3, numRuns: 120 },
   );
 });
 

@@ -1,51 +1,96 @@
-import { isRow } from '../../base/values';
+import { isRow, type Row } from '../../base/values';
 import { shorten } from '../../base/words';
 import type { Work } from '../../base/work';
-import type { Table } from '../events';
+import { LIMITS, ROWS_PER_STEP } from '../limits';
 import { decode } from '../table/text';
 import { CR, LF, QUOTE, SPACE, type ByteStream } from './byte-stream';
 import { countBreaks } from './csv-scanner';
+import type { Format } from './format';
+import { Head, most } from './head';
 import { parseJson } from './json-text';
-import { addConsoleLine, addKcatMessage, addStatusLine, isKcatMessage } from './kafka';
-import { isNoise } from './noise';
-import { TableBuilder } from './table-builder';
+import { addStatusLine } from './kafka/messages';
+import { isNoise, isNotice, passNotice } from './noise';
+import { Records } from './records';
+import type { TableBuilder } from './table-builder';
+import { rowsWrappedIn } from './wrapped';
 
 const [COMMA, OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN, CLOSE] = [44, 91, 92, 93, 123, 125];
+const LIST = /^\[\s*(?:[{\]]|$)/;
 
-/** One row a line: JSON Lines, `kcat -J`, or with `tabbed` the console consumer's output. */
-export function* readLines(stream: ByteStream, tabbed: boolean): Work<Table> {
-  const builder = new TableBuilder(stream);
+function isWholeObject(line: string): boolean {
+  return line.startsWith('{') && isRow(parseJson(line.replace(/,$/, '')));
+}
+
+const firstOf = (lines: readonly string[]): string => lines.find((line) => !isNotice(line))?.trim() ?? '';
+
+export const json: Format = {
+  fits({ lines }) {
+    const first = firstOf(lines);
+    return LIST.test(first) || first.startsWith('{') || first === 'null' || most(lines, isWholeObject);
+  },
+
+  *read(source, builder, settings) {
+    const head = new Head(source, settings.encoding);
+    const [stream, first] = [head.stream(), firstOf(head.lines)];
+    const whole = LIST.test(first) ? 0 : head.lines.filter(isWholeObject).length;
+    const records = new Records(builder, settings);
+    // Within one object, each item of a list may have a line of its own.
+    const mayBeOne = first.startsWith('{') && (whole < 2 || /[[{]$/.test(first));
+    const only = mayBeOne ? yield* onlyObject(stream) : undefined;
+    const rows =
+      only && settings.rowsIn === undefined ? rowsWrappedIn(only, source, builder, settings) : undefined;
+    const isLines = whole > 0 && !only;
+    builder.begin(source, isLines ? 'JSON Lines' : 'JSON', rows ? 'row' : 'line', stream.encoding);
+    if (!rows) yield* (isLines ? readLines : readObjects)(stream, textReader(builder, records), builder);
+    for (const [index, row] of rows?.entries() ?? []) {
+      if (index % ROWS_PER_STEP === 0) yield stream.progress;
+      records.addItem(row, index + 1);
+    }
+    records.end();
+  },
+};
+
+type TextReader = (text: string, line: number) => void;
+
+function textReader(builder: TableBuilder, records: Records): TextReader {
+  let hasBegun = false;
+  return (text, line) => {
+    if (!text.startsWith('{') && isNoise(text)) return addStatusLine(builder, text);
+    if (!(hasBegun ||= !passNotice(builder, text, line))) return;
+    const value = parseJson(text.endsWith(',') ? text.slice(0, -1) : text);
+    if (isRow(value)) return records.add(value, line);
+    // The console consumer prints this for a message without a value.
+    if (value === null) return builder.addTombstone({}, line);
+    const cut = text.startsWith('{') && !/\},?$/.test(text);
+    const fault = value !== undefined ? 'is not a JSON object' : cut ? 'is cut short' : 'is not valid JSON';
+    builder.reject(line, `This row ${fault}: ${shorten(text.slice(0, 200).replace(/[\s\p{Cc}]+/gu, ' '))}.`);
+  };
+}
+
+/** The object that is all of a file, which may be far longer than a row. It stays in the stream's window. */
+function* onlyObject(stream: ByteStream): Work<Row | undefined> {
+  const start = stream.bytes.indexOf(OPEN);
+  stream.longest = LIMITS.objectBytes;
+  let end = objectEnd(stream.bytes, start);
+  for (; (end < 0 || stream.bytes.length - end < 1024) && stream.more(); end = objectEnd(stream.bytes, start))
+    yield stream.progress;
+  const isAlone = end >= 0 && stream.ended && decode(stream.bytes, end).split('\n').every(isNoise);
+  const object = isAlone ? parseJson(decode(stream.bytes, start, end)) : undefined;
+  return isRow(object) ? object : undefined;
+}
+
+function* readLines(stream: ByteStream, add: TextReader): Work<void> {
   do {
     for (let end = stream.lineEnd(); end >= 0; end = stream.lineEnd()) {
-      const text = decode(stream.bytes, stream.at, end);
-      if (!tabbed) addJson(builder, text.trim(), stream.line);
-      else if (text.includes('\t{') || !isNoise(text)) addConsoleLine(builder, text.trimEnd(), stream.line);
+      add(decode(stream.bytes, stream.at, end).trim(), stream.line);
       stream.passLine(end);
     }
     yield stream.progress;
   } while (stream.more());
-  return builder.finish(tabbed ? 'Kafka console consumer' : builder.kafkaClock ? 'kcat -J' : 'JSON Lines');
-}
-
-function addJson(builder: TableBuilder, text: string, line: number): void {
-  if (!text.startsWith('{') && isNoise(text)) return addStatusLine(builder, text);
-  const value = parseJson(text.endsWith(',') ? text.slice(0, -1) : text);
-  if (isRow(value)) {
-    if (isKcatMessage(value)) addKcatMessage(builder, value, line);
-    else builder.addRecord(value, line);
-  } else if (value === null) {
-    // The console consumer prints this for a message without a value.
-    builder.addTombstone({}, line);
-  } else {
-    const cut = text.startsWith('{') && !/\},?$/.test(text);
-    const fault = value !== undefined ? 'is not a JSON object' : cut ? 'is cut short' : 'is not valid JSON';
-    builder.reject(line, `This row ${fault}: ${shorten(text.slice(0, 200).replace(/[\s\p{Cc}]+/gu, ' '))}.`);
-  }
 }
 
 /** Objects however they are laid out: in an array, or one after another as `jq` prints them. */
-export function* readObjects(stream: ByteStream): Work<Table> {
-  const builder = new TableBuilder(stream);
+function* readObjects(stream: ByteStream, add: TextReader, builder: TableBuilder): Work<void> {
   let openLists = 0;
   do {
     const { bytes } = stream;
@@ -61,7 +106,7 @@ export function* readObjects(stream: ByteStream): Work<Table> {
         let end = byte === OPEN ? objectEnd(bytes, stream.at) : strayEnd(stream);
         if (end < 0 && !stream.ended) break;
         if (end < 0) [end, openLists] = [bytes.length, 0];
-        addJson(builder, decode(bytes, stream.at, end).trim(), stream.line);
+        add(decode(bytes, stream.at, end).trim(), stream.line);
         stream.line += countBreaks(bytes, stream.at, end);
         stream.at = end;
       }
@@ -70,7 +115,6 @@ export function* readObjects(stream: ByteStream): Work<Table> {
   } while (stream.more());
   if (openLists > 0)
     builder.reject(stream.line - 1, 'The file ends before its list is closed, so it was cut short.');
-  return builder.finish(builder.kafkaClock ? 'kcat -J' : 'JSON');
 }
 
 /** Just past the brace that closes the one at `start`, or -1. */

@@ -10,8 +10,8 @@ const names = (n) => Array.from({ length: n }, (_, i) => `f${i}`);
 test.each([
   ['nothing', ' \n', 'The file is empty'],
   ['a header alone', 'ts,k\n', 'The file has no rows'],
-  ['Parquet', 'PAR1\x15\x04', 'Parquet'],
-  ['a workbook', 'PK\x03\x04', 'save the sheet as CSV'],
+  ['an old workbook', Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'Save the sheet as CSV'],
+  ['bzip2', 'BZh61AY&SY', 'packed with bzip2'],
   ['a long line', `ts,k\n1,${'x'.repeat(LIMITS.rowBytes * 1.1)}`, 'longer than 4 MB'],
   ['a long object', `[{"k":"${'x'.repeat(LIMITS.rowBytes * 1.1)}"}]`, 'longer than 4 MB'],
   ['deep objects', `${'{"a":'.repeat(20_000)}1${'}'.repeat(20_000)}`, 'more than 64 levels'],

@@ -1,70 +1,87 @@
-import { BadInput } from '../../base/problem';
-import { isRow } from '../../base/values';
-import type { Work } from '../../base/work';
+import { quote } from '../../base/words';
+import { asPart, type Work } from '../../base/work';
 import type { Table } from '../events';
+import { FORMAT_NAMES, type FormatName } from '../file-settings';
 import type { SourceSettings } from '../source-settings';
-import { decode } from '../table/text';
-import { ByteStream, type ByteSource } from './byte-stream';
-import { readCsv } from './csv';
-import { readLines, readObjects } from './json';
-import { parseJson } from './json-text';
-import { BINARY, DUMP_AS_JSON, isConsoleLine } from './kafka';
-import { isNoise } from './noise';
+import { csv } from './csv';
+import { badFile, readingProgress, type ByteSource, type Format } from './format';
+import { Head } from './head';
+import { json } from './json';
+import { consoleLines } from './kafka/console';
+import { BINARY, DUMP_AS_JSON } from './kafka/messages';
+import { TableBuilder } from './table-builder';
 
-/** How much of a file decides its format. Its name decides nothing. */
-const HEAD_BYTES = 128 * 1024;
+/** In the order in which they are tried. */
+export type Formats = Partial<Record<FormatName, Format>>;
+
+export const TEXT_FORMATS = { console: consoleLines, json, csv } satisfies Formats;
 
 /** By the bytes that they start with. */
-const OTHER_FORMATS: [start: string, message: string][] = [
-  ['PAR1\x15', 'This is a Parquet file. Export its rows as CSV or JSON Lines.'],
-  ['Obj\x01', 'This is an Avro file. Turn it into JSON Lines, for example with avro-tools tojson.'],
-  ['PK\x03\x04', 'This is a zip archive or a spreadsheet. Unpack it, or save the sheet as CSV.'],
-  ['\xd0\xcf\x11\xe0', 'This is a spreadsheet. Save the sheet as CSV.'],
-  ['\x28\xb5\x2f\xfd', 'This file is packed with zstd. Unpack it first, or pack it with gzip.'],
-  ['BZh91AY', 'This file is packed with bzip2. Unpack it first, or pack it with gzip.'],
-  ['\xfd7zXZ', 'This file is packed with xz. Unpack it first, or pack it with gzip.'],
+const OTHER_FORMATS: [start: RegExp, message: string][] = [
+  // oxlint-disable no-control-regex
+  [/^\xd0\xcf\x11\xe0/, 'This is a spreadsheet. Save the sheet as CSV.'],
+  [/^BZh\d1AY/, 'This file is packed with bzip2. Unpack it first, or pack it with gzip or zstd.'],
+  [/^\xfd7zXZ/, 'This file is packed with xz. Unpack it first, or pack it with gzip or zstd.'],
+  [/^\x04\x22\x4d\x18/, 'This file is packed with lz4. Unpack it first, or pack it with gzip or zstd.'],
+  [/^ORC[\x00-\x1f\x80-\xff]/, 'This is an ORC file. Export its rows as Parquet, CSV or JSON Lines.'],
+  [/^ARROW1\x00/, 'This is an Arrow file. Export its rows as Parquet, CSV or JSON Lines.'],
+  // oxlint-enable no-control-regex
 ];
 
-/** Reads an event file in any of the supported formats. */
-export function* readTable(
-  source: ByteSource,
-  settings: Pick<SourceSettings, 'decimalMark'> & Partial<Pick<SourceSettings, 'separator'>>,
-): Work<Table> {
-  const stream = new ByteStream(source);
-  while (stream.bytes.length < HEAD_BYTES && stream.more());
-  const refuse = (message: string): never => {
-    throw new BadInput({ file: source.name, setting: ['file'], message });
-  };
-  const start = String.fromCharCode(...stream.bytes.subarray(0, 1024));
-  const other = OTHER_FORMATS.find(([magic]) => start.startsWith(magic));
-  if (other) refuse(other[1]);
-
-  const head = decode(stream.bytes, 0, Math.min(HEAD_BYTES, stream.bytes.length));
-  if (stream.ended && !/\S/.test(decode(stream.bytes))) refuse('The file is empty.');
-  const lines = head
-    .split(/\r\n?|\n/, 1000)
-    .filter((line) => !isNoise(line))
-    .slice(0, 20);
-  const first = lines[0]?.trim() ?? '';
-  const most = (test: (line: string) => boolean): boolean => lines.filter(test).length * 2 > lines.length;
-  const firstWithValue = lines.find((line) => !line.endsWith('\tnull')) ?? lines[0] ?? '';
-  if (isConsoleLine(firstWithValue) || most((line) => /^\w+Time:\d/.test(line)))
-    return yield* readLines(stream, true);
-  if (/^\[\s*(?:[{\]]|$)/.test(first)) return yield* readObjects(stream);
-  if (first.startsWith('{') || first === 'null') {
-    return yield* lines.some(isWholeObject) ? readLines(stream, false) : readObjects(stream);
-  }
-  if (most(isWholeObject)) return yield* readLines(stream, false);
+function isBinary(text: string): boolean {
   // NULs at the end of a cell are padding.
   // oxlint-disable-next-line no-control-regex
-  if (start.replace(/\x00+(?=[,;|\t"\r\n])/g, '').split(BINARY).length > 1 + start.length / 50) {
-    refuse(
-      `This file is binary, not text. Events are read from CSV or JSON. Is it Avro or Protobuf? ${DUMP_AS_JSON}`,
-    );
-  }
-  return yield* readCsv(stream, settings.decimalMark, settings.separator);
+  return text.replace(/\x00+(?=[,;|\t"\r\n])/g, '').split(BINARY).length > 1 + text.length / 50;
 }
 
-function isWholeObject(line: string): boolean {
-  return line.startsWith('{') && isRow(parseJson(line.replace(/,$/, '')));
+/** Undefined for a file with nothing in it. */
+function formatOf(source: ByteSource, settings: SourceSettings, formats: Formats): FormatName | undefined {
+  const head = new Head(source, settings.encoding);
+  if (source.size < 1024 && !/\S/.test(head.text)) return undefined;
+  if (settings.format) return settings.format;
+  const other = OTHER_FORMATS.find(([magic]) => magic.test(head.start));
+  if (other) throw badFile(source, other[1]);
+  const name = (Object.keys(formats) as FormatName[]).find((each) => formats[each]!.fits(head))!;
+  if (name === 'csv' && isBinary(head.text.slice(0, 1024)))
+    throw badFile(
+      source,
+      `This file is binary, and neither Parquet nor an Avro container. Is it a topic's Avro or Protobuf messages? ${DUMP_AS_JSON}`,
+    );
+  return name;
+}
+
+/** A folder or an archive. Each of its files gives the parts that it unpacks to, when its turn comes. */
+export interface Parts {
+  name: string;
+  files: readonly (() => ByteSource[])[];
+}
+
+/** Reads an event file, or the parts of one in turn. */
+export function* readTable(
+  file: ByteSource | Parts,
+  settings: SourceSettings,
+  formats: Formats = TEXT_FORMATS,
+): Work<Table> {
+  const builder = new TableBuilder(file.name);
+  let first: { part: string; name: FormatName } | undefined;
+  const files = 'files' in file ? file.files : [() => [file]];
+  const { doing } = readingProgress(file, 0);
+  for (const [index, open] of files.entries()) {
+    const parts = open();
+    for (const [step, part] of parts.entries()) {
+      const name = formatOf(part, settings, formats);
+      if (name === undefined) continue;
+      first ??= { part: builder.nameOfPart(part), name };
+      if (name !== first.name)
+        throw badFile(
+          file,
+          `Its parts are of different formats: ${quote(first.part)} is ${FORMAT_NAMES[first.name]}, and ${quote(builder.nameOfPart(part))} is ${FORMAT_NAMES[name]}. Keep only the parts there, or choose one file.`,
+        );
+      const work = formats[name]!.read(part, builder, settings);
+      yield* asPart(work, doing, index * parts.length + step, files.length * parts.length);
+    }
+  }
+  if (!first) throw badFile(file, 'The file is empty.');
+  yield* formats[first.name]!.finish?.(builder, settings) ?? [];
+  return builder.finish();
 }

@@ -1,144 +1,139 @@
-import { isRow, type Row, type Value } from '../../base/values';
-import { formatNumber } from '../../base/words';
+import type { BadInput } from '../../base/problem';
+import type { Row } from '../../base/values';
+import { count, formatNumber } from '../../base/words';
 import type { FileFacts, InputNote, Table, Tombstone } from '../events';
 import { LIMITS } from '../limits';
-import { firstAtLeast } from '../steps';
-import { Column } from '../table/column';
+import type { Separator } from '../separators';
 import { ColumnTable } from '../table/column-table';
-import type { ByteStream } from './byte-stream';
+import { ColumnWriter } from '../table/column-writer';
+import { badFile, type ByteSource } from './format';
+import { fillFolderFields, unlikePartNotes } from './parts';
+import { Places } from './places';
+import { strayByteNotes } from './stray-bytes';
 
 /** A file that starts with this many unreadable lines is not worth reading on. */
 const HOPELESS = 1000;
 
 /** Collects a file's rows, with the line of each and an account of the lines that gave none. */
 export class TableBuilder {
-  readonly root = new Column();
+  readonly columns = new ColumnWriter((message) =>
+    badFile(
+      { name: this.name },
+      message,
+      this.length > 0 ? this.places.ofRow(this.length - 1, this.length) : undefined,
+    ),
+  );
   readonly notes: InputNote[] = [];
+  /** What the readers find out about the file. */
+  readonly facts: Pick<FileFacts, 'cells' | 'kafkaClock' | 'highestPartition' | 'partitions' | 'outer'> = {
+    highestPartition: -1,
+  };
+  /** The fields whose type says that they are epoch milliseconds. */
+  readonly instants = new Set<string>();
+  /** For a person to read. */
+  format = '';
+  separator: Separator = ',';
   length = 0;
+  private readonly places = new Places();
   private readonly tombstones: Tombstone[] = [];
-  kafkaClock: FileFacts['kafkaClock'];
-  highestPartition = -1;
-  private fields = 0;
-  private mostRows: number = LIMITS.rows;
+  private source?: ByteSource;
+  private encoding = 'utf-8';
   private unreadable = 0;
-  private firstUnreadable: { line: number; message: string; telling: boolean } | undefined;
-  /** Only the rows that are not on the line after the row before them, and their lines. */
-  private readonly jumpRows: number[] = [];
-  private readonly jumpLines: number[] = [];
-  private lastLine = -1;
+  private firstUnreadable: { at: number; message: string; telling: boolean } | undefined;
 
-  constructor(private readonly stream: ByteStream) {}
+  constructor(private readonly name: string) {}
 
-  addColumn(parent: Column, name: string): Column {
-    if (++this.fields > LIMITS.fields) {
-      const most = formatNumber(LIMITS.fields);
-      throw this.stream.refusal(
-        `The rows have more than ${most} distinct fields, the most that a file may have.`,
-      );
-    }
-    this.mostRows = Math.min(LIMITS.rows, Math.floor(LIMITS.cells / this.fields));
-    const column = new Column();
-    parent.children.set(name, column);
-    return column;
+  /** Starts a file, or a part of one. `unit` is what the numbers given with its rows count. */
+  begin(source: ByteSource, format: string, unit: 'line' | 'row', encoding = 'utf-8'): void {
+    this.source = source;
+    this.format = format;
+    if (encoding !== 'utf-8') this.encoding = encoding;
+    this.places.begin(this.nameOfPart(source), unit, this.length);
+  }
+
+  nameOfPart({ name }: ByteSource): string {
+    return name.slice(this.name.length).replace(/^[\\/]/, '');
   }
 
   /** Starts a row and gives its index. */
   addRow(line: number): number {
-    if (this.length >= this.mostRows) {
-      const most = `${formatNumber(this.mostRows)} rows, the most that a file with ${this.fields} fields may have`;
-      throw this.stream.refusal(`The file has more than ${most}. Keep fewer rows or fields.`, line);
+    if (this.length >= this.columns.mostRows) {
+      const most = `${formatNumber(this.columns.mostRows)} rows, the most that a file with ${this.columns.width} fields may have`;
+      throw this.refusal(`The file has more than ${most}. Keep fewer rows or fields.`, line);
     }
-    if (line !== this.lastLine + 1) {
-      this.jumpRows.push(this.length);
-      this.jumpLines.push(line);
-    }
-    this.lastLine = line;
+    this.places.add(this.length, line);
     return this.length++;
   }
 
   addRecord(record: Row, line: number): void {
-    this.setFields(this.root, record, this.addRow(line), 1);
+    this.columns.set(this.addRow(line), record);
   }
 
   addTombstone(kafka: Row, line: number): void {
-    if (this.tombstones.push({ before: this.length, line, kafka }) <= LIMITS.tombstones) return;
+    const tombstone = { before: this.length, at: this.places.at(line), kafka };
+    if (this.tombstones.push(tombstone) <= LIMITS.tombstones) return;
     const most = `${formatNumber(LIMITS.tombstones)} tombstones, the most that a file may have`;
-    throw this.stream.refusal(`The file has more than ${most}. Keep fewer messages.`, line);
+    throw this.refusal(`The file has more than ${most}. Keep fewer messages.`, line);
   }
 
-  /** Makes room for the rows that the rest of the file is likely to hold, which saves copying. */
-  reserve(): void {
-    const expected = Math.min(this.mostRows, this.length / this.stream.progress.done);
-    for (const column of this.root.children.values()) {
-      if (column.kinds.length < expected) column.reserve(Math.ceil(expected * 1.1));
+  /** Each kind is told once. */
+  note(code: string, severity: InputNote['severity'], message: string): void {
+    if (!this.notes.some((note) => note.code === code)) this.notes.push({ code, severity, message });
+  }
+
+  /** Makes room for the rows that the rest of the part is likely to hold, which saves copying. */
+  reserve(done: number): void {
+    const { first } = this.places.parts.at(-1)!;
+    const expected = Math.min(this.columns.mostRows, first + (this.length - first) / done);
+    for (const column of this.columns.root.children.values()) {
+      if (column.kinds.length < expected) column.reserve(Math.ceil(Math.max(expected * 1.1, first * 2)));
     }
   }
 
   /** A `telling` cause, such as a binary value, also explains the broken lines before it. */
   reject(line: number, message: string, telling = false): void {
     if (telling && this.length === 0 && !this.firstUnreadable?.telling) this.firstUnreadable = undefined;
-    const first = (this.firstUnreadable ??= { line, message, telling });
-    if (++this.unreadable >= HOPELESS && this.length === 0)
-      throw this.stream.refusal(first.message, first.line);
+    this.firstUnreadable ??= { at: this.places.at(line), message, telling };
+    if (++this.unreadable >= HOPELESS && this.length === 0) throw this.whyNoRows();
   }
 
-  finish(format: string, cells?: FileFacts['cells']): Table {
-    const { root, length, tombstones, kafkaClock, unreadable, notes, jumpRows, jumpLines } = this;
-    const first = this.firstUnreadable;
-    if (length === 0 && first) throw this.stream.refusal(first.message, first.line);
-    if (length === 0) {
-      throw this.stream.refusal(
-        tombstones.length > 0 ? 'The file has only tombstones.' : 'The file has no rows.',
-        1,
-      );
-    }
-    const firstUnreadable = first && { place: `line ${first.line}`, message: first.message };
-    const file = {
-      name: this.stream.name,
-      format,
-      cells,
-      kafkaClock,
-      highestPartition: this.highestPartition,
-      unreadable,
-      firstUnreadable,
+  refusal(message: string, line?: number): BadInput {
+    return line === undefined
+      ? badFile(this.source!, message)
+      : badFile({ name: this.name }, message, this.places.name(this.places.at(line)));
+  }
+
+  finish(): Table {
+    const { root, rare } = this.columns;
+    const { length, tombstones, places, facts, encoding, firstUnreadable: first } = this;
+    if (length === 0) throw this.whyNoRows();
+    const { parts } = places;
+    const placeOf = (row: number): string => places.ofRow(row, length);
+    const notes = [...this.notes, ...unlikePartNotes(root, parts, length), ...strayByteNotes(root, placeOf)];
+    fillFolderFields(this.columns, parts, length);
+    const file: FileFacts = {
+      ...facts,
+      name: this.name,
+      format: [this.format, encoding !== 'utf-8' && encoding, parts.length > 1 && count(parts.length, 'part')]
+        .filter(Boolean)
+        .join(' · '),
+      partStarts: parts.map((part) => part.first),
+      instants: this.instants,
+      unreadable: this.unreadable,
+      firstUnreadable: first && { place: places.name(first.at), message: first.message },
       notes,
+      place: (at) => places.name(at),
     };
-    return new ColumnTable({
-      root,
-      length,
-      tombstones,
-      header: cells !== undefined,
-      file,
-      lineOf: lineFinder(jumpRows, jumpLines),
-    });
+    return new ColumnTable({ root, length, tombstones, rare, file, placeOf });
   }
 
-  private setFields(parent: Column, object: Row, row: number, depth: number): void {
-    this.checkDepth(depth);
-    for (const name in object) {
-      const value = object[name]!;
-      const column = parent.children.get(name) ?? this.addColumn(parent, name);
-      if (isRow(value)) this.setFields(column, value, row, depth + 1);
-      else if (typeof value === 'object') this.checkNesting(value, depth + 1);
-      column.set(row, value);
-    }
+  private whyNoRows(): BadInput {
+    const { firstUnreadable: first, name } = this;
+    if (first) return badFile({ name }, first.message, this.places.name(first.at));
+    if (this.tombstones.length > 0) return badFile({ name }, 'The file has only tombstones.');
+    return badFile(
+      { name },
+      this.facts.partitions ? 'The capture has no messages.' : 'The file has no rows.',
+    );
   }
-
-  private checkNesting(value: Value, depth: number): void {
-    if (typeof value !== 'object' || value === null) return;
-    this.checkDepth(depth);
-    for (const inner of Object.values(value)) this.checkNesting(inner, depth + 1);
-  }
-
-  private checkDepth(depth: number): void {
-    if (depth <= LIMITS.nesting) return;
-    throw this.stream.refusal(`This row is nested more than ${LIMITS.nesting} levels deep.`, this.lastLine);
-  }
-}
-
-function lineFinder(jumpRows: readonly number[], jumpLines: readonly number[]): (row: number) => number {
-  return (row) => {
-    const jump = firstAtLeast(jumpRows, row + 1) - 1;
-    return jumpLines[jump]! + row - jumpRows[jump]!;
-  };
 }

@@ -1,6 +1,6 @@
-import type { Row, Value } from '../../base/values';
+import { readField, type FieldReader, type Row } from '../../base/values';
 import type { FileFacts, Table, Tombstone } from '../events';
-import { TEXT, type Column } from './column';
+import { descendants, TEXT, type Column } from './column';
 import { INTERNED } from './text-pool';
 
 export interface TableParts {
@@ -8,35 +8,46 @@ export interface TableParts {
   root: Column;
   length: number;
   tombstones?: readonly Tombstone[];
-  /** Whether the names are a file's header, which matches in any letter case. */
-  header?: boolean;
-  lineOf?: (row: number) => number;
+  /** The fields that have no column, and lie in the `rest` of one. */
+  rare?: ReadonlySet<string>;
+  placeOf?: (row: number) => string;
   file?: FileFacts;
 }
 
 export class ColumnTable implements Table {
   readonly length: number;
   readonly fields: readonly string[];
+  readonly width: number;
   readonly tombstones: readonly Tombstone[];
   readonly file?: FileFacts;
   /** By dotted path. `{"a.b": 1}` and `{"a": {"b": 1}}` share one; the flatter comes first. */
   private readonly columns = new Map<string, Column[]>();
+  /** The columns that have a rest, each with what the paths in that start with. */
+  private readonly rests: { prefix: string; column: Column }[];
 
   constructor(private readonly parts: TableParts) {
+    const { root, rare = [] } = parts;
     this.length = parts.length;
     this.tombstones = parts.tombstones ?? [];
     this.file = parts.file;
-    const found = [...descendants(parts.root, '', 0)];
-    const leaves = found.filter(({ column }) => column.isLeaf || column.children.size === 0);
-    this.fields = [...new Set(leaves.map(({ path }) => path))];
+    const found = [...descendants(root)];
+    const leaves = found.filter(
+      ({ column }) => column.isLeaf || (column.children.size === 0 && !column.rest),
+    );
+    this.fields = [...new Set([...leaves.map(({ path }) => path), ...rare])];
+    this.width = found.length;
+    this.rests = [
+      { prefix: '', column: root },
+      ...found.map(({ path, column }) => ({ prefix: `${path}.`, column })),
+    ].filter(({ column }) => column.rest);
     for (const { path, column } of found.toSorted((a, b) => a.depth - b.depth)) {
       this.columns.set(path, [...(this.columns.get(path) ?? []), column]);
     }
   }
 
-  reader(field: string): ((row: number) => Value) | undefined {
+  reader(field: string): FieldReader | undefined {
     const columns = this.find(field);
-    if (!columns) return undefined;
+    if (!columns) return this.rareReader(field);
     const only = columns[0]!;
     if (columns.length === 1) return (row) => only.get(row);
     return (row) => columns.find((column) => column.has(row))?.get(row) ?? null;
@@ -58,31 +69,32 @@ export class ColumnTable implements Table {
   }
 
   place(index: number): string {
-    const { lineOf } = this.parts;
-    if (!lineOf) return `row ${index + 1}`;
-    const line = lineOf(index);
-    const crowded = [index - 1, index + 1].some(
-      (row) => row >= 0 && row < this.length && lineOf(row) === line,
-    );
-    return crowded ? `line ${line}, row ${index + 1}` : `line ${line}`;
+    return this.parts.placeOf?.(index) ?? `row ${index + 1}`;
   }
 
+  /** A file's header matches in any letter case. */
   private find(field: string): Column[] | undefined {
     const exact = this.columns.get(field);
-    if (exact || !this.parts.header) return exact;
+    if (exact || !this.file?.cells) return exact;
     const wanted = field.normalize().toLowerCase();
     const name = this.fields.find((other) => other.toLowerCase() === wanted);
     return name === undefined ? undefined : this.columns.get(name);
   }
-}
 
-function* descendants(
-  parent: Column,
-  prefix: string,
-  depth: number,
-): Generator<{ path: string; column: Column; depth: number }> {
-  for (const [name, column] of parent.children) {
-    yield { path: prefix + name, column, depth };
-    yield* descendants(column, `${prefix}${name}.`, depth + 1);
+  private rareReader(field: string): FieldReader | undefined {
+    const holders = this.rests.filter(({ prefix }) => field.startsWith(prefix));
+    if (holders.length === 0) return undefined;
+    const last = JSON.stringify(field.split('.').at(-1)).slice(1);
+    const read = (row: number): ReturnType<typeof readField> => {
+      for (const { prefix, column } of holders) {
+        const rest = column.restIn(row, last);
+        const value = rest && readField(rest, field.slice(prefix.length));
+        if (value !== undefined) return value;
+      }
+      return undefined;
+    };
+    let first = 0;
+    if (!this.parts.rare!.has(field)) while (first < this.length && read(first) === undefined) first++;
+    return first < this.length ? (row) => read(row) ?? null : undefined;
   }
 }

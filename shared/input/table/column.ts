@@ -24,6 +24,8 @@ export class Column {
   readonly children = new Map<string, Column>();
   /** Whether some row has something other than an object here. */
   isLeaf = false;
+  /** By row, as JSON text, those of an object's fields that have no column among its children. */
+  rest: Column | undefined;
 
   reserve(rows: number): void {
     if (rows <= this.kinds.length) return;
@@ -46,6 +48,21 @@ export class Column {
     else if (typeof value === 'boolean') this.put(row, BOOLEAN, Number(value));
     else if (value === null) this.put(row, NULL, 0);
     else this.put(row, LIST, this.texts.add(JSON.stringify(value)));
+  }
+
+  setRest(row: number, fields: Row): void {
+    (this.rest ??= new Column()).set(row, JSON.stringify(fields));
+  }
+
+  /** Undefined if a row has no rest, or if its text lacks `wanted`, which saves parsing it. */
+  restIn(row: number, wanted = ''): Row | undefined {
+    const text = this.rest?.get(row) as string | null | undefined;
+    return text?.includes(wanted) ? (JSON.parse(text) as Row) : undefined;
+  }
+
+  /** The first row that holds a text of the pool, or -1. */
+  firstWithText(id: number): number {
+    return this.values.findIndex((value, row) => value === id && this.kinds[row] === TEXT);
   }
 
   has(row: number): boolean {
@@ -71,7 +88,7 @@ export class Column {
         Object.defineProperty(object, name, { value: child.get(row), enumerable: true });
       else object[name] = child.get(row);
     }
-    return object;
+    return this.rest ? { ...object, ...this.restIn(row) } : object;
   }
 
   /** The first `rows` values, if all are numbers. */
@@ -79,5 +96,16 @@ export class Column {
     const { kinds } = this;
     for (let row = 0; row < rows; row++) if (kinds[row] !== NUMBER) return undefined;
     return this.values.subarray(0, rows);
+  }
+}
+
+export function* descendants(
+  parent: Column,
+  prefix = '',
+  depth = 0,
+): Generator<{ path: string; column: Column; depth: number }> {
+  for (const [name, column] of parent.children) {
+    yield { path: prefix + name, column, depth };
+    yield* descendants(column, `${prefix}${name}.`, depth + 1);
   }
 }

@@ -1,3 +1,4 @@
+import { firstAtLeast } from '../steps';
 import { grown } from './grow';
 import { decode, encodeInto } from './text';
 
@@ -7,6 +8,8 @@ export const INTERNED = 65_536;
 const PROBES = 32;
 /** Once it is full, a pool stops looking texts up after this many new ones in a row. */
 const MISSES = 1000;
+/** In bytes. */
+const SEARCHED = 2 ** 24;
 
 /** A column's texts, kept as bytes outside the JavaScript heap. A repeated text is stored and decoded once. */
 export class TextPool {
@@ -46,6 +49,13 @@ export class TextPool {
 
   get(id: number): string {
     return id < INTERNED ? (this.decoded[id] ??= this.read(id)) : this.read(id);
+  }
+
+  /** The texts that have a character in them, among the first. Those after them are ids or times. */
+  including(character: string): number[] {
+    const size = firstAtLeast(this.offsets.subarray(0, Math.min(this.size, INTERNED)), SEARCHED);
+    if (!decode(this.bytes, 0, this.offsets[size]).includes(character)) return [];
+    return Array.from({ length: size }, (_, id) => id).filter((id) => this.get(id).includes(character));
   }
 
   private read(id: number): string {

@@ -60,7 +60,7 @@ function readingOf(connector: Connector): object {
   const standard = choiceIn(connector.formatOption('timestamp-format.standard'), 'SQL', 'ISO-8601');
   const prefix = formatPrefix(connector);
   return {
-    format: prefix === 'json' ? undefined : prefix,
+    scriptFormat: prefix === 'json' ? undefined : prefix,
     timestamps: connector.readsJson || format === 'csv' ? standard : 'any',
     separator: format === 'csv' ? separatorIn(connector.formatOption('field-delimiter')) : undefined,
     byPosition: format === 'csv' || undefined,

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { fileEvents, refusal, rowsOf, tableOf } from '../../testing/sources';
-import { missingPartitions } from '../partitions';
+import { fileEvents, refusal, rowsOf, tableOf } from '../../../testing/sources';
+import { missingPartitions } from '../../partitions';
 
 const kcat = (partition, ts, payload, more = {}) =>
   JSON.stringify({

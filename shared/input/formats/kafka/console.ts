@@ -1,0 +1,107 @@
+import type { Value } from '../../../base/values';
+import { quote } from '../../../base/words';
+import { decode } from '../../table/text';
+import type { Format } from '../format';
+import { Head, most } from '../head';
+import { isNoise, isNotice, passNotice } from '../noise';
+import type { TableBuilder } from '../table-builder';
+import { addMessage, BINARY, type Message } from './messages';
+
+// Kafka's console consumer prints what it was asked for with tabs between: timestamp, partition, offset, headers,
+// key, value. Confluent's command line prints the key first, and its labels with spaces between.
+
+const LABEL =
+  /(CreateTime|LogAppendTime|Timestamp|Partition|Offset|Delivery|Epoch): ?(-?\d+|NOT_PRESENT)|NO_TIMESTAMP/g;
+const LABELS = new RegExp(`^(?:(?:${LABEL.source}) ?)+$`);
+const KEY_AND_VALUE = /^(?:[^\t{]*|\{[^\t]*\})\t\{"[^\t]*\}\s*$/;
+
+/** A line's labels, its value, and what else stands before that: headers, a key, or both. */
+function split(line: string): { labels: string[]; others: string[]; value: string } {
+  const cells = line.split('\t');
+  const value = cells.pop()!.trim();
+  return {
+    labels: cells.filter((cell) => LABELS.test(cell)),
+    others: cells.filter((cell) => !LABELS.test(cell)),
+    value,
+  };
+}
+
+const PAIRS = /^[\w.-]+:/;
+const SEVERAL_PAIRS = /,[\w.-]+:/;
+const HEADER_NAME =
+  /^(?:[\w.-]*(?:trace|span|correlation|request|content|type|schema|source|version|origin|producer)[\w.-]*|b3|(?:x|ce)[-_][\w-]+|__[\w.]+):/i;
+
+/** Whether the one cell before each value is its headers. A key may look like one, as `user:42` does. */
+function showsHeaders(lines: readonly string[], builder: TableBuilder): boolean {
+  const cells = lines.map(split).flatMap(({ others }) => (others.length === 1 ? others : []));
+  if (cells.includes('NO_HEADERS')) return true;
+  if (cells.length === 0 || !cells.every((cell) => PAIRS.test(cell))) return false;
+  const isHeaders = cells.some((cell) => SEVERAL_PAIRS.test(cell) || HEADER_NAME.test(cell));
+  if (!isHeaders && new Set(cells).size === cells.length) {
+    const message = `${quote(cells[0])} was read as its message's key, but print.headers writes a header just so. Dump with print.key too, to settle it.`;
+    builder.note('key-or-headers', 'notice', message);
+  }
+  return isHeaders;
+}
+
+function messageIn(text: string, line: number, isHeadersAlone: boolean): Message {
+  const { labels, others, value } = split(text);
+  const kafka: Record<string, Value> = {};
+  let isBrokerTime = false;
+  for (const [, name = 'Timestamp', digits] of labels.join(' ').matchAll(LABEL)) {
+    const number = digits === undefined || digits === '-1' ? null : Number(digits);
+    if (name.includes('Time')) kafka.timestamp = number;
+    else if (name === 'Partition' || name === 'Offset') kafka[name.toLowerCase()] = number;
+    isBrokerTime ||= name === 'LogAppendTime';
+  }
+  const key = isHeadersAlone && others.length === 1 ? undefined : others.at(-1);
+  if (key !== undefined && key !== 'NO_HEADERS') kafka.key = key === 'null' ? null : key;
+  // A binary value may hold tabs, and then its last piece alone may look like text.
+  const isTorn = !value.startsWith('{') && value !== 'null' && BINARY.test(text);
+  // Confluent's command line prints nothing for a tombstone.
+  const isAbsent =
+    value === '' && labels.some((label) => label.startsWith('Timestamp') || label.includes(' '));
+  return { kafka, isBrokerTime, value: isTorn ? text : isAbsent ? null : value, line };
+}
+
+/** A key may start as a comment does. */
+const isMessage = (text: string): boolean => /\t(?:\{|null\s*$)/.test(text) || !isNoise(text);
+
+export const consoleLines: Format = {
+  fits({ lines: all }) {
+    const lines = all.slice(
+      Math.max(
+        0,
+        all.findIndex((line) => !isNotice(line)),
+      ),
+    );
+    const first = lines.find((line) => !line.endsWith('\tnull')) ?? lines[0] ?? '';
+    const { labels, others, value } = split(first);
+    // A file of cells has a header, with as many tabs as its rows.
+    const isHeadersAndKey =
+      others.length === 2 && value.startsWith('{"') && /^NO_HEADERS$|^[\w.-]+:\D/.test(others[0]!);
+    return (
+      labels.length > 0 ||
+      KEY_AND_VALUE.test(first) ||
+      isHeadersAndKey ||
+      most(lines, (line) => /^\w+Time:\d/.test(line))
+    );
+  },
+
+  *read(source, builder, { encoding }) {
+    const head = new Head(source, encoding);
+    const stream = head.stream();
+    builder.begin(source, 'Kafka console consumer', 'line', stream.encoding);
+    const isHeadersAlone = showsHeaders(head.text.split(/\r\n?|\n/).slice(0, -1), builder);
+    let hasBegun = false;
+    do {
+      for (let end = stream.lineEnd(); end >= 0; end = stream.lineEnd()) {
+        const text = decode(stream.bytes, stream.at, end);
+        if (isMessage(text) && (hasBegun ||= !passNotice(builder, text, stream.line)))
+          addMessage(builder, messageIn(text, stream.line, isHeadersAlone));
+        stream.passLine(end);
+      }
+      yield stream.progress;
+    } while (stream.more());
+  },
+};
