@@ -78,7 +78,12 @@ export class DeclaredTable implements Table {
     arrivals: Float64Array | undefined,
     private readonly now: (row: number) => number,
   ) {
-    ({ length: this.length, tombstones: this.tombstones, file: this.file } = raw);
+    ({ length: this.length, tombstones: this.tombstones } = raw);
+    // Here the declared types say whether a column is text.
+    this.file = raw.file && {
+      ...raw.file,
+      notes: raw.file.notes.filter(({ code }) => code !== 'number-spellings'),
+    };
     this.fields = declared.map(({ name }) => name);
     const fields = fieldsFor(raw, declared, source.byPosition);
     const stored = declared.map((column, index) => this.bound(column, fields[index], source, arrivals));

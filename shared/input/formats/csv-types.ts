@@ -74,7 +74,7 @@ function strayTextNotes(name: string, column: Column, rows: number): InputNote[]
   const [long, short] = [cells.find(isLong), cells.find(isNumber)];
   if (long !== undefined && short !== undefined) {
     const message = `${quote(name)} is read as text, since no number holds all the digits of ${long}. So its ${quote(short)} is another key than the number ${short}, and + joins it as text; number() makes it a number.`;
-    return [{ code: 'mixed-column', severity: 'notice', message }];
+    return [{ code: 'number-spellings', severity: 'notice', message }];
   }
   if (cells.filter(isNumber).length < Math.max(2, cells.length * 0.75)) return [];
   for (let id = 0; id < column.texts.size; id++) {
