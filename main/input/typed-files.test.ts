@@ -1,0 +1,145 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import avsc from 'avsc';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { attempt } from '../../shared/base/problem';
+import { finish } from '../../shared/base/work';
+import { inMemory } from '../../shared/input/formats/format';
+import { readTable } from '../../shared/input/formats/read-table';
+import { FORMATS } from './formats';
+
+// cases/imports/typed/write.py wrote the files, and has the values that went into them.
+const bytesOf = (name) => readFileSync(join(import.meta.dirname, '../../cases/imports/typed', name));
+const reading = (bytes, settings = {}) => readTable(inMemory('file', bytes), settings, FORMATS);
+const tableOf = (bytes, settings?) => finish(reading(bytes, settings));
+const rowsOf = (table) => Array.from({ length: table.length }, (_, row) => table.row(row));
+
+const NOON = Date.UTC(2026, 2, 14, 12, 59, 19);
+const ORDERS = [
+  {
+    id: '9223372036854775807',
+    shop: 'Zürich',
+    ts: NOON,
+    day: '2026-03-14',
+    price: 0.3,
+    tags: ['a', null],
+    buyer: { seen: NOON, lines: [{ n: 1 }, { n: null }] },
+  },
+  {
+    id: -1,
+    shop: 'Zug',
+    ts: -1,
+    day: '1969-12-31',
+    price: -12.34,
+    tags: [],
+    buyer: { seen: null, lines: [] },
+  },
+  { id: null, shop: null, ts: null, day: null, price: null, tags: null, buyer: null },
+];
+const FILES = [
+  ...['plain', 'brotli', 'delta', 'duckdb', 'polars', 'spark-legacy'].map((kind) => `orders-${kind}.parquet`),
+  ...['null', 'deflate', 'snappy', 'zstandard'].map((codec) => `orders-${codec}.avro`),
+];
+
+/** An uncompressed container with one block. */
+function container(schema, values) {
+  const type = avsc.Type.forSchema(schema);
+  const write = (each, value) => avsc.Type.forSchema(each).toBuffer(value);
+  const sync = Buffer.alloc(16, 7);
+  return Buffer.concat([
+    Buffer.from('Obj\u0001'),
+    write({ type: 'map', values: 'string' }, { 'avro.schema': JSON.stringify(schema) }),
+    sync,
+    write('long', values.length),
+    write('bytes', Buffer.concat(values.map((value) => type.toBuffer(value)))),
+    sync,
+  ]);
+}
+
+describe.each(FILES)('%s', (name) => {
+  const bytes = bytesOf(name);
+
+  test('gives the rows that were written, and knows its instants', () => {
+    const table = tableOf(bytes);
+    expect(rowsOf(table)).toEqual(ORDERS);
+    expect([...table.file.instants]).toEqual(['ts', 'buyer.seen']);
+  });
+
+  test('is refused when it is cut short', () => {
+    for (const end of [20, bytes.length >> 1, bytes.length - 17, bytes.length - 1]) {
+      expect(() => tableOf(bytes.subarray(0, end))).toThrow(/This (Parquet|Avro) file is cut short/);
+    }
+  });
+
+  test('gives rows or a refusal however it is damaged', () => {
+    const change = fc.tuple(fc.nat(bytes.length - 1), fc.nat(255));
+    const property = fc.property(fc.array(change, { minLength: 1, maxLength: 4 }), (changes) => {
+      const damaged = Buffer.from(bytes);
+      for (const [at, byte] of changes) damaged[at] = byte;
+      expect(() => attempt(() => tableOf(damaged))).not.toThrow();
+    });
+    fc.assert(property, { seed: 1, numRuns: 200, unbiased: true });
+  });
+});
+
+test("Parquet's other types", () => {
+  expect(rowsOf(tableOf(bytesOf('types.parquet')))).toEqual([
+    {
+      yes: true,
+      u32: 4_294_967_295,
+      u64: '18446744073709551615',
+      float: 0.1,
+      nan: null,
+      local: '2026-03-14T12:59:19.000',
+      clock: '12:59:19.000',
+      wide: '12345678901234567890.12',
+      bytes: '/wAB',
+      uuid: '123e4567-e89b-12d3-a456-426614174000',
+      map: { 7: 'x', 8: null },
+    },
+  ]);
+});
+
+test('a part with no rows adds none', () => {
+  const files = ['empty.parquet', 'orders-polars.parquet'].map((name) => () => [
+    inMemory(`out/${name}`, bytesOf(name)),
+  ]);
+  expect(rowsOf(finish(readTable({ name: 'out', files }, {}, FORMATS)))).toEqual(ORDERS);
+});
+
+test.each([
+  ['orders-delta.parquet', 'This Parquet file is damaged. '],
+  ['orders-snappy.avro', 'This Avro file is damaged. '],
+])('a changed letter in %s fails its checksum', (name, message) => {
+  const bytes = bytesOf(name);
+  bytes.write('w', bytes.indexOf('rich'));
+  expect(() => tableOf(bytes)).toThrow(message);
+});
+
+test.each([
+  ['encrypted.parquet', 'This Parquet file is encrypted.'],
+  ['encrypted-column.parquet', 'This Parquet file is encrypted.'],
+  ['variant.parquet', 'The column "extra" is a VARIANT'],
+  ['orders-bzip2.avro', 'compressed with "bzip2"'],
+  ['empty.parquet', 'The file has no rows.'],
+])('%s is refused with its cause', (name, message) => {
+  expect(() => tableOf(bytesOf(name))).toThrow(message);
+});
+
+test('Avro values that are not records are refused', () => {
+  expect(() => tableOf(container('string', ['a']))).toThrow('Row 1 of this Avro file is not a record');
+});
+
+test('one long Avro block can be cancelled part of the way', () => {
+  const schema = { type: 'record', name: 'R', fields: [{ name: 'n', type: 'int' }] };
+  const steps = [...reading(container(schema, Array(10_000).fill({ n: 1 })))];
+  expect(steps.filter(({ done }) => done > 0.1 && done < 0.9).length).toBeGreaterThan(2);
+});
+
+test('text is not taken for Parquet by its first letters, nor read as it when the setting says so', () => {
+  const text = Buffer.from('PARENT,PAR1\n1,2\n');
+  expect(rowsOf(tableOf(text))).toEqual([{ PARENT: 1, PAR1: 2 }]);
+  expect(() => tableOf(text, { format: 'parquet' })).toThrow('This is not a Parquet file.');
+  expect(() => tableOf(text, { format: 'avro' })).toThrow('This is not an Avro container file.');
+});
