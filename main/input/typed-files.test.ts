@@ -101,6 +101,12 @@ test("Parquet's other types", () => {
   ]);
 });
 
+test('lists in the older form of two levels', () => {
+  expect(rowsOf(tableOf(bytesOf('two-level-lists.parquet')))).toEqual([
+    { a: [1, 2], b: [{ n: 3 }], c: [[4], [5, 6]] },
+  ]);
+});
+
 test('a part with no rows adds none', () => {
   const files = ['empty.parquet', 'orders-polars.parquet'].map((name) => () => [
     inMemory(`out/${name}`, bytesOf(name)),

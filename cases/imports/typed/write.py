@@ -50,11 +50,16 @@ duckdb.sql("copy orders to 'orders-duckdb.parquet'")
 duckdb.sql("copy (select 1::variant as extra) to 'variant.parquet'")
 polars.from_arrow(orders).write_parquet('orders-polars.parquet')
 
-with tempfile.TemporaryDirectory() as folder:
-    spark = SparkSession.builder.master('local[1]').config('spark.ui.enabled', 'false').getOrCreate()
-    spark.conf.set('spark.sql.parquet.writeLegacyFormat', 'true')
-    spark.read.parquet('orders-plain.parquet').write.mode('overwrite').parquet(folder, compression='gzip')
-    shutil.copy(glob.glob(f'{folder}/part-*')[0], 'orders-spark-legacy.parquet')
+spark = SparkSession.builder.master('local[1]').config('spark.ui.enabled', 'false').getOrCreate()
+spark.conf.set('spark.sql.parquet.writeLegacyFormat', 'true')
+for name, frame in {
+    'orders-spark-legacy': spark.read.parquet('orders-plain.parquet'),
+    # Lists that can hold no null have two levels, as parquet-avro writes them too.
+    'two-level-lists': spark.sql("select array(1, 2) a, array(named_struct('n', 3)) b, array(array(4), array(5, 6)) c"),
+}.items():
+    with tempfile.TemporaryDirectory() as folder:
+        frame.write.mode('overwrite').parquet(folder, compression='gzip')
+        shutil.copy(glob.glob(f'{folder}/part-*')[0], f'{name}.parquet')
 
 
 class Keys(pe.KmsClient):
