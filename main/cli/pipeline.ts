@@ -8,7 +8,9 @@ import { ENGINES } from '../../shared/schema/run-settings';
 import { EventFiles } from '../host/event-files';
 import { readPipelineFile } from '../host/pipeline-file';
 import { tableFile, withTables } from '../host/tables';
+import { givenFile } from '../input/files';
 import { complain, NamedBadInput } from './output';
+import { standardInput } from './standard-input';
 
 /** The options that `pipelineCommand` adds. */
 export interface Overrides {
@@ -47,7 +49,10 @@ export function pipelineCommand(name: string, description: string): Command {
     .description(description)
     .argument('<file>', 'a pipeline file (*.tidemark.json) or a Flink SQL script (*.sql)')
     .addOption(tableOption())
-    .option('--events <file>', "an event file to read in place of the first source's rows")
+    .option(
+      '--events <file>',
+      "an event file, a folder of parts or - for standard input, in place of the first source's rows",
+    )
     .addOption(new Option('--engine <name>', "the engine to model, in place of the file's").choices(engines))
     .addOption(
       new Option('--end <how>', 'drain, or hold: let the stream go quiet, as in production').choices([
@@ -57,7 +62,7 @@ export function pipelineCommand(name: string, description: string): Command {
     );
 }
 
-const files = new EventFiles();
+const files = new EventFiles(standardInput);
 
 /** Opens `file` for `act`. Bad input met on the way is told with the file's name in front. */
 export async function withPipeline<T>(
@@ -107,5 +112,5 @@ function override(pipeline: Pipeline, { events, engine, end }: Overrides): Pipel
   if (events === undefined) return { ...pipeline, run };
   const source = pipeline.nodes.find(({ type }) => type === 'source');
   if (!source) throw new BadInput({ message: 'There is no source whose rows --events could replace.' });
-  return { ...withTableFile(pipeline, source.id, resolve(events)), run };
+  return { ...withTableFile(pipeline, source.id, givenFile(events)), run };
 }

@@ -78,7 +78,7 @@ export class EventFiles {
   private open(file: string, folder: string): EventFile {
     if (file !== STANDARD_INPUT) return openFile(locate(file, folder), file);
     if (this.standardInput) return this.standardInput();
-    const message = 'This stands for standard input, which only the command line reads. Choose a file.';
+    const message = 'A dash stands for standard input, which only the command line reads. Choose a file.';
     throw new BadInput({ file, setting: ['file'], message });
   }
 

@@ -1,13 +1,13 @@
-import { resolve } from 'node:path';
 import { BadInput } from '../../shared/base/problem';
 import { didYouMean, list, quote } from '../../shared/base/words';
 import { withTableFile } from '../../shared/graph/source-files';
 import type { Pipeline } from '../../shared/schema/pipeline';
+import { givenFile } from '../input/files';
 
 /** `NAME=FILE`, as `--table` takes it, with the file's whole path. */
 export function tableFile(binding: string): string | undefined {
   const [, name, file] = /^([^=]+)=(.+)$/s.exec(binding) ?? [];
-  return name && `${name}=${resolve(file!)}`;
+  return name && `${name}=${givenFile(file!)}`;
 }
 
 /** Gives tables their files. In a drawn pipeline, a source's id is its name. `spare` are names that it need not read. */

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readdirSync, readSync, statSync, type Stats } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { formatNumber } from '../../shared/base/words';
 import { badFile, type ByteSource } from '../../shared/input/formats/format';
 import type { Parts } from '../../shared/input/formats/read-table';
@@ -8,6 +8,11 @@ import { unpack } from './packs';
 
 /** What a source or a flag names in place of a file. */
 export const STANDARD_INPUT = '-';
+
+/** The whole path of an event file that a command was given. */
+export function givenFile(file: string): string {
+  return file === STANDARD_INPUT || file === '/dev/stdin' ? STANDARD_INPUT : resolve(file);
+}
 
 /** An event file or a folder of parts. Whatever goes wrong with it is `BadInput`. */
 export interface EventFile extends Parts {

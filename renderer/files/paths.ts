@@ -1,8 +1,6 @@
 // The page cannot ask which system the host runs on, so both kinds of separator count.
 
-export function fileName(path: string): string {
-  return path.slice(folderOf(path).length);
-}
+export { fileName } from '../../shared/base/file-name';
 
 /** With its last separator; empty for a bare name. */
 export function folderOf(path: string): string {

@@ -2,6 +2,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import { causeInWords } from '../../shared/graph/problem-words';
 import { readField } from '../../shared/base/values';
 import { capitalise, count, shorten } from '../../shared/base/words';
+import { fileSettings } from '../../shared/input/file-settings';
 import { sourceSettings } from '../../shared/input/source-settings';
 import type { ImportPreview, ImportRequest } from '../../shared/insight/import-preview';
 import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
@@ -38,8 +39,7 @@ interface ImportProps {
   close: (imported?: Imported) => void;
 }
 
-const { eventTime, arrivalTime, partition, timeFormat, timeZone, decimalMark, skipUnreadable } =
-  sourceSettings;
+const { eventTime, arrivalTime, partition, timeFormat, timeZone, skipUnreadable } = sourceSettings;
 const { changelog, primaryKey, normalize } = sourceSettings;
 const TABLE_SETTINGS = { changelog, static: sourceSettings.static, primaryKey, normalize };
 const SETTINGS = {
@@ -50,7 +50,7 @@ const SETTINGS = {
   key: field('Key', 'Results are kept for each value of this field.').optional('none'),
   timeFormat,
   timeZone,
-  decimalMark,
+  ...fileSettings,
   skipUnreadable,
 };
 const ROLES = {
@@ -61,6 +61,9 @@ const ROLES = {
   key: 'Key',
 };
 const COLUMNS_SHOWN = 40;
+
+const stated = (chosen: Record<string, unknown>): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(chosen).map(([name, value]) => [name, value ?? undefined]));
 
 /** Changes when the user comes back from a program that wrote the file. */
 function useVersionOf(file: string): string | undefined {
@@ -99,7 +102,12 @@ export function ImportDialog({ file, into, canAdd, before, close }: ImportProps)
       ...(name === 'eventTime' && value !== undefined && { static: null }),
       [name]: value ?? null,
     }));
-  const written: Record<string, unknown> = { ...preview?.source, key: preview?.key };
+  const written: Record<string, unknown> = {
+    file,
+    ...preview?.source,
+    key: preview?.key,
+    ...(failure && stated(chosen)),
+  };
   const problem = failure ?? preview?.problem;
   const scope: Scope = {
     write: ([name], value) => choose(String(name), value),
@@ -147,12 +155,23 @@ export function ImportDialog({ file, into, canAdd, before, close }: ImportProps)
                 {capitalise(order.replace('-', ' '))}
               </Button>
             ))}
+          {problem.remedy?.setting[0] === 'rowsIn' &&
+            problem.remedy.values.map((path) => (
+              <Button key={String(path)} onClick={() => choose('rowsIn', path)}>
+                {shorten(String(path), 24)}
+              </Button>
+            ))}
           {problem.remedy?.setting[0] === 'skipUnreadable' && (
             <Button onClick={() => choose('skipUnreadable', true)}>Skip such rows</Button>
           )}
         </div>
       )}
       {!preview && !problem && <Empty>Reading…</Empty>}
+      {!preview && problem && (
+        <div className="import-halves">
+          <Form settings={fileSettings} written={written} scope={scope} />
+        </div>
+      )}
       {preview && (
         <div className="import-halves">
           <Form settings={SETTINGS} written={written} scope={scope} />

@@ -98,6 +98,7 @@ function ControlFor(props: ControlProps): ReactNode {
     case 'field':
       return <FieldChoice {...props} />;
     case 'fields':
+    case 'time':
       return <FieldChoices {...props} />;
     case 'expression':
     case 'sql':

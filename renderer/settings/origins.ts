@@ -1,5 +1,6 @@
 import { asNumber, readField } from '../../shared/base/values';
 import { count } from '../../shared/base/words';
+import { FILE_SETTINGS } from '../../shared/input/file-settings';
 import { unitOfMagnitude } from '../../shared/input/time/units';
 import { withInput } from '../../shared/graph/feeding';
 import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
@@ -44,7 +45,7 @@ function firstRows(node: PipelineNode): SourceInput {
   return {
     ...node,
     file: undefined,
-    decimalMark: undefined,
+    ...Object.fromEntries(FILE_SETTINGS.map((name) => [name, undefined])),
     events,
     ...(!keepsFormat && { timeFormat: unit }),
   };

@@ -15,6 +15,7 @@ import { TableRows } from './TableList';
 
 const { arrivalTime, partition, partitions, parallelism, backfill, columns } = sourceSettings;
 const { timestamps, ignoreParseErrors, timeFormat, decimalMark, skipUnreadable, replayable } = sourceSettings;
+const { format, encoding, rowsIn } = sourceSettings;
 
 /** What a script does not say of its table's rows, and the little that a form can write into it. */
 function settingsFor(table: PipelineNode, fields: readonly string[] = []): Settings {
@@ -28,6 +29,9 @@ function settingsFor(table: PipelineNode, fields: readonly string[] = []): Setti
     timestamps,
     ignoreParseErrors,
     timeFormat,
+    format,
+    encoding,
+    rowsIn,
     decimalMark,
     skipUnreadable,
   };

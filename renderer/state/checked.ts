@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { SourcePreview } from '../../shared/insight/source-preview';
 import type { Problem } from '../../shared/base/problem';
 import { checkPipeline, type Checked } from '../../shared/graph/check';
+import { FILE_SETTINGS } from '../../shared/input/file-settings';
 import { isUpload } from '../../shared/protocol/host';
 import type { PipelineNode } from '../../shared/schema/pipeline';
 import { fileName } from '../files/paths';
@@ -24,9 +25,9 @@ export const useChecked = create<CheckedState>(() => ({
 }));
 
 /** The settings that decide a source's fields. */
-const ROW_SETTINGS = ['events', 'file', 'generate', 'decimalMark', 'separator', 'skipUnreadable'];
+const ROW_SETTINGS = ['events', 'file', 'generate', ...FILE_SETTINGS, 'skipUnreadable'];
 /** These do too, unless it declares its columns. */
-const TABLE_SETTINGS = ['changelog', 'primaryKey'];
+const TABLE_SETTINGS = ['changelog', 'primaryKey', 'eventTime', 'arrivalTime', 'partition'];
 
 const rowSettingsOf = ({ columns }: PipelineNode): string[] =>
   columns === undefined ? [...ROW_SETTINGS, ...TABLE_SETTINGS] : ROW_SETTINGS;

@@ -1,5 +1,6 @@
 // Giving other rows, or another source, to a pipeline that is already there.
 
+import { FILE_SETTINGS } from '../input/file-settings';
 import { nodeType } from '../nodes/types';
 import { valueAt, withSetting, withSettings } from '../schema/edits';
 import { freshNode, withAdded, withInserted, without, type Fragment } from './graph-edits';
@@ -21,7 +22,7 @@ const INPUT_SETTINGS = [
   'partitions',
   'timeFormat',
   'timeZone',
-  'decimalMark',
+  ...FILE_SETTINGS,
   'skipUnreadable',
 ];
 

@@ -36,6 +36,13 @@ export function* keepLogOrder(
   return arrivals;
 }
 
+const OVERLAPPING_PARTS: InputNote = {
+  code: 'file-order',
+  severity: 'warning',
+  message:
+    'The parts are read one after another, but their rows are not in order of time, as when each writer has a part of its own. With no arrival time that order is taken as arrival order, so many rows seem late; set the arrival time, to the event time if there is no other.',
+};
+
 /**
  * Warns when file order, taken as arrival order, cannot be that. It counts the pairs of rows in one
  * partition that stand the wrong way round: none when sorted, half when shuffled, all when reversed.
@@ -54,6 +61,8 @@ export function fileOrderNotes({ order, eventTimes, partitionOf, table }: Events
   // A few late rows in a short file are a large share of its pairs.
   const shuffled = pairs >= 60 && share > (pairs < 1000 ? 0.38 : 0.3);
   const newestFirst = pairs >= 3 && share > 0.85;
+  if (!newestFirst && share > 0.1 && table.file && table.file.partStarts.length > 1)
+    return [OVERLAPPING_PARTS];
   if (!shuffled && !newestFirst) return [];
   const message =
     `${table.file ? 'The file looks' : 'The rows look'} ${newestFirst ? 'sorted newest first' : 'shuffled, or sorted by something other than time'} ` +

@@ -50,6 +50,8 @@ export interface FileFacts {
   cells?: 'named' | 'numbered';
   /** The first row of each part, of which a plain file has one. */
   readonly partStarts: readonly number[];
+  /** Whether its values were decoded from a binary format, such as Parquet. */
+  readonly isDecoded: boolean;
   /** The fields whose type says that they are epoch milliseconds. */
   readonly instants: ReadonlySet<string>;
   /** Set for a Kafka dump: whose clock `kafka.timestamp` is. */

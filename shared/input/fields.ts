@@ -2,6 +2,10 @@ import { BadInput } from '../base/problem';
 import type { Value } from '../base/values';
 import { didYouMean, list, quote } from '../base/words';
 import type { Table } from './events';
+import { fieldsOfTime, timeReader } from './time/shapes';
+
+/** What says when a Kafka message arrived, the surest first. Only a live capture has that one. */
+export const KAFKA_ARRIVALS = ['kafka.arrived', 'kafka.timestamp'];
 
 /** A field that one of the source's settings names. */
 export interface NamedField {
@@ -21,6 +25,12 @@ export function namedField(table: Table, setting: string, name: string): NamedFi
     setting: [setting],
     message: `No row has a field ${quote(name)}.${didYouMean(name, table.fields)}${others}`,
   });
+}
+
+/** A time, in whatever shape its rows have it. */
+export function namedTime(table: Table, setting: string, name: string): NamedField {
+  const [first] = fieldsOfTime(table, name).map((field) => namedField(table, setting, field));
+  return { setting, name, read: timeReader(table, name) ?? first!.read };
 }
 
 export function badRow(table: Table, field: NamedField, row: number, message: string): BadInput {

@@ -1,9 +1,13 @@
 import { DAY, MINUTE } from '../base/duration';
 import { asNumber, asText, type Value } from '../base/values';
 import { Zone } from '../base/zone';
+import { TIME_JOINT } from '../schema/settings';
 import type { Table } from './events';
+import { KAFKA_ARRIVALS } from './fields';
 import { median, spread } from './steps';
+import { datesAndClocks } from './time/date-and-clock';
 import { parseDate } from './time/dates';
+import { timeAround, timeReader } from './time/shapes';
 import { fromNumber, SMALLEST_EPOCH, unitOfMagnitude } from './time/units';
 
 /** The fields that probably play each part. One that nothing fits is absent. */
@@ -33,7 +37,7 @@ interface Sample {
 
 const anyWord = (words: string): RegExp => new RegExp(`\\b(?:${words.replaceAll(' ', '|')})\\b`);
 
-const TIME = anyWord('ts time timestamp date datetime at when epoch ms millis ns nanos');
+const TIME = anyWord('ts time timestamp date datetime clock at when epoch ms millis ns nanos');
 const HAPPENED = anyWord(
   'event eventtime occurred happened detection detected measured observed created pickup start started',
 );
@@ -62,7 +66,7 @@ export function wordsOf(field: string): string {
 
 export function guessSource(table: Pick<Table, 'length' | 'fields' | 'reader'>): SourceGuess {
   const rows = spread(table.length, 600);
-  const samples = table.fields.map((field) => sampleOf(field, rows.map(table.reader(field)!)));
+  const samples = candidatesIn(table).map((field) => sampleOf(field, rows.map(timeReader(table, field)!)));
   const timed = samples.filter(({ times }) => times);
   const event = best(
     timed.toSorted((a, b) => typical(a.times!) - typical(b.times!)),
@@ -100,6 +104,18 @@ export function guessSource(table: Pick<Table, 'length' | 'fields' | 'reader'>):
   };
   const found = Object.entries(parts).filter(([, field]) => field !== undefined);
   return { ...Object.fromEntries(found), timeFields: timed.map(({ field }) => field) };
+}
+
+/** The fields, with the parts of each time put together. */
+function candidatesIn(table: Pick<Table, 'length' | 'fields' | 'reader'>): string[] {
+  const pairs = datesAndClocks(table);
+  const whole = (field: string): string => {
+    const outer = timeAround(field);
+    const read = outer === undefined ? undefined : timeReader(table, outer);
+    if (read && spread(table.length, 20).some((row) => typeof read(row) !== 'object')) return outer!;
+    return pairs.find((pair) => pair[1] === field)?.join(TIME_JOINT) ?? field;
+  };
+  return [...new Set(table.fields.filter((field) => !pairs.some(([date]) => date === field)).map(whole))];
 }
 
 /** The first with the highest score. A score of -Infinity rules one out. */
@@ -186,7 +202,7 @@ function asEventTime(sample: Sample): number {
 function asArrivalTime(sample: Sample, event: Sample): number {
   const { field, words, times } = sample;
   if (completeness(sample) < completeness(event)) return -Infinity;
-  if (field === 'kafka.timestamp') return 10;
+  if (KAFKA_ARRIVALS.includes(field)) return 10 - KAFKA_ARRIVALS.indexOf(field);
   const delays = times!.map((time, i) => time - event.times![i]!);
   const delay = typical(delays);
   const sorted = share(times!, (time, i) => !(time < times![i - 1]!)) > 0.98;

@@ -49,7 +49,9 @@ export function* assignPartitions(
       message: `This is ${declared}, but the rows have ${count(seen.length, 'partition')}: ${list(seen.map(quote), 'and', 8)}.`,
     });
   }
-  const partitions = withSilent(seen, declared ?? seen.length);
+  const captured =
+    field?.name === 'kafka.partition' ? Math.min(table.file?.partitions ?? 0, LIMITS.partitions) : 0;
+  const partitions = withSilent(seen, declared ?? Math.max(seen.length, captured));
   const moved = seen.map((name) => partitions.indexOf(name));
   if (moved.some((to, from) => to !== from)) {
     for (let row = 0; row < partitionOf.length; row++) partitionOf[row] = moved[partitionOf[row]!]!;

@@ -10,11 +10,12 @@ import { captureTimeOf } from './changelog/recognise';
 import { readDeclared, steadily } from './declared/read';
 import { lacksRows } from './declared/settings';
 import type { Events, InputNote, Table } from './events';
-import { badRow, namedField, type NamedField } from './fields';
+import { badRow, namedField, namedTime, type NamedField } from './fields';
 import { assignPartitions } from './partitions';
 import { keyReader, repeatedKeyNotes } from './primary-key';
 import type { GenerateSettings, SourceSettings } from './source-settings';
 import { sortByTime } from './steps';
+import { dateAloneNotes } from './time/date-and-clock';
 import { TimeReader } from './time/time-reader';
 import { skippedNote, type TimedRows } from './timed-rows';
 import { topicNotes } from './topics';
@@ -58,9 +59,16 @@ function* readTimes(table: Table, source: SourceSettings): Work<TimedRows> {
     table.file?.firstUnreadable ?? (fault && { place: table.place(fault[0]), message: fault[1] });
   // Then it has no fields either, which is the lesser news.
   if (fault && table.faults!.size === table.length) throw unreadable(table, broken!, table.length, 0);
-  const named = (setting: 'eventTime' | 'arrivalTime' | 'partition'): NamedField | undefined =>
-    source.static || source[setting] === undefined ? undefined : namedField(table, setting, source[setting]);
-  const [event, arrival, partition] = [named('eventTime'), named('arrivalTime'), named('partition')];
+  const named = (
+    setting: 'eventTime' | 'arrivalTime' | 'partition',
+    find = namedTime,
+  ): NamedField | undefined =>
+    source.static || source[setting] === undefined ? undefined : find(table, setting, source[setting]);
+  const [event, arrival, partition] = [
+    named('eventTime'),
+    named('arrivalTime'),
+    named('partition', namedField),
+  ];
   if (!event && !source.static && !source.changelog) {
     const fields = table.fields.length > 0 ? `: ${list(table.fields.map(quote), 'or', 12)}` : '';
     const message = `This needs the field that says when a row happened${fields}.`;
@@ -77,7 +85,10 @@ function* readTimes(table: Table, source: SourceSettings): Work<TimedRows> {
   const eventTimes = read ?? stated ?? new Float64Array(table.length).map((_, row) => steadily(source, row));
   const { rows, firstBad } = readableRows(table, eventTimes, stated ?? eventTimes);
   const skipped = table.length - rows.length + (table.file?.unreadable ?? 0);
-  const notes: InputNote[] = [...reader.notes];
+  const notes: InputNote[] = [
+    ...reader.notes,
+    ...(event && table.length > 0 ? dateAloneNotes(table, event.name) : []),
+  ];
   const isUntimed = !event && !arrival && !source.static;
   if (isUntimed) notes.push(NO_TIMES);
   if (skipped > 0) {

@@ -11,6 +11,7 @@ import {
   rows,
   Setting,
   text,
+  timeField,
   timeZone,
   toggle,
   variant,
@@ -105,8 +106,10 @@ export const sourceSettings = {
     .optional('none')
     .like({}),
   ...tableSettings,
-  eventTime: field('Event time', 'The field that says when a row happened.').optional('none').when(isTimed),
-  arrivalTime: field('Arrival time', 'The field that says when a row reached the job.')
+  eventTime: timeField('Event time', 'The field that says when a row happened, or a date and a clock.')
+    .optional('none')
+    .when(isTimed),
+  arrivalTime: timeField('Arrival time', 'The field that says when a row reached the job.')
     .optional('file order')
     .when(isTimed),
   partition: field('Partition', 'Each distinct value of this field is a partition.')

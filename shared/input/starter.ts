@@ -1,4 +1,5 @@
 import { DAY, formatDuration, HOUR, isWholeDays, MINUTE, SECOND } from '../base/duration';
+import { fileName } from '../base/file-name';
 import { Zone } from '../base/zone';
 import { FORMAT_VERSION, type Pipeline, type PipelineNode } from '../schema/pipeline';
 import type { Events } from './events';
@@ -74,10 +75,11 @@ export function starterPipeline(
           { id: 'window', type: 'window', window, aggregates },
           { id: 'results', type: 'sink' },
         ];
-  const fileName = events.table.file?.name.split(/[\\/]/).at(-1);
   return {
     version: FORMAT_VERSION,
-    name: fileName?.replace(/(?:\.\w{1,6})?(?:\.gz)?$/i, '') || 'Untitled',
+    name:
+      fileName(events.table.file?.name ?? '').replace(/(?:\.\w{1,7})?(?:\.(?:gz|zst|zip))?$/i, '') ||
+      'Untitled',
     nodes,
     edges: nodes.slice(1).map(({ id }, i) => ({ from: nodes[i]!.id, to: id })),
   };

@@ -1,3 +1,4 @@
+import { fileName } from '../base/file-name';
 import { memo } from '../base/memo';
 import { BadInput, type Problem } from '../base/problem';
 import { count, list, quote } from '../base/words';
@@ -6,14 +7,16 @@ import { guessChangelog, type ChangelogGuess } from '../input/changelog/guess';
 import { changelogIn } from '../input/changelog/recognise';
 import { CHANGELOGS, isNormalized, type Changelog } from '../input/changelog/settings';
 import { Kind, type Events, type Table } from '../input/events';
+import { FILE_SETTINGS } from '../input/file-settings';
+import { isReadFor } from '../input/formats/outer';
 import { guessSource } from '../input/guess';
 import { profileDisorder, type DisorderProfile } from '../input/profile';
 import { sourceSettings, type SourceSettings } from '../input/source-settings';
 import { starterPipeline } from '../input/starter';
+import { fieldsOfTime } from '../input/time/shapes';
 import { timesRetractions } from '../query/timeline/summary';
 import type { Pipeline } from '../schema/pipeline';
 import { readSettings } from '../schema/read-settings';
-import { schemaOf } from '../schema/settings';
 import type { Run } from '../trace/reader/run';
 import type { JobContext } from './job-context';
 import { odditiesOf } from './oddities';
@@ -47,9 +50,11 @@ export function* previewImport(
   const stated = (settings: object): Record<string, unknown> =>
     Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== null && value !== undefined));
   const { file, events: rows } = request.source;
-  const { decimalMark, skipUnreadable } = { ...request.before?.source, ...request.source };
-  const origin = stated({ file, events: rows, decimalMark, skipUnreadable });
-  const table = yield* context.loader.table(schemaOf(sourceSettings).parse(origin));
+  const reading = readingOf(request);
+  const origin = stated({ file, events: rows, ...reading });
+  const opening = readSettings(sourceSettings, origin);
+  if (!opening.parsed) throw new BadInput(opening.problems[0]!);
+  const table = yield* context.loader.table(opening.parsed);
   const changelog = changelogFor(table, request);
   const topics = sourceSettings.topics.schema.safeParse(request.source.topics).data;
   const {
@@ -63,9 +68,19 @@ export function* previewImport(
   );
   const known = [...preview.fields, ...(preview.changes?.around ?? [])];
   const has = (field: unknown): boolean =>
-    typeof field === 'string' && (changelog ? known.includes(field) : table.reader(field) !== undefined);
-  const kept = request.before && { decimalMark, skipUnreadable, ...keptSettings(request.before.source, has) };
-  const written = stated({ file, changelog, ...guess, ...kept, ...request.source });
+    Array.isArray(field)
+      ? field.every(has)
+      : typeof field === 'string' && (changelog ? known.includes(field) : table.reader(field) !== undefined);
+  const kept = request.before && { ...reading, ...keptSettings(request.before.source, has) };
+  const chosen = stated({
+    file,
+    changelog,
+    ...guess,
+    ...timesAsWritten(guess, table),
+    ...kept,
+    ...request.source,
+  });
+  const written: Record<string, unknown> = { ...chosen, ...innerRows(chosen, table) };
   const isTimeless = !changelog && !guess.eventTime && !written.eventTime;
   const wasStatic = !changelog && request.before?.source.static === true;
   const isStatic = 'static' in request.source ? written.static === true : isTimeless || wasStatic;
@@ -106,6 +121,32 @@ export function* previewImport(
 const WITHOUT_TIME = { static: true, changelog: null, eventTime: null, arrivalTime: null, partition: null };
 const NO_TIME =
   'No field looks like a time, so this is read as a static table, whose rows are all there from the start. If a field is a time, name it as the event time.';
+
+/** What says how another file is written does not carry over to this one. */
+function readingOf({ source, before }: ImportRequest): Record<string, unknown> {
+  const nameIn = ({ file }: Record<string, unknown>): unknown => typeof file === 'string' && fileName(file);
+  const isSame = before && nameIn(source) === nameIn(before.source);
+  const { decimalMark, skipUnreadable } = before?.source ?? {};
+  const all: Record<string, unknown> = {
+    ...(isSame ? before.source : { decimalMark, skipUnreadable }),
+    ...source,
+  };
+  return Object.fromEntries([...FILE_SETTINGS, 'skipUnreadable'].map((name) => [name, all[name]]));
+}
+
+function timesAsWritten({ eventTime, arrivalTime }: ChangelogGuess, table: Table): Record<string, unknown> {
+  const times = Object.entries({ eventTime, arrivalTime });
+  const pairs = times.map(([setting, name]) => [setting, name ? fieldsOfTime(table, name) : []] as const);
+  return Object.fromEntries(pairs.filter(([, fields]) => fields.length === 2));
+}
+
+/** A time may have the name of a field of the envelope, which would then be read in place of the rows that are shown. */
+function innerRows(source: Record<string, unknown>, table: Table): { rowsIn?: string } {
+  const { parsed } = readSettings(sourceSettings, source);
+  return parsed && !isReadFor(table, parsed) && table.file!.outer!.field
+    ? { rowsIn: table.file!.outer!.field }
+    : {};
+}
 
 function plainGuess(table: Table): ChangelogGuess {
   const { timeFields: _times, ...guess } = guessSource(table);

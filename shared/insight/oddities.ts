@@ -1,9 +1,11 @@
 import { roughDuration } from '../base/duration';
+import { fileName } from '../base/file-name';
 import { memo } from '../base/memo';
 import { asNumber } from '../base/values';
 import { count } from '../base/words';
 import type { Events } from '../input/events';
 import type { SourceSettings } from '../input/source-settings';
+import { timeReader } from '../input/time/shapes';
 import { unitOfMagnitude } from '../input/time/units';
 import { percentilesOf } from '../query/timeline/percentiles';
 import { samplerOf } from '../query/timeline/sampler';
@@ -51,7 +53,7 @@ function aboutTimes(
   { eventTime, arrivalTime, timeZone }: SourceSettings,
 ): (string | false)[] {
   return [...new Set([eventTime, arrivalTime])].map((field) => {
-    const first = field === undefined ? null : (table.reader(field)?.(0) ?? null);
+    const first = field === undefined ? null : (timeReader(table, field)?.(0) ?? null);
     const unit =
       table.file && Math.abs(asNumber(first) ?? 0) >= 1e14 && unitOfMagnitude(Math.abs(asNumber(first)!));
     if (unit) return `${field} is in ${unit}. Digits below a millisecond are cut off.`;
@@ -85,7 +87,7 @@ export const fileNotesOf = memo((run: Run): { id: string; name: string; oddities
   [...run.sources].flatMap(([index, events]) => {
     const node = run.graph.nodes[index]!;
     const keys = downstreamOf(node).find(({ type }) => type.assigns === 'keys')?.stream.key ?? [];
-    const name = events.table.file?.name.split(/[\\/]/).at(-1);
+    const name = events.table.file && fileName(events.table.file.name);
     return name === undefined
       ? []
       : { id: node.id, name, oddities: odditiesOf(events, node.settings as SourceSettings, keys) };

@@ -15,6 +15,8 @@ export type Control =
   | { kind: 'duration' | 'instant' | 'toggle' | 'text' | 'timeZone' | 'file' | 'rows' }
   /** One field of the records that reach the node, or several. */
   | { kind: 'field' | 'fields' }
+  /** One field, or a date and a clock. */
+  | { kind: 'time' }
   /** One expression, or an object with one for each field to set. */
   | { kind: 'expression' | 'assignments' }
   /** An expression that is SQL whatever the node's dialect. */
@@ -190,6 +192,22 @@ export function fields(label: string, help: string): Setting<string[]> {
     return valid.length > 0 && valid.length === names.length ? valid : undefined;
   });
   return new Setting(schema, { label, help, control: { kind: 'fields' } });
+}
+
+/** Stands between the names of a date and a clock, once they are read. */
+export const TIME_JOINT = ' + ';
+
+/** A file may write one name, or a list of a date's and a clock's. */
+export function timeField(label: string, help: string): Setting<string> {
+  const wording = expecting(
+    'the name of a field, or a list of two: a date and a clock',
+    'the name of a field',
+  );
+  const schema = readWith(wording, (written) => {
+    const names = fields(label, help).schema.safeParse(written).data;
+    return names && names.length <= 2 ? names.join(TIME_JOINT) : undefined;
+  });
+  return new Setting(schema, { label, help, control: { kind: 'time' } });
 }
 
 export function expression(label: string, help: string): Setting<string> {

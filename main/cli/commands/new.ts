@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
 import { CHANGELOGS } from '../../../shared/input/changelog/settings';
 import { Command, Option } from 'commander';
-import { BadInput, type Problem } from '../../../shared/base/problem';
+import { attempt, BadInput, type Problem } from '../../../shared/base/problem';
 import { list } from '../../../shared/base/words';
 import { masked } from '../../../shared/graph/secrets';
 import { finish } from '../../../shared/base/work';
@@ -10,14 +10,17 @@ import { previewImport } from '../../../shared/insight/import-preview';
 import { serialisePipeline } from '../../../shared/graph/file';
 import { checkPipeline } from '../../../shared/graph/check';
 import { withFiles } from '../../../shared/graph/source-files';
+import { FORMAT_NAMES } from '../../../shared/input/file-settings';
 import { sourceSettings } from '../../../shared/input/source-settings';
 import type { Pipeline } from '../../../shared/schema/pipeline';
 import { readSettings } from '../../../shared/schema/read-settings';
 import { writeAtomically } from '../../host/disk';
 import { EventFiles } from '../../host/event-files';
 import { isScriptFile } from '../../host/pipeline-file';
+import { givenFile, STANDARD_INPUT } from '../../input/files';
 import { complain, write } from '../output';
 import { tableOption, withPipeline } from '../pipeline';
+import { standardInput } from '../standard-input';
 
 interface Options {
   out?: string;
@@ -40,15 +43,19 @@ function withFlag(problem: Problem): Problem {
 function guessed(events: string, out: string | undefined, { key, ...given }: Guessing): Pipeline {
   const source = given.changelog === 'none' ? { ...given, changelog: null } : given;
   // What is printed may be saved anywhere, so it names the events by their whole path.
-  const file = out === undefined ? resolve(events) : fromFolderOf(out, events);
-  const loader = new EventFiles().loader(resolve(out ?? 'pipeline'));
-  const { pipeline, problem, fields, notes } = finish(
-    previewImport({ loader }, { source: { file, ...source }, key }),
-  );
+  const file = out === undefined ? givenFile(events) : fromFolderOf(out, events);
+  const loader = new EventFiles(standardInput).loader(resolve(out ?? 'pipeline'));
+  const preview = attempt(() => finish(previewImport({ loader }, { source: { file, ...source }, key })));
+  if (preview instanceof BadInput) throw new BadInput(withFlag(preview.problem));
+  const { pipeline, problem, fields, notes } = preview;
   if (!pipeline) throw new BadInput({ file, ...withFlag(problem!) });
   const { problems } = checkPipeline(pipeline, new Map([[pipeline.nodes[0]!.id, fields]]));
   if (problems[0]) throw new BadInput({ file, message: problems[0].message });
   for (const note of notes) complain(note);
+  if (file === STANDARD_INPUT)
+    complain(
+      'The pipeline reads standard input too. Pipe the events to each command, or name a file with --events.',
+    );
   return pipeline;
 }
 
@@ -74,19 +81,29 @@ function planned(
   });
 }
 
-const fromFolderOf = (out: string, file: string): string => relative(dirname(resolve(out)), resolve(file));
+function fromFolderOf(out: string, file: string): string {
+  const path = givenFile(file);
+  return path === STANDARD_INPUT ? path : relative(dirname(resolve(out)), path) || '.';
+}
+
+/** A comma stands between a date and a clock. */
+const timeFields = (names: string): string | string[] =>
+  /^[^,]+,[^,]+$/.test(names) ? names.split(',') : names;
 
 /** Every other option is the source setting of the same name. */
 export const command = new Command('new')
   .description('guess a pipeline from an event file, or plan a Flink SQL script, and print it')
   .argument(
     '<events>',
-    'CSV, TSV, JSON Lines, a JSON array or a Kafka dump, gzipped or not; or a script (*.sql)',
+    'CSV, JSON, Parquet, Avro or a Kafka dump, packed or not; a folder of parts; - for standard input; or a script (*.sql)',
   )
   .addOption(tableOption())
   .option('--out <file>', 'write it to this new file')
-  .option('--event-time <field>', 'in place of the guess')
-  .option('--arrival-time <field>', 'in place of the guess')
+  .addOption(new Option('--format <format>', 'in place of the guess').choices(Object.keys(FORMAT_NAMES)))
+  .option('--encoding <name>', 'in place of the guess, such as windows-1250')
+  .option('--rows-in <field>', 'the field that holds the rows, or . for the objects as they are')
+  .option('--event-time <field>', 'in place of the guess; a date and a clock as DATE,CLOCK', timeFields)
+  .option('--arrival-time <field>', 'in place of the guess', timeFields)
   .option('--partition <field>', 'in place of the guess')
   .option('--key <field>', 'in place of the guess')
   .addOption(

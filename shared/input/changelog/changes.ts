@@ -4,6 +4,7 @@ import { identity } from '../../base/values';
 import type { Work } from '../../base/work';
 import { mayHave } from '../../schema/stream';
 import { Kind, type Events, type Revisit, type Replay, type Table } from '../events';
+import { KAFKA_ARRIVALS } from '../fields';
 import type { SourceSettings } from '../source-settings';
 import { inSteps } from '../steps';
 import type { Images } from './images';
@@ -148,7 +149,11 @@ function lastArrivalOf(
   const last = arrivalTimes[order.at(-1) ?? 0] ?? 0;
   const final = messages.length - 1;
   const isTrailing =
-    arrivalField === 'kafka.timestamp' && !source.backfill && final >= 0 && messages.isTombstone(final);
+    arrivalField !== undefined &&
+    KAFKA_ARRIVALS.includes(arrivalField) &&
+    !source.backfill &&
+    final >= 0 &&
+    messages.isTombstone(final);
   const stamp = isTrailing ? messages.reader(arrivalField)!(final) : null;
   return typeof stamp === 'number' ? Math.max(last, stamp) : last;
 }

@@ -1,5 +1,6 @@
 import { asText, isRow, type FieldReader, type Row, type Value } from '../../base/values';
 import { list, quote } from '../../base/words';
+import { isFromAvro } from '../declared/settings';
 import { Kind } from '../events';
 import { parseJson } from '../formats/json-text';
 import type { SourceSettings } from '../source-settings';
@@ -25,7 +26,7 @@ function unknownKind(field: string, value: Value, known: readonly string[]): str
 /** Debezium and GoldenGate give the row as it was and as it is. */
 function beforeAndAfter(
   messages: Messages,
-  { columns, normalize }: SourceSettings,
+  source: SourceSettings,
   prefix: string,
   field: string,
   [update, remove, ...inserts]: readonly string[],
@@ -34,20 +35,30 @@ function beforeAndAfter(
   const [kindOf, beforeOf, afterOf] = [field, 'before', 'after'].map(
     (name) => messages.reader(prefix + name) ?? nothing,
   ) as [FieldReader, FieldReader, FieldReader];
-  const [before, after] = [`${prefix}before.`, `${prefix}after.`];
+  const { columns, normalize } = source;
+  const isAvro = isFromAvro(source);
+  // In Avro's JSON, a row lies under the name of its record.
+  const within = (name: string, row: Row): string => {
+    const [only = '', ...others] = isAvro ? Object.keys(row) : [];
+    const isWrapped = others.length === 0 && isRow(row[only]) && !columns?.some((each) => each.name === only);
+    return `${prefix}${name}.${isWrapped ? `${only}.` : ''}`;
+  };
   const orByKey = columns ? '' : ' Or give the source a primary key, and turn on “Go by the key”.';
   return (message) => {
     const kind = kindOf(message);
     const isInsert = inserts.includes(kind as string);
     if (!isInsert && kind !== update && kind !== remove)
       return unknownKind(field, kind, [...inserts, update!, remove!]);
-    if (kind !== remove && !isRow(afterOf(message))) return 'It has no row in "after".';
+    const [old, now] = [isInsert ? null : beforeOf(message), kind === remove ? {} : afterOf(message)];
+    if (!isRow(now)) return 'It has no row in "after".';
+    const after = within('after', now);
     if (isInsert) return [[Kind.Insert, after]];
-    if (!isRow(beforeOf(message))) {
+    if (!isRow(old)) {
       if (kind === update && normalize && !columns) return [[Kind.After, after]];
       const what = kind === update ? 'an update' : 'a delete';
       return `It is ${what} with no row in "before", so there is nothing to take back. ${cure}${kind === update ? orByKey : ''}`;
     }
+    const before = within('before', old);
     return kind === remove
       ? [[Kind.Delete, before]]
       : [

@@ -1,5 +1,6 @@
 import { isRow, readField, type FieldReader, type Row, type Value } from '../../base/values';
 import type { Work } from '../../base/work';
+import { outOfUnion } from '../declared/unions';
 import { Kind, type FileFacts, type Table } from '../events';
 import type { SourceSettings } from '../source-settings';
 import { inSteps } from '../steps';
@@ -91,7 +92,7 @@ export class Images implements Table {
     const { changelog, columns, eventTime, arrivalTime, partition } = this.source;
     if (field.startsWith(OF_VALUE)) {
       const [own, toTime] = VALUE_METADATA[changelog!][field.slice(OF_VALUE.length)] ?? [];
-      const read = own === undefined ? undefined : this.ofMessage(own);
+      const read = own === undefined ? undefined : this.ofMetadata(own);
       return read && toTime ? (row) => toTime(read(row)) : read;
     }
     if (isEnvelope(field)) return this.ofMessage(field);
@@ -141,6 +142,11 @@ export class Images implements Table {
       const own = rows[row]!;
       return (typeof own === 'string' ? readers.get(own)?.(messageOf[row]!) : readField(own, field)) ?? null;
     };
+  }
+
+  private ofMetadata(field: string): FieldReader | undefined {
+    const read = this.ofMessage(field);
+    return read && ((row) => outOfUnion(read(row)));
   }
 
   private ofMessage(field: string): FieldReader | undefined {

@@ -2,7 +2,7 @@ import { groupBy } from '../../base/group-by';
 import { asText, type Value } from '../../base/values';
 import { changeFormatOf } from '../change-marks';
 import { Kind, type Table } from '../events';
-import type { NamedField } from '../fields';
+import { KAFKA_ARRIVALS, type NamedField } from '../fields';
 import { wordsOf } from '../guess';
 import type { SourceSettings } from '../source-settings';
 import { spread } from '../steps';
@@ -108,5 +108,5 @@ export function timesIn(table: Table, changelog: Changelog): { eventTime?: strin
   const has = (field: string): boolean =>
     [field, `payload.${field}`].some((name) => (table.reader(name)?.(0) ?? null) !== null);
   const [made, captured] = TIMES[changelog];
-  return { eventTime: [made, captured].find(has), arrivalTime: ['kafka.timestamp', captured].find(has) };
+  return { eventTime: [made, captured].find(has), arrivalTime: [...KAFKA_ARRIVALS, captured].find(has) };
 }

@@ -1,4 +1,4 @@
-import { DAY } from '../../base/duration';
+import { DAY, SECOND } from '../../base/duration';
 import { isRow, type Value } from '../../base/values';
 import { MAX_INSTANT } from '../../base/zone';
 import { daysInMonth, dateValue as dateText } from '../../expression/sql/calendar';
@@ -7,11 +7,14 @@ import { bitsOf, doubleValue, floatValue, parseDouble } from '../../expression/s
 import type { FieldType } from '../../schema/field-type';
 import type { SourceSettings } from '../source-settings';
 import { clockValue, dateValue, fractionValue } from '../time/calendar';
+import { plainTime } from '../time/shapes';
+import { isFromAvro } from './settings';
+import { outOfUnion } from './unions';
 
 /** Gives a value that is not null as its column has it, or undefined if Flink's JSON format cannot read it. */
 export type Decoder = (value: Value) => Value | undefined;
 
-export type Decoding = Pick<SourceSettings, 'timestamps' | 'ignoreParseErrors'>;
+export type Decoding = Pick<SourceSettings, 'timestamps' | 'ignoreParseErrors'> & { scriptFormat?: string };
 
 /** Only INT and BIGINT take a number with a fraction, and cut that off. */
 function whole(bits: number): Decoder {
@@ -47,7 +50,8 @@ const TIMESTAMP = /^(\d{4})-(\d\d)-(\d\d)([ T])(\d\d):(\d\d)(?::(\d\d)(?:\.(\d{0
 
 /** Only a TIMESTAMP_LTZ has a zone, and only Z. As in Java, a day past the end of its month is its last. */
 function timestamp(isLtz: boolean, standard: Decoding['timestamps']): Decoder {
-  return (value) => {
+  return (written) => {
+    const value = standard === 'any' ? plainTime(written) : written;
     if (typeof value === 'number')
       return standard === 'any' && Math.abs(value) <= MAX_INSTANT ? Math.floor(value) : undefined;
     const match = typeof value === 'string' ? TIMESTAMP.exec(value) : null;
@@ -74,11 +78,24 @@ function date(standard: Decoding['timestamps']): Decoder {
   };
 }
 
-/** Flink's JSON format drops the fraction of a TIME. */
-const time: Decoder = (value) =>
-  typeof value === 'string'
-    ? /^(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?=(?:\.\d{0,9})?$)/.exec(value)?.[0]
-    : undefined;
+/** Flink's JSON format drops the fraction of a TIME. Avro counts its milliseconds. */
+function time(standard: Decoding['timestamps']): Decoder {
+  return (value) => {
+    if (typeof value === 'number' && standard === 'any' && value >= 0 && value < DAY)
+      return new Date(value).toISOString().slice(11, 19);
+    return typeof value === 'string'
+      ? /^(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?=(?:\.\d{0,9})?$)/.exec(value)?.[0]
+      : undefined;
+  };
+}
+
+/** To Flink, Protobuf's Timestamp is a row of these two, and a capture has it as a time. */
+function asSecondsAndNanos(value: Value, names: readonly string[]): Value {
+  const millis = typeof value === 'string' ? Date.parse(value) : value;
+  if (names.join() !== 'seconds,nanos' || typeof millis !== 'number' || Number.isNaN(millis)) return value;
+  const seconds = Math.floor(millis / SECOND);
+  return { seconds, nanos: (millis - seconds * SECOND) * 1e6 };
+}
 
 /** Undefined if any of the parts is. */
 function allOf<Whole extends Value>(
@@ -105,7 +122,7 @@ function decoderOfValues(type: FieldType, decoding: Decoding): Decoder {
     case 'DATE':
       return date(decoding.timestamps);
     case 'TIME':
-      return time;
+      return time(decoding.timestamps);
     case 'ARRAY': {
       const element = decoderOf(type.element, decoding);
       return (value) =>
@@ -119,13 +136,15 @@ function decoderOfValues(type: FieldType, decoding: Decoding): Decoder {
     case 'ROW': {
       const names = type.fields.map(({ name }) => name);
       const fields = type.fields.map((field) => decoderOf(field.type!, decoding));
-      return (value) =>
-        isRow(value)
+      return (written) => {
+        const value = decoding.timestamps === 'any' ? asSecondsAndNanos(written, names) : written;
+        return isRow(value)
           ? objectOf(
               names,
               names.map((name, index) => fields[index]!(Object.hasOwn(value, name) ? value[name]! : null)),
             )
           : undefined;
+      };
     }
     default:
       return bitsOf(type) ? whole(bitsOf(type)!) : fractional(type);
@@ -134,7 +153,8 @@ function decoderOfValues(type: FieldType, decoding: Decoding): Decoder {
 
 /** This one takes null too. Where parse errors are ignored, the innermost value that is at fault is null. */
 export function decoderOf(type: FieldType, decoding: Decoding): Decoder {
-  const decode = decoderOfValues(type, decoding);
+  const plain = decoderOfValues(type, decoding);
+  const decode: Decoder = isFromAvro(decoding) ? (value) => plain(outOfUnion(value, type)) : plain;
   return decoding.ignoreParseErrors
     ? (value) => (value === null ? null : (decode(value) ?? null))
     : (value) => (value === null ? null : decode(value));

@@ -8,7 +8,9 @@ import { changeFormatOf } from '../change-marks';
 import type { SourceSettings } from '../source-settings';
 import { decoderOf } from './decoders';
 import { meantField } from './null-columns';
+import { isFromAvro } from './settings';
 import type { BoundColumn, DeclaredTable } from './table';
+import { outOfUnion } from './unions';
 
 // Why Flink cannot read a row, and what would let it.
 
@@ -65,6 +67,9 @@ function cureFor(type: FieldType, value: Value, source: SourceSettings): string 
     : `Declare another type, or have it read as NULL with ${optionOf(source, 'ignore-parse-errors')} = 'true'.`;
 }
 
+const AVRO_CURE =
+  "That is how a dump of Avro messages writes a union. If the topic is Avro, give the table 'format' = 'avro-confluent'.";
+
 /** Undefined if the column's value in a row can be read. */
 export function whyUnreadable(column: BoundColumn, row: number, source: SourceSettings): string | undefined {
   const { name, type, written, metadata } = column;
@@ -74,7 +79,12 @@ export function whyUnreadable(column: BoundColumn, row: number, source: SourceSe
     decoderOf(type, { ...source, ignoreParseErrors: false })(value) !== undefined
   )
     return undefined;
-  const cure = isTimestamp(type) ? timestampCure(column, value, source) : cureFor(type, value, source);
+  const isWrapped = outOfUnion(value) !== value && !isFromAvro(source);
+  const cure = isWrapped
+    ? AVRO_CURE
+    : isTimestamp(type)
+      ? timestampCure(column, value, source)
+      : cureFor(type, value, source);
   return `${sqlName(name)} is ${quote(value)}, which ${/^[AI]/.test(type.kind) ? 'an' : 'a'} ${typeText(type)} column cannot read. ${cure}`;
 }
 

@@ -5,7 +5,7 @@ import type { Work } from '../../base/work';
 import { sqlName } from '../../expression/sql/words';
 import { isTimestamp } from '../../schema/field-type';
 import type { Table } from '../events';
-import { badRow, namedField, type NamedField } from '../fields';
+import { badRow, KAFKA_ARRIVALS, namedField, namedTime, type NamedField } from '../fields';
 import type { SourceSettings } from '../source-settings';
 import { inSteps } from '../steps';
 import { TimeReader } from '../time/time-reader';
@@ -107,17 +107,19 @@ function* readRowTimes(
  * Gives a source's rows their times as its declared table would. Where that would fail the job, it throws `BadInput`.
  * `captured` is their arrival if neither the source nor Kafka gives one.
  */
-export function* readDeclared(raw: Table, source: SourceSettings, captured?: NamedField): Work<TimedRows> {
+export function* readDeclared(raw: Table, written: SourceSettings, captured?: NamedField): Work<TimedRows> {
+  // A time that was decoded from a binary format is not in the form that the table's own would have.
+  const source: SourceSettings = raw.file?.isDecoded ? { ...written, timestamps: 'any' } : written;
   const [arrival = captured, partition] = (
     [
-      ['arrivalTime', 'kafka.timestamp'],
-      ['partition', 'kafka.partition'],
+      ['arrivalTime', KAFKA_ARRIVALS, namedTime],
+      ['partition', ['kafka.partition'], namedField],
     ] as const
-  ).map(([setting, usual]) => {
+  ).map(([setting, usual, find]) => {
     if (source.static) return undefined;
     const name =
-      source[setting] ?? (raw.length > 0 && (raw.reader(usual)?.(0) ?? null) !== null ? usual : undefined);
-    return name === undefined ? undefined : namedField(raw, setting, name);
+      source[setting] ?? usual.find((each) => raw.length > 0 && (raw.reader(each)?.(0) ?? null) !== null);
+    return name === undefined ? undefined : find(raw, setting, name);
   });
   // Kafka's timestamps are milliseconds, however small.
   const reader = new TimeReader(

@@ -118,6 +118,11 @@ export type ColumnSettings = Parsed<typeof columnSettings>;
 export type Hint = Parsed<typeof hintSettings>;
 export type MadeUpSettings = Parsed<typeof madeUpSettings>;
 
+/** Whether a table's messages are Avro, so that a dump of them as JSON may wrap the values of unions. */
+export function isFromAvro({ scriptFormat }: { scriptFormat?: string }): boolean {
+  return scriptFormat?.includes('avro') ?? false;
+}
+
 /** Whether made-up rows stand in for a table's real ones. */
 export function lacksRows(source: { madeUp?: MadeUpSettings; file?: string; events?: unknown }): boolean {
   return source.madeUp?.asDeclared === false && (source.file ?? source.events) === undefined;

@@ -1,3 +1,4 @@
+import { fileName } from '../../base/file-name';
 import { BadInput } from '../../base/problem';
 import type { Progress, Work } from '../../base/work';
 import type { SourceSettings } from '../source-settings';
@@ -27,7 +28,7 @@ export function inMemory(name: string, bytes: Uint8Array): ByteSource {
 }
 
 export function readingProgress({ name }: Pick<ByteSource, 'name'>, done: number): Progress {
-  return { doing: `Reading ${name.split(/[\\/]/).findLast(Boolean)}`, done: Math.min(1, done) };
+  return { doing: `Reading ${fileName(name)}`, done: Math.min(1, done) };
 }
 
 export function badFile({ name }: Pick<ByteSource, 'name'>, message: string, place?: string): BadInput {

@@ -17,7 +17,9 @@ export function namesOuter(source: SourceSettings, outer: Row): boolean {
   const has = (name: string): boolean =>
     (readField(outer, name) ?? readField(lower, name.toLowerCase())) !== undefined;
   return (
-    eventTime !== undefined && !changelog && [eventTime, arrivalTime ?? [], partition ?? []].flat().every(has)
+    eventTime !== undefined &&
+    !changelog &&
+    [eventTime, arrivalTime, partition].every((name) => name === undefined || has(name))
   );
 }
 
@@ -35,8 +37,7 @@ export function keepsEnvelope(record: Row, builder: TableBuilder, source: Source
   if (!isKept) return false;
   const value = record[field];
   const inner = typeof value === 'string' ? parseJson(value) : value;
-  const isShadowed =
-    isRow(inner) && [source.eventTime ?? []].flat().some((name) => readField(inner, name) !== undefined);
+  const isShadowed = isRow(inner) && readField(inner, source.eventTime ?? '') !== undefined;
   const time = isShadowed ? `, and ${quote(source.eventTime)} is Kafka's time, not the one in the value` : '';
   const message = `These are Kafka messages, but the source names fields of their envelope, so each envelope is read as a row${time}. To read their values, set “Rows are in” (rowsIn) to ${quote(field)}.`;
   builder.note('envelopes-as-rows', isShadowed ? 'warning' : 'notice', message);

@@ -119,6 +119,7 @@ export class TableBuilder {
         .join(' · '),
       partStarts: parts.map((part) => part.first),
       instants: this.instants,
+      isDecoded: /Parquet|Avro/.test(this.format),
       unreadable: this.unreadable,
       firstUnreadable: first && { place: places.name(first.at), message: first.message },
       notes,

@@ -35,7 +35,9 @@ export class TimeReader {
   *read(field: NamedField): Work<Float64Array> {
     const sample = this.sample(field);
     const magnitude = median(sample.flatMap((value) => asNumber(value) ?? []).map(Math.abs));
-    const unit = this.format.unit ?? (this.table.file ? unitOfMagnitude(magnitude ?? 0) : 'milliseconds');
+    const { file } = this.table;
+    const stated = file?.instants.has(field.name) ? 'milliseconds' : this.format.unit;
+    const unit = stated ?? (file ? unitOfMagnitude(magnitude ?? 0) : 'milliseconds');
     const { pattern } = this.format;
     const patterned = pattern && sample.some((value) => !Number.isNaN(pattern(asText(value), this.zone)));
     // Among dates, a stray small number is a slip, not a time in 1970.
@@ -61,7 +63,7 @@ export class TimeReader {
       }
     }
     const counted = numeric && !amongDates && magnitude !== undefined && unit !== 'spreadsheet';
-    const numbers = counted ? { magnitude, unit, stated: this.format.unit !== undefined } : undefined;
+    const numbers = counted ? { magnitude, unit, stated: stated !== undefined } : undefined;
     this.keepGravest(timeNote({ table: this.table, field, times }, numbers));
     return times;
   }

@@ -23,7 +23,8 @@ function timeCode(
   value: string,
   zone: string,
 ): string | undefined {
-  const read = table.reader(field)!;
+  const read = table.reader(field);
+  if (!read) return undefined;
   if (order.every((row) => ISO.test(asText(read(row))))) return `Times.ofText(${value}, ${literal(zone)})`;
   const unit = UNITS_TRIED.find((each) =>
     order.every((row) => fromDigits(asText(read(row)), each) === eventTimes[row]),

@@ -1,3 +1,4 @@
+import { fileName } from '../../base/file-name';
 import { attempt, BadInput } from '../../base/problem';
 import { count } from '../../base/words';
 import { isNormalized } from '../../input/changelog/settings';
@@ -57,7 +58,7 @@ export const source = defineNode({
   forgetsBy: ['ttl'],
   timingSettings: [],
   summary: ({ events, file, madeUp }) =>
-    file?.split(/[\\/]/).at(-1) ??
+    (file && fileName(file)) ??
     (events ? count(events.length, 'row') : madeUp ? 'made-up rows' : 'generated'),
   stream(settings, _inputs, check) {
     const { generate, changelog, primaryKey } = settings;

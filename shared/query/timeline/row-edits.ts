@@ -2,6 +2,7 @@ import { asNumber, readField, type Row, type Value } from '../../base/values';
 import { source } from '../../nodes/source/type';
 import { withValue } from '../../schema/edits';
 import { isA, type GraphNode } from '../../schema/graph';
+import { TIME_JOINT } from '../../schema/settings';
 import type { Run } from '../../trace/reader/run';
 import { filterAt, keyOfReceived, keyTest } from './keys';
 
@@ -24,6 +25,7 @@ export function isEditable(node: GraphNode): boolean {
     isA(node, source) &&
     node.settings.events !== undefined &&
     node.settings.timeFormat === 'auto' &&
+    ![node.settings.eventTime, node.settings.arrivalTime].some((name) => name?.includes(TIME_JOINT)) &&
     !node.settings.backfill &&
     !node.settings.static &&
     !node.stream.changesFrom &&
