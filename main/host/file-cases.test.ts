@@ -5,7 +5,10 @@ import { resultOf } from '../../shared/insight/result';
 import { CASES, expectCase, readCases } from '../../shared/testing/cases';
 import { EventFiles } from './event-files';
 
-test.each(['imports', 'mistakes', 'diagnoses'].flatMap(readCases))('$name', ({ pipeline, expected }) => {
-  const loader = new EventFiles().loader(`${CASES}case.tidemark.json`);
-  expectCase(resultOf(finish(runPipeline(pipeline, loader))), expected);
-});
+test.each(['imports', 'dumps', 'mistakes', 'diagnoses'].flatMap(readCases))(
+  '$name',
+  ({ pipeline, expected }) => {
+    const loader = new EventFiles().loader(`${CASES}case.tidemark.json`);
+    expectCase(resultOf(finish(runPipeline(pipeline, loader))), expected);
+  },
+);

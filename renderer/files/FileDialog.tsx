@@ -7,7 +7,7 @@ import { Button, IconButton } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { confirm } from './ask';
 import './files.css';
-import { fileName, folderOf, hasExtension, isAbsolute, within } from './paths';
+import { typedName, folderOf, hasExtension, isAbsolute, within } from './paths';
 
 const MAX_LISTED = 300;
 
@@ -16,7 +16,7 @@ type Found = { folder: Folder } | { file: string; exists: boolean } | { problem:
 /** What a name, or a path that was typed or pasted, stands for. */
 async function find(typed: string, here: Folder | undefined): Promise<Found> {
   const path = isAbsolute(typed) || !here ? typed : within(here, typed);
-  const name = fileName(path);
+  const name = typedName(path);
   const namesFolder = ['', '.', '..'].includes(name) || path === '~';
   const above = await host.listFolder(namesFolder ? path : folderOf(path) || '.');
   if (above.status !== 'done') {
@@ -53,7 +53,7 @@ export function FileDialog({
   const saving = request.mode !== 'open';
   const forFolder = request.mode === 'folder';
   const [folder, setFolder] = useState<Folder>();
-  const [text, setText] = useState(saving ? fileName(request.near ?? '') : '');
+  const [text, setText] = useState(saving ? typedName(request.near ?? '') : '');
   const [active, setActive] = useState(-1);
   const [allFiles, setAllFiles] = useState(false);
   const [problem, setProblem] = useState('');
@@ -87,14 +87,14 @@ export function FileDialog({
       setActive(-1);
       setProblem('');
       if (!saving || forFolder) setText('');
-      else if (fromField) setText(fileName(request.near ?? ''));
+      else if (fromField) setText(typedName(request.near ?? ''));
       return;
     }
     if (!saving) return found.exists ? close(found.file) : setProblem(`There is no file ${found.file}.`);
     if (forFolder)
       return found.exists ? setProblem(`${found.file} is a file, not a folder.`) : close(found.file);
     const warning = `${found.file} exists already. Replacing it overwrites what it holds.`;
-    if (!found.exists || (await confirm(`Replace ${fileName(found.file)}?`, warning, 'Replace')))
+    if (!found.exists || (await confirm(`Replace ${typedName(found.file)}?`, warning, 'Replace')))
       close(found.file);
   }
 

@@ -24,3 +24,8 @@ export function fileStem(name: string | undefined): string {
   const words = name?.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu);
   return words ? Array.from(words.join('-')).slice(0, 60).join('') : 'pipeline';
 }
+
+/** What follows that folder, which is nothing if the path ends in a separator. */
+export function typedName(path: string): string {
+  return path.slice(folderOf(path).length);
+}

@@ -203,3 +203,18 @@ test('a plain number prints as the text that it was read from', () => {
   );
   expect(['0', '-12.25', '9007199254740991'].map(read)).toEqual([0, -12.25, 9007199254740991]);
 });
+
+test('a stray quote swallows no rows: between tabs it is text, and elsewhere its line is named', () => {
+  const content = 'ts\tk\tn\n1\ta\t1\n2\t"b\t1\n3\tc\t1\n4\t27"\t1\n5\te\t1\n';
+  expect(rowsOf(content).map(({ k }) => k)).toEqual(['a', '"b', 'c', '27"', 'e']);
+  const { length, file } = tableOf(content.replaceAll('\t', ','));
+  expect([length, file.unreadable, file.firstUnreadable.place]).toEqual([4, 1, 'line 3']);
+  expect(rowsOf('ts,k\n1,"a\nb, c"\n')).toEqual([{ ts: 1, k: 'a\nb, c' }]);
+});
+
+test('a short row that starts with # is no comment', () => {
+  const unreadable = (row, first = '#anna') =>
+    tableOf(`k,ts,n\n${first},1,1\n${row}\nc,3,1\n`).file.unreadable;
+  expect([unreadable('#bob,2'), unreadable('#bob'), unreadable('#bob,2', 'a')]).toEqual([1, 1, 1]);
+  expect([unreadable('# a note, 2026'), unreadable('#note', 'a')]).toEqual([0, 0]);
+});

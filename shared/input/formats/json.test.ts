@@ -92,3 +92,28 @@ test.each([
   const { skipped, order } = fileEvents(content, { skipUnreadable: true });
   expect([skipped, order.length]).toEqual([1, 2]);
 });
+
+test.each([1500, 30_000])('a map keyed by %i ids takes few columns, and each id can still be read', (ids) => {
+  const idOf = (i) => `u${(i * 7919) % ids}`;
+  const rows = Array.from({ length: 30_000 }, (_, i) => ({
+    ts: i,
+    by: { [idOf(i)]: { n: i } },
+    ...(i > 500 && { late: i }),
+  }));
+  const table = tableOf(rows.map((row) => JSON.stringify(row)).join('\n'));
+  expect(table.width).toBeLessThan(40);
+  expect(table.fields.length).toBeLessThan(2010);
+  for (const i of [0, 499, 29_999]) {
+    const { n } = rows[i].by[idOf(i)];
+    expect([table.row(i), table.reader('by')(i), table.reader(`by.${idOf(i)}.n`)(i)]).toEqual([
+      rows[i],
+      rows[i].by,
+      n,
+    ]);
+  }
+  expect([table.fields.includes('late'), table.reader('late')(501), table.reader('by.nobody')]).toEqual([
+    true,
+    501,
+    undefined,
+  ]);
+});

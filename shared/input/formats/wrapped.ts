@@ -14,7 +14,7 @@ import type { TableBuilder } from './table-builder';
 
 const DEEPEST = 4;
 
-/** The items of a list, or of an object that holds rows by their ids, which go in `_key`. */
+/** The items of a list, or of an object that holds rows by their ids, which go in `_id`. */
 export function rowsHeldBy(value: Value | undefined): readonly Row[] | undefined {
   if (Array.isArray(value)) return value.every(isRow) ? value : undefined;
   const entries = isRow(value) ? Object.entries(value) : [];
@@ -22,7 +22,7 @@ export function rowsHeldBy(value: Value | undefined): readonly Row[] | undefined
     return undefined;
   const isShared = (name: string): boolean => entries.every(([, row]) => name in row);
   return Object.keys(entries[0]![1]).some(isShared)
-    ? entries.map(([_key, row]) => ({ _key, ...row }))
+    ? entries.map(([_id, row]) => ({ _id, ...row }))
     : undefined;
 }
 
@@ -78,7 +78,7 @@ export function rowsWrappedIn(
       remedy: { setting: ['rowsIn'], values: paths.slice(0, 8) },
     });
   }
-  const where = path ? `in ${quote(path)}` : 'that it holds by their ids, which are in "_key"';
+  const where = path ? `in ${quote(path)}` : 'that it holds by their ids, which are in "_id"';
   const message = `The file is one object, so its rows are those ${where}. To read it as one row, set “Rows are in” (rowsIn) to ${quote(AS_WRITTEN)}.`;
   builder.note('wrapped-rows', 'notice', message);
   return rows;

@@ -87,3 +87,38 @@ test.each([
   const events = fileEvents(`${kcat(0, 5, '{"n":1}')}\n${line}`, { eventTime: 'kafka.timestamp', partition });
   expect(missingPartitions(events, partition)).toEqual(missing);
 });
+
+test('kcat: a value that it could not decode is no tombstone', () => {
+  const content = `${kcat(0, 5, '{"ts":1}')}\n${kcat(0, 6, null, { payload_error: 'Schema not found' })}\n`;
+  expect(tableOf(content).tombstones).toEqual([]);
+  expect(refusal(() => fileEvents(content))).toMatchObject({
+    place: 'line 2',
+    message: expect.stringContaining('could not be decoded: Schema not found.'),
+  });
+});
+
+test.each([
+  [['trace:a1', 'trace:a2'], undefined, []],
+  [['a:1,b:2', 'a:1'], undefined, []],
+  [['a:1', 'NO_HEADERS'], undefined, []],
+  [['user:1', 'user:1'], 'user:1', []],
+  [['user:1', 'user:2'], 'user:1', ['key-or-headers']],
+  [['#anna', '#bob'], '#anna', []],
+])('the console consumer with only %j before its values', (cells, key, codes) => {
+  const table = tableOf(cells.map((cell) => `CreateTime:5\t${cell}\t{"n":1}\n`).join(''));
+  expect([table.row(0).kafka.key, table.file.notes.map(({ code }) => code)]).toEqual([key, codes]);
+});
+
+test('a capture has all the partitions of its topic and, if it was live, true arrivals', () => {
+  const header = JSON.stringify({ capture: { topic: 'orders', partitions: 3 } });
+  const events = fileEvents(`${header}\n${kcat(1, 5, { ts: 4 }, { arrived: 9 })}\n`, {
+    arrivalTime: 'kafka.arrived',
+    partition: 'kafka.partition',
+  });
+  expect([events.partitions, events.arrivalTimes[0], events.arrivalEstimated]).toEqual([
+    ['0', '1', '2'],
+    9,
+    false,
+  ]);
+  expect(refusal(() => tableOf(header)).message).toBe('The capture has no messages.');
+});
