@@ -6,6 +6,7 @@ import { parseJson } from '../input/formats/json-text';
 import { aggregateFunction, operandOf } from '../operator/aggregate-functions';
 import { SEEDED } from '../testing/arbitraries';
 import { chain, resultFor, rowsSource, windowed } from '../testing/pipelines';
+import { inlineEvents } from '../testing/sources';
 import { BINARY } from './functions';
 
 const ROW = {
@@ -128,6 +129,21 @@ test('inline ids without quotes keep their digits, through a window and a save',
     last: '1234567890123456783',
     countDistinct: 4,
   });
+});
+
+test('partitions that are named by long ids are in order, beside silent ones', () => {
+  const names = ['2234567890123456781', ROW.next, ROW.id];
+  const events = names.map((p, ts) => ({ ts, p }));
+  const { partitions } = inlineEvents({ events, eventTime: 'ts', partition: 'p', partitions: 4 });
+  expect(partitions).toEqual(['0', ...names.toReversed()]);
+});
+
+test('a filter that passes nothing names the true range of long ids', () => {
+  const rows = [ROW.next, ROW.id].map((id, ts) => ({ ts, at: ts, id }));
+  const { findings } = resultFor(
+    chain([rowsSource(rows), { type: 'filter', where: 'id == 1' }, { type: 'sink' }]),
+  );
+  expect(findings[0].message).toContain(`id runs from ${ROW.id} to ${ROW.next}`);
 });
 
 test('JSON keeps a long number that stands alone, or beside a mistake that is mended', () => {

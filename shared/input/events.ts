@@ -19,6 +19,8 @@ export interface Table {
   numbers?(field: string): Float64Array | undefined;
   /** Gives rows that hold the same text in a field the same small number, without decoding it; -1 for any other value. */
   textIds?(field: string): ((row: number) => number) | undefined;
+  /** Like `reader`, but a cell such as `2.50` or `n/a` among numbers gives its text. */
+  spelled?(field: string): ((row: number) => Value) | undefined;
   /** Whether a row takes another back, and so may have no more than its key. */
   isPartial?(row: number): boolean;
   /** By row, why the message that it stands for cannot be read as a change. */

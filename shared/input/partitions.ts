@@ -63,7 +63,8 @@ export function* assignPartitions(
 function withSilent(seen: readonly string[], total: number): string[] {
   const numbered = seen.every((name) => /^\d+$/.test(name));
   const names = new Set(numbered ? seen : seen.toSorted(compareValues));
-  const numbers = numbered ? seen.map(Number) : [];
+  // Adding 1 does not move a number that is too long for a double.
+  const numbers = numbered ? seen.map(Number).filter(Number.isSafeInteger) : [];
   for (let i = Math.min(...numbers); i < Math.max(...numbers) && names.size < total; i++) names.add(`${i}`);
   for (let i = 0; names.size < total; i++) names.add(numbered ? `${i}` : `silent ${i + 1}`);
   return numbered ? [...names].toSorted(compareValues) : [...names];

@@ -1,8 +1,8 @@
-import { isRow, readField, type FieldReader, type Row } from '../../base/values';
+import { asNumber, isRow, readField, type FieldReader, type Row } from '../../base/values';
 import { evaluator } from '../../expression/evaluate';
 import { casterOf } from '../../expression/sql/casts';
 import { bitsOf } from '../../expression/sql/numbers';
-import { INSTANT, isTimestamp } from '../../schema/field-type';
+import { INSTANT, isTimestamp, type FieldType } from '../../schema/field-type';
 import type { FileFacts, Table } from '../events';
 import { parseJson } from '../formats/json-text';
 import type { SourceSettings } from '../source-settings';
@@ -39,9 +39,21 @@ function fieldsFor(
   });
 }
 
+/** A STRING takes a cell as it is spelled. So does a DECIMAL, for the digits that a double lacks. */
+function fromCell(raw: Table, field: string, { kind }: FieldType): FieldReader {
+  const read = raw.reader(field)!;
+  const spelled = raw.spelled?.(field) ?? read;
+  if (kind !== 'DECIMAL') return kind === 'STRING' ? spelled : read;
+  return (row) => {
+    const [value, text] = [read(row), spelled(row)];
+    return asNumber(text) === value ? text : value;
+  };
+}
+
 /** To Flink, a dot in a name is no path. */
-function fromValue(raw: Table, field: string): FieldReader {
-  if (raw.file?.cells || !field.includes('.')) return raw.reader(field)!;
+function fromValue(raw: Table, field: string, type: FieldType): FieldReader {
+  if (raw.file?.cells) return fromCell(raw, field, type);
+  if (!field.includes('.')) return raw.reader(field)!;
   return (index) => {
     const row = raw.row(index);
     return Object.hasOwn(row, field) ? row[field]! : null;
@@ -151,7 +163,7 @@ export class DeclaredTable implements Table {
       metadata === undefined
         ? field === undefined
           ? nothing
-          : fromValue(this.raw, field)
+          : fromValue(this.raw, field, type)
         : fromEnvelope(this.raw, metadata, arrivals);
     const fromInstant =
       metadata?.endsWith('timestamp') && isTimestamp(type) && casterOf(INSTANT, type, source.timeZone);

@@ -128,26 +128,33 @@ function judgeFractions(
 }
 
 /** As text, but what marks a missing number is still null, so that the column can be added up. */
-function keepAsCodes({ kinds, values }: Column, from: number, to: number, numbers: Float64Array): void {
+function keepAsCodes(column: Column, from: number, to: number, numbers: Float64Array): void {
+  const { kinds, values } = column;
   for (let row = from; row < to; row++) {
     if (kinds[row] === NUMBER) kinds[row] = DIGITS;
-    else if (kinds[row] === TEXT && Number.isNaN(numbers[values[row]!])) kinds[row] = NULL;
+    else if (kinds[row] === TEXT && Number.isNaN(numbers[values[row]!])) {
+      column.keepSpelling(row, values[row]!);
+      kinds[row] = NULL;
+    }
   }
 }
 
 function retype(
-  { kinds, values }: Column,
+  column: Column,
   from: number,
   to: number,
   numbers: Float64Array | undefined,
   mark: DecimalMark,
 ): void {
+  const { kinds, values } = column;
   for (let row = from; row < to; row++) {
     const value = values[row]!;
     if (kinds[row] === NUMBER) {
       if (!numbers) kinds[row] = DIGITS;
       else values[row] = plainUnder(mark, value);
+      if (values[row] !== value) column.keepSpelling(row, column.texts.add(String(value)));
     } else if (kinds[row] === TEXT && numbers) {
+      column.keepSpelling(row, value);
       values[row] = numbers[value]!;
       kinds[row] = Number.isNaN(values[row]) ? NULL : NUMBER;
     }

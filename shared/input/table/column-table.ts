@@ -64,6 +64,11 @@ export class ColumnTable implements Table {
     return (row) => (kinds[row] === TEXT && values[row]! < INTERNED ? values[row]! | 0 : -1);
   }
 
+  spelled(field: string): FieldReader | undefined {
+    const [only, ...more] = this.find(field) ?? [];
+    return only && more.length === 0 ? (row) => only.spelled(row) : undefined;
+  }
+
   row(index: number): Row {
     return this.parts.root.object(index);
   }

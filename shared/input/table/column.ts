@@ -26,6 +26,8 @@ export class Column {
   isLeaf = false;
   /** By row, as JSON text, those of an object's fields that have no column among its children. */
   rest: Column | undefined;
+  /** For cells whose text was read as a number or as null: 1 more than its id in `texts`. */
+  private spellings: Uint32Array | undefined;
 
   reserve(rows: number): void {
     if (rows <= this.kinds.length) return;
@@ -63,6 +65,17 @@ export class Column {
   /** The first row that holds a text of the pool, or -1. */
   firstWithText(id: number): number {
     return this.values.findIndex((value, row) => value === id && this.kinds[row] === TEXT);
+  }
+
+  /** Notes the text that a cell had, before it is given another kind of value. */
+  keepSpelling(row: number, text: number): void {
+    (this.spellings ??= new Uint32Array(this.kinds.length))[row] = text + 1;
+  }
+
+  /** Like `get`, but the text of a cell that has kept its spelling. */
+  spelled(row: number): Value {
+    const spelling = this.spellings?.[row];
+    return spelling ? this.texts.get(spelling - 1) : this.get(row);
   }
 
   has(row: number): boolean {

@@ -1,5 +1,6 @@
+import { isLong } from '../../base/long-numbers';
 import { withoutNoise } from '../../base/value-words';
-import { asNumber, asText, identity, type Value } from '../../base/values';
+import { asNumber, asText, compareValues, identity, type Value } from '../../base/values';
 import { count, formatNumber, list, quote, shorten } from '../../base/words';
 import { clockOf } from '../../explanation/clock-words';
 import { namingOf } from '../../explanation/naming';
@@ -35,13 +36,16 @@ function describeValues(run: Run, node: GraphNode, field: string): string {
   if (values.length === 1)
     return `${field} is always ${quote(typeof first === 'number' ? withoutNoise(first) : first)}`;
   const read = run.records.reader(field);
-  const numbers = Float64Array.from(
-    run.of(node).received.record.view(),
-    (each) => asNumber(read(each)) ?? NaN,
-  );
-  const bound = (value: Value): string => (typeof value === 'number' ? formatNumber(value) : asText(value));
-  if (!numbers.includes(NaN))
-    return `${field} runs from ${bound(shown(numbers.sort()[0]!))} to ${bound(shown(numbers.at(-1)!))}`;
+  const records = Int32Array.from(run.of(node).received.record.view());
+  const bound = (sign: number): string => {
+    const end = read(
+      records.reduce((best, each) => (sign * compareValues(read(each), read(best)) > 0 ? each : best)),
+    );
+    const value = shown(isLong(end) ? end : asNumber(end)!);
+    return typeof value === 'number' ? formatNumber(value) : asText(value);
+  };
+  if (records.length > 0 && records.every((each) => asNumber(read(each)) !== undefined))
+    return `${field} runs from ${bound(-1)} to ${bound(1)}`;
   const named = values.map((value, index) => (index < VALUES_NAMED ? quote(value) : 'other values'));
   return `${field} is ${list(named, 'or')}`;
 }
