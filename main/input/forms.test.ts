@@ -1,7 +1,7 @@
 // The same rows as each tool writes them. The guesses for any of these must give those rows, with their times.
 
 import { gzipSync } from 'node:zlib';
-import { zipSync } from 'fflate';
+import AdmZip from 'adm-zip';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { finish } from '../../shared/base/work';
@@ -27,6 +27,12 @@ const textOf = (row) => JSON.stringify(valueOf(row));
 const each = (make) => ROWS.map((row, i) => make(row, 100 + (i >> 1)));
 const withTime = (make) => ROWS.map(({ ts, ...row }) => ({ ...make(new Date(ts)), ...row }));
 const parts = (date) => iso(date).slice(0, -1).split(/\D/).map(Number);
+
+function zipped(entries) {
+  const zip = new AdmZip();
+  for (const [name, bytes] of Object.entries(entries)) zip.addFile(name, Buffer.from(bytes));
+  return zip.toBuffer();
+}
 
 /** `content` is a file, or the files of a folder by name. */
 function saved(content) {
@@ -203,7 +209,7 @@ describe.each(
           lines(ROWS.flatMap(({ p, ...row }) => (p === part ? row : []))),
         ]),
       ),
-      'a zip archive': zipSync({
+      'a zip archive': zipped({
         'out/_SUCCESS': new Uint8Array(),
         'out/part-1': Buffer.from(lines(ROWS.slice(9))),
         'out/part-0.gz': gzipSync(lines(ROWS.slice(0, 9))),

@@ -3,9 +3,9 @@ export const MEGABYTE = 2 ** 20;
 /** What a source may hold. Past one of these comes a refusal; docs/data.md lists them. */
 export const LIMITS = {
   fileBytes: 2048 * MEGABYTE,
-  /** A gzip file is unpacked in memory. */
+  /** A packed file is unpacked in memory. */
   unpackedBytes: 1024 * MEGABYTE,
-  /** How many times its own size a gzip file may grow, once it is past `smallUnpackedBytes`. */
+  /** How many times its own size a packed file may grow, once it is past `smallUnpackedBytes`. */
   expansion: 200,
   smallUnpackedBytes: 64 * MEGABYTE,
   /** One line, or one row that spans lines. */

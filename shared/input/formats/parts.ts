@@ -12,7 +12,9 @@ function folderValue(written: string): Value {
   const text = written.replace(/%([0-7][\dA-F])/g, (_, code: string) =>
     String.fromCharCode(parseInt(code, 16)),
   );
-  return String(Number(text)) === text ? Number(text) : text;
+  return String(Number(text)) === text && Math.abs(Number(text)) <= Number.MAX_SAFE_INTEGER
+    ? Number(text)
+    : text;
 }
 
 /** Spark, Flink and Hive leave a partitioning field out of the rows, and name a folder such as `shop=Oslo` for it. */
