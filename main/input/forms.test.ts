@@ -160,6 +160,10 @@ describe.each(
           event_time: iso(date).slice(11, 23),
         })),
       ),
+      "a spreadsheet's days, and share of a day": Papa.unparse(
+        withTime((date) => ({ date: 46095, time: (date % 86_400_000) / 86_400_000 })),
+      ),
+      'lists of digits in quotes': lines(withTime((date) => ({ ts: parts(date).map(String) }))),
       'lists with nanoseconds': lines(
         withTime((date) => ({ ts: parts(date).with(6, date.getUTCMilliseconds() * 1e6) })),
       ),

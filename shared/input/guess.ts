@@ -143,7 +143,13 @@ function sampleOf(field: string, values: Value[]): Sample {
     distinct: new Set(present.map(asText)).size,
     numeric: share(present, (value) => asNumber(value) !== undefined) > 0.9,
   };
-  return { ...sample, times: timesOf(sample) };
+  const times = timesOf(sample);
+  // A list or an object among times is a broken one, which reading must name. It is no reason to take another field.
+  return {
+    ...sample,
+    times,
+    ...(times && { present: values.filter((value) => value !== null && value !== '') }),
+  };
 }
 
 function isNamedAsTime({ words }: Sample): boolean {

@@ -85,10 +85,7 @@ function* readTimes(table: Table, source: SourceSettings): Work<TimedRows> {
   const eventTimes = read ?? stated ?? new Float64Array(table.length).map((_, row) => steadily(source, row));
   const { rows, firstBad } = readableRows(table, eventTimes, stated ?? eventTimes);
   const skipped = table.length - rows.length + (table.file?.unreadable ?? 0);
-  const notes: InputNote[] = [
-    ...reader.notes,
-    ...(event && table.length > 0 ? dateAloneNotes(table, event.name) : []),
-  ];
+  const notes: InputNote[] = [...reader.notes, ...(event ? dateAloneNotes(table, event.name) : [])];
   const isUntimed = !event && !arrival && !source.static;
   if (isUntimed) notes.push(NO_TIMES);
   if (skipped > 0) {

@@ -25,7 +25,7 @@ export function isNoise(line: string): boolean {
 
 /** Whether a line above the first message may be a tool's notice or a shell's prompt: words, and no piece of a message. */
 export function isNotice(line: string): boolean {
-  return /\p{L}/u.test(line) && /\S \S/.test(line) && !/[\p{Cc}{}]/u.test(line.replace(COLOUR_CODE, ''));
+  return /\p{L}/u.test(line) && /\S\s\S/.test(line) && !/[\p{Cc}{}]/u.test(line.replace(COLOUR_CODE, ''));
 }
 
 /** True if it was one. It is told, since a message of plain text looks the same. */

@@ -1,44 +1,47 @@
-import { asText } from '../../base/values';
+import { asText, type FieldReader } from '../../base/values';
 import { quote } from '../../base/words';
 import { Zone } from '../../base/zone';
 import type { InputNote, Table } from '../events';
 import { spread } from '../steps';
 import { parseDate } from './dates';
-import { CLOCK_ALONE, timeReader } from './shapes';
+import { CLOCK_ALONE, SERIAL_DATE, timeReader } from './shapes';
 
 type Rows = Pick<Table, 'length' | 'fields' | 'reader'>;
 
-function allAre(table: Rows, field: string, test: (text: string) => boolean): boolean {
-  const read = timeReader(table, field)!;
+function mostAre(table: Rows, read: FieldReader, test: (text: string) => boolean): boolean {
   const values = spread(table.length, 20).flatMap((row) => (read(row) === null ? [] : asText(read(row))));
   return values.filter(test).length > 0.8 * values.length;
 }
 
-function isDate(text: string): boolean {
-  if (/[1-9]\d?:\d\d(?!(?::00)? AM)|:[1-9]|:0[1-9]/.test(text) || text.length > 30) return false;
-  const orders = ['day-first', 'month-first'] as const;
-  return (
-    /^(?:19|20)\d\d[01]\d[0-3]\d$/.test(text) ||
-    orders.some((order) => !Number.isNaN(parseDate(text, Zone.named('UTC'), order)))
-  );
+/** A clock other than midnight. */
+const TIME_OF_DAY = /[1-9]\d?:\d\d(?!(?::00)? AM)|:[1-9]|:0[1-9]/;
+const ORDERS = ['day-first', 'month-first'] as const;
+
+function isDate(table: Rows, field: string): boolean {
+  const isNamed = /dat[eu]|day/i.test(field);
+  return mostAre(table, timeReader(table, field)!, (text) => {
+    if (text.length > 30 || TIME_OF_DAY.test(text)) return false;
+    if (/^(?:19|20)\d\d[01]\d[0-3]\d$/.test(text) || (isNamed && SERIAL_DATE.test(text))) return true;
+    return ORDERS.some((order) => !Number.isNaN(parseDate(text, Zone.named('UTC'), order)));
+  });
 }
 
-function isClock(field: string, text: string): boolean {
-  return (
-    CLOCK_ALONE.test(text) || (/time|clock/i.test(field) && /^(?:[01]?\d|2[0-3])[0-5]\d[0-5]\d$/.test(text))
-  );
+/** Digits, a share of a day or a list of numbers could be anything, unless they are named as a clock. */
+function isClock(table: Rows, field: string): boolean {
+  if (/duration|elapsed|length|lap|pace|wait|response|latency/i.test(field)) return false;
+  if (!/time|clock/i.test(field))
+    return mostAre(table, table.reader(field)!, (text) => CLOCK_ALONE.test(text));
+  const digits = /^(?:[01]?\d|2[0-3])[0-5]\d[0-5]\d$|^0\.\d{6,}$/;
+  return mostAre(table, timeReader(table, field)!, (text) => CLOCK_ALONE.test(text) || digits.test(text));
 }
 
-const LENGTH = /duration|elapsed|length|lap|pace|wait/i;
 const sharedStart = (a: string, b: string): number => a.split('').findIndex((letter, at) => letter !== b[at]);
 
 /** Each field that is a clock alone, with the date that goes with it: the one that is named alike, or else the nearest. */
 export function datesAndClocks(table: Rows): [date: string, clock: string][] {
   const { fields } = table;
-  const clocks = fields.filter(
-    (field) => !LENGTH.test(field) && allAre(table, field, (text) => isClock(field, text)),
-  );
-  const dates = clocks.length > 0 ? fields.filter((field) => allAre(table, field, isDate)) : [];
+  const clocks = fields.filter((field) => isClock(table, field));
+  const dates = clocks.length > 0 ? fields.filter((field) => isDate(table, field)) : [];
   return clocks.flatMap((clock): [string, string][] => {
     const likeness = (date: string): number =>
       (sharedStart(date, clock) > 2 ? fields.length : 0) -
@@ -48,9 +51,14 @@ export function datesAndClocks(table: Rows): [date: string, clock: string][] {
   });
 }
 
+/** The date and the clock, where an event time is only the date. */
+function pairAround(table: Rows, eventTime: string): [date: string, clock: string] | undefined {
+  const pairs = table.length > 0 && isDate(table, eventTime) ? datesAndClocks(table) : [];
+  return pairs.find(([date]) => date.toLowerCase() === eventTime.toLowerCase());
+}
+
 export function dateAloneNotes(table: Rows, eventTime: string): InputNote[] {
-  if (!allAre(table, eventTime, isDate)) return [];
-  const pair = datesAndClocks(table).find(([date]) => date.toLowerCase() === eventTime.toLowerCase());
+  const pair = pairAround(table, eventTime);
   if (!pair) return [];
   const message = `${quote(eventTime)} is a date alone, so every row happens at midnight, though ${quote(pair[1])} looks like its clock. To read both, make the event time ${JSON.stringify(pair)}.`;
   return [{ code: 'date-alone', severity: 'warning', message }];

@@ -3,15 +3,16 @@ import { MAX_INSTANT } from '../../base/zone';
 import { TIME_JOINT } from '../../schema/settings';
 import type { Table } from '../events';
 import { spread } from '../steps';
+import { fromSerial } from './units';
 
 // Times that are not one number or text, made into one.
 
 const padded = (digits: number) => (part: number) => String(part).padStart(digits, '0');
 
 /** As Jackson writes Java's local types: [2026, 3, 14, 12, 59] with or without seconds and their fraction, a date, or a clock. */
-function fromList(list: readonly Value[], fractionDigits: number): string | undefined {
-  if (!list.every((part): part is number => Number.isInteger(part) && (part as number) >= 0))
-    return undefined;
+function fromList(written: readonly Value[], fractionDigits: number): string | undefined {
+  const list = written.map((part) => asNumber(part) ?? NaN);
+  if (!list.every((part) => Number.isInteger(part) && part >= 0)) return undefined;
   const dated = list.length >= 3 && list[0]! >= 1000 && list[0]! <= 9999 ? 3 : 0;
   const [hour, minute, second = 0, fraction = 0, ...more] = list.slice(dated);
   const date = list.slice(0, dated).map(padded(2)).join('-');
@@ -63,15 +64,20 @@ function plainReader(table: Pick<Table, 'length' | 'reader'>, field: string): Fi
 export const CLOCK_ALONE =
   /^\d\d?:\d\d(?::\d\d(?:[.,:]\d+)?)?(?: ?[ap]\.?m\.?)?(?: ?(?:Z|[A-Z]{3,4}|[+-]\d\d:?\d\d))?$/i;
 
+/** A spreadsheet's days from 1982 to 2063. */
+export const SERIAL_DATE = /^[345]\d{4}$/;
+
+/** A spreadsheet may give a date a midnight, count its days, or write a clock as a share of one, and 090507 as 90507. */
 function joined(date: Value, clock: Value): Value {
   if (date === null || clock === null) return null;
-  // A spreadsheet gives a date a midnight, and takes the zeros from the front of 090507.
+  const ofSerial = (days: number): string => new Date(fromSerial(days)).toISOString();
   const day = asText(date)
     .replace(/[ T](?:0?0:00(?::00(?:\.0+)?)?Z?|12:00(?::00)? AM)$/, '')
+    .replace(SERIAL_DATE, (days) => ofSerial(Number(days)).slice(0, 10))
     .replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
-  const time = asText(clock).replace(/^\d{1,6}$/, (digits) =>
-    digits.padStart(6, '0').replace(/\d\d\B/g, '$&:'),
-  );
+  const time = asText(clock)
+    .replace(/^0\.\d+$/, (share) => ofSerial(Number(share)).slice(11, 23))
+    .replace(/^\d{1,6}$/, (digits) => digits.padStart(6, '0').replace(/\d\d\B/g, '$&:'));
   return `${day} ${time}`;
 }
 
