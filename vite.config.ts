@@ -40,6 +40,10 @@ export default defineConfig(({ mode }) => ({
   base: './',
   logLevel: 'warn',
   plugins: [react(), markAsModules, deferLibraries],
+  // The Kafka client's WebAssembly, in the form that needs no file beside it.
+  resolve: {
+    alias: [{ find: /^@platformatic\/wasm-utils$/, replacement: '@platformatic/wasm-utils/bundled' }],
+  },
   build: { emptyOutDir: true, reportCompressedSize: false },
   environments: {
     client: {

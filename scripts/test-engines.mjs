@@ -1,14 +1,15 @@
-// "npm run test:engines": exported jobs on real Flink and Kafka. It needs Java 17 and Maven.
+// "npm run test:engines": exported jobs and captures, on real Flink and Kafka. It needs Java 17 and Maven.
 
 import { spawnSync } from 'node:child_process';
-import { ensurePackages, npm } from './setup.mjs';
+import { ensureChromium, ensurePackages, npm } from './setup.mjs';
 
 if (spawnSync('mvn', ['--version'], { shell: process.platform === 'win32' }).status !== 0) {
   console.error('These tests need Java 17 and Maven, as from "sudo apt install openjdk-17-jdk maven".');
   process.exit(1);
 }
 ensurePackages();
-npm(['run', 'build:cli']);
+await ensureChromium();
+npm(['run', 'build']);
 npm([
   'exec',
   '--',

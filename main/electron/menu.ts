@@ -27,6 +27,7 @@ export function menuTemplate(recentFiles: string[], actions: MenuActions): Item[
         item('New', 'new', 'CmdOrCtrl+N'),
         item('Open…', 'open', 'CmdOrCtrl+O'),
         item('Import Events…', 'import', 'CmdOrCtrl+I'),
+        item('Import from Kafka…', 'capture'),
         { label: 'Open Recent', enabled: recent.length > 0, submenu: recent },
         line,
         item('Save', 'save', 'CmdOrCtrl+S'),

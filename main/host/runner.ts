@@ -7,7 +7,7 @@ import { refusal, type HostApi, type Outcome, type RendererApi } from '../../sha
 /** In megabytes. Electron's whole heap, young objects too, must fit in 4 GB. */
 const LARGEST_HEAP = 3584;
 
-export type RunApi = Pick<HostApi, 'run' | 'query' | 'job' | 'verify' | 'cancel'>;
+export type RunApi = Pick<HostApi, 'run' | 'query' | 'job' | 'verify' | 'listTopics' | 'capture' | 'cancel'>;
 
 export interface WorkerApi extends RunApi {
   ping(): Promise<void>;
@@ -55,6 +55,14 @@ export class Runner {
     verify: (...args) =>
       this.start()
         .api.verify(...args)
+        .catch(refuseIfEnded),
+    listTopics: (...args) =>
+      this.start()
+        .api.listTopics(...args)
+        .catch(refuseIfEnded),
+    capture: (...args) =>
+      this.start()
+        .api.capture(...args)
         .catch(refuseIfEnded),
     query: async (...args) => this.#worker?.api.query(...args).catch(ignoreIfEnded),
     cancel: async (ticket) => {

@@ -3,17 +3,17 @@
 import { deserialize, Serializer } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
-import type { Progress } from '../../shared/base/work';
 import { runPipeline } from '../../shared/engine/run';
 import { flinkProject } from '../../shared/export/flink';
 import { checkPipeline } from '../../shared/graph/check';
 import type { JobContext } from '../../shared/insight/job-context';
-import { outcomeOf, refusal, type RendererApi, type Ticket } from '../../shared/protocol/host';
+import { outcomeOf, refusal, type Outcome, type RendererApi, type Ticket } from '../../shared/protocol/host';
 import { startJob } from '../../shared/protocol/jobs';
 import { answer } from '../../shared/protocol/queries';
 import { planScript } from '../../shared/sql/read';
 import type { Run } from '../../shared/trace/reader/run';
 import { verify } from '../flink/verify';
+import type { Watching } from '../kafka/capture';
 import { EventFiles } from './event-files';
 import type { WorkerApi } from './runner';
 import { Tasks } from './tasks';
@@ -21,12 +21,26 @@ import { Tasks } from './tasks';
 const files = new EventFiles();
 const runs = new Map<Ticket, Run>();
 const tasks = new Tasks((ticket, progress) => void host.progress(ticket, progress));
-const verifying = new Map<Ticket, AbortController>();
+const stoppers = new Map<Ticket, AbortController>();
 let latest: Ticket | undefined;
 /** The other sides of a comparison. */
 let others: ReadonlyMap<Ticket, Run> = new Map();
 
 const held = (ticket: Ticket): Run | undefined => runs.get(ticket) ?? others.get(ticket);
+
+/** For work that waits on another program. Once cancelled, it may give nothing, or what it has. */
+async function watched<T>(
+  ticket: Ticket,
+  act: (watching: Watching) => Promise<T | undefined>,
+): Promise<Outcome<T>> {
+  const stop = new AbortController();
+  stoppers.set(ticket, stop);
+  const outcome = await outcomeOf(() =>
+    act({ onProgress: (progress) => void host.progress(ticket, progress), signal: stop.signal }),
+  ).finally(() => stoppers.delete(ticket));
+  const hasResult = outcome.status === 'done' && outcome.value !== undefined;
+  return stop.signal.aborted && !hasResult ? { status: 'cancelled' } : (outcome as Outcome<T>);
+}
 
 const api: WorkerApi = {
   async run(ticket, pipeline, path, shown) {
@@ -55,18 +69,15 @@ const api: WorkerApi = {
   async verify(ticket, pipeline, path) {
     const project = await tasks.drive(ticket, () => flinkProject(pipeline, files.loader(path)));
     if (project.status !== 'done') return project;
-    const stop = new AbortController();
-    verifying.set(ticket, stop);
-    const onProgress = (progress: Progress): void => void host.progress(ticket, progress);
-    const outcome = await outcomeOf(() => verify(project.value, { onProgress, signal: stop.signal })).finally(
-      () => verifying.delete(ticket),
-    );
-    return stop.signal.aborted ? { status: 'cancelled' } : outcome;
+    return watched(ticket, (watching) => verify(project.value, watching));
   },
-
+  listTopics: (ticket, access) =>
+    watched(ticket, async ({ signal }) => (await import('../kafka/capture')).listTopics(access, signal)),
+  capture: (ticket, request) =>
+    watched(ticket, async (watching) => (await import('../kafka/capture')).capture(request, watching)),
   async cancel(ticket) {
     tasks.cancel(ticket);
-    verifying.get(ticket)?.abort();
+    stoppers.get(ticket)?.abort();
   },
   ping: async () => {},
 };

@@ -42,12 +42,20 @@ function sizeText(bytes: number): string {
   return `${Number((bytes / 1000 ** power).toPrecision(3))} ${['B', 'kB', 'MB', 'GB'][power]}`;
 }
 
+/** A button that makes the file instead. The system's own dialog has no room for one. */
+export interface OtherWay {
+  title: string;
+  make: () => Promise<string | undefined>;
+}
+
 /** The host's files, for a browser, whose own dialog tells no paths. */
 export function FileDialog({
   request,
+  otherWay,
   close,
 }: {
   request: FileRequest;
+  otherWay?: OtherWay;
   close: (path?: string) => void;
 }): ReactNode {
   const saving = request.mode !== 'open';
@@ -128,6 +136,14 @@ export function FileDialog({
               />
               Show all files
             </label>
+          )}
+          {otherWay && (
+            <Button
+              className="files-other-way"
+              onClick={() => void otherWay.make().then((path) => path && close(path))}
+            >
+              {otherWay.title}
+            </Button>
           )}
           <Button onClick={() => close()}>Cancel</Button>
           <Button look="primary" disabled={!text.trim() && !entries[active] && !forFolder} onClick={submit}>

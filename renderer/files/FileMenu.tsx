@@ -3,6 +3,7 @@ import { useState, type ReactNode } from 'react';
 import { shorten } from '../../shared/base/words';
 import { documentName } from '../../shared/graph/document-name';
 import type { Draft } from '../../shared/protocol/host';
+import { commands as imports } from '../import/commands';
 import { isUnsaved, useDocument } from '../state/document';
 import { host } from '../state/host';
 import { Button } from '../ui/Button';
@@ -41,7 +42,7 @@ export function FileMenu(): ReactNode {
   return (
     <>
       <Menu trigger={trigger} onOpenChange={refresh}>
-        {commands
+        {[...commands, ...imports]
           .filter(({ group }) => group === 'File')
           .map((command) => (
             <MenuItem

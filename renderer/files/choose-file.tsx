@@ -2,7 +2,7 @@ import type { FileRequest, Startup } from '../../shared/protocol/host';
 import { useDocument } from '../state/document';
 import { host } from '../state/host';
 import { openDialog } from '../ui/Dialog';
-import { FileDialog } from './FileDialog';
+import { FileDialog, type OtherWay } from './FileDialog';
 import { folderOf, isAbsolute } from './paths';
 
 let shell: Startup['shell'] = 'browser';
@@ -17,13 +17,13 @@ export function isDesktop(): boolean {
 }
 
 /** A path from the user, who has agreed to overwrite it if need be. Starts where they last worked. */
-export async function chooseFile(request: FileRequest): Promise<string | undefined> {
+export async function chooseFile(request: FileRequest, otherWay?: OtherWay): Promise<string | undefined> {
   const { near = '' } = request;
   const folder = lastFolder ?? folderOf(useDocument.getState().path ?? '');
   const asked = { ...request, near: (isAbsolute(near) ? near : folder + near) || undefined };
   const path = await (isDesktop()
     ? host.pickFile(asked)
-    : openDialog<string>((close) => <FileDialog request={asked} close={close} />));
+    : openDialog<string>((close) => <FileDialog request={asked} otherWay={otherWay} close={close} />));
   if (path !== undefined) lastFolder = folderOf(path);
   return path;
 }

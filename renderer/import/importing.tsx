@@ -9,6 +9,7 @@ import { isPipelineFile, openDropped } from '../files/dropped';
 import { offerUndo, overwrite, replaceDocument } from '../files/gate';
 import { fileName } from '../files/paths';
 import { succeeded } from '../files/save-as';
+import { captureFromKafka } from '../kafka/KafkaDialog';
 import { textOf } from '../settings/scope';
 import { openDroppedScript } from '../sql/opening';
 import { hasScript } from '../sql/panel';
@@ -100,18 +101,30 @@ async function showImport(file: string, source?: PipelineNode, meant?: PipelineN
 }
 
 const chooseEventFile = (): Promise<string | undefined> =>
-  chooseFile({ mode: 'open', title: 'Choose an event file', extensions: [] });
+  chooseFile(
+    { mode: 'open', title: 'Choose an event file', extensions: [] },
+    { title: 'From Kafka…', make: captureFromKafka },
+  );
 
 export async function chooseEvents(into?: string): Promise<void> {
   const file = await chooseEventFile();
   if (file !== undefined) await importEvents(file, into);
 }
 
+/** Saves a topic as a dump, which then goes the way of any event file. */
+export async function captureEvents(into?: string): Promise<void> {
+  const topics = useDocument.getState().pipeline.nodes.find(({ id }) => id === into)?.topics;
+  const file = await captureFromKafka(textOf([topics].flat()[0]));
+  if (file !== undefined) await importEvents(file, into);
+}
+
 /** From the start page, where the file is not meant for the script that happens to be open. */
-export async function startFromEvents(): Promise<void> {
-  const file = await chooseEventFile();
+async function startFrom(file: string | undefined): Promise<void> {
   if (file !== undefined) await (hasScript() ? showImport(file) : importEvents(file));
 }
+
+export const startFromEvents = async (): Promise<void> => startFrom(await chooseEventFile());
+export const startFromKafka = async (): Promise<void> => startFrom(await captureFromKafka());
 
 /** A script may come with a file for each of its tables. Otherwise only the first file counts. */
 async function takeDropped(files: readonly File[], onto: EventTarget | null): Promise<void> {

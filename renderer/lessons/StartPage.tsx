@@ -2,7 +2,7 @@ import { BookOpen, ChevronRight, CodeXml, FilePlus, Workflow } from 'lucide-reac
 import { useEffect, type ReactNode } from 'react';
 import type { Pipeline } from '../../shared/schema/pipeline';
 import { replaceDocument } from '../files/gate';
-import { startFromEvents } from '../import/importing';
+import { startFromEvents, startFromKafka } from '../import/importing';
 import { chooseScript, newScript, openScript } from '../sql/opening';
 import { isScript } from '../sql/script-text';
 import { Button } from '../ui/Button';
@@ -51,9 +51,12 @@ export function StartPage({ onLeave }: { onLeave?: () => void }): ReactNode {
           Drop a dump of your topic anywhere on this window: CSV, JSON Lines or kcat output. See which rows
           are lost, and why.
         </p>
-        <Button look="primary" onClick={go(startFromEvents)}>
-          Choose a file…
-        </Button>
+        <div className="row start-choices">
+          <Button look="primary" onClick={go(startFromEvents)}>
+            Choose a file…
+          </Button>
+          <Button onClick={go(startFromKafka)}>From Kafka…</Button>
+        </div>
       </section>
       <section className="card stack">
         <CodeXml aria-hidden />

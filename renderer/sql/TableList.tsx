@@ -2,6 +2,7 @@ import { Database } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { count } from '../../shared/base/words';
 import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
+import { captureEvents } from '../import/importing';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
 import { useRun } from '../state/run';
@@ -55,6 +56,13 @@ export function TableRows({ table }: { table: PipelineNode }): ReactNode {
       </span>
       <Button aria-label={`Choose a file for ${nameOf(table)}`} onClick={() => void chooseTableFile(table)}>
         Choose…
+      </Button>
+      <Button
+        aria-label={`Read ${nameOf(table)} from Kafka`}
+        title="Read it from Kafka"
+        onClick={() => void captureEvents(table.id)}
+      >
+        Kafka…
       </Button>
     </>
   );

@@ -70,6 +70,11 @@ async function call(name: keyof HostApi, args: unknown[]): Promise<unknown> {
       return await rpc.$callRaw({ method: name, args });
     } catch (error) {
       if (!(error instanceof Disconnected)) throw error;
+      // Kafka is reached only when the user asks, and a second capture could replace what the first has kept.
+      if (name === 'capture' || name === 'listTopics')
+        return refusal({
+          message: 'The connection to Tidemark was lost. Whatever had been captured is kept.',
+        });
     }
   }
 }

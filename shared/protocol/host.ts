@@ -3,6 +3,7 @@ import type { Value } from '../base/values';
 import type { Progress } from '../base/work';
 import type { Agreement } from '../export/flink/verdict';
 import type { Pipeline } from '../schema/pipeline';
+import type { Captured, CaptureRequest, KafkaAccess, TopicSummary } from './capture';
 import type { JobName, JobParams, JobResult } from './jobs';
 import type { CourseProgress, ProgressNote } from './lesson-progress';
 import type { QueryName, QueryParams, QueryResult } from './queries';
@@ -145,6 +146,10 @@ export interface HostApi {
   ): Promise<Outcome<JobResult<Name>>>;
   /** Exports the pipeline and runs it on a local Flink cluster. It needs Java and Maven. */
   verify(ticket: Ticket, pipeline: Pipeline, path?: string): Promise<Outcome<Agreement>>;
+  /** This and `capture` are the only calls that reach another machine. Make them only when the user asks. */
+  listTopics(ticket: Ticket, access: KafkaAccess): Promise<Outcome<TopicSummary[]>>;
+  /** Once it has a message to keep, it is done even if it is cancelled or fails, and says so. */
+  capture(ticket: Ticket, request: CaptureRequest): Promise<Outcome<Captured>>;
   cancel(ticket: Ticket): Promise<void>;
 }
 
@@ -154,6 +159,7 @@ export type MenuCommand =
   | 'save'
   | 'save-as'
   | 'import'
+  | 'capture'
   | 'export-mermaid'
   | 'export-flink'
   | 'verify'

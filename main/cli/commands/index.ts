@@ -6,6 +6,7 @@ export const COMMANDS: Record<string, () => Promise<{ command: Command }>> = {
   run: () => import('./run'),
   check: () => import('./check'),
   new: () => import('./new'),
+  capture: () => import('./capture'),
   why: () => import('./why'),
   sweep: () => import('./sweep'),
   'crash-test': () => import('./crash-test'),
