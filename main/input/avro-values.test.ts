@@ -1,6 +1,6 @@
 import avro from 'avsc';
 import { expect, test } from 'vitest';
-import { avroDecoder, avroType } from './avro-values';
+import { avroDecoder } from './avro-values';
 
 const record = (name, fields, more = {}) => ({
   type: 'record',
@@ -67,12 +67,49 @@ test('names resolve through namespaces, references and recursion', () => {
     price: { cents: 1 },
     next: { price: { cents: 2 }, next: null },
   });
-  expect(() => avroDecoder(order)).toThrow('does not define the type "Money"');
+  expect(() => avroDecoder(order)).toThrow('undefined type name: shop.Money');
 });
 
 test('any name can be a field or a key', () => {
   const schema = record('', { 'unit price': 'int', ['__proto__']: 'int' });
   expect(JSON.stringify(decode(schema, [2, 4]))).toBe('{"unit price":1,"__proto__":2}');
+});
+
+test('schemas that avsc alone refuses are read', () => {
+  const state = { type: 'enum', name: 'State', symbols: ['in stock', '2nd'], default: 'gone' };
+  const fields = [
+    { name: 'n', type: ['null', 'int'], default: 0 },
+    { name: 'first', type: state },
+    { name: 'second', type: { type: 'db-1.2026.State' } },
+  ];
+  expect(decode({ type: 'record', name: 'Value', namespace: 'db-1.2026', fields }, [2, 2, 0, 2])).toEqual({
+    n: 1,
+    first: 'in stock',
+    second: '2nd',
+  });
+});
+
+test('a map keeps any key, also beside an array in a union', () => {
+  const schema = [
+    { type: 'array', items: 'int' },
+    { type: 'map', values: 'int' },
+  ];
+  expect(JSON.stringify(decode(schema, [2, 2, 18, ...Buffer.from('__proto__'), 2, 0]))).toBe(
+    '{"__proto__":1}',
+  );
+});
+
+test("Debezium's decimal of any scale is a plain number", () => {
+  const schema = record(
+    'D',
+    { scale: 'int', value: 'bytes' },
+    { 'connect.name': 'io.debezium.data.VariableScaleDecimal' },
+  );
+  expect(written(schema, { scale: 2, value: Buffer.from([0xff, 0x85]) })).toBe(-1.23);
+});
+
+test('a record is a plain object', () => {
+  expect(decode({ type: 'array', items: record('R', { n: 'int' }) }, [2, 2, 0])).toStrictEqual([{ n: 1 }]);
 });
 
 test('it starts and ends where the value does', () => {
@@ -81,18 +118,18 @@ test('it starts and ends where the value does', () => {
 
 test('the instants are known from the schema', () => {
   const inner = record('Inner', { at: ['null', long('timestamp-millis')], n: 'long' });
-  expect(avroType(record('Outer', { a: inner, b: 'Inner' })).instants).toEqual([
-    ['a', 'at'],
-    ['b', 'at'],
-  ]);
+  expect(avroDecoder(record('Outer', { a: inner, b: 'Inner' })).instants).toEqual(['a.at', 'b.at']);
 });
 
 test.each([
   ['string', [10, 97], 'end within a value'],
-  ['string', [1], 'negative'],
-  [['null', 'int'], [4], 'none of those'],
-  [{ type: 'array', items: 'null' }, [0xfe, 0xff, 0xff, 0x1f], 'more items'],
-  ['long', Array(11).fill(0xff), '64 bits'],
+  ['string', [1], 'end within a value'],
+  [['null', 'int'], [4], 'invalid union index'],
+  [{ type: 'array', items: 'null' }, [0xfe, 0xff, 0xff, 0x1f], 'end within a value'],
+  [{ type: 'array', items: 'double' }, [0xfe, 0xff, 0xff, 0xff, 0x0f], 'end within a value'],
+  [{ type: 'map', values: 'int' }, [0xfe, 0xff, 0xff, 0xff, 0x0f], 'end within a value'],
+  [decimal(2), [10, 1], 'end within a value'],
+  ['long', Array(11).fill(0xff), 'end within a value'],
 ])('%j refuses the bytes %j', (schema, bytes, cause) => {
   expect(() => decode(schema, bytes)).toThrow(cause);
 });

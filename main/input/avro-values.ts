@@ -1,185 +1,195 @@
-import { isRow, type Row, type Value } from '../../shared/base/values';
-import { AvroCursor } from './avro-cursor';
+import type { ForSchemaOptions, Schema, Type } from 'avsc';
+import type { Row, Value } from '../../shared/base/values';
+import { libraries } from './libraries';
+import { EndsEarly } from './typed-format';
 import * as typed from './typed-values';
-
-export interface AvroType {
-  read: (from: AvroCursor) => Value;
-  /** The ways to the fields within it that are instants. An empty one is the value itself. */
-  instants: readonly (readonly string[])[];
-}
 
 interface Definition {
   type: unknown;
   name?: string;
   namespace?: string | null;
-  fields: { name: string; type: unknown }[];
-  symbols: string[];
-  items: unknown;
-  values: unknown;
-  size: number;
+  fields?: { name: string; type: unknown }[];
+  symbols?: string[];
+  values?: unknown;
+  size?: number;
   logicalType?: string;
   scale?: number;
   'connect.name'?: string;
   'connect.parameters'?: { scale?: string };
 }
 
-const plain = (read: AvroType['read']): AvroType => ({ read, instants: [] });
-const local = (unit: typed.TimeUnit): AvroType =>
-  plain((from) => typed.fromLocalTimestamp(from.long(), unit));
-const time = (unit: typed.TimeUnit): AvroType => plain((from) => typed.fromTimeOfDay(from.long(), unit));
-const date = plain((from) => typed.fromDate(from.long()));
-const instant = (unit: typed.TimeUnit): AvroType => ({
-  read: (from) => typed.fromInstant(from.long(), unit),
-  instants: [[]],
-});
+/** `instants` has the ways to the fields within it that are instants. An empty one is the value itself. */
+type AvroType = Type & { instants?: string[][]; types?: AvroType[]; _read(tap: unknown): Value };
 
-const PRIMITIVES = Object.entries({
-  null: plain(() => null),
-  boolean: plain((from) => from.boolean()),
-  int: plain((from) => from.int()),
-  long: plain((from) => typed.fromWhole(from.long())),
-  float: plain((from) => typed.fromFloat(from.float())),
-  double: plain((from) => typed.fromDouble(from.double())),
-  bytes: plain((from) => typed.fromBytes(from.bytes())),
-  string: plain((from) => from.string()),
-});
+/** How far an index, or a count of items that take no bytes, may exceed the bytes that are left. */
+const SLACK = 65_536;
+/** avsc's own longs stop at 2^53. It asks for all these methods, though reading uses one. */
+const LONGS = {
+  ...Object.fromEntries(['toBuffer', 'fromJSON', 'toJSON', 'isValid', 'compare'].map((name) => [name, null])),
+  fromBuffer: (bytes: Buffer): bigint => bytes.readBigInt64LE(),
+};
+const VARIABLE_DECIMAL = 'io.debezium.data.VariableScaleDecimal';
+const TYPES = /^(?:null|boolean|int|long|float|double|bytes|string|record|error|enum|array|map|fixed)$/;
 
 /** What a whole number can stand for, by its logical type or its name in Kafka Connect. */
-const TIMES = new Map<string | undefined, AvroType>(
-  Object.entries({
-    date,
-    'time-millis': time('MILLIS'),
-    'time-micros': time('MICROS'),
-    'timestamp-millis': instant('MILLIS'),
-    'timestamp-micros': instant('MICROS'),
-    'timestamp-nanos': instant('NANOS'),
-    'local-timestamp-millis': local('MILLIS'),
-    'local-timestamp-micros': local('MICROS'),
-    'local-timestamp-nanos': local('NANOS'),
-    'org.apache.kafka.connect.data.Date': date,
-    'org.apache.kafka.connect.data.Time': time('MILLIS'),
-    'org.apache.kafka.connect.data.Timestamp': instant('MILLIS'),
-    'io.debezium.time.Date': date,
-    'io.debezium.time.Time': time('MILLIS'),
-    'io.debezium.time.MicroTime': time('MICROS'),
-    'io.debezium.time.NanoTime': time('NANOS'),
-    'io.debezium.time.Timestamp': instant('MILLIS'),
-    'io.debezium.time.MicroTimestamp': instant('MICROS'),
-    'io.debezium.time.NanoTimestamp': instant('NANOS'),
-  }),
-);
+const TIMES = new Map<
+  string | undefined,
+  [from: (time: typed.Whole, unit: typed.TimeUnit) => Value, unit: typed.TimeUnit]
+>([
+  ['date', [typed.fromDate, 'MILLIS']],
+  ['time-millis', [typed.fromTimeOfDay, 'MILLIS']],
+  ['time-micros', [typed.fromTimeOfDay, 'MICROS']],
+  ['timestamp-millis', [typed.fromInstant, 'MILLIS']],
+  ['timestamp-micros', [typed.fromInstant, 'MICROS']],
+  ['timestamp-nanos', [typed.fromInstant, 'NANOS']],
+  ['local-timestamp-millis', [typed.fromLocalTimestamp, 'MILLIS']],
+  ['local-timestamp-micros', [typed.fromLocalTimestamp, 'MICROS']],
+  ['local-timestamp-nanos', [typed.fromLocalTimestamp, 'NANOS']],
+  ['org.apache.kafka.connect.data.Date', [typed.fromDate, 'MILLIS']],
+  ['org.apache.kafka.connect.data.Time', [typed.fromTimeOfDay, 'MILLIS']],
+  ['org.apache.kafka.connect.data.Timestamp', [typed.fromInstant, 'MILLIS']],
+  ['io.debezium.time.Date', [typed.fromDate, 'MILLIS']],
+  ['io.debezium.time.Time', [typed.fromTimeOfDay, 'MILLIS']],
+  ['io.debezium.time.MicroTime', [typed.fromTimeOfDay, 'MICROS']],
+  ['io.debezium.time.NanoTime', [typed.fromTimeOfDay, 'NANOS']],
+  ['io.debezium.time.Timestamp', [typed.fromInstant, 'MILLIS']],
+  ['io.debezium.time.MicroTimestamp', [typed.fromInstant, 'MICROS']],
+  ['io.debezium.time.NanoTimestamp', [typed.fromInstant, 'NANOS']],
+]);
 
-function logicalType(definition: Definition): AvroType | undefined {
-  const { type, logicalType: logical, 'connect.name': connect } = definition;
-  if (type === 'int' || type === 'long') return TIMES.get(logical) ?? TIMES.get(connect);
-  if (connect === 'io.debezium.data.VariableScaleDecimal') {
-    return plain((from) => {
-      const scale = from.int();
-      return typed.fromDecimal(from.bytes(), scale);
-    });
-  }
-  if (type !== 'bytes' && type !== 'fixed') return undefined;
-  const size = type === 'fixed' ? definition.size : undefined;
-  if (logical === 'uuid' && size === 16) return plain((from) => typed.fromUuid(from.bytes(size)));
-  if (logical !== 'decimal' && connect !== 'org.apache.kafka.connect.data.Decimal') return undefined;
-  const scale = Number(definition.scale ?? definition['connect.parameters']?.scale ?? 0);
-  return plain((from) => typed.fromDecimal(from.bytes(size), scale));
+function timeOf({ type, logicalType, 'connect.name': connect }: Definition): ReturnType<typeof TIMES.get> {
+  return type === 'int' || type === 'long' ? (TIMES.get(logicalType) ?? TIMES.get(connect)) : undefined;
 }
 
-/** Reads schemas, and remembers the types that they name. */
-class Types {
-  private readonly named = new Map<string, AvroType>(PRIMITIVES);
+const legalName = (name: string): string =>
+  name.replace(/[^\w.]|(?<=^|\.)\d/g, (sign) => `_${sign.charCodeAt(0)}`);
 
-  of(schema: unknown, namespace: string): AvroType {
-    if (typeof schema === 'string') {
-      const type = this.named.get(`${namespace}.${schema}`) ?? this.named.get(schema);
-      if (!type) throw new Error(`the schema does not define the type ${JSON.stringify(schema)}`);
-      return type;
-    }
-    if (Array.isArray(schema)) {
-      const branches = schema.map((branch) => this.of(branch, namespace));
-      return {
-        read: (from) => from.oneOf(branches).read(from),
-        instants: branches.flatMap(({ instants }) => instants),
-      };
-    }
-    if (!isRow(schema)) throw new Error('a type is missing from the schema');
-    const definition = schema as unknown as Definition;
-    const { name = '' } = definition;
-    const space = definition.namespace ?? namespace;
-    const fullName = name.includes('.') || !space ? name : `${space}.${name}`;
-    // It is named before it is made, since a record can hold itself.
-    const type = plain(() => null);
-    if (['record', 'error', 'enum', 'fixed'].includes(definition.type as string))
-      this.named.set(fullName, type);
-    const inner = name ? fullName.slice(0, Math.max(0, fullName.lastIndexOf('.'))) : namespace;
-    return Object.assign(type, logicalType(definition) ?? this.defined(definition, inner));
-  }
-
-  private defined(definition: Definition, namespace: string): AvroType {
-    switch (definition.type) {
-      case 'record':
-      case 'error':
-        return record(definition.fields.map(({ name, type }) => ({ name, type: this.of(type, namespace) })));
-      case 'array':
-        return array(this.of(definition.items, namespace));
-      case 'map':
-        return map(this.of(definition.values, namespace));
-      case 'enum':
-        return plain((from) => from.oneOf(definition.symbols));
-      case 'fixed':
-        if (!Number.isInteger(definition.size)) throw new Error('a fixed type has no size in the schema');
-        return plain((from) => typed.fromBytes(from.bytes(definition.size)));
-      default: {
-        const type = this.of(definition.type, namespace);
-        return { read: (from) => type.read(from), instants: type.instants };
-      }
-    }
-  }
-}
-
-function record(fields: readonly { name: string; type: AvroType }[]): AvroType {
+/** A definition of the same bytes that avsc accepts. It refuses names and defaults that real schemas have. */
+function legal(definition: Definition): object {
+  const { type, name, namespace, fields, symbols, values } = definition;
+  // As an object, a map would lose the key `__proto__`.
+  if (type === 'map')
+    return {
+      type: 'array',
+      items: {
+        type: 'record',
+        fields: [
+          { name: 'key', type: 'string' },
+          { name: 'value', type: values },
+        ],
+      },
+    };
+  const parts =
+    definition['connect.name'] === VARIABLE_DECIMAL
+      ? ['int', { type: 'bytes', logicalType: 'decimal' }]
+      : fields?.map((field) => field.type);
   return {
-    read: (from): Row => {
-      const row = {};
-      for (const { name, type } of fields) typed.setField(row, name, type.read(from));
-      return row;
-    },
-    instants: fields.flatMap(({ name, type }) => type.instants.map((path) => [name, ...path])),
+    ...definition,
+    name: name ? legalName(name) : undefined,
+    namespace: typeof namespace === 'string' ? legalName(namespace) : undefined,
+    fields: parts?.map((part, index) => ({ name: `_${index}`, type: part })),
+    symbols: symbols?.map((_, index) => `_${index}`),
+    aliases: undefined,
+    default: undefined,
   };
 }
 
-function array(type: AvroType): AvroType {
-  return plain((from) => {
-    const items: Value[] = [];
-    from.items(() => items.push(type.read(from)));
-    return items;
-  });
+/** From what avsc decodes by `legal(definition)`. */
+function converterOf(definition: Definition): (raw: never) => Value {
+  const { type, fields, symbols, logicalType, 'connect.name': connect } = definition;
+  const time = timeOf(definition);
+  if (time) return (whole: typed.Whole) => time[0](whole, time[1]);
+  if (connect === VARIABLE_DECIMAL)
+    return ({ _0: scale, _1: units }: { _0: number; _1: string }) => typed.fromDecimal(BigInt(units), scale);
+  if (type === 'bytes' || type === 'fixed') {
+    if (logicalType === 'uuid' && definition.size === 16) return typed.fromUuid;
+    if (logicalType !== 'decimal' && connect !== 'org.apache.kafka.connect.data.Decimal')
+      return typed.fromBytes;
+    const scale = Number(definition.scale ?? definition['connect.parameters']?.scale ?? 0);
+    return (units: Buffer) => typed.fromDecimal(units, scale);
+  }
+  const names = fields?.map(({ name }) => name);
+  if (names) return (record: Row) => typed.rowOf(names, Object.values(record));
+  if (symbols) return (symbol: string) => symbols[Number(symbol.slice(1))]!;
+  if (type === 'map')
+    return (entries: Row[]) => typed.fromMap(entries.map(({ key, value }) => [key!, value!]));
+  if (type === 'long') return typed.fromWhole;
+  if (type === 'float') return typed.fromFloat;
+  return type === 'double' ? typed.fromDouble : (raw: Value) => raw;
 }
 
-function map(type: AvroType): AvroType {
-  return plain((from): Row => {
-    const row = {};
-    from.items(() => typed.setField(row, from.string(), type.read(from)));
-    return row;
-  });
-}
+const instantsOf = (type: AvroType): string[][] => type.instants ?? type.types?.flatMap(instantsOf) ?? [];
 
-/** Schemas are parsed JSON. `references` name the types that it uses, each after those that it uses itself. */
-export function avroType(schema: unknown, references: readonly unknown[] = []): AvroType {
-  const types = new Types();
-  for (const reference of references) types.of(reference, '');
-  return types.of(schema, '');
+/** Makes each type one of avsc's logical types. A union of those needs no wrapper, whatever its branches. */
+function typeHook(): ForSchemaOptions['typeHook'] {
+  const { Type, types } = libraries().avsc;
+  const underlying = new Set<unknown>();
+  return (schema, options) => {
+    if (typeof schema === 'string') {
+      const name = legalName(schema);
+      return options.registry[`${options.namespace}.${name}`] ?? options.registry[name];
+    }
+    if (Array.isArray(schema)) return undefined;
+    const definition = schema as Definition;
+    if (underlying.has(schema)) return definition.type === 'long' ? types.LongType.__with(LONGS) : undefined;
+    if (typeof definition.type !== 'string' || !TYPES.test(definition.type))
+      return Type.forSchema(definition.type as Schema, options);
+    const accepted = legal(definition) as Schema;
+    underlying.add(accepted);
+    const type = new types.LogicalType(accepted, options);
+    // A union may have a map beside an array.
+    if (definition.type === 'map') Object.defineProperty(type, 'branchName', { value: 'map' });
+    const parts = (type.underlyingType as Type & { fields: { type: AvroType }[] }).fields;
+    const instants = definition.fields?.flatMap(({ name }, index) =>
+      instantsOf(parts[index]!.type).map((path) => [name, ...path]),
+    );
+    const isInstant = timeOf(definition)?.[0] === typed.fromInstant;
+    return Object.assign(type, {
+      _fromValue: converterOf(definition),
+      instants: instants ?? (isInstant ? [[]] : []),
+    });
+  };
 }
 
 /** Decodes one value that starts at `at`. It throws on bytes that do not fit the schema. */
-export function avroDecoder(
-  schema: unknown,
-  references?: readonly unknown[],
-): (bytes: Uint8Array, at: number) => { value: Value; end: number } {
-  const { read } = avroType(schema, references);
-  return (bytes, at) => {
-    const from = new AvroCursor(bytes, at);
-    return { value: read(from), end: from.at };
+export interface AvroDecoder {
+  (bytes: Uint8Array, at: number): { value: Value; end: number };
+  /** The dotted paths of the fields that are instants. */
+  instants: string[];
+}
+
+/** Schemas are parsed JSON. `references` name the types that it uses, each after those that it uses itself. */
+export function avroDecoder(schema: unknown, references: readonly unknown[] = []): AvroDecoder {
+  const { avsc, avscUtils } = libraries();
+  const options = {
+    registry: Object.create(null) as Record<string, Type>,
+    typeHook: typeHook(),
+    wrapUnions: false,
+    omitRecordMethods: true,
   };
+  const type = [...references, schema]
+    .map((each) => avsc.Type.forSchema(each as Schema, options))
+    .at(-1) as AvroType;
+
+  /** avsc makes as many items as a count says, bytes or no bytes. Only counts, lengths and indexes come this way. */
+  class Tap extends avscUtils.Tap {
+    override readLong(): number {
+      const count = super.readLong();
+      if (!(Math.abs(count) <= this.buf.length - this.pos + SLACK)) this.pos = Infinity;
+      if (this.pos > this.buf.length) throw new EndsEarly();
+      return count;
+    }
+  }
+
+  const decode = (bytes: Uint8Array, at: number): ReturnType<AvroDecoder> => {
+    const tap = new Tap(typed.asBuffer(bytes), at);
+    try {
+      const value = type._read(tap);
+      if (tap.pos <= bytes.length) return { value, end: tap.pos };
+    } catch (error) {
+      if (tap.pos <= bytes.length) throw error;
+    }
+    throw new EndsEarly('the bytes end within a value');
+  };
+  return Object.assign(decode, { instants: instantsOf(type).map((path) => path.join('.')) });
 }

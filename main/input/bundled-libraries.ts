@@ -1,10 +1,16 @@
+// The package loads its build of libzstd only by a promise, and does not export the build itself.
+import libzstdBase64 from '../../node_modules/zstandard-wasm/zstd/zstd.speed.js';
+
 export { default as AdmZip } from 'adm-zip';
-export { decompress as decompressZstd, Decompress as ZstdStream } from 'fzstd';
+export { default as avsc } from 'avsc';
+export { default as avscUtils } from 'avsc/lib/utils.js';
 export { parquetMetadata, parquetSchema, snappyUncompress } from 'hyparquet';
 export { decompressLz4, decompressLz4Raw } from 'hyparquet-compressors';
-export { parquetHeader } from 'hyparquet/src/column.js';
-export { parseFloat16 } from 'hyparquet/src/convert.js';
-export { decompressPage, readDataPage } from 'hyparquet/src/datapage.js';
-export { readRleBitPackedHybrid } from 'hyparquet/src/encoding.js';
+export { assembleColumn } from 'hyparquet/src/assemble.js';
+export { parquetHeader, readColumn } from 'hyparquet/src/column.js';
+export { DEFAULT_PARSERS, parseFloat16 } from 'hyparquet/src/convert.js';
+export { getTreePath } from 'hyparquet/src/schema.js';
 export { readVarInt } from 'hyparquet/src/thrift.js';
-export { xxhash64 } from 'hyparquet/src/xxhash.js';
+export { flatten } from 'hyparquet/src/utils.js';
+
+export const libzstd = new WebAssembly.Module(Buffer.from(libzstdBase64, 'base64'));

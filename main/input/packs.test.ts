@@ -40,9 +40,10 @@ describe.each([
   });
 
   test('is refused when it is cut short or damaged', () => {
-    for (const end of [5, bytes.length >> 1, bytes.length - 1]) {
+    for (const end of [5, bytes.length >> 1, bytes.length - 5]) {
       expect(() => filesIn(bytes.subarray(0, end))).toThrow(`This ${kind} file is cut short.`);
     }
+    expect(() => filesIn(bytes.subarray(0, -1))).toThrow(/cut short|damaged/);
     expect(() => filesIn(bytes.with(900, bytes[900] ^ 1))).toThrow(`This ${kind} file is damaged.`);
   });
 
@@ -63,6 +64,13 @@ test('zstd frames are joined, and skippable ones skipped', () => {
   const skippable = hex('502a4d18 02000000 abcd');
   const frames = Buffer.concat([skippable, bytesOf('sized.zst'), skippable, bytesOf('streamed.zst')]);
   expect(filesIn(frames)).toEqual([['pack', LINES + LINES]]);
+});
+
+test('a large zstd file with a long window stays whole when the next is unpacked', () => {
+  const padding = Buffer.concat([hex('502a4d18 00001000'), Buffer.alloc(MEGABYTE)]);
+  const [large] = unpack(inMemory('pack', Buffer.concat([padding, repeats('00 88', 65 * 8)])));
+  expect(filesIn(bytesOf('sized.zst'))).toEqual([['pack', LINES]]);
+  expect(Buffer.alloc(65 * MEGABYTE, 'a').equals(large.slice(0, large.size))).toBe(true);
 });
 
 test('a zip file gives its files and not its folders', () => {
@@ -90,7 +98,7 @@ test.each([
     zip({ mimetype: 'application/vnd.oasis.opendocument.spreadsheet', 'content.xml': '' }),
   ],
   ['was packed with a dictionary', repeats('01 38 07', 1)],
-  ['was packed with a window above 32 MB', repeats('00 88', 33 * 8)],
+  ['was packed with a window above 1 GB', repeats('00 a8', 1)],
 ])('%s', (message, bytes) => {
   expect(attempt(() => filesIn(bytes)).problem).toEqual({
     file: 'pack',

@@ -5,8 +5,8 @@ import { formatNumber, quote } from '../../shared/base/words';
 import { badFile, inMemory, type ByteSource } from '../../shared/input/formats/format';
 import { LIMITS, MEGABYTE } from '../../shared/input/limits';
 import { libraries } from './libraries';
-import { fault, type Fault } from './unpack-fault';
-import { isZstd, unzstd } from './zstd';
+import { asBuffer } from './typed-values';
+import { fault, unzstd, type Fault } from './zstd';
 
 const AGAIN = 'Copy or download it again.';
 const [STORED, DEFLATED] = [0, 8];
@@ -28,7 +28,12 @@ const PACKS: readonly Pack[] = [
       fileOf(name, gunzipSync(bytes, { maxOutputLength: limit, chunkSize: MEGABYTE })),
     ],
   },
-  { name: 'zstd', fits: isZstd, open: ({ name }, bytes, limit) => [fileOf(name, unzstd(bytes, limit))] },
+  // The second starts a frame that is skipped.
+  {
+    name: 'zstd',
+    fits: (magic) => magic === 0xfd2fb528 || magic >>> 4 === 0x184d2a5,
+    open: ({ name }, bytes, limit) => [fileOf(name, unzstd(bytes, limit))],
+  },
   // The second is a zip file with nothing in it.
   { name: 'zip', fits: (magic) => magic === 0x04034b50 || magic === 0x06054b50, open: unzip },
 ];
@@ -39,7 +44,7 @@ function fileOf(name: string, bytes: Uint8Array): ByteSource {
 }
 
 function unzip(source: ByteSource, bytes: Uint8Array, limit: number): ByteSource[] {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const buffer = asBuffer(bytes);
   // The list of entries comes last, and ends with this mark, 18 more bytes and a comment of at most 64 kB.
   if (!buffer.subarray(-66_000, -18).includes('PK\u0005\u0006')) throw fault('Z_BUF_ERROR');
   const entries = new (libraries().AdmZip)(buffer).getEntries().filter((entry) => !entry.isDirectory);
@@ -80,6 +85,8 @@ export function unpack(source: ByteSource): ByteSource[] | undefined {
   if (!pack) return undefined;
   const { unpackedBytes, smallUnpackedBytes, expansion } = LIMITS;
   const limit = Math.min(unpackedBytes, Math.max(smallUnpackedBytes, source.size * expansion));
+  // A failure to load them is not the file's. Node has gzip itself.
+  if (pack.name !== 'gzip') libraries();
   try {
     return pack.open(source, source.slice(0, source.size), limit);
   } catch (error) {
@@ -88,7 +95,7 @@ export function unpack(source: ByteSource): ByteSource[] | undefined {
       Z_BUF_ERROR: `is cut short. ${AGAIN}`,
       ERR_BUFFER_TOO_LARGE: `unpacks to more than ${formatNumber(Math.ceil(limit / MEGABYTE))} MB, the limit for one of its size. Unpack it first, or use a part of it.`,
       DICTIONARY: 'was packed with a dictionary, which it does not hold. Unpack it first.',
-      WINDOW: 'was packed with a window above 32 MB, as by --long or --ultra. Unpack it first.',
+      WINDOW: 'was packed with a window above 1 GB, as by --long=31. Unpack it first.',
     };
     const cause = causes[(error as { code?: Fault }).code!] ?? `is damaged. ${AGAIN}`;
     throw badFile(source, `This ${pack.name} file ${cause}`);

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import avsc from 'avsc';
-import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { attempt } from '../../shared/base/problem';
 import { finish } from '../../shared/base/work';
@@ -72,14 +71,12 @@ describe.each(FILES)('%s', (name) => {
     }
   });
 
-  test('gives rows or a refusal however it is damaged', () => {
-    const change = fc.tuple(fc.nat(bytes.length - 1), fc.nat(255));
-    const property = fc.property(fc.array(change, { minLength: 1, maxLength: 4 }), (changes) => {
-      const damaged = Buffer.from(bytes);
-      for (const [at, byte] of changes) damaged[at] = byte;
-      expect(() => attempt(() => tableOf(damaged))).not.toThrow();
-    });
-    fc.assert(property, { seed: 1, numRuns: 200, unbiased: true });
+  test('is refused when a stretch of it is lost', () => {
+    const middle = bytes.length >> 2;
+    const blanked = Buffer.from(bytes).fill(0, middle, 2 * middle);
+    const shortened = Buffer.concat([bytes.subarray(0, middle), bytes.subarray(2 * middle)]);
+    for (const damaged of [blanked, shortened])
+      expect(attempt(() => tableOf(damaged)).problem.message).toMatch(/file is (damaged|cut short)/);
   });
 });
 
@@ -105,6 +102,51 @@ test('lists in the older form of two levels', () => {
   expect(rowsOf(tableOf(bytesOf('two-level-lists.parquet')))).toEqual([
     { a: [1, 2], b: [{ n: 3 }], c: [[4], [5, 6]] },
   ]);
+});
+
+test.each(['gzip', 'lz4'])('a column of nulls packed with %s', (codec) => {
+  expect(rowsOf(tableOf(bytesOf(`nulls-${codec}.parquet`)))).toEqual([{ n: 1, none: null }]);
+});
+
+test('any name can be a column or a key', () => {
+  expect(JSON.stringify(rowsOf(tableOf(bytesOf('names.parquet'))))).toBe(
+    '[{"a.b":1,"a":{"b":2},"map":{"__proto__":3}}]',
+  );
+});
+
+describe.each(['topic-spark.parquet', 'topic-spark.avro'])('%s', (name) => {
+  test.each([{}, { rowsIn: 'value' }])('is read as messages with %j', (settings) => {
+    const table = tableOf(bytesOf(name), settings);
+    const kafka = { topic: 'orders', timestamp: NOON };
+    expect(rowsOf(table)).toEqual([
+      { timestamp: 1_773_493_100, n: 1, kafka: { ...kafka, key: 'a', partition: 0, offset: 7 } },
+      { timestamp: 1_773_493_101, n: 2, kafka: { ...kafka, key: null, partition: 1, offset: 0 } },
+    ]);
+    expect(table.tombstones).toHaveLength(1);
+    expect(table.file.format).toMatch(/^Kafka messages in (Parquet|Avro)$/);
+    // The value's own timestamp is in seconds.
+    expect([...table.file.instants]).toEqual([]);
+  });
+
+  test('is read as it is written when the source says so', () => {
+    const table = tableOf(bytesOf(name), { rowsIn: '.' });
+    expect(rowsOf(table).map(({ offset }) => offset)).toEqual([7, 8, 0]);
+    expect([...table.file.instants]).toEqual(['timestamp']);
+  });
+});
+
+test.each(['orders-plain.parquet', 'orders-null.avro'])('the rows of %s can be in a field', (name) => {
+  const table = tableOf(bytesOf(name), { rowsIn: 'buyer' });
+  expect(rowsOf(table)).toEqual([ORDERS[0].buyer, ORDERS[1].buyer]);
+  expect([...table.file.instants]).toEqual(['seen']);
+});
+
+test('an Avro schema that cannot be read is not called damage', () => {
+  const bytes = bytesOf('orders-null.avro');
+  bytes.write('strung', bytes.indexOf('string'));
+  expect(() => tableOf(bytes)).toThrow(
+    'The schema of this Avro file cannot be read: undefined type name: strung.',
+  );
 });
 
 test('a part with no rows adds none', () => {

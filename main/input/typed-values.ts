@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { DAY, HOUR } from '../../shared/base/duration';
-import type { Value } from '../../shared/base/values';
+import { asText, type Row, type Value } from '../../shared/base/values';
 import { decimalValue, integerValue } from '../../shared/expression/sql/decimal';
 import { floatValue } from '../../shared/expression/sql/numbers';
 
@@ -9,10 +9,11 @@ import { floatValue } from '../../shared/expression/sql/numbers';
 export type Whole = number | bigint;
 
 /** How many of each unit of time make a millisecond. */
-export const PER_MILLI = { MILLIS: 1, MICROS: 1000, NANOS: 1_000_000 } as const;
+const PER_MILLI = { MILLIS: 1, MICROS: 1000, NANOS: 1_000_000 } as const;
 export type TimeUnit = keyof typeof PER_MILLI;
 
-const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+export const asBuffer = (bytes: Uint8Array): Buffer =>
+  Buffer.isBuffer(bytes) ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export function fromWhole(whole: Whole): Value {
   return typeof whole === 'number' ? whole : integerValue(whole);
@@ -76,4 +77,14 @@ export function fromTimeOfDay(time: Whole, unit: TimeUnit): Value {
 export function setField(row: Record<string, Value>, name: string, value: Value): void {
   if (name !== '__proto__') row[name] = value;
   else Object.defineProperty(row, name, { value, enumerable: true, configurable: true });
+}
+
+export function rowOf(names: readonly string[], values: readonly Value[]): Row {
+  const row = {};
+  for (let i = 0; i < names.length; i++) setField(row, names[i]!, values[i]!);
+  return row;
+}
+
+export function fromMap(entries: readonly (readonly [key: Value, value?: Value])[]): Row {
+  return Object.fromEntries(entries.map(([key, value = null]) => [asText(key), value]));
 }

@@ -23,6 +23,14 @@ ORDERS = [
      'tags': [], 'buyer': {'seen': None, 'lines': []}},
     dict.fromkeys(['id', 'shop', 'ts', 'day', 'price', 'tags', 'buyer']),
 ]
+# The columns of Spark's Kafka source. The values have a timestamp of their own, in seconds.
+TOPIC = [
+    {'key': key, 'value': value, 'topic': 'orders', 'partition': partition, 'offset': offset, 'timestamp': INSTANT,
+     'timestampType': 0}
+    for key, value, partition, offset in [
+        (b'a', b'{"timestamp": 1773493100, "n": 1}', 0, 7), (b'a', None, 0, 8),
+        (None, b'{"timestamp": 1773493101, "n": 2}', 1, 0)]
+]
 utc = pa.timestamp('us', 'UTC')
 orders = pa.Table.from_pylist(ORDERS, pa.schema({
     'id': pa.int64(), 'shop': pa.string(), 'ts': utc, 'day': pa.date32(), 'price': pa.decimal128(9, 2),
@@ -46,6 +54,11 @@ arrow('types', pa.table({
     'clock': [time(12, 59, 19)], 'wide': [Decimal('12345678901234567890.12')], 'bytes': [b'\xff\x00\x01'],
     'uuid': pa.array([UUID.bytes], pa.uuid()), 'map': pa.array([[(7, 'x'), (8, None)]], pa.map_(pa.int32(), pa.string())),
 }), data_page_version='2.0', use_dictionary=False)
+for codec in ['gzip', 'lz4']:
+    arrow(f'nulls-{codec}', pa.table({'n': [1], 'none': pa.array([None], pa.string())}), compression=codec)
+arrow('names', pa.table({
+    'a.b': [1], 'a': [{'b': 2}], 'map': pa.array([[('__proto__', 3)]], pa.map_(pa.string(), pa.int32())),
+}))
 duckdb.sql("copy orders to 'orders-duckdb.parquet'")
 duckdb.sql("copy (select 1::variant as extra) to 'variant.parquet'")
 polars.from_arrow(orders).write_parquet('orders-polars.parquet')
@@ -56,6 +69,8 @@ for name, frame in {
     'orders-spark-legacy': spark.read.parquet('orders-plain.parquet'),
     # Lists that can hold no null have two levels, as parquet-avro writes them too.
     'two-level-lists': spark.sql("select array(1, 2) a, array(named_struct('n', 3)) b, array(array(4), array(5, 6)) c"),
+    'topic-spark': spark.createDataFrame(TOPIC, 'key binary, value binary, topic string, partition int, offset long, '
+                                         'timestamp timestamp, timestampType int').coalesce(1),
 }.items():
     with tempfile.TemporaryDirectory() as folder:
         frame.write.mode('overwrite').parquet(folder, compression='gzip')
@@ -87,6 +102,9 @@ schema = record(
 for codec in ['null', 'deflate', 'snappy', 'zstandard', 'bzip2']:
     with open(f'orders-{codec}.avro', 'wb') as file:
         fastavro.writer(file, schema, ORDERS, codec, sync_interval=1)
+with open('topic-spark.avro', 'wb') as file:
+    fastavro.writer(file, record('topLevelRecord', key='bytes', value='bytes', topic='string', partition='int',
+                                 offset='long', timestamp=micros, timestampType='int'), TOPIC, 'snappy')
 
 subprocess.run('''
     rm -f encrypted.zip; seq 1000 > lines
