@@ -36,6 +36,8 @@ interface ImportProps {
   canAdd: boolean;
   /** Given when the file is meant for that source. */
   before?: ImportRequest['before'];
+  /** Takes the rows from a topic instead. */
+  fromKafka: () => void;
   close: (imported?: Imported) => void;
 }
 
@@ -83,7 +85,7 @@ function feedingInWords(source: PipelineNode): string {
   return hasRows ? `Replace the rows of ${name}` : `Give its rows to ${name}`;
 }
 
-export function ImportDialog({ file, into, canAdd, before, close }: ImportProps): ReactNode {
+export function ImportDialog({ file, into, canAdd, before, fromKafka, close }: ImportProps): ReactNode {
   const feeding = before !== undefined;
   const [chosen, setChosen] = useState<Record<string, unknown>>({});
   const { start, cancel, result, progress, problem: failure } = useJob('import');
@@ -131,7 +133,13 @@ export function ImportDialog({ file, into, canAdd, before, close }: ImportProps)
   ];
   const footer = (
     <>
-      {progress && progress.done > 0 && <ProgressBar progress={progress} />}
+      {progress && progress.done > 0 ? (
+        <ProgressBar progress={progress} />
+      ) : (
+        <Button className="import-other" onClick={fromKafka}>
+          From Kafka…
+        </Button>
+      )}
       <Button
         onClick={() => {
           cancel();

@@ -83,12 +83,19 @@ async function showImport(file: string, source?: PipelineNode, meant?: PipelineN
       const next = { pipeline: given.preview.pipeline!, unsaved: true };
       if (await replaceDocument(next).finally(() => (asking = false))) close({ ...given, use: 'build' });
     }
+    async function fromKafka(): Promise<void> {
+      const dump = await captureFromKafka();
+      if (dump === undefined) return;
+      close();
+      await showImport(dump, source, meant);
+    }
     return (
       <ImportDialog
         file={file}
         into={source}
         canAdd={!hasScript() && pipeline.nodes.length > 0}
         before={before}
+        fromKafka={() => void fromKafka()}
         close={(given) => void answer(given)}
       />
     );

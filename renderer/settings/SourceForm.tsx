@@ -1,4 +1,4 @@
-import { Table2 } from 'lucide-react';
+import { RadioTower, Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { causeInWords } from '../../shared/graph/problem-words';
 import { count } from '../../shared/base/words';
@@ -7,7 +7,7 @@ import type { PipelineNode } from '../../shared/schema/pipeline';
 import { nodeType } from '../../shared/nodes/types';
 import { isUpload } from '../../shared/protocol/host';
 import { fileName } from '../files/paths';
-import { chooseEvents } from '../import/importing';
+import { captureEvents, chooseEvents } from '../import/importing';
 import { isMadeUp } from '../sql/table-words';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
@@ -54,6 +54,7 @@ export function SourceForm({ node, scope }: { node: PipelineNode; scope: Scope }
         </p>
       )}
       {origin === 'events' && <EditRows node={node} />}
+      <FromKafka node={node} />
       {own.map((problem) => (
         <p key={problem.message} className="form-problem" role="alert">
           {causeInWords(problem, useDocument.getState().pipeline)}
@@ -68,6 +69,14 @@ export function SourceForm({ node, scope }: { node: PipelineNode; scope: Scope }
         scope={{ ...scope, fields: preview && [...preview.fields, ...(preview.changes?.around ?? [])] }}
       />
     </>
+  );
+}
+
+export function FromKafka({ node }: { node: PipelineNode }): ReactNode {
+  return (
+    <Button look="quiet" icon={RadioTower} className="form-more" onClick={() => void captureEvents(node.id)}>
+      From Kafka…
+    </Button>
   );
 }
 

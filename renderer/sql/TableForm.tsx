@@ -6,7 +6,7 @@ import type { PipelineNode } from '../../shared/schema/pipeline';
 import { readSettings } from '../../shared/schema/read-settings';
 import type { Settings } from '../../shared/schema/settings';
 import { Form } from '../settings/Form';
-import { EditRows } from '../settings/SourceForm';
+import { EditRows, FromKafka } from '../settings/SourceForm';
 import type { Scope } from '../settings/scope';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
@@ -47,6 +47,7 @@ export function TableForm({ node, scope }: { node: PipelineNode; scope: Scope })
       <div className="row">
         <TableRows table={node} />
       </div>
+      <FromKafka node={node} />
       {Array.isArray(node.events) && <EditRows node={node} />}
       {formless.map((problem) => (
         <p key={problem.message} className="form-problem" role="alert">

@@ -22,6 +22,9 @@ export function TableList(): ReactNode {
         {tables.some(needsFile) && (
           <span className="faint small">Drop a dump on {tables.length > 1 ? 'each' : 'it'}</span>
         )}
+        <Button onClick={() => void captureEvents(tables.length === 1 ? tables[0]!.id : undefined)}>
+          From Kafka…
+        </Button>
       </div>
       <ul>
         {tables.map((table) => (
@@ -56,13 +59,6 @@ export function TableRows({ table }: { table: PipelineNode }): ReactNode {
       </span>
       <Button aria-label={`Choose a file for ${nameOf(table)}`} onClick={() => void chooseTableFile(table)}>
         Choose…
-      </Button>
-      <Button
-        aria-label={`Read ${nameOf(table)} from Kafka`}
-        title="Read it from Kafka"
-        onClick={() => void captureEvents(table.id)}
-      >
-        Kafka…
       </Button>
     </>
   );

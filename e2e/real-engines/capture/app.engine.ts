@@ -40,15 +40,18 @@ async function launch() {
 test('from a topic with an empty partition to its finding, with no secret kept', async () => {
   await createTopic('clicks', 3, times(300, click));
   await java('allow', { topic: 'clicks', user: 'reader', operation: 'read' });
-  const { app, page, dialog, input, button, command, choosePath, inspector } = await launch();
+  const { app, page, dialog, input, button, command, choosePath, dropFile, inspector } = await launch();
   const properties = (password) =>
     app.write(
       'client.properties',
       `security.protocol=SASL_SSL\nsasl.mechanisms=SCRAM-SHA-512\nsasl.username=reader\nsasl.password=${password}\nssl.ca.location=${servers.folder}/authority.pem`,
     );
   await app.open();
-  await button('Start page').click();
-  await button('From Kafka…').click();
+  await dropFile('other.csv', 'time,user\n2026-01-01T12:00:00Z,ann');
+  await page
+    .getByRole('dialog', { name: 'Import other.csv' })
+    .getByRole('button', { name: 'From Kafka…' })
+    .click();
   await input('Brokers').fill(servers.secure);
   await input('Client properties').fill(properties('wrong-s3cret'));
   await input('Schema registry').fill(servers.registry.replace('//', '//ann:s3cret@'));
@@ -91,10 +94,7 @@ test("a script's table is fed by a live capture that is stopped, and nothing con
        SELECT \`user\` FROM pages;`,
     ),
   );
-  await page
-    .getByRole('region', { name: 'Tables' })
-    .getByRole('button', { name: 'Read pages from Kafka' })
-    .click();
+  await page.getByRole('region', { name: 'Tables' }).getByRole('button', { name: 'From Kafka…' }).click();
   await input('Brokers').fill(servers.relay);
   await see(input('Topic')).toHaveValue('pages');
   await button('Live').click();
