@@ -1,10 +1,16 @@
 import { analyse } from 'chardet';
 import { memo } from '../../base/memo';
-import { decode } from '../table/text';
 import type { ByteSource } from './format';
 
 const CHUNK_BYTES = 256 * 1024;
 const BYTES_JUDGED = 20_000;
+
+function isAscii(bytes: Uint8Array): boolean {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let bits = 0;
+  for (let at = 0; at + 4 <= bytes.length; at += 4) bits |= view.getInt32(at);
+  return bytes.length % 4 === 0 && (bits & 0x80808080) === 0;
+}
 
 /** The run of bytes beyond ASCII that a file has most often, which a stray byte is not. */
 function commonestAccent(source: ByteSource): number[] {
@@ -12,8 +18,7 @@ function commonestAccent(source: ByteSource): number[] {
   let [run, seen] = ['', 0];
   for (let at = 0; at <= source.size + CHUNK_BYTES && seen < BYTES_JUDGED; at += CHUNK_BYTES) {
     const chunk = at < source.size ? source.slice(at, at + CHUNK_BYTES) : Uint8Array.of(0);
-    const text = decode(chunk);
-    if (!run && text.length === chunk.length && !text.includes('\ufffd')) continue;
+    if (!run && isAscii(chunk)) continue;
     for (let i = 0; i < chunk.length; i++) {
       if (chunk[i]! > 0x7f) {
         run += String.fromCharCode(chunk[i]!);
