@@ -1,7 +1,7 @@
 import { asText, isRow, type Row, type Value } from '../../../base/values';
 import { parseInstant } from '../../../base/zone';
 import { parseJson } from '../json-text';
-import { BINARY, type Message } from './messages';
+import { isBinaryValue, type Message } from './messages';
 
 // Messages that a tool wrote as objects, or as the rows of a table.
 
@@ -106,5 +106,5 @@ export function exportedMessage(record: Row, line: number): Message | undefined 
 /** Rows of the user's own may have a partition, an offset and a value too, but not a value like this. */
 export function holdsRow(message: Message | undefined): boolean {
   const value = message?.value;
-  return typeof value === 'string' ? isRow(parseJson(value)) || BINARY.test(value) : isRow(value);
+  return typeof value === 'string' ? isRow(parseJson(value)) || isBinaryValue(value) : isRow(value);
 }

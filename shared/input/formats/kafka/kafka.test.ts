@@ -52,6 +52,7 @@ test('the console consumer with values alone', () => {
 
 test.each([
   kcat(0, 5, '\0\0\0\0\x01\x0cZurich'),
+  '{"value":"AAAAAAEMWvxyaWNo","partition":0,"offset":1}',
   Buffer.from(kcat(0, 5, '\n\x06Zurich\x10\x96'), 'latin1'),
   Buffer.from('CreateTime:5\tPartition:0\ta\t\0\0\0\0\x01\tZ\xfc\nrich\n', 'latin1'),
   Buffer.from('CreateTime:5\tPartition:0\ta\t\n\x06Zurich\x10\x96\n', 'latin1'),

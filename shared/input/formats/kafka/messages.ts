@@ -10,6 +10,9 @@ export const DUMP_AS_JSON =
 // oxlint-disable-next-line no-control-regex
 export const BINARY = /[\x00-\x08\x0e-\x1a\x1c-\x1f]/;
 
+/** As it is, or in Base64, where a schema registry's header gives four As. */
+export const isBinaryValue = (text: string): boolean => BINARY.test(text) || /^AAAA[\w+/]{4,}=*$/.test(text);
+
 /** A Kafka message, whichever tool dumped it. */
 export interface Message {
   /** What the dump has of its envelope. */
@@ -50,7 +53,7 @@ export function addMessage(
       `This message's value could not be decoded: ${shorten(error.replace(/\.$/, ''), 300)}.`,
     );
   else if (row === null) builder.addTombstone(kafka, line);
-  else if (typeof value === 'string' && BINARY.test(value))
+  else if (typeof value === 'string' && isBinaryValue(value))
     builder.reject(line, `This message's value is binary, probably Avro or Protobuf. ${DUMP_AS_JSON}`, true);
   else builder.reject(line, `This message's value is not a JSON object: ${quote(value)}.`);
 }
