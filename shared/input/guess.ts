@@ -152,8 +152,9 @@ function sampleOf(field: string, values: Value[]): Sample {
   };
 }
 
-function isNamedAsTime({ words }: Sample): boolean {
+function isNamedAsTime({ field, words }: Sample): boolean {
   return (
+    KAFKA_ARRIVALS.includes(field) ||
     TIME.test(words) ||
     (!IDENTIFIER.test(words) && (ARRIVED.test(words) || /^(?:t|created|updated)$/.test(words)))
   );
