@@ -85,3 +85,36 @@ test('the import asks about day and month, and offers to skip an unreadable row'
   await button('Build a pipeline').click();
   await expect(node('events')).toContainText('3 of 3 read');
 });
+
+test('a part leads to its folder, whose date and clock are one time, also after a reload', async ({
+  app,
+  page,
+}) => {
+  const { button, command, choosePath, node, field } = screenOf(page);
+  const part = (hour) =>
+    `day,clock,user\n${steady.map(({ happened, user }) => `2026-01-01,${hour}${at(happened).slice(13, 19)},${user}\n`).join('')}`;
+  app.write('clicks/site=b/part-0.csv', part(13));
+  const first = app.write('clicks/site=a/part-0.csv', part(12));
+  await app.open();
+  await command('Import events…');
+  await choosePath(first);
+  await button('All parts').click();
+  await expect(page.getByRole('dialog')).toContainText('CSV · 2 parts · 600 rows · 4 fields');
+  await button('Build a pipeline').click();
+  await expect(button(/No warnings/)).toBeVisible();
+  await page.reload();
+  await node('events').click();
+  await expect(field('Event time')).toHaveValue('day');
+  await expect(field('Event time 2')).toHaveValue('clock');
+});
+
+test('of two lists in one object, the import asks which has the rows', async ({ app, page }) => {
+  const { dropFile, button } = screenOf(page);
+  const rows = steady.map(({ happened, user }) => ({ ts: at(happened), user }));
+  await app.open();
+  await dropFile('export.json', JSON.stringify({ clicks: rows, orders: rows.slice(0, 40) }));
+  await button('orders').click();
+  await expect(page.getByRole('dialog')).toContainText('JSON · 40 rows');
+  await button('Build a pipeline').click();
+  await expect(button(/No warnings/)).toBeVisible();
+});

@@ -8,11 +8,13 @@ export async function pickFile(window: BrowserWindow, request: FileRequest): Pro
   const { mode, title, extensions, near } = request;
   const options = { title, ...(near && { defaultPath: near }) };
   const filters = filtersFor(extensions);
+  // Elsewhere, a dialog that takes folders takes no files.
+  const orFolder = request.orFolder && process.platform === 'darwin' ? (['openDirectory'] as const) : [];
   if (mode !== 'save') {
     const { filePaths } = await dialog.showOpenDialog(
       window,
       mode === 'open'
-        ? { ...options, filters, properties: ['openFile'] }
+        ? { ...options, filters, properties: ['openFile', ...orFolder] }
         : { ...options, properties: ['openDirectory', 'createDirectory'] },
     );
     return filePaths[0];

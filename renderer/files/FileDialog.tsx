@@ -7,7 +7,7 @@ import { Button, IconButton } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { confirm } from './ask';
 import './files.css';
-import { typedName, folderOf, hasExtension, isAbsolute, within } from './paths';
+import { folderOf, hasExtension, isAbsolute, typedName, within } from './paths';
 
 const MAX_LISTED = 300;
 
@@ -146,6 +146,15 @@ export function FileDialog({
             </Button>
           )}
           <Button onClick={() => close()}>Cancel</Button>
+          {request.orFolder && (
+            <Button
+              disabled={!folder}
+              title="Reads all of its files as the parts of one"
+              onClick={() => close(folder!.path)}
+            >
+              Read this folder
+            </Button>
+          )}
           <Button look="primary" disabled={!text.trim() && !entries[active] && !forFolder} onClick={submit}>
             {!saving || entries[active]?.folder
               ? 'Open'

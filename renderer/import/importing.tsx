@@ -4,7 +4,7 @@ import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
 import { paste } from '../canvas/actions';
 import { makeRoom } from '../canvas/camera';
 import { laidOutLike } from '../canvas/layout';
-import { chooseFile } from '../files/choose-file';
+import { chooseEventFile } from '../files/choose-events';
 import { isPipelineFile, openDropped } from '../files/dropped';
 import { offerUndo, overwrite, replaceDocument } from '../files/gate';
 import { fileName } from '../files/paths';
@@ -107,14 +107,11 @@ async function showImport(file: string, source?: PipelineNode, meant?: PipelineN
   useView.setState({ tab: 'findings' });
 }
 
-const chooseEventFile = (): Promise<string | undefined> =>
-  chooseFile(
-    { mode: 'open', title: 'Choose an event file', extensions: [] },
-    { title: 'From Kafka…', make: captureFromKafka },
-  );
+const chooseOrCapture = (): Promise<string | undefined> =>
+  chooseEventFile('Choose an event file', { title: 'From Kafka…', make: captureFromKafka });
 
 export async function chooseEvents(into?: string): Promise<void> {
-  const file = await chooseEventFile();
+  const file = await chooseOrCapture();
   if (file !== undefined) await importEvents(file, into);
 }
 
@@ -130,7 +127,7 @@ async function startFrom(file: string | undefined): Promise<void> {
   if (file !== undefined) await (hasScript() ? showImport(file) : importEvents(file));
 }
 
-export const startFromEvents = async (): Promise<void> => startFrom(await chooseEventFile());
+export const startFromEvents = async (): Promise<void> => startFrom(await chooseOrCapture());
 export const startFromKafka = async (): Promise<void> => startFrom(await captureFromKafka());
 
 /** A script may come with a file for each of its tables. Otherwise only the first file counts. */

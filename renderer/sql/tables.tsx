@@ -1,6 +1,6 @@
 import { nameOf, type Pipeline, type PipelineNode } from '../../shared/schema/pipeline';
 import { withTableFile } from '../../shared/sql';
-import { chooseFile } from '../files/choose-file';
+import { chooseEventFile } from '../files/choose-events';
 import { overwrite } from '../files/gate';
 import { fileName } from '../files/paths';
 import { useDocument } from '../state/document';
@@ -52,10 +52,6 @@ export async function feedTable(file: string, into?: string): Promise<void> {
 }
 
 export async function chooseTableFile(table: PipelineNode): Promise<void> {
-  const file = await chooseFile({
-    mode: 'open',
-    title: `Choose a file for ${nameOf(table)}`,
-    extensions: [],
-  });
+  const file = await chooseEventFile(`Choose a file for ${nameOf(table)}`);
   if (file !== undefined) await feedTable(file, table.id);
 }

@@ -96,6 +96,10 @@ export async function pathOfDropped(file: File): Promise<Outcome<string>> {
     return refusal({ file: file.name, message });
   }
   const bytes = await file.arrayBuffer().catch(() => undefined);
-  if (!bytes) return refusal({ file: file.name, message: 'It could not be read. Is it a folder?' });
+  if (!bytes)
+    return refusal({
+      file: file.name,
+      message: 'It could not be read. If it is a folder, choose it under Import events.',
+    });
   return host.keepUpload(file.name, new Uint8Array(bytes));
 }

@@ -72,6 +72,8 @@ export interface FileRequest {
   extensions: string[];
   /** The folder to start in, or the path to suggest. */
   near?: string;
+  /** Whether a folder will do in place of a file to open. */
+  orFolder?: boolean;
 }
 
 export interface Folder {

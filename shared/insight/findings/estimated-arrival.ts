@@ -26,6 +26,6 @@ export const estimatedArrival: Detector = (run) =>
       code: 'estimated-arrival',
       severity: 'notice',
       node: node.id,
-      message: `Arrival times at ${node.name} are an estimate, since ${why}, so late rows can be undercounted: a row that shares an instant with the one that would make it late is read before the watermark's tick.`,
+      message: `Arrival times at ${node.name} are an estimate, since ${why}, so late rows can be undercounted: a row that shares an instant with the one that would make it late is read before the watermark's tick.${events.table.file?.kafkaClock ? ' A live capture of the topic records the true arrivals.' : ''}`,
     };
   });
