@@ -59,20 +59,20 @@ export function checkSize(name: string, size: number): void {
   if (size > LIMITS.fileBytes)
     throw badFile(
       { name },
-      `This is ${megabytes(size)}, and the limit is ${megabytes(LIMITS.fileBytes)}. Use a part of it.`,
+      `This is ${megabytes(size)} or more, and the limit is ${megabytes(LIMITS.fileBytes)}. Use a part of it.`,
     );
 }
 
-/** An archive's parts may be packed in turn, but no deeper. */
-export function unpacked(source: ByteSource): ByteSource[] {
-  const inside = unpack(source);
-  if (!inside) return [source];
+/** An archive's parts may be packed in turn, but not without end. */
+export function unpacked(source: ByteSource, depth = 0): ByteSource | Parts {
+  const inside = depth < 3 ? unpack(source) : undefined;
+  if (!inside) return source;
   const parts = inside.filter(({ name }) => name.slice(source.name.length).split('/').every(isPart));
-  return inOrder(parts).flatMap((part) => unpack(part) ?? part);
+  return { name: source.name, files: inOrder(parts).map((part) => () => unpacked(part, depth + 1)) };
 }
 
-/** Writers mark what is not data, or not complete yet, by a dot or an underscore: `_SUCCESS`, `.part-0.crc`. */
-const isPart = (name: string): boolean => !/^[._]/.test(name) || /^_[^=]*=/.test(name);
+/** Writers mark what is not data, or not complete yet, by a dot or an underscore: `_SUCCESS`, `.part-0.crc`. A job may lie there too. */
+const isPart = (name: string): boolean => !/^\.|^_[^=]*$|\.(?:tidemark\.json|sql|md)$/i.test(name);
 
 /** `part-2` comes before `part-10`. */
 function inOrder<Named extends { name: string }>(items: Named[]): Named[] {

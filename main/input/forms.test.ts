@@ -172,6 +172,9 @@ describe.each(
       'seconds and nanos': lines(
         withTime((date) => ({ ts: { seconds: `${Math.floor(date / 1000)}`, nanos: (date % 1000) * 1e6 } })),
       ),
+      'a number, beside a duration of seconds and nanos': lines(
+        ROWS.map((row, i) => ({ event_duration: { seconds: i, nanos: 5 }, ...row })),
+      ),
       "Java's Instant": lines(
         withTime((date) => ({ ts: { epochSecond: Math.floor(date / 1000), nano: (date % 1000) * 1e6 } })),
       ),
@@ -201,6 +204,7 @@ describe.each(
         'part-10.json.gz': gzipSync(lines(ROWS.slice(16))),
         'part-2.json': lines(ROWS.slice(0, 16)),
         'part-3.json': '',
+        'job.tidemark.json': '{"nodes":[{"id":"a"}],"edges":[{"to":"a"}]}',
       },
       'a folder of CSV files whose columns moved': {
         'a.csv': Papa.unparse(ROWS.slice(0, 9)),
@@ -287,7 +291,7 @@ test('a fault in a part names the part and its line', () => {
 });
 
 test.each([
-  [{ 'README.md': 'Orders of March\n', 'part-0': lines(ROWS) }, /"part-0" is JSON.*"README.md" is CSV/],
+  [{ README: 'Orders of March\n', 'part-0': lines(ROWS) }, /"part-0" is JSON.*"README" is CSV/],
   [{ '_delta_log/0.json': '{}', 'part-0': lines(ROWS) }, /Delta/],
 ])('a folder that is not just parts is refused (%#)', (content, cause) => {
   expect(refusal(() => load(saved(content), { eventTime: 'ts' })).message).toMatch(cause);
@@ -319,4 +323,41 @@ test('a stray byte that makes two keys of one raises a warning', () => {
     'warning',
     expect.stringMatching(/line 4.*another value than "Zürich"/),
   ]);
+});
+
+test('a file is UTF-8 though its stray bytes outnumber any one word; UTF-8 among Windows-1252 raises a warning', () => {
+  const csv = (utf8, latin1) =>
+    Buffer.concat(
+      [['ts,k', ...utf8], latin1].map((keys, i) =>
+        Buffer.from(lines(keys.map((key) => (key === 'ts,k' ? key : `1,${key}`))), i ? 'latin1' : 'utf8'),
+      ),
+    );
+  const read = (content) => load(saved(content), { eventTime: 'ts' });
+  expect(read(csv(['Zürich', 'Málaga', '大阪'], ['a\xa0b', 'a\xa0c'])).table.row(2).k).toBe('大阪');
+  const { table, notes } = read(csv(['Málaga'], ['Zürich', 'Zürich', '«café»']));
+  expect([table.row(1).k, notes.slice(0, 1)]).toMatchObject([
+    'Zürich',
+    [{ severity: 'warning', message: expect.stringContaining('line 2') }],
+  ]);
+  expect(read(csv([], ['«café»', 'SÃO'])).notes.map(({ code }) => code)).not.toContain('stray-bytes');
+});
+
+test('a row whose items have a time too stays a row, alone in a part or where the source names its time', () => {
+  const order = (i) => ({ ts: START + i, items: [{ ts: START }, { ts: START }] });
+  const alone = load(saved(lines([order(0)])), { eventTime: 'ts' });
+  expect(alone).toMatchObject({
+    table: { length: 1 },
+    notes: [{ code: 'wrapped-rows', severity: 'warning' }],
+  });
+  const folder = saved({ a: lines([order(0)]), b: lines([order(1), order(2)]), c: lines([order(3)]) });
+  expect(load(folder, { static: true }).table.length).toBe(4);
+  const pages = saved({ a: JSON.stringify({ Records: ROWS }), b: JSON.stringify({ Records: ROWS }) });
+  expect(load(pages, { eventTime: 'ts' }).table.length).toBe(48);
+});
+
+test('an archive within an archive has parts as any other, and tar is refused by name', () => {
+  const inner = zipped({ 'part-0': lines(ROWS), '__MACOSX/._part-0': '\0\x05' });
+  expect(load(saved(zipped({ 'inner.zip': inner })), { eventTime: 'ts' }).table.length).toBe(24);
+  const tar = `${'part-0'.padEnd(257, '\0')}${'ustar\x0000'.padEnd(255, '\0')}${lines(ROWS)}`;
+  expect(refusal(() => load(saved(gzipSync(tar)), { eventTime: 'ts' })).message).toContain('tar archive');
 });

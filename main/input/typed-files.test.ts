@@ -150,9 +150,9 @@ test('an Avro schema that cannot be read is not called damage', () => {
 });
 
 test('a part with no rows adds none', () => {
-  const files = ['empty.parquet', 'orders-polars.parquet'].map((name) => () => [
-    inMemory(`out/${name}`, bytesOf(name)),
-  ]);
+  const files = ['empty.parquet', 'orders-polars.parquet'].map(
+    (name) => () => inMemory(`out/${name}`, bytesOf(name)),
+  );
   expect(rowsOf(finish(readTable({ name: 'out', files }, {}, FORMATS)))).toEqual(ORDERS);
 });
 

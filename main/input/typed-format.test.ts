@@ -14,7 +14,7 @@ vi.mock('./libraries', () => ({
   },
 }));
 
-const read = (bytes) => finish(readTable(unpacked(inMemory('file', bytes))[0], {}, FORMATS));
+const read = (bytes) => finish(readTable(unpacked(inMemory('file', bytes)), {}, FORMATS));
 
 test.each(['orders-plain.parquet', 'orders-null.avro', 'sized.zst', 'streamed.zip'])(
   '%s is not blamed when the libraries fail to load',

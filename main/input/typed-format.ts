@@ -3,9 +3,7 @@ import { isRow, type Value } from '../../shared/base/values';
 import { formatNumber } from '../../shared/base/words';
 import type { Work } from '../../shared/base/work';
 import { badFile, readingProgress, type ByteSource, type Format } from '../../shared/input/formats/format';
-import { partsAmong } from '../../shared/input/formats/kafka/envelopes';
 import { Records } from '../../shared/input/formats/records';
-import { AS_WRITTEN } from '../../shared/input/file-settings';
 import { libraries } from './libraries';
 
 export const ROWS_PER_BATCH = 2048;
@@ -24,10 +22,10 @@ export function typedFormat(name: string, start: RegExp, decode: Decode): Format
       // A failure to load them is not the file's.
       libraries();
       builder.begin(source, name, 'row');
+      builder.facts.isDecoded = true;
       const records = new Records(builder, settings);
       const batches = decode(source);
       let number = 0;
-      let fields: string[] | undefined;
       const next = (): ReturnType<typeof batches.next> => {
         try {
           return batches.next();
@@ -46,15 +44,13 @@ export function typedFormat(name: string, start: RegExp, decode: Decode): Format
               source,
               `Row ${formatNumber(number + 1)} of this ${name} file is not a record, so it has no fields to read.`,
             );
-          fields ??= Object.keys(value);
           records.add(value, ++number);
         }
         yield readingProgress(source, batch.value.done);
       }
       records.end();
       // What the schema says of an envelope's `timestamp` does not hold for a `timestamp` in its value.
-      const holder = builder.format === name ? settings.rowsIn : partsAmong(fields ?? [])?.value;
-      const prefix = holder === undefined || holder === AS_WRITTEN ? '' : `${holder}.`;
+      const prefix = records.holder === undefined ? '' : `${records.holder}.`;
       for (const path of batch.value)
         if (path.startsWith(prefix)) builder.instants.add(path.slice(prefix.length));
     },

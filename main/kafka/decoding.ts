@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { isRow, type Row, type Value } from '../../shared/base/values';
 import { avroDecoder } from '../input/avro-values';
 import { fromBytes, fromUuid } from '../input/typed-values';
+import { BINARY } from '../../shared/input/formats/kafka/messages';
 import type { Message } from './batches';
 import { Undecodable, type Registry, type Schema } from './registry';
 
@@ -16,10 +17,9 @@ export type Decoded = string | Row;
 const [BY_ID, BY_GUID] = [0, 1];
 
 /** Undefined for bytes that are not text. */
-export function textOf(bytes: Buffer): string | undefined {
+function textOf(bytes: Buffer): string | undefined {
   const text = isUtf8(bytes) ? bytes.toString() : undefined;
-  // oxlint-disable-next-line no-control-regex -- they tell binary data that happens to be UTF-8
-  return text === undefined || /[\0-\x08\x0e-\x1a]/.test(text) ? undefined : text;
+  return text === undefined || BINARY.test(text) ? undefined : text;
 }
 
 function frameOf(message: Message, part: Part): { id: number | string; body: Buffer } | undefined {

@@ -1,7 +1,7 @@
 import { count } from '../../shared/base/words';
 import type { Message } from './batches';
 import type { ClientProperties } from './client-properties';
-import { textOf, type Decoded, type Decoding } from './decoding';
+import type { Decoded, Decoding } from './decoding';
 import { Undecodable } from './registry';
 
 /** Nothing in a binary key says that it is a number, so the properties must. */
@@ -19,7 +19,7 @@ interface Faults {
   first: string;
 }
 
-/** Writes messages as `kcat -J` does, and keeps count of what it could not decode. */
+/** Writes messages as `kcat -J` does, but without their headers, which may hold tokens. It keeps count of what it could not decode. */
 export class DumpLines {
   readonly partitions = new Set<number>();
   #values = 0;
@@ -41,7 +41,7 @@ export class DumpLines {
   }
 
   async line(message: Message): Promise<string> {
-    const { partition, offset, timestamp, isAppendTime, headers, arrived } = message;
+    const { partition, offset, timestamp, isAppendTime, arrived } = message;
     const key = await this.#key(message);
     const payload = message.value && (await this.#decode(message, 'value'));
     const isFaulty = payload instanceof Undecodable;
@@ -54,10 +54,6 @@ export class DumpLines {
       tstype: timestamp < 0 ? 'unknown' : isAppendTime ? 'logappend' : 'create',
       ts: timestamp,
       arrived,
-      headers:
-        headers.length > 0
-          ? headers.flat().map((bytes) => bytes && (textOf(bytes) ?? hexOf(bytes)))
-          : undefined,
       key,
       payload: isFaulty ? null : payload,
       payload_error: isFaulty ? payload.message : undefined,

@@ -61,8 +61,7 @@ export function fileOrderNotes({ order, eventTimes, partitionOf, table }: Events
   // A few late rows in a short file are a large share of its pairs.
   const shuffled = pairs >= 60 && share > (pairs < 1000 ? 0.38 : 0.3);
   const newestFirst = pairs >= 3 && share > 0.85;
-  if (!newestFirst && share > 0.1 && table.file && table.file.partStarts.length > 1)
-    return [OVERLAPPING_PARTS];
+  if (!newestFirst && share > 0.1 && table.file && table.file.parts > 1) return [OVERLAPPING_PARTS];
   if (!shuffled && !newestFirst) return [];
   const message =
     `${table.file ? 'The file looks' : 'The rows look'} ${newestFirst ? 'sorted newest first' : 'shuffled, or sorted by something other than time'} ` +

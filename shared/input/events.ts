@@ -50,10 +50,10 @@ export interface FileFacts {
   readonly format: string;
   /** Set for a file of cells, such as CSV: whether a header names them. */
   cells?: 'named' | 'numbered';
-  /** The first row of each part, of which a plain file has one. */
-  readonly partStarts: readonly number[];
+  /** How many files of a folder or an archive were read; else 1. */
+  readonly parts: number;
   /** Whether its values were decoded from a binary format, such as Parquet. */
-  readonly isDecoded: boolean;
+  isDecoded?: boolean;
   /** The fields whose type says that they are epoch milliseconds. */
   readonly instants: ReadonlySet<string>;
   /** Set for a Kafka dump: whose clock `kafka.timestamp` is. */

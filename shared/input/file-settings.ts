@@ -25,7 +25,7 @@ export const fileSettings = {
     .when(isFile)
     .advanced(),
   rowsIn: text(
-    'Rows are in',
+    'Rows field',
     "The field that holds the rows: a list, or a Kafka message's value. With a dot alone, each object is a row as it is written.",
     'the name of a field',
   )

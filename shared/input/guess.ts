@@ -1,4 +1,4 @@
-import { DAY, MINUTE } from '../base/duration';
+import { DAY, MINUTE, SECOND } from '../base/duration';
 import { asNumber, asText, type Value } from '../base/values';
 import { Zone } from '../base/zone';
 import { TIME_JOINT } from '../schema/settings';
@@ -112,7 +112,9 @@ function candidatesIn(table: Pick<Table, 'length' | 'fields' | 'reader'>): strin
   const whole = (field: string): string => {
     const outer = timeAround(field);
     const read = outer === undefined ? undefined : timeReader(table, outer);
-    if (read && spread(table.length, 20).some((row) => typeof read(row) !== 'object')) return outer!;
+    // Protobuf's durations have seconds and nanos too.
+    const isInstant = (row: number): boolean => Date.parse(asText(read!(row))) >= SMALLEST_EPOCH * SECOND;
+    if (read && spread(table.length, 20).some(isInstant)) return outer!;
     return pairs.find((pair) => pair[1] === field)?.join(TIME_JOINT) ?? field;
   };
   return [...new Set(table.fields.filter((field) => !pairs.some(([date]) => date === field)).map(whole))];

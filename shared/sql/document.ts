@@ -1,3 +1,4 @@
+import { FILE_SETTINGS } from '../input/file-settings';
 import type { Pipeline, PipelineNode } from '../schema/pipeline';
 import { planScript } from './read';
 
@@ -15,10 +16,7 @@ const BESIDE_SQL: Readonly<Record<string, readonly string[]>> = {
     'partitions',
     'backfill',
     'timeFormat',
-    'format',
-    'encoding',
-    'rowsIn',
-    'decimalMark',
+    ...FILE_SETTINGS.filter((name) => name !== 'separator'),
     'skipUnreadable',
     'replayable',
   ],

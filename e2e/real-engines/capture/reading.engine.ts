@@ -54,7 +54,6 @@ test('a dump has the text of each message, its tombstones and its empty partitio
       ts: NOON,
       key: 'a',
       payload: order,
-      headers: ['trace', 'x', 'trace', null, 'raw', '0xff00'],
     },
     { ...common, offset: 0, ts: NOON + 1, key: 'a', payload: null, partition: 2 },
     { ...common, offset: 1, ts: NOON + 2, key: null, payload: '' },

@@ -8,6 +8,8 @@ import type { TableBuilder } from './table-builder';
 
 const isData = (cell: string): boolean => DATA.test(cell.trim().slice(0, 40));
 
+const shapeOf = (cell: string): string => cell.replace(/(?<=:\d\d)\.\d+/, '').replace(/\d/g, '0');
+
 /** Gives what takes every whole record in the stream's window, and calls `add` for each that is a row. */
 export function rowReader(
   scanner: CsvScanner,
@@ -40,14 +42,15 @@ export function rowReader(
   };
 }
 
-/** Whether the lines that a quoted cell spans are rows themselves, with a time or a number where its first line has one. */
+/** Whether the lines that a quoted cell spans are rows themselves, with a time or a number written as in its first line. */
 function swallowsRows({ stream, from }: CsvScanner, { separator, names }: Layout): boolean {
   const [first, ...others] = decode(stream.bytes, from, stream.at)
     .split(/[\r\n]+/)
     .filter(Boolean)
     .map((line) => line.split(separator));
   const isRow = (cells: string[]): boolean =>
-    cells.length === names.length && cells.some((cell, index) => isData(cell) && isData(first![index]!));
+    cells.length === names.length &&
+    cells.some((cell, index) => isData(cell) && shapeOf(cell) === shapeOf(first![index]!));
   return names.length > 1 && first!.length === names.length && most(others, isRow);
 }
 

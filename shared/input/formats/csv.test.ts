@@ -210,6 +210,7 @@ test('a stray quote swallows no rows: between tabs it is text, and elsewhere its
   const { length, file } = tableOf(content.replaceAll('\t', ','));
   expect([length, file.unreadable, file.firstUnreadable.place]).toEqual([4, 1, 'line 3']);
   expect(rowsOf('ts,k\n1,"a\nb, c"\n')).toEqual([{ ts: 1, k: 'a\nb, c' }]);
+  expect(rowsOf('ts,k\n1773493159,"bought:\n2,apples"\n')[0].k).toBe('bought:\n2,apples');
 });
 
 test('a short row that starts with # is no comment', () => {

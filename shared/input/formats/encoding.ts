@@ -12,25 +12,21 @@ function isAscii(bytes: Uint8Array): boolean {
   return bytes.length % 4 === 0 && (bits & 0x80808080) === 0;
 }
 
-/** The run of bytes beyond ASCII that a file has most often, which a stray byte is not. */
-function commonestAccent(source: ByteSource): number[] {
-  const counts = new Map<string, number>();
-  let [run, seen] = ['', 0];
-  for (let at = 0; at <= source.size + CHUNK_BYTES && seen < BYTES_JUDGED; at += CHUNK_BYTES) {
-    const chunk = at < source.size ? source.slice(at, at + CHUNK_BYTES) : Uint8Array.of(0);
-    if (!run && isAscii(chunk)) continue;
-    for (let i = 0; i < chunk.length; i++) {
-      if (chunk[i]! > 0x7f) {
-        run += String.fromCharCode(chunk[i]!);
+/** Of a file's runs of bytes beyond ASCII, the one of median length. A stray byte is too short to be that in UTF-8. */
+function typicalAccent(source: ByteSource): number[] {
+  const runs: number[][] = [[]];
+  for (let at = 0, seen = 0; at < source.size && seen < BYTES_JUDGED; at += CHUNK_BYTES) {
+    const chunk = source.slice(at, at + CHUNK_BYTES);
+    if (runs.at(-1)!.length === 0 && isAscii(chunk)) continue;
+    for (const byte of chunk) {
+      if (byte > 0x7f) {
+        runs.at(-1)!.push(byte);
         seen++;
-      } else if (run) {
-        counts.set(run, (counts.get(run) ?? 0) + 1);
-        run = '';
-      }
+      } else if (runs.at(-1)!.length > 0) runs.push([]);
     }
   }
-  const [commonest = ''] = [...counts].toSorted(([a, m], [b, n]) => n - m || b.length - a.length)[0] ?? [];
-  return Array.from(commonest, (character) => character.charCodeAt(0));
+  const sorted = runs.filter(({ length }) => length > 0).sort((a, b) => a.length - b.length);
+  return sorted[sorted.length >> 1] ?? [];
 }
 
 /**
@@ -39,7 +35,7 @@ function commonestAccent(source: ByteSource): number[] {
  */
 export const unicodeOf = memo((source: ByteSource): string | undefined => {
   const start = source.slice(0, 32).map((byte, at) => (at < 2 && byte >= 0xfe ? byte : byte & 0x7f));
-  return analyse(Uint8Array.from([...start, ...commonestAccent(source), 0x20]))
-    .find(({ name, confidence }) => name === 'UTF-8' || (name.startsWith('UTF-16') && confidence === 100))
+  return analyse(Uint8Array.from([...start, ...typicalAccent(source), 0x20]))
+    .find(({ name, confidence }) => name === 'UTF-8' || (name.startsWith('UTF-16') && confidence >= 50))
     ?.name.toLowerCase();
 });

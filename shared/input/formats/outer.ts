@@ -39,7 +39,7 @@ export function keepsEnvelope(record: Row, builder: TableBuilder, source: Source
   const inner = typeof value === 'string' ? parseJson(value) : value;
   const isShadowed = isRow(inner) && readField(inner, source.eventTime ?? '') !== undefined;
   const time = isShadowed ? `, and ${quote(source.eventTime)} is Kafka's time, not the one in the value` : '';
-  const message = `These are Kafka messages, but the source names fields of their envelope, so each envelope is read as a row${time}. To read their values, set “Rows are in” (rowsIn) to ${quote(field)}.`;
+  const message = `These are Kafka messages, but the source names fields of their envelope, so each envelope is read as a row${time}. To read their values, set “Rows field” (rowsIn) to ${quote(field)}.`;
   builder.note('envelopes-as-rows', isShadowed ? 'warning' : 'notice', message);
   return true;
 }

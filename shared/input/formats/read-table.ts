@@ -3,6 +3,7 @@ import { asPart, type Work } from '../../base/work';
 import type { Table } from '../events';
 import { FORMAT_NAMES, type FormatName } from '../file-settings';
 import type { SourceSettings } from '../source-settings';
+import { decode } from '../table/text';
 import { csv } from './csv';
 import { badFile, readingProgress, type ByteSource, type Format } from './format';
 import { Head } from './head';
@@ -41,6 +42,8 @@ function formatOf(source: ByteSource, settings: SourceSettings, formats: Formats
   if (settings.format) return settings.format;
   const other = OTHER_FORMATS.find(([magic]) => magic.test(head.start));
   if (other) throw badFile(source, other[1]);
+  if (/^ustar(?:.00| {2})/.test(decode(source.slice(257, 265))))
+    throw badFile(source, 'This is a tar archive. Unpack it, and choose its folder.');
   const name = (Object.keys(formats) as FormatName[]).find((each) => formats[each]!.fits(head))!;
   if (name === 'csv' && isBinary(head.text.slice(0, 1024)))
     throw badFile(
@@ -50,10 +53,10 @@ function formatOf(source: ByteSource, settings: SourceSettings, formats: Formats
   return name;
 }
 
-/** A folder or an archive. Each of its files gives the parts that it unpacks to, when its turn comes. */
+/** A folder or an archive. Each of its files is opened when its turn comes, and may hold others. */
 export interface Parts {
   name: string;
-  files: readonly (() => ByteSource[])[];
+  files: readonly (() => ByteSource | Parts)[];
 }
 
 /** Reads an event file, or the parts of one in turn. */
@@ -63,24 +66,27 @@ export function* readTable(
   formats: Formats = TEXT_FORMATS,
 ): Work<Table> {
   const builder = new TableBuilder(file.name);
-  let first: { part: string; name: FormatName } | undefined;
-  const files = 'files' in file ? file.files : [() => [file]];
   const { doing } = readingProgress(file, 0);
-  for (const [index, open] of files.entries()) {
-    const parts = open();
-    for (const [step, part] of parts.entries()) {
-      const name = formatOf(part, settings, formats);
-      if (name === undefined) continue;
-      first ??= { part: builder.nameOfPart(part), name };
-      if (name !== first.name)
-        throw badFile(
-          file,
-          `Its parts are of different formats: ${quote(first.part)} is ${FORMAT_NAMES[first.name]}, and ${quote(builder.nameOfPart(part))} is ${FORMAT_NAMES[name]}. Keep only the parts there, or choose one file.`,
-        );
-      const work = formats[name]!.read(part, builder, settings);
-      yield* asPart(work, doing, index * parts.length + step, files.length * parts.length);
+  let first: { part: string; name: FormatName } | undefined;
+
+  function* read(part: ByteSource | Parts): Work<void> {
+    if ('files' in part) {
+      for (const [index, open] of part.files.entries())
+        yield* asPart(read(open()), doing, index, part.files.length);
+      return;
     }
+    const name = formatOf(part, settings, formats);
+    if (name === undefined) return;
+    first ??= { part: builder.nameOfPart(part), name };
+    if (name !== first.name)
+      throw badFile(
+        file,
+        `Its parts are of different formats: ${quote(first.part)} is ${FORMAT_NAMES[first.name]}, and ${quote(builder.nameOfPart(part))} is ${FORMAT_NAMES[name]}. Keep only the parts there, or choose one file.`,
+      );
+    yield* formats[name]!.read(part, builder, settings);
   }
+
+  yield* read(file);
   if (!first) throw badFile(file, 'The file is empty.');
   yield* formats[first.name]!.finish?.(builder, settings) ?? [];
   return builder.finish();

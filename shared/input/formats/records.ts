@@ -2,6 +2,7 @@ import { isRow, readField, type Row } from '../../base/values';
 import { quote } from '../../base/words';
 import { AS_WRITTEN } from '../file-settings';
 import type { SourceSettings } from '../source-settings';
+import { parseJson } from './json-text';
 import {
   capturedPartitions,
   exportedMessage,
@@ -12,15 +13,19 @@ import {
 } from './kafka/envelopes';
 import { LogOrder } from './kafka/log-order';
 import { addMessage, type Message } from './kafka/messages';
-import { parseJson } from './json-text';
 import { keepsEnvelope } from './outer';
 import type { TableBuilder } from './table-builder';
 import { rowsHeldBy } from './wrapped';
 
+/** After this many objects that look like messages but hold no row, they are rows themselves. */
+const JUDGED = 10_000;
+
 /** Takes the objects of a file in any format, and finds the rows: in a field that the source names, in Kafka messages, or the objects themselves. */
 export class Records {
-  /** The first object with a value decides. */
-  private isDump: boolean | undefined;
+  /** The field that the rows were found in, if any. */
+  holder: string | undefined;
+  /** Whether the objects are messages that some tool exported. The first that holds a row decides. */
+  private isExport: boolean | undefined;
   private readonly undecided: [record: Row, message: Message][] = [];
   private readonly log: LogOrder;
 
@@ -35,12 +40,11 @@ export class Records {
     const { builder } = this;
     const { rowsIn } = this.settings;
     if (rowsIn === AS_WRITTEN) return builder.addRecord(record, line);
-    if (rowsIn === undefined) return this.addItem(record, line);
-    if (this.isDump || partsAmong(Object.keys(record))?.value === rowsIn) {
-      this.isDump = true;
-      return this.addItem(record, line);
-    }
-    const written = readField(record, rowsIn) ?? null;
+    if (rowsIn === undefined || capturedPartitions(record)) return this.addItem(record, line);
+    // A tombstone may have no field for its value.
+    const parts = partsAmong(Object.keys(record));
+    if (parts && (parts.value ?? rowsIn) === rowsIn) return this.addItem(record, line);
+    const written = readField(record, (this.holder = rowsIn)) ?? null;
     const inner = typeof written === 'string' ? parseJson(written) : written;
     const rows = rowsHeldBy(inner) ?? (isRow(inner) ? [inner] : undefined);
     if (!rows)
@@ -56,36 +60,42 @@ export class Records {
     const { builder } = this;
     if (isKcatMessage(record) && !('timestamp' in record)) {
       builder.format = builder.facts.partitions ? 'Kafka capture' : 'kcat -J';
+      this.holder = 'payload';
       return addMessage(builder, kcatMessage(record, line));
     }
     const partitions = capturedPartitions(record);
     if (partitions !== undefined)
       builder.facts.partitions = Math.max(partitions, builder.facts.partitions ?? 0);
-    else if (this.isDump === false) builder.addRecord(record, line);
+    else if (this.isExport === false) builder.addRecord(record, line);
     else this.addUnknown(record, exportedMessage(record, line), line);
   }
 
   end(): void {
-    if (this.isDump === undefined) this.decide(false);
+    if (this.isExport === undefined) this.decide(false);
     this.log.end();
-    if (this.isDump && !this.builder.format.startsWith('kcat'))
-      this.builder.format = `Kafka messages in ${this.builder.format}`;
   }
 
   private addUnknown(record: Row, message: Message | undefined, line: number): void {
-    if (this.isDump === undefined) {
-      if (message?.value === null) return void this.undecided.push([record, message]);
-      this.decide(holdsRow(message) && !keepsEnvelope(record, this.builder, this.settings));
+    const { builder } = this;
+    if (this.isExport === undefined) {
+      const isHolder = holdsRow(message);
+      if (message && !isHolder && this.undecided.length < JUDGED)
+        return void this.undecided.push([record, message]);
+      this.decide(isHolder && !keepsEnvelope(record, builder, this.settings));
+      if (this.isExport) {
+        this.holder = partsAmong(Object.keys(record))!.value;
+        builder.format = `Kafka messages in ${builder.format}`;
+      }
     }
-    if (!this.isDump) this.builder.addRecord(record, line);
+    if (!this.isExport) builder.addRecord(record, line);
     else if (message) this.log.add(message);
-    else this.builder.reject(line, 'This has no partition and offset, unlike the Kafka messages before it.');
+    else builder.reject(line, 'This has no partition and offset, unlike the Kafka messages before it.');
   }
 
-  private decide(isDump: boolean): void {
-    this.isDump = isDump;
+  private decide(isExport: boolean): void {
+    this.isExport = isExport;
     for (const [record, message] of this.undecided.splice(0)) {
-      if (isDump) this.log.add(message);
+      if (isExport) this.log.add(message);
       else this.builder.addRecord(record, message.line);
     }
   }

@@ -2,8 +2,8 @@ import { quote } from '../../base/words';
 import type { InputNote } from '../events';
 import { descendants, type Column } from '../table/column';
 
-/** What a decoder gives for a byte that means nothing in its encoding. */
-const UNKNOWN = '\ufffd';
+/** As `Ã¼` and `â€™`: a first byte, and then those that are no letters. */
+const UTF_8_AS_1252 = /(?:[Â-Å]|[à-ï][^\0-\x7fÀ-ÿ])[^\0-\x7fÀ-ÿ]/; // oxlint-disable-line no-control-regex
 const MOST_TRIED = 100;
 
 /** Another text of the column that a damaged one may have been. */
@@ -15,19 +15,37 @@ function twinOf(damaged: string, { texts }: Column): string | undefined {
   return undefined;
 }
 
-/** It matters most where such a byte makes two keys of one. */
-export function strayByteNotes(root: Column, placeOf: (row: number) => string): InputNote[] {
-  const found = [...descendants(root)]
-    .flatMap(({ path, column }) => column.texts.including(UNKNOWN).map((id) => ({ path, column, id })))
-    .slice(0, MOST_TRIED)
-    .map((each) => {
-      const text = each.column.texts.get(each.id);
-      return { ...each, text, twin: text.length < 100 ? twinOf(text, each.column) : undefined };
-    });
+function textsLike(
+  pattern: RegExp,
+  root: Column,
+): { path: string; column: Column; id: number; text: string }[] {
+  return [...descendants(root)]
+    .flatMap(({ path, column }) =>
+      column.texts.matching(pattern).map((id) => ({ path, column, id, text: column.texts.get(id) })),
+    )
+    .slice(0, MOST_TRIED);
+}
+
+/** Text in another encoding than its file's. It matters most where that makes two keys of one. */
+export function strayByteNotes(
+  root: Column,
+  encoding: string,
+  placeOf: (row: number) => string,
+): InputNote[] {
+  const isGarbled = encoding === 'windows-1252';
+  const found = textsLike(isGarbled ? UTF_8_AS_1252 : /\ufffd/, root).map((each) => ({
+    ...each,
+    twin: each.text.length < 100 && !isGarbled ? twinOf(each.text, each.column) : undefined,
+  }));
   const { path, column, id, text, twin } = found.find((each) => each.twin !== undefined) ?? found[0] ?? {};
   const row = column?.firstWithText(id!) ?? -1;
   if (row < 0) return [];
   const effect = twin === undefined ? '' : `, so it counts as another value than ${quote(twin)}`;
-  const message = `${quote(path)} is ${quote(text)} in ${placeOf(row)}, where ${UNKNOWN} stands for a byte that is not in the file's encoding${effect}. Mend it there or, if the whole file has another encoding, set that.`;
-  return [{ code: 'stray-bytes', severity: twin === undefined ? 'notice' : 'warning', message }];
+  const cause = isGarbled
+    ? 'which looks like UTF-8, though the file is read as Windows-1252'
+    : `where \ufffd stands for a byte that is not in the file's encoding${effect}`;
+  const message = `${quote(path)} is ${quote(text)} in ${placeOf(row)}, ${cause}. Mend it there or, if the whole file has another encoding, set that.`;
+  return [
+    { code: 'stray-bytes', severity: twin === undefined && !isGarbled ? 'notice' : 'warning', message },
+  ];
 }

@@ -25,7 +25,10 @@ export class TableBuilder {
   );
   readonly notes: InputNote[] = [];
   /** What the readers find out about the file. */
-  readonly facts: Pick<FileFacts, 'cells' | 'kafkaClock' | 'highestPartition' | 'partitions' | 'outer'> = {
+  readonly facts: Pick<
+    FileFacts,
+    'cells' | 'isDecoded' | 'kafkaClock' | 'highestPartition' | 'partitions' | 'outer'
+  > = {
     highestPartition: -1,
   };
   /** The fields whose type says that they are epoch milliseconds. */
@@ -109,7 +112,11 @@ export class TableBuilder {
     if (length === 0) throw this.whyNoRows();
     const { parts } = places;
     const placeOf = (row: number): string => places.ofRow(row, length);
-    const notes = [...this.notes, ...unlikePartNotes(root, parts, length), ...strayByteNotes(root, placeOf)];
+    const notes = [
+      ...this.notes,
+      ...unlikePartNotes(root, parts, length),
+      ...strayByteNotes(root, encoding, placeOf),
+    ];
     fillFolderFields(this.columns, parts, length);
     const file: FileFacts = {
       ...facts,
@@ -117,9 +124,8 @@ export class TableBuilder {
       format: [this.format, encoding !== 'utf-8' && encoding, parts.length > 1 && count(parts.length, 'part')]
         .filter(Boolean)
         .join(' · '),
-      partStarts: parts.map((part) => part.first),
+      parts: parts.length,
       instants: this.instants,
-      isDecoded: /Parquet|Avro/.test(this.format),
       unreadable: this.unreadable,
       firstUnreadable: first && { place: places.name(first.at), message: first.message },
       notes,

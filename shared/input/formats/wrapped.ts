@@ -1,5 +1,5 @@
 import { BadInput } from '../../base/problem';
-import { isRow, type Row, type Value } from '../../base/values';
+import { isRow, readField, type Row, type Value } from '../../base/values';
 import { count, list, quote } from '../../base/words';
 import { AS_WRITTEN } from '../file-settings';
 import { guessSource } from '../guess';
@@ -52,6 +52,9 @@ export function rowsWrappedIn(
   settings: SourceSettings,
 ): readonly Row[] | undefined {
   if (partsAmong(Object.keys(wrapper)) || settings.changelog === 'canal') return undefined;
+  // Among parts of JSON Lines, one may happen to have a single row.
+  const isPart = builder.nameOfPart(source) !== '';
+  if (isPart && builder.length > 0 && !builder.facts.outer) return undefined;
   const all = holdersIn(wrapper, '', 0);
   const timed = all.filter(({ rows }) => hasTime(rows));
   const [holder, ...others] = timed.length > 0 ? timed : all;
@@ -59,13 +62,14 @@ export function rowsWrappedIn(
 
   const { path, rows } = holder;
   const record = Object.fromEntries(
-    Object.entries(wrapper).filter(([name]) => !Object.hasOwn(rows[0]!, name)),
+    Object.entries(wrapper).map(([name, value]) => [name, Array.isArray(value) ? [] : value]),
   );
   const isNamed = namesOuter(settings, record);
   builder.facts.outer = { record, field: path, isKept: isNamed };
-  if (isNamed || (timed.length === 0 && hasTime([wrapper]))) {
-    const message = `The file is one object, and is read as one row. To read the ${count(rows.length, 'row')} within it, set “Rows are in” (rowsIn) to ${quote(path)}.`;
-    if (path) builder.note('wrapped-rows', 'notice', message);
+  if (isNamed || ((timed.length === 0 || isPart) && hasTime([wrapper]))) {
+    const isShadowed = isNamed && readField(rows[0]!, settings.eventTime ?? '') !== undefined;
+    const message = `The file is one object, and is read as one row. To read the ${count(rows.length, 'row')} within it, set “Rows field” (rowsIn) to ${quote(path)}.`;
+    if (path && !isPart) builder.note('wrapped-rows', isShadowed ? 'warning' : 'notice', message);
     return undefined;
   }
   if (others.length > 0) {
@@ -79,7 +83,7 @@ export function rowsWrappedIn(
     });
   }
   const where = path ? `in ${quote(path)}` : 'that it holds by their ids, which are in "_id"';
-  const message = `The file is one object, so its rows are those ${where}. To read it as one row, set “Rows are in” (rowsIn) to ${quote(AS_WRITTEN)}.`;
+  const message = `The file is one object, so its rows are those ${where}. To read it as one row, set “Rows field” (rowsIn) to ${quote(AS_WRITTEN)}.`;
   builder.note('wrapped-rows', 'notice', message);
   return rows;
 }

@@ -51,11 +51,11 @@ export class TextPool {
     return id < INTERNED ? (this.decoded[id] ??= this.read(id)) : this.read(id);
   }
 
-  /** The texts that have a character in them, among the first. Those after them are ids or times. */
-  including(character: string): number[] {
+  /** The texts that match a pattern, among the first. Those after them are ids or times. */
+  matching(pattern: RegExp): number[] {
     const size = firstAtLeast(this.offsets.subarray(0, Math.min(this.size, INTERNED)), SEARCHED);
-    if (!decode(this.bytes, 0, this.offsets[size]).includes(character)) return [];
-    return Array.from({ length: size }, (_, id) => id).filter((id) => this.get(id).includes(character));
+    if (!pattern.test(decode(this.bytes, 0, this.offsets[size]))) return [];
+    return Array.from({ length: size }, (_, id) => id).filter((id) => pattern.test(this.get(id)));
   }
 
   private read(id: number): string {

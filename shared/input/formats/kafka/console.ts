@@ -1,5 +1,6 @@
 import type { Value } from '../../../base/values';
 import { quote } from '../../../base/words';
+import { wordsOf } from '../../guess';
 import { decode } from '../../table/text';
 import type { Format } from '../format';
 import { Head, most } from '../head';
@@ -26,25 +27,26 @@ function split(line: string): { labels: string[]; others: string[]; value: strin
   };
 }
 
-const PAIRS = /^[\w.-]+:/;
-const SEVERAL_PAIRS = /,[\w.-]+:/;
+const PAIR = /(?<=^|,)[\w.-]+(?=:)/g;
 const HEADER_NAME =
-  /^(?:[\w.-]*(?:trace|span|correlation|request|content|type|schema|source|version|origin|producer)[\w.-]*|b3|(?:x|ce)[-_][\w-]+|__[\w.]+):/i;
+  /\b(?:trace\w*|span\w*|correlation\w*|b3|content|schema|producer)\b|^(?:x|ce) |\b(?:event|message) type$|^type id$/;
+const KEY_NAME = /^(?:user|tenant|customer|account|device|order|id)\b/;
 
-/** Whether the one cell before each value is its headers. A key may look like one, as `user:42` does. */
-function showsHeaders(lines: readonly string[], builder: TableBuilder): boolean {
+/** Whether the one cell before each value is its headers or its key. A key may look like headers, as `user:42` does. */
+function loneCellIn(lines: readonly string[], builder: TableBuilder): 'key' | 'headers' {
   const cells = lines.map(split).flatMap(({ others }) => (others.length === 1 ? others : []));
-  if (cells.includes('NO_HEADERS')) return true;
-  if (cells.length === 0 || !cells.every((cell) => PAIRS.test(cell))) return false;
-  const isHeaders = cells.some((cell) => SEVERAL_PAIRS.test(cell) || HEADER_NAME.test(cell));
-  if (!isHeaders && new Set(cells).size === cells.length) {
-    const message = `${quote(cells[0])} was read as its message's key, but print.headers writes a header just so. Dump with print.key too, to settle it.`;
-    builder.note('key-or-headers', 'notice', message);
-  }
-  return isHeaders;
+  if (cells.includes('NO_HEADERS')) return 'headers';
+  const names = cells.map((cell) => (/^[\w.-]+:/.test(cell) ? cell.match(PAIR)!.map(wordsOf) : []));
+  if (cells.length === 0 || names.some(({ length }) => length === 0)) return 'key';
+  const isHeaders =
+    names.every((own) => own.some((name) => HEADER_NAME.test(name))) ||
+    names.some((own) => own.length > 1 && !own.some((name) => KEY_NAME.test(name)));
+  const message = `${quote(cells[0])} could be a message's key or its headers, and was read as ${isHeaders ? 'kafka.headers' : 'kafka.key'}. Dump with both print.key and print.headers to settle it.`;
+  builder.note('key-or-headers', 'notice', message);
+  return isHeaders ? 'headers' : 'key';
 }
 
-function messageIn(text: string, line: number, isHeadersAlone: boolean): Message {
+function messageIn(text: string, line: number, lone: 'key' | 'headers'): Message {
   const { labels, others, value } = split(text);
   const kafka: Record<string, Value> = {};
   let isBrokerTime = false;
@@ -54,8 +56,9 @@ function messageIn(text: string, line: number, isHeadersAlone: boolean): Message
     else if (name === 'Partition' || name === 'Offset') kafka[name.toLowerCase()] = number;
     isBrokerTime ||= name === 'LogAppendTime';
   }
-  const key = isHeadersAlone && others.length === 1 ? undefined : others.at(-1);
-  if (key !== undefined && key !== 'NO_HEADERS') kafka.key = key === 'null' ? null : key;
+  const last = others.at(-1);
+  if (last !== undefined && last !== 'NO_HEADERS')
+    kafka[others.length > 1 ? 'key' : lone] = last === 'null' ? null : last;
   // A binary value may hold tabs, and then its last piece alone may look like text.
   const isTorn = !value.startsWith('{') && value !== 'null' && BINARY.test(text);
   // Confluent's command line prints nothing for a tombstone.
@@ -92,13 +95,13 @@ export const consoleLines: Format = {
     const head = new Head(source, encoding);
     const stream = head.stream();
     builder.begin(source, 'Kafka console consumer', 'line', stream.encoding);
-    const isHeadersAlone = showsHeaders(head.text.split(/\r\n?|\n/).slice(0, -1), builder);
+    const lone = loneCellIn(head.text.split(/\r\n?|\n/).slice(0, -1), builder);
     let hasBegun = false;
     do {
       for (let end = stream.lineEnd(); end >= 0; end = stream.lineEnd()) {
         const text = decode(stream.bytes, stream.at, end);
         if (isMessage(text) && (hasBegun ||= !passNotice(builder, text, stream.line)))
-          addMessage(builder, messageIn(text, stream.line, isHeadersAlone));
+          addMessage(builder, messageIn(text, stream.line, lone));
         stream.passLine(end);
       }
       yield stream.progress;

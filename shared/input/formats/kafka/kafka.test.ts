@@ -99,11 +99,12 @@ test('kcat: a value that it could not decode is no tombstone', () => {
 });
 
 test.each([
-  [['trace:a1', 'trace:a2'], undefined, []],
-  [['a:1,b:2', 'a:1'], undefined, []],
+  [['trace:a1', 'trace:a2'], undefined, ['key-or-headers']],
+  [['a:1,b:2', 'a:1'], undefined, ['key-or-headers']],
   [['a:1', 'NO_HEADERS'], undefined, []],
-  [['user:1', 'user:1'], 'user:1', []],
-  [['user:1', 'user:2'], 'user:1', ['key-or-headers']],
+  [['user:1', 'trace:2'], 'user:1', ['key-or-headers']],
+  [['tenant:1,user:1', 'tenant:1,user:2'], 'tenant:1,user:1', ['key-or-headers']],
+  [['user:1', 'guest'], 'user:1', []],
   [['#anna', '#bob'], '#anna', []],
 ])('the console consumer with only %j before its values', (cells, key, codes) => {
   const table = tableOf(cells.map((cell) => `CreateTime:5\t${cell}\t{"n":1}\n`).join(''));
@@ -122,4 +123,15 @@ test('a capture has all the partitions of its topic and, if it was live, true ar
     false,
   ]);
   expect(refusal(() => tableOf(header)).message).toBe('The capture has no messages.');
+});
+
+test('an export whose first value is plain text is still one of messages', () => {
+  const message = (value, offset) => JSON.stringify({ value, timestamp: 5, partition: 0, offset });
+  const { length, fields, file } = tableOf(['test', '{"ts":1}'].map(message).join('\n'));
+  expect([length, fields[0], file.firstUnreadable.place]).toEqual([1, 'ts', 'line 1']);
+});
+
+test('a source may say that the rows of a capture are in its payload', () => {
+  const content = `{"capture":{"topic":"orders","partitions":3}}\n${kcat(1, 5, { ts: 4 })}\n`;
+  expect(tableOf(content, { rowsIn: 'payload' }).file).toMatchObject({ partitions: 3, unreadable: 0 });
 });
