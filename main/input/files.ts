@@ -72,7 +72,7 @@ export function unpacked(source: ByteSource, depth = 0): ByteSource | Parts {
 }
 
 /** Writers mark what is not data, or not complete yet, by a dot or an underscore: `_SUCCESS`, `.part-0.crc`. A job may lie there too. */
-const isPart = (name: string): boolean => !/^\.|^_[^=]*$|\.(?:tidemark\.json|sql|md)$/i.test(name);
+const isPart = (name: string): boolean => !/^\.|^_[^=]*$|^readme\b|\.(?:tidemark\.json|sql|md)$/i.test(name);
 
 /** `part-2` comes before `part-10`. */
 function inOrder<Named extends { name: string }>(items: Named[]): Named[] {

@@ -105,6 +105,10 @@ describe.each(
       'rpk, whose values name their time as it does its own': lines(
         each((row, offset) => ({ ...rpk(row, offset), value: textOf(row).replace('"ts"', '"timestamp"') })),
       ),
+      'rpk, with JSON of JSON': lines(
+        each((row, offset) => ({ ...rpk(row, offset), value: JSON.stringify(textOf(row)) })),
+      ),
+      'a console that exports no offset': Papa.unparse(each(rpk).map(({ offset: _, ...message }) => message)),
       'Kafka UI': JSON.stringify(each(kafkaUi), null, '\t'),
       'Kafka UI, newest first': JSON.stringify(each(kafkaUi).toReversed()),
       'Kafka UI, as CSV': Papa.unparse(
@@ -141,6 +145,15 @@ describe.each(
         null,
         1,
       ),
+      "of pandas' columns": JSON.stringify(
+        Object.fromEntries(
+          Object.keys(ROWS[0]).map((name) => [
+            name,
+            Object.fromEntries(ROWS.map((row) => row[name]).entries()),
+          ]),
+        ),
+      ),
+      'of names and lists': JSON.stringify({ columns: Object.keys(ROWS[0]), data: ROWS.map(Object.values) }),
       'of rows by their ids': JSON.stringify(Object.fromEntries(ROWS.map((row, i) => [`-N${i}x`, row]))),
       'longer than a row may be': JSON.stringify({ note: 'x'.repeat(5e6), events: ROWS }),
     },
@@ -162,6 +175,12 @@ describe.each(
       ),
       "a spreadsheet's days, and share of a day": Papa.unparse(
         withTime((date) => ({ date: 46095, time: (date % 86_400_000) / 86_400_000 })),
+      ),
+      "Access's clock": Papa.unparse(
+        withTime((date) => ({ Date: '2026-03-14', Time: `1899-12-30 ${iso(date).slice(11, 23)}` })),
+      ),
+      'a clock with dots': Papa.unparse(
+        withTime((date) => ({ date: '2026-03-14', time: iso(date).slice(11, 23).replaceAll(':', '.') })),
       ),
       'lists of digits in quotes': lines(withTime((date) => ({ ts: parts(date).map(String) }))),
       'lists with nanoseconds': lines(
@@ -211,6 +230,11 @@ describe.each(
         'b.csv': Papa.unparse(ROWS.slice(9), { columns: ['amount', 'shop', 'p', 'at', 'ts'] }),
         'c.csv': 'ts,at,p,shop,amount\n',
       },
+      'a CSV file that was split': {
+        xaa: Papa.unparse(ROWS.slice(0, 9)),
+        xab: Papa.unparse(ROWS.slice(9), { header: false }),
+      },
+      'pages, the last empty': { 1: JSON.stringify({ events: ROWS }), 2: '{"events":[]}' },
       'folders that are named for a field': Object.fromEntries(
         [0, 1].map((part) => [
           `p=${part}/part-0`,
@@ -291,7 +315,7 @@ test('a fault in a part names the part and its line', () => {
 });
 
 test.each([
-  [{ README: 'Orders of March\n', 'part-0': lines(ROWS) }, /"part-0" is JSON.*"README" is CSV/],
+  [{ notes: 'Orders of March\n', 'part-0': lines(ROWS) }, /"notes" is CSV.*"part-0" is JSON/],
   [{ '_delta_log/0.json': '{}', 'part-0': lines(ROWS) }, /Delta/],
 ])('a folder that is not just parts is refused (%#)', (content, cause) => {
   expect(refusal(() => load(saved(content), { eventTime: 'ts' })).message).toMatch(cause);
@@ -360,4 +384,46 @@ test('an archive within an archive has parts as any other, and tar is refused by
   expect(load(saved(zipped({ 'inner.zip': inner })), { eventTime: 'ts' }).table.length).toBe(24);
   const tar = `${'part-0'.padEnd(257, '\0')}${'ustar\x0000'.padEnd(255, '\0')}${lines(ROWS)}`;
   expect(refusal(() => load(saved(gzipSync(tar)), { eventTime: 'ts' })).message).toContain('tar archive');
+});
+
+test.each([
+  ['DEP_TIME', ['905', '2005'], ['09:05:00', '20:05:00']],
+  ['time', ['0005', '1203'], ['00:05:00', '12:03:00']],
+  ['time', ['5', '130', '93000'], ['00:00:05', '00:01:30', '09:30:00']],
+  ['hour', ['9', '23'], ['09:00:00', '23:00:00']],
+])('beside a date, a %s of %j is its clock', (name, cells, clocks) => {
+  const file = saved(`date,${name}\n${cells.map((cell) => `2026-03-14,${cell}\n`).join('')}`);
+  const [source] = guessedPipeline(new EventFiles().loader(undefined), { file }).nodes;
+  expect([...load(file, source).eventTimes].map((time) => iso(time).slice(11, 19))).toEqual(clocks);
+});
+
+test.each([
+  [
+    'lists as values',
+    lines(each((row, offset) => ({ ...rpk(row, offset), value: '[1]' }))),
+    'envelopes-as-rows',
+  ],
+  [
+    'dumps that overlap',
+    { a: lines(each(rpk).slice(0, 16)), b: lines(each(rpk).slice(8)) },
+    'repeated-messages',
+  ],
+  ['another script', Buffer.from('ts,k\n1,\xcc\xee\xf1\xea\xe2\xe0\n', 'latin1'), 'stray-bytes'],
+])('%s are not read in silence', (_, content, code) => {
+  expect(load(saved(content), { static: true }).notes.map((note) => note.code)).toEqual([code]);
+});
+
+test.each([
+  [lines(each((row) => `${row.shop}:${textOf(row)}`)), /no tab between/],
+  [
+    JSON.stringify(
+      each(redpanda).with(3, {
+        ...each(redpanda)[3],
+        value: { ...wrap(null, 'json'), isPayloadTooLarge: true },
+      }),
+    ),
+    /too large/,
+  ],
+])('a message that cannot be read is named (%#)', (content, cause) => {
+  expect(refusal(() => load(saved(content), { eventTime: 'ts' })).message).toMatch(cause);
 });

@@ -148,7 +148,7 @@ export function FileDialog({
           <Button onClick={() => close()}>Cancel</Button>
           {request.orFolder && (
             <Button
-              disabled={!folder}
+              disabled={!folder || text.trim() !== ''}
               title="Reads all of its files as the parts of one"
               onClick={() => close(folder!.path)}
             >

@@ -110,6 +110,7 @@ export function FieldChoices(props: ControlProps): ReactNode {
     scope.write(path, next.length > 1 ? next : next[0]);
     setAdding(false);
   };
+  const isTime = setting.about.control.kind === 'time';
   const shown = adding || names.length === 0 ? [...names, undefined] : names;
   return (
     <div className="form-stack">
@@ -131,8 +132,8 @@ export function FieldChoices(props: ControlProps): ReactNode {
           ) : (
             <IconButton
               icon={Plus}
-              label="Add a field"
-              disabled={name === undefined}
+              label={isTime ? 'Add a clock to this date' : 'Add a field'}
+              disabled={name === undefined || (isTime && shown.length > 1)}
               onClick={() => setAdding(true)}
             />
           )}

@@ -33,7 +33,7 @@ export const fileSettings = {
     .when(isFile)
     .advanced(),
   decimalMark: choice('Decimal mark', 'What comes before the fraction of a number in a CSV file.', {
-    auto: 'As the file shows',
+    auto: 'as the file shows',
     point: 'Point (1,234.5)',
     comma: 'Comma (1.234,5)',
   })

@@ -17,7 +17,11 @@ export const csv: Format = {
   *read(source, builder, settings) {
     const stream = new Head(source, settings.encoding).stream();
     const layout = findLayout(stream, settings.separator);
-    const { names, separator, header } = layout;
+    const { separator } = layout;
+    // A file that was split by lines has its header in the first part alone.
+    const earlier = builder.facts.cells === 'named' ? [...builder.columns.root.children.keys()] : [];
+    const header = layout.header ?? (earlier.length === layout.names.length ? earlier : undefined);
+    const names = header === earlier ? earlier : layout.names;
     builder.begin(source, SEPARATORS[separator], 'line', stream.encoding);
     builder.separator = separator;
     const scanner = new CsvScanner(stream, separator.charCodeAt(0));

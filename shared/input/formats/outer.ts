@@ -2,8 +2,8 @@ import { isRow, readField, type Row } from '../../base/values';
 import { quote } from '../../base/words';
 import type { Table } from '../events';
 import type { SourceSettings } from '../source-settings';
-import { parseJson } from './json-text';
 import { isKcatMessage, partsAmong } from './kafka/envelopes';
+import { parsed } from './kafka/messages';
 import type { TableBuilder } from './table-builder';
 
 /** Whether a source asks for the object around the rows, and not for them: by its times, or by a column for their list. */
@@ -35,8 +35,7 @@ export function keepsEnvelope(record: Row, builder: TableBuilder, source: Source
   const isKept = namesOuter(source, record);
   builder.facts.outer = { record, field, isKept };
   if (!isKept) return false;
-  const value = record[field];
-  const inner = typeof value === 'string' ? parseJson(value) : value;
+  const inner = parsed(record[field]!);
   const isShadowed = isRow(inner) && readField(inner, source.eventTime ?? '') !== undefined;
   const time = isShadowed ? `, and ${quote(source.eventTime)} is Kafka's time, not the one in the value` : '';
   const message = `These are Kafka messages, but the source names fields of their envelope, so each envelope is read as a row${time}. To read their values, set “Rows field” (rowsIn) to ${quote(field)}.`;

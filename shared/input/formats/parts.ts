@@ -1,6 +1,6 @@
-import type { Value } from '../../base/values';
+import { asText, type Value } from '../../base/values';
 import { list, quote } from '../../base/words';
-import type { InputNote } from '../events';
+import type { InputNote, Table } from '../events';
 import type { Column } from '../table/column';
 import type { ColumnWriter } from '../table/column-writer';
 import type { Part } from './places';
@@ -44,4 +44,24 @@ export function unlikePartNotes(root: Column, parts: readonly Part[], length: nu
   );
   const message = `All parts are read as one stream, but they may not be of one table: ${first}, and ${second}. If so, choose one file.`;
   return [{ code: 'unlike-parts', severity: 'warning', message }];
+}
+
+/** Two dumps of one topic may lie in one folder. */
+export function repeatedMessageNotes(table: Table): InputNote[] {
+  const [topicOf, partitionOf, offsetOf] = ['topic', 'partition', 'offset'].map((name) =>
+    table.reader(`kafka.${name}`),
+  );
+  if (!table.file?.kafkaClock || table.file.parts === 1 || !offsetOf || !partitionOf) return [];
+  const logs = new Map<string, Map<Value, number>>();
+  for (let row = 0; row < table.length; row++) {
+    const name = `${asText(partitionOf(row))} ${asText(topicOf?.(row) ?? null)}`;
+    const rows = logs.get(name) ?? logs.set(name, new Map()).get(name)!;
+    const first = rows.get(offsetOf(row));
+    if (first !== undefined) {
+      const message = `The parts overlap: ${table.place(first)} and ${table.place(row)} are the same offset of one partition, and both are read. Keep each message in one part.`;
+      return [{ code: 'repeated-messages', severity: 'warning', message }];
+    }
+    if (rows.size < 1_000_000) rows.set(offsetOf(row), row);
+  }
+  return [];
 }

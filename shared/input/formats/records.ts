@@ -2,7 +2,6 @@ import { isRow, readField, type Row } from '../../base/values';
 import { quote } from '../../base/words';
 import { AS_WRITTEN } from '../file-settings';
 import type { SourceSettings } from '../source-settings';
-import { parseJson } from './json-text';
 import {
   capturedPartitions,
   exportedMessage,
@@ -12,7 +11,7 @@ import {
   partsAmong,
 } from './kafka/envelopes';
 import { LogOrder } from './kafka/log-order';
-import { addMessage, type Message } from './kafka/messages';
+import { addMessage, parsed, type Message } from './kafka/messages';
 import { keepsEnvelope } from './outer';
 import type { TableBuilder } from './table-builder';
 import { rowsHeldBy } from './wrapped';
@@ -44,8 +43,7 @@ export class Records {
     // A tombstone may have no field for its value.
     const parts = partsAmong(Object.keys(record));
     if (parts && (parts.value ?? rowsIn) === rowsIn) return this.addItem(record, line);
-    const written = readField(record, (this.holder = rowsIn)) ?? null;
-    const inner = typeof written === 'string' ? parseJson(written) : written;
+    const inner = parsed(readField(record, (this.holder = rowsIn)) ?? null);
     const rows = rowsHeldBy(inner) ?? (isRow(inner) ? [inner] : undefined);
     if (!rows)
       return builder.reject(
@@ -94,6 +92,12 @@ export class Records {
 
   private decide(isExport: boolean): void {
     this.isExport = isExport;
+    const [, first] =
+      this.undecided.find(([, { value }]) => typeof value === 'string' || Array.isArray(value)) ?? [];
+    if (first && 'offset' in first.kafka && first.kafka.timestamp && !isExport) {
+      const message = `These look like Kafka messages, but a value such as ${quote(first.value)} is no JSON object. So each envelope is read as a row, and its timestamp is Kafka's.`;
+      this.builder.note('envelopes-as-rows', 'notice', message);
+    }
     for (const [record, message] of this.undecided.splice(0)) {
       if (isExport) this.log.add(message);
       else this.builder.addRecord(record, message.line);

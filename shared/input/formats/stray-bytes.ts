@@ -2,8 +2,8 @@ import { quote } from '../../base/words';
 import type { InputNote } from '../events';
 import { descendants, type Column } from '../table/column';
 
-/** As `Ã¼` and `â€™`: a first byte, and then those that are no letters. */
-const UTF_8_AS_1252 = /(?:[Â-Å]|[à-ï][^\0-\x7fÀ-ÿ])[^\0-\x7fÀ-ÿ]/; // oxlint-disable-line no-control-regex
+/** Windows-1252 gives `Ã¼` and `â€™` for UTF-8, and only accents for the words of other scripts. */
+const GARBLED = /(?:[Â-Å]|[à-ï][^\0-\x7fÀ-ÿ])[^\0-\x7fÀ-ÿ]|(?=([^\0-\x7f])(?!\1))[^\0-\x7f]{5}/; // oxlint-disable-line no-control-regex
 const MOST_TRIED = 100;
 
 /** Another text of the column that a damaged one may have been. */
@@ -33,7 +33,7 @@ export function strayByteNotes(
   placeOf: (row: number) => string,
 ): InputNote[] {
   const isGarbled = encoding === 'windows-1252';
-  const found = textsLike(isGarbled ? UTF_8_AS_1252 : /\ufffd/, root).map((each) => ({
+  const found = textsLike(isGarbled ? GARBLED : /\ufffd/, root).map((each) => ({
     ...each,
     twin: each.text.length < 100 && !isGarbled ? twinOf(each.text, each.column) : undefined,
   }));
@@ -42,7 +42,7 @@ export function strayByteNotes(
   if (row < 0) return [];
   const effect = twin === undefined ? '' : `, so it counts as another value than ${quote(twin)}`;
   const cause = isGarbled
-    ? 'which looks like UTF-8, though the file is read as Windows-1252'
+    ? 'which looks garbled: the file is read as Windows-1252'
     : `where \ufffd stands for a byte that is not in the file's encoding${effect}`;
   const message = `${quote(path)} is ${quote(text)} in ${placeOf(row)}, ${cause}. Mend it there or, if the whole file has another encoding, set that.`;
   return [

@@ -7,7 +7,7 @@ import type { Separator } from '../separators';
 import { ColumnTable } from '../table/column-table';
 import { ColumnWriter } from '../table/column-writer';
 import { badFile, type ByteSource } from './format';
-import { fillFolderFields, unlikePartNotes } from './parts';
+import { fillFolderFields, repeatedMessageNotes, unlikePartNotes } from './parts';
 import { Places } from './places';
 import { strayByteNotes } from './stray-bytes';
 
@@ -131,7 +131,9 @@ export class TableBuilder {
       notes,
       place: (at) => places.name(at),
     };
-    return new ColumnTable({ root, length, tombstones, rare, file, placeOf });
+    const table = new ColumnTable({ root, length, tombstones, rare, file, placeOf });
+    notes.push(...repeatedMessageNotes(table));
+    return table;
   }
 
   private whyNoRows(): BadInput {

@@ -26,6 +26,29 @@ export function rowsHeldBy(value: Value | undefined): readonly Row[] | undefined
     : undefined;
 }
 
+/** pandas writes a table as its columns by the number of each row or, with `orient="split"`, as names and lists. */
+function rowsOfFrame(frame: Row): Row[] | undefined {
+  const { columns, data } = frame;
+  if (
+    Array.isArray(columns) &&
+    Array.isArray(data) &&
+    data.every(Array.isArray) &&
+    columns.every((name) => typeof name === 'string')
+  )
+    return data.map((cells: Value[]) =>
+      Object.fromEntries(columns.map((name, at) => [name, cells[at] ?? null])),
+    );
+  const entries = Object.entries(frame);
+  if (entries.length === 0 || !entries.every((entry): entry is [string, Row] => isRow(entry[1])))
+    return undefined;
+  const numbers = Object.keys(entries[0]![1]);
+  const isColumn = ([, column]: [string, Row]): boolean =>
+    numbers.every((number) => /^\d+$/.test(number) && number in column);
+  return numbers.length > 1 && entries.every(isColumn)
+    ? numbers.map((number) => Object.fromEntries(entries.map(([name, column]) => [name, column[number]!])))
+    : undefined;
+}
+
 interface Holder {
   path: string;
   rows: readonly Row[];
@@ -55,10 +78,17 @@ export function rowsWrappedIn(
   // Among parts of JSON Lines, one may happen to have a single row.
   const isPart = builder.nameOfPart(source) !== '';
   if (isPart && builder.length > 0 && !builder.facts.outer) return undefined;
+  const frame = rowsOfFrame(wrapper);
+  if (frame) return frame;
   const all = holdersIn(wrapper, '', 0);
-  const timed = all.filter(({ rows }) => hasTime(rows));
+  const longest = Math.max(...all.map(({ rows }) => rows.length));
+  // One warning with a time is not what a file is about, beside a long list.
+  const timed = all.filter(({ rows }) => hasTime(rows) && (rows.length > 1 || longest < 10));
   const [holder, ...others] = timed.length > 0 ? timed : all;
-  if (!holder) return undefined;
+  // The last of several pages is often empty.
+  const isEmptyPage =
+    isPart && Object.values(wrapper).some((value) => Array.isArray(value) && value.length === 0);
+  if (!holder) return isEmptyPage && !hasTime([wrapper]) ? [] : undefined;
 
   const { path, rows } = holder;
   const record = Object.fromEntries(

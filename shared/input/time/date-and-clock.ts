@@ -4,7 +4,8 @@ import { Zone } from '../../base/zone';
 import type { InputNote, Table } from '../events';
 import { spread } from '../steps';
 import { parseDate } from './dates';
-import { CLOCK_ALONE, SERIAL_DATE, timeReader } from './shapes';
+import { CLOCK_ALONE, clockReader, NO_DAY, SERIAL_DATE } from './joined';
+import { timeReader } from './shapes';
 
 type Rows = Pick<Table, 'length' | 'fields' | 'reader'>;
 
@@ -28,11 +29,21 @@ function isDate(table: Rows, field: string): boolean {
 
 /** Digits, a share of a day or a list of numbers could be anything, unless they are named as a clock. */
 function isClock(table: Rows, field: string): boolean {
-  if (/duration|elapsed|length|lap|pace|wait|response|latency/i.test(field)) return false;
-  if (!/time|clock/i.test(field))
-    return mostAre(table, table.reader(field)!, (text) => CLOCK_ALONE.test(text));
-  const digits = /^(?:[01]?\d|2[0-3])[0-5]\d[0-5]\d$|^0\.\d{6,}$/;
-  return mostAre(table, timeReader(table, field)!, (text) => CLOCK_ALONE.test(text) || digits.test(text));
+  if (/duration|elapsed|length|lap|pace|wait|response|latency|(?<![a-z])(?:air|ms|sec)/i.test(field))
+    return false;
+  const isHour = /^hour$/i.test(field) && !table.fields.some((other) => /^min/i.test(other));
+  if (!isHour && !/time|clock/i.test(field))
+    return mostAre(table, table.reader(field)!, (text) => CLOCK_ALONE.test(text.replace(NO_DAY, '')));
+  const read = timeReader(table, field)!;
+  const clock = clockReader(read, table.length);
+  const rows = spread(table.length, 60).filter((row) => read(row) !== null);
+  const isPlain = (row: number): boolean => /^\d{1,2}$|^0\.\d{1,5}$/.test(asText(read(row)));
+  const valid = rows.filter(
+    (row) =>
+      CLOCK_ALONE.test(clock(row)) &&
+      !Number.isNaN(parseDate(`2000-01-01 ${clock(row)}`, Zone.named('UTC'), undefined)),
+  );
+  return valid.length > 0.9 * rows.length && (isHour || !rows.every(isPlain));
 }
 
 const sharedStart = (a: string, b: string): number => a.split('').findIndex((letter, at) => letter !== b[at]);
@@ -41,7 +52,8 @@ const sharedStart = (a: string, b: string): number => a.split('').findIndex((let
 export function datesAndClocks(table: Rows): [date: string, clock: string][] {
   const { fields } = table;
   const clocks = fields.filter((field) => isClock(table, field));
-  const dates = clocks.length > 0 ? fields.filter((field) => isDate(table, field)) : [];
+  const dates =
+    clocks.length > 0 ? fields.filter((field) => !clocks.includes(field) && isDate(table, field)) : [];
   return clocks.flatMap((clock): [string, string][] => {
     const likeness = (date: string): number =>
       (sharedStart(date, clock) > 2 ? fields.length : 0) -

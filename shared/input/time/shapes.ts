@@ -1,9 +1,9 @@
-import { asNumber, asText, isRow, type FieldReader, type Row, type Value } from '../../base/values';
+import { asNumber, isRow, type FieldReader, type Row, type Value } from '../../base/values';
 import { MAX_INSTANT } from '../../base/zone';
 import { TIME_JOINT } from '../../schema/settings';
 import type { Table } from '../events';
 import { spread } from '../steps';
-import { fromSerial } from './units';
+import { joinedReader } from './joined';
 
 // Times that are not one number or text, made into one.
 
@@ -61,26 +61,6 @@ function plainReader(table: Pick<Table, 'length' | 'reader'>, field: string): Fi
   return (row) => plainTime(read(row), digits);
 }
 
-export const CLOCK_ALONE =
-  /^\d\d?:\d\d(?::\d\d(?:[.,:]\d+)?)?(?: ?[ap]\.?m\.?)?(?: ?(?:Z|[A-Z]{3,4}|[+-]\d\d:?\d\d))?$/i;
-
-/** A spreadsheet's days from 1982 to 2063. */
-export const SERIAL_DATE = /^[345]\d{4}$/;
-
-/** A spreadsheet may give a date a midnight, count its days, or write a clock as a share of one, and 090507 as 90507. */
-function joined(date: Value, clock: Value): Value {
-  if (date === null || clock === null) return null;
-  const ofSerial = (days: number): string => new Date(fromSerial(days)).toISOString();
-  const day = asText(date)
-    .replace(/[ T](?:0?0:00(?::00(?:\.0+)?)?Z?|12:00(?::00)? AM)$/, '')
-    .replace(SERIAL_DATE, (days) => ofSerial(Number(days)).slice(0, 10))
-    .replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3');
-  const time = asText(clock)
-    .replace(/^0\.\d+$/, (share) => ofSerial(Number(share)).slice(11, 23))
-    .replace(/^\d{1,6}$/, (digits) => digits.padStart(6, '0').replace(/\d\d\B/g, '$&:'));
-  return `${day} ${time}`;
-}
-
 /** The fields that a time is read from: its own, or a date and a clock. */
 export function fieldsOfTime(table: Pick<Table, 'reader'>, name: string): string[] {
   const parts = name.split(TIME_JOINT);
@@ -92,6 +72,5 @@ export function timeReader(table: Pick<Table, 'length' | 'reader'>, name: string
   const readers = fieldsOfTime(table, name).map((field) => plainReader(table, field));
   const [one, other] = readers;
   if (!one || !other) return readers.length === 1 ? one : undefined;
-  const isClockFirst = spread(table.length, 20).some((row) => CLOCK_ALONE.test(asText(one(row))));
-  return isClockFirst ? (row) => joined(other(row), one(row)) : (row) => joined(one(row), other(row));
+  return joinedReader(one, other, table.length);
 }

@@ -1,9 +1,10 @@
-import type { Value } from '../../../base/values';
+import { isRow, type Value } from '../../../base/values';
 import { quote } from '../../../base/words';
 import { wordsOf } from '../../guess';
 import { decode } from '../../table/text';
 import type { Format } from '../format';
 import { Head, most } from '../head';
+import { parseJson } from '../json-text';
 import { isNoise, isNotice, passNotice } from '../noise';
 import type { TableBuilder } from '../table-builder';
 import { addMessage, BINARY, type Message } from './messages';
@@ -67,6 +68,20 @@ function messageIn(text: string, line: number, lone: 'key' | 'headers'): Message
   return { kafka, isBrokerTime, value: isTorn ? text : isAbsent ? null : value, line };
 }
 
+/** Such as `key:{…}`, where nothing shows what the text before the value is. */
+function hasOtherSeparator(line: string): boolean {
+  const start = line.indexOf('{"');
+  return (
+    start > 0 &&
+    !line.includes('\t') &&
+    /[^\s[,]/.test(line.slice(0, start)) &&
+    isRow(parseJson(line.slice(start)))
+  );
+}
+
+const OTHER_SEPARATOR =
+  'This line has other text before its JSON, and no tab between them. Dump the topic with tabs as separators, with kcat -J, or with tidemark capture.';
+
 /** A key may start as a comment does. */
 const isMessage = (text: string): boolean => /\t(?:\{|null\s*$)/.test(text) || !isNoise(text);
 
@@ -87,6 +102,7 @@ export const consoleLines: Format = {
       labels.length > 0 ||
       KEY_AND_VALUE.test(first) ||
       isHeadersAndKey ||
+      (lines.length > 0 && lines.every(hasOtherSeparator)) ||
       most(lines, (line) => /^\w+Time:\d/.test(line))
     );
   },
@@ -100,7 +116,8 @@ export const consoleLines: Format = {
     do {
       for (let end = stream.lineEnd(); end >= 0; end = stream.lineEnd()) {
         const text = decode(stream.bytes, stream.at, end);
-        if (isMessage(text) && (hasBegun ||= !passNotice(builder, text, stream.line)))
+        if (hasOtherSeparator(text) && !isNoise(text)) builder.reject(stream.line, OTHER_SEPARATOR);
+        else if (isMessage(text) && (hasBegun ||= !passNotice(builder, text, stream.line)))
           addMessage(builder, messageIn(text, stream.line, lone));
         stream.passLine(end);
       }

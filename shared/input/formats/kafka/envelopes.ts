@@ -1,7 +1,6 @@
 import { asText, isRow, type Row, type Value } from '../../../base/values';
 import { parseInstant } from '../../../base/zone';
-import { parseJson } from '../json-text';
-import { isBinaryValue, type Message } from './messages';
+import { isBinaryValue, parsed, type Message } from './messages';
 
 // Messages that a tool wrote as objects, or as the rows of a table.
 
@@ -56,7 +55,11 @@ export function partsAmong(fields: readonly string[]): Partial<Record<Part, stri
     const part = PARTS.get(field) ?? PARTS.get(field.toLowerCase().replace(/[_ ]/g, ''));
     if (part) parts[part] ??= field;
   }
-  return parts.partition && parts.offset ? parts : undefined;
+  // With no offset, only the lack of any other field shows an envelope.
+  const isBare =
+    parts.timestamp &&
+    fields.filter((field) => !/^headers$/i.test(field)).length === Object.keys(parts).length;
+  return parts.partition && (parts.offset ?? isBare) ? parts : undefined;
 }
 
 const asWhole = (value: Value): Value =>
@@ -88,23 +91,30 @@ export function exportedMessage(record: Row, line: number): Message | undefined 
   const parts = partsAmong(Object.keys(record));
   const read = (part: Part): Value => (parts?.[part] === undefined ? null : record[parts[part]]!);
   const [partition, offset, topic] = [asWhole(read('partition')), asWhole(read('offset')), read('topic')];
-  if (!parts || typeof partition !== 'number' || typeof offset !== 'number') return undefined;
+  if (!parts || typeof partition !== 'number' || (parts.offset && typeof offset !== 'number'))
+    return undefined;
+  const value = read('value');
   return {
     kafka: {
       ...(parts.timestamp && { timestamp: timestampOf(read('timestamp')) }),
       partition,
-      offset,
+      ...(parts.offset && { offset }),
       key: content(read('key')),
       ...(parts.topic && { topic: isRow(topic) ? (topic.name ?? null) : topic }),
     },
     isBrokerTime: read('clock') === 1 || /append/i.test(asText(read('clock'))),
-    value: content(read('value')),
+    value: content(value),
+    error:
+      isRow(value) && value.isPayloadTooLarge === true
+        ? 'it was too large for the console to export'
+        : undefined,
     line,
   };
 }
 
 /** Rows of the user's own may have a partition, an offset and a value too, but not a value like this. */
 export function holdsRow(message: Message | undefined): boolean {
-  const value = message?.value;
-  return typeof value === 'string' ? isRow(parseJson(value)) || isBinaryValue(value) : isRow(value);
+  const value = message?.value ?? null;
+  if (typeof value === 'string') return isRow(parsed(value)) || isBinaryValue(value);
+  return isRow(value) && 'offset' in message!.kafka;
 }

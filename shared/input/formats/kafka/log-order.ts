@@ -6,7 +6,7 @@ import { addMessage, type Message } from './messages';
 const JUDGED = 20_000;
 
 const logOf = ({ kafka }: Message): string => `${kafka.partition as number} ${kafka.topic as string}`;
-const offsetOf = ({ kafka }: Message): number => kafka.offset as number;
+const offsetOf = ({ kafka }: Message): number => (kafka.offset ?? 0) as number;
 
 /** Adds messages in the order of their offsets. A web console exports them as it shows them, often newest first. */
 export class LogOrder {

@@ -26,6 +26,12 @@ export interface Message {
   line: number;
 }
 
+/** What a value holds, even if its producer made JSON of JSON text. Undefined if it is no JSON. */
+export function parsed(value: Value): Value | undefined {
+  const inner = typeof value === 'string' ? parseJson(value) : value;
+  return typeof inner === 'string' && inner.startsWith('{') ? parseJson(inner) : inner;
+}
+
 export function notePartition({ facts }: TableBuilder, partition: Value | undefined): void {
   if (typeof partition === 'number') facts.highestPartition = Math.max(facts.highestPartition, partition);
 }
@@ -40,7 +46,7 @@ export function addMessage(
   builder: TableBuilder,
   { kafka, isBrokerTime, value, error, line }: Message,
 ): void {
-  const row = typeof value === 'string' ? parseJson(value) : value;
+  const row = parsed(value);
   if (isRow(row)) {
     if (builder.facts.kafkaClock !== 'producer')
       builder.facts.kafkaClock = isBrokerTime ? 'broker' : 'producer';
