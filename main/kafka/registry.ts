@@ -95,13 +95,14 @@ export class Registry {
     const { headers, tls, timeout } = this.access;
     const name = `The schema registry at ${url.origin}`;
     const late = AbortSignal.timeout(timeout);
+    const signal = AbortSignal.any([this.signal, late]);
     let status: number, body: unknown;
     try {
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
         const options = {
           ...tls,
           agent: false,
-          signal: AbortSignal.any([this.signal, late]),
+          signal,
           headers: {
             ...headers,
             ...(authorization && { authorization }),
@@ -114,6 +115,8 @@ export class Registry {
         );
       });
       [status, body] = [response.statusCode!, jsonOf(await text(response))];
+      // A body of no stated length just ends when it is cut off.
+      signal.throwIfAborted();
     } catch (error) {
       this.signal.throwIfAborted();
       throw (
