@@ -44,3 +44,22 @@ test('a type that is missing and a message that is cut short are faults', () => 
   expect(() => decode('syntax = "proto3"; message M { x.Gone g = 1; }', '')).toThrow('x.Gone');
   expect(() => decode('syntax = "proto3"; message M { string s = 1; }', '0a05 61')).toThrow('out of range');
 });
+
+test("a schema may be a descriptor in Base64, as Confluent's Python serializer registers it", () => {
+  // It has Other, and then Outer with Ev within it.
+  const schema =
+    'CgdvLnByb3RvEgRzaG9wGh9nb29nbGUvcHJvdG9idWYvdGltZXN0YW1wLnByb3RvGh5nb29nbGUvcHJvdG9idWYvd3JhcHBlcnMucHJvdG8aHmdvb2dsZS9wcm90b2J1Zi9kdXJhdGlvbi5wcm90byISCgVPdGhlchIJCgF4GAEgASgJIpMDCgVPdXRlchqJAwoCRXYSDwoHdXNlcl9pZBgBIAEoCRIuCgpldmVudF90aW1lGAIgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIOCgZhbW91bnQYAyABKAMSIAoGc3RhdHVzGAQgASgOMhAuc2hvcC5PdXRlci5Fdi5TEiAKAW0YBSADKAsyFS5zaG9wLk91dGVyLkV2Lk1FbnRyeRILCgNyYXcYBiABKAwSCQoBZhgHIAEoAhIJCgF1GAggASgEEgsKAWEYCSABKAlIABILCgFiGAogASgFSAASDAoEdGFncxgLIAMoCRIqCgRub3RlGAwgASgLMhwuZ29vZ2xlLnByb3RvYnVmLlN0cmluZ1ZhbHVlEiQKAWQYDSABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SCgoCZGQYDiABKAEaKAoGTUVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoBToCOAEiFgoBUxIHCgNORVcQABIICgRQQUlEEAFCAwoBb2IGcHJvdG8z';
+  const bytes = '040200 0a0175 12020801 2001 2a050a01611002 5000 62040a026869'.replaceAll(' ', '');
+  expect(protobufDecoder(schema, [])(Buffer.from(bytes, 'hex'))).toMatchObject({
+    user_id: 'u',
+    event_time: 1000,
+    amount: 0,
+    status: 'PAID',
+    m: { a: 2 },
+    a: null,
+    b: 0,
+    tags: [],
+    note: 'hi',
+    d: null,
+  });
+});

@@ -1,4 +1,5 @@
 import protobuf, { type Field, type Type } from 'protobufjs';
+import descriptors, { type IFileDescriptorProto } from 'protobufjs/ext/descriptor.js';
 import descriptor from 'protobufjs/google/protobuf/descriptor.json';
 import type { Row, Value } from '../../shared/base/values';
 import * as typed from '../input/typed-values';
@@ -21,11 +22,24 @@ const WELL_KNOWN = ['any', 'duration', 'empty', 'field_mask', 'struct', 'timesta
 const messagesIn = (space: protobuf.NamespaceBase): Type[] =>
   space.nestedArray.filter((each) => each instanceof protobuf.Type);
 
+/** Adds a file to `root`, and gives its package. Confluent's Python serializer registers its descriptor, in Base64. */
+function addFile(root: protobuf.Root, source: string): string | undefined {
+  if (!/^[A-Za-z\d+/]+=*$/.test(source)) return protobuf.parse(source, root, { keepCase: true }).package;
+  const file = descriptors.FileDescriptorProto.decode(Buffer.from(source, 'base64')) as IFileDescriptorProto;
+  const space = file.package ? root.define(file.package) : root;
+  if (file.syntax === 'editions')
+    throw new Error('it is a descriptor of an edition, and not of proto2 or proto3');
+  const context = { edition: file.syntax, keepCase: true };
+  for (const type of file.messageType ?? []) space.add(protobuf.Type.fromDescriptor(type, context));
+  for (const type of file.enumType ?? []) space.add(protobuf.Enum.fromDescriptor(type, context));
+  return file.package;
+}
+
 /** The top-level messages of a file in their order, with all that they use resolved. */
 function parseSchema(text: string, references: Schema['references']): Type[] {
   const root = new protobuf.Root();
-  const parse = (source: string): protobuf.IParserResult => protobuf.parse(source, root, { keepCase: true });
-  const { package: name } = parse(text);
+  const parse = (source: string): string | undefined => addFile(root, source);
+  const name = parse(text);
   // Now, before other files add to the same package.
   const own = messagesIn(name ? root.define(name) : root);
   for (const { name: file, text: source } of references)
