@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/group-by';
-import { asText, type Value } from '../../base/values';
+import { asText, isRow, type Value } from '../../base/values';
 import { changeFormatOf } from '../change-marks';
 import { Kind, type Table } from '../events';
 import { KAFKA_ARRIVALS, type NamedField } from '../fields';
@@ -43,6 +43,9 @@ export function primaryKeyIn(images: Images): string[] | undefined {
     return rows.every((row) => asText(read(row)) === asText(keyOf(row)));
   });
   if (twin !== undefined) return [twin];
+  // A key that was decoded as a record has a field for each of its parts.
+  const inKey = images.fields.filter((field) => field.startsWith('kafka.key.'));
+  if (isRow(keyOf(rows[0]!)) && inKey.length > 0) return inKey;
   return images.fields.includes('kafka.key') ? ['kafka.key'] : idIn(images, own);
 }
 
