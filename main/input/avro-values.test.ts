@@ -20,8 +20,8 @@ test.each([
   ['long', -(2 ** 52) + 1, -(2 ** 52) + 1],
   ['int', -(2 ** 31), -(2 ** 31)],
   ['float', 0.1, 0.1],
-  ['double', NaN, null],
-  ['float', Infinity, null],
+  ['double', NaN, 'NaN'],
+  ['float', Infinity, 'Infinity'],
   ['bytes', Buffer.from('Zürich'), 'Zürich'],
   ['bytes', Buffer.from([255, 0, 1]), '/wAB'],
   [{ type: 'enum', name: 'E', symbols: ['A', 'B'] }, 'B', 'B'],
@@ -36,8 +36,9 @@ test.each([
   [long('time-micros'), 46_759_001_999, '12:59:19.001'],
   [long('unheard-of'), 5, 5],
   [{ type: 'int', logicalType: 'date' }, 20_526, '2026-03-14'],
-  [{ type: 'long', 'connect.name': 'io.debezium.time.MicroTimestamp' }, NOON * 1000, NOON],
-  [{ type: 'long', 'connect.name': 'io.debezium.time.MicroTime' }, -360_001_000_000, '-100:00:01.000'],
+  [{ type: 'long', 'connect.name': 'io.debezium.time.MicroTimestamp' }, NOON * 1000 + 1, NOON * 1000 + 1],
+  [{ type: 'int', 'connect.name': 'io.debezium.time.Date' }, 20_526, 20_526],
+  [long('time-micros'), -360_001_000_000, '-100:00:01.000'],
   [decimal(1), Buffer.from([3]), 0.3],
   [decimal(2), Buffer.from([0xff, 0x85]), -1.23],
   [decimal(2), Buffer.from('7fffffffffffffff', 'hex'), '92233720368547758.07'],
@@ -116,9 +117,23 @@ test('it starts and ends where the value does', () => {
   expect(avroDecoder('string')(Uint8Array.of(9, 9, 2, 97, 9), 2)).toEqual({ value: 'a', end: 4 });
 });
 
-test('the instants are known from the schema', () => {
+test('what whole numbers stand for is known from the schema', () => {
   const inner = record('Inner', { at: ['null', long('timestamp-millis')], n: 'long' });
-  expect(avroDecoder(record('Outer', { a: inner, b: 'Inner' })).instants).toEqual(['a.at', 'b.at']);
+  const schema = record('Outer', {
+    a: inner,
+    list: { type: 'array', items: 'Inner' },
+    map: { type: 'map', values: long('time-micros') },
+    either: ['int', long('timestamp-micros')],
+    text: 'string',
+  });
+  expect(Object.fromEntries(avroDecoder(schema).numberTypes)).toEqual({
+    'a.at': 'timestamp-millis',
+    'a.n': 'plain',
+    'list.at': 'timestamp-millis',
+    'list.n': 'plain',
+    'map.*': 'time-micros',
+    either: 'mixed',
+  });
 });
 
 test.each([

@@ -1,5 +1,6 @@
 import type { ForSchemaOptions, Schema, Type } from 'avsc';
 import type { Row, Value } from '../../shared/base/values';
+import { addNumberTypes, PLAIN, type NumberTypes } from '../../shared/input/number-types';
 import { libraries } from './libraries';
 import { EndsEarly } from './typed-format';
 import * as typed from './typed-values';
@@ -18,8 +19,10 @@ interface Definition {
   'connect.parameters'?: { scale?: string };
 }
 
-/** `instants` has the ways to the fields within it that are instants. An empty one is the value itself. */
-type AvroType = Type & { instants?: string[][]; types?: AvroType[]; _read(tap: unknown): Value };
+/** The way to a whole number within a value, and what it stands for. An empty way is the value itself. */
+type NumberType = [way: string[], type: string];
+
+type AvroType = Type & { numbers?: NumberType[]; types?: AvroType[]; _read(tap: unknown): Value };
 
 /** How far an index, or a count of items that take no bytes, may exceed the bytes that are left. */
 const SLACK = 65_536;
@@ -31,7 +34,7 @@ const LONGS = {
 const VARIABLE_DECIMAL = 'io.debezium.data.VariableScaleDecimal';
 const TYPES = /^(?:null|boolean|int|long|float|double|bytes|string|record|error|enum|array|map|fixed)$/;
 
-/** What a whole number can stand for, by its logical type or its name in Kafka Connect. */
+/** What a whole number can stand for, by its logical type. A name in Kafka Connect alone leaves it a number, as in Flink. */
 const TIMES = new Map<
   string | undefined,
   [from: (time: typed.Whole, unit: typed.TimeUnit) => Value, unit: typed.TimeUnit]
@@ -45,20 +48,12 @@ const TIMES = new Map<
   ['local-timestamp-millis', [typed.fromLocalTimestamp, 'MILLIS']],
   ['local-timestamp-micros', [typed.fromLocalTimestamp, 'MICROS']],
   ['local-timestamp-nanos', [typed.fromLocalTimestamp, 'NANOS']],
-  ['org.apache.kafka.connect.data.Date', [typed.fromDate, 'MILLIS']],
-  ['org.apache.kafka.connect.data.Time', [typed.fromTimeOfDay, 'MILLIS']],
-  ['org.apache.kafka.connect.data.Timestamp', [typed.fromInstant, 'MILLIS']],
-  ['io.debezium.time.Date', [typed.fromDate, 'MILLIS']],
-  ['io.debezium.time.Time', [typed.fromTimeOfDay, 'MILLIS']],
-  ['io.debezium.time.MicroTime', [typed.fromTimeOfDay, 'MICROS']],
-  ['io.debezium.time.NanoTime', [typed.fromTimeOfDay, 'NANOS']],
-  ['io.debezium.time.Timestamp', [typed.fromInstant, 'MILLIS']],
-  ['io.debezium.time.MicroTimestamp', [typed.fromInstant, 'MICROS']],
-  ['io.debezium.time.NanoTimestamp', [typed.fromInstant, 'NANOS']],
 ]);
 
-function timeOf({ type, logicalType, 'connect.name': connect }: Definition): ReturnType<typeof TIMES.get> {
-  return type === 'int' || type === 'long' ? (TIMES.get(logicalType) ?? TIMES.get(connect)) : undefined;
+const isWhole = ({ type }: Definition): boolean => type === 'int' || type === 'long';
+
+function timeOf(definition: Definition): ReturnType<typeof TIMES.get> {
+  return isWhole(definition) ? TIMES.get(definition.logicalType) : undefined;
 }
 
 const legalName = (name: string): string =>
@@ -118,7 +113,20 @@ function converterOf(definition: Definition): (raw: never) => Value {
   return type === 'double' ? typed.fromDouble : (raw: Value) => raw;
 }
 
-const instantsOf = (type: AvroType): string[][] => type.instants ?? type.types?.flatMap(instantsOf) ?? [];
+const numbersOf = (type: AvroType): NumberType[] => type.numbers ?? type.types?.flatMap(numbersOf) ?? [];
+
+/** `made` is avsc's type for `legal(definition)`. */
+function numbersIn(definition: Definition, made: Type): NumberType[] {
+  if (isWhole(definition)) return [[[], timeOf(definition) ? definition.logicalType! : PLAIN]];
+  const { fields, itemsType } = made as Type & { fields: { type: AvroType }[]; itemsType: AvroType };
+  const under = (name: string, part: AvroType): NumberType[] =>
+    numbersOf(part).map(([way, type]) => [[name, ...way], type]);
+  if (definition.type === 'array') return numbersOf(itemsType);
+  if (definition.type === 'map')
+    return numbersOf(itemsType).map(([[, ...way], type]) => [['*', ...way], type]);
+  if (definition['connect.name'] === VARIABLE_DECIMAL) return [];
+  return definition.fields?.flatMap(({ name }, index) => under(name, fields[index]!.type)) ?? [];
+}
 
 /** Makes each type one of avsc's logical types. A union of those needs no wrapper, whatever its branches. */
 function typeHook(): ForSchemaOptions['typeHook'] {
@@ -139,14 +147,9 @@ function typeHook(): ForSchemaOptions['typeHook'] {
     const type = new types.LogicalType(accepted, options);
     // A union may have a map beside an array.
     if (definition.type === 'map') Object.defineProperty(type, 'branchName', { value: 'map' });
-    const parts = (type.underlyingType as Type & { fields: { type: AvroType }[] }).fields;
-    const instants = definition.fields?.flatMap(({ name }, index) =>
-      instantsOf(parts[index]!.type).map((path) => [name, ...path]),
-    );
-    const isInstant = timeOf(definition)?.[0] === typed.fromInstant;
     return Object.assign(type, {
       _fromValue: converterOf(definition),
-      instants: instants ?? (isInstant ? [[]] : []),
+      numbers: numbersIn(definition, type.underlyingType),
     });
   };
 }
@@ -154,8 +157,7 @@ function typeHook(): ForSchemaOptions['typeHook'] {
 /** Decodes one value that starts at `at`. It throws on bytes that do not fit the schema. */
 export interface AvroDecoder {
   (bytes: Uint8Array, at: number): { value: Value; end: number };
-  /** The dotted paths of the fields that are instants. */
-  instants: string[];
+  numberTypes: NumberTypes;
 }
 
 /** Schemas are parsed JSON. `references` name the types that it uses, each after those that it uses itself. */
@@ -191,5 +193,6 @@ export function avroDecoder(schema: unknown, references: readonly unknown[] = []
     }
     throw new EndsEarly('the bytes end within a value');
   };
-  return Object.assign(decode, { instants: instantsOf(type).map((path) => path.join('.')) });
+  const numbers = numbersOf(type).map(([way, each]) => [way.join('.'), each] as const);
+  return Object.assign(decode, { numberTypes: addNumberTypes(new Map(), numbers) });
 }

@@ -78,7 +78,7 @@ function* decode(source: ByteSource): ReturnType<Decode> {
     }
     if (offset !== bytes.length) throw new Error('bytes are left over');
   }
-  return read.instants;
+  return read.numberTypes;
 }
 
 /** Avro's object container file. */

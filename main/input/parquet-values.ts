@@ -1,5 +1,6 @@
 import type { SchemaElement, SchemaTree } from 'hyparquet';
 import type { Row, Value } from '../../shared/base/values';
+import { PLAIN } from '../../shared/input/number-types';
 import { libraries } from './libraries';
 import * as typed from './typed-values';
 
@@ -21,9 +22,15 @@ function logicalTypeOf({
   return ['DATE', 'LIST', 'MAP', 'INTERVAL'].includes(type!) ? { type: type as 'DATE' } : undefined;
 }
 
-export function isInstant(element: SchemaElement): boolean {
+/** What a leaf stands for, in Avro's words. Undefined unless it is a whole number. */
+function numberTypeOf(element: SchemaElement): string | undefined {
   const logical = logicalTypeOf(element);
-  return element.type === 'INT96' || (logical?.type === 'TIMESTAMP' && logical.isAdjustedToUTC);
+  if (element.type === 'INT96') return 'timestamp-int96';
+  if (logical?.type === 'TIMESTAMP')
+    return `${logical.isAdjustedToUTC ? '' : 'local-'}timestamp-${logical.unit.toLowerCase()}`;
+  if (logical?.type === 'TIME') return `time-${logical.unit.toLowerCase()}`;
+  if (logical?.type === 'DATE') return 'date';
+  return element.type?.startsWith('INT') ? PLAIN : undefined;
 }
 
 function fromInt96(bits: bigint): Value {
@@ -94,25 +101,46 @@ function fieldOf(node: Node, shape = shapeOf(node)): Shape {
   };
 }
 
+/** LIST or MAP, for a group that is one. */
+function collectionOf({ element, children: [child, ...others] }: Node): string | undefined {
+  const repeats = child?.element.repetition_type === 'REPEATED' && others.length === 0;
+  return repeats ? logicalTypeOf(element.written)?.type : undefined;
+}
+
+/** The item of a list. Older writers, parquet-avro among them, repeat the item itself, with no group around it. */
+function itemOf({ element, children: [child] }: Node): Node {
+  const [item] = child!.children;
+  const isItem =
+    child!.children.length !== 1 ||
+    item!.element.repetition_type === 'REPEATED' ||
+    ['array', `${element.written.name}_tuple`].includes(child!.element.written.name);
+  return isItem ? child! : item!;
+}
+
+export function numberTypesIn(node: Node, way: string[] = []): [path: string, type: string][] {
+  const collection = collectionOf(node);
+  if (collection === 'LIST') return numberTypesIn(itemOf(node), way);
+  if (collection === 'MAP')
+    return node.children[0]!.children.slice(1).flatMap((value) => numberTypesIn(value, [...way, '*']));
+  const type = numberTypeOf(node.element.written);
+  if (type) return [[way.join('.'), type]];
+  return node.children.flatMap((child) => numberTypesIn(child, [...way, child.element.written.name]));
+}
+
 /** Names a node's fields, and makes its lists and maps. hyparquet's own misreads lists of two levels. */
-export function shapeOf({ element: { written }, children }: Node): Shape {
-  const [child, ...others] = children;
+export function shapeOf(node: Node): Shape {
+  const { children } = node;
+  const [child] = children;
   if (!child) return (value) => value;
-  const type =
-    child.element.repetition_type === 'REPEATED' && others.length === 0 && logicalTypeOf(written)?.type;
+  const type = collectionOf(node);
   if (type === 'MAP') {
     const [key, value] = child.children.map((part) => fieldOf(part));
     const entries = fieldOf(child, (entry) => [key!(entry), value?.(entry) ?? null]);
     return (raw) => typed.fromMap(entries(raw) as [Value, Value][]);
   }
   if (type === 'LIST') {
-    const [item] = child.children;
-    // Older writers, parquet-avro among them, repeat the item itself, with no group around it.
-    const isItem =
-      child.children.length !== 1 ||
-      item!.element.repetition_type === 'REPEATED' ||
-      ['array', `${written.name}_tuple`].includes(child.element.written.name);
-    return fieldOf(child, isItem ? undefined : fieldOf(item!));
+    const item = itemOf(node);
+    return fieldOf(child, item === child ? undefined : fieldOf(item));
   }
   const names = children.map(({ element }) => element.written.name);
   const fields = children.map((each) => fieldOf(each));

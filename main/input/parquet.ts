@@ -4,7 +4,7 @@ import type { Value } from '../../shared/base/values';
 import { quote } from '../../shared/base/words';
 import { badFile, type ByteSource, type Format } from '../../shared/input/formats/format';
 import { libraries } from './libraries';
-import { converterOf, isInstant, shapeOf, type Node } from './parquet-values';
+import { converterOf, numberTypesIn, shapeOf, type Node } from './parquet-values';
 import { ROWS_PER_BATCH, typedFormat, type Decode } from './typed-format';
 import { unzstd } from './zstd';
 
@@ -104,14 +104,6 @@ function readColumn(source: ByteSource, chunk: ColumnChunk, root: Node, leaf: No
 const leavesOf = (node: Node): Node[] =>
   node.children.length > 0 ? node.children.flatMap(leavesOf) : [node];
 
-function instantsIn({ children }: Node, prefix = ''): string[] {
-  return children.flatMap((child) => {
-    const { written } = child.element;
-    if (written.repetition_type === 'REPEATED') return [];
-    return isInstant(written) ? [prefix + written.name] : instantsIn(child, `${prefix}${written.name}.`);
-  });
-}
-
 function* decode(source: ByteSource): ReturnType<Decode> {
   const { assembleColumn, DEFAULT_PARSERS, flatten, parquetSchema } = libraries();
   const { schema, row_groups: groups, num_rows: total } = readFooter(source);
@@ -153,7 +145,7 @@ function* decode(source: ByteSource): ReturnType<Decode> {
       yield { values: structs.map(shape), done: (done += end - start) / Number(total) };
     }
   }
-  return instantsIn(root);
+  return new Map(numberTypesIn(root));
 }
 
 export const parquet: Format = typedFormat('Parquet', START, decode);

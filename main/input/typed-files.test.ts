@@ -6,6 +6,8 @@ import { attempt } from '../../shared/base/problem';
 import { finish } from '../../shared/base/work';
 import { inMemory } from '../../shared/input/formats/format';
 import { readTable } from '../../shared/input/formats/read-table';
+import { readEvents } from '../../shared/input/read-events';
+import { settingsOf } from '../../shared/testing/sources';
 import { FORMATS } from './formats';
 
 // cases/imports/typed/write.py wrote the files, and has the values that went into them.
@@ -87,7 +89,7 @@ test("Parquet's other types", () => {
       u32: 4_294_967_295,
       u64: '18446744073709551615',
       float: 0.1,
-      nan: null,
+      nan: 'NaN',
       local: '2026-03-14T12:59:19.000',
       clock: '12:59:19.000',
       wide: '12345678901234567890.12',
@@ -96,6 +98,42 @@ test("Parquet's other types", () => {
       map: { 7: 'x', 8: null },
     },
   ]);
+});
+
+describe('a table that declares times as numbers', () => {
+  const declared = (bytes, types) => {
+    const columns = Object.entries(types).map(([name, type]) => ({ name, type }));
+    return rowsOf(finish(readEvents(tableOf(bytes), settingsOf({ columns }))).table);
+  };
+
+  test('gets those that an Avro file stores', () => {
+    const of = (type, logicalType) => ({ type, logicalType });
+    const fields = [
+      ['us', 'BIGINT', of('long', 'timestamp-micros'), NOON * 1000],
+      ['local', 'BIGINT', of('long', 'local-timestamp-micros'), NOON * 1000],
+      ['day', 'INT', of('int', 'date'), -1],
+      ['clock', 'INT', of('int', 'time-millis'), 46_759_001],
+      ['span', 'BIGINT', of('long', 'time-micros'), -360_001_000_000],
+      ['list', 'ARRAY<BIGINT>', { type: 'array', items: of('long', 'timestamp-nanos') }, [5_000_000]],
+      ['map', 'MAP<STRING, INT>', { type: 'map', values: of('int', 'date') }, { a: 20_526 }],
+    ];
+    const by = (index) => Object.fromEntries(fields.map((field) => [field[0], field[index]]));
+    const schema = { type: 'record', name: 'R', fields: fields.map(([name, , type]) => ({ name, type })) };
+    expect(declared(container(schema, [by(3)]), by(1))).toEqual([by(3)]);
+  });
+
+  test('gets those that a Parquet file stores, and its NaN', () => {
+    const days = declared(bytesOf('orders-plain.parquet'), { day: 'INT' });
+    expect(days).toEqual([{ day: 20_526 }, { day: -1 }, { day: null }]);
+    expect(declared(bytesOf('orders-duckdb.parquet'), { ts: 'BIGINT' })[0]).toEqual({ ts: NOON * 1000 });
+    expect(declared(bytesOf('types.parquet'), { nan: 'DOUBLE' })).toEqual([{ nan: 'NaN' }]);
+  });
+
+  test('is refused where no number is stored', () => {
+    expect(() => declared(bytesOf('orders-spark-legacy.parquet'), { ts: 'BIGINT' })).toThrow(
+      /cannot read ts as BIGINT.*INT96/,
+    );
+  });
 });
 
 test('lists in the older form of two levels', () => {

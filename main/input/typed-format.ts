@@ -4,14 +4,20 @@ import { formatNumber } from '../../shared/base/words';
 import type { Work } from '../../shared/base/work';
 import { badFile, readingProgress, type ByteSource, type Format } from '../../shared/input/formats/format';
 import { Records } from '../../shared/input/formats/records';
+import {
+  addNumberTypes,
+  isInstantType,
+  numberTypesUnder,
+  type NumberTypes,
+} from '../../shared/input/number-types';
 import { libraries } from './libraries';
 
 export const ROWS_PER_BATCH = 2048;
 
 export class EndsEarly extends Error {}
 
-/** Gives a file's values in batches, each with the share of the file that is done, and at last the dotted paths of its instants. */
-export type Decode = (source: ByteSource) => Generator<{ values: Value[]; done: number }, readonly string[]>;
+/** Gives a file's values in batches, each with the share of the file that is done, and at last what its whole numbers stand for. */
+export type Decode = (source: ByteSource) => Generator<{ values: Value[]; done: number }, NumberTypes>;
 
 /** A format with a schema, which a library decodes. Whatever the library throws is the file's fault. */
 export function typedFormat(name: string, start: RegExp, decode: Decode): Format {
@@ -51,8 +57,9 @@ export function typedFormat(name: string, start: RegExp, decode: Decode): Format
       records.end();
       // What the schema says of an envelope's `timestamp` does not hold for a `timestamp` in its value.
       const prefix = records.holder === undefined ? '' : `${records.holder}.`;
-      for (const path of batch.value)
-        if (path.startsWith(prefix)) builder.instants.add(path.slice(prefix.length));
+      const types = numberTypesUnder(batch.value, prefix);
+      addNumberTypes(builder.numberTypes, types);
+      for (const [path, type] of types) if (isInstantType(type)) builder.instants.add(path);
     },
   };
 }

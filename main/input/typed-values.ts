@@ -2,7 +2,6 @@ import { isUtf8 } from 'node:buffer';
 import { DAY, HOUR } from '../../shared/base/duration';
 import { asText, type Row, type Value } from '../../shared/base/values';
 import { decimalValue, integerValue } from '../../shared/expression/sql/decimal';
-import { floatValue } from '../../shared/expression/sql/numbers';
 
 // What the typed values of Avro and Parquet become: the same as in a clean JSON Lines file.
 
@@ -19,13 +18,8 @@ export function fromWhole(whole: Whole): Value {
   return typeof whole === 'number' ? whole : integerValue(whole);
 }
 
-export function fromDouble(double: number): Value {
-  return Number.isFinite(double) ? double : null;
-}
-
-export function fromFloat(float: number): Value {
-  return Number.isFinite(float) ? floatValue(float) : null;
-}
+/** NaN and the infinities are text, which a DOUBLE or FLOAT column reads back. */
+export { doubleValue as fromDouble, floatValue as fromFloat } from '../../shared/expression/sql/numbers';
 
 /** Bytes hold the units in two's complement, highest first. */
 export function fromDecimal(units: Whole | Uint8Array, scale: number): Value {

@@ -1,5 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { isRow, type Row, type Value } from '../../shared/base/values';
+import { shorten } from '../../shared/base/words';
+import type { NumberTypes } from '../../shared/input/number-types';
 import { avroDecoder } from '../input/avro-values';
 import { fromBytes, fromUuid } from '../input/typed-values';
 import { BINARY } from '../../shared/input/formats/kafka/messages';
@@ -7,7 +9,7 @@ import type { Message } from './batches';
 import { Undecodable, type Registry, type Schema } from './registry';
 
 /** Takes what follows a schema's id. */
-type Decoder = (bytes: Buffer) => Value;
+type Decoder = ((bytes: Buffer) => Value) & { numberTypes?: NumberTypes };
 type Part = 'key' | 'value';
 
 /** A key or a value as a dump holds it: text, or a decoded record. */
@@ -57,18 +59,22 @@ async function decoderOf({ type, text, references }: Schema, part: Part): Promis
     schema,
     references.map((reference): unknown => JSON.parse(reference.text)),
   );
-  return (bytes) => {
+  const whole = (bytes: Buffer): Value => {
     const { value, end } = decode(bytes, 0);
     if (end !== bytes.length) throw new Error('bytes are left over');
     return value;
   };
+  return Object.assign(whole, { numberTypes: decode.numberTypes });
 }
 
-const causeOf = (error: unknown): string => (error as Error).message.replace(/\.$/, '');
+/** A library may quote all of a schema. */
+const causeOf = (error: unknown): string => shorten((error as Error).message.replace(/\.$/, ''), 100);
 
 /** Decodes the keys and values of one topic. */
 export class Decoding {
   readonly #decoders = new Map<string, Promise<Decoder>>();
+  readonly #used = new Set<Decoder>();
+  readonly #untold = new Map<string, string>();
 
   constructor(
     private readonly topic: string,
@@ -87,14 +93,29 @@ export class Decoding {
     const decode = await this.#decoder(id, part);
     try {
       const value = decode(body);
+      if (!this.#used.has(decode)) this.#noteTypes(decode, part);
       return typeof value === 'string' || isRow(value) ? value : JSON.stringify(value);
     } catch (error) {
       throw new Undecodable(
         this.registry
-          ? `It does not fit its schema, ${id}: ${causeOf(error)}.`
-          : 'It needs a schema registry, and none was given.',
+          ? `It does not fit schema ${id}: ${causeOf(error)}.`
+          : 'It needs a schema registry. Give its URL, which on the command line is --registry.',
       );
     }
+  }
+
+  /** What the whole numbers stand for in the schemas that were first used since the last call, by their paths in a row. */
+  takeNumberTypes(): Record<string, string> | undefined {
+    if (this.#untold.size === 0) return undefined;
+    const types = Object.fromEntries(this.#untold);
+    this.#untold.clear();
+    return types;
+  }
+
+  #noteTypes(decode: Decoder, part: Part): void {
+    this.#used.add(decode);
+    for (const [path, type] of decode.numberTypes ?? [])
+      if (path !== '') this.#untold.set(part === 'key' ? `kafka.key.${path}` : path, type);
   }
 
   #decoder(id: number | string, part: Part): Promise<Decoder> {
@@ -107,7 +128,7 @@ export class Decoding {
     if (!this.registry) return jsonObjectText;
     const schema = await this.registry.schema(id, `${this.topic}-${part}`);
     return decoderOf(schema, part).catch((error: unknown) => {
-      throw new Undecodable(`Its schema, ${id}, cannot be read: ${causeOf(error)}.`);
+      throw new Undecodable(`Schema ${id} cannot be read: ${causeOf(error)}.`);
     });
   }
 }

@@ -28,6 +28,8 @@ export class DumpLines {
     value: { count: 0, first: '' },
   };
   readonly #numberKey: (typeof NUMBER_KEYS)[string] | undefined;
+  /** Whether every key that could not be decoded has the size of a number. */
+  #mayBeNumbers = true;
 
   constructor(
     private readonly topic: string,
@@ -57,6 +59,7 @@ export class DumpLines {
       key,
       payload: isFaulty ? null : payload,
       payload_error: isFaulty ? payload.message : undefined,
+      types: this.decoding.takeNumberTypes(),
     });
   }
 
@@ -73,7 +76,7 @@ export class DumpLines {
         !this.failure &&
         `${count(value.count, 'value')} could not be decoded. ${value.first}`,
       key.count > 0 &&
-        `${count(key.count, 'key')} could not be decoded, and ${key.count > 1 ? 'are' : 'is'} kept in hexadecimal. ${key.first}${this.#numberKey ? '' : ' For keys that are numbers, set key.deserializer in the properties file.'}`,
+        `${count(key.count, 'key')} could not be decoded, and ${key.count > 1 ? 'are' : 'is'} kept in hexadecimal. ${key.first}${this.#numberKey || !this.#mayBeNumbers ? '' : ' For keys that are numbers, set key.deserializer in the properties file.'}`,
     ].filter((note) => note !== false);
   }
 
@@ -82,7 +85,9 @@ export class DumpLines {
     if (key === null) return null;
     if (key.length === this.#numberKey?.size) return String(this.#numberKey.read(key));
     const decoded = await this.#decode(message, 'key');
-    return decoded instanceof Undecodable ? hexOf(key) : decoded;
+    if (!(decoded instanceof Undecodable)) return decoded;
+    this.#mayBeNumbers &&= Object.values(NUMBER_KEYS).some(({ size }) => size === key.length);
+    return hexOf(key);
   }
 
   async #decode(message: Message, part: 'key' | 'value'): Promise<Decoded | Undecodable> {

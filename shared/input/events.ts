@@ -1,5 +1,6 @@
 import type { Row, Value } from '../base/values';
 import type { Work } from '../base/work';
+import type { NumberTypes } from './number-types';
 
 /** Rows as a file, the pipeline or the generator gave them, before any field is taken as a time. */
 export interface Table {
@@ -56,6 +57,7 @@ export interface FileFacts {
   isDecoded?: boolean;
   /** The fields whose type says that they are epoch milliseconds. */
   readonly instants: ReadonlySet<string>;
+  readonly numberTypes: NumberTypes;
   /** Set for a Kafka dump: whose clock `kafka.timestamp` is. */
   kafkaClock?: 'producer' | 'broker';
   /** The highest partition that a Kafka dump names in a status line or a tombstone, and so may have no row of; else -1. */

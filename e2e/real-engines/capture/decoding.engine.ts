@@ -78,17 +78,24 @@ test('Avro: keys, references, several versions and bad messages', async () => {
     [{ till: 7 }, { id: '9007199254740993', at: NOON, place: { city: 'Zürich', country: 'CH' } }, undefined],
     ['a', { id: -5 }, undefined],
     ['plain', null, undefined],
-    [null, null, expect.stringContaining('does not fit its schema')],
+    [null, null, expect.stringContaining(`does not fit schema ${saleId}:`)],
     [null, null, expect.stringContaining('bytes are left over')],
     [null, null, 'The schema registry has no schema 99999.'],
   ]);
   expect([status, stdout]).toEqual([0, expect.stringContaining('3 values could not be decoded')]);
+  expect(messages.slice(0, 3).map(({ types }) => types)).toEqual([
+    { 'kafka.key.till': 'plain', id: 'plain', at: 'timestamp-micros' },
+    { id: 'plain' },
+    undefined,
+  ]);
 
   const without = await capture('sales');
   expect([without.status, without.stderr]).toEqual([
     2,
-    expect.stringMatching(/No value could be decoded.*needs a schema registry/),
+    expect.stringMatching(/No value could be decoded.*needs a schema registry.*--registry/),
   ]);
+  expect(without.stdout + without.stderr).toContain('2 keys could not be decoded');
+  expect(without.stdout + without.stderr).not.toContain('key.deserializer');
 });
 
 test('Protobuf: imports, message indexes, defaults and well-known types', async () => {
@@ -272,6 +279,12 @@ describe('reaching the registry', () => {
     ],
     ['is down', async () => `http://ann:s3cret@${await closed()}`, /refused the connection/],
     ['hangs', async () => `http://${(await listening(createServer())).address}`, /did not answer within 1s/],
+    [
+      'stalls within its answer',
+      async () =>
+        `http://${(await listening(createServer((socket) => socket.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\n{')))).address}`,
+      /did not answer within 1s/,
+    ],
     [
       'is something else',
       async () =>

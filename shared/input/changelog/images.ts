@@ -2,6 +2,7 @@ import { isRow, readField, type FieldReader, type Row, type Value } from '../../
 import type { Work } from '../../base/work';
 import { outOfUnion } from '../declared/unions';
 import { Kind, type FileFacts, type Table } from '../events';
+import { addNumberTypes, numberTypesUnder } from '../number-types';
 import type { SourceSettings } from '../source-settings';
 import { inSteps } from '../steps';
 import { inlineTable } from '../table/inline-table';
@@ -16,7 +17,7 @@ const OF_VALUE = 'kafka.value.';
 /** The rows that a changelog's messages hold, in their order: two for an update. */
 export class Images implements Table {
   readonly tombstones = [];
-  readonly file?: FileFacts;
+  file?: FileFacts;
   readonly messages: Messages;
   fields: readonly string[] = [];
   /** The rest are by row. */
@@ -66,6 +67,12 @@ export class Images implements Table {
     const assembled = source.changelog === 'upsert' ? [] : images.assembled.fields;
     const fields = [...new Set([...[...prefixes].flatMap(under), ...assembled])];
     images.fields = images.ofOtherTopics > 0 ? fields.filter((field) => images.has(field)) : fields;
+    if (raw.file) {
+      const { numberTypes: all } = raw.file;
+      const own = [...prefixes].flatMap((prefix) => numberTypesUnder(all, prefix));
+      const ofKeys = [...all].filter(([path]) => isEnvelope(path));
+      images.file = { ...raw.file, numberTypes: addNumberTypes(new Map(ofKeys), own) };
+    }
     return images;
   }
 

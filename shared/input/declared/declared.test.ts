@@ -108,6 +108,10 @@ test("of a dump of several topics the table's own is read, and of another topic'
   expect(records(read('a', events))).toEqual([{ n: 0 }, { n: 2 }]);
   expect(said(read('a', events), 'other-topics')).toHaveLength(1);
   expect(records(read('c', events.slice(0, 1)))).toEqual([{ n: 0 }]);
+  expect(said(read('a', events.slice(0, 1)), 'other-topics')).toEqual([]);
+  expect(said(read('c', events.slice(0, 1)), 'other-topics')).toEqual([
+    `notice: The table reads the topic "c", but the dump is of "a". All its rows are read as the table's.`,
+  ]);
 });
 
 describe('made-up rows', () => {

@@ -8,7 +8,7 @@ import type { FieldType } from '../../schema/field-type';
 import type { SourceSettings } from '../source-settings';
 import { clockValue, dateValue, fractionValue } from '../time/calendar';
 import { plainTime } from '../time/shapes';
-import { isFromAvro } from './settings';
+import { isFromAvro, isStandIn } from './settings';
 import { outOfUnion } from './unions';
 
 /** Gives a value that is not null as its column has it, or undefined if Flink's JSON format cannot read it. */
@@ -69,11 +69,13 @@ function timestamp(isLtz: boolean, standard: Decoding['timestamps']): Decoder {
   };
 }
 
+const DATE = /^(\d{4})-(\d\d)-(\d\d)$/;
+
 function date(standard: Decoding['timestamps']): Decoder {
   return (value) => {
     if (typeof value === 'number' && standard === 'any' && Math.abs(value) < 700_000)
       return dateText(value * DAY);
-    const [, year, month, day] = (typeof value === 'string' && /^(\d{4})-(\d\d)-(\d\d)$/.exec(value)) || [];
+    const [, year, month, day] = (typeof value === 'string' && DATE.exec(value)) || [];
     return Number.isNaN(dateValue(Number(year), Number(month), Number(day))) ? undefined : value;
   };
 }
@@ -89,10 +91,18 @@ function time(standard: Decoding['timestamps']): Decoder {
   };
 }
 
-/** To Flink, Protobuf's Timestamp is a row of these two, and a capture has it as a time. */
-function asSecondsAndNanos(value: Value, names: readonly string[]): Value {
+/** To Flink, Protobuf's wrappers, Date, Timestamp and Duration are rows, and a capture has each as a plain value. */
+function asMessage(value: Value, names: readonly string[], { scriptFormat }: Decoding): Value {
+  const areAmong = (...fields: string[]): boolean => names.every((name) => fields.includes(name));
+  if (scriptFormat?.includes('protobuf') && !isRow(value)) {
+    if (areAmong('value')) return { value };
+    const [, year, month, day] = (typeof value === 'string' && DATE.exec(value)) || [];
+    if (year && areAmong('year', 'month', 'day')) return { year, month: month!, day: day! };
+  }
   const millis = typeof value === 'string' ? Date.parse(value) : value;
-  if (names.join() !== 'seconds,nanos' || typeof millis !== 'number' || Number.isNaN(millis)) return value;
+  if (!areAmong('seconds', 'nanos') || typeof millis !== 'number' || Number.isNaN(millis)) return value;
+  // Below zero, a Timestamp and a Duration split their fractions differently, and nothing says which this was.
+  if (millis % SECOND < 0) return value;
   const seconds = Math.floor(millis / SECOND);
   return { seconds, nanos: (millis - seconds * SECOND) * 1e6 };
 }
@@ -137,7 +147,7 @@ function decoderOfValues(type: FieldType, decoding: Decoding): Decoder {
       const names = type.fields.map(({ name }) => name);
       const fields = type.fields.map((field) => decoderOf(field.type!, decoding));
       return (written) => {
-        const value = decoding.timestamps === 'any' ? asSecondsAndNanos(written, names) : written;
+        const value = isStandIn(decoding) ? asMessage(written, names, decoding) : written;
         return isRow(value)
           ? objectOf(
               names,

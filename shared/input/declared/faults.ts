@@ -8,7 +8,7 @@ import { changeFormatOf } from '../change-marks';
 import type { SourceSettings } from '../source-settings';
 import { decoderOf } from './decoders';
 import { meantField } from './null-columns';
-import { isFromAvro } from './settings';
+import { isFromAvro, isStandIn } from './settings';
 import type { BoundColumn, DeclaredTable } from './table';
 import { outOfUnion } from './unions';
 
@@ -55,6 +55,9 @@ function isEncodedDecimal(value: Value, { changelog }: SourceSettings): boolean 
 
 function cureFor(type: FieldType, value: Value, source: SourceSettings): string {
   const isWhole = /^-?\d+$/.test(asText(value));
+  const isName = typeof value === 'string' && /^[A-Z_]\w*$/i.test(value);
+  if (type.kind.endsWith('INT') && isName && source.scriptFormat?.includes('protobuf'))
+    return "A capture has an enum's name, and not its number. Declare it STRING.";
   if (type.kind.endsWith('INT') && isWhole)
     return `Declare it ${type.kind === 'BIGINT' ? 'DECIMAL(38, 0)' : 'BIGINT'}.`;
   if (/INT|DECIMAL|DOUBLE|FLOAT/.test(type.kind) && isEncodedDecimal(value, source))
@@ -85,7 +88,9 @@ export function whyUnreadable(column: BoundColumn, row: number, source: SourceSe
     : isTimestamp(type)
       ? timestampCure(column, value, source)
       : cureFor(type, value, source);
-  return `${sqlName(name)} is ${quote(value)}, which ${/^[AI]/.test(type.kind) ? 'an' : 'a'} ${typeText(type)} column cannot read. ${cure}`;
+  const declared = `${/^[AI]/.test(type.kind) ? 'an' : 'a'} ${typeText(type)}`;
+  const fault = isStandIn(source) ? `Tidemark cannot read as ${declared}` : `${declared} column cannot read`;
+  return `${sqlName(name)} is ${quote(value)}, which ${fault}. ${cure}`;
 }
 
 function whyNull(table: DeclaredTable, column: BoundColumn, row: number, source: SourceSettings): string {

@@ -8,6 +8,8 @@ import { median, spread } from '../steps';
 import { whyUnreadable } from './faults';
 import { START } from './made-up';
 import { nullColumns } from './null-columns';
+import { isFromAvro } from './settings';
+import { fineTimeNotes } from './stored-numbers';
 import type { BoundColumn, DeclaredTable } from './table';
 
 // What is worth telling about a declared table's rows, short of a failure.
@@ -66,10 +68,14 @@ export function columnNotes(table: DeclaredTable, source: SourceSettings): Input
       },
     ];
   });
+  const { file } = table;
+  const fine = table.columns.flatMap(({ type, path }) =>
+    file && path !== undefined ? fineTimeNotes(type, path, file, isFromAvro(source)) : [],
+  );
   return [
     ...headerNotes(table),
     ...nullColumns(table, whyUnread),
-    ...new Map(perColumn.toReversed().map((note) => [note.code, note])).values(),
+    ...new Map([...perColumn, ...fine].toReversed().map((note) => [note.code, note])).values(),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { count, didYouMean, list, quote } from '../../base/words';
 import type { FieldType } from '../../schema/field-type';
 import type { InputNote } from '../events';
-import type { DeclaredTable } from './table';
+import { UNREAD_METADATA, type DeclaredTable } from './table';
 
 const bare = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
 
@@ -31,6 +31,12 @@ function emptyPaths(table: DeclaredTable, path: string, type: FieldType): string
     : [];
 }
 
+function whyNoMetadata(metadata: string): string {
+  return UNREAD_METADATA.includes(metadata)
+    ? `Tidemark, unlike Flink, does not read a message's ${metadata}`
+    : `the rows have no ${metadata} in a Kafka envelope`;
+}
+
 /** `whyUnread` tells why a column cannot read the value that a row has. */
 export function nullColumns(
   table: DeclaredTable,
@@ -45,7 +51,7 @@ export function nullColumns(
       const cause =
         (unread && `parse errors are ignored, and ${unread.slice(0, -1)}`) ??
         (metadata !== undefined
-          ? `the rows have no ${metadata} in a Kafka envelope`
+          ? whyNoMetadata(metadata)
           : meant
             ? `no row has a field of exactly that name; they have ${quote(meant)}`
             : lacking
@@ -56,7 +62,8 @@ export function nullColumns(
         path,
         meant,
         cause,
-        grave: unread !== undefined || (lacking && metadata === undefined),
+        grave:
+          unread !== undefined || (metadata === undefined ? lacking : UNREAD_METADATA.includes(metadata)),
       };
     }),
   );

@@ -10,11 +10,12 @@ import type { SourceSettings } from '../source-settings';
 import { inSteps } from '../steps';
 import { TimeReader } from '../time/time-reader';
 import { skippedNote, type TimedRows } from '../timed-rows';
-import { otherTopics, topicNotes } from '../topics';
+import { missingTopicNotes, otherTopics, topicNotes } from '../topics';
 import { declaredColumns } from './columns';
 import { optionOf, whyNoTime, whyUnreadable } from './faults';
 import { START } from './made-up';
 import { columnNotes, lostValueNotes, originNotes, unitNotes, type LostValues } from './notes';
+import { isStandIn } from './settings';
 import { DeclaredTable, type BoundColumn } from './table';
 
 const DOING = 'Reading the rows as the table does';
@@ -169,7 +170,9 @@ export function* readDeclared(raw: Table, written: SourceSettings, captured?: Na
     throw new BadInput({
       file,
       ...fatal,
-      message: `Flink would fail the job at this row. ${fatal.message}`,
+      message: isStandIn(source)
+        ? `${fatal.message} This row is not the bytes that Flink reads, so the limit may be Tidemark's alone.`
+        : `Flink would fail the job at this row. ${fatal.message}`,
     });
   const rows = rowsWithout(failures.left);
   const skipped = own - rows.length + unreadable;
@@ -178,6 +181,7 @@ export function* readDeclared(raw: Table, written: SourceSettings, captured?: Na
     ...originNotes(source, raw, !isUntimed, partition !== undefined),
     ...(skipped > 0 ? [skippedNote(skipped, (broken ?? first)!)] : []),
     ...topicNotes(table.length - own, source),
+    ...missingTopicNotes(raw, source),
     ...columnNotes(table, source),
     ...lostValueNotes(table, failures.lost, source),
     ...(rowTime ? unitNotes(rowTime, eventTimes, rows) : []),

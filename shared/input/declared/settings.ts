@@ -123,6 +123,11 @@ export function isFromAvro({ scriptFormat }: { scriptFormat?: string }): boolean
   return scriptFormat?.includes('avro') ?? false;
 }
 
+/** Whether the rows only stand for what Flink reads, as those of a binary format do. They then cannot show that it would fail. */
+export function isStandIn({ timestamps }: { timestamps: string }): boolean {
+  return timestamps === 'any';
+}
+
 /** Whether made-up rows stand in for a table's real ones. */
 export function lacksRows(source: { madeUp?: MadeUpSettings; file?: string; events?: unknown }): boolean {
   return source.madeUp?.asDeclared === false && (source.file ?? source.events) === undefined;

@@ -8,11 +8,14 @@ import { parseJson } from '../formats/json-text';
 import type { SourceSettings } from '../source-settings';
 import type { DeclaredColumn } from './columns';
 import { decoderOf, type Decoder } from './decoders';
+import { restorerOf } from './stored-numbers';
 
 /** A declared column, and where it lies among the fields of the rows. */
 export interface BoundColumn extends DeclaredColumn {
   /** The field as the rows name it. Undefined if none has it, or it is computed. */
   field?: string;
+  /** Where a schema would have it: its field, or a part of `kafka`. */
+  path?: string;
   /** The value as it is written. */
   written: FieldReader;
   decode: Decoder;
@@ -60,7 +63,19 @@ function fromValue(raw: Table, field: string, type: FieldType): FieldReader {
   };
 }
 
+/** The METADATA of Kafka's connector that Tidemark does not take from a dump. */
+export const UNREAD_METADATA = ['headers', 'leader-epoch'];
+
+function timestampType(raw: Table): FieldReader {
+  const [clock, timeOf] = [raw.file?.kafkaClock, raw.reader('kafka.timestamp')];
+  if (!clock || !timeOf) return nothing;
+  return (row) =>
+    timeOf(row) === null ? 'NoTimestampType' : clock === 'broker' ? 'LogAppendTime' : 'CreateTime';
+}
+
 function fromEnvelope(raw: Table, metadata: string, arrivals: Float64Array | undefined): FieldReader {
+  if (raw.file?.kafkaClock && UNREAD_METADATA.includes(metadata)) return nothing;
+  if (metadata === 'timestamp-type') return raw.reader('kafka.timestamp-type') ?? timestampType(raw);
   if (metadata === 'timestamp')
     return raw.reader('kafka.timestamp') ?? (arrivals ? (row) => arrivals[row]! : nothing);
   if (!metadata.startsWith('key.')) return raw.reader(`kafka.${metadata}`) ?? nothing;
@@ -159,12 +174,15 @@ export class DeclaredTable implements Table {
     arrivals: Float64Array | undefined,
   ): BoundColumn {
     const { metadata, type } = column;
-    const written =
+    const decoded =
       metadata === undefined
         ? field === undefined
           ? nothing
           : fromValue(this.raw, field, type)
         : fromEnvelope(this.raw, metadata, arrivals);
+    const path = metadata === undefined ? field : `kafka.${metadata}`;
+    const restore = path !== undefined && this.file && restorerOf(type, path, this.file);
+    const written: FieldReader = restore ? (row) => restore(decoded(row)) : decoded;
     const fromInstant =
       metadata?.endsWith('timestamp') && isTimestamp(type) && casterOf(INSTANT, type, source.timeZone);
     const decode: Decoder = fromInstant
@@ -173,11 +191,12 @@ export class DeclaredTable implements Table {
     const bound: BoundColumn = {
       ...column,
       field,
+      path,
       written,
       decode,
       read: (row) => decode(written(row)) ?? null,
     };
-    const numbers = field?.includes('.') ? undefined : this.numbersOf(bound);
+    const numbers = restore || field?.includes('.') ? undefined : this.numbersOf(bound);
     this.numberColumns.set(column.name, numbers);
     return numbers ? { ...bound, read: (row) => numbers[row]! } : bound;
   }

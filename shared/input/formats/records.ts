@@ -1,6 +1,7 @@
 import { isRow, readField, type Row } from '../../base/values';
 import { quote } from '../../base/words';
 import { AS_WRITTEN } from '../file-settings';
+import { addNumberTypes, capturedNumberTypes } from '../number-types';
 import type { SourceSettings } from '../source-settings';
 import {
   capturedPartitions,
@@ -59,6 +60,7 @@ export class Records {
     if (isKcatMessage(record) && !('timestamp' in record)) {
       builder.format = builder.facts.partitions ? 'Kafka capture' : 'kcat -J';
       this.holder = 'payload';
+      if (record.types) addNumberTypes(builder.numberTypes, capturedNumberTypes(record.types));
       return addMessage(builder, kcatMessage(record, line));
     }
     const partitions = capturedPartitions(record);

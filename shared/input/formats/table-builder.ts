@@ -33,6 +33,7 @@ export class TableBuilder {
   };
   /** The fields whose type says that they are epoch milliseconds. */
   readonly instants = new Set<string>();
+  readonly numberTypes = new Map<string, string>();
   /** For a person to read. */
   format = '';
   separator: Separator = ',';
@@ -126,6 +127,7 @@ export class TableBuilder {
         .join(' · '),
       parts: parts.length,
       instants: this.instants,
+      numberTypes: this.numberTypes,
       unreadable: this.unreadable,
       firstUnreadable: first && { place: places.name(first.at), message: first.message },
       notes,
