@@ -236,7 +236,9 @@ export class Cluster {
         if (tries > 0) this.recoveries++;
         return answers.flat();
       } catch (error) {
-        if (!(error instanceof Failure && error.passing) || performance.now() > deadline) throw error;
+        // A pause of this process may use up all the time, and that is no fault of the broker's.
+        const isOver = performance.now() > deadline && (tries > 0 || !this.#isReading);
+        if (!(error instanceof Failure && error.passing) || isOver) throw error;
         await sleep(Math.min(50 * 2 ** tries, SECOND), undefined, { signal: this.#signal });
       }
     }

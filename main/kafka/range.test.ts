@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { timesReached } from './fast-clocks';
 import { newestShares } from './range';
 
 const FAR_AHEAD = Date.UTC(2999, 0);
@@ -43,5 +44,5 @@ test.each([
   ],
   ['there may be fewer than wanted', [[1], [2]], 5, [1, 1]],
 ])('of the newest messages, %s', (_, timestamps, wanted, shares) => {
-  expect(newestShares(timestamps, wanted)).toEqual(shares);
+  expect(newestShares(timestamps.map(timesReached), wanted)).toEqual(shares);
 });

@@ -19,6 +19,8 @@ const MOST_EMPTY = 100;
 export class Topic {
   /** How many messages have been fetched. */
   seen = 0;
+  /** The partitions where a timestamp was met that is far ahead of those that follow it. */
+  readonly skewed = new Set<number>();
   #empty = 0;
 
   constructor(

@@ -43,8 +43,12 @@ export interface Captured {
   stopped: boolean;
   /** What else ended it early, or made it useless. */
   failure?: string;
+  /** Whether no value in it could be decoded. */
+  undecodable: boolean;
   notes: string[];
 }
+
+export const NOTHING_SAVED = 'Stopped before any message was read, so nothing was written.';
 
 export const DEFAULT_LAST = 10_000;
 

@@ -1,7 +1,9 @@
 import { readdirSync } from 'node:fs';
 import { createServer as createHttpServer } from 'node:http';
 import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { beforeAll, expect, test } from 'vitest';
+import { capture } from '../../../main/kafka/capture';
 import { scratch } from '../../../main/testing/scratch';
 import { freePorts } from '../kafka-broker';
 import {
@@ -117,6 +119,55 @@ test('when the broker goes away from a live capture, what arrived is kept', asyn
     expect.stringContaining('refused the connection'),
     [1],
   ]);
+});
+
+test.each([
+  [
+    'a pause',
+    /Tidemark was paused for/,
+    ({ child }) => child.kill('SIGSTOP'),
+    ({ child }) => child.kill('SIGCONT'),
+  ],
+  [
+    'an outage',
+    /The broker of partition 0 gave no answer for/,
+    (_, relay) => (relay.allowance = 0),
+    (_, relay) => {
+      relay.cut();
+      relay.allowance = Infinity;
+    },
+  ],
+])('%s ends a live capture, with no arrival time from after it', async (name, cause, begin, end) => {
+  const topic = name.replace(' ', '-');
+  await createTopic(topic, 1);
+  const relay = await startRelay();
+  const running = startCapture([...onTopic(topic, servers.relay), '--live', '1h']);
+  await running.holds(0);
+  await send(topic, [{ key: '1', value: '{}' }]);
+  await running.holds(1);
+  begin(running, relay);
+  await send(topic, [{ key: '2', value: '{}' }]);
+  await sleep(3000);
+  end(running, relay);
+  const { status, stderr, messages } = await running.ended;
+  expect([status, stderr, numbersOf(messages)]).toEqual([2, expect.stringMatching(cause), [1]]);
+});
+
+test('while the registry hangs, progress says so, and counts only what is saved', async () => {
+  await createTopic('framed', 1, [{ value: [0, 0, 0, 0, 1, 2] }]);
+  const { address } = await listening(createServer());
+  const stop = new AbortController();
+  const heard = [];
+  const request = { brokers: servers.broker, registry: `http://${address}`, topic: 'framed', replace: false };
+  await capture(
+    { ...request, range: { kind: 'between' }, out: scratch().path('dump.jsonl') },
+    {
+      signal: stop.signal,
+      onProgress: (progress) => heard.push(progress) && progress.doing.startsWith('Waiting') && stop.abort(),
+    },
+  );
+  expect(heard.at(-1).doing).toBe('Waiting for the schema registry');
+  expect(heard.filter(({ done }) => done > 0)).toEqual([]);
 });
 
 test.each([

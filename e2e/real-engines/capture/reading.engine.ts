@@ -82,11 +82,27 @@ test('with no topic, the topics are listed', async () => {
   expect((await startCapture(['--brokers', servers.broker]).ended).stdout).toMatch(/^listed +2 partitions$/m);
   const { topics } = JSON.parse((await startCapture(['--brokers', servers.broker, '--json']).ended).stdout);
   expect(topics).toContainEqual({ name: 'listed', partitions: 2 });
-  expect(await capture('listed')).toMatchObject({
-    status: 0,
-    header: { capture: { partitions: 2 } },
-    messages: [],
-  });
+});
+
+test('a range with no message leaves no file, and says what the topic has', async () => {
+  await createTopic('bare', 2);
+  await createTopic(
+    'old',
+    2,
+    times(900, (i) => at(i % 2, i)),
+  );
+  const covered = `The topic "old" runs from ${iso(0)} to ${iso(899)}.`;
+  for (const [cause, topic, ...range] of [
+    ['The topic "bare" is empty.', 'bare'],
+    ['The topic "bare" is empty.', 'bare', '--from', '1h ago'],
+    ['No message arrived in 300ms.', 'bare', '--live', '300ms'],
+    [covered, 'old', '--from', iso(900)],
+    [covered, 'old', '--to', iso(0)],
+  ]) {
+    const { status, stdout, stderr, files } = await capture(topic, ...range);
+    expect([status, stdout, stderr]).toEqual([2, '', expect.stringContaining(cause)]);
+    expect(existsSync(files.path('dump.jsonl'))).toBe(false);
+  }
 });
 
 test.each(['gzip', 'snappy', 'lz4', 'zstd'])('batches in %s read as Java reads them', async (codec) => {
@@ -202,6 +218,77 @@ describe('a range covers the same time in every partition', () => {
     expect(await sorted('--to', (NOON + 20_000) / 1000)).toEqual(times(20, (i) => i));
     expect(await sorted('--from', iso(500))).toEqual([]);
   });
+
+  test.each([
+    ['one message is 30 minutes ahead', (i) => (i === 10 ? 1800 : 0)],
+    ['one message is 30 days ahead', (i) => (i === 10 ? 30 * 86_400 : 0)],
+    ['the first message is ahead', (i) => (i === 0 ? 1800 : 0)],
+    ['a run of messages is ahead', (i) => (i % 2 === 0 && i > 20 && i < 200 ? 1800 : 0)],
+    ['one producer is always ahead', (i) => (i % 20 === 6 ? 200 : 0)],
+  ])('a fast clock starts and ends nothing: %s', async (name, lead) => {
+    const topic = name.replaceAll(' ', '-');
+    await createTopic(
+      topic,
+      2,
+      times(600, (i) => at(i % 2, i + lead(i), i)),
+    );
+    const sorted = async (...args) =>
+      numbersOf((await capture(topic, ...args)).messages).sort((a, b) => a - b);
+    expect(await sorted('--last', 100)).toEqual(times(100, (i) => 500 + i));
+    expect(await sorted('--from', iso(300), '--to', iso(540))).toEqual(times(240, (i) => 300 + i));
+    expect(await sorted('--to', iso(240))).toEqual(times(240, (i) => i));
+    const { stdout, messages } = await capture(topic, '--all');
+    expect(stdout).toContain('In partition 0, a timestamp is far ahead');
+    expect(numbersOf(messages).filter((i) => lead(i) === 0)).toEqual(
+      times(600, (i) => i).filter((i) => lead(i) === 0),
+    );
+  });
+
+  test('a flood of late messages does not put those before it ahead', async () => {
+    // From 3000 on, partition 0 gets only old messages.
+    await createTopic(
+      'flood',
+      2,
+      times(3600, (i) => at(i % 2, i >= 3000 && i % 2 === 0 ? i - 9000 : i, i)),
+    );
+    const { stdout, messages } = await capture('flood', '--from', iso(2990));
+    expect([messages.length, stdout.includes('note:')]).toEqual([610, false]);
+    expect(
+      (await capture('flood', '--last', 700)).messages.filter(({ partition }) => partition === 0),
+    ).toHaveLength(350);
+    expect((await capture('flood', '--last', 100)).stdout).toContain(
+      'partition 0, which may not have been quiet',
+    );
+  });
+
+  test('a partition is called quiet only if its timestamps settle that', async () => {
+    await createTopic(
+      'stalled',
+      2,
+      times(600, (i) => at(i < 100 ? 1 : 0, i)),
+    );
+    for (const range of [
+      ['--last', 100],
+      ['--from', iso(300), '--to', iso(400)],
+    ])
+      expect((await capture('stalled', ...range)).stdout).toContain(
+        'Partition 1 had no message in this range',
+      );
+
+    // All of partition 0 is from a clock that is 30 minutes fast.
+    const start = Math.floor((Date.now() - NOON) / 1000) - 600;
+    await createTopic(
+      'fast',
+      2,
+      times(600, (i) => at(i % 2, start + i + (i % 2 ? 0 : 1800))),
+    );
+    expect((await capture('fast', '--last', 100)).stdout).toContain(
+      'partition 1, which may not have been quiet',
+    );
+    expect((await capture('fast', '--to', '1m ago')).stdout).toContain(
+      'partition 0, which may not have been quiet',
+    );
+  });
 });
 
 test('a live capture has only new messages, each with the time that it arrived', async () => {
@@ -233,8 +320,8 @@ test('a capture only reads: no group, no commit and no new topic', async () => {
   const consumer = ['group.id=production', 'enable.auto.commit=true', 'allow.auto.create.topics=true'];
   expect((await startWith(consumer, onTopic('untouched', servers.relay)).ended).messages).toHaveLength(1);
   expect(
-    (await startWith(consumer, [...onTopic('untouched', servers.relay), '--live', '300ms']).ended).status,
-  ).toBe(0);
+    (await startWith(consumer, [...onTopic('untouched', servers.relay), '--live', '300ms']).ended).stderr,
+  ).toContain('No message arrived');
   const { status, stderr, files } = await startWith(consumer, onTopic('untuched', servers.relay)).ended;
   expect([status, stderr]).toEqual([
     2,

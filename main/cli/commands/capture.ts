@@ -6,6 +6,7 @@ import { count, didYouMean, formatNumber } from '../../../shared/base/words';
 import {
   DEFAULT_LAST,
   describeCaptured,
+  NOTHING_SAVED,
   readRange,
   type KafkaAccess,
   type TypedRange,
@@ -110,7 +111,7 @@ async function save(topic: string, options: Options): Promise<void> {
     { onProgress: showProgress, signal: stop.signal },
   ).finally(() => showProgress());
   if (!captured || captured.stopped) process.exitCode = stop.signal.reason as number;
-  if (!captured) return complain('Stopped before any message was read, so nothing was written.');
+  if (!captured) return complain(NOTHING_SAVED);
   if (captured.failure !== undefined) {
     complain(captured.failure);
     process.exitCode = 2;
