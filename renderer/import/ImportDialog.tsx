@@ -1,5 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { causeInWords } from '../../shared/graph/problem-words';
+import type { Problem } from '../../shared/base/problem';
 import { readField } from '../../shared/base/values';
 import { capitalise, count, shorten } from '../../shared/base/words';
 import { fileSettings } from '../../shared/input/file-settings';
@@ -85,6 +86,20 @@ function feedingInWords(source: PipelineNode): string {
   return hasRows ? `Replace the rows of ${name}` : `Give its rows to ${name}`;
 }
 
+/** The title and value of each button that applies a remedy, which then needs no sentence. */
+function buttonsFor(remedy: Problem['remedy']): [string, unknown][] {
+  switch (remedy?.setting[0]) {
+    case 'timeFormat':
+      return ['day-first', 'month-first'].map((order) => [capitalise(order.replace('-', ' ')), order]);
+    case 'rowsIn':
+      return remedy.values.map((path) => [shorten(String(path), 24), path]);
+    case 'skipUnreadable':
+      return [['Skip such rows', true]];
+    default:
+      return [];
+  }
+}
+
 export function ImportDialog({ file, into, canAdd, before, fromKafka, close }: ImportProps): ReactNode {
   const feeding = before !== undefined;
   const [chosen, setChosen] = useState<Record<string, unknown>>({});
@@ -111,6 +126,7 @@ export function ImportDialog({ file, into, canAdd, before, fromKafka, close }: I
     ...(failure && stated(chosen)),
   };
   const problem = failure ?? preview?.problem;
+  const remedies = buttonsFor(problem?.remedy);
   const scope: Scope = {
     write: ([name], value) => choose(String(name), value),
     problems: [],
@@ -156,22 +172,19 @@ export function ImportDialog({ file, into, canAdd, before, fromKafka, close }: I
       {preview && <Sample preview={preview} written={written} />}
       {problem && (
         <div className="import-problem" role="alert">
-          <p>{causeInWords({ ...problem, file: undefined, setting: undefined })}</p>
-          {problem.remedy?.setting[0] === 'timeFormat' &&
-            ['day-first', 'month-first'].map((order) => (
-              <Button key={order} onClick={() => choose('timeFormat', order)}>
-                {capitalise(order.replace('-', ' '))}
-              </Button>
-            ))}
-          {problem.remedy?.setting[0] === 'rowsIn' &&
-            problem.remedy.values.map((path) => (
-              <Button key={String(path)} onClick={() => choose('rowsIn', path)}>
-                {shorten(String(path), 24)}
-              </Button>
-            ))}
-          {problem.remedy?.setting[0] === 'skipUnreadable' && (
-            <Button onClick={() => choose('skipUnreadable', true)}>Skip such rows</Button>
-          )}
+          <p>
+            {causeInWords({
+              ...problem,
+              file: undefined,
+              setting: undefined,
+              remedy: remedies.length > 0 ? undefined : problem.remedy,
+            })}
+          </p>
+          {remedies.map(([title, value]) => (
+            <Button key={String(value)} onClick={() => choose(String(problem.remedy!.setting[0]), value)}>
+              {title}
+            </Button>
+          ))}
         </div>
       )}
       {!preview && !problem && <Empty>Reading…</Empty>}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { DEFAULT_LAST, type CaptureRange, type TypedRange } from '../../shared/protocol/capture';
 import { Segments } from '../ui/Select';
-import { Field } from './Field';
+import { Field, Help } from './Field';
 
 /** What was typed for every kind, so that a look at another loses nothing. */
 export type RangeDraft = Required<TypedRange> & { kind: CaptureRange['kind'] };
@@ -16,7 +16,7 @@ export const FIRST_DRAFT: RangeDraft = {
 
 const KINDS = { last: 'Last messages', between: 'Between two times', live: 'Live' };
 const HELP = {
-  last: 'The newest of the whole topic, so that every partition covers the same time.',
+  last: 'The newest of the whole topic, so all partitions cover the same time.',
   between: 'By Kafka’s timestamps. Write “2h ago”, or “2026-03-14 12:00” in UTC.',
   live: 'Records when each message really arrives, so arrival times need no guess.',
 };
@@ -28,9 +28,11 @@ export function typedRange({ kind, last, from, to, live }: RangeDraft): TypedRan
 
 export function RangeForm({
   draft,
+  problem,
   onChange,
 }: {
   draft: RangeDraft;
+  problem?: string;
   onChange: (draft: RangeDraft) => void;
 }): ReactNode {
   const field = (name: keyof TypedRange, label: string, placeholder?: string): ReactNode => (
@@ -43,6 +45,9 @@ export function RangeForm({
   );
   return (
     <div className="kafka-range">
+      <span className="kafka-label" aria-hidden>
+        Range
+      </span>
       <Segments
         label="Range"
         options={KINDS}
@@ -55,7 +60,7 @@ export function RangeForm({
         {draft.kind === 'between' && field('to', 'To', 'the end')}
         {draft.kind === 'live' && field('live', 'Listen for')}
       </div>
-      <p className="faint small">{HELP[draft.kind]}</p>
+      <Help help={HELP[draft.kind]} problem={problem} />
     </div>
   );
 }

@@ -110,3 +110,82 @@ test("a script's table is fed by a live capture that is stopped, and nothing con
   await button('Import it').click();
   await see(page.getByRole('region', { name: 'Tables' })).toContainText(/pages\.jsonl.*4 rows/);
 });
+
+test('closing the dialog stops a capture and shows the outcome, and a reload asks first', async () => {
+  await createTopic('halted', 1);
+  const { app, page, dialog, input, button, command, choosePath } = await launch();
+  await app.open();
+  await command('Import from Kafka');
+  await input('Brokers').fill(servers.broker);
+  await input('Topic').fill('halted');
+  const { y } = await dialog.boundingBox();
+  await input('Client properties').fill('missing.properties');
+  await button('List topics').click();
+  await see(input('Client properties')).toHaveAccessibleDescription(/could not be read/);
+  expect((await dialog.boundingBox()).y).toBe(y);
+  await input('Client properties').fill('');
+  await see(dialog.getByRole('alert')).toHaveCount(0);
+  await button('Capture…').click();
+  await choosePath('halted.jsonl');
+  await see(dialog.getByRole('alert')).toHaveText('The topic "halted" is empty.');
+
+  await button('Live').click();
+  await input('Listen for').fill('1h');
+  const listen = async (name, value) => {
+    await button('Capture…').click();
+    await choosePath(name);
+    await see(dialog).toContainText('Listening: 0 messages');
+    await send('halted', [{ value }]);
+    await see(dialog).toContainText('Listening: 1 message');
+  };
+  await listen('escaped.jsonl', '{}');
+  const asked = page.waitForEvent('dialog');
+  await page.evaluate(() => void setTimeout(() => location.reload()));
+  expect((await asked).type()).toBe('beforeunload');
+  await (await asked).dismiss();
+  await page.keyboard.press('Escape');
+  await see(dialog).toContainText('Stopped early, and saved 1 message of 1 partition to escaped.jsonl.');
+  await see(button('Import it')).toBeFocused();
+
+  await button('Back').click();
+  await listen('closed.jsonl', [255, 254]);
+  await dialog.getByRole('button', { name: 'Close' }).click();
+  await see(dialog).toContainText('No value could be decoded');
+  await see(button('Back')).toBeFocused();
+});
+
+test("a capture over the open pipeline's file runs it again", async () => {
+  await createTopic('again', 2, times(40, click));
+  const { app, page, input, button, command, choosePath, node } = await launch();
+  tidemark(app, 'capture', '--brokers', servers.broker, '--topic', 'again', '--out', 'again.jsonl');
+  const pipeline = tidemark(app, 'new', 'again.jsonl').stdout;
+  const source = node(JSON.parse(pipeline).nodes[0].id);
+  await app.open(app.write('again.tidemark.json', pipeline));
+  await see(source).toContainText('of 40 read');
+  await command('Import from Kafka');
+  await input('Brokers').fill(servers.broker);
+  await input('Topic').fill('again');
+  await input('Messages').fill('30');
+  await button('Capture…').click();
+  await choosePath('again.jsonl');
+  await button('Replace').click();
+  await page
+    .getByRole('dialog', { name: 'Import again.jsonl' })
+    .getByRole('button', { name: 'Cancel' })
+    .click();
+  await see(source).toContainText('of 30 read');
+});
+
+test('values that cannot be decoded are offered one way to skip them', async () => {
+  await createTopic('spoilt', 2, [...times(10, click), { ts: NOON + 20_000, value: [255, 254] }]);
+  const { app, page, input, button, command, choosePath } = await launch();
+  await app.open();
+  await command('Import from Kafka');
+  await input('Brokers').fill(servers.broker);
+  await input('Topic').fill('spoilt');
+  await button('Capture…').click();
+  await choosePath('spoilt.jsonl');
+  await button('Import it').click();
+  await see(page.getByRole('alert').getByRole('button')).toHaveText('Skip such rows');
+  await see(page.getByRole('alert')).not.toContainText('Turn on');
+});
