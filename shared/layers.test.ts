@@ -116,6 +116,7 @@ describe('node types', () => {
     const asks = new RegExp(
       `\\btype(?:\\.name)? [!=]== ${names}|switch \\(.*\\btype\\.name\\)|[!=]== 'Stateful'`,
     );
-    expect(ALL.filter((file) => asks.test(textOf(file)))).toEqual([]);
+    // Avro has a type called map too.
+    expect(ALL.filter((file) => !file.startsWith('main/input/avro') && asks.test(textOf(file)))).toEqual([]);
   });
 });

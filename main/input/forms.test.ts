@@ -108,7 +108,9 @@ describe.each(
       'rpk, with JSON of JSON': lines(
         each((row, offset) => ({ ...rpk(row, offset), value: JSON.stringify(textOf(row)) })),
       ),
-      'a console that exports no offset': Papa.unparse(each(rpk).map(({ offset: _, ...message }) => message)),
+      'a console that exports no offset': Papa.unparse(each(rpk), {
+        columns: ['timestamp', 'partition', 'key', 'value'],
+      }),
       'Kafka UI': JSON.stringify(each(kafkaUi), null, '\t'),
       'Kafka UI, newest first': JSON.stringify(each(kafkaUi).toReversed()),
       'Kafka UI, as CSV': Papa.unparse(
@@ -426,4 +428,17 @@ test.each([
   ],
 ])('a message that cannot be read is named (%#)', (content, cause) => {
   expect(refusal(() => load(saved(content), { eventTime: 'ts' })).message).toMatch(cause);
+});
+
+test("a capture's NaN is null to a drawn source, and itself to a declared one", () => {
+  const message = (d, offset) => ({ topic: 't', partition: 0, offset, ts: START, payload: { d } });
+  const file = saved(lines([{ capture: { topic: 't', partitions: 1 } }, ...[1, '-Infinity'].map(message)]));
+  const loader = new EventFiles().loader(undefined);
+  const read = (written) =>
+    finish(loader.events(settingsOf({ file, static: true, ...written }))).table.row(1).d;
+  expect([read({}), read({ columns: [{ name: 'd', type: 'DOUBLE' }] }), read({})]).toEqual([
+    null,
+    '-Infinity',
+    null,
+  ]);
 });

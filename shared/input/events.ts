@@ -55,6 +55,8 @@ export interface FileFacts {
   readonly parts: number;
   /** Whether its values were decoded from a binary format, such as Parquet. */
   isDecoded?: boolean;
+  /** Set if such values include NaN or an infinity: whether those are text, and not null. */
+  keepsNotFinite?: boolean;
   /** The fields whose type says that they are epoch milliseconds. */
   readonly instants: ReadonlySet<string>;
   readonly numberTypes: NumberTypes;

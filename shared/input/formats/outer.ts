@@ -25,6 +25,7 @@ export function namesOuter(source: SourceSettings, outer: Row): boolean {
 
 /** False if the file must be read again for this source, though its file settings are the same. */
 export function isReadFor({ file }: Table, source: SourceSettings): boolean {
+  if (file?.keepsNotFinite === !source.columns) return false;
   return !file?.outer || file.outer.isKept === namesOuter(source, file.outer.record);
 }
 

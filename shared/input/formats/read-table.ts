@@ -10,6 +10,7 @@ import { Head } from './head';
 import { json } from './json';
 import { consoleLines } from './kafka/console';
 import { BINARY, DUMP_AS_JSON } from './kafka/messages';
+import { settleNotFinite } from './not-finite';
 import { TableBuilder } from './table-builder';
 
 /** In the order in which they are tried. */
@@ -89,5 +90,9 @@ export function* readTable(
   yield* read(file);
   if (!first) throw badFile(file, 'The file is empty.');
   yield* formats[first.name]!.finish?.(builder, settings) ?? [];
+  const { facts, columns } = builder;
+  const keeps = settings.columns !== undefined;
+  if ((facts.isDecoded ?? facts.partitions) && settleNotFinite(columns.root, keeps))
+    facts.keepsNotFinite = keeps;
   return builder.finish();
 }

@@ -27,7 +27,7 @@ export class TableBuilder {
   /** What the readers find out about the file. */
   readonly facts: Pick<
     FileFacts,
-    'cells' | 'isDecoded' | 'kafkaClock' | 'highestPartition' | 'partitions' | 'outer'
+    'cells' | 'isDecoded' | 'keepsNotFinite' | 'kafkaClock' | 'highestPartition' | 'partitions' | 'outer'
   > = {
     highestPartition: -1,
   };
