@@ -118,3 +118,19 @@ test('of two lists in one object, the import asks which has the rows', async ({ 
   await button('Build a pipeline').click();
   await expect(button(/No warnings/)).toBeVisible();
 });
+
+test('Enter after a typed setting shows the new rows, and builds nothing yet', async ({ app, page }) => {
+  const { dropFile } = screenOf(page);
+  const rows = steady.map(({ happened, user }) => ({ ts: at(happened), user }));
+  const dialog = page.getByRole('dialog');
+  await app.open();
+  await dropFile(
+    'pages.json',
+    [rows.slice(0, 5), rows.slice(5)].map((data) => JSON.stringify({ data })).join('\n'),
+  );
+  await expect(dialog).toContainText('2 rows');
+  await dialog.getByText(/^Format, encoding/).click();
+  await dialog.getByLabel('Rows field').fill('data');
+  await page.keyboard.press('Enter');
+  await expect(dialog).toContainText('300 rows');
+});

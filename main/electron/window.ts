@@ -101,7 +101,8 @@ export class AppWindow {
     const choice = dialog.showMessageBoxSync(this.#window, {
       type: 'warning',
       message: 'Your latest changes may be lost.',
-      detail: 'They are not saved, and not yet in the draft that Tidemark keeps. Stay to save them.',
+      detail:
+        'They are not yet saved or in the draft that Tidemark keeps, or a capture is still running. Stay to finish.',
       buttons: ['Stay', 'Leave Anyway'],
       defaultId: 0,
       cancelId: 0,

@@ -1,4 +1,4 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { useEffect, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { causeInWords } from '../../shared/graph/problem-words';
 import type { Problem } from '../../shared/base/problem';
 import { readField } from '../../shared/base/values';
@@ -53,7 +53,6 @@ const SETTINGS = {
   key: field('Key', 'Results are kept for each value of this field.').optional('none'),
   timeFormat,
   timeZone,
-  ...fileSettings,
   skipUnreadable,
 };
 const ROLES = {
@@ -78,6 +77,12 @@ function useVersionOf(file: string): string | undefined {
     return () => removeEventListener('focus', look);
   }, [file]);
   return version;
+}
+
+/** Enter after typing a setting shows its effect. It must not also build on the rows as they were. */
+function keepEnter(event: KeyboardEvent): void {
+  if (event.key === 'Enter' && (event.target as Element).matches('input:not([type=checkbox])'))
+    event.preventDefault();
 }
 
 function feedingInWords(source: PipelineNode): string {
@@ -189,13 +194,16 @@ export function ImportDialog({ file, into, canAdd, before, fromKafka, close }: I
       )}
       {!preview && !problem && <Empty>Reading…</Empty>}
       {!preview && problem && (
-        <div className="import-halves">
+        <div className="import-halves" role="presentation" onKeyDown={keepEnter}>
           <Form settings={fileSettings} written={written} scope={scope} />
         </div>
       )}
       {preview && (
-        <div className="import-halves">
-          <Form settings={SETTINGS} written={written} scope={scope} />
+        <div className="import-halves" role="presentation" onKeyDown={keepEnter}>
+          <div className="stack">
+            <Form settings={SETTINGS} written={written} scope={scope} />
+            <Form settings={fileSettings} written={written} scope={scope} />
+          </div>
           <div className="stack">
             {preview.profile && <Profile profile={preview.profile} />}
             {preview.notes.map((note) => (

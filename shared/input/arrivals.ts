@@ -1,3 +1,4 @@
+import { MINUTE, roughDuration } from '../base/duration';
 import { BadInput } from '../base/problem';
 import type { Value } from '../base/values';
 import { list, quote } from '../base/words';
@@ -5,6 +6,7 @@ import type { Work } from '../base/work';
 import type { Events, InputNote, Table } from './events';
 import type { BackfillSettings } from './source-settings';
 import { inSteps, sortByTime, spread } from './steps';
+import type { TimedRows } from './timed-rows';
 
 /** With no arrival time, rows come in file order, each at the largest event time so far. */
 export function estimateArrivals(rows: Uint32Array, eventTimes: Float64Array): Float64Array {
@@ -34,6 +36,30 @@ export function* keepLogOrder(
     }
   });
   return arrivals;
+}
+
+/** Fewer rows than this behind one timestamp are ordinary disorder. */
+const HELD_BACK = 10;
+
+/** A producer's timestamp that is far ahead of those around it holds all later rows of its partition back. */
+export function fastClockNotes(
+  { table, rows, stated }: TimedRows,
+  { arrivalTimes, partitionOf, arrivalEstimated }: Events,
+): InputNote[] {
+  if (!stated || !arrivalEstimated) return [];
+  const leaders = new Map<number, { row: number; before: number; held: number }>();
+  for (const row of rows) {
+    const leader = leaders.get(partitionOf[row]!);
+    const lead = arrivalTimes[row]! - stated[row]!;
+    if (!leader) leaders.set(partitionOf[row]!, { row, before: Infinity, held: 0 });
+    else if (lead === 0) [leader.before, leader.row, leader.held] = [stated[leader.row]!, row, 0];
+    // Rows older than the one before the leader are late themselves.
+    else if (lead > MINUTE && stated[row]! >= leader.before && ++leader.held === HELD_BACK) {
+      const message = `Kafka's timestamp in ${table.place(leader.row)} is ${roughDuration(lead)} ahead of the rows around it. A partition keeps its order, so this run holds the later rows there back until then. If that producer's clock was fast, the stall and the late rows that follow are not real: remove that message, or capture the topic live.`;
+      return [{ code: 'fast-clock', severity: 'warning', message }];
+    }
+  }
+  return [];
 }
 
 const OVERLAPPING_PARTS: InputNote = {

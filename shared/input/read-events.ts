@@ -2,7 +2,7 @@ import { BadInput, type Problem } from '../base/problem';
 import type { Row } from '../base/values';
 import { count, list, quote } from '../base/words';
 import type { Work } from '../base/work';
-import { asBackfill, estimateArrivals, fileOrderNotes, keepLogOrder } from './arrivals';
+import { asBackfill, estimateArrivals, fastClockNotes, fileOrderNotes, keepLogOrder } from './arrivals';
 import { asChanges } from './changelog/changes';
 import { Images } from './changelog/images';
 import { keptInOrder, placeMessages, wholeMessages } from './changelog/order';
@@ -127,7 +127,10 @@ export function* readEvents(raw: Table, written: SourceSettings): Work<Events> {
       isStatic: true,
       notes: [...events.notes, ...totalNotes(raw)],
     };
-  const noted = arrival ? events : { ...events, notes: [...events.notes, ...fileOrderNotes(events)] };
+  const noted = {
+    ...events,
+    notes: [...events.notes, ...(arrival ? fastClockNotes(timed, events) : fileOrderNotes(events))],
+  };
   return source.backfill ? yield* asBackfill(noted, source.backfill) : noted;
 }
 

@@ -135,3 +135,13 @@ test('a source may say that the rows of a capture are in its payload', () => {
   const content = `{"capture":{"topic":"orders","partitions":3}}\n${kcat(1, 5, { ts: 4 })}\n`;
   expect(tableOf(content, { rowsIn: 'payload' }).file).toMatchObject({ partitions: 3, unreadable: 0 });
 });
+
+test('one timestamp far ahead is pointed out, but not a burst of late ones', () => {
+  const codesOf = (timeOf) => {
+    const lines = Array.from({ length: 40 }, (_, i) => kcat(0, 1.7e12 + timeOf(i), '{"n":1}'));
+    const written = { eventTime: 'kafka.timestamp', arrivalTime: 'kafka.timestamp' };
+    return fileEvents(lines.join('\n'), written).notes.map(({ code }) => code);
+  };
+  expect(codesOf((i) => i * 1000 + (i === 5 ? 1_800_000 : 0))).toEqual(['fast-clock']);
+  expect(codesOf((i) => i * 1000 - (i > 5 ? 1_800_000 : 0))).toEqual([]);
+});
