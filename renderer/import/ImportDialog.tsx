@@ -79,7 +79,7 @@ function useVersionOf(file: string): string | undefined {
   return version;
 }
 
-/** Enter after typing a setting shows its effect. It must not also build on the rows as they were. */
+/** These settings give other rows, which must be seen before Enter builds on them. */
 function keepEnter(event: KeyboardEvent): void {
   if (event.key === 'Enter' && (event.target as Element).matches('input:not([type=checkbox])'))
     event.preventDefault();
@@ -152,6 +152,11 @@ export function ImportDialog({ file, into, canAdd, before, fromKafka, close }: I
     canAdd && take('add', 'Add as another source'),
     take('build', 'Build a pipeline'),
   ];
+  const fileForm = (
+    <div role="presentation" onKeyDown={keepEnter}>
+      <Form settings={fileSettings} written={written} scope={scope} />
+    </div>
+  );
   const footer = (
     <>
       {progress && progress.done > 0 ? (
@@ -193,16 +198,12 @@ export function ImportDialog({ file, into, canAdd, before, fromKafka, close }: I
         </div>
       )}
       {!preview && !problem && <Empty>Reading…</Empty>}
-      {!preview && problem && (
-        <div className="import-halves" role="presentation" onKeyDown={keepEnter}>
-          <Form settings={fileSettings} written={written} scope={scope} />
-        </div>
-      )}
+      {!preview && problem && <div className="import-halves">{fileForm}</div>}
       {preview && (
-        <div className="import-halves" role="presentation" onKeyDown={keepEnter}>
+        <div className="import-halves">
           <div className="stack">
             <Form settings={SETTINGS} written={written} scope={scope} />
-            <Form settings={fileSettings} written={written} scope={scope} />
+            {fileForm}
           </div>
           <div className="stack">
             {preview.profile && <Profile profile={preview.profile} />}
