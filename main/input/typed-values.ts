@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { DAY, HOUR } from '../../shared/base/duration';
-import { asText, type Row, type Value } from '../../shared/base/values';
+import { asText, setField, type Row, type Value } from '../../shared/base/values';
 import { decimalValue, integerValue } from '../../shared/expression/sql/decimal';
 
 // What the typed values of Avro and Parquet become: the same as in a clean JSON Lines file.
@@ -65,12 +65,6 @@ export function fromTimeOfDay(time: Whole, unit: TimeUnit): Value {
   if (clock === null) return null;
   const hours = String(Math.floor(Date.parse(`${clock}Z`) / HOUR)).padStart(2, '0');
   return `${time < 0 ? '-' : ''}${hours}${clock.slice(-10)}`;
-}
-
-/** Assigning the name `__proto__` would replace the object's prototype. */
-export function setField(row: Record<string, Value>, name: string, value: Value): void {
-  if (name !== '__proto__') row[name] = value;
-  else Object.defineProperty(row, name, { value, enumerable: true, configurable: true });
 }
 
 export function rowOf(names: readonly string[], values: readonly Value[]): Row {

@@ -1,7 +1,7 @@
 import protobuf, { type Field, type Type } from 'protobufjs';
 import descriptors, { type IFileDescriptorProto } from 'protobufjs/ext/descriptor.js';
 import descriptor from 'protobufjs/google/protobuf/descriptor.json';
-import type { Row, Value } from '../../shared/base/values';
+import { setField, type Row, type Value } from '../../shared/base/values';
 import * as typed from '../input/typed-values';
 import type { Schema } from './registry';
 
@@ -123,7 +123,7 @@ function plainField(field: Field, message: Fields): Value {
 function plainMessage(type: Type, message: Fields): Value {
   const fields: Record<string, Value> = {};
   for (const field of type.fieldsArray)
-    if (!field.declaringField) typed.setField(fields, field.name, plainField(field, message));
+    if (!field.declaringField) setField(fields, field.name, plainField(field, message));
   const standsFor = STANDS_FOR[type.fullName];
   return standsFor ? standsFor(fields, message, type) : fields;
 }

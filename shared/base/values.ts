@@ -22,6 +22,12 @@ export function readField(row: Row, field: string): Value | undefined {
   return undefined;
 }
 
+/** Assigning the name `__proto__` would replace the object's prototype. */
+export function setField(row: Record<string, Value>, name: string, value: Value): void {
+  if (name !== '__proto__') row[name] = value;
+  else Object.defineProperty(row, name, { value, enumerable: true, configurable: true });
+}
+
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 /** Many feeds quote their numbers (`"61837.63"`), so such text counts as a number wherever one is needed. This rounds a long one. */

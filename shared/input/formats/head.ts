@@ -10,6 +10,7 @@ export class Head {
   /** The first bytes, each as one character. */
   readonly start: string;
   private decoded?: string;
+  private split?: readonly string[];
 
   constructor(
     private readonly source: ByteSource,
@@ -30,11 +31,11 @@ export class Head {
   }
 
   /** Those that are not what tools print among the rows. */
-  get lines(): string[] {
-    return this.text
+  get lines(): readonly string[] {
+    return (this.split ??= this.text
       .split(/\r\n?|\n/, 1000)
       .filter((line) => !isNoise(line))
-      .slice(0, 20);
+      .slice(0, 20));
   }
 }
 

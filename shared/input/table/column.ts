@@ -1,4 +1,4 @@
-import { isRow, type Row, type Value } from '../../base/values';
+import { isRow, setField, type Row, type Value } from '../../base/values';
 import { grown } from './grow';
 import { TextPool } from './text-pool';
 
@@ -95,11 +95,7 @@ export class Column {
   object(row: number): Row {
     const object: Record<string, Value> = {};
     for (const [name, child] of this.children) {
-      if (!child.has(row)) continue;
-      // Assigning this one name would replace the object's prototype.
-      if (name === '__proto__')
-        Object.defineProperty(object, name, { value: child.get(row), enumerable: true });
-      else object[name] = child.get(row);
+      if (child.has(row)) setField(object, name, child.get(row));
     }
     return this.rest ? { ...object, ...this.restIn(row) } : object;
   }

@@ -32,7 +32,7 @@ export function parsed(value: Value): Value | undefined {
   return typeof inner === 'string' && inner.startsWith('{') ? parseJson(inner) : inner;
 }
 
-export function notePartition({ facts }: TableBuilder, partition: Value | undefined): void {
+function notePartition({ facts }: TableBuilder, partition: Value | undefined): void {
   if (typeof partition === 'number') facts.highestPartition = Math.max(facts.highestPartition, partition);
 }
 
