@@ -2,6 +2,7 @@ import { BadInput } from '../../base/problem';
 import type { Row } from '../../base/values';
 import { list } from '../../base/words';
 import type { Work } from '../../base/work';
+import { deliveryNotes } from '../../codegen/delivery-notes';
 import { durationCode, indent, javaFile, literal, Names } from '../../codegen/java';
 import { JobWriter, type Log } from '../../codegen/job-writer';
 import { recordFile } from '../../codegen/types';
@@ -98,13 +99,6 @@ function pipelineFile(job: JobWriter, title: string, id: string): string {
   ];
   if (Math.min(checkpointEvery ?? Infinity, checkpointTimeout) < 10)
     job.notes.push('Flink takes no checkpoint interval or timeout below 10ms, so the job has 10ms.');
-  if (
-    checkpointEvery === undefined &&
-    graph.nodes.some(({ settings }) => settings.delivery === 'transactional')
-  )
-    job.notes.push(
-      'The job takes no checkpoints, so on Kafka its transactions never commit. Set a checkpoint interval.',
-    );
   const code = `/** The job's graph. Keep each uid as it is: a savepoint finds state by it. */
 public final class Pipeline {
   public static final String NAME = ${literal(title)};
@@ -180,7 +174,7 @@ export function* flinkProject(pipeline: Pipeline, loader: Loader): Work<FlinkPro
   const job = new JobWriter(yield* prepareRun(pipeline, loader));
   const { graph } = job.run;
   for (const node of graph.nodes) behaviourOf(node).java(job, node);
-  job.notes.push(...notesOn(graph));
+  job.notes.push(...deliveryNotes(graph), ...notesOn(graph));
   const replay = yield* runPipeline(testable(pipeline), loader);
   const title = pipeline.name || 'Pipeline';
   const id = new Names().slug(title);
