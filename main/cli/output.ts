@@ -1,23 +1,33 @@
 import { once } from 'node:events';
-import { BadInput } from '../../shared/base/problem';
+import { BadInput, type Problem } from '../../shared/base/problem';
 
 /** Control characters drive a terminal, and direction overrides reorder what it shows. */
 const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
 const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
+export const escaped = (character: string): string =>
+  SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+/** GitHub's runner obeys `##[name]` anywhere in a line. In JSON, the escape stands for the same text. */
+const withoutInnerCommands = (text: string): string => text.replace(/##\[(?=[a-z])/gi, `##${escaped('[')}`);
+
 /** Text that a terminal shows on one line, and does not obey. */
 export function printable(text: string): string {
-  return text.replace(
-    UNPRINTABLE,
-    (character) => SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
+  return withoutInnerCommands(text.replace(UNPRINTABLE, escaped));
+}
+
+/** The runner also obeys a line that opens with `::name::` or `::name …::`. */
+function printedLine(line: string): string {
+  return `${printable(line).replace(/^(\s*):(?=:[a-z-]+(?: .*)?::)/i, `$1${escaped(':')}`)}\n`;
 }
 
 /** Names its file already, and may show the line at fault. */
 export class NamedBadInput extends BadInput {
   constructor(
     message: string,
-    readonly excerpt: readonly string[],
+    readonly excerpt: readonly string[] = [],
+    /** As it was thrown, with its place. */
+    readonly original: Problem = { message },
   ) {
     super({ message });
   }
@@ -25,17 +35,22 @@ export class NamedBadInput extends BadInput {
 
 /** One line on standard error, and any that show what it is about. */
 export function complain(message: string, excerpt: readonly string[] = []): void {
-  process.stderr.write([`tidemark: ${message}`, ...excerpt].map((line) => `${printable(line)}\n`).join(''));
+  process.stderr.write([`tidemark: ${message}`, ...excerpt].map(printedLine).join(''));
 }
 
 /** Prints lines for people to read. Users' text in them needs no care of its own. */
 export function print(lines: Iterable<string>): Promise<void> {
-  return write(Array.from(lines, (line) => `${printable(line)}\n`));
+  return write(Array.from(lines, printedLine));
 }
 
 /** Prints JSON with an item of a list on each line, in pieces, since it may not fit in one string. */
 export function printJson(value: unknown): Promise<void> {
-  return write(jsonPieces(value, ''));
+  return write(jsonText(value));
+}
+
+/** What `printJson` prints. */
+export function* jsonText(value: unknown): Generator<string> {
+  for (const piece of jsonPieces(value, '')) yield withoutInnerCommands(piece);
 }
 
 const ITEMS_PER_PIECE = 256;

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { BadInput, describeProblem } from '../../shared/base/problem';
 import { withTableFile } from '../../shared/graph/source-files';
 import type { Loader } from '../../shared/input/loader';
@@ -7,7 +7,7 @@ import type { Pipeline } from '../../shared/schema/pipeline';
 import { ENGINES } from '../../shared/schema/run-settings';
 import { EventFiles } from '../host/event-files';
 import { readPipelineFile } from '../host/pipeline-file';
-import { tableFile, withTables } from '../host/tables';
+import { tableFile, tablesOf, withTables } from '../host/tables';
 import { givenFile } from '../input/files';
 import { complain, NamedBadInput } from './output';
 import { standardInput } from './standard-input';
@@ -22,6 +22,10 @@ export interface Overrides {
   shared?: boolean;
   /** Whether a script with a mistake will do, as it does for the app, where it can be mended. */
   unfinished?: boolean;
+  /** In place of `table`, for one job of several: its share of them, given the tables that it has. */
+  tablesFor?: (names: readonly string[]) => string[];
+  /** Whether its rows are let go afterwards, and not kept for another job. */
+  forgetsRows?: boolean;
 }
 
 export interface OpenPipeline {
@@ -42,12 +46,22 @@ export function tableOption(): Option {
   });
 }
 
+export type Format = 'text' | 'json' | 'github';
+
+export function formatOption(description: string): Option {
+  return new Option('--format <name>', description).choices(['text', 'json', 'github']).conflicts('json');
+}
+
 /** A command that takes a pipeline file or a script, `--table`, `--events`, `--engine` and `--end`. */
-export function pipelineCommand(name: string, description: string): Command {
+export function pipelineCommand(
+  name: string,
+  description: string,
+  file = new Argument('<file>', 'a pipeline file (*.tidemark.json) or a Flink SQL script (*.sql)'),
+): Command {
   const engines = Object.keys(ENGINES);
   return new Command(name)
     .description(description)
-    .argument('<file>', 'a pipeline file (*.tidemark.json) or a Flink SQL script (*.sql)')
+    .addArgument(file)
     .addOption(tableOption())
     .option(
       '--events <file>',
@@ -62,7 +76,7 @@ export function pipelineCommand(name: string, description: string): Command {
     );
 }
 
-const files = new EventFiles(standardInput);
+const keptFiles = new EventFiles(standardInput);
 
 /** Opens `file` for `act`. Bad input met on the way is told with the file's name in front. */
 export async function withPipeline<T>(
@@ -82,9 +96,10 @@ export async function withPipeline<T>(
       );
     const bound = withTables(
       pipeline,
-      overrides.table ?? [],
+      overrides.tablesFor?.([...tablesOf(pipeline), ...declared]) ?? overrides.table ?? [],
       (name) => overrides.shared ?? declared.includes(name),
     );
+    const files = overrides.forgetsRows ? new EventFiles(standardInput) : keptFiles;
     const loader = isScript
       ? (await import('./script')).needingFiles(files.loader(path))
       : files.loader(path);
@@ -95,7 +110,7 @@ export async function withPipeline<T>(
       script === undefined
         ? { message: describeProblem(error.problem, file), excerpt: [] }
         : (await import('./script')).inScriptWords(error.problem, script, file);
-    throw new NamedBadInput(message, excerpt);
+    throw new NamedBadInput(message, excerpt, error.problem);
   }
 }
 

@@ -27,10 +27,11 @@ export function* resultLines(run: Run, result: RunResult, rowsShown: number): Ge
 }
 
 export function findingLines(findings: RunResult['findings']): string[] {
-  return findings.map(
-    ({ severity, code, node, line, message }) =>
-      `${severity}: ${message} (${code}${node ? ` at ${node}` : ''}${line ? `, line ${line}` : ''})`,
-  );
+  return findings.map((finding) => `${finding.severity}: ${findingText(finding)}`);
+}
+
+export function findingText({ code, node, line, message }: RunResult['findings'][number]): string {
+  return `${message} (${code}${node ? ` at ${node}` : ''}${line ? `, line ${line}` : ''})`;
 }
 
 function sinkTable(rows: SinkRows, sink: GraphNode): string[] {
@@ -48,7 +49,7 @@ function sinkTable(rows: SinkRows, sink: GraphNode): string[] {
   return table([`${when} (UTC)`, ...fields, ...last], cells);
 }
 
-function timeText(time: number): string {
+export function timeText(time: number): string {
   const date = new Date(time);
   if (Number.isNaN(date.getTime())) return String(time);
   return date

@@ -54,7 +54,7 @@ export async function readPipelineFile(path: string): Promise<PipelineFile> {
 }
 
 /** PowerShell's `>` writes UTF-16. */
-function decode(bytes: Uint8Array): string {
+export function decode(bytes: Uint8Array): string {
   const encoding = unicodeOf(inMemory('', bytes));
   try {
     return new TextDecoder(encoding, { fatal: true }).decode(bytes);

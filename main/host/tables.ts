@@ -1,7 +1,7 @@
 import { BadInput } from '../../shared/base/problem';
 import { didYouMean, list, quote } from '../../shared/base/words';
 import { withTableFile } from '../../shared/graph/source-files';
-import type { Pipeline } from '../../shared/schema/pipeline';
+import type { Pipeline, PipelineNode } from '../../shared/schema/pipeline';
 import { givenFile } from '../input/files';
 
 /** `NAME=FILE`, as `--table` takes it, with the file's whole path. */
@@ -10,14 +10,20 @@ export function tableFile(binding: string): string | undefined {
   return name && `${name}=${givenFile(file!)}`;
 }
 
-/** Gives tables their files. In a drawn pipeline, a source's id is its name. `spare` are names that it need not read. */
+const sourcesOf = ({ nodes }: Pipeline): PipelineNode[] => nodes.filter(({ type }) => type === 'source');
+
+/** The table that each source reads. In a drawn pipeline, a source's id is its name. */
+export function tablesOf(pipeline: Pipeline): string[] {
+  return sourcesOf(pipeline).map(({ id, table }) => (typeof table === 'string' ? table : id));
+}
+
+/** Gives tables their files. `spare` are names that it need not read. */
 export function withTables(
   pipeline: Pipeline,
   bindings: readonly string[],
   isSpare: (name: string) => boolean,
 ): Pipeline {
-  const sources = pipeline.nodes.filter(({ type }) => type === 'source');
-  const names = sources.map(({ id, table }) => (typeof table === 'string' ? table : id));
+  const [sources, names] = [sourcesOf(pipeline), tablesOf(pipeline)];
   const given = new Set<string>();
   return bindings.reduce((bound, binding) => {
     const name = binding.slice(0, binding.indexOf('='));

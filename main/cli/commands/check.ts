@@ -1,40 +1,75 @@
-import { finish } from '../../../shared/base/work';
-import { runPipeline } from '../../../shared/engine/run';
-import { describeEdit } from '../../../shared/graph/edit-words';
-import { findingsOf } from '../../../shared/insight/findings';
-import { fixesFor } from '../../../shared/insight/fixes';
-import { printedFinding } from '../../../shared/insight/result';
-import { editsBesideScript } from '../../../shared/sql/held';
-import { print, printJson } from '../output';
-import { pipelineCommand, withPipeline, type Overrides } from '../pipeline';
-import { findingLines } from '../result-lines';
+import { resolve } from 'node:path';
+import { Argument } from 'commander';
+import { groupBy } from '../../../shared/base/group-by';
+import { checkJob, type Checked } from '../check/findings';
+import { checkedLines, reportAs, type Report, type Summary } from '../check/reports';
+import { SharedTables } from '../check/shared-tables';
+import { complain, NamedBadInput, print, printJson } from '../output';
+import { formatOption, pipelineCommand, withPipeline, type Format, type Overrides } from '../pipeline';
+
+interface Options extends Overrides {
+  json?: boolean;
+  format?: Format;
+  fixes: boolean;
+}
+
+async function checkFile(file: string, options: Options, tables: SharedTables): Promise<Checked[]> {
+  const checked = await withPipeline(
+    file,
+    { ...options, forgetsRows: true, tablesFor: (names) => tables.shareOf(file, names) },
+    (job) => checkJob(job, options.fixes),
+  );
+  if (checked.some(({ finding }) => finding.severity !== 'notice')) process.exitCode ??= 1;
+  return checked;
+}
+
+async function checkOne(file: string, options: Options): Promise<void> {
+  const checked = await checkFile(file, options, new SharedTables(options.table ?? [], [file]));
+  return options.json
+    ? printJson({ findings: checked.map(({ finding }) => finding) })
+    : print(checkedLines(checked));
+}
+
+async function checkAll(given: string[], options: Options, report: Report): Promise<void> {
+  // Two globs may match one file.
+  const files = [...groupBy(given, (file) => resolve(file)).values()].map(([file]) => file!);
+  const tables = new SharedTables(options.table ?? [], files);
+  const summary: Summary = { files, badInput: [], counts: { error: 0, warning: 0, notice: 0 } };
+  const refuse = async (file: string | undefined, error: NamedBadInput): Promise<void> => {
+    process.exitCode = 2;
+    complain(error.message, error.excerpt);
+    summary.badInput.push(structuredClone({ file, message: error.message }));
+    await report.refused(file, error);
+  };
+  for (const file of files) {
+    await report.start(file);
+    try {
+      const checked = await checkFile(file, options, tables);
+      for (const { finding } of checked) summary.counts[finding.severity]++;
+      await report.found(file, checked);
+    } catch (error) {
+      if (!(error instanceof NamedBadInput)) throw error;
+      await refuse(file, error);
+    }
+  }
+  for (const message of tables.strays()) await refuse(undefined, new NamedBadInput(message));
+  await report.end(summary);
+}
 
 export const command = pipelineCommand(
   'check',
   'print the findings with their fixes; exit 1 on a warning or worse',
+  new Argument('<file...>', 'pipeline files (*.tidemark.json) and Flink SQL scripts (*.sql)'),
 )
   .option('--json', 'print them as JSON')
+  .addOption(formatOption('one form of output for any number of files; github prints annotations'))
   .option('--no-fixes', 'rerun nothing')
-  .action((file: string, options: Overrides & { json?: boolean; fixes: boolean }) =>
-    withPipeline(file, options, ({ pipeline, loader }) => {
-      const run = finish(runPipeline(pipeline, loader));
-      const findings = findingsOf(run).map((finding) => {
-        const fixes = options.fixes ? finish(fixesFor(run, finding, loader)) : [];
-        return {
-          ...printedFinding(finding),
-          fixes: fixes.map(({ title, gain, cost, edits, diff }) => ({ title, gain, cost, edits, diff })),
-        };
-      });
-      if (findings.some(({ severity }) => severity !== 'notice')) process.exitCode = 1;
-      if (options.json) return printJson({ findings });
-      const lines = findings.flatMap((finding) => [
-        ...findingLines([finding]),
-        ...finding.fixes.flatMap(({ title, gain, cost, edits, diff = [] }) => [
-          `  fix: ${title} ${gain}. Cost: ${cost}.`,
-          ...diff.map(({ change, line, text }) => `    ${String(line).padStart(4)} ${change} ${text}`),
-          ...editsBesideScript(pipeline, edits).map((edit) => `    - ${describeEdit(edit)}`),
-        ]),
-      ]);
-      return print(lines.length > 0 ? lines : ['No findings.']);
-    }),
+  .addHelpText(
+    'after',
+    '\n--table NAME=FILE is for every file with that table, and --table JOB:NAME=FILE for one.',
+  )
+  .action((files: string[], options: Options) =>
+    files.length === 1 && !options.format
+      ? checkOne(files[0]!, options)
+      : checkAll(files, options, reportAs(options.format ?? (options.json ? 'json' : 'text'))),
   );
