@@ -319,10 +319,9 @@ test('a script is offered no Java export, and is told why', async ({ app, page }
   await app.open(app.write('job.sql', JOB));
   await scrubber.waitFor();
   await button('Export').click();
-  for (const name of ['Flink job…', 'Verify on real Flink…']) {
-    await expect(page.getByRole('menuitem', { name })).toBeDisabled();
-    await expect(page.getByRole('menuitem', { name })).toContainText('Run the SQL itself');
-  }
+  await expect(page.getByRole('menuitem', { name: 'Flink job…' })).toBeDisabled();
+  await expect(page.getByRole('menuitem', { name: 'Flink job…' })).toContainText('Run the SQL itself');
+  await expect(page.getByRole('menuitem', { name: 'Verify on real Flink…' })).toBeEnabled();
 });
 
 test('a delay that is dragged in the timeline is written into the script', async ({ app, page }) => {

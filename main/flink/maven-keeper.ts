@@ -1,4 +1,4 @@
-// Runs Maven with this script's arguments, and ends it with all its JVMs when standard input closes.
+// Runs the program in this script's arguments, Maven or Java, and ends it with all its JVMs when standard input closes.
 // So a cancellation ends them, and so does the death of the caller, who then can do nothing.
 // It must be started detached: to outlive the caller, and to lead a process group.
 
@@ -18,11 +18,12 @@ process.stdin.resume();
 if (!windows) process.stdin.on('close', () => process.kill(-process.pid, 'SIGKILL'));
 
 const env = process.versions.electron ? await asInTerminal() : process.env;
-const maven = spawn('mvn', process.argv.slice(2), {
+const [program, ...args] = process.argv.slice(2);
+const child = spawn(program!, args, {
   env,
   stdio: ['ignore', 'inherit', 'inherit'],
   // There Maven is a batch file. No user's text is among the arguments.
-  shell: windows,
+  shell: windows && program === 'mvn',
   windowsHide: true,
 })
   .on('error', () => process.exit(1))
@@ -31,6 +32,6 @@ const maven = spawn('mvn', process.argv.slice(2), {
 // Windows has no process groups.
 if (windows) {
   process.stdin.on('close', () =>
-    spawnSync('taskkill', ['/pid', `${maven.pid}`, '/t', '/f'], { windowsHide: true }),
+    spawnSync('taskkill', ['/pid', `${child.pid}`, '/t', '/f'], { windowsHide: true }),
   );
 }

@@ -4,7 +4,7 @@ import { deserialize, Serializer } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { runPipeline } from '../../shared/engine/run';
-import { flinkProject } from '../../shared/export/flink';
+import { checkOf } from '../../shared/export/verify';
 import { checkPipeline } from '../../shared/graph/check';
 import type { JobContext } from '../../shared/insight/job-context';
 import { outcomeOf, refusal, type Outcome, type RendererApi, type Ticket } from '../../shared/protocol/host';
@@ -67,9 +67,9 @@ const api: WorkerApi = {
     return tasks.drive(ticket, () => startJob(context, name, params));
   },
   async verify(ticket, pipeline, path) {
-    const project = await tasks.drive(ticket, () => flinkProject(pipeline, files.loader(path)));
-    if (project.status !== 'done') return project;
-    return watched(ticket, (watching) => verify(project.value, watching));
+    const check = await tasks.drive(ticket, () => checkOf(pipeline, files.loader(path)));
+    if (check.status !== 'done') return check;
+    return watched(ticket, (watching) => verify(check.value, watching));
   },
   listTopics: (ticket, access) =>
     watched(ticket, async ({ signal }) => (await import('../kafka/capture')).listTopics(access, signal)),

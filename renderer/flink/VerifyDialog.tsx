@@ -1,8 +1,9 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Progress } from '../../shared/base/work';
-import { describeVerdict, type Agreement } from '../../shared/export/flink/verdict';
+import { describeVerdict, detailsOf, isAgreed, type Agreement } from '../../shared/export/verify/verdict';
 import { problemInWords } from '../../shared/graph/problem-words';
 import type { Outcome } from '../../shared/protocol/host';
+import { hasScript } from '../sql/panel';
 import { useDocument } from '../state/document';
 import { refuseOnFault } from '../state/faults';
 import { host, onHost } from '../state/host';
@@ -19,8 +20,14 @@ export function showVerification(): Promise<void> {
   return openDialog((close) => <VerifyDialog close={close} />);
 }
 
+/** Only results that were compared, and all alike, look like a success. */
+function toneOf(agreement: Agreement): string {
+  if (isAgreed(agreement)) return agreement.results > 0 ? 'tone-on-time' : '';
+  return agreement.doubt ? 'tone-late' : 'tone-dropped';
+}
+
 function VerifyDialog({ close }: { close: () => void }): ReactNode {
-  const [progress, setProgress] = useState<Progress>({ doing: 'Exporting', done: 0 });
+  const [progress, setProgress] = useState<Progress>({ doing: 'Replaying', done: 0 });
   const [outcome, setOutcome] = useState<Outcome<Agreement>>();
   useEffect(() => {
     const [ticket, { pipeline, path }] = [newTicket(), useDocument.getState()];
@@ -37,21 +44,23 @@ function VerifyDialog({ close }: { close: () => void }): ReactNode {
   const [verified] = useState(useRun.getState().files);
   const outdated = useRun((run) => run.files !== verified);
   const agreement = outcome?.status === 'done' ? outcome.value : undefined;
-  const { difference } = agreement ?? {};
+  const { difference, failure } = agreement ?? {};
+  const frame = difference?.frame ?? failure?.frame;
   const show = (): void => {
     close();
-    useView.setState({ watched: difference!.sink, tab: 'output' });
-    goTo(difference!.frame);
+    if (difference) useView.setState({ watched: difference.sink, tab: 'output' });
+    goTo(frame!);
   };
   return (
     <Dialog
       title="Verify on real Flink"
       width={560}
-      footer={difference && <Button onClick={show}>Go to that frame</Button>}
+      footer={frame !== undefined && <Button onClick={show}>Go to that frame</Button>}
     >
       <p className="soft">
-        The exported job runs on a local Flink cluster, fed on the simulated clock. Each write to a sink must
-        come with the same values at the same instant.
+        {hasScript() ? 'Your script runs, with its connectors replaced,' : 'The exported job runs'} on a local
+        Flink cluster, fed on the simulated clock. Each result must come with the same values at the same
+        instant.
       </p>
       {outdated && <OutOfDate>An event file has changed since this began.</OutOfDate>}
       {!outcome && <ProgressBar progress={progress} onCancel={close} />}
@@ -62,10 +71,12 @@ function VerifyDialog({ close }: { close: () => void }): ReactNode {
       )}
       {agreement && (
         <div className="stack" role="status" aria-label="Verdict">
-          <p className={`why-title ${difference ? 'tone-dropped' : 'tone-on-time'}`}>
-            {describeVerdict(agreement)}
-          </p>
-          {difference && <p className="files-problem">{difference.message}</p>}
+          <p className={`why-title ${toneOf(agreement)}`}>{describeVerdict(agreement)}</p>
+          {detailsOf(agreement).map((line) => (
+            <p key={line} className={line === agreement.doubt ? undefined : 'files-problem'}>
+              {line}
+            </p>
+          ))}
           {agreement.notes.map((note) => (
             <p key={note} className="faint small">
               {note}

@@ -36,7 +36,7 @@ export const commands: Command[] = [
     id: 'verify',
     title: 'Verify on real Flink…',
     group: 'Export',
-    ...NEEDS_JAVA,
+    enabled: hasFreshRun,
     run: showVerification,
   },
 ];

@@ -144,7 +144,9 @@ export interface ChangeLog {
   /** With a time to live, each message whose key had a row. */
   readonly revisits: readonly Revisit[];
   /** All of the file's messages, counted from 0, whether or not they give a row. */
-  readonly messages: { readonly length: number; isTombstone(message: number): boolean };
+  readonly messages: Pick<Table, 'length' | 'reader' | 'row'> & { isTombstone(message: number): boolean };
+  /** The rows as the messages hold them, before any is held against its key's last. */
+  held(): Events;
   /** The changes that a message holds, of which it may pass on none. Undefined for one that is skipped as unreadable. */
   kindsIn(message: number): Kind[] | undefined;
   replayed(replay: Replay): Work<Events>;

@@ -1,7 +1,7 @@
 import { BadInput, type Problem } from '../base/problem';
 import type { Value } from '../base/values';
 import type { Progress } from '../base/work';
-import type { Agreement } from '../export/flink/verdict';
+import type { Agreement } from '../export/verify/verdict';
 import type { Pipeline } from '../schema/pipeline';
 import type { Captured, CaptureRequest, KafkaAccess, TopicSummary } from './capture';
 import type { JobName, JobParams, JobResult } from './jobs';

@@ -262,6 +262,11 @@ export function* asChanges(
       taken: takenByRows(logged, images, order, causes, first),
       revisits,
       messages: images.messages,
+      held: () => ({
+        ...logged,
+        changes: Uint8Array.from(images.kinds),
+        messageOf: Uint32Array.from(images.messageOf),
+      }),
       kindsIn(message) {
         const own = [...images.messageOf.keys()].filter((image) => images.messageOf[image] === message);
         return own.every((image) => logged.order.includes(image))

@@ -5,6 +5,7 @@ import type { Job } from '../resolve';
 import type { Table } from '../resolve/table';
 import { Rewriter } from '../rewriter';
 import { compareReadColumns } from './compared';
+import type { Connector } from './connector';
 import { Drawing, type Levers } from './drawing';
 import { cluesIn } from './made-up';
 import { misreadIntervals, notesOn, type ScriptNote } from './notes';
@@ -20,7 +21,7 @@ export interface Plan {
   runLevers: Levers;
   rewriter: Rewriter;
   /** The tables that it reads, by their source nodes. */
-  tables: { name: string; node: string; columns: Field[]; definition: Table }[];
+  tables: { name: string; node: string; columns: Field[]; definition: Table; connector: Connector }[];
   queries: TextRange[];
   declared: string[];
   notes: ScriptNote[];
@@ -44,11 +45,12 @@ export function planJob(job: Job, statements: readonly Statement[], script: stri
     run: settings.run,
     runLevers: settings.levers,
     rewriter: new Rewriter(script, statements, inForce),
-    tables: sources.read.map(({ connector: { table }, node }) => ({
-      name: table.name,
+    tables: sources.read.map(({ connector, node }) => ({
+      name: connector.table.name,
       node,
-      definition: table,
-      columns: table.columns.map(({ name, type }) => ({ name, type })),
+      connector,
+      definition: connector.table,
+      columns: connector.table.columns.map(({ name, type }) => ({ name, type })),
     })),
     queries,
     declared: job.declared,

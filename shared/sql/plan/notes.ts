@@ -21,7 +21,7 @@ export interface ScriptNote {
 }
 
 /** Settings of the cluster, the client, storage and speed. */
-const HARMLESS =
+export const HARMLESS =
   /^(?:sql-client|sql-gateway|rest|jobmanager|taskmanager|metrics|env|yarn|kubernetes|security|fs|s3|high-availability|state|table\.optimizer|table\.display|table\.dynamic-table-options|table\.dml-sync|pipeline\.(?:name|jars|operator-chaining|object-reuse)|execution\.(?:target|attached)|execution\.checkpointing\.(?:dir|savepoint-dir|storage|incremental|num-retained|externalized-checkpoint-retention))(?:\.|$)/;
 
 /** Values with which a setting says what Tidemark does anyway. */
@@ -38,7 +38,8 @@ const AS_SIMULATED: Readonly<Record<string, RegExp>> = {
 const TELLING =
   /^(?:scan\.(?:startup|bounded)\.mode|sink\.(?:buffer-flush|rolling-policy|partition-commit)\.|(?:value\.)?csv\.(?:null-literal|allow-comments|escape-character|quote-character|disable-quote-character))/;
 
-const isAsSimulated = ({ key, value }: Option): boolean => AS_SIMULATED[key]?.test(value.text) === true;
+export const isAsSimulated = ({ key, value }: Option): boolean =>
+  AS_SIMULATED[key]?.test(value.text) === true;
 
 function ignored(option: Option, message: string): ScriptNote {
   return { code: 'ignored-setting', severity: 'notice', message, at: option };

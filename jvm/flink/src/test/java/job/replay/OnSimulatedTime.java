@@ -18,7 +18,7 @@ final class OnSimulatedTime<T> extends AbstractStreamOperatorFactory<T> {
   private final String uid;
   private final boolean ticks;
 
-  private OnSimulatedTime(StreamOperatorFactory<T> factory, String uid, boolean ticks) {
+  OnSimulatedTime(StreamOperatorFactory<T> factory, String uid, boolean ticks) {
     this.factory = factory;
     this.uid = uid;
     this.ticks = ticks;
