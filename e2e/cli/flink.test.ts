@@ -1,10 +1,12 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { countByCard } from '../../main/testing/pipelines';
 import { scratch } from '../../main/testing/scratch';
 import { cli } from '../../scripts/built.mjs';
 import { withSettings } from '../../shared/schema/edits';
+import { rowsAt } from '../../shared/testing/findings';
+import { chain, rowsSource, windowed } from '../../shared/testing/pipelines';
 import { tidemark } from './tidemark';
 
 test.each([
@@ -26,6 +28,72 @@ test('the export says what it leaves out', () => {
     'The cost of win is only simulated',
   );
   expect(files.read('job/README.md')).toContain('The cost of win is only simulated');
+});
+
+test("an export over an earlier one sets that one's classes aside, and leaves the user's", () => {
+  const files = scratch();
+  const exported = (pipeline) =>
+    tidemark(files, 'export', files.write('job.json', pipeline), '--to', 'flink', '--out', 'job').stdout;
+  const [java, aside] = ['job/src/main/java/job', 'job/target/earlier-export/src/main/java/job'];
+  const classesIn = (folder) =>
+    ['records', 'support'].flatMap((part) => readdirSync(files.path(`${folder}/${part}`)));
+  expect(exported(countByCard())).not.toContain('Moved');
+  files.write(`${java}/support/Panes.java`, 'edited');
+  files.write(`${java}/support/Mine.java`, 'class Mine {}');
+  files.write(`${java}/records/Own.java`, 'record Own() {}');
+
+  expect(exported(chain([rowsSource(rowsAt([1])), { type: 'sink' }]))).toContain('to target/earlier-export');
+  expect(classesIn(aside)).toEqual(expect.arrayContaining(['WinPane.java', 'Aggregates.java']));
+  expect(files.read(`${aside}/support/Panes.java`)).toBe('edited');
+  expect(classesIn(java).filter((name) => /Pane|Aggregates|Mine|Own/.test(name))).toEqual([
+    'Own.java',
+    'Mine.java',
+  ]);
+});
+
+test('git takes nothing that comes from the rows', () => {
+  const files = scratch();
+  files.write('job.json', windowed(rowsAt([1_234_567, 1_234_568, 'private-key'])));
+  tidemark(files, 'export', 'job.json', '--to', 'flink', '--out', 'job');
+  const git = (...args) => spawnSync('git', args, { cwd: files.path('job'), encoding: 'utf8' }).stdout;
+  git('init');
+  const holders = (...flags) =>
+    git('grep', '-lE', ...flags, 'private-key|123456[78]')
+      .split('\n')
+      .filter(Boolean);
+  expect(holders('--no-index')).toHaveLength(4);
+  expect(holders('--untracked')).toEqual([]);
+});
+
+test("the topics are the dump's, and what Kafka will not give is called out", () => {
+  const files = scratch();
+  const dumped = (lines, source) => {
+    files.write('dump.txt', lines.join('\n'));
+    files.write(
+      'job.json',
+      chain([
+        { type: 'source', id: 'in', file: 'dump.txt', ...source },
+        { type: 'sink', id: 'eu' },
+      ]),
+    );
+    const { stdout } = tidemark(files, 'export', 'job.json', '--to', 'flink', '--out', 'job');
+    return stdout + files.read('job/src/main/java/job/Pipeline.java');
+  };
+  const kcat = dumped(
+    ['us.orders', 'eu', 'us.orders'].map((topic, offset) =>
+      JSON.stringify({ topic, partition: 0, offset, ts: 1e12, key: { id: 1 }, payload: '{"n":1}' }),
+    ),
+    { eventTime: 'kafka.timestamp' },
+  );
+  expect(kcat).toContain('List.of("eu", "us.orders")');
+  expect(kcat).toContain('eu would write to the topic eu, which the job reads');
+  expect(kcat).toContain('has decoded keys');
+
+  const printed = dumped(['CreateTime:1000000000000\tPartition:0\tOffset:0\ttrace:1\t{"n":1}'], {
+    eventTime: 'kafka.timestamp',
+  });
+  expect(printed).toContain('List.of("in")');
+  expect(printed).toContain('have null for kafka.headers');
 });
 
 test('without Maven, verify says how to get it', () => {

@@ -75,8 +75,8 @@ export async function launchBroker(folder, { listeners = [], settings = {}, form
 }
 
 /** Starts a broker on loopback for as long as the running test lasts, and gives its address. */
-export async function startBroker(files) {
-  const { address, stop } = await launchBroker(files.folder);
+export async function startBroker(files, options) {
+  const { address, stop } = await launchBroker(files.folder, options);
   onTestFinished(stop);
   return address;
 }

@@ -1,13 +1,16 @@
 import { execFile } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { scratch } from '../../main/testing/scratch';
 import { cli, root } from '../../scripts/built.mjs';
+import { finish } from '../../shared/base/work';
+import { flinkProject } from '../../shared/export/flink';
+import { inlineLoader } from '../../shared/input/inline-loader';
 import { withSettings } from '../../shared/schema/edits';
 import { readCases } from '../../shared/testing/cases';
 import { crashAt } from '../../shared/testing/faults';
 import { rowsAt } from '../../shared/testing/findings';
-import { chain, rowsSource, windowed } from '../../shared/testing/pipelines';
+import { chain, rowsSource, twoSided, windowed } from '../../shared/testing/pipelines';
 import { IDLE_TOGETHER, returningSubtask, SHAPES, sideBySide } from '../../shared/testing/subtasks';
 import { tidemark } from '../cli/tidemark';
 
@@ -18,6 +21,13 @@ const spread = (file, every) =>
     .map(({ name, pipeline }) => [`${file}: ${name}`, pipeline]);
 
 const AWKWARD = ['a"b\\u0022', '*/ class', 'new\nline', 'at', '価格', 'hashCode', 'A B', 'a b', '${x}'];
+
+/** Three partitions, each out of order. */
+const SCATTERED = rowsAt(
+  ...Array.from({ length: 30 }, (_, n) => [n + ((n * 7) % 5), n + 5, 'abcde'[n % 5], n % 3]),
+);
+const [SOURCE, WATERMARK, KEY_BY, WINDOW, SINK] = windowed(SCATTERED).nodes;
+const PASS = { id: 'pass', type: 'filter', where: 'ts > 2' };
 
 const PIPELINES = [
   ...spread('flink-windows', 27),
@@ -67,6 +77,34 @@ const PIPELINES = [
     ),
   ],
   [
+    'a parallelism that reaches sources, filters and sinks',
+    sideBySide(
+      {
+        chained: chain([SOURCE, WATERMARK, PASS, KEY_BY, { type: 'dedupe', ttl: '5s' }, SINK]),
+        keyed: chain([
+          SOURCE,
+          KEY_BY,
+          PASS,
+          WATERMARK,
+          { ...KEY_BY, id: 'key2' },
+          WINDOW,
+          { ...SINK, delivery: 'idempotent' },
+        ]),
+        latest: twoSided(SCATTERED, SCATTERED, { type: 'enrich', time: 'processing' }),
+        again: chain([
+          SOURCE,
+          WATERMARK,
+          KEY_BY,
+          WINDOW,
+          { ...WATERMARK, id: 'wm2' },
+          { ...WINDOW, id: 'win2' },
+          SINK,
+        ]),
+      },
+      { parallelism: 3, checkpointEvery: '5s', faults: [crashAt(22)] },
+    ),
+  ],
+  [
     'names that must stay text',
     {
       ...chain([
@@ -97,6 +135,25 @@ describe('real Flink agrees', () => {
   test.each(PIPELINES)('%s', async (_, pipeline) => {
     expect(await verified(pipeline)).toMatch(/^Flink 2\.2 agrees on ([1-9][\d,]*) of \1 results?\.\n/);
   });
+});
+
+test('the spread has every operator and its state, so none of them needs Kryo', () => {
+  const exported = PIPELINES.flatMap(([, pipeline]) =>
+    Object.keys(finish(flinkProject(pipeline, inlineLoader)).files).map((path) => path.split('/').at(-1)),
+  );
+  const classes = readdirSync(`${root}jvm/flink/src/main/java/job/support`);
+  expect(classes.filter((name) => !exported.includes(name))).toEqual([]);
+});
+
+test('a job whose state would fall back to Kryo fails', () => {
+  const files = scratch();
+  files.write('job.json', windowed(rowsAt([1])));
+  tidemark(files, 'export', 'job.json', '--to', 'flink', '--out', 'job');
+  const state = 'job/src/main/java/job/support/Partial.java';
+  files.write(state, files.read(state).replace('public long count;', '$& public java.util.BitSet seen;'));
+  const { status, stderr } = tidemark(files, 'verify', 'job.json', '--project', 'job');
+  expect(stderr).toMatch(/Generic types have been disabled.*java\.util\.BitSet/);
+  expect(status).toBe(2);
 });
 
 test('a job whose window size was altered is found out', () => {

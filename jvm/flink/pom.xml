@@ -34,6 +34,12 @@
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>1.7.36</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <version>1.7.36</version>
       <scope>provided</scope>
@@ -99,7 +105,7 @@
         <configuration>
           <executable>java</executable>
           <classpathScope>test</classpathScope>
-          <commandlineArgs>-Dorg.slf4j.simpleLogger.defaultLogLevel=error -classpath %classpath job.Main ${args}</commandlineArgs>
+          <commandlineArgs>-Dorg.slf4j.simpleLogger.defaultLogLevel=error -Dorg.slf4j.simpleLogger.log.job=warn -classpath %classpath job.Main ${args}</commandlineArgs>
         </configuration>
       </plugin>
     </plugins>

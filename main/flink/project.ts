@@ -8,6 +8,17 @@ import type { Agreement } from '../../shared/export/verify/verdict';
 import { writeFolder } from '../host/disk';
 import { causeIn, following, maven, requireJava, type Watching } from './maven';
 
+async function requireProject(folder: string): Promise<void> {
+  for (const [path, message] of [
+    ['pom.xml', 'This is no exported project: it has no pom.xml.'],
+    [
+      'src/test/resources/plan.json',
+      'The project lacks its rows, which git ignores. Copy data/ and src/test/resources/ from an export.',
+    ],
+  ] as const)
+    await readFile(join(folder, path)).catch(() => Promise.reject(new BadInput({ file: folder, message })));
+}
+
 /** Runs a project's test on a local Flink cluster. `given` is the folder of one that was exported earlier, and may have been changed. */
 export async function verifyProject(
   check: ProjectCheck,
@@ -19,12 +30,7 @@ export async function verifyProject(
   const report = join(folder, 'target', 'replay.jsonl');
   try {
     if (given === undefined) await writeFolder(folder, check.files);
-    else
-      await readFile(join(folder, 'pom.xml')).catch(() =>
-        Promise.reject(
-          new BadInput({ file: folder, message: 'This is no exported project: it has no pom.xml.' }),
-        ),
-      );
+    else await requireProject(given);
     await rm(report, { force: true });
     onProgress({ doing: 'Building the job', done: 0 });
     const { lines } = await maven(folder, ['test', '-Dtest=ReplayTest'], following(onProgress), signal);

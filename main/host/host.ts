@@ -7,7 +7,8 @@ import {
   type RendererApi,
   type Startup,
 } from '../../shared/protocol/host';
-import { writeAtomically, writeFolder } from './disk';
+import { writeAtomically } from './disk';
+import { writeFlinkProject } from './flink-project';
 import { Documents, revisionOf } from './documents';
 import { versionOfFiles } from './event-files';
 import { keepUpload, listFolder } from './folders';
@@ -103,7 +104,10 @@ export class Host {
       listFolder: (path) => outcomeOf(() => listFolder(path)),
       keepUpload: (name, bytes) => outcomeOf(() => keepUpload(workspace.home, name, bytes)),
       writeFile: (path, content) => outcomeOf(() => writeAtomically(path, content)),
-      writeFolder: (path, files) => outcomeOf(() => writeFolder(path, files)),
+      writeFolder: (path, files) =>
+        outcomeOf(async () => {
+          await writeFlinkProject(path, files);
+        }),
       copyText: (text) => shell.copyText(text),
     };
   }

@@ -6,17 +6,6 @@ import { fieldCode, mayBeLong, type Code } from './expressions';
 import { chained } from './java';
 import { loose, type RecordType, type Scalar } from './types';
 
-const KINDS: Record<AggregateName, string> = {
-  count: 'COUNT',
-  sum: 'SUM',
-  avg: 'AVG',
-  min: 'MIN',
-  max: 'MAX',
-  first: 'FIRST',
-  last: 'LAST',
-  countDistinct: 'COUNT_DISTINCT',
-};
-
 /** Whether a field's ordinary numbers may add up to a long one. Like its type, that is told from the sources' rows. */
 function mayOutgrow({ sources }: RunInput, field: string): boolean {
   let total = 0;
@@ -42,7 +31,7 @@ export function aggregatesCode(
   key: readonly Code[] = [],
 ): { code: string; results: Code[] } {
   const parts = [
-    ...key.map((part) => ({ call: `with(Kind.KEY, row -> ${part.text})`, type: loose(part.type) })),
+    ...key.map((part) => ({ call: `with(Folds.key(), row -> ${part.text})`, type: loose(part.type) })),
     ...specs.map(({ fn, field }, index) => {
       if (fn === 'sql') {
         throw new BadInput({
@@ -54,7 +43,7 @@ export function aggregatesCode(
       }
       const operand = fieldCode(type, field ?? '');
       return {
-        call: fn === 'count' ? 'withCount()' : `with(Kind.${KINDS[fn]}, row -> ${operand.text})`,
+        call: `with(Folds.${fn}(), row -> ${fn === 'count' ? '1' : operand.text})`,
         type: resultType(fn, operand, fn === 'sum' && mayOutgrow(run, field!)),
       };
     }),
@@ -65,7 +54,7 @@ export function aggregatesCode(
       parts.map((part) => part.call),
     ),
     results: parts.map((part, index) => ({
-      text: `results[${index}].result()`,
+      text: `results[${index}]`,
       type: part.type,
       untyped: true,
     })),

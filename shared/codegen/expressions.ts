@@ -97,6 +97,10 @@ const RESULTS: Readonly<Record<string, Scalar>> = {
 /** Text may be a long number, and so may what is computed from it. */
 export const mayBeLong = ({ type }: Code): boolean => type === 'String' || type === 'Json';
 
+/** Such a field compares with a number in plain Java. */
+const isNumberField = ({ text, type }: Code): boolean =>
+  (type === 'Long' || type === 'Double') && /^row\.\w+\(\)$/.test(text);
+
 function constant(value: Value): Code {
   if (typeof value === 'number')
     return Number.isSafeInteger(value)
@@ -132,6 +136,8 @@ export function expressionCode(expression: Expression, record: RecordType, timel
   if (operands.length === 1) return computed(name === '-' ? 'negate' : 'number');
   if (name === '&&' || name === '||')
     return { text: `(${condition(a)} ${name} ${condition(b)})`, type: 'Boolean' };
+  if (/^[<>]/.test(name) && isNumberField(a) && /^[\d.]+[Ld]$/.test(b.text))
+    return { text: `(${a.text} != null && ${a.text} ${name} ${b.text})`, type: 'Boolean' };
   if (COMPARISONS[name]) return { text: applied(COMPARISONS[name]), type: 'Boolean' };
   if (name === '+' && joinsText(expression)) return { text: applied('plus'), type: 'String', untyped: true };
   return computed(ARITHMETIC[name]!);

@@ -102,15 +102,15 @@ const PACKAGES: Readonly<Record<string, string>> = {
   'com.fasterxml.jackson.databind': 'JsonNode',
   'com.fasterxml.jackson.databind.node': 'ObjectNode',
   'java.time': 'Duration ZoneId',
-  'java.util': 'Optional',
+  'java.util': 'List Map Optional',
   'java.util.concurrent': 'TimeUnit',
   'job.support':
-    'Aggregates Connectors Dedupe DiscardingPanes Event Json LatestJoin LocalDays Pairs Panes PaneTrigger Partial Row TemporalJoin Times Trailing Values Watermarks',
-  'job.support.Connectors': 'Delivery Output',
-  'job.support.Partial': 'Kind',
+    'Aggregates Connectors Dedupe DiscardingPanes Event Folds Json LatestJoin LocalDays Pairs Panes PaneTrigger Partial Row TemporalJoin Times Trailing Values Watermarks Webhook',
+  'job.support.Connectors': 'Input Output',
   [`${FLINK}.api.common.eventtime`]: 'WatermarkStrategy',
   [`${FLINK}.api.common.typeinfo`]: 'TypeInformation Types',
   [`${FLINK}.api.java.tuple`]: 'Tuple2',
+  [`${FLINK}.configuration`]: 'Configuration ExternalizedCheckpointRetention',
   [`${FLINK}.streaming.api.datastream`]: 'DataStream SingleOutputStreamOperator',
   [`${FLINK}.streaming.api.environment`]: 'StreamExecutionEnvironment',
   [`${WINDOWING}.assigners`]:
@@ -128,9 +128,13 @@ const STATICS: Readonly<Record<string, string>> = {
 
 export const IMPORTED = Object.values(PACKAGES).flatMap((names) => names.split(' '));
 
+/** Java without its comments and the text in its quotes. */
+export const codeIn = (java: string): string =>
+  java.replace(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])'|\/\*[^]*?\*\/|\/\/.*/g, '');
+
 /** A source file, with imports for what its code names. `records` are the job's own. */
 export function javaFile(inPackage: string, code: string, records: readonly string[] = []): string {
-  const bare = code.replace(/"(?:\\.|[^"\\])*"|\/\*\*.*\*\/|\/\/.*/g, '');
+  const bare = codeIn(code);
   const used = (from: Readonly<Record<string, string>>, after: string): string[] =>
     Object.entries(from)
       .flatMap(([owner, names]) =>

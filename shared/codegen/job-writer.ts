@@ -1,9 +1,8 @@
 import { BadInput } from '../base/problem';
 import { parseExpression } from '../expression/parse';
 import type { Events } from '../input/events';
-import { isStateful, type GraphNode } from '../schema/graph';
+import type { GraphNode } from '../schema/graph';
 import type { Dialect } from '../schema/settings';
-import { sourceSubtasksAt } from '../trace/lane-layout';
 import type { RunInput } from '../trace/run-input';
 import { expressionCode, fieldCode, typed, type Code } from './expressions';
 import { call, chained, indent, literal, Names } from './java';
@@ -26,12 +25,16 @@ export interface Flow {
   type: RecordType;
   /** The values that key it. Flink forgets a key at each operator, so each stateful one keys its input anew. */
   key?: Code[];
+  /** The Java that gives its number of subtasks, unless that is the job's parallelism. */
+  subtasks?: string;
 }
 
 /** A source's rows as the job reads them. */
 export interface Log {
   node: GraphNode;
   events: Events;
+  /** Those that it reads on Kafka, unless an argument names others. */
+  topics: readonly string[];
   /** Set when the job cannot read the times as they are written: the field that gets them in epoch milliseconds. */
   addedTime?: string;
 }
@@ -47,6 +50,8 @@ export class JobWriter {
   readonly logs: Log[] = [];
   /** Where the job differs from the pipeline, for the user to know. */
   readonly notes: string[] = [];
+  /** The nodes whose number of subtasks does not follow the job's parallelism, and why. */
+  readonly pinned = new Map<GraphNode, string>();
   private readonly variables = new Names([
     'env',
     'io',
@@ -57,7 +62,6 @@ export class JobWriter {
     'results',
     'time',
     'flagged',
-    'parallelism',
   ]);
   private readonly main = new Map<GraphNode, Flow>();
   private readonly late = new Map<GraphNode, Flow>();
@@ -100,28 +104,28 @@ export class JobWriter {
     return [`name(${literal(node.name + suffix)})`, `uid(${literal(node.id + suffix)})`];
   }
 
-  /** The call that keeps rows on their source's subtasks, however many the job is started with. */
-  private onSourceSubtasks(node: GraphNode): string | false {
-    return sourceSubtasksAt(node) > 1 && `setParallelism(${this.inputsOf(node)[0]!.code}.getParallelism())`;
-  }
-
-  /** Declares a node's operator, whose output becomes the node's. */
+  /** Declares a node's operator, whose output becomes the node's. It has the job's parallelism unless it is given `subtasks`. */
   operator(
     node: GraphNode,
-    type: RecordType,
-    receiver: string,
+    { code: receiver, subtasks }: Pick<Flow, 'code' | 'subtasks'>,
     calls: readonly (string | false)[],
-    key?: Code[],
+    { type, key }: Pick<Flow, 'type' | 'key'>,
   ): string {
-    const keyed = isStateful(node) && node.key !== undefined;
-    const scaled = keyed ? 'setParallelism(parallelism)' : this.onSourceSubtasks(node);
+    const why = this.pinned.has(node) ? ` // ${this.pinned.get(node)}` : '';
+    const scaled = subtasks !== undefined && `${setParallelism({ subtasks })}${why}`;
     const code = this.local(
       `SingleOutputStreamOperator<${type.name}>`,
       node.id,
       chained(receiver, [...calls, scaled, ...this.named(node)]),
     );
-    this.output(node, { code, type, key });
+    this.output(node, { code, type, key, subtasks });
     return code;
+  }
+
+  /** A node's input for an operator that must have one subtask. */
+  alone(node: GraphNode, { code }: Flow, why: string): Pick<Flow, 'code' | 'subtasks'> {
+    this.pinned.set(node, why);
+    return { code, subtasks: '1' };
   }
 
   output(node: GraphNode, flow: Flow): void {
@@ -139,10 +143,11 @@ export class JobWriter {
 
   /** Several streams as one, of a record that has the fields of all. */
   merge(node: GraphNode, flows: readonly Flow[]): Flow {
+    if (flows.length === 1) return flows[0]!;
     const same = flows.every(({ type }) => type === flows[0]!.type);
     const fields = flows.map(({ type }): Type => fieldsOf(type)).reduce(unite) as Fields;
     const type = same ? flows[0]!.type : this.types.declare(node.id, 'Merged', fields, { parsed: true });
-    const [first, ...rest] = flows.map(({ code }, index) =>
+    const [first, ...rest] = flows.map(({ code, subtasks }, index) =>
       same
         ? code
         : this.local(
@@ -150,15 +155,37 @@ export class JobWriter {
             `${node.id} input`,
             chained(code, [
               `map(row -> ${type.name}.from(row.toJson(), row.eventTime()))`,
-              this.onSourceSubtasks(node),
+              setParallelism({ subtasks }),
               ...this.named(node, `input-${index}`),
             ]),
           ),
     );
     type.headers ||= flows.some((flow) => flow.type.headers);
-    return { code: rest.length === 0 ? first! : `${first}.union(${rest.join(', ')})`, type };
+    return { code: `${first}.union(${rest.join(', ')})`, type, subtasks: sharedSubtasks(flows) };
   }
 }
+
+/** The call that keeps an operator on the subtasks of its input, and so its rows in order. */
+export const setParallelism = ({ subtasks }: Pick<Flow, 'subtasks'>): string | false =>
+  subtasks !== undefined && `setParallelism(${subtasks})`;
+
+/** Streams of unequal parallelism merge into one subtask, since dealing their rows out anew would reorder them. */
+function sharedSubtasks(flows: readonly Flow[]): string | undefined {
+  const [first, ...others] = new Set(flows.map(({ subtasks }) => subtasks ?? 'env.getParallelism()'));
+  if (others.length === 0) return flows[0]!.subtasks;
+  if ([first, ...others].includes('1')) return '1';
+  return `(${others.map((other) => `${first} == ${other}`).join(' && ')} ? ${first} : 1)`;
+}
+
+/** A stream for an operator without state. With a key it can go to all of the job's subtasks, each key's rows in order. */
+export function spread(flow: Flow): Pick<Flow, 'code' | 'subtasks'> {
+  return flow.key && flow.subtasks !== undefined ? keyed(flow) : flow;
+}
+
+/** A stream for a keyed operator, which has the job's parallelism. `other` is the other side of a join. */
+export const keyed = (flow: Flow, other = flow): Pick<Flow, 'code'> => ({
+  code: chained(flow.code, [keyedBy(flow, other)]),
+});
 
 /** A key selector. Values go by their text, or by their JSON where 1 and "1" could both occur. */
 export function keySelector(key: readonly Code[], other: readonly Code[] = key): string {

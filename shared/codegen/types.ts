@@ -105,7 +105,7 @@ export class RecordTypes {
 /** It names the class, since an accessor could hide a static import. */
 function readerOf({ field, type }: Component): string {
   const value = `json.get(${literal(field!)})`;
-  return isRecord(type) ? `${type.name}.from(${value})` : `Values.${cast(type, value)}`;
+  return isRecord(type) ? `${type.name}.from(Values.asObject(${value}))` : `Values.${cast(type, value)}`;
 }
 
 export function recordFile({ name, components, timed, parsed, members }: RecordType): string {
@@ -117,7 +117,7 @@ export function recordFile({ name, components, timed, parsed, members }: RecordT
   const written = components.flatMap(({ field, name: own }) =>
     field === undefined ? [] : `${literal(field)}, ${own}`,
   );
-  const construct = `${timed ? '' : 'if (json == null || json.isNull()) {\n  return null;\n}\n'}return ${call(`new ${name}`, parsed ? [...components.map(readerOf), ...time] : [])};`;
+  const construct = `${timed ? '' : 'if (json == null) {\n  return null;\n}\n'}return ${call(`new ${name}`, parsed ? [...components.map(readerOf), ...time] : [])};`;
   const body = [
     ...members,
     ...(parsed

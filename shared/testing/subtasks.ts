@@ -63,7 +63,7 @@ export function sideBySide(graphs, run = {}) {
     run,
     nodes: named.flatMap(([name, { nodes }]) => nodes.map((node) => ({ ...node, id: `${name}-${node.id}` }))),
     edges: named.flatMap(([name, { edges }]) =>
-      edges.map(({ from, to }) => ({ from: `${name}-${from}`, to: `${name}-${to}` })),
+      edges.map(({ from, to, ...rest }) => ({ ...rest, from: `${name}-${from}`, to: `${name}-${to}` })),
     ),
   };
 }

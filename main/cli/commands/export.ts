@@ -3,7 +3,7 @@ import { BadInput } from '../../../shared/base/problem';
 import { finish } from '../../../shared/base/work';
 import { toMermaid } from '../../../shared/export/mermaid';
 import { checkPipeline } from '../../../shared/graph/check';
-import { writeAtomically, writeFolder } from '../../host/disk';
+import { writeAtomically } from '../../host/disk';
 import { print, write } from '../output';
 import { pipelineCommand, withPipeline, type OpenPipeline, type Overrides } from '../pipeline';
 
@@ -16,9 +16,11 @@ const FORMATS: Record<string, (opened: OpenPipeline, out: string | undefined) =>
       throw new BadInput({ message: 'A Flink project is a folder. Name it with --out.' });
     const { flinkProject } = await import('../../../shared/export/flink');
     const { files, notes } = finish(flinkProject(pipeline, loader));
-    await writeFolder(out, files);
+    const { SET_ASIDE, writeFlinkProject } = await import('../../host/flink-project');
+    const stale = await writeFlinkProject(out, files);
     await print([
       `Wrote a Maven project to ${out}. Run "mvn test" there.`,
+      ...(stale > 0 ? [`Moved the classes that only the earlier export needed to ${SET_ASIDE}.`] : []),
       ...notes.map((note) => `note: ${note}`),
     ]);
   },

@@ -1,3 +1,4 @@
+import murmurhash from 'murmurhash';
 import { BadInput } from '../../base/problem';
 import type { Row } from '../../base/values';
 import { list } from '../../base/words';
@@ -20,11 +21,22 @@ import type { Pipeline } from '../../schema/pipeline';
 import { ENGINES, KEY_GROUPS } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
 import { readmeOf } from './readme';
+import { RECORDS, withTemplate } from './template';
 
-const TEMPLATE = import.meta.glob<string>(
-  ['../../../jvm/flink/pom.xml', '../../../jvm/flink/src/**/*.java'],
-  { eager: true, query: '?raw', import: 'default' },
-);
+/** The user's rows, all that is worked out from them, and what may hold a password. */
+const GIT_IGNORED = `target/
+out/
+checkpoints/
+
+# Your rows, and what the test expects of them.
+data/
+src/test/resources/*.arrivals.csv
+src/test/resources/expected.jsonl
+src/test/resources/plan.json
+
+# Kafka's client properties may hold passwords.
+/*.properties
+`;
 
 /** Of a source's rows as JSON: they are held, and cross to the window, as one text. */
 const MAX_CHARACTERS = 250 * 2 ** 20;
@@ -69,6 +81,16 @@ function notesOn({ nodes, run }: Graph): string[] {
     .filter(Boolean);
 }
 
+/** A sink's topic is named after the sink, and a dump's topic may have that name too. */
+function loopNotes({ slugs, logs }: JobWriter): string[] {
+  return [...slugs]
+    .filter(([node, slug]) => node.inputs.length > 0 && logs.some(({ topics }) => topics.includes(slug)))
+    .map(
+      ([{ name }, slug]) =>
+        `On Kafka, ${name} would write to the topic ${slug}, which the job reads. Name another with --${slug}.topic.`,
+    );
+}
+
 function checkpointCode({ run }: JobWriter): string[] {
   const { checkpointEvery, checkpointTimeout, tolerableFailures, concurrentCheckpoints, unaligned } =
     run.graph.run;
@@ -89,25 +111,30 @@ function pipelineFile(job: JobWriter, title: string, id: string): string {
   const { graph } = job.run;
   const { checkpointEvery, checkpointTimeout, parallelism } = graph.run;
   const setUp = [
-    'env.setParallelism(1);',
+    '// A type that would fall back to Kryo fails the job instead.',
+    'env.configure(Configuration.fromMap(Map.of("pipeline.generic-types", "false")));',
+    `env.setParallelism(io.parallelism(${parallelism}));`,
     `env.setMaxParallelism(${KEY_GROUPS});`,
     `env.getConfig().setAutoWatermarkInterval(${durationCode(tickInterval(graph))}.toMillis());`,
     ...checkpointCode(job),
-    ...(job.statements.some((statement) => statement.includes('(parallelism)'))
-      ? [`int parallelism = io.parallelism(${parallelism});`]
-      : []),
+    'env.getCheckpointConfig()',
+    '    .setExternalizedCheckpointRetention(ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);',
   ];
   if (Math.min(checkpointEvery ?? Infinity, checkpointTimeout) < 10)
     job.notes.push('Flink takes no checkpoint interval or timeout below 10ms, so the job has 10ms.');
+  const body = [setUp.join('\n'), ...job.statements].join('\n\n');
+  const fingerprint = murmurhash.v3(title + body).toString(16);
   const code = `/** The job's graph. Keep each uid as it is: a savepoint finds state by it. */
 public final class Pipeline {
   public static final String NAME = ${literal(title)};
   public static final String ID = ${literal(id)};
+  /** Tells this job's Kafka transactions from those of another with the same name. */
+  public static final String FINGERPRINT = "${fingerprint}";
 
   private Pipeline() {}
 
   public static void define(StreamExecutionEnvironment env, Connectors io) {
-${indent([setUp.join('\n'), ...job.statements].join('\n\n'))}
+${indent(body)}
   }
 }`;
   return javaFile(
@@ -174,18 +201,17 @@ export function* flinkProject(pipeline: Pipeline, loader: Loader): Work<FlinkPro
   const job = new JobWriter(yield* prepareRun(pipeline, loader));
   const { graph } = job.run;
   for (const node of graph.nodes) behaviourOf(node).java(job, node);
-  job.notes.push(...deliveryNotes(graph), ...notesOn(graph));
+  job.notes.push(...deliveryNotes(graph), ...loopNotes(job), ...notesOn(graph));
   const replay = yield* runPipeline(testable(pipeline), loader);
   const title = pipeline.name || 'Pipeline';
   const id = new Names().slug(title);
 
-  const files = Object.fromEntries(
-    Object.entries(TEMPLATE).map(([path, text]) => [path.replace(/^.*jvm\/flink\//, ''), text]),
-  );
+  const files = withTemplate({
+    'src/main/java/job/Pipeline.java': pipelineFile(job, title, id),
+    ...Object.fromEntries(job.types.all.map((type) => [`${RECORDS}/${type.name}.java`, recordFile(type)])),
+  });
   files['pom.xml'] = files['pom.xml']!.replace('flink-job', id);
-  files['.gitignore'] = 'target/\nout/\n';
-  files['src/main/java/job/Pipeline.java'] = pipelineFile(job, title, id);
-  for (const type of job.types.all) files[`src/main/java/job/records/${type.name}.java`] = recordFile(type);
+  files['.gitignore'] = GIT_IGNORED;
   for (const log of job.logs) {
     const { order, arrivalTimes, partitionOf } = log.events;
     const slug = job.slugs.get(log.node)!;

@@ -1,7 +1,7 @@
 import { say, toned } from '../../base/sentence';
 import { formatNumber } from '../../base/words';
 import { durationCode } from '../../codegen/java';
-import { infoOf, keyedBy, type Flow } from '../../codegen/job-writer';
+import { infoOf, keyed, type Flow } from '../../codegen/job-writer';
 import { boundingState, keptForEver } from '../../explanation/advisor';
 import { waitsForClock } from '../../explanation/clock-words';
 import { roundUp, withDuration } from '../../explanation/remedy';
@@ -100,6 +100,6 @@ export const dedupeBehaviour: DedupeBehaviour = {
   java(job, node) {
     const [input] = job.inputsOf(node) as [Flow];
     const process = `process(new Dedupe<${input.type.name}>(${durationCode(node.settings.ttl)}), ${infoOf(input.type)})`;
-    job.operator(node, input.type, input.code, [keyedBy(input), process], input.key);
+    job.operator(node, keyed(input), [process], input);
   },
 };

@@ -1,6 +1,6 @@
 import { BadInput } from '../../base/problem';
 import { call } from '../../codegen/java';
-import { infoOf, keyedBy, pairOf, type Flow, type JobWriter } from '../../codegen/job-writer';
+import { infoOf, keyed, keyedBy, pairOf, type Flow, type JobWriter } from '../../codegen/job-writer';
 import type { GraphNode } from '../../schema/graph';
 import type { enrich } from './type';
 
@@ -19,9 +19,10 @@ export function writeEnrich(job: JobWriter, node: GraphNode<(typeof enrich)['set
     `new ${byEventTime ? 'Temporal' : 'Latest'}Join<${left.type.name}, ${right.type.name}, ${type.name}>`,
     [...classes, String(keep), make],
   );
-  job.operator(node, type, left.code, [
-    keyedBy(left, right),
-    call('connect', [`${right.code}.${keyedBy(right, left)}`]),
-    call('process', [lookUp, infoOf(type)]),
-  ]);
+  job.operator(
+    node,
+    keyed(left, right),
+    [call('connect', [`${right.code}.${keyedBy(right, left)}`]), call('process', [lookUp, infoOf(type)])],
+    { type },
+  );
 }

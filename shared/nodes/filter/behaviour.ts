@@ -1,7 +1,7 @@
 import { say } from '../../base/sentence';
 import { formatNumber, shorten } from '../../base/words';
 import { condition } from '../../codegen/expressions';
-import type { Flow } from '../../codegen/job-writer';
+import { spread, type Flow } from '../../codegen/job-writer';
 import { expressionDerivation } from '../../explanation/explainer';
 import { nodeEvaluator } from '../../expression/dialects';
 import { onAllEngines } from '../../operator/plan';
@@ -26,13 +26,8 @@ export const filterBehaviour: BehaviourOf<typeof filter> = {
     ],
   },
   java(job, node) {
-    const [{ type, code, key }] = job.inputsOf(node) as [Flow];
-    job.operator(
-      node,
-      type,
-      code,
-      [`filter(row -> ${condition(job.expression(node, node.settings.where, node.settings.dialect))})`],
-      key,
-    );
+    const [input] = job.inputsOf(node) as [Flow];
+    const test = condition(job.expression(node, node.settings.where, node.settings.dialect));
+    job.operator(node, spread(input), [`filter(row -> ${test})`], input);
   },
 };

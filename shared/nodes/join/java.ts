@@ -2,7 +2,7 @@ import { DAY } from '../../base/duration';
 import { BadInput } from '../../base/problem';
 import { capitalise } from '../../base/words';
 import { call, durationCode } from '../../codegen/java';
-import { infoOf, keyedBy, pairOf, type Flow, type JobWriter } from '../../codegen/job-writer';
+import { infoOf, keyed, keyedBy, pairOf, type Flow, type JobWriter } from '../../codegen/job-writer';
 import type { GraphNode } from '../../schema/graph';
 import { SIDES } from '../../schema/stream';
 import type { join } from './type';
@@ -31,16 +31,20 @@ export function writeJoin(job: JobWriter, node: GraphNode<(typeof join)['setting
   const tags = node.outputs.some(({ late }) => late)
     ? [left, right].map((side, index) => job.tag(`${node.id} late ${SIDES[index]}`, side.type.name))
     : [];
-  const code = job.operator(node, type, left.code, [
-    keyedBy(left, right),
-    call('intervalJoin', [`${right.code}.${keyedBy(right, left)}`]),
-    `between(${durationCode(lower)}, ${durationCode(upper)})`,
-    ...tags.map((tag, index) => `sideOutput${capitalise(SIDES[index]!)}LateData(${tag})`),
-    call('process', [
-      call(`new Pairs<${left.type.name}, ${right.type.name}, ${type.name}>`, [make]),
-      infoOf(type),
-    ]),
-  ]);
+  const code = job.operator(
+    node,
+    keyed(left, right),
+    [
+      call('intervalJoin', [`${right.code}.${keyedBy(right, left)}`]),
+      `between(${durationCode(lower)}, ${durationCode(upper)})`,
+      ...tags.map((tag, index) => `sideOutput${capitalise(SIDES[index]!)}LateData(${tag})`),
+      call('process', [
+        call(`new Pairs<${left.type.name}, ${right.type.name}, ${type.name}>`, [make]),
+        infoOf(type),
+      ]),
+    ],
+    { type },
+  );
   if (tags.length > 0)
     job.lateOutput(
       node,

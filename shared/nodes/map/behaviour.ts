@@ -1,6 +1,6 @@
 import { say } from '../../base/sentence';
 import { call } from '../../codegen/java';
-import { extended, type Flow } from '../../codegen/job-writer';
+import { extended, spread, type Flow } from '../../codegen/job-writer';
 import { expressionDerivation, plainStatus } from '../../explanation/explainer';
 import { nodeEvaluator } from '../../expression/dialects';
 import { onAllEngines } from '../../operator/plan';
@@ -40,6 +40,6 @@ export const mapBehaviour: BehaviourOf<typeof map> = {
       ([field, text]) => [field, job.expression(node, text, node.settings.dialect)] as const,
     );
     const { type, code, key } = extended(job, node, input, new Map(fields));
-    job.operator(node, type, input.code, [call('map', [`row -> ${code}`])], key);
+    job.operator(node, spread(input), [call('map', [`row -> ${code}`])], { type, key });
   },
 };

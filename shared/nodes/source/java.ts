@@ -1,13 +1,13 @@
 import { BadInput } from '../../base/problem';
 import { asText } from '../../base/values';
+import { dumpNotes, topicsOf } from '../../codegen/dumps';
 import { call, chained, literal, Names } from '../../codegen/java';
 import type { JobWriter } from '../../codegen/job-writer';
 import { typeOfValue, unite, type Fields, type Type } from '../../codegen/types';
 import type { Events } from '../../input/events';
 import type { SourceSettings } from '../../input/source-settings';
 import { fromDigits, type EpochUnit } from '../../input/time/units';
-import type { GraphNode } from '../../schema/graph';
-import { sourceSubtasksAt } from '../../trace/lane-layout';
+import { downstreamOf, makesWatermarks, type GraphNode } from '../../schema/graph';
 import { isInSource, strategyCode } from '../watermark/java';
 import type { WatermarkNode } from '../watermark/type';
 
@@ -30,6 +30,25 @@ function timeCode(
     order.every((row) => fromDigits(asText(read(row)), each) === eventTimes[row]),
   );
   return unit && `Times.ofNumber(${value}, TimeUnit.${unit.toUpperCase()})`;
+}
+
+/** The Java for a source's number of subtasks. More of them than partitions would hold the watermark back. */
+function subtasksCode(job: JobWriter, node: GraphNode, { partitions }: Events): string {
+  const { parallelism } = node.settings as SourceSettings;
+  const isFree = downstreamOf(node)
+    .filter(makesWatermarks)
+    .every((clock) => isInSource(clock) && clock.settings.idleAfter === undefined);
+  if (parallelism === undefined && isFree && partitions.length > 1)
+    return `Math.min(env.getParallelism(), ${partitions.length})`;
+  job.pinned.set(
+    node,
+    parallelism !== undefined
+      ? 'The pipeline sets its parallelism.'
+      : isFree
+        ? 'It has one partition.'
+        : 'More subtasks would change its watermark.',
+  );
+  return String(parallelism ?? 1);
 }
 
 export function writeSource(job: JobWriter, node: GraphNode): void {
@@ -63,25 +82,43 @@ export function writeSource(job: JobWriter, node: GraphNode): void {
     table.fields.find((each) => each === wanted) ??
     table.fields.find((each) => each.toLowerCase() === wanted.toLowerCase()) ??
     wanted;
-  const plain = timeCode(events, field, `Values.at(json, ${literal(field)})`, timeZone);
+  const value = `Values.at(json, ${literal(field)})`;
+  const isStamp = field === 'kafka.timestamp';
+  const plain = timeCode(events, field, value, timeZone);
   const addedTime = plain ? undefined : new Names(table.fields).variable('event time millis');
-  if (addedTime)
+  if (addedTime && !isStamp)
     job.notes.push(
       `The times of ${node.name} are neither ISO 8601 nor epoch numbers, so the job reads them from an added field, ${addedTime}. Other input needs that field too, or a parser in ${type.name}.parse.`,
     );
-  const time = plain ?? `Times.ofNumber(json.get(${literal(addedTime!)}), TimeUnit.MILLISECONDS)`;
+  const inRows = plain ?? `Times.ofNumber(json.get(${literal(addedTime!)}), TimeUnit.MILLISECONDS)`;
+  const stamp = `Times.ofNumber(${value}, TimeUnit.MILLISECONDS)`;
+  // A dump may spell out a timestamp, which Kafka gives as a number.
+  const time =
+    isStamp && !inRows.startsWith('Times.ofNumber(Values')
+      ? `${value}.isNumber() ? ${stamp} : ${inRows}`
+      : inRows;
   type.members.push(`public static ${type.name} parse(JsonNode json) {\n  return from(json, ${time});\n}`);
+
+  const slug = job.slugs.get(node)!;
+  const topics = [topicsOf(events), (node.settings as SourceSettings).topics ?? [], [slug]].find(
+    ({ length }) => length > 0,
+  )!;
+  job.notes.push(...dumpNotes(node, events));
+  const subtasks = subtasksCode(job, node, events);
 
   const clocks = node.outputs.map(({ to }) => to).filter(isInSource);
   const readers =
     clocks.length === 0 || clocks.length < node.outputs.length ? [undefined, ...clocks] : clocks;
   for (const clock of readers) {
     const read = call('io.read', [
-      literal(job.slugs.get(node)!),
-      `${type.name}.class`,
-      `${type.name}::parse`,
+      call('new Input<>', [
+        literal(slug),
+        call('List.of', topics.map(literal)),
+        `${type.name}.class`,
+        `${type.name}::parse`,
+      ]),
       strategyCode(job, clock, type),
-      String(sourceSubtasksAt(node)),
+      job.pinned.has(node) ? `/* ${job.pinned.get(node)} */ ${subtasks}` : subtasks,
     ]);
     const uid = clock && readers.length > 1 ? `${node.id}/${clock.id}` : node.id;
     const code = job.local(
@@ -89,8 +126,8 @@ export function writeSource(job: JobWriter, node: GraphNode): void {
       node.id,
       chained(read, [`name(${literal(node.name)})`, `uid(${literal(uid)})`]),
     );
-    job.output(clock ?? node, { code, type });
+    job.output(clock ?? node, { code, type, subtasks: `${code}.getParallelism()` });
     if (clock) job.clocks.set(uid, (clock as WatermarkNode).settings);
   }
-  job.logs.push({ node, events, addedTime });
+  job.logs.push({ node, events, topics, addedTime });
 }

@@ -1,7 +1,7 @@
 import { BadInput } from '../../base/problem';
 import { aggregatesCode } from '../../codegen/aggregates';
 import { call, durationCode, indent } from '../../codegen/java';
-import { extended, infoOf, keyedBy, type Flow, type JobWriter } from '../../codegen/job-writer';
+import { extended, infoOf, keyed, type Flow, type JobWriter } from '../../codegen/job-writer';
 import type { GraphNode } from '../../schema/graph';
 import type { trailing } from './type';
 
@@ -29,12 +29,6 @@ export function writeTrailing(job: JobWriter, node: GraphNode<(typeof trailing)[
     `(row, results) ->\n${indent(make)}`,
     tag,
   ]);
-  const code = job.operator(
-    node,
-    type,
-    input.code,
-    [keyedBy(input), call('process', [over, infoOf(type)])],
-    key,
-  );
+  const code = job.operator(node, keyed(input), [call('process', [over, infoOf(type)])], { type, key });
   job.lateOutput(node, { code: `${code}.getSideOutput(${tag})`, type: input.type });
 }

@@ -16,8 +16,8 @@ export const unionBehaviour: BehaviourOf<typeof union> = {
     },
   },
   java(job, node) {
-    const { code, type } = job.merge(node, job.inputsOf(node));
+    const merged = job.merge(node, job.inputsOf(node));
     // An operator of its own merges the watermarks here, and shows in Flink's UI.
-    job.operator(node, type, code, ['map(row -> row)']);
+    job.operator(node, merged, ['map(row -> row)'], { type: merged.type });
   },
 };

@@ -3,7 +3,7 @@ import { asText } from '../../base/values';
 import { call, chained, durationCode, literal } from '../../codegen/java';
 import type { Flow, JobWriter } from '../../codegen/job-writer';
 import type { RecordType } from '../../codegen/types';
-import { followsSql, upstreamOf, type Graph, type GraphNode } from '../../schema/graph';
+import { followsSql, type Graph, type GraphNode } from '../../schema/graph';
 import { sourceSubtasksAt } from '../../trace/lane-layout';
 import { isBounded, type WatermarkNode } from './type';
 
@@ -60,12 +60,12 @@ export function strategyCode(job: JobWriter, node: GraphNode | undefined, type: 
 
 export function writeWatermark(job: JobWriter, node: WatermarkNode): void {
   if (isInSource(node)) return;
-  const [{ code, type }] = job.inputsOf(node) as [Flow];
-  // Flink would give it the parallelism of the operator before it, and a key by is no operator.
-  const merges = sourceSubtasksAt(node) === 1 && upstreamOf(node).some((each) => sourceSubtasksAt(each) > 1);
-  job.operator(node, type, code, [
-    call('assignTimestampsAndWatermarks', [strategyCode(job, node, type)]),
-    merges && 'setParallelism(1)',
-  ]);
+  const [input] = job.inputsOf(node) as [Flow];
+  job.operator(
+    node,
+    sourceSubtasksAt(node) > 1 ? input : job.alone(node, input, 'It keeps one watermark for all rows.'),
+    [call('assignTimestampsAndWatermarks', [strategyCode(job, node, input.type)])],
+    { type: input.type },
+  );
   job.clocks.set(node.id, node.settings);
 }

@@ -2,7 +2,7 @@ import { BadInput } from '../../base/problem';
 import { aggregatesCode } from '../../codegen/aggregates';
 import { typed, type Code } from '../../codegen/expressions';
 import { call, chained, durationCode, indent, literal } from '../../codegen/java';
-import { keySelector, type Flow, type JobWriter } from '../../codegen/job-writer';
+import { keySelector, setParallelism, type Flow, type JobWriter } from '../../codegen/job-writer';
 import { isBounded } from '../../schema/window-shape';
 import { keptFor, paneFields } from './settings';
 import type { WindowNode } from './type';
@@ -61,7 +61,9 @@ export function writeWindow(job: JobWriter, node: WindowNode): void {
         "Flink's DataStream API has no retractions, so this does not export. Make it accumulating, with an idempotent sink, or discarding.",
     });
   }
-  const [{ code: input, type: row, key = [] }] = job.inputsOf(node) as [Flow];
+  const [input] = job.inputsOf(node) as [Flow];
+  const { type: row, key = [] } = input;
+  const { subtasks } = node.key ? {} : job.alone(node, input, 'It has no key, so all rows must meet.');
   const isGlobal = !isBounded(shape);
   const byEventTime = settings.time === 'event' || isGlobal;
   const { code: aggregator, results } = aggregatesCode(job.run, node, row, key);
@@ -99,11 +101,16 @@ export function writeWindow(job: JobWriter, node: WindowNode): void {
   if (mode !== 'discarding' || !trigger) {
     const tag = wantsLate && job.tag(`${node.id} late`, row.name);
     const panes = call(`new Panes<${windowType}, ${type.name}>`, [pane]);
-    const code = job.operator(node, type, input, [
-      ...windowing(keySelector(key), tag),
-      call('aggregate', [aggregator, panes, 'Partial.ARRAY', 'Partial.ARRAY', info]),
-    ]);
-    return job.lateOutput(node, { code: `${code}.getSideOutput(${tag})`, type: row });
+    const code = job.operator(
+      node,
+      { code: input.code, subtasks },
+      [
+        ...windowing(keySelector(key), tag),
+        call('aggregate', [aggregator, panes, 'Partial.ARRAY', 'Aggregates.RESULTS', info]),
+      ],
+      { type },
+    );
+    return job.lateOutput(node, { code: `${code}.getSideOutput(${tag})`, type: row, subtasks });
   }
 
   const [flagged, flaggedInfo] = [
@@ -116,6 +123,7 @@ export function writeWindow(job: JobWriter, node: WindowNode): void {
     `${node.id} panes`,
     call(`new DiscardingPanes<${row.name}, ${windowType}, ${type.name}>`, [
       String(shape.kind === 'session'),
+      String(key.length),
       aggregator,
       pane,
     ]),
@@ -123,7 +131,11 @@ export function writeWindow(job: JobWriter, node: WindowNode): void {
   const rows = job.local(
     `DataStream<${flagged}>`,
     `${node.id} rows`,
-    chained(input, [call('map', ['row -> Tuple2.of(row, false)', flaggedInfo]), ...job.named(node, 'flag')]),
+    chained(input.code, [
+      call('map', ['row -> Tuple2.of(row, false)', flaggedInfo]),
+      setParallelism(input),
+      ...job.named(node, 'flag'),
+    ]),
   );
   const selector = keySelector(
     key.map((part) => ({
@@ -131,11 +143,12 @@ export function writeWindow(job: JobWriter, node: WindowNode): void {
       text: part.text.replace(/^((?:at\()?(?:Optional\.ofNullable\()?row)\./, '$1.f0.'),
     })),
   );
-  const code = job.operator(node, type, rows, [
-    ...windowing(selector, tag),
-    `evictor(${panes})`,
-    `process(${panes}, ${info})`,
-  ]);
+  const code = job.operator(
+    node,
+    { code: rows, subtasks },
+    [...windowing(selector, tag), `evictor(${panes})`, `process(${panes}, ${info})`],
+    { type },
+  );
   if (!tag) return;
   const late = job.local(
     `DataStream<${row.name}>`,
@@ -144,8 +157,9 @@ export function writeWindow(job: JobWriter, node: WindowNode): void {
       `getSideOutput(${tag})`,
       'map(flagged -> flagged.f0)',
       `returns(${row.name}.class)`,
+      setParallelism({ subtasks }),
       ...job.named(node, 'late'),
     ]),
   );
-  job.lateOutput(node, { code: late, type: row });
+  job.lateOutput(node, { code: late, type: row, subtasks });
 }

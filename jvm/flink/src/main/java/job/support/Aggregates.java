@@ -1,57 +1,66 @@
 package job.support;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.functions.AggregateFunction;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.util.function.SerializableFunction;
 
-/** Several aggregates over the same rows, each with a {@link Partial} at its index. */
-public final class Aggregates<T extends Event> implements AggregateFunction<T, Partial[], Partial[]> {
-  private final List<Partial.Kind> kinds = new ArrayList<>();
+/** Several aggregates over the same rows, each with a {@link Partial} at its index. They pass over null. */
+public final class Aggregates<T extends Event> implements AggregateFunction<T, Partial[], Object[]> {
+  /** Flink asks for this type, but serializes none: results go straight to the window function. */
+  public static final TypeInformation<Object[]> RESULTS = TypeInformation.of(Object[].class);
+
+  /** One aggregate function. */
+  public interface Fold extends Serializable {
+    void add(Partial partial, Object value, long time);
+
+    void merge(Partial partial, Partial other);
+
+    Object result(Partial partial);
+  }
+
+  private final List<Fold> folds = new ArrayList<>();
   private final List<SerializableFunction<T, Object>> fields = new ArrayList<>();
 
-  public Aggregates<T> with(Partial.Kind kind, SerializableFunction<T, Object> field) {
-    kinds.add(kind);
+  public Aggregates<T> with(Fold fold, SerializableFunction<T, Object> field) {
+    folds.add(fold);
     fields.add(field);
     return this;
   }
 
-  public Aggregates<T> withCount() {
-    return with(Partial.Kind.COUNT, row -> true);
-  }
-
   @Override
   public Partial[] createAccumulator() {
-    return kinds.stream().map(Partial::new).toArray(Partial[]::new);
+    return folds.stream().map(fold -> new Partial()).toArray(Partial[]::new);
   }
 
   @Override
   public Partial[] add(T row, Partial[] partials) {
-    for (int i = 0; i < partials.length; i++) {
-      partials[i].add(fields.get(i).apply(row), row.eventTime());
-    }
-    return partials;
+    return addToFirst(partials.length, row, partials);
   }
 
-  /** Takes only the key from a row. */
-  void addKey(T row, Partial[] partials) {
-    for (int i = 0; i < partials.length; i++) {
-      if (kinds.get(i) == Partial.Kind.KEY) {
-        partials[i].add(fields.get(i).apply(row), row.eventTime());
+  Partial[] addToFirst(int count, T row, Partial[] partials) {
+    for (int i = 0; i < count; i++) {
+      Object value = fields.get(i).apply(row);
+      if (Values.plain(value) != null) {
+        folds.get(i).add(partials[i], value, row.eventTime());
       }
     }
+    return partials;
   }
 
   @Override
   public Partial[] merge(Partial[] partials, Partial[] others) {
     for (int i = 0; i < partials.length; i++) {
-      partials[i].merge(others[i]);
+      folds.get(i).merge(partials[i], others[i]);
     }
     return partials;
   }
 
   @Override
-  public Partial[] getResult(Partial[] partials) {
-    return partials;
+  public Object[] getResult(Partial[] partials) {
+    return IntStream.range(0, partials.length).mapToObj(i -> folds.get(i).result(partials[i])).toArray();
   }
 }

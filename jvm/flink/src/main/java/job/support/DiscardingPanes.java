@@ -24,11 +24,14 @@ public final class DiscardingPanes<T extends Event, W extends Window, R>
       new ValueStateDescriptor<>("first-is-spent", Types.BOOLEAN);
 
   private final boolean sessions;
+  /** How many of the aggregates carry the key, which a spent row still gives. */
+  private final int keyFields;
   private final Aggregates<T> aggregates;
-  private final Combiner<W, Partial[], R> pane;
+  private final Combiner<W, Object[], R> pane;
 
-  public DiscardingPanes(boolean sessions, Aggregates<T> aggregates, Combiner<W, Partial[], R> pane) {
+  public DiscardingPanes(boolean sessions, int keyFields, Aggregates<T> aggregates, Combiner<W, Object[], R> pane) {
     this.sessions = sessions;
+    this.keyFields = keyFields;
     this.aggregates = aggregates;
     this.pane = pane;
   }
@@ -40,7 +43,7 @@ public final class DiscardingPanes<T extends Event, W extends Window, R>
     boolean spent = !sessions && context.windowState().getState(FIRST_IS_SPENT).value() != null;
     for (Tuple2<T, Boolean> row : rows) {
       if (spent || row.f1) {
-        aggregates.addKey(row.f0, partials);
+        aggregates.addToFirst(keyFields, row.f0, partials);
       } else {
         aggregates.add(row.f0, partials);
       }
@@ -49,7 +52,7 @@ public final class DiscardingPanes<T extends Event, W extends Window, R>
     if (!sessions) {
       context.windowState().getState(FIRST_IS_SPENT).update(true);
     }
-    out.collect(pane.of(context.window(), partials));
+    out.collect(pane.of(context.window(), aggregates.getResult(partials)));
   }
 
   @Override

@@ -1,41 +1,59 @@
 package job.support;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import job.support.Connectors.Input;
+import org.apache.flink.api.common.serialization.DeserializationSchema.InitializationContext;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.file.src.reader.SimpleStreamFormat;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.core.fs.FSDataInputStream;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.metrics.SimpleCounter;
 import org.apache.flink.util.Collector;
-import org.apache.flink.util.function.SerializableFunction;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.slf4j.LoggerFactory;
 
-/** Reads a JSON object from each line of a file, or from each Kafka message. */
+/** Reads a JSON object from each line of a file, or from each Kafka message. What cannot be read is skipped. */
 final class JsonRows<T> extends SimpleStreamFormat<T> implements KafkaRecordDeserializationSchema<T> {
-  private final Class<T> type;
-  private final SerializableFunction<JsonNode, T> parser;
+  private static final long LOG_EVERY_MILLIS = 60_000;
+  /** A schema registry puts a zero and a schema's id before the value. */
+  private static final int FRAMING_BYTES = 5;
 
-  JsonRows(Class<T> type, SerializableFunction<JsonNode, T> parser) {
-    this.type = type;
-    this.parser = parser;
+  private final Input<T> input;
+  private transient Counter skipped;
+  private transient long loggedAt;
+
+  JsonRows(Input<T> input) {
+    this.input = input;
   }
 
   @Override
   public Reader<T> createReader(Configuration config, FSDataInputStream stream) {
-    BufferedReader lines = new BufferedReader(new InputStreamReader(stream, StandardCharsets.UTF_8));
+    skipped = new SimpleCounter();
+    BufferedReader lines = new BufferedReader(new InputStreamReader(stream, UTF_8));
     return new Reader<>() {
+      private long number;
+
       @Override
       public T read() throws IOException {
-        String line = lines.readLine();
-        while (line != null && line.isBlank()) {
-          line = lines.readLine();
+        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+          number++;
+          try {
+            if (!line.isBlank()) {
+              return input.parser().apply(objectIn(line));
+            }
+          } catch (RuntimeException error) {
+            skip("line " + number, error);
+          }
         }
-        return line == null ? null : parser.apply(Json.parse(line));
+        return null;
       }
 
       @Override
@@ -45,27 +63,57 @@ final class JsonRows<T> extends SimpleStreamFormat<T> implements KafkaRecordDese
     };
   }
 
-  /** The envelope goes under {@code kafka}, as in a dump. A tombstone is passed over. */
+  @Override
+  public void open(InitializationContext context) {
+    skipped = context.getMetricGroup().counter("skippedMessages");
+  }
+
   @Override
   public void deserialize(ConsumerRecord<byte[], byte[]> message, Collector<T> out) {
-    if (message.value() == null) {
+    T row;
+    try {
+      row = input.parser().apply(rowOf(message));
+    } catch (RuntimeException error) {
+      skip("offset " + message.offset() + " of " + message.topic() + "-" + message.partition(), error);
       return;
     }
-    ObjectNode row = (ObjectNode) Json.parse(new String(message.value(), StandardCharsets.UTF_8));
-    String key = message.key() == null ? null : new String(message.key(), StandardCharsets.UTF_8);
-    row.putIfAbsent(
-        "kafka",
-        Json.object(
-            "timestamp", message.timestamp(),
-            "partition", message.partition(),
-            "offset", message.offset(),
-            "key", key,
-            "topic", message.topic()));
-    out.collect(parser.apply(row));
+    // Outside the try, since it runs the chained operators, whose failures must fail the job.
+    out.collect(row);
   }
 
   @Override
   public TypeInformation<T> getProducedType() {
-    return TypeInformation.of(type);
+    return TypeInformation.of(input.type());
+  }
+
+  /** The envelope goes under {@code kafka}, as in a dump. */
+  private static ObjectNode rowOf(ConsumerRecord<byte[], byte[]> message) {
+    byte[] value = Objects.requireNonNull(message.value(), "It is a tombstone.");
+    int start = value.length > FRAMING_BYTES && value[0] == 0 ? FRAMING_BYTES : 0;
+    ObjectNode row = objectIn(new String(value, start, value.length - start, UTF_8));
+    row.putIfAbsent(
+        "kafka",
+        Json.object(
+            "timestamp", message.timestamp() < 0 ? null : message.timestamp(),
+            "partition", message.partition(),
+            "offset", message.offset(),
+            "key", message.key() == null ? null : new String(message.key(), UTF_8),
+            "topic", message.topic(),
+            "arrived", System.currentTimeMillis()));
+    return row;
+  }
+
+  private static ObjectNode objectIn(String text) {
+    return Objects.requireNonNull(Values.asObject(Json.parse(text)), "It holds no JSON object.");
+  }
+
+  private void skip(String place, RuntimeException error) {
+    skipped.inc();
+    if (System.currentTimeMillis() - loggedAt >= LOG_EVERY_MILLIS) {
+      loggedAt = System.currentTimeMillis();
+      // The cause may quote the message, which could be long or hold line ends.
+      String cause = String.format("%.200s", error.getMessage()).replaceAll("\\p{Cntrl}", " ");
+      LoggerFactory.getLogger(JsonRows.class).warn("{} skipped {} ({} so far): {}", input.name(), place, skipped.getCount(), cause);
+    }
   }
 }

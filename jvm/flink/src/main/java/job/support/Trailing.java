@@ -18,7 +18,7 @@ import org.apache.flink.util.OutputTag;
 public final class Trailing<T extends Event, R> extends KeyedProcessFunction<String, T, R> {
   private final long size;
   private final Aggregates<T> aggregates;
-  private final Combiner<T, Partial[], R> result;
+  private final Combiner<T, Object[], R> result;
   private final OutputTag<T> late;
 
   /** By event time: rows that wait for the watermark, and those that are still in range. */
@@ -28,7 +28,7 @@ public final class Trailing<T extends Event, R> extends KeyedProcessFunction<Str
   /** When the key is forgotten. */
   private transient ValueState<Long> expiry;
 
-  public Trailing(Duration size, Aggregates<T> aggregates, Combiner<T, Partial[], R> result, OutputTag<T> late) {
+  public Trailing(Duration size, Aggregates<T> aggregates, Combiner<T, Object[], R> result, OutputTag<T> late) {
     this.size = size.toMillis();
     this.aggregates = aggregates;
     this.result = result;
@@ -78,6 +78,7 @@ public final class Trailing<T extends Event, R> extends KeyedProcessFunction<Str
     for (List<T> peers : held.subMap(time - size, true, time, true).values()) {
       peers.forEach(row -> aggregates.add(row, partials));
     }
-    held.get(time).forEach(row -> out.collect(result.of(row, partials)));
+    Object[] results = aggregates.getResult(partials);
+    held.get(time).forEach(row -> out.collect(result.of(row, results)));
   }
 }

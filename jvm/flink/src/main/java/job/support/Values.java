@@ -1,6 +1,7 @@
 package job.support;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
@@ -82,7 +83,7 @@ public final class Values {
 
   public static Double asDouble(Object value) {
     Double number = numeric(value);
-    if (number == null && plain(value) != null) {
+    if (number == null ? plain(value) != null : number.isInfinite()) {
       throw new IllegalArgumentException("Expected a number, but got " + Json.tree(value));
     }
     return number;
@@ -97,7 +98,19 @@ public final class Values {
   }
 
   public static Boolean asBoolean(Object value) {
+    if (plain(value) != null && !(plain(value) instanceof Boolean)) {
+      throw new IllegalArgumentException("Expected true or false, but got " + Json.tree(value));
+    }
     return (Boolean) plain(value);
+  }
+
+  /** An object may come as its JSON text, as a message's key does. */
+  public static ObjectNode asObject(JsonNode value) {
+    Object plain = plain(value) instanceof String text && text.startsWith("{") ? Json.parse(text) : plain(value);
+    if (plain != null && !(plain instanceof ObjectNode)) {
+      throw new IllegalArgumentException("Expected an object, but got " + value);
+    }
+    return (ObjectNode) plain;
   }
 
   public static String asString(Object value) {

@@ -34,7 +34,7 @@ final class Replay {
   List<JsonNode> run() throws Exception {
     Simulation.now = Math.min(plan.start(), plan.outages().isEmpty() ? Long.MAX_VALUE : plan.outages().get(0).from());
     Simulation.WRITES.clear();
-    try (LocalCluster cluster = new LocalCluster(plan)) {
+    try (LocalCluster cluster = build()) {
       cluster.start();
       try {
         for (Plan.Outage outage : plan.outages()) {
@@ -49,6 +49,14 @@ final class Replay {
       }
     }
     return List.copyOf(Simulation.WRITES);
+  }
+
+  private LocalCluster build() throws Exception {
+    try {
+      return new LocalCluster(plan);
+    } catch (RuntimeException error) {
+      throw new IllegalStateException("The job could not be built.", error);
+    }
   }
 
   /** Only the last checkpoint before a crash is ever restored, so only that one is taken. */

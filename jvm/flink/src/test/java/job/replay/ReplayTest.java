@@ -1,6 +1,7 @@
 package job.replay;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.math.MathContext;
@@ -18,6 +19,9 @@ import org.junit.jupiter.api.Test;
 class ReplayTest {
   @Test
   void writesWhatTheReplayWrote() throws Exception {
+    assumeTrue(
+        Files.exists(Path.of("src/test/resources/plan.json")),
+        "The rows and their expected results are not in git. Copy data/ and src/test/resources/ from an export.");
     List<JsonNode> writes = new Replay(Plan.load()).run();
     List<String> report = new ArrayList<>(List.of(Json.object("flink", EnvironmentInformation.getVersion()).toString()));
     writes.forEach(write -> report.add(write.toString()));

@@ -1,6 +1,5 @@
 package job.replay;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import job.support.Connectors;
 import job.support.Event;
 import job.support.Json;
@@ -12,18 +11,17 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSink;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.util.function.SerializableFunction;
 import org.apache.flink.util.function.SerializableSupplier;
 
 /** Reads the plan's logs, and notes each write with its time. */
 record SimulatedConnectors(StreamExecutionEnvironment env, Plan plan) implements Connectors {
   @Override
-  public <T extends Event> SingleOutputStreamOperator<T> read(
-      String name, Class<T> type, SerializableFunction<JsonNode, T> parser, WatermarkStrategy<T> watermarks, int subtasks) {
+  public <T extends Event> SingleOutputStreamOperator<T> read(Input<T> input, WatermarkStrategy<T> watermarks, int subtasks) {
+    String name = input.name();
     int partitions = plan.logs().stream().filter(log -> log.name().equals(name)).findFirst().orElseThrow().partitions();
     // This leaves out alignment, which Flink's coordinator times by the system clock.
     WatermarkStrategy<T> unaligned = WatermarkStrategy.<T>forGenerator(watermarks).withTimestampAssigner(watermarks);
-    return env.fromSource(new LogSource<>(name, partitions, parser), unaligned, name, TypeInformation.of(type))
+    return env.fromSource(new LogSource<>(name, partitions, input.parser()), unaligned, name, TypeInformation.of(input.type()))
         .setParallelism(subtasks);
   }
 
@@ -35,6 +33,16 @@ record SimulatedConnectors(StreamExecutionEnvironment env, Plan plan) implements
   @Override
   public SerializableSupplier<Long> clock() {
     return () -> Simulation.now;
+  }
+
+  @Override
+  public boolean isOnKafka() {
+    return false;
+  }
+
+  @Override
+  public String argument(String name) {
+    return null;
   }
 
   @Override
