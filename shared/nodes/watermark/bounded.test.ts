@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { resultOf } from '../../insight/result';
 import { resultFor, runOf, windowed } from '../../testing/pipelines';
+import { runSql } from '../../testing/sql';
 
 /** Two partitions with a row for each second of a minute. The first arrives ten times as fast. */
 const BACKFILL = Array.from({ length: 60 }, (_, second) => [
@@ -39,4 +40,23 @@ test('a month of silence takes no frames', () => {
   const rows = [0, 30 * 86_400_000].map((time) => ({ ts: time, at: time, k: 'a' }));
   const run = runOf(windowed(rows, { watermark: { idleAfter: '1m' }, run: { checkpointEvery: '10s' } }));
   expect(run.frames.last).toBeLessThan(25);
+});
+
+// Flink 2.2.1 writes the window at these instants.
+test.each([
+  ['kafka', 4400],
+  ['filesystem', 4000],
+])('lets a silent %s table go idle when Flink does', (connector, at) => {
+  const table = (name, own) =>
+    `CREATE TABLE ${name} (n BIGINT, ts AS TO_TIMESTAMP_LTZ(n, 3), WATERMARK FOR ts AS ts) WITH ('connector' = '${own}', 'format' = 'json');`;
+  const script = `SET 'table.exec.source.idle-timeout' = '3 s'; ${table('a', connector)} ${table('b', 'kafka')}
+    SELECT COUNT(*) FROM (SELECT * FROM a UNION ALL SELECT * FROM b) GROUP BY TUMBLE(ts, INTERVAL '1' SECOND)`;
+  const run = runSql(script, {
+    a: [[1000, { n: 1000 }]],
+    b: [
+      [3000, { n: 3000 }],
+      [9000, { n: 9000 }],
+    ],
+  });
+  expect(resultOf(run).sinks.result[0].at).toBe(at);
 });

@@ -16,7 +16,7 @@ interface Lane extends Pick<LaneSpec, 'subtask' | 'empty'> {
   leftOut: boolean;
   /** Whether it has had a record since the last tick. */
   heard: boolean;
-  /** The first tick that found no record in it. */
+  /** The first tick that found no record in it or, for the assigner, the last that found one. */
   quietSince: number;
   /** Whether it is so far ahead that the source does not read it. */
   paused: boolean;
@@ -41,6 +41,8 @@ export class BoundedWatermarks extends TickingGenerator {
   private readonly lag: number;
   private readonly emitAbove: number;
   private readonly maxAhead: number;
+  /** Whether it is the operator that Flink SQL puts after a connector, which times silence in its own way. */
+  private readonly isAssigner: boolean;
 
   private readonly settings: WatermarkSettings;
 
@@ -59,6 +61,7 @@ export class BoundedWatermarks extends TickingGenerator {
     this.lag = lagOf(settings);
     this.emitAbove = settings.emitAbove ?? Infinity;
     this.maxAhead = settings.maxAhead ?? Infinity;
+    this.isAssigner = settings.dialect === 'sql' && !settings.perPartition;
     this.lanes = this.layout.lanes.map(({ subtask, empty }, index) => ({
       watermark: -Infinity,
       cause: NO_RECORD,
@@ -96,12 +99,20 @@ export class BoundedWatermarks extends TickingGenerator {
       lane.cause = record;
       context.notePartition(lane.index, watermark, lane.leftOut, record);
     }
+    if (this.isAssigner && lane.idle) this.wake(lane);
     context.emit(record, key);
     // With no ticks nothing is ever idle, so the subtasks make no difference to the minimum.
     if (this.every === 0) context.emitWatermark(combine(this.lanes));
     else this.requestTick(context.now);
     if (watermark - context.watermark > this.emitAbove) this.emitEagerly(lane);
     if (this.alignment) this.align();
+  }
+
+  /** Any row ends the assigner's idleness at once, even one that moves no watermark. */
+  private wake(lane: Lane): void {
+    lane.idle = false;
+    this.subtasks.wake(lane);
+    this.context.setIdle((this.idle = false));
   }
 
   /** The lane that brought a row is not idle, though only the next tick says so. */
@@ -120,7 +131,7 @@ export class BoundedWatermarks extends TickingGenerator {
     for (const lane of lanes) {
       // Silence that the job itself causes does not count, as in Flink.
       const active = lane.heard || lane.paused || (context.stalled && !lane.idle && !lane.empty);
-      if (active) lane.quietSince = context.now + this.every;
+      if (active) lane.quietSince = context.now + (this.isAssigner ? 0 : this.every);
       lane.heard = false;
       lane.idle = context.now >= this.idleAt(lane);
     }
@@ -147,7 +158,7 @@ export class BoundedWatermarks extends TickingGenerator {
 
   /** The first time at which a lane that stays silent is idle. */
   private idleAt(lane: Lane): number {
-    return lane.quietSince + (this.settings.idleAfter ?? Infinity) + 1;
+    return lane.quietSince + (this.settings.idleAfter ?? Infinity) + (this.isAssigner ? 0 : 1);
   }
 
   private awaitIdleness(): void {

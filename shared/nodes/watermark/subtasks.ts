@@ -47,6 +47,11 @@ export class Subtasks {
     }
   }
 
+  wake(lane: Lane): void {
+    const subtask = this.all[lane.subtask]!;
+    if (subtask.idle) subtask.channel.idle((subtask.idle = false));
+  }
+
   get isSingle(): boolean {
     return this.all.length === 1;
   }
