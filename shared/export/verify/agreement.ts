@@ -32,7 +32,7 @@ export const likeness = (value: Value): string => identity(settled(value));
 const nameOf = ({ sink, at, record, isRemoval = false }: Result): string =>
   likeness([sink, at, isRemoval, record]);
 
-const differingFields = (one: Row, other: Row): string[] =>
+export const differingFields = (one: Row, other: Row): string[] =>
   Object.keys({ ...one, ...other }).filter(
     (field) => likeness(one[field] ?? null) !== likeness(other[field] ?? null),
   );
@@ -53,13 +53,21 @@ function differenceOf(replay: Run, missing: Result[], surplus: Result[]): Agreem
   const first = lost && !(surplus[0] && surplus[0].at < lost.at) ? lost : surplus[0];
   if (!first) return undefined;
   const { sink, at, record, isRemoval, frame = replay.frames.upTo(at) } = first;
-  const [closest] = (first === lost ? surplus : missing)
-    .filter((other) => other.sink === sink && other.at === at && other.isRemoval === isRemoval)
+  const others = (first === lost ? surplus : missing).filter(
+    (other) => other.sink === sink && other.isRemoval === isRemoval,
+  );
+  const [moment, place] = [momentOf(replay, at, frame), `${isRemoval ? 'from' : 'to'} ${sink}`];
+  const [closest] = others
+    .filter((other) => other.at === at)
     .map((other) => ({ other, distance: differingFields(record, other.record).length }))
     .sort((a, b) => a.distance - b.distance);
   const [ours, theirs] = first === lost ? [first, closest?.other] : [closest?.other, first];
-  const place = `${isRemoval ? 'from' : 'to'} ${sink}`;
-  const message = `At ${momentOf(replay, at, frame)}, the replay ${deed(ours, theirs).join(' ')} ${place}, and Flink ${deed(theirs, ours).join(' ')}.`;
+  const same = likeness(record);
+  const later = closest ? undefined : others.find((other) => likeness(other.record) === same);
+  const [sooner, slower] = first === lost ? ['the replay', 'Flink'] : ['Flink', 'the replay'];
+  const message = later
+    ? `At ${moment}, ${sooner} ${deed(first, later).join(' ')} ${place}, and ${slower} does so only at ${namingOf(replay).time(later.at)}.`
+    : `At ${moment}, the replay ${deed(ours, theirs).join(' ')} ${place}, and Flink ${deed(theirs, ours).join(' ')}.`;
   return { sink, frame, message };
 }
 

@@ -1,16 +1,14 @@
 // What a run of a script on Flink cannot check.
 
-import { count, list } from '../../base/words';
+import { list } from '../../base/words';
 import { lacksRows } from '../../input/declared/settings';
-import type { GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { ENGINES } from '../../schema/run-settings';
+import type { Option } from '../../sql/parse/syntax';
 import { HARMLESS, isAsSimulated } from '../../sql/plan/notes';
 import { HONOURED } from '../../sql/plan/settings';
-import type { Run } from '../../trace/reader/run';
 import type { RunInput } from '../../trace/run-input';
-import { decodingOf } from './messages';
-import type { ReadTable } from './script-plan';
+import { decodingOf, type ReadTable } from './messages';
 import type { Session } from './statements';
 
 /** The settings that Flink gets: those of the planner and its operators, none of which names a class, a path or a host. */
@@ -23,7 +21,7 @@ export function isPassedOn(key: string): boolean {
 const sentences = (notes: unknown[]): string[] =>
   notes.filter((note) => typeof note === 'string' && note !== '') as string[];
 
-/** What is taken out of both sides. `written` is the pipeline as it was before that. */
+/** What is taken out of both sides. */
 export function leftOutOf({ nodes, run = {} }: Pipeline): string[] {
   const { engine = 'flink', faults = [] } = run as { engine?: keyof typeof ENGINES; faults?: unknown[] };
   const parts = sentences([
@@ -39,13 +37,24 @@ export function leftOutOf({ nodes, run = {} }: Pipeline): string[] {
   ]);
 }
 
-export function limitsOf({ graph }: RunInput, tables: readonly ReadTable[], { withheld }: Session): string[] {
+/** The names of those that could change a result, and that the replay ignores. */
+function unsimulated(settings: readonly Option[]): string {
+  const own = settings.filter(
+    (option) => !HARMLESS.test(option.key) && !HONOURED.includes(option.key) && !isAsSimulated(option),
+  );
+  return list([...new Set(own.map(({ key }) => `'${key}'`))], 'and', 6);
+}
+
+export function limitsOf(
+  { graph }: RunInput,
+  tables: readonly ReadTable[],
+  { passed, withheld }: Session,
+): string[] {
   const named = (test: (table: ReadTable) => unknown): string =>
     list([...new Set(tables.filter(test).map(({ connector }) => connector.table.name))]);
   const madeUp = named(({ settings }) => lacksRows(settings));
   const decoded = named(
-    ({ connector, settings, events }) =>
-      (settings.file ?? settings.events) && !decodingOf(connector, settings, events).format,
+    (table) => (table.settings.file ?? table.settings.events) && !decodingOf(table).format,
   );
   const skipping = named(
     ({ settings, events }) =>
@@ -57,15 +66,7 @@ export function limitsOf({ graph }: RunInput, tables: readonly ReadTable[], { wi
       connector.option('scan.watermark.emit.strategy')?.value.text !== 'on-event' &&
       graph.nodes.some((node) => node.settings.emitEvery === 0 && node.inputs[0]?.from.settings === settings),
   );
-  const unheeded = [
-    ...new Set(
-      withheld
-        .filter(
-          (option) => !HARMLESS.test(option.key) && !HONOURED.includes(option.key) && !isAsSimulated(option),
-        )
-        .map(({ key }) => `'${key}'`),
-    ),
-  ];
+  const [onlyFlink, neither] = [unsimulated(passed), unsimulated(withheld)];
   return sentences([
     madeUp && `The rows of ${madeUp} are made up, so this says nothing of your own.`,
     decoded &&
@@ -73,25 +74,8 @@ export function limitsOf({ graph }: RunInput, tables: readonly ReadTable[], { wi
     skipping && `Flink did not get the unreadable lines of ${skipping}.`,
     eager &&
       `With a watermark interval of 0, both sides emit a watermark after each row of ${eager}. A real Kafka source emits none.`,
-    unheeded.length > 0 &&
-      `Both sides ran without ${count(unheeded.length, 'setting')}: ${list(unheeded, 'and', 6)}.`,
+    onlyFlink && `Flink ran with ${onlyFlink}, which the replay does not simulate.`,
+    neither && `Both sides ran without ${neither}.`,
     'The connectors were replaced, so their options, checkpoints and delivery to a reader are not checked.',
   ]);
-}
-
-function upstreamOf(sink: GraphNode): GraphNode[] {
-  const found = new Set([sink]);
-  for (const node of found) for (const { from } of node.inputs) found.add(from);
-  return [...found];
-}
-
-/** Why Flink's results at a sink may differ from the replay's, though both are right. */
-export function doubtAbout({ graph, pipeline }: Run, sink: string): string | undefined {
-  const own = graph.nodes.find(({ id }) => id === sink);
-  const upstream = own ? upstreamOf(own) : [];
-  const written = JSON.stringify(pipeline.nodes.filter(({ id }) => upstream.some((node) => node.id === id)));
-  const random = /\b(?:UUID|RAND)(?=\s*\(\s*\))|\bRAND_INTEGER(?=\s*\([^,()]*\))/i.exec(written)?.[0];
-  if (random)
-    return `${random.toUpperCase()}() gives other values in each run. To check the rest, put a constant in its place.`;
-  return undefined;
 }

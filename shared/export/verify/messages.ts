@@ -7,6 +7,13 @@ import type { SourceSettings } from '../../input/source-settings';
 import { otherTopics } from '../../input/topics';
 import type { Connector } from '../../sql/plan/connector';
 
+/** A table as a script reads it, with its rows. */
+export interface ReadTable {
+  connector: Connector;
+  settings: SourceSettings;
+  events: Events;
+}
+
 /** One line of a log. Flink's format reads its `value` and `key`, and `columns` are what those do not give. */
 interface Message {
   at: number;
@@ -25,6 +32,8 @@ export interface Decoding {
   /** Those that the message's key holds, and whether its value has them too. */
   keyColumns: string[];
   valueHasKey: boolean;
+  /** Whether the key is JSON, for Flink to read. */
+  readsKey: boolean;
 }
 
 const JSON_FORMAT = /^(?:(?:debezium|canal|maxwell|ogg)-)?json$/;
@@ -34,7 +43,7 @@ const isStored = ({ computed, metadata }: BoundColumn): boolean => !computed && 
 const isOfKey = ({ metadata }: BoundColumn): boolean =>
   metadata !== undefined && /^key(?:\.|$)/.test(metadata);
 
-export function decodingOf(connector: Connector, source: SourceSettings, events: Events): Decoding {
+export function decodingOf({ connector, settings: source, events }: ReadTable): Decoding {
   const { file, columns } = declaredIn(events);
   const { format = '', options } = connector;
   const hasOwnQuoting = options.some(({ key }) => /csv\.(?:quote|disable-quote|escape)-character$/.test(key));
@@ -45,10 +54,11 @@ export function decodingOf(connector: Connector, source: SourceSettings, events:
     : JSON_FORMAT.test(format) && !file?.isDecoded && (source.file ?? source.events) !== undefined;
   const apart = columns.filter(isOfKey).map(({ name }) => name);
   const keyColumns = apart.length === 0 && source.changelog === 'upsert' ? [...source.primaryKey!] : apart;
-  const readsKey = isText && connector.option('key.format')?.value.text === 'json';
+  const readsKey = isText && keyColumns.length > 0 && connector.option('key.format')?.value.text === 'json';
   return {
     format: isText ? format : undefined,
-    keyColumns: readsKey || apart.length > 0 ? keyColumns : [],
+    keyColumns,
+    readsKey,
     valueHasKey: apart.length === 0,
   };
 }
@@ -83,10 +93,11 @@ function* decodedMessages(events: Events): Generator<Message> {
 }
 
 /** Those in which Tidemark found no row too, each with the message before it, since Flink may find one or fail. */
-function* textMessages(connector: Connector, source: SourceSettings, events: Events): Generator<Message> {
+function* textMessages(read: ReadTable): Generator<Message> {
+  const { settings: source, events } = read;
   const { table, order, arrivalTimes, partitionOf, messageOf } = events.log?.held() ?? events;
   const { raw, columns } = table as DeclaredTable;
-  const { format, keyColumns, valueHasKey } = decodingOf(connector, source, events);
+  const { format, readsKey, valueHasKey } = decodingOf(read);
   const messages = events.log?.messages ?? raw;
   const lastRows = new Int32Array(messages.length).fill(-1);
   for (let row = 0; row < table.length; row++) lastRows[messageOf?.[row] ?? row] = row;
@@ -103,7 +114,6 @@ function* textMessages(connector: Connector, source: SourceSettings, events: Eve
       queue.push({ message, at: arrivalTimes[beside] ?? 0, partition: partitionOf[beside] ?? 0 });
   }
 
-  const readsKey = keyColumns.length > 0 && connector.option('key.format')?.value.text === 'json';
   const keyOf = messages.reader('kafka.key');
   const ofEnvelope = columns.filter(
     (column) => column.metadata !== undefined && !(readsKey && isOfKey(column)),
@@ -129,10 +139,9 @@ function* textMessages(connector: Connector, source: SourceSettings, events: Eve
 }
 
 /** A table's messages in their order of arrival, as JSON Lines in pieces. */
-export function* logOf(connector: Connector, source: SourceSettings, events: Events): Work<string[]> {
-  const messages = decodingOf(connector, source, events).format
-    ? textMessages(connector, source, events)
-    : decodedMessages(events);
+export function* logOf(read: ReadTable): Work<string[]> {
+  const { settings: source, events } = read;
+  const messages = decodingOf(read).format ? textMessages(read) : decodedMessages(events);
   const pieces: string[] = [];
   let lines: string[] = [];
   for (const message of messages) {

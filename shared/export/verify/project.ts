@@ -10,7 +10,7 @@ import type { Agreement } from './verdict';
 export interface ProjectCheck {
   kind: 'project';
   files: Record<string, string>;
-  judge(flink: string, writes: readonly Write[]): Agreement;
+  judge: (flink: string, writes: readonly Write[]) => Agreement;
 }
 
 /** Each write is a result, those that a crash repeats too. Throws `BadInput` for what cannot be exported. */

@@ -1,7 +1,7 @@
 // Two right runs may take different steps within an instant, so a result is what an instant leaves behind.
 
 import { groupBy } from '../../base/group-by';
-import type { Row } from '../../base/values';
+import { readField, type Row } from '../../base/values';
 import { sinksOf } from '../../insight/result';
 import type { Run } from '../../trace/reader/run';
 import type { Change } from '../../trace/records';
@@ -34,7 +34,8 @@ function netOf(writes: readonly ChangeWrite[]): Result[] {
 /** Gives, for one instant after another, each key whose row is no longer what it was. */
 function tableBy(key: readonly string[]): (writes: readonly ChangeWrite[]) => Result[] {
   const rows = new Map<string, Row>();
-  const idOf = ({ record }: ChangeWrite): string => likeness(key.map((field) => record[field] ?? null));
+  const idOf = ({ record }: ChangeWrite): string =>
+    likeness(key.map((field) => readField(record, field) ?? null));
   return (writes) =>
     [...new Map(writes.map((write) => [idOf(write), write]))].flatMap(([id, last]) => {
       const old = rows.get(id);

@@ -1,18 +1,15 @@
 import type { Work } from '../../base/work';
 import { masked } from '../../graph/secrets';
-import type { Events } from '../../input/events';
-import type { SourceSettings } from '../../input/source-settings';
 import { source } from '../../nodes/source/type';
 import { watermark } from '../../nodes/watermark/type';
 import { isA } from '../../schema/graph';
-import type { Connector } from '../../sql/plan/connector';
 import { planScript } from '../../sql/read';
 import type { RunInput } from '../../trace/run-input';
-import { decodingOf, logOf, type Decoding } from './messages';
+import { decodingOf, logOf, type Decoding, type ReadTable } from './messages';
 import type { Session } from './statements';
 
 /** The subtasks of a keyed operator give the same results however many they are. */
-export const MOST_KEYED_SUBTASKS = 4;
+const MOST_KEYED_SUBTASKS = 4;
 
 /** A table's messages, and what the connector that stands in for its own must know. */
 interface Log extends Decoding {
@@ -41,12 +38,6 @@ interface ScriptPlan {
   logs: Log[];
 }
 
-export interface ReadTable {
-  connector: Connector;
-  settings: SourceSettings;
-  events: Events;
-}
-
 /** In the order in which the replay reads the rows of one instant. */
 export function tablesOf({ pipeline, graph, sources }: RunInput): ReadTable[] {
   const { tables } = planScript(pipeline.script!).plan!;
@@ -67,9 +58,10 @@ export function* planFiles(
   const script = masked(pipeline.script!);
   const files: Record<string, string[]> = {};
   const logs: Log[] = [];
-  for (const { connector, settings, events } of tables) {
+  for (const table of tables) {
+    const { connector, settings, events } = table;
     const file = `log-${logs.length}.jsonl`;
-    files[file] = yield* logOf(connector, settings, events);
+    files[file] = yield* logOf(table);
     const options = connector.options.map(
       ({ key, value }) => [key, script.slice(value.from + 1, value.to - 1).replaceAll("''", "'")] as const,
     );
@@ -81,7 +73,7 @@ export function* planFiles(
       partitions: events.partitions.length,
       parallelism: settings.parallelism ?? 1,
       changelog: settings.changelog,
-      ...decodingOf(connector, settings, events),
+      ...decodingOf(table),
       file,
     });
   }

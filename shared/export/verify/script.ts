@@ -1,5 +1,4 @@
-import { BadInput, describeProblem } from '../../base/problem';
-import { shorten } from '../../base/words';
+import { BadInput } from '../../base/problem';
 import type { Work } from '../../base/work';
 import { prepareRun, runPipeline } from '../../engine/run';
 import type { Loader } from '../../input/loader';
@@ -8,29 +7,23 @@ import type { Pipeline, PipelineNode } from '../../schema/pipeline';
 import { withScript } from '../../sql/document';
 import { planScript, positionIn } from '../../sql/read';
 import type { Run } from '../../trace/reader/run';
+import type { RunInput } from '../../trace/run-input';
 import { testable } from '../flink';
-import { agreementOf, momentOf } from './agreement';
-import { doubtAbout, isPassedOn, leftOutOf, limitsOf } from './limits';
-import { changesOf, resultsOf, type ChangeWrite } from './results';
+import { randomColumns } from './chance';
+import { judge, type Brief, type Ending } from './judge';
+import { isPassedOn, leftOutOf, limitsOf } from './limits';
+import { decodingOf } from './messages';
+import type { ChangeWrite } from './results';
 import { planFiles, tablesOf } from './script-plan';
 import { sessionOf } from './statements';
 import type { Agreement } from './verdict';
-
-/** How a script's run on Flink ended. */
-export interface Ending {
-  flink: string;
-  cause?: string;
-  /** The step of the session that Flink refused, or when the job failed. */
-  step?: number;
-  at?: number;
-}
 
 /** A script that is ready for Flink. */
 export interface ScriptCheck {
   kind: 'script';
   /** By name, each in pieces. */
   files: Record<string, string[]>;
-  judge(ending: Ending, writes: readonly ChangeWrite[]): Agreement;
+  judge: (ending: Ending, writes: readonly ChangeWrite[]) => Agreement;
 }
 
 export interface ScriptJob {
@@ -62,42 +55,39 @@ export function onRowsOf(pipeline: Pipeline, script: string): Pipeline {
 
 const checkable = (pipeline: Pipeline): Pipeline => withRunSetting(testable(pipeline), ['faults'], undefined);
 
-const FAILS = /Flink would fail/;
+const failsJob = (error: unknown): error is BadInput =>
+  error instanceof BadInput && error.problem.message.includes('Flink would fail');
 
 /** The replay, or what it says where Flink would fail the job. */
 function* replayOf(pipeline: Pipeline, loader: Loader): Work<Run | BadInput> {
   try {
     return yield* runPipeline(checkable(pipeline), loader);
   } catch (error) {
-    if (error instanceof BadInput && FAILS.test(error.problem.message)) return error;
+    if (failsJob(error)) return error;
     throw error;
   }
 }
 
-/** Reads on past the rows that would fail the job, so that Flink can be given them. */
-function undaunted(loader: Loader): Loader {
-  return {
+/** Reads on past a row that would fail the job, if Flink can be given that row's text. */
+function* inputOf(scripted: Pipeline, loader: Loader): Work<RunInput> {
+  const failures = new Map<string | undefined, BadInput>();
+  const input = yield* prepareRun(checkable(scripted), {
     table: (source) => loader.table(source),
     *events(source) {
       try {
         return yield* loader.events(source);
       } catch (error) {
-        if (!(error instanceof BadInput) || !FAILS.test(error.problem.message)) throw error;
-        const events = yield* loader.events({ ...source, skipUnreadable: true });
-        // A line that is no row at all cannot be handed over.
-        if (events.table.file?.unreadable) throw error;
-        return events;
+        if (!failsJob(error)) throw error;
+        failures.set(source.table, error);
+        return yield* loader.events({ ...source, skipUnreadable: true });
       }
     },
-  };
-}
-
-function keysOf({ nodes }: Pipeline, idOf: (name: string) => string): Map<string, string[]> {
-  return new Map(
-    nodes.flatMap(({ id, delivery, idFields }) =>
-      delivery === 'idempotent' ? [[idOf(id), idFields as string[]]] : [],
-    ),
-  );
+  });
+  for (const table of tablesOf(input)) {
+    const failure = failures.get(table.settings.table);
+    if (failure && (table.events.table.file?.unreadable || !decodingOf(table).format)) throw failure;
+  }
+  return input;
 }
 
 /** Replays a job, and readies a script to be held against that. Throws `BadInput`. */
@@ -109,39 +99,17 @@ export function* scriptCheck(
   const { problem } = planScript(script);
   if (problem) throw new BadInput(problem);
   const replay = yield* replayOf(expected, loader);
-  const input = yield* prepareRun(checkable(scripted), undaunted(loader));
+  const input = yield* inputOf(scripted, loader);
   const [tables, session] = [tablesOf(input), sessionOf(script, isPassedOn)];
+  const brief: Brief = {
+    replay,
+    script,
+    graph: input.graph,
+    lines: session.steps.map(([first]) => positionIn(script, first!.from).line),
+    sinkFor: (table) => sinks?.get(table) ?? table,
+    random: replay instanceof BadInput ? new Map() : yield* randomColumns(replay, loader),
+    notes: [...new Set([expected, scripted].flatMap(leftOutOf)), ...limitsOf(input, tables, session)],
+  };
   const files = yield* planFiles(input, tables, session);
-  const notes = [...new Set([expected, scripted].flatMap(leftOutOf)), ...limitsOf(input, tables, session)];
-  const idOf = (name: string): string => sinks?.get(name) ?? name;
-  const keys = keysOf(scripted, idOf);
-
-  function judge({ flink, cause, step, at }: Ending, writes: readonly ChangeWrite[]): Agreement {
-    const run = replay instanceof BadInput ? undefined : replay;
-    const real = resultsOf(
-      writes.map((write) => ({ ...write, sink: idOf(write.sink) })),
-      keys,
-    );
-    const compared =
-      run && agreementOf(run, resultsOf(changesOf(run), keys), real, (sink) => doubtAbout(run, sink));
-    if (compared && cause === undefined) return { flink, ...compared, notes };
-
-    const { results = 0, agreed = 0, surplus = 0 } = compared ?? {};
-    const frame = at === undefined ? undefined : run?.frames.upTo(at);
-    const place =
-      step !== undefined
-        ? ` of the statement at line ${positionIn(script, session.steps[step]![0]!.from).line}`
-        : frame === undefined
-          ? ''
-          : ` at ${momentOf(run!, at!, frame)}`;
-    const { file, place: row, message } = replay instanceof BadInput ? replay.problem : { message: '' };
-    const failure = {
-      flink: cause && `Flink says${place}: ${shorten(cause.replace(/\s+/g, ' '), 500)}`,
-      replay: run ? undefined : `The replay says: ${describeProblem({ file, place: row, message })}`,
-      isRefusal: step === undefined ? undefined : true,
-      frame,
-    };
-    return { flink, results, agreed, surplus, failure, notes };
-  }
-  return { kind: 'script', files, judge };
+  return { kind: 'script', files, judge: (ending, writes) => judge(brief, ending, writes) };
 }

@@ -10,14 +10,15 @@ export interface Session {
   steps: TextRange[][];
   /** The catalogs and databases that it takes for granted. */
   databases: [catalog: string, database: string][];
-  /** The SETs that were left out. */
+  /** The SETs that it has, and those that were left out. */
+  passed: Option[];
   withheld: Option[];
 }
 
 export function sessionOf(script: string, passes: (setting: string) => boolean): Session {
   const steps = new Map<number, TextRange[]>();
   const databases = new Map<string, Session['databases'][number]>();
-  const withheld: Option[] = [];
+  const [passed, withheld]: [Option[], Option[]] = [[], []];
   const catalog = new Catalog();
   const made = new Set<string>();
 
@@ -30,7 +31,8 @@ export function sessionOf(script: string, passes: (setting: string) => boolean):
       case 'function':
         return false;
       case 'set':
-        return passes(statement.option.key) || !withheld.push(statement.option);
+        (passes(statement.option.key) ? passed : withheld).push(statement.option);
+        return passes(statement.option.key);
       case 'reset':
         return statement.key === undefined || passes(statement.key);
       case 'use':
@@ -59,5 +61,5 @@ export function sessionOf(script: string, passes: (setting: string) => boolean):
       statement.kind === 'insert' ? tokenize(script, rest).find(({ key }) => key === 'INSERT')! : rest;
     steps.set(statement.from, [...step, { from: first.from, to: rest.to }]);
   }
-  return { steps: [...steps.values()], databases: [...databases.values()], withheld };
+  return { steps: [...steps.values()], databases: [...databases.values()], passed, withheld };
 }

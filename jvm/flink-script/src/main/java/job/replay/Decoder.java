@@ -96,7 +96,7 @@ final class Decoder {
       value = part(format, context, inValue, "");
       own.forEach(name -> value.places.add(names.indexOf(metadataColumns.get(name))));
     }
-    if (!log.keyColumns().isEmpty() && "json".equals(options.get("key.format"))) {
+    if (log.readsKey()) {
       key = part(formatOf("key.", "json"), context, log.keyColumns(), options.getOrDefault("key.fields-prefix", ""));
     }
     return this;

@@ -2,9 +2,10 @@ package job.replay;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -57,8 +58,8 @@ final class ScriptCluster {
     try {
       awaitRunning(job.getJobID(), result);
       drive.accept(inFlowOrder());
-    } catch (TimeoutException | JobFailed known) {
-      throw known;
+    } catch (TimeoutException slow) {
+      throw new IllegalStateException("One step of the job took more than a minute. Try a part of the rows.");
     } catch (ExecutionException inTask) {
       throw new JobFailed(inTask.getCause());
     } catch (Exception error) {
@@ -91,14 +92,13 @@ final class ScriptCluster {
         && Simulation.SUBTASKS.stream().allMatch(subtask -> subtask.reader == null || subtask.reader.output != null);
   }
 
-  /** Chained operators share a thread, so the simulation need wait for only one of them. */
+  /** Chained operators share a thread, so the simulation need wait for only one of them, and for none that follows a source. */
   private static List<Subtask> inFlowOrder() {
     List<Subtask> operators = new ArrayList<>(Simulation.SUBTASKS);
     operators.sort(Comparator.<Subtask>comparingInt(subtask -> subtask.order).thenComparingInt(subtask -> subtask.index));
-    Map<Thread, Subtask> chains = new LinkedHashMap<>();
-    operators.forEach(subtask -> chains.merge(subtask.thread, subtask, (head, next) -> next.reader == null ? head : next));
+    Set<Thread> seen = new HashSet<>(operators.stream().filter(subtask -> subtask.reader != null).map(subtask -> subtask.thread).toList());
     Simulation.SUBTASKS.clear();
-    chains.values().stream().filter(chain -> chain.reader == null).forEach(Simulation.SUBTASKS::add);
+    Simulation.SUBTASKS.addAll(operators.stream().filter(subtask -> seen.add(subtask.thread)).toList());
     return operators;
   }
 }

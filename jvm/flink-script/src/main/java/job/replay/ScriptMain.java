@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +32,8 @@ public final class ScriptMain {
         JSON.writeValue(Path.of(folders[job], "ending.json").toFile(), ending);
       }
     } catch (Throwable fault) {
-      System.out.println("Caused by: " + fault);
-      fault.printStackTrace();
+      fault.printStackTrace(System.out);
+      System.out.println("Caused by: " + (fault instanceof IllegalStateException ? fault.getMessage() : fault));
     }
     // The cluster's files lie in a folder that the caller removes.
     Runtime.getRuntime().halt(0);
@@ -61,14 +62,28 @@ public final class ScriptMain {
   private static String causeOf(Throwable error) {
     String cause = error.toString();
     for (Throwable each = error; each != null; each = each.getCause()) {
-      boolean speaks = each.getClass().getName().startsWith("org.apache.") || each.getClass() == RuntimeException.class || each.getClass() == IOException.class;
+      if (each.getCause() == null && isOwnFault(each)) {
+        throw new IllegalStateException("This is a limit of Tidemark's harness, and no fault of the script: " + each);
+      }
       String message = Objects.requireNonNullElse(each.getMessage(), "").strip();
-      if (!speaks) {
-        cause = each.getClass().getSimpleName() + (message.isEmpty() ? "" : ": " + message);
+      Class<?> kind = each.getClass();
+      if (!kind.getName().startsWith("org.apache.") && kind != RuntimeException.class && kind != IOException.class) {
+        cause = kind.getSimpleName() + (message.isEmpty() ? "" : ": " + message);
       } else if (!message.isEmpty()) {
         cause = message;
       }
     }
     return cause;
+  }
+
+  /** Whether it started in this code, or comes from the size of the local cluster. */
+  private static boolean isOwnFault(Throwable error) {
+    String origin =
+        Arrays.stream(error.getStackTrace())
+            .map(StackTraceElement::getClassName)
+            .filter(name -> !name.matches("(java|jdk|sun|com\\.fasterxml)\\..*"))
+            .findFirst()
+            .orElse("");
+    return origin.startsWith("job.") || origin.endsWith(".NetworkBufferPool");
   }
 }

@@ -25,6 +25,7 @@ record ScriptPlan(
       String format,
       List<String> keyColumns,
       boolean valueHasKey,
+      boolean readsKey,
       String file) {}
 
   record Message(long at, int partition, String value, String key, byte change, Map<String, JsonNode> columns) {}
