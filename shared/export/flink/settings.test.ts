@@ -22,3 +22,13 @@ test.each([
 ])("the job has the checkpoint settings of %j that are not Flink's defaults", (run, calls) => {
   expect(checkpointCalls(run)).toEqual(calls);
 });
+
+test("two jobs of one name differ in their transactions' fingerprint, and other rows do not change it", () => {
+  const fingerprint = (second, size) => {
+    const pipeline = windowed(rowsAt([second]), { window: { window: { kind: 'tumbling', size } } });
+    const { files } = finish(flinkProject(pipeline, inlineLoader));
+    return /FINGERPRINT = "(\w+)"/.exec(files['src/main/java/job/Pipeline.java'])[1];
+  };
+  expect(fingerprint(1, '10s')).toBe(fingerprint(2, '10s'));
+  expect(fingerprint(1, '10s')).not.toBe(fingerprint(1, '20s'));
+});
