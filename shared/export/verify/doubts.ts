@@ -16,8 +16,52 @@ import { isUniqueBy } from '../../schema/stream';
 import type { Run } from '../../trace/reader/run';
 import { chanceAt } from './chance';
 
-/** The findings that say where a real job's results hang on its timing. */
-const OPEN_IN_FLINK = ['unflushed-rows', 'list-order'];
+/** `script` is what Flink ran. */
+type Doubt = (node: GraphNode, run: Run, script: string) => string | false | undefined;
+
+const cachedRanks: Doubt = ({ name, type, settings }) =>
+  type.rankField &&
+  settings.ttl !== undefined &&
+  `Flink also keeps the rows of ${name} in a cache, which goes by the system clock and so forgot nothing here. To check the rest, remove the time to live.`;
+
+/** Whether a subtask of a watermark's source may hold a row while the others move the watermark past it. */
+function mayFallBehind(node: GraphNode, { sources }: Run): boolean {
+  const source = node.inputs[0]?.from;
+  if (!isA(node, watermark) || ((source!.settings.parallelism as number | undefined) ?? 1) === 1)
+    return false;
+  if (node.settings.idleAfter !== undefined) return true;
+  const { order, eventTimes, partitionOf } = sources.get(source!.index)!;
+  const newest: number[] = [];
+  return order.some((row) => {
+    const [time, before = -Infinity] = [eventTimes[row]!, newest[partitionOf[row]!]];
+    newest[partitionOf[row]!] = Math.max(time, before);
+    return time <= before - node.settings.delay;
+  });
+}
+
+const heldSums: Doubt = (node, run, script) =>
+  isWatermarkDriven(node) &&
+  !/'ONE_PHASE'/i.test(script) &&
+  upstreamOf(node).some((each) => mayFallBehind(each, run)) &&
+  `Flink may first sum up the rows of ${node.name} in each subtask of the source. It then loses those that a subtask holds while it is idle or ahead of the others, unless a checkpoint sends them on. The replay keeps them, and this run takes no checkpoints. To rule that out, SET 'table.optimizer.agg-phase-strategy' = 'ONE_PHASE'.`;
+
+/** Whether one source's rows reach a node by several of its inputs. */
+function rejoins({ inputs }: GraphNode): boolean {
+  const sources = inputs.flatMap(({ from }) => (from.inputs.length === 0 ? from : sourcesOf(from)));
+  return new Set(sources).size < sources.length;
+}
+
+const racingWakes: Doubt = (node, { graph }) => {
+  const upstream = upstreamOf(node);
+  const hasBranches =
+    [node, ...upstream].some(rejoins) || (graph.run.parallelism > 1 && upstream.some(isStateful));
+  return (
+    node.time.domain === 'event' &&
+    hasBranches &&
+    upstream.some((each) => isA(each, watermark) && each.settings.idleAfter !== undefined) &&
+    `Rows reach ${node.name} by several subtasks or branches. The first of those to wake from idleness can make the others' rows late, and which that is differs from run to run.`
+  );
+};
 
 const BY_ORDER = /\b(?:(?:FIRST|LAST)_VALUE|LISTAGG|(?:JSON_)?ARRAY_?AGG|LAG)\s*\(|"fn":"(?:first|last)"/i;
 
@@ -28,64 +72,51 @@ function tiedBy(node: GraphNode): readonly string[] | undefined {
   const own = overwriteKeyOf(node);
   if (own) return isUniqueBy(stream, own) ? undefined : own;
   if (orderBy) return [...key, ...orderBy.map(({ field }) => field)];
-  const counts = frame !== undefined && frame.kind !== 'allTimes';
-  return type.materializes ||
-    type.state?.makes === 'match' ||
-    counts ||
-    BY_ORDER.test(JSON.stringify(settings))
-    ? key
-    : undefined;
+  const countsRows = frame !== undefined && frame.kind !== 'allTimes';
+  const picks = type.materializes || type.state?.makes === 'match' || BY_ORDER.test(JSON.stringify(settings));
+  return countsRows || picks ? key : undefined;
 }
 
-/** Whether a node chose between records of one instant, whose order after state or a second input is Flink's own. */
-function choseByOrder(run: Run, node: GraphNode): boolean {
+/** After state or a second input, the order of an instant's records is Flink's own. */
+const openOrder: Doubt = (node, run) => {
   const readers = tiedBy(node)?.map((field) => run.records.reader(field));
   if (!readers || !upstreamOf(node).some((each) => isStateful(each) || each.inputs.length > 1)) return false;
   const { frame, record } = run.of(node).received;
   const seen = new Set<string>();
-  return record.view().some((own, index) => {
+  const hasTie = record.view().some((own, index) => {
     if (run.records.isRetraction(own)) return false;
     const tie = identity([run.frames.at.at(frame.at(index)), ...readers.map((read) => read(own))]);
     return seen.size === seen.add(tie).size;
   });
-}
+  return (
+    hasTie && `${node.name} goes by the order of rows that reach it at one instant, and Flink promises none.`
+  );
+};
 
-/** Whether a row behind the watermark reached both sides of an interval join, of which only one may keep it. */
-function racedItself(run: Run, node: GraphNode): boolean {
-  const [left, right] = node.inputs.map(({ from }) => sourcesOf(from));
-  if (node.time.holdsBack === undefined || !left!.some((source) => right!.includes(source))) return false;
+/** Of the two sides of an interval join, only one may keep a row that is behind the watermark. */
+const lateOnBothSides: Doubt = (node, run) => {
+  if (node.time.holdsBack === undefined || !rejoins(node)) return false;
   const { received, watermark: own } = run.of(node);
-  return received.record
-    .view()
-    .some((record, index) => run.records.time(record) <= own.at(received.frame.at(index)).value);
-}
+  return (
+    received.record
+      .view()
+      .some((record, index) => run.records.time(record) <= own.at(received.frame.at(index)).value) &&
+    `A late row reaches both sides of ${node.name}. Whether it pairs with itself depends on which side Flink reads first.`
+  );
+};
 
-/** Whether one subtask of its source can go idle while another moves the watermark on. */
-function idlesApart(node: GraphNode): boolean {
-  const subtasks = node.inputs[0]?.from.settings.parallelism as number | undefined;
-  return isA(node, watermark) && node.settings.idleAfter !== undefined && (subtasks ?? 1) > 1;
-}
-
-function doubtAt(run: Run, node: GraphNode, script: string): string | undefined {
-  const { name, type, settings } = node;
-  if (type.rankField && settings.ttl !== undefined)
-    return `Flink also keeps the rows of ${name} in a cache, which goes by the system clock and so forgot nothing here. To check the rest, remove the time to live.`;
-  if (isWatermarkDriven(node) && upstreamOf(node).some(idlesApart) && !/'ONE_PHASE'/i.test(script))
-    return `Flink may first sum up the rows of ${name} in each subtask of the source, and loses those that an idle one still holds, unless a checkpoint sends them on. The replay keeps them, and this run takes no checkpoints. To rule that out, SET 'table.optimizer.agg-phase-strategy' = 'ONE_PHASE'.`;
-  if (choseByOrder(run, node))
-    return `${name} goes by the order of rows that reach it at one instant, and Flink promises none.`;
-  if (racedItself(run, node))
-    return `A late row reaches both sides of ${name}. Whether it pairs with itself depends on which side Flink reads first.`;
-  return findingsOf(run).find(({ code, node: id }) => id === node.id && OPEN_IN_FLINK.includes(code))
+const knownDifference: Doubt = ({ id }, run) =>
+  findingsOf(run).find(({ code, node }) => node === id && ['unflushed-rows', 'list-order'].includes(code))
     ?.message;
-}
 
-/** `script` is what Flink ran. */
+const DOUBTS = [cachedRanks, heldSums, racingWakes, openOrder, lateOnBothSides, knownDifference];
+
 export function doubtAbout(run: Run, id: string, script: string): string | undefined {
   const sink = run.graph.nodes.find((node) => node.id === id);
   if (!sink) return undefined;
   const random = chanceAt(run, sink);
   if (random)
     return `${random}() gives other values in each run. To check the rest, put a constant in its place.`;
-  return [...upstreamOf(sink).toReversed(), sink].map((node) => doubtAt(run, node, script)).find(Boolean);
+  const nodes = [...upstreamOf(sink).toReversed(), sink];
+  return nodes.flatMap((node) => DOUBTS.flatMap((doubt) => doubt(node, run, script) || []))[0];
 }

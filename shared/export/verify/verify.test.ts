@@ -235,6 +235,29 @@ describe('the verdict', () => {
     expect(agreement.doubt).toEqual(doubt && expect.stringMatching(doubt));
   });
 
+  const TIMED = `CREATE TABLE t (n BIGINT, ts AS TO_TIMESTAMP_LTZ(n, 3), WATERMARK FOR ts AS ts) WITH ('connector' = 'kafka', 'format' = 'json');
+    CREATE VIEW v AS SELECT window_time AS ts, COUNT(*) AS n FROM TUMBLE(TABLE t, DESCRIPTOR(ts), INTERVAL '5' SECOND) GROUP BY window_start, window_end, window_time;`;
+  const [WIDE, IDLE, ONE_PHASE] = [
+    "SET 'parallelism.default' = '2';",
+    "SET 'table.exec.source.idle-timeout' = '9 s';",
+    "SET 'table.optimizer.agg-phase-strategy' = 'ONE_PHASE';",
+  ];
+  const TWICE = "SELECT SUM(n) FROM v GROUP BY TUMBLE(ts, INTERVAL '10' SECOND)";
+
+  test.each([
+    [WIDE, 'SELECT n FROM v', [1, 2, 3], undefined],
+    [WIDE, 'SELECT n FROM v', [1, 3, 2], /in each subtask of the source/],
+    [IDLE, TWICE, [1, 3, 2], undefined],
+    [WIDE + IDLE + ONE_PHASE, 'SELECT n FROM v', [1, 2, 3], undefined],
+    [WIDE + IDLE + ONE_PHASE, TWICE, [1, 2, 3], /wake from idleness/],
+    ["SET 'table.exec.state.ttl' = '1 s';", 'SELECT n FROM t ORDER BY n LIMIT 2', [1, 2, 3], /in a cache/],
+  ])('doubts only what is open: %s %s %j', (settings, query, seconds, doubt) => {
+    const rows = { t: seconds.map((second, at) => [at * 1000, { n: second * 1000 }]) };
+    const agreement = check(settings + TIMED + query, rows).judge(ENDED, []);
+    expect(agreement.difference).toBeDefined();
+    expect(agreement.doubt).toEqual(doubt && expect.stringMatching(doubt));
+  });
+
   test('names what both sides ran without', () => {
     const pipeline = withRunSetting(
       withSettings(sqlJob(COUNT, ROWS), 'result', { cost: '1s' }),

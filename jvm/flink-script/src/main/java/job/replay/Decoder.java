@@ -26,7 +26,10 @@ import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.types.RowKind;
 
-/** Makes a table's rows from a message: with Flink's own format where it has text, and else from the columns that it gives. */
+/**
+ * Makes a table's rows from a message: with Flink's own format where it has text, and else from the
+ * columns that it gives.
+ */
 final class Decoder {
   /** Reads a key or a value, whose fields belong at these places of the row. */
   private record Part(DeserializationSchema<RowData> format, List<Integer> places) {
@@ -47,8 +50,10 @@ final class Decoder {
   private final DynamicTableFactory.Context table;
   private final Map<String, String> options;
   private final DecodingFormat<DeserializationSchema<RowData>> format;
+
   /** By its key, the name of each METADATA column. */
   private final Map<String, String> metadataColumns = new HashMap<>();
+
   private final Map<String, DataType> metadata = new LinkedHashMap<>();
   private final List<String> names = new ArrayList<>();
   private final List<DataType> types = new ArrayList<>();
@@ -59,13 +64,18 @@ final class Decoder {
     this.log = log;
     this.table = table;
     options = table.getCatalogTable().getOptions();
-    format = log.format() == null ? null : formatOf(options.containsKey("value.format") ? "value." : "", log.format());
+    format =
+        log.format() == null
+            ? null
+            : formatOf(options.containsKey("value.format") ? "value." : "", log.format());
     for (Column column : table.getCatalogTable().getResolvedSchema().getColumns()) {
       if (column instanceof Column.MetadataColumn own) {
         String name = own.getMetadataKey().orElse(own.getName());
         DataType usual = name.equals("timestamp") ? DataTypes.TIMESTAMP_LTZ(3) : own.getDataType();
         metadataColumns.put(name, own.getName());
-        metadata.put(name, inFormat(name) == null ? usual : format.listReadableMetadata().get(inFormat(name)));
+        metadata.put(
+            name,
+            inFormat(name) == null ? usual : format.listReadableMetadata().get(inFormat(name)));
       }
     }
   }
@@ -85,7 +95,10 @@ final class Decoder {
   Decoder open(DynamicTableSource.Context context, List<String> metadataKeys) {
     names.addAll(DataType.getFieldNames(table.getPhysicalRowDataType()));
     types.addAll(DataType.getFieldDataTypes(table.getPhysicalRowDataType()));
-    List<String> inValue = names.stream().filter(name -> log.valueHasKey() || !log.keyColumns().contains(name)).toList();
+    List<String> inValue =
+        names.stream()
+            .filter(name -> log.valueHasKey() || !log.keyColumns().contains(name))
+            .toList();
     metadataKeys.forEach(name -> names.add(metadataColumns.get(name)));
     metadataKeys.forEach(name -> types.add(metadata.get(name)));
     if (format != null) {
@@ -97,7 +110,12 @@ final class Decoder {
       own.forEach(name -> value.places.add(names.indexOf(metadataColumns.get(name))));
     }
     if (log.readsKey()) {
-      key = part(formatOf("key.", "json"), context, log.keyColumns(), options.getOrDefault("key.fields-prefix", ""));
+      key =
+          part(
+              formatOf("key.", "json"),
+              context,
+              log.keyColumns(),
+              options.getOrDefault("key.fields-prefix", ""));
     }
     return this;
   }
@@ -108,7 +126,9 @@ final class Decoder {
     }
     List<RowData> rows = new ArrayList<>();
     for (RowData read : value.read(message.value())) {
-      GenericRowData row = around(message, "upsert".equals(log.changelog()) ? RowKind.UPDATE_AFTER : read.getRowKind());
+      GenericRowData row =
+          around(
+              message, "upsert".equals(log.changelog()) ? RowKind.UPDATE_AFTER : read.getRowKind());
       value.copy(read, row);
       rows.add(row);
     }
@@ -132,9 +152,19 @@ final class Decoder {
     return row;
   }
 
-  private Part part(DecodingFormat<DeserializationSchema<RowData>> decoding, DynamicTableSource.Context context, List<String> columns, String prefix) {
+  private Part part(
+      DecodingFormat<DeserializationSchema<RowData>> decoding,
+      DynamicTableSource.Context context,
+      List<String> columns,
+      String prefix) {
     DataType type =
-        DataTypes.ROW(columns.stream().map(name -> DataTypes.FIELD(name.substring(prefix.length()), types.get(names.indexOf(name)))).toList());
+        DataTypes.ROW(
+            columns.stream()
+                .map(
+                    name ->
+                        DataTypes.FIELD(
+                            name.substring(prefix.length()), types.get(names.indexOf(name))))
+                .toList());
     DeserializationSchema<RowData> schema = decoding.createRuntimeDecoder(context, type.notNull());
     try {
       schema.open(null);
@@ -145,8 +175,10 @@ final class Decoder {
   }
 
   private DecodingFormat<DeserializationSchema<RowData>> formatOf(String part, String name) {
-    return FactoryUtil.discoverFactory(table.getClassLoader(), DeserializationFormatFactory.class, name)
-        .createDecodingFormat(table, new DelegatingConfiguration(Configuration.fromMap(options), part + name + "."));
+    return FactoryUtil.discoverFactory(
+            table.getClassLoader(), DeserializationFormatFactory.class, name)
+        .createDecodingFormat(
+            table, new DelegatingConfiguration(Configuration.fromMap(options), part + name + "."));
   }
 
   /** The format's own name for a METADATA key, if it has that. */

@@ -11,8 +11,10 @@ import org.apache.flink.table.data.RowData;
 /** One reading of a table's messages. A table that two jobs read has two. */
 final class Feed implements AutoCloseable {
   final String id;
+
   /** Of two messages at one instant, that of the lower rank is read first. */
   final int rank;
+
   final Decoder decoder;
   private final BufferedReader lines;
   private final long size;

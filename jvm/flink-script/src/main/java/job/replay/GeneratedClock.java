@@ -6,11 +6,17 @@ import java.io.ObjectOutputStream;
 import java.util.regex.Pattern;
 import org.apache.flink.util.InstantiationUtil;
 
-/** The code that Flink generates for NOW() and its like asks the system for the time. Here it asks the simulation. */
+/**
+ * The code that Flink generates for NOW() and its like asks the system for the time. Here it asks
+ * the simulation.
+ */
 public final class GeneratedClock {
   private static final String NOW = GeneratedClock.class.getName() + ".now()";
-  private static final Pattern MILLIS = Pattern.compile("(?<=\\.fromEpochMillis\\()(?:java\\.lang\\.)?System\\.currentTimeMillis\\(\\)");
-  private static final String SECONDS = "org.apache.flink.table.utils.DateTimeUtils.unixTimestamp()";
+  private static final Pattern MILLIS =
+      Pattern.compile(
+          "(?<=\\.fromEpochMillis\\()(?:java\\.lang\\.)?System\\.currentTimeMillis\\(\\)");
+  private static final String SECONDS =
+      "org.apache.flink.table.utils.DateTimeUtils.unixTimestamp()";
 
   private GeneratedClock() {}
 
@@ -29,11 +35,14 @@ public final class GeneratedClock {
 
           @Override
           protected Object replaceObject(Object part) {
-            return part instanceof String code ? MILLIS.matcher(code).replaceAll(NOW).replace(SECONDS, "(" + NOW + " / 1000)") : part;
+            return part instanceof String code
+                ? MILLIS.matcher(code).replaceAll(NOW).replace(SECONDS, "(" + NOW + " / 1000)")
+                : part;
           }
         }) {
       copy.writeObject(operator);
     }
-    return InstantiationUtil.deserializeObject(bytes.toByteArray(), GeneratedClock.class.getClassLoader());
+    return InstantiationUtil.deserializeObject(
+        bytes.toByteArray(), GeneratedClock.class.getClassLoader());
   }
 }

@@ -40,7 +40,9 @@ public final class Lookup extends LookupFunction {
     List<Object> key = new ArrayList<>();
     for (int part = 0; part < keys.length; part++) {
       LogicalType type = StandIns.feed(feed).decoder.typeAt(keys[part][0]);
-      key.add(SqlValues.toJson(RowData.createFieldGetter(type, placeOf.applyAsInt(part)).getFieldOrNull(row), type));
+      key.add(
+          SqlValues.toJson(
+              RowData.createFieldGetter(type, placeOf.applyAsInt(part)).getFieldOrNull(row), type));
     }
     return key;
   }

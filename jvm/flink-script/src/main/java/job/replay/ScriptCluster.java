@@ -33,7 +33,12 @@ final class ScriptCluster {
   ScriptCluster(List<ScriptPlan> plans) throws Exception {
     int slots = 1;
     for (ScriptPlan plan : plans) {
-      slots = Math.max(slots, plan.logs().stream().mapToInt(ScriptPlan.Log::parallelism).reduce(plan.parallelism(), Math::max));
+      slots =
+          Math.max(
+              slots,
+              plan.logs().stream()
+                  .mapToInt(ScriptPlan.Log::parallelism)
+                  .reduce(plan.parallelism(), Math::max));
     }
     String network = (64 + 4 * slots) + "m";
     Configuration config =
@@ -46,11 +51,18 @@ final class ScriptCluster {
                 "taskmanager.memory.managed.size", 256 * slots + "m",
                 "taskmanager.memory.network.min", network,
                 "taskmanager.memory.network.max", network));
-    cluster = new MiniCluster(new MiniClusterConfiguration.Builder().setConfiguration(config).setNumSlotsPerTaskManager(slots).build());
+    cluster =
+        new MiniCluster(
+            new MiniClusterConfiguration.Builder()
+                .setConfiguration(config)
+                .setNumSlotsPerTaskManager(slots)
+                .build());
     cluster.start();
   }
 
-  /** Starts a job, hands its operators to {@code drive} in the order of the flow, and cancels it. */
+  /**
+   * Starts a job, hands its operators to {@code drive} in the order of the flow, and cancels it.
+   */
   void run(JobGraph job, ThrowingConsumer<List<Subtask>, Exception> drive) throws Exception {
     Simulation.SUBTASKS.clear();
     cluster.submitJob(job).get();
@@ -59,13 +71,20 @@ final class ScriptCluster {
       awaitRunning(job.getJobID(), result);
       drive.accept(inFlowOrder());
     } catch (TimeoutException slow) {
-      throw new IllegalStateException("One step of the job took more than a minute. Try a part of the rows.");
+      throw new IllegalStateException(
+          "One step of the job took more than a minute. Try a part of the rows.");
     } catch (ExecutionException inTask) {
       throw new JobFailed(inTask.getCause());
     } catch (Exception error) {
       // A task that has failed takes no more mail, and only the job knows why.
       JobResult ended = result.copy().completeOnTimeout(null, 30, TimeUnit.SECONDS).get();
-      throw ended == null ? error : new JobFailed(ended.getSerializedThrowable().orElseThrow().deserializeError(getClass().getClassLoader()));
+      throw ended == null
+          ? error
+          : new JobFailed(
+              ended
+                  .getSerializedThrowable()
+                  .orElseThrow()
+                  .deserializeError(getClass().getClassLoader()));
     } finally {
       cluster.cancelJob(job.getJobID());
       result.get(2, TimeUnit.MINUTES);
@@ -86,19 +105,35 @@ final class ScriptCluster {
 
   private boolean isRunning(JobID job) throws Exception {
     List<ExecutionState> states = new ArrayList<>();
-    cluster.getExecutionGraph(job).get().getAllExecutionVertices().forEach(vertex -> states.add(vertex.getExecutionState()));
+    cluster
+        .getExecutionGraph(job)
+        .get()
+        .getAllExecutionVertices()
+        .forEach(vertex -> states.add(vertex.getExecutionState()));
     return !states.isEmpty()
         && states.stream().allMatch(ExecutionState.RUNNING::equals)
-        && Simulation.SUBTASKS.stream().allMatch(subtask -> subtask.reader == null || subtask.reader.output != null);
+        && Simulation.SUBTASKS.stream()
+            .allMatch(subtask -> subtask.reader == null || subtask.reader.output != null);
   }
 
-  /** Chained operators share a thread, so the simulation need wait for only one of them, and for none that follows a source. */
+  /**
+   * Chained operators share a thread, so the simulation need wait for only one of them, and for
+   * none that follows a source.
+   */
   private static List<Subtask> inFlowOrder() {
     List<Subtask> operators = new ArrayList<>(Simulation.SUBTASKS);
-    operators.sort(Comparator.<Subtask>comparingInt(subtask -> subtask.order).thenComparingInt(subtask -> subtask.index));
-    Set<Thread> seen = new HashSet<>(operators.stream().filter(subtask -> subtask.reader != null).map(subtask -> subtask.thread).toList());
+    operators.sort(
+        Comparator.<Subtask>comparingInt(subtask -> subtask.order)
+            .thenComparingInt(subtask -> subtask.index));
+    Set<Thread> seen =
+        new HashSet<>(
+            operators.stream()
+                .filter(subtask -> subtask.reader != null)
+                .map(subtask -> subtask.thread)
+                .toList());
     Simulation.SUBTASKS.clear();
-    Simulation.SUBTASKS.addAll(operators.stream().filter(subtask -> seen.add(subtask.thread)).toList());
+    Simulation.SUBTASKS.addAll(
+        operators.stream().filter(subtask -> seen.add(subtask.thread)).toList());
     return operators;
   }
 }

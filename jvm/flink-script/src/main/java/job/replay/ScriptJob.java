@@ -38,10 +38,14 @@ final class ScriptJob {
         StreamExecutionEnvironment.getExecutionEnvironment(
             Configuration.fromMap(
                 Map.of(
-                    "parallelism.default", Integer.toString(plan.parallelism()),
-                    "restart-strategy.type", "none",
-                    "execution.checkpointing.interval", "10000 d",
-                    "state.backend.type", SimulatedTtl.class.getName())));
+                    "parallelism.default",
+                    Integer.toString(plan.parallelism()),
+                    "restart-strategy.type",
+                    "none",
+                    "execution.checkpointing.interval",
+                    "10000 d",
+                    "state.backend.type",
+                    SimulatedTtl.class.getName())));
     env.setBufferTimeout(0);
     StreamTableEnvironment tables = StreamTableEnvironment.create(env);
     tables.loadModule("stand-ins", standIns);
@@ -49,7 +53,10 @@ final class ScriptJob {
       if (tables.getCatalog(path.get(0)).isEmpty()) {
         tables.registerCatalog(path.get(0), new GenericInMemoryCatalog(path.get(0)));
       }
-      tables.getCatalog(path.get(0)).orElseThrow().createDatabase(path.get(1), new CatalogDatabaseImpl(Map.of(), null), true);
+      tables
+          .getCatalog(path.get(0))
+          .orElseThrow()
+          .createDatabase(path.get(1), new CatalogDatabaseImpl(Map.of(), null), true);
     }
     statements = new Statements(tables, job -> ((StreamStatementSet) job).attachAsDataStream());
   }
@@ -70,7 +77,9 @@ final class ScriptJob {
       for (StreamConfig config : all) {
         StreamOperatorFactory<?> factory = config.getStreamOperatorFactory(loader);
         Timers timers = timersOf(factory);
-        config.setStreamOperatorFactory(new OnSimulatedTime<>(GeneratedClock.replaceIn(factory), timers.name(), timers == Timers.TICKS));
+        config.setStreamOperatorFactory(
+            new OnSimulatedTime<>(
+                GeneratedClock.replaceIn(factory), timers.name(), timers == Timers.TICKS));
         config.serializeAllConfigs();
       }
       head.setAndSerializeTransitiveChainedTaskConfigs(chained);
@@ -79,10 +88,12 @@ final class ScriptJob {
   }
 
   private Timers timersOf(StreamOperatorFactory<?> factory) {
-    if (factory instanceof SourceOperatorFactory || factory instanceof WatermarkAssignerOperatorFactory) {
+    if (factory instanceof SourceOperatorFactory
+        || factory instanceof WatermarkAssignerOperatorFactory) {
       return tickInterval() > 0 ? Timers.TICKS : Timers.ENDLESS;
     }
-    return factory instanceof SimpleOperatorFactory<?> simple && simple.getOperator() instanceof ProcTimeMiniBatchAssignerOperator
+    return factory instanceof SimpleOperatorFactory<?> simple
+            && simple.getOperator() instanceof ProcTimeMiniBatchAssignerOperator
         ? Timers.ENDLESS
         : Timers.PLAIN;
   }

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 
-/** A script and all that comes to it from outside. shared/export/verify/script-plan.ts says what each part means. */
+/**
+ * A script and all that comes to it from outside. shared/export/verify/script-plan.ts says what
+ * each part means.
+ */
 record ScriptPlan(
     List<List<String>> steps,
     List<List<String>> databases,
@@ -28,5 +31,11 @@ record ScriptPlan(
       boolean readsKey,
       String file) {}
 
-  record Message(long at, int partition, String value, String key, byte change, Map<String, JsonNode> columns) {}
+  record Message(
+      long at,
+      int partition,
+      String value,
+      String key,
+      byte change,
+      Map<String, JsonNode> columns) {}
 }

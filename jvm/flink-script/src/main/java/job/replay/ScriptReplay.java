@@ -12,14 +12,21 @@ import job.replay.ScriptJob.Timers;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.table.data.RowData;
 
-/** Moves the clock of a script's job. Within an instant come messages, ticks, timers and the drain. */
+/**
+ * Moves the clock of a script's job. Within an instant come messages, ticks, timers and the drain.
+ */
 final class ScriptReplay {
   private final ScriptPlan plan;
   private final ScriptJob job;
   private final long every;
+
   /** By log and partition, the first tick after its last message. */
   private final Map<List<Integer>, Long> heardAt = new HashMap<>();
-  /** How long after that a tick may still change something: when it finds silence, and around each idle timeout. */
+
+  /**
+   * How long after that a tick may still change something: when it finds silence, and around each
+   * idle timeout.
+   */
   private final SortedSet<Long> echoes = new TreeSet<>(List.of(0L));
 
   private final Map<Subtask, Long> firedAt = new HashMap<>();
@@ -90,9 +97,17 @@ final class ScriptReplay {
   private void read(Feed feed) throws Exception {
     ScriptPlan.Message message = feed.next();
     for (Subtask subtask : operators) {
-      if (subtask.reader != null && subtask.reader.log.equals(feed.id) && subtask.reader.owns(message.partition())) {
+      if (subtask.reader != null
+          && subtask.reader.log.equals(feed.id)
+          && subtask.reader.owns(message.partition())) {
         ReaderOutput<RowData> output = (ReaderOutput<RowData>) subtask.reader.output;
-        subtask.run(() -> feed.decoder.rowsOf(message).forEach(output.createOutputForSplit(Integer.toString(message.partition()))::collect));
+        subtask.run(
+            () ->
+                feed.decoder
+                    .rowsOf(message)
+                    .forEach(
+                        output.createOutputForSplit(Integer.toString(message.partition()))
+                            ::collect));
       }
     }
     lastArrival = Simulation.now;
@@ -128,7 +143,10 @@ final class ScriptReplay {
     long next = Math.min(arrival, nextTick());
     for (Subtask subtask : operators) {
       // An endless timer goes on until it has fired once after the last message.
-      boolean isSpent = Timers.valueOf(subtask.uid) == Timers.ENDLESS && arrival == Long.MAX_VALUE && firedAt.getOrDefault(subtask, Long.MIN_VALUE) > lastArrival;
+      boolean isSpent =
+          Timers.valueOf(subtask.uid) == Timers.ENDLESS
+              && arrival == Long.MAX_VALUE
+              && firedAt.getOrDefault(subtask, Long.MIN_VALUE) > lastArrival;
       next = isSpent ? next : Math.min(next, subtask.nextTimer());
     }
     return next;

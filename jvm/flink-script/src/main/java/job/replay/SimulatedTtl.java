@@ -8,7 +8,8 @@ import org.apache.flink.runtime.state.StateBackendFactory;
 import org.apache.flink.runtime.state.hashmap.HashMapStateBackend;
 
 /** Flink's default state backend, with times to live that go by the simulated clock. */
-public final class SimulatedTtl extends HashMapStateBackend implements StateBackendFactory<SimulatedTtl> {
+public final class SimulatedTtl extends HashMapStateBackend
+    implements StateBackendFactory<SimulatedTtl> {
   @Override
   public SimulatedTtl createFromConfig(ReadableConfig config, ClassLoader loader) {
     return this;
@@ -20,7 +21,9 @@ public final class SimulatedTtl extends HashMapStateBackend implements StateBack
   }
 
   @Override
-  public <K> AbstractKeyedStateBackend<K> createKeyedStateBackend(KeyedStateBackendParameters<K> parameters) throws IOException {
-    return super.createKeyedStateBackend(new KeyedStateBackendParametersImpl<>(parameters).setTtlTimeProvider(() -> Simulation.now));
+  public <K> AbstractKeyedStateBackend<K> createKeyedStateBackend(
+      KeyedStateBackendParameters<K> parameters) throws IOException {
+    return super.createKeyedStateBackend(
+        new KeyedStateBackendParametersImpl<>(parameters).setTtlTimeProvider(() -> Simulation.now));
   }
 }

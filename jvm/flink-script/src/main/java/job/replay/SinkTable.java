@@ -20,12 +20,16 @@ import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
 
-/** Stands in for a connector that is written. It takes the kinds of change that the real one does, and notes each with its time. */
+/**
+ * Stands in for a connector that is written. It takes the kinds of change that the real one does,
+ * and notes each with its time.
+ */
 final class SinkTable implements DynamicTableSink, SupportsWritingMetadata, SupportsPartitioning {
   private static final Set<String> APPENDING = Set.of("kafka", "filesystem");
 
   private final DynamicTableFactory.Context table;
   private final Map<String, String> options;
+
   /** By its key, each METADATA column that is written. */
   private final Map<String, Column> metadata = new LinkedHashMap<>();
 
@@ -47,7 +51,16 @@ final class SinkTable implements DynamicTableSink, SupportsWritingMetadata, Supp
 
     @Override
     public void write(RowData row, SinkWriter.Context context) throws IOException {
-      StandIns.note(Map.of("sink", sink, "at", Simulation.now, "change", row.getRowKind().shortString(), "record", SqlValues.toJson(row, type)));
+      StandIns.note(
+          Map.of(
+              "sink",
+              sink,
+              "at",
+              Simulation.now,
+              "change",
+              row.getRowKind().shortString(),
+              "record",
+              SqlValues.toJson(row, type)));
     }
 
     @Override
@@ -63,16 +76,27 @@ final class SinkTable implements DynamicTableSink, SupportsWritingMetadata, Supp
       return ChangelogMode.upsert();
     }
     String format = options.getOrDefault("format", options.getOrDefault("value.format", ""));
-    boolean appends = APPENDING.contains(options.getOrDefault("connector", "")) && !format.matches("(debezium|canal|maxwell|ogg|changelog)-.*");
+    boolean appends =
+        APPENDING.contains(options.getOrDefault("connector", ""))
+            && !format.matches("(debezium|canal|maxwell|ogg|changelog)-.*");
     return appends ? ChangelogMode.insertOnly() : ChangelogMode.all();
   }
 
   @Override
   public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
-    List<RowType.RowField> fields = new ArrayList<>(((RowType) table.getPhysicalRowDataType().getLogicalType()).getFields());
-    metadata.values().forEach(column -> fields.add(new RowType.RowField(column.getName(), column.getDataType().getLogicalType())));
+    List<RowType.RowField> fields =
+        new ArrayList<>(((RowType) table.getPhysicalRowDataType().getLogicalType()).getFields());
+    metadata
+        .values()
+        .forEach(
+            column ->
+                fields.add(
+                    new RowType.RowField(column.getName(), column.getDataType().getLogicalType())));
     String name = table.getObjectIdentifier().getObjectName();
-    return SinkV2Provider.of(new Noting(name.startsWith("*anonymous") ? options.get("print-identifier") : name, new RowType(fields)));
+    return SinkV2Provider.of(
+        new Noting(
+            name.startsWith("*anonymous") ? options.get("print-identifier") : name,
+            new RowType(fields)));
   }
 
   @Override

@@ -23,7 +23,8 @@ import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.types.DataType;
 
 /** Stands in for a connector that is read. Flink puts its own watermark operator after it. */
-class SourceTable implements ScanTableSource, LookupTableSource, SupportsReadingMetadata, Cloneable {
+class SourceTable
+    implements ScanTableSource, LookupTableSource, SupportsReadingMetadata, Cloneable {
   private final StandIns standIns;
   final DynamicTableFactory.Context table;
   private List<String> metadata = List.of();
@@ -45,14 +46,19 @@ class SourceTable implements ScanTableSource, LookupTableSource, SupportsReading
     /** This leaves out alignment, which Flink's coordinator times by the system clock. */
     @Override
     public void applyWatermark(WatermarkStrategy<RowData> strategy) {
-      boolean hasTicks = !table.getConfiguration().get(PipelineOptions.AUTO_WATERMARK_INTERVAL).isZero();
+      boolean hasTicks =
+          !table.getConfiguration().get(PipelineOptions.AUTO_WATERMARK_INTERVAL).isZero();
       watermarks =
           WatermarkStrategy.forGenerator(
-              context -> hasTicks ? strategy.createWatermarkGenerator(context) : new AfterEachRow(strategy.createWatermarkGenerator(context)));
+              context ->
+                  hasTicks
+                      ? strategy.createWatermarkGenerator(context)
+                      : new AfterEachRow(strategy.createWatermarkGenerator(context)));
     }
   }
 
-  private record AfterEachRow(WatermarkGenerator<RowData> generator) implements WatermarkGenerator<RowData> {
+  private record AfterEachRow(WatermarkGenerator<RowData> generator)
+      implements WatermarkGenerator<RowData> {
     @Override
     public void onEvent(RowData row, long time, WatermarkOutput output) {
       generator.onEvent(row, time, output);
@@ -91,9 +97,12 @@ class SourceTable implements ScanTableSource, LookupTableSource, SupportsReading
     TypeInformation<RowData> type = context.createTypeInformation(produced);
     return new DataStreamScanProvider() {
       @Override
-      public DataStream<RowData> produceDataStream(ProviderContext provider, StreamExecutionEnvironment env) {
-        LogSource<RowData> source = new LogSource<>(standIns.open(log, decoder).id, log.partitions(), null);
-        return env.fromSource(source, watermarks, log.table(), type).setParallelism(log.parallelism());
+      public DataStream<RowData> produceDataStream(
+          ProviderContext provider, StreamExecutionEnvironment env) {
+        LogSource<RowData> source =
+            new LogSource<>(standIns.open(log, decoder).id, log.partitions(), null);
+        return env.fromSource(source, watermarks, log.table(), type)
+            .setParallelism(log.parallelism());
       }
 
       @Override
@@ -106,7 +115,10 @@ class SourceTable implements ScanTableSource, LookupTableSource, SupportsReading
   @Override
   public LookupRuntimeProvider getLookupRuntimeProvider(LookupContext context) {
     ScriptPlan.Log log = standIns.logOf(table, true);
-    return LookupFunctionProvider.of(new Lookup(standIns.open(log, new Decoder(log, table).open(context, metadata)).id, context.getKeys()));
+    return LookupFunctionProvider.of(
+        new Lookup(
+            standIns.open(log, new Decoder(log, table).open(context, metadata)).id,
+            context.getKeys()));
   }
 
   @Override

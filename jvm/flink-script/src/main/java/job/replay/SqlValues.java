@@ -27,7 +27,10 @@ import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.RowType;
 
-/** Between Flink's values and Tidemark's, in which a timestamp is epoch milliseconds, and a number that a double cannot hold is text. */
+/**
+ * Between Flink's values and Tidemark's, in which a timestamp is epoch milliseconds, and a number
+ * that a double cannot hold is text.
+ */
 final class SqlValues {
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
   private static final double LARGEST_WHOLE = (1L << 53) - 1;
@@ -48,10 +51,15 @@ final class SqlValues {
       case BIGINT -> Long.valueOf(text);
       case FLOAT -> Float.valueOf(text);
       case DOUBLE -> Double.valueOf(text);
-      case DECIMAL -> DecimalData.fromBigDecimal(new BigDecimal(text), ((DecimalType) type).getPrecision(), ((DecimalType) type).getScale());
+      case DECIMAL ->
+          DecimalData.fromBigDecimal(
+              new BigDecimal(text),
+              ((DecimalType) type).getPrecision(),
+              ((DecimalType) type).getScale());
       case DATE -> (int) LocalDate.parse(text).toEpochDay();
       case TIME_WITHOUT_TIME_ZONE -> (int) (LocalTime.parse(text).toNanoOfDay() / 1_000_000);
-      case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> TimestampData.fromEpochMillis(value.asLong());
+      case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+          TimestampData.fromEpochMillis(value.asLong());
       case ARRAY -> {
         List<Object> items = new ArrayList<>();
         value.forEach(item -> items.add(fromJson(item, parts.get(0))));
@@ -59,10 +67,21 @@ final class SqlValues {
       }
       case MAP, MULTISET -> {
         Map<Object, Object> map = new LinkedHashMap<>();
-        value.properties().forEach(entry -> map.put(fromJson(NODES.textNode(entry.getKey()), parts.get(0)), fromJson(entry.getValue(), valueTypeOf(type))));
+        value
+            .properties()
+            .forEach(
+                entry ->
+                    map.put(
+                        fromJson(NODES.textNode(entry.getKey()), parts.get(0)),
+                        fromJson(entry.getValue(), valueTypeOf(type))));
         yield new GenericMapData(map);
       }
-      case ROW -> GenericRowData.of(((RowType) type).getFields().stream().map(field -> fromJson(value.path(field.getName()), field.getType())).toArray());
+      case ROW ->
+          GenericRowData.of(
+              ((RowType) type)
+                  .getFields().stream()
+                      .map(field -> fromJson(value.path(field.getName()), field.getType()))
+                      .toArray());
       default -> StringData.fromString(text);
     };
   }
@@ -73,25 +92,34 @@ final class SqlValues {
     }
     return switch (type.getTypeRoot()) {
       case BOOLEAN -> NODES.booleanNode((Boolean) value);
-      case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH -> exact(new BigDecimal(value.toString()));
+      case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, INTERVAL_DAY_TIME, INTERVAL_YEAR_MONTH ->
+          exact(new BigDecimal(value.toString()));
       case FLOAT, DOUBLE -> inexact((Number) value);
       case DATE -> NODES.textNode(LocalDate.ofEpochDay((Integer) value).toString());
-      case TIME_WITHOUT_TIME_ZONE -> NODES.textNode(DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plusNanos((Integer) value * 1_000_000L)));
-      case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> NODES.numberNode(((TimestampData) value).getMillisecond());
+      case TIME_WITHOUT_TIME_ZONE ->
+          NODES.textNode(
+              DateTimeFormatter.ISO_LOCAL_TIME.format(
+                  LocalTime.MIDNIGHT.plusNanos((Integer) value * 1_000_000L)));
+      case TIMESTAMP_WITHOUT_TIME_ZONE, TIMESTAMP_WITH_LOCAL_TIME_ZONE ->
+          NODES.numberNode(((TimestampData) value).getMillisecond());
       case ARRAY -> items((ArrayData) value, type.getChildren().get(0));
       case MAP, MULTISET -> {
         ArrayNode keys = items(((MapData) value).keyArray(), type.getChildren().get(0));
         ArrayNode values = items(((MapData) value).valueArray(), valueTypeOf(type));
         ObjectNode map = NODES.objectNode();
         for (int entry = 0; entry < keys.size(); entry++) {
-          map.set(keys.get(entry).isTextual() ? keys.get(entry).asText() : keys.get(entry).toString(), values.get(entry));
+          map.set(
+              keys.get(entry).isTextual() ? keys.get(entry).asText() : keys.get(entry).toString(),
+              values.get(entry));
         }
         yield map;
       }
       case ROW -> {
         ObjectNode row = NODES.objectNode();
         for (RowType.RowField field : ((RowType) type).getFields()) {
-          Object part = RowData.createFieldGetter(field.getType().copy(true), row.size()).getFieldOrNull((RowData) value);
+          Object part =
+              RowData.createFieldGetter(field.getType().copy(true), row.size())
+                  .getFieldOrNull((RowData) value);
           row.set(field.getName(), toJson(part, field.getType()));
         }
         yield row;
@@ -107,7 +135,9 @@ final class SqlValues {
   private static ArrayNode items(ArrayData array, LogicalType type) {
     ArrayNode items = NODES.arrayNode();
     for (int item = 0; item < array.size(); item++) {
-      items.add(toJson(ArrayData.createElementGetter(type.copy(true)).getElementOrNull(array, item), type));
+      items.add(
+          toJson(
+              ArrayData.createElementGetter(type.copy(true)).getElementOrNull(array, item), type));
     }
     return items;
   }
@@ -116,7 +146,9 @@ final class SqlValues {
     double near = number.doubleValue();
     BigDecimal plain = number.stripTrailingZeros();
     boolean holds = Math.abs(near) <= LARGEST_WHOLE && shortest(near).compareTo(plain) == 0;
-    return holds ? NODES.numberNode(new BigDecimal(plain.toPlainString())) : NODES.textNode(plain.toPlainString());
+    return holds
+        ? NODES.numberNode(new BigDecimal(plain.toPlainString()))
+        : NODES.textNode(plain.toPlainString());
   }
 
   private static JsonNode inexact(Number number) {
@@ -127,7 +159,10 @@ final class SqlValues {
 
   /** Before Java 19, a number may print with more digits than it needs. */
   private static BigDecimal shortest(Number number) {
-    String digits = number instanceof Float single ? NumberOutput.toString(single, true) : NumberOutput.toString(number.doubleValue(), true);
+    String digits =
+        number instanceof Float single
+            ? NumberOutput.toString(single, true)
+            : NumberOutput.toString(number.doubleValue(), true);
     return new BigDecimal(digits).stripTrailingZeros();
   }
 }

@@ -18,8 +18,12 @@ import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
 import org.apache.flink.table.module.Module;
 
-/** Flink asks a module for a table's connector before it looks at the table's options, so no real one is ever made. */
-final class StandIns implements Module, DynamicTableSourceFactory, DynamicTableSinkFactory, AutoCloseable {
+/**
+ * Flink asks a module for a table's connector before it looks at the table's options, so no real
+ * one is ever made.
+ */
+final class StandIns
+    implements Module, DynamicTableSourceFactory, DynamicTableSinkFactory, AutoCloseable {
   /** Tasks run in this JVM, one script at a time. */
   private static volatile StandIns current;
 
@@ -46,26 +50,43 @@ final class StandIns implements Module, DynamicTableSourceFactory, DynamicTableS
 
   Feed open(ScriptPlan.Log log, Decoder decoder) {
     try {
-      feeds.add(new Feed(Integer.toString(feeds.size()), plan.logs().indexOf(log), folder.resolve(log.file()), decoder));
+      feeds.add(
+          new Feed(
+              Integer.toString(feeds.size()),
+              plan.logs().indexOf(log),
+              folder.resolve(log.file()),
+              decoder));
       return feeds.get(feeds.size() - 1);
     } catch (IOException error) {
       throw new UncheckedIOException(error);
     }
   }
 
-  /** A table has several logs if it is read with different hints, or both looked up and read through. */
+  /**
+   * A table has several logs if it is read with different hints, or both looked up and read
+   * through.
+   */
   ScriptPlan.Log logOf(Context table, boolean isLookedUp) {
     String name = table.getObjectIdentifier().getObjectName();
     Map<String, String> options = table.getCatalogTable().getOptions();
     return plan.logs().stream()
         .filter(log -> log.table().equals(name))
-        .max(Comparator.<ScriptPlan.Log, Boolean>comparing(log -> log.isStatic() == isLookedUp).thenComparing(log -> log.options().equals(options)))
-        .orElseThrow(() -> new IllegalStateException("The replay does not read the table " + name + ", so there are no rows for it."));
+        .max(
+            Comparator.<ScriptPlan.Log, Boolean>comparing(log -> log.isStatic() == isLookedUp)
+                .thenComparing(log -> log.options().equals(options)))
+        .orElseThrow(
+            () ->
+                new IllegalStateException(
+                    "The replay does not read the table "
+                        + name
+                        + ", so there are no rows for it."));
   }
 
   @Override
   public DynamicTableSource createDynamicTableSource(Context table) {
-    return logOf(table, false).hasOwnWatermarks() ? new SourceTable.Partitioned(this, table) : new SourceTable(this, table);
+    return logOf(table, false).hasOwnWatermarks()
+        ? new SourceTable.Partitioned(this, table)
+        : new SourceTable(this, table);
   }
 
   @Override

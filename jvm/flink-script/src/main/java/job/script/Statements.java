@@ -25,7 +25,10 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
-/** Takes a script's statements as the SQL client does, but leaves it to the caller to start each job. */
+/**
+ * Takes a script's statements as the SQL client does, but leaves it to the caller to start each
+ * job.
+ */
 public final class Statements {
   private final TableEnvironmentImpl tables;
   private final Consumer<StatementSet> start;
@@ -37,7 +40,10 @@ public final class Statements {
     this.start = start;
   }
 
-  /** One statement, or the inserts of a statement set. A bare query is printed as result, result_2 and so on. */
+  /**
+   * One statement, or the inserts of a statement set. A bare query is printed as result, result_2
+   * and so on.
+   */
   public void run(List<String> step) {
     StatementSetImpl<?> job = (StatementSetImpl<?>) tables.createStatementSet();
     for (String statement : step) {
@@ -50,17 +56,27 @@ public final class Statements {
 
   private void take(Operation operation, StatementSetImpl<?> job) {
     if (operation instanceof SetOperation set) {
-      tables.getConfig().set(set.getKey().orElseThrow().trim(), set.getValue().orElseThrow().trim());
+      tables
+          .getConfig()
+          .set(set.getKey().orElseThrow().trim(), set.getValue().orElseThrow().trim());
     } else if (operation instanceof ResetOperation reset) {
-      reset.getKey().map(List::of).orElse(List.copyOf(tables.getConfig().getConfiguration().keySet())).forEach(this::reset);
+      reset
+          .getKey()
+          .map(List::of)
+          .orElse(List.copyOf(tables.getConfig().getConfiguration().keySet()))
+          .forEach(this::reset);
     } else if (operation instanceof QueryOperation query) {
       String name = ++queries == 1 ? "result" : "result_" + queries;
-      job.addInsert(TableDescriptor.forConnector("print").option("print-identifier", name).build(), printable(tables.createTable(query)));
+      job.addInsert(
+          TableDescriptor.forConnector("print").option("print-identifier", name).build(),
+          printable(tables.createTable(query)));
     } else if (operation instanceof CreateTableASOperation create) {
       tables.executeInternal(create.getCreateTableOperation());
       job.getOperations().add(create.toSinkModifyOperation(tables.getCatalogManager()));
     } else if (operation instanceof ReplaceTableAsOperation replace) {
-      tables.getCatalogManager().dropTable(replace.getCreateTableOperation().getTableIdentifier(), true);
+      tables
+          .getCatalogManager()
+          .dropTable(replace.getCreateTableOperation().getTableIdentifier(), true);
       tables.executeInternal(replace.getCreateTableOperation());
       job.getOperations().add(replace.toSinkModifyOperation(tables.getCatalogManager()));
     } else if (operation instanceof ModifyOperation insert) {
@@ -72,7 +88,8 @@ public final class Statements {
 
   /** Planning a job copies the settings to the environment, where they would outlast a RESET. */
   private void reset(String key) {
-    if (tables.getConfig().getConfiguration().removeKey(key) && tables.getConfig().getRootConfiguration() instanceof Configuration root) {
+    if (tables.getConfig().getConfiguration().removeKey(key)
+        && tables.getConfig().getRootConfiguration() instanceof Configuration root) {
       root.removeKey(key);
     }
   }
@@ -87,13 +104,17 @@ public final class Statements {
 
   private static boolean isRowTime(Column column) {
     LogicalType type = column.getDataType().getLogicalType();
-    return LogicalTypeChecks.canBeTimeAttributeType(type) && LogicalTypeChecks.isRowtimeAttribute(type);
+    return LogicalTypeChecks.canBeTimeAttributeType(type)
+        && LogicalTypeChecks.isRowtimeAttribute(type);
   }
 
   private static Expression plain(Column column) {
-    boolean isLocal = column.getDataType().getLogicalType().is(LogicalTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE);
+    boolean isLocal =
+        column.getDataType().getLogicalType().is(LogicalTypeRoot.TIMESTAMP_WITHOUT_TIME_ZONE);
     return isRowTime(column)
-        ? $(column.getName()).cast(isLocal ? DataTypes.TIMESTAMP(6) : DataTypes.TIMESTAMP_LTZ(6)).as(column.getName())
+        ? $(column.getName())
+            .cast(isLocal ? DataTypes.TIMESTAMP(6) : DataTypes.TIMESTAMP_LTZ(6))
+            .as(column.getName())
         : $(column.getName());
   }
 }
