@@ -73,7 +73,10 @@ function tiedBy(node: GraphNode): readonly string[] | undefined {
   if (own) return isUniqueBy(stream, own) ? undefined : own;
   if (orderBy) return [...key, ...orderBy.map(({ field }) => field)];
   const countsRows = frame !== undefined && frame.kind !== 'allTimes';
-  const picks = type.materializes || type.state?.makes === 'match' || BY_ORDER.test(JSON.stringify(settings));
+  const picks =
+    type.materializes !== undefined ||
+    type.state?.makes === 'match' ||
+    BY_ORDER.test(JSON.stringify(settings));
   return countsRows || picks ? key : undefined;
 }
 
