@@ -1,4 +1,5 @@
 import type { JobWriter } from '../codegen/job-writer';
+import type { ScriptWriter } from '../codegen/sql/script-writer';
 import type { Advisor } from '../explanation/advisor';
 import type { Explainer, StateExplainer, WindowExplainer } from '../explanation/explainer';
 import type { Operators } from '../operator/plan';
@@ -12,6 +13,8 @@ export interface Behaviour<S extends Settings = Settings> {
   explainer: Explainer<S>;
   /** Writes its part of a Flink job. Throws `BadInput` for settings that do not export. */
   java(job: JobWriter, node: GraphNode<S>): void;
+  /** Writes its part of a Flink SQL script. Throws `BadInput` for settings that SQL cannot say. */
+  sql(script: ScriptWriter, node: GraphNode<S>): void;
 }
 
 export interface StatefulBehaviour<S extends Settings = Settings> extends Behaviour<S> {

@@ -11,6 +11,7 @@ const BESIDE_SQL: Readonly<Record<string, readonly string[]>> = {
   source: [
     'file',
     'events',
+    'generate',
     'arrivalTime',
     'partition',
     'partitions',
@@ -27,7 +28,8 @@ export function isBesideSql({ type }: PipelineNode, setting: string): boolean {
   return OF_ANY_NODE.includes(setting) || (BESIDE_SQL[type]?.includes(setting) ?? false);
 }
 
-const hasRows = ({ file, events }: PipelineNode): boolean => file !== undefined || events !== undefined;
+const hasRows = ({ file, events, generate }: PipelineNode): boolean =>
+  (file ?? events ?? generate) !== undefined;
 
 const unplaced = ({ position: _position, ...node }: PipelineNode): PipelineNode => node;
 

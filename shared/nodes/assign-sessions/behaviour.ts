@@ -1,4 +1,5 @@
-import { BadInput } from '../../base/problem';
+import { onlyInSql } from '../../codegen/only-sql';
+import { writeAssigning } from '../../codegen/sql/windows';
 import { multiplesOf } from '../../explanation/advisor';
 import { lostWindows } from '../../explanation/lost-windows';
 import { processingTimeWindow } from '../../explanation/processing-time-window';
@@ -27,10 +28,11 @@ export const assignSessionsBehaviour: BehaviourOf<typeof assignSessions> = {
       { label: 'gap', path: ['gap'], values: multiplesOf(settings.gap, [0.25, 0.5, 1, 2, 4]) },
     ],
   },
-  java(_job, { id }) {
-    throw new BadInput({
-      node: id,
-      message: "Assigning sessions is Flink SQL's SESSION, which Tidemark does not write as DataStream code.",
-    });
-  },
+  java: onlyInSql('SESSION without an aggregate'),
+  sql: (script, node) =>
+    writeAssigning(script, node, {
+      kind: 'session',
+      gap: node.settings.gap,
+      timeZone: node.settings.timeZone,
+    }),
 };

@@ -1,7 +1,8 @@
-import { BadInput } from '../../base/problem';
 import { say, type Sentence } from '../../base/sentence';
 import { formatSpan } from '../../base/time-text';
 import { count, formatNumber } from '../../base/words';
+import { onlyInSql } from '../../codegen/only-sql';
+import { writeAssigning } from '../../codegen/sql/windows';
 import type { Step } from '../../explanation/step';
 import { describeShape, WINDOW_COLUMNS } from '../../schema/window-shape';
 import type { Reception } from '../../trace/reader/node-reader';
@@ -35,11 +36,6 @@ export const assignWindowsBehaviour: BehaviourOf<typeof assignWindows> = {
         : undefined,
     status: (_run, _node, { received, sent }) => [`${formatNumber(received)} in · ${formatNumber(sent)} out`],
   },
-  java(_job, { id }) {
-    throw new BadInput({
-      node: id,
-      message:
-        'Assigning windows is a table function of Flink SQL, which Tidemark does not write as DataStream code.',
-    });
-  },
+  java: onlyInSql('window function without an aggregate'),
+  sql: (script, node) => writeAssigning(script, node, node.settings.window),
 };

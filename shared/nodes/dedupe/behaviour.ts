@@ -2,6 +2,9 @@ import { say, toned } from '../../base/sentence';
 import { formatNumber } from '../../base/words';
 import { durationCode } from '../../codegen/java';
 import { infoOf, keyed, type Flow } from '../../codegen/job-writer';
+import { writeOneRow } from '../../codegen/sql/ranks';
+import { onlyInJava } from '../../codegen/sql/script-writer';
+import { requireTtl } from '../../codegen/sql/time';
 import { boundingState, keptForEver } from '../../explanation/advisor';
 import { waitsForClock } from '../../explanation/clock-words';
 import { roundUp, withDuration } from '../../explanation/remedy';
@@ -101,5 +104,11 @@ export const dedupeBehaviour: DedupeBehaviour = {
     const [input] = job.inputsOf(node) as [Flow];
     const process = `process(new Dedupe<${input.type.name}>(${durationCode(node.settings.ttl)}), ${infoOf(input.type)})`;
     job.operator(node, keyed(input), [process], input);
+  },
+  sql(script, node) {
+    if (node.settings.ttl !== undefined)
+      throw onlyInJava(node, 'A time to live that goes by event time', ['ttl']);
+    requireTtl(script, node, undefined);
+    writeOneRow(script, node, 'first', false);
   },
 };

@@ -7,6 +7,7 @@ import { enrichExplainer } from './explainer';
 import { enrichFindings, type EnrichNode } from './findings';
 import { writeEnrich } from './java';
 import { enrichOperators } from './operator';
+import { writeTemporalJoin } from './sql';
 import type { enrich } from './type';
 
 type EnrichBehaviour = BehaviourOf<typeof enrich>;
@@ -60,4 +61,5 @@ export const enrichBehaviour: EnrichBehaviour = {
   explainer: enrichExplainer,
   advisor,
   java: writeEnrich,
+  sql: writeTemporalJoin,
 };

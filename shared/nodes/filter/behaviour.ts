@@ -7,6 +7,7 @@ import { nodeEvaluator } from '../../expression/dialects';
 import { onAllEngines } from '../../operator/plan';
 import { Fate } from '../../trace/decisions';
 import type { BehaviourOf } from '../behaviour';
+import { writeWhere } from './sql';
 import type { filter } from './type';
 
 export const filterBehaviour: BehaviourOf<typeof filter> = {
@@ -30,4 +31,5 @@ export const filterBehaviour: BehaviourOf<typeof filter> = {
     const test = condition(job.expression(node, node.settings.where, node.settings.dialect));
     job.operator(node, spread(input), [`filter(row -> ${test})`], input);
   },
+  sql: writeWhere,
 };

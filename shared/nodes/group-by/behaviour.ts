@@ -7,6 +7,7 @@ import { Run } from '../../trace/reader/run';
 import type { BehaviourOf } from '../behaviour';
 import { groupByExplainer } from './explainer';
 import { groupByOperators } from './operator';
+import { writeGroupBy } from './sql';
 import type { groupBy, GroupByNode } from './type';
 
 type GroupByBehaviour = BehaviourOf<typeof groupBy>;
@@ -60,4 +61,5 @@ export const groupByBehaviour: GroupByBehaviour = {
   },
   advisor,
   java: onlyInSql('GROUP BY without a window'),
+  sql: writeGroupBy,
 };

@@ -8,6 +8,7 @@ import { joinExplainer } from './explainer';
 import { joinFindings, nearMisses } from './findings';
 import { writeJoin } from './java';
 import { joinOperators } from './operator';
+import { writeIntervalJoin } from './sql';
 import type { join, JoinNode } from './type';
 
 type JoinBehaviour = BehaviourOf<typeof join>;
@@ -59,4 +60,5 @@ export const joinBehaviour: JoinBehaviour = {
   explainer: joinExplainer,
   advisor,
   java: writeJoin,
+  sql: writeIntervalJoin,
 };

@@ -7,6 +7,7 @@ import type { BehaviourOf } from '../behaviour';
 import { isOverwritten } from '../sink/type';
 import { keepExplainer } from './explainer';
 import { keepOperators } from './operator';
+import { writeKeep } from './sql';
 import { waitsForWatermark, type keep, type KeepNode } from './type';
 
 type KeepBehaviour = BehaviourOf<typeof keep>;
@@ -42,4 +43,5 @@ export const keepBehaviour: KeepBehaviour = {
   explainer: keepExplainer,
   advisor,
   java: onlyInSql('deduplication'),
+  sql: writeKeep,
 };

@@ -1,5 +1,6 @@
 import { count } from '../../base/words';
 import { onlyInSql } from '../../codegen/only-sql';
+import { writeLookup } from '../../codegen/sql/joins';
 import type { Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
 import { noMatches, pairsFrom } from '../../explanation/no-matches';
@@ -73,4 +74,5 @@ export const lookupBehaviour: BehaviourOf<typeof lookup> = {
     sweeps: () => [],
   },
   java: onlyInSql('lookup join'),
+  sql: (script, node) => writeLookup(script, node, node.settings),
 };

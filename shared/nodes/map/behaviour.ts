@@ -5,6 +5,7 @@ import { expressionDerivation, plainStatus } from '../../explanation/explainer';
 import { nodeEvaluator } from '../../expression/dialects';
 import { onAllEngines } from '../../operator/plan';
 import type { BehaviourOf } from '../behaviour';
+import { writeMapView } from './sql';
 import type { map } from './type';
 
 export const mapBehaviour: BehaviourOf<typeof map> = {
@@ -42,4 +43,5 @@ export const mapBehaviour: BehaviourOf<typeof map> = {
     const { type, code, key } = extended(job, node, input, new Map(fields));
     job.operator(node, spread(input), [call('map', [`row -> ${code}`])], { type, key });
   },
+  sql: writeMapView,
 };

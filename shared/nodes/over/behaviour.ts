@@ -1,5 +1,7 @@
-import { BadInput } from '../../base/problem';
 import { count } from '../../base/words';
+import { onlyInSql } from '../../codegen/only-sql';
+import { writeOver } from '../../codegen/sql/over';
+import { requireTtl } from '../../codegen/sql/time';
 import { boundingState } from '../../explanation/advisor';
 import { byArrival } from '../../explanation/by-arrival';
 import { ttlSweeps } from '../../explanation/forgetting';
@@ -46,11 +48,11 @@ export const overBehaviour: OverBehaviour = {
     aggregate: (run, node, records) => new Aggregator(node, run.records, false).over(records),
   },
   advisor,
-  java(_job, node) {
-    throw new BadInput({
-      node: node.id,
-      message:
-        "Flink's DataStream API has no OVER, and Tidemark does not write one, so this does not export to Java.",
-    });
+  java: onlyInSql('OVER'),
+  sql(script, node) {
+    const { frame, ttl } = node.settings;
+    requireTtl(script, node, ttl);
+    if (frame.kind === 'rows') writeOver(script, node, 'frame', `ROWS BETWEEN ${frame.preceding}`);
+    else writeOver(script, node, 'over', frame.kind === 'allRows' ? 'ROWS BETWEEN UNBOUNDED' : undefined);
   },
 };

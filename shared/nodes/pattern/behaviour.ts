@@ -5,6 +5,7 @@ import type { BehaviourOf } from '../behaviour';
 import { patternExplainer } from './explainer';
 import { boundAttempts, findMatches, keptForEver, noMatches } from './findings';
 import { patternOperators } from './operator';
+import { writePattern } from './sql';
 import type { pattern } from './type';
 
 export const patternBehaviour: BehaviourOf<typeof pattern> = {
@@ -22,4 +23,5 @@ export const patternBehaviour: BehaviourOf<typeof pattern> = {
         : [{ label: 'WITHIN', path: ['within'], values: multiplesOf(within, [0.5, 1, 2, 4]) }],
   },
   java: onlyInSql('MATCH_RECOGNIZE'),
+  sql: writePattern,
 };

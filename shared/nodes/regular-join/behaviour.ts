@@ -9,6 +9,7 @@ import { regularJoinExplainer } from './explainer';
 import { growingState, regularJoinFindings } from './findings';
 import { takenBackAt } from './null-rows';
 import { regularJoinOperators } from './operator';
+import { writeRegularJoin } from './sql';
 import type { regularJoin, RegularJoinNode } from './type';
 
 function asInnerJoin(run: Run, node: RegularJoinNode): Candidate[] {
@@ -42,4 +43,5 @@ export const regularJoinBehaviour: BehaviourOf<typeof regularJoin> = {
     sweeps: ttlSweeps,
   },
   java: onlyInSql('regular join'),
+  sql: writeRegularJoin,
 };

@@ -1,11 +1,12 @@
 import { memo } from '../../base/memo';
-import { BadInput } from '../../base/problem';
 import { say } from '../../base/sentence';
+import { onlyInSql } from '../../codegen/only-sql';
 import { expressionDerivation, plainStatus } from '../../explanation/explainer';
 import { withoutSides } from '../../explanation/field-names';
 import { onAllEngines } from '../../operator/plan';
 import type { BehaviourOf } from '../behaviour';
 import { Projection } from './operator';
+import { writeSelect } from './sql';
 import { select, type SelectNode } from './type';
 
 /** The columns that are not simply a field of the input under the same name, on whichever side of a join. */
@@ -30,11 +31,6 @@ export const selectBehaviour: BehaviourOf<typeof select> = {
     },
     status: plainStatus,
   },
-  java(_job, { id }) {
-    throw new BadInput({
-      node: id,
-      message:
-        "A select node's columns are SQL, which Tidemark does not write as DataStream code. A map exports.",
-    });
-  },
+  java: onlyInSql('SELECT'),
+  sql: writeSelect,
 };

@@ -1,10 +1,11 @@
-import { BadInput } from '../../base/problem';
 import { say } from '../../base/sentence';
+import { onlyInSql } from '../../codegen/only-sql';
 import { byArrival } from '../../explanation/by-arrival';
 import { heldStatus } from '../../explanation/explainer';
 import { beganToWait, letLeave, stillWaits } from '../../explanation/waiting';
 import type { BehaviourOf } from '../behaviour';
 import { sortOperators } from './operator';
+import { writeSort } from './sql';
 import type { sort } from './type';
 
 export const sortBehaviour: BehaviourOf<typeof sort> = {
@@ -26,11 +27,6 @@ export const sortBehaviour: BehaviourOf<typeof sort> = {
     waitLonger: () => [],
     sweeps: () => [],
   },
-  java(_job, node) {
-    throw new BadInput({
-      node: node.id,
-      message:
-        "Flink's DataStream API has no sort on a stream, and Tidemark does not write one, so this does not export to Java.",
-    });
-  },
+  java: onlyInSql('ORDER BY'),
+  sql: writeSort,
 };

@@ -11,6 +11,7 @@ import type { BehaviourOf } from '../behaviour';
 import { writeSource } from './java';
 import { streamsSource } from './kafka-streams';
 import { absorbedBySource } from './kafka-streams-words';
+import { writeSourceTable } from './sql';
 import type { source } from './type';
 
 const forwarding = onAllEngines((context) => new Forward(context));
@@ -54,4 +55,5 @@ export const sourceBehaviour: BehaviourOf<typeof source> = {
     },
   },
   java: writeSource,
+  sql: writeSourceTable,
 };

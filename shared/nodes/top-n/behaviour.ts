@@ -9,6 +9,7 @@ import { noRanksOnKafkaStreams, noRanksOnSpark } from '../../operator/ranks/refu
 import type { BehaviourOf } from '../behaviour';
 import { topNExplainer } from './explainer';
 import { missingRetractions } from './findings';
+import { writeTopN } from './sql';
 import { skipsRetractions, type topN, type TopNNode } from './type';
 
 type TopNBehaviour = BehaviourOf<typeof topN>;
@@ -55,4 +56,5 @@ export const topNBehaviour: TopNBehaviour = {
   explainer: topNExplainer,
   advisor,
   java: onlyInSql('Top-N'),
+  sql: writeTopN,
 };

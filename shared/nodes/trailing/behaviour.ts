@@ -1,9 +1,11 @@
 import { formatDuration } from '../../base/duration';
 import { say, toned, type Sentence } from '../../base/sentence';
+import { writeOver } from '../../codegen/sql/over';
 import { byArrival } from '../../explanation/by-arrival';
 import { aggregateDerivation, heldStatus } from '../../explanation/explainer';
 import type { Step } from '../../explanation/step';
 import { beganToWait, letLeave, stillWaits } from '../../explanation/waiting';
+import { intervalText } from '../../expression/sql/lengths';
 import { Aggregator } from '../../operator/aggregator';
 import type { GraphNode } from '../../schema/graph';
 import type { Firing } from '../../trace/reader/node-reader';
@@ -73,4 +75,6 @@ export const trailingBehaviour: TrailingBehaviour = {
     sweeps: () => [],
   },
   java: writeTrailing,
+  sql: (script, node) =>
+    writeOver(script, node, 'frame', `RANGE BETWEEN ${intervalText(node.settings.size)}`),
 };

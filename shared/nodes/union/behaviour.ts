@@ -4,6 +4,7 @@ import { Forward } from '../../operator/operator';
 import { onAllEngines } from '../../operator/plan';
 import { laggingLane } from '../../trace/reader/watermarks';
 import type { BehaviourOf } from '../behaviour';
+import { writeUnionAll } from './sql';
 import type { union } from './type';
 
 export const unionBehaviour: BehaviourOf<typeof union> = {
@@ -20,4 +21,5 @@ export const unionBehaviour: BehaviourOf<typeof union> = {
     // An operator of its own merges the watermarks here, and shows in Flink's UI.
     job.operator(node, merged, ['map(row -> row)'], { type: merged.type });
   },
+  sql: writeUnionAll,
 };

@@ -1,6 +1,6 @@
-import { BadInput } from '../../base/problem';
 import { say, type Sentence } from '../../base/sentence';
 import { count, formatNumber, shorten } from '../../base/words';
+import { onlyInSql } from '../../codegen/only-sql';
 import { expressionDerivation } from '../../explanation/explainer';
 import type { Step } from '../../explanation/step';
 import { onlyStream } from '../../operator/kafka-streams';
@@ -9,6 +9,7 @@ import type { Reception } from '../../trace/reader/node-reader';
 import { sendingsOf } from '../../trace/reader/outcome';
 import type { BehaviourOf } from '../behaviour';
 import { Unnest } from './operator';
+import { writeUnnest } from './sql';
 import type { unnest } from './type';
 
 function arrival({ run, name }: Step, reception: Reception<(typeof unnest)['settings']>): Sentence {
@@ -44,10 +45,6 @@ export const unnestBehaviour: BehaviourOf<typeof unnest> = {
     },
     status: (_run, _node, { received, sent }) => [`${formatNumber(received)} in · ${formatNumber(sent)} out`],
   },
-  java(_job, { id }) {
-    throw new BadInput({
-      node: id,
-      message: "Unnest is Flink SQL's UNNEST, which Tidemark does not write as DataStream code.",
-    });
-  },
+  java: onlyInSql('UNNEST'),
+  sql: writeUnnest,
 };

@@ -24,7 +24,7 @@ const settings = {
 export type UnnestNode = GraphNode<typeof settings>;
 
 /** The types of the fields that one element gives; undefined for a type that has no elements. */
-function partTypes(type: FieldType): (FieldType | undefined)[] | undefined {
+export function partTypes(type: FieldType): (FieldType | undefined)[] | undefined {
   if (type.kind === 'MAP') return [type.key, type.value];
   if (type.kind !== 'ARRAY') return undefined;
   return type.element.kind === 'ROW' ? type.element.fields.map((field) => field.type) : [type.element];

@@ -11,6 +11,7 @@ import { BoundedWatermarks } from './bounded';
 import { writeWatermark } from './java';
 import { PerfectWatermarks } from './perfect';
 import { ScriptedWatermarks } from './scripted';
+import { checkWritten } from './sql';
 import type { watermark, WatermarkNode } from './type';
 
 /** The other engines keep their clocks themselves, from its delay. */
@@ -47,4 +48,5 @@ export const watermarkBehaviour: BehaviourOf<typeof watermark> = {
     },
   },
   java: writeWatermark,
+  sql: checkWritten,
 };

@@ -3,6 +3,7 @@ import type { BehaviourOf } from '../behaviour';
 import { windowJoinExplainer } from './explainer';
 import { windowJoinFindings } from './findings';
 import { windowJoinOperators } from './operator';
+import { writeWindowJoin } from './sql';
 import type { windowJoin } from './type';
 
 export const windowJoinBehaviour: BehaviourOf<typeof windowJoin> = {
@@ -17,4 +18,5 @@ export const windowJoinBehaviour: BehaviourOf<typeof windowJoin> = {
     sweeps: () => [],
   },
   java: onlyInSql('window join'),
+  sql: writeWindowJoin,
 };

@@ -9,6 +9,7 @@ import { Fate } from '../../trace/decisions';
 import type { HeldEntry, Reception } from '../../trace/reader/node-reader';
 import type { BehaviourOf } from '../behaviour';
 import { windowTopNOperators } from './operator';
+import { writeWindowTopN } from './sql';
 import type { windowTopN } from './type';
 
 type WindowTopNBehaviour = BehaviourOf<typeof windowTopN>;
@@ -76,4 +77,5 @@ export const windowTopNBehaviour: WindowTopNBehaviour = {
     sweeps: () => [],
   },
   java: onlyInSql('window Top-N'),
+  sql: writeWindowTopN,
 };

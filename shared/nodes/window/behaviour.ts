@@ -8,6 +8,7 @@ import { windowAdvisor } from './advisor';
 import { windowExplainer } from './explainer';
 import { writeWindow } from './java';
 import { windowOperators } from './operator';
+import { writeWindowView } from './sql';
 import type { window } from './type';
 
 const aggregatorOf = memo((_reader: NodeReader, run: Run, node: GraphNode) =>
@@ -22,4 +23,5 @@ export const windowBehaviour: BehaviourOf<typeof window> = {
   },
   advisor: windowAdvisor,
   java: writeWindow,
+  sql: writeWindowView,
 };

@@ -5,7 +5,7 @@ import { patternText } from '../../expression/sql/row-pattern';
 import { sqlName } from '../../expression/sql/words';
 import type { PatternCall } from '../parse/pattern';
 import { columnTerm, distinctNames, type RelationOf } from '../resolve/relation';
-import { intervalText } from '../rewriter';
+import { intervalText } from '../../expression/sql/lengths';
 import type { Levers } from './drawing';
 import { keyedBy, reselected, textOf, timedBy, type Flow, type Place } from './flow';
 import type { ScriptNote } from './notes';

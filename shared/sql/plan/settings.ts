@@ -4,7 +4,7 @@ import { refusalAt } from '../../expression/sql/syntax';
 import { KEY_GROUPS } from '../../schema/run-settings';
 import type { Option } from '../parse/syntax';
 import { optionIn } from '../resolve/table';
-import { durationText } from '../rewriter';
+import { durationText } from '../../expression/sql/lengths';
 import type { Lever, Levers } from './drawing';
 import { choiceIn, durationIn, integerIn, isOn, timeoutIn } from './options';
 

@@ -7,7 +7,7 @@ import { KEY_GROUPS } from '../../schema/run-settings';
 import type { Option } from '../parse/syntax';
 import { columnTerm, type RelationOf } from '../resolve/relation';
 import type { Table, TableColumn } from '../resolve/table';
-import { durationText } from '../rewriter';
+import { durationText } from '../../expression/sql/lengths';
 import { Connector } from './connector';
 import type { Drawing, Lever, Levers } from './drawing';
 import { selected, textOf, type Flow } from './flow';

@@ -3,7 +3,7 @@ import { sqlText } from '../../expression/sql/words';
 import type { Option } from '../parse/syntax';
 import type { SideHint } from '../resolve/join-steps';
 import type { RelationOf } from '../resolve/relation';
-import { durationText } from '../rewriter';
+import { durationText } from '../../expression/sql/lengths';
 import type { Lever, Levers, Sketch } from './drawing';
 import { timeoutIn } from './options';
 import type { JobSettings } from './settings';

@@ -9,7 +9,7 @@ import {
   type Term,
   type Windows,
 } from '../resolve/relation';
-import { intervalText } from '../rewriter';
+import { intervalText } from '../../expression/sql/lengths';
 import type { Lever, Levers } from './drawing';
 import { extended, keyedBy, textOf, timedBy, type Flow, type Place } from './flow';
 

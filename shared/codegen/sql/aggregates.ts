@@ -1,0 +1,41 @@
+import { located } from '../../base/problem';
+import { sqlAggregateOf, type AggregatePlace } from '../../expression/sql/aggregates';
+import { AGGREGATE_NAMES, type Aggregates } from '../../schema/aggregates';
+import type { GraphNode } from '../../schema/graph';
+import { asDouble, asNumber } from './classic';
+import { onColumns, typeIn } from './expressions';
+import { termAt, typeOf, type Shape } from './relation';
+import { onlyInJava } from './script-writer';
+import { cast, NULL, sql, type Sql, type Term } from './text';
+
+function callOf({ fn, field = '', expression }: Aggregates[number], node: GraphNode, { record }: Shape): Sql {
+  if (fn === 'sql') return onColumns(expression!, record, node.inputs[0]!.stream);
+  if (fn === 'count') return 'COUNT(*)';
+  if (fn === 'first' || fn === 'last')
+    throw onlyInJava(node, `${AGGREGATE_NAMES[fn]}, which goes by event time,`);
+  const term = termAt(record, field);
+  const value = term === NULL ? cast(term, typeOf(term)) : term;
+  if (fn === 'countDistinct') return sql`COUNT(DISTINCT ${value.sql})`;
+  // SQL cuts off the average of whole numbers.
+  const read = fn === 'avg' ? asDouble(value) : fn === 'sum' ? asNumber(value) : value;
+  return sql`${fn.toUpperCase()}(${read.sql})`;
+}
+
+/** A node's aggregates as fields. `over` follows each call. */
+export function aggregateFields(
+  node: GraphNode,
+  input: Shape,
+  place: AggregatePlace,
+  over: Sql = '',
+): [string, Term][] {
+  return (node.settings.aggregates as Aggregates).map((spec, index) => {
+    try {
+      const call = callOf(spec, node, input);
+      const type = typeIn(call, (text, stream) => sqlAggregateOf(text, stream, place));
+      // SQL's sum of no values is NULL.
+      return [spec.as, { sql: spec.fn === 'sum' ? sql`COALESCE(${call}${over}, 0)` : [call, over], type }];
+    } catch (error) {
+      throw located(error, { setting: ['aggregates', index] });
+    }
+  });
+}

@@ -1,0 +1,79 @@
+import { BadInput } from '../../base/problem';
+import { parseSql } from '../../expression/sql/parser';
+import { sqlExpressionOf } from '../../expression/sql/resolve';
+import { partsOf, type NameSyntax, type Syntax } from '../../expression/sql/syntax';
+import { tokenize } from '../../expression/sql/tokens';
+import { DOUBLE, isInteger } from '../../expression/sql/types';
+import type { FieldType } from '../../schema/field-type';
+import { PLAIN, type Stream } from '../../schema/stream';
+import { partAt, valueOf, type Part, type Struct } from './relation';
+import { Binds, cast, Column, NULL, operand, render, type Sql, type Term } from './text';
+
+/** The type that Flink gives some SQL, as `resolve` finds it in text whose columns are those of a stream. */
+export function typeIn(
+  text: Sql,
+  resolve: (text: string, stream: Stream) => { type?: FieldType } = sqlExpressionOf,
+): FieldType {
+  const types = new Map<string, FieldType>();
+  const name = ({ type }: Column): string => [...types.set(`c${types.size}`, type).keys()].at(-1)!;
+  try {
+    // Only a column has no alias.
+    return resolve(render(text, name).replace(/\b[lr]\.(?=c\d)/g, ''), { ...PLAIN, types }).type!;
+  } catch (error) {
+    if (!(error instanceof BadInput)) throw error;
+    const message = `In SQL every field has one type, and with those that its rows show, this does not hold: ${error.problem.message}`;
+    throw new BadInput({ message });
+  }
+}
+
+export const typed = (text: Sql, binds?: number): Term => ({ sql: text, type: typeIn(text), binds });
+
+/** A node's own SQL with something else in the place of each name. Undefined leaves one as it is. */
+export function renamed(text: string, place: (name: NameSyntax, caller?: string) => Sql | undefined): Sql {
+  const pieces: [NameSyntax, Sql][] = [];
+  const visit = (part: Syntax, caller?: string): void => {
+    const piece = part.kind === 'name' && place(part, caller);
+    if (piece) pieces.push([part, piece]);
+    for (const inner of partsOf(part)) visit(inner, part.kind === 'call' ? part.name : caller);
+  };
+  const syntax = parseSql(text);
+  visit(syntax);
+  pieces.sort(([a], [b]) => a.from - b.from);
+  // Its range leaves out a comment at the end, which would swallow what follows.
+  const { from, to } = rangeOfCode(text);
+  return [
+    ...pieces.map(([name, piece], at) => [text.slice(pieces[at - 1]?.[0].to ?? from, name.from), piece]),
+    text.slice(pieces.at(-1)?.[0].to ?? from, to),
+  ];
+}
+
+function rangeOfCode(text: string): { from: number; to: number } {
+  const tokens = tokenize(text).filter(({ from, to }) => to > from);
+  return { from: tokens[0]!.from, to: tokens.at(-1)!.to };
+}
+
+/** A node's own SQL on the columns that hold its input's records. */
+export function onColumns(text: string, record: Struct, { types }: Stream): Sql {
+  return renamed(text, ({ path, from, to }, caller) => {
+    const field = path.join('.');
+    if (/^pi$/i.test(text.slice(from, to))) return undefined;
+    const term = valueOf(partAt(record, field));
+    if (term === NULL) return cast(NULL, types.get(field) ?? { kind: 'STRING' }).sql;
+    // A number with no declared type keeps its fraction.
+    const isUntyped = path.every((_, at) => !types.has(path.slice(0, at + 1).join('.')));
+    const divides = isUntyped && isInteger(term.type) && (caller === '/' || caller === 'AVG');
+    return divides ? cast(term, DOUBLE).sql : operand(term, Infinity);
+  });
+}
+
+/** A SQL expression of a node. A bare field stays what it is. */
+export function sqlPart(text: string, record: Struct, stream: Stream): Part {
+  const syntax = parseSql(text);
+  if (syntax.kind === 'name' && !/^pi$/i.test(text.trim())) return partAt(record, syntax.path.join('.'));
+  return typed(onColumns(text, record, stream), bindsOf(syntax));
+}
+
+function bindsOf(syntax: Syntax): number | undefined {
+  if (syntax.kind !== 'call') return undefined;
+  return syntax.name === 'OR' ? Binds.Or : Binds.And;
+}

@@ -1,0 +1,54 @@
+import { BadInput } from '../../base/problem';
+import { quote } from '../../base/words';
+import { commonType, typeText } from '../../expression/sql/types';
+import type { GraphNode } from '../../schema/graph';
+import { structOf, typeOf, valueOf, type Shape } from './relation';
+import { NULL, type Term } from './text';
+
+/** Several inputs as one, with the fields of all. Each term stands for one of each input, which `of` gives. */
+export function merged(
+  node: GraphNode,
+  inputs: readonly Shape[],
+  isNamed = true,
+): { shape: Shape; of: (term: Term, input: number) => Term } {
+  const branches = new Map<Term, Term[]>();
+  function united(name: string, terms: Term[]): Term {
+    const types = terms.map(({ type }) => type);
+    const type = commonType(types);
+    if (!type)
+      throw new BadInput({
+        node: node.id,
+        message: `In SQL a column has one type, but its inputs give ${quote(name)} as ${[...new Set(types.map(typeText))].join(' and ')}. Rename one with a map.`,
+      });
+    const attributes = terms.map(({ attribute }) => attribute);
+    const attribute = attributes.includes(undefined)
+      ? undefined
+      : attributes.includes('padded')
+        ? 'padded'
+        : 'plain';
+    const term: Term = { sql: '', type: typeOf({ sql: '', type }), name, attribute };
+    branches.set(term, terms);
+    return term;
+  }
+  const names = new Set(inputs.flatMap(({ record }) => [...record.fields.keys()]));
+  const record = structOf(
+    Array.from(names, (name) => [
+      name,
+      united(
+        name,
+        inputs.map((input) => valueOf(input.record.fields.get(name) ?? NULL, isNamed)),
+      ),
+    ]),
+  );
+  const times = inputs.flatMap(({ time }) => time ?? []);
+  const isTimed =
+    times.length === inputs.length && times.every(({ type }) => type.kind === times[0]!.type.kind);
+  const field = [...branches].find(([, terms]) => terms.every((term, at) => term === times[at]))?.[0];
+  const whyUntimed =
+    inputs.find(({ time }) => !time?.attribute)?.whyUntimed ??
+    `The inputs of ${node.name} have times of different types, with and without a time zone.`;
+  return {
+    shape: { record, time: isTimed ? (field ?? united('event_time', times)) : undefined, whyUntimed },
+    of: (term, input) => branches.get(term)![input]!,
+  };
+}

@@ -1,0 +1,113 @@
+import { BadInput, located } from '../../base/problem';
+import type { Work } from '../../base/work';
+import { ScriptWriter, type Options, type Target } from '../../codegen/sql/script-writer';
+import { slugOf } from '../../codegen/sql/tables';
+import { comment, oneLine } from '../../codegen/sql/text';
+import { prepareRun } from '../../engine/run';
+import { masked } from '../../graph/secrets';
+import type { Table } from '../../input/events';
+import type { Loader } from '../../input/loader';
+import type { SourceSettings } from '../../input/source-settings';
+import { behaviourOf } from '../../nodes/behaviours';
+import { withRunSetting } from '../../schema/edits';
+import type { GraphNode } from '../../schema/graph';
+import type { Pipeline, PipelineNode } from '../../schema/pipeline';
+import { isBesideSql, withScript } from '../../sql/document';
+import { parseScript } from '../../sql/parse';
+import { RUN_SETTINGS } from '../../sql/plan/settings';
+import { planScript } from '../../sql/read';
+
+/** A pipeline written as SQL, and opened again. */
+export interface Draft {
+  drawn: Pipeline;
+  script: string;
+  opened: Pipeline;
+  writer: ScriptWriter;
+}
+
+/** The options that say where a table is, and change no result. */
+const ADDRESS =
+  /^(?:connector|topic(?:-pattern)?|path|(?:.*\.)?url|hostname|port|username|password|(?:table|database|schema)-name|properties\.(?!transaction).*|scan\.startup\..*|lookup\..*|fields\..*|rows-per-second|number-of-rows)$/;
+
+/** A graph that was detached from its script still has the script's tables. */
+function addressesIn({ formerScript }: Pipeline): Target['addressOf'] {
+  const script = masked(formerScript ?? '');
+  const statements = planScript(script).plan ? parseScript(script) : [];
+  return (name): Options => {
+    const table = statements.findLast((each) => each.kind === 'table' && each.name.path.at(-1) === name);
+    const options = table?.kind === 'table' ? table.table.options : [];
+    return Object.fromEntries(
+      options.flatMap(({ key, value }) => (ADDRESS.test(key) ? [[key, value.text]] : [])),
+    );
+  };
+}
+
+function* writerOf(
+  pipeline: Pipeline,
+  loader: Loader,
+  where: Pick<Target, 'connector' | 'brokers'>,
+): Work<ScriptWriter> {
+  const run = yield* prepareRun(pipeline, loader);
+  const { graph } = run;
+  const files = new Map<number, Table>();
+  for (const index of run.sources.keys())
+    files.set(index, yield* loader.table(graph.nodes[index]!.settings as SourceSettings));
+  const id = slugOf(pipeline.name || graph.nodes.at(-1)!.id);
+  const writer = new ScriptWriter(run, files, { ...where, id, addressOf: addressesIn(pipeline) });
+  writer.prefer('pipeline.name', pipeline.name ? oneLine(pipeline.name) : undefined);
+  for (const [name, { keys, write = String }] of Object.entries(RUN_SETTINGS)) {
+    const value = graph.run[name as keyof typeof graph.run];
+    // A cluster has its own default parallelism, and the job's results may depend on that.
+    if (value !== undefined && (name === 'parallelism' || pipeline.run?.[name] !== undefined))
+      writer.prefer(keys[0]!, write(value as never));
+  }
+  for (const node of graph.nodes) {
+    try {
+      behaviourOf(node).sql(writer, node);
+    } catch (error) {
+      throw located(error, { node: node.id });
+    }
+  }
+  return writer;
+}
+
+/** The script's plan, with each table's rows and how they came. */
+function openedWith(pipeline: Pipeline, script: string, { tables, sinks }: ScriptWriter): Pipeline {
+  const { version, name, description, run } = pipeline;
+  const planned = withScript(
+    { version, ...(name && { name }), ...(description !== undefined && { description }), run, nodes: [], edges: [] },
+    script,
+  );
+  const sinkOf = new Map(Array.from(sinks, ([node, { table }]) => [table, node]));
+  const nodes = planned.nodes.map(({ madeUp: _madeUp, ...node }): PipelineNode => {
+    const { id } = (node.type === 'source' ? tables.get(node.table as string) : sinkOf.get(node.id)) ?? {};
+    const origin = Object.entries(pipeline.nodes.find((each) => each.id === id) ?? {});
+    const isKept = (setting: string): boolean =>
+      setting !== 'position' && (isBesideSql(node, setting) || setting === 'madeUp');
+    return { ...node, ...Object.fromEntries(origin.filter(([setting]) => isKept(setting))) };
+  });
+  return { ...planned, nodes };
+}
+
+/** Throws `BadInput` at the node that SQL cannot say, or whose statement Flink would refuse. */
+export function* draftOf(
+  drawn: Pipeline,
+  loader: Loader,
+  where: Pick<Target, 'connector' | 'brokers'>,
+): Work<Draft> {
+  const writer = yield* writerOf(withRunSetting(drawn, ['engine'], 'flink'), loader, where);
+  const about = [drawn.name, drawn.description, 'For Flink 2.2. Exported by Tidemark.'].flatMap((text) =>
+    typeof text === 'string' && text ? comment(text) : [],
+  );
+  const parts: { node?: GraphNode; text: string }[] = [{ text: about.join('\n') }, ...writer.written()];
+  const script = `${parts.map(({ text }) => text).join('\n\n')}\n`;
+  (globalThis as never as Record<string, string>).lastScript = script; // DEBUG
+  const { problem } = planScript(script);
+  if (!problem) return { drawn, script, writer, opened: openedWith(drawn, script, writer) };
+  let end = 0;
+  const { node } = parts.find(({ text }) => (end += text.length + 2) > problem.inScript!.from) ?? {};
+  throw new BadInput({
+    node: node?.id,
+    message: `This does not export, since its SQL would be refused: ${problem.message}`,
+  });
+}

@@ -1,0 +1,22 @@
+import { aggregateFields } from '../../codegen/sql/aggregates';
+import { structOf } from '../../codegen/sql/relation';
+import type { ScriptWriter } from '../../codegen/sql/script-writer';
+import { lines, listOf, sql } from '../../codegen/sql/text';
+import { needsTtlHint, noTimeAfter, withTtlHint } from '../../codegen/sql/time';
+import type { GroupByNode } from './type';
+
+export function writeGroupBy(script: ScriptWriter, node: GroupByNode): void {
+  const input = script.inputsOf(node)[0]!;
+  const { key = [] } = input;
+  const record = structOf([
+    ...(node.key ?? []).map((name, at) => [name, key[at]!] as const),
+    ...aggregateFields(node, input, 'window'),
+  ]);
+  script.view(node, { record, ...noTimeAfter(node) }, (select) =>
+    lines(
+      withTtlHint(script, select(), [['t', node.settings.ttl]]),
+      () => `FROM ${input.from}${needsTtlHint(script, node.settings.ttl) ? ' AS t' : ''}`,
+      key.length > 0 && sql`GROUP BY ${listOf(key)}`,
+    ),
+  );
+}

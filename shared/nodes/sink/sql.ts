@@ -1,0 +1,124 @@
+import { BadInput } from '../../base/problem';
+import { list, quote } from '../../base/words';
+import { transactionTimeoutOf } from '../../codegen/delivery-notes';
+import { orderBy } from '../../codegen/sql/ranks';
+import { extended, plain, termAt, typeOf, type Relation } from '../../codegen/sql/relation';
+import { onlyInJava, selected, type Options, type ScriptWriter } from '../../codegen/sql/script-writer';
+import { addressed, formatOptions, primaryKey, slugOf } from '../../codegen/sql/tables';
+import { clause, freeName, lines, oneLine, type Term } from '../../codegen/sql/text';
+import { merged } from '../../codegen/sql/union';
+import { INT, typeText } from '../../expression/sql/types';
+import { sqlName } from '../../expression/sql/words';
+import { isUniqueBy } from '../../schema/stream';
+import { isMaterializer } from '../materializer';
+import { idFieldsOf, type SinkNode } from './type';
+
+/** A primary key is of whole columns, so a nested id gets one of its own. So does a table of one row. */
+function withKeyColumns(script: ScriptWriter, node: SinkNode): { inputs: Relation[]; key: string[] } {
+  const inputs = script.inputsOf(node);
+  if (node.settings.delivery !== 'idempotent') return { inputs, key: [] };
+  const ids = idFieldsOf(node.settings, node.stream);
+  const own = new Set(inputs.flatMap(({ record }) => [...record.fields.keys()]));
+  const { added } = script.sinks.get(node)!;
+  const taken = new Set(own);
+  const key = (ids.length > 0 ? ids : ['']).map((field) => {
+    if (own.has(field)) return field;
+    const name = freeName(field.replaceAll('.', '_') || 'id', taken);
+    added.push(name);
+    for (const [at, input] of inputs.entries())
+      inputs[at] = {
+        ...input,
+        ...extended(input, [[name, field ? termAt(input.record, field) : { sql: '1', type: INT }]]),
+      };
+    return name;
+  });
+  if (added.length > 0)
+    script.notes.add(`${node.name} has ${list(added.map(quote))} as a further column, for its primary key.`);
+  script.caveat(node, `A NULL in the primary key of ${node.name} fails the job.`);
+  return { inputs, key };
+}
+
+/** Flink puts a materializer before a sink whose key is not that of its changes, unless it is told otherwise. */
+function requireUpserts(script: ScriptWriter, node: SinkNode): void {
+  const ids = idFieldsOf(node.settings, node.stream);
+  for (const { from, stream } of node.inputs) {
+    const kept = isMaterializer(from) ? from.inputs[0]!.stream : undefined;
+    const isNeeded = stream.changesFrom !== undefined && !isUniqueBy(kept ?? stream, ids);
+    const value = kept ? (isNeeded ? undefined : 'FORCE') : 'NONE';
+    if (kept ?? isNeeded)
+      script.require(node, 'table.exec.sink.upsert-materialize', value, 'rule for upserts');
+  }
+}
+
+function optionsOf(script: ScriptWriter, node: SinkNode, hasTimes: boolean): Options {
+  const { table } = script.sinks.get(node)!;
+  const { connector, id } = script.target;
+  const slug = slugOf(table);
+  const isKeyed = node.settings.delivery === 'idempotent';
+  const own = { 'timestamp-format.standard': hasTimes ? 'ISO-8601' : undefined };
+  const changes = node.inputs.some(({ from }) => from.stream.changesFrom !== undefined);
+  const format = formatOptions(changes ? 'debezium-json' : 'json', own);
+  if (connector === 'filesystem')
+    return { ...addressed(script, table, connector, { path: `out/${slug}` }), ...format };
+  const address = addressed(script, table, isKeyed ? 'upsert-kafka' : 'kafka', { topic: slug });
+  if (isKeyed) return { ...address, 'key.format': 'json', ...formatOptions('json', own, 'value.') };
+  const timeout = transactionTimeoutOf(node);
+  return {
+    ...address,
+    ...format,
+    ...(timeout !== undefined && {
+      'sink.delivery-guarantee': 'exactly-once',
+      'sink.transactional-id-prefix': `${id}.${slug}.`,
+      'properties.transaction.timeout.ms': String(timeout),
+    }),
+  };
+}
+
+export function writeSinkTable(script: ScriptWriter, node: SinkNode): void {
+  const { delivery, notNull = [] } = node.settings;
+  if (delivery === 'webhook') throw onlyInJava(node, 'A webhook', ['delivery']);
+  if (delivery === 'idempotent') requireUpserts(script, node);
+  const { table } = script.sinks.get(node)!;
+  const { inputs, key } = withKeyColumns(script, node);
+  const { shape, of } = merged(node, inputs, inputs.length > 1);
+  const columns = Array.from(shape.record.fields, ([name, term]) => ({
+    name,
+    type: typeOf(term),
+    term: term as Term,
+  }));
+  const odd = columns.find(({ name }) => oneLine(name) !== name);
+  if (odd)
+    throw new BadInput({
+      node: node.id,
+      message: `Flink SQL cannot name a column ${quote(odd.name)}. Rename that field.`,
+    });
+  const declared = columns.map(
+    ({ name, type }) =>
+      `${sqlName(name)} ${typeText(type)}${notNull.includes(name) && !key.includes(name) ? ' NOT NULL' : ''}`,
+  );
+  const options = optionsOf(
+    script,
+    node,
+    declared.some((line) => line.includes(' TIMESTAMP')),
+  );
+  script.table(
+    node,
+    table,
+    () => [...declared, ...(key.length > 0 ? [primaryKey(key)] : [])],
+    () => options,
+  );
+
+  for (const [at, { from, order }] of inputs.entries()) {
+    const terms = columns.map(({ term }) => of(term, at));
+    // Flink writes one time attribute at most, and none that is NULL.
+    const stamp = terms.findIndex(({ attribute }) => attribute === 'plain');
+    const items = (): string =>
+      clause(
+        'SELECT',
+        terms.map((term, place) => selected(place === stamp ? term : plain(term), columns[place]!)),
+      );
+    script.inserts.push(
+      lines(`INSERT INTO ${sqlName(table)}`, items, `FROM ${from}`, order && orderBy(order.by)),
+    );
+  }
+}

@@ -1,0 +1,67 @@
+import type { Relation } from '../../codegen/sql/relation';
+import type { ScriptWriter } from '../../codegen/sql/script-writer';
+import { primaryKey } from '../../codegen/sql/tables';
+import { requireTtl, TIME_ZONE, zoneText } from '../../codegen/sql/time';
+import { sqlName } from '../../expression/sql/words';
+import { isNormalized } from '../../input/changelog/settings';
+import type { SourceSettings } from '../../input/source-settings';
+import { isA, type GraphNode } from '../../schema/graph';
+import { isOverWholeTable, watermarkLine, watermarkOptions } from '../watermark/sql';
+import { watermark, type WatermarkNode } from '../watermark/type';
+import { columnLine, schemaOf, type TableColumn } from './sql-columns';
+import { connectorOf, readingOptions } from './sql-options';
+
+function writeTable(script: ScriptWriter, node: GraphNode, clock: WatermarkNode | undefined): Relation {
+  const source = node.settings as SourceSettings;
+  const table = script.name(source.table ?? node.id);
+  const schema = schemaOf(script, node);
+  const connector = connectorOf(script, source, clock !== undefined && isOverWholeTable(clock));
+  const isLog = connector.endsWith('kafka');
+  const rowTime = clock && watermarkLine(clock, schema.time);
+  const timing = clock && watermarkOptions(script, clock, isLog);
+  const { parallelism = 1, primaryKey: key, changelog } = source;
+  const columns = (): TableColumn[] =>
+    schema.columns.filter(
+      ({ column, isOptional }) =>
+        !isOptional || column.isRead || (clock !== undefined && column === schema.time),
+    );
+  script.table(
+    clock ?? node,
+    table,
+    () => [
+      ...columns().map((column) => columnLine(column, isLog ? '\0' : 'value.')),
+      ...(rowTime ? [rowTime] : []),
+      ...(key && (changelog ?? !isLog) ? [primaryKey(key)] : []),
+    ],
+    () => ({
+      ...readingOptions(script, node, { table, connector }, { ...schema, columns: columns() }),
+      'scan.parallelism':
+        isLog && parallelism !== script.run.graph.run.parallelism ? String(parallelism) : undefined,
+      ...timing,
+    }),
+  );
+  script.tables.set(table, node);
+  const names = new Set(schema.columns.map(({ column }) => column.name));
+  return { from: sqlName(table), names, record: schema.record, time: schema.time };
+}
+
+/** A watermark is part of a table, so a source becomes one for each of its watermark nodes. */
+export function writeSourceTable(script: ScriptWriter, node: GraphNode): void {
+  const source = node.settings as SourceSettings;
+  script.prefer(TIME_ZONE, zoneText(source.timeZone));
+  if (isNormalized(source)) requireTtl(script, node, source.ttl);
+  if (source.normalize) script.prefer('table.exec.source.cdc-events-duplicate', 'true');
+  const { table, arrivalField, partitionField } = script.run.sources.get(node.index)!;
+  if (table.file?.kafkaClock && !source.static && !(arrivalField && partitionField))
+    script.caveat(node, `A table reads a dump by its partitions and timestamps, and ${node.name} does not.`);
+
+  const clocks = node.outputs.map(({ to }) => to).filter((to) => isA(to, watermark));
+  const tables = clocks.map((clock) => writeTable(script, node, clock));
+  for (const [at, clock] of clocks.entries()) script.output(clock, tables[at]!);
+  const { time, ...plain } = tables[0] ?? writeTable(script, node, undefined);
+  script.output(node, {
+    ...plain,
+    time: time && { sql: time.sql, type: time.type, name: time.name },
+    whyUntimed: `Put a watermark node straight after ${node.name}.`,
+  });
+}
