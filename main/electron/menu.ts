@@ -33,6 +33,7 @@ export function menuTemplate(recentFiles: string[], actions: MenuActions): Item[
         item('Save', 'save', 'CmdOrCtrl+S'),
         item('Save As…', 'save-as', 'CmdOrCtrl+Shift+S'),
         item('Export Mermaid…', 'export-mermaid', 'CmdOrCtrl+E'),
+        item('Export Flink SQL…', 'export-sql'),
         item('Export Flink Job…', 'export-flink'),
         item('Verify on Real Flink…', 'verify'),
         line,

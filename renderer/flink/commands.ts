@@ -9,6 +9,7 @@ import { hasFreshRun } from '../state/run';
 import type { Command } from '../ui/command';
 import { withProgress } from '../ui/with-progress';
 import { chooseProjectFolder } from './project-folder';
+import { showSqlExport } from './SqlDialog';
 import { showVerification } from './VerifyDialog';
 
 async function exportProject(): Promise<void> {
@@ -25,13 +26,20 @@ async function exportProject(): Promise<void> {
   );
 }
 
-const NEEDS_JAVA: Pick<Command, 'enabled' | 'whyNot'> = {
+const OF_A_DRAWN_JOB: Pick<Command, 'enabled' | 'whyNot'> = {
   enabled: () => hasFreshRun() && !hasScript(),
-  whyNot: () => (hasScript() ? 'Run the SQL itself on Flink' : undefined),
+  whyNot: () => (hasScript() ? 'This job is SQL already' : undefined),
 };
 
 export const commands: Command[] = [
-  { id: 'export-flink', title: 'Flink job…', group: 'Export', ...NEEDS_JAVA, run: exportProject },
+  {
+    id: 'export-sql',
+    title: 'Flink SQL…',
+    group: 'Export',
+    ...OF_A_DRAWN_JOB,
+    run: () => showSqlExport(exportProject),
+  },
+  { id: 'export-flink', title: 'Flink job…', group: 'Export', ...OF_A_DRAWN_JOB, run: exportProject },
   {
     id: 'verify',
     title: 'Verify on real Flink…',

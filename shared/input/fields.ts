@@ -14,6 +14,13 @@ export interface NamedField {
   read: (row: number) => Value;
 }
 
+/** Whether the field `kafka` of its rows is what Kafka has around a message. */
+export function hasEnvelope(table: Table): boolean {
+  return table.file
+    ? table.file.kafkaClock !== undefined
+    : KAFKA_ARRIVALS.some((field) => table.reader(field));
+}
+
 export function namedField(table: Table, setting: string, name: string): NamedField {
   // A source that has no rows yet has no fields either, and that is no mistake.
   const read = table.reader(name) ?? (table.fields.length + table.length === 0 ? () => null : undefined);

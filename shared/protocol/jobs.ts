@@ -1,6 +1,7 @@
 import type { Work } from '../base/work';
 import { flinkProjectJob } from '../export/flink';
 import { exportRowsJob } from '../export/rows';
+import { flinkSqlJob } from '../export/sql';
 import { compare, scores } from '../insight/compare/comparison';
 import { crashTestJob } from '../insight/faults/crash-test';
 import { fixesJob } from '../insight/fixes';
@@ -27,6 +28,7 @@ const JOBS = {
   scores,
   judge,
   flinkProject: flinkProjectJob,
+  flinkSql: flinkSqlJob,
   reprocess,
   crashTest: crashTestJob,
   exportRows: exportRowsJob,

@@ -13,6 +13,7 @@ const BESIDE_SQL: Readonly<Record<string, readonly string[]>> = {
     'events',
     'generate',
     'arrivalTime',
+    'arrivalZone',
     'partition',
     'partitions',
     'backfill',

@@ -1,7 +1,7 @@
 import { SQLDialect } from '@codemirror/lang-sql';
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
 import type { Extension } from '@codemirror/state';
-import { tags } from '@lezer/highlight';
+import { highlightCode, tags } from '@lezer/highlight';
 import { AGGREGATE_CALLS, FUNCTION_CALLS } from '../vocabulary';
 
 // Most of Flink's reserved words mean nothing in a job, and some words that do are not reserved.
@@ -38,5 +38,18 @@ const colours = HighlightStyle.define([
   { tag: tags.special(tags.string), class: 'sql-name' },
   { tag: tags.comment, class: 'sql-comment' },
 ]);
+
+/** A script in pieces, each with the class that colours it. */
+export function coloured(script: string): { text: string; className?: string }[] {
+  const pieces: { text: string; className?: string }[] = [];
+  highlightCode(
+    script,
+    flink.language.parser.parse(script),
+    colours,
+    (text, className) => pieces.push({ text, className: className || undefined }),
+    () => pieces.push({ text: '\n' }),
+  );
+  return pieces;
+}
 
 export const language: Extension = [flink.language, syntaxHighlighting(colours)];

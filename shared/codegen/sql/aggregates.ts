@@ -21,16 +21,16 @@ function callOf({ fn, field = '', expression }: Aggregates[number], node: GraphN
   return sql`${fn.toUpperCase()}(${read.sql})`;
 }
 
-/** A node's aggregates as fields. `over` follows each call. */
+/** A node's aggregates as fields. `overOf` gives what follows a call. */
 export function aggregateFields(
   node: GraphNode,
   input: Shape,
   place: AggregatePlace,
-  over: Sql = '',
+  overOf: (spec: Aggregates[number]) => Sql = () => '',
 ): [string, Term][] {
   return (node.settings.aggregates as Aggregates).map((spec, index) => {
     try {
-      const call = callOf(spec, node, input);
+      const [call, over] = [callOf(spec, node, input), overOf(spec)];
       const type = typeIn(call, (text, stream) => sqlAggregateOf(text, stream, place));
       // SQL's sum of no values is NULL.
       return [spec.as, { sql: spec.fn === 'sum' ? sql`COALESCE(${call}${over}, 0)` : [call, over], type }];

@@ -27,9 +27,21 @@ function infix(a: Term, operator: string, b: Term, binds: number): Term {
   return typed(sql`${operand(a, binds)} ${operator} ${operand(b, binds + 1)}`, binds);
 }
 
+/** A control character is written by its code, so that the script shows it, and a terminal does not obey it. */
+function textLiteral(text: string): Term {
+  const parts = text
+    .split(/(\p{Cc})/u)
+    .flatMap((part, at) => (at % 2 ? `CHR(${part.charCodeAt(0)})` : part ? sqlText(part) : []));
+  return {
+    sql: parts.join(' || ') || "''",
+    type: STRING,
+    binds: parts.length > 1 ? Binds.Product : undefined,
+  };
+}
+
 function literal(value: Value): Term {
   if (value === null) return NULL;
-  if (typeof value === 'string' && !isLong(value)) return { sql: sqlText(value), type: STRING };
+  if (typeof value === 'string' && !isLong(value)) return textLiteral(value);
   return typed(`${value as number | boolean}`.toUpperCase());
 }
 

@@ -6,7 +6,8 @@ import { givesPairs, isOuter, type JoinRules } from '../../schema/joins';
 import { paired, SIDES } from '../../schema/stream';
 import { sqlPart } from './expressions';
 import { mapped, plain, structOf, valueOf, type Relation, type Shape } from './relation';
-import type { ScriptWriter, Select } from './script-writer';
+import type { ScriptWriter } from './script-writer';
+import type { Select } from './select-list';
 import { Binds, Column, freeName, joined, lines, operand, sql, type Sql, type Term } from './text';
 import { clocked } from './time';
 
@@ -19,7 +20,7 @@ export interface Join extends JoinRules {
   asOf?: Term;
   /** What it matches by besides its key and its condition. */
   on?(sides: readonly Shape[]): Sql[];
-  /** The time and the window of its results. `sides` have none that it may leave NULL. */
+  /** The time and the window of its results. A side that it may leave NULL has no time. */
   timing(sides: readonly Shape[]): Pick<Shape, 'time' | 'whyUntimed' | 'window'>;
   hinted?(select: Sql): Sql;
 }
@@ -84,20 +85,25 @@ export function writeJoin(
   ];
   const matches = (indent: string): Sql =>
     conditions.length > 0 ? joined(conditions, `\n${indent}AND `) : 'TRUE';
-  const timing = join.timing(sides.map((shape, side) => (isPadded(side) ? { record: shape.record } : shape)));
+  const timing = join.timing(
+    sides.map((shape, side) => (isPadded(side) ? { ...shape, time: undefined } : shape)),
+  );
   const from = sql`FROM ${own[0]!.from} AS l`;
   const right = sql`${own[1]!.from}${asOf ? sql` FOR SYSTEM_TIME AS OF l.${asOf.sql}` : ''} AS r`;
+  const [left, match] = sides.map(({ key = [] }) => key[0]?.sql ?? '');
   const query = (select: Select): Sql =>
-    kind === 'semi' || kind === 'anti'
-      ? lines(
-          hinted(select()),
-          from,
-          `WHERE ${kind === 'anti' ? 'NOT ' : ''}EXISTS (`,
-          sql`  SELECT 1 FROM ${right}`,
-          conditions.length > 0 && sql`  WHERE ${matches('    ')}`,
-          ')',
-        )
-      : lines(hinted(select()), from, sql`${WORDS[kind]} ${right}`, sql`  ON ${matches('  ')}`);
+    kind === 'semi' && conditions.length === 1 && sides[0]!.key && !join.nullSafe
+      ? lines(hinted(select()), from, sql`WHERE ${left!} IN (SELECT ${match!} FROM ${right})`)
+      : kind === 'semi' || kind === 'anti'
+        ? lines(
+            hinted(select()),
+            from,
+            `WHERE ${kind === 'anti' ? 'NOT ' : ''}EXISTS (`,
+            sql`  SELECT 1 FROM ${right}`,
+            conditions.length > 0 && sql`  WHERE ${matches('    ')}`,
+            ')',
+          )
+        : lines(hinted(select()), from, sql`${WORDS[kind]} ${right}`, sql`  ON ${matches('  ')}`);
   script.view(node, { record: givesPairs(kind) ? pair : sides[0]!.record, ...timing }, query);
 }
 

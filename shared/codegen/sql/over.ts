@@ -1,4 +1,5 @@
 import type { AggregatePlace } from '../../expression/sql/aggregates';
+import { functionIn, type Aggregates } from '../../schema/aggregates';
 import type { GraphNode } from '../../schema/graph';
 import { aggregateFields } from './aggregates';
 import { partitionBy } from './ranks';
@@ -15,12 +16,16 @@ export function writeOver(
   frame?: string,
 ): void {
   const [input, time] = clocked(script, node, script.inputsOf(node)[0]!);
-  const rows = frame === undefined ? '' : ` ${frame} PRECEDING AND CURRENT ROW`;
-  script.view(node, extended(input, aggregateFields(node, input, place, ' OVER w')), (select) =>
-    lines(
-      select(),
-      `FROM ${input.from}`,
-      sql`WINDOW w AS (${partitionBy(input.key)}ORDER BY ${time.sql}${rows})`,
-    ),
+  const specs = node.settings.aggregates as Aggregates;
+  const ordered = sql`${partitionBy(input.key)}ORDER BY ${time.sql}`;
+  const framed = frame === undefined ? ordered : sql`${ordered} ${frame} PRECEDING AND CURRENT ROW`;
+  const takesFrame = ({ fn, expression = '' }: Aggregates[number]): boolean =>
+    fn !== 'sql' || functionIn(expression) !== 'ROW_NUMBER';
+  const isNamed = specs.filter(takesFrame).length > 1;
+  const fields = aggregateFields(node, input, place, (spec) =>
+    takesFrame(spec) && isNamed ? ' OVER w' : sql` OVER (${takesFrame(spec) ? framed : ordered})`,
+  );
+  script.view(node, extended(input, fields), (select) =>
+    lines(select(), `FROM ${input.from}`, isNamed && sql`WINDOW w AS (${framed})`),
   );
 }

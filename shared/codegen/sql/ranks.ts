@@ -51,7 +51,7 @@ export function writeRank(
         ')',
         sql`WHERE ${rank} ${places}`,
       ),
-    part,
+    { part },
   );
 }
 

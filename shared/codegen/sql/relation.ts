@@ -9,6 +9,8 @@ export interface Struct {
   fields: ReadonlyMap<string, Part>;
   /** For a side that an outer join may lack: a value that is NULL just then. */
   witness?: Term;
+  /** Whether it is what a dump has around a message, which no sink gets. */
+  isEnvelope?: boolean;
 }
 
 export type Part = Term | Struct;
@@ -51,6 +53,13 @@ export function extended(shape: Shape, added: Iterable<readonly [string, Part]>)
   return { ...shape, record: structOf([...shape.record.fields, ...added]) };
 }
 
+export function withoutEnvelopes(struct: Struct): Struct {
+  const kept = [...struct.fields].flatMap(([name, part]): [string, Part][] =>
+    !isStruct(part) ? [[name, part]] : part.isEnvelope ? [] : [[name, withoutEnvelopes(part)]],
+  );
+  return { ...struct, fields: new Map(kept) };
+}
+
 function fieldsOf(part: Part): ReadonlyMap<string, Part> {
   if (isStruct(part)) return part.fields;
   const members = part.type.kind === 'ROW' ? part.type.fields : [];
@@ -90,8 +99,9 @@ export function plain(part: Part): Term {
 /** One value for it. Only a CAST or a sink's column gives a ROW its names. */
 export function valueOf(part: Part, isNamed = true): Term {
   if (!isStruct(part)) return part;
-  const type = typeOf(part);
-  const inner = Array.from(part.fields.values(), (each) => plain(valueOf(each, false)));
+  const own = withoutEnvelopes(part);
+  const type = typeOf(own);
+  const inner = Array.from(own.fields.values(), (each) => plain(valueOf(each, false)));
   const row = sql`ROW(${listOf(inner)})`;
   const { witness } = part;
   const term = {
@@ -111,7 +121,7 @@ export function mapped(
   const changed = new Map<Term, Term>();
   const hidden = (term: Term, ...path: string[]): Term =>
     changed.get(term) ?? changed.set(term, change(term, path, false)).get(term)!;
-  function inStruct({ fields, witness }: Struct, path: readonly string[]): Struct {
+  function inStruct({ fields, witness, isEnvelope }: Struct, path: readonly string[]): Struct {
     const own = structOf(
       Array.from(fields, ([name, part]): [string, Part] => {
         if (isStruct(part)) return [name, inStruct(part, [...path, name])];
@@ -120,7 +130,7 @@ export function mapped(
         return [name, term];
       }),
     );
-    return { ...own, witness: witness && hidden(witness, ...path, witness.name ?? 'found') };
+    return { ...own, isEnvelope, witness: witness && hidden(witness, ...path, witness.name ?? 'found') };
   }
   const { record, time, whyUntimed, key, window, order } = shape;
   return {

@@ -1,6 +1,7 @@
 import { sqlName } from '../../expression/sql/words';
 import { Names } from '../java';
-import type { Options, ScriptWriter } from './script-writer';
+import type { ScriptWriter } from './script-writer';
+import type { Options } from './settings';
 
 /** Stands in a topic's name, a path and an id. */
 export const slugOf = (name: string): string => new Names().slug(name);

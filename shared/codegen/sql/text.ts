@@ -65,6 +65,17 @@ export function render(part: Sql, nameOf = read): string {
     : part.map((each) => render(each, nameOf)).join('');
 }
 
+/** A line break inside quotes is part of a user's text, and stays as it is. */
+export function indented(part: Sql): Sql {
+  return () =>
+    `  ${render(part).replace(/--[^\n]*|\/\*[^]*?\*\/|'[^']*'|`[^`]*`|\n/g, (piece) => (piece === '\n' ? '\n  ' : piece))}`;
+}
+
+/** Nothing, but the views before it keep these. */
+export const reading =
+  (...terms: Term[]): Sql =>
+  () => (render(listOf(terms)), '');
+
 /** As the operand of an operator that binds so tightly. */
 export function operand(term: Term, binds: number): Sql {
   return (term.binds ?? Infinity) < binds ? sql`(${term.sql})` : term.sql;

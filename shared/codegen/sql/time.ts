@@ -16,9 +16,12 @@ export const zoneText = (zone = 'UTC'): string => zone.replace(/^[+-]/, 'GMT$&')
 export const PROCTIME: Term = { sql: 'PROCTIME()', type: INSTANT };
 
 /** The time attribute that a node goes by. */
-export function attributeOf(node: GraphNode, { time, whyUntimed = '' }: Shape): Term {
+export function attributeOf(
+  node: GraphNode,
+  { time, whyUntimed = 'Results by processing time have none, nor those that an outer join may pad.' }: Shape,
+): Term {
   if (time?.attribute) return time;
-  const message = `In SQL this needs a time attribute, and its input has none. ${whyUntimed}`.trim();
+  const message = `In SQL this needs a time attribute, and its input has none. ${whyUntimed}`;
   throw new BadInput({ node: node.id, message });
 }
 
@@ -45,7 +48,10 @@ export function prepared(
 ): Relation {
   const isReady = !needsColumns || (input.key ?? []).every((term) => term instanceof Column);
   if (isReady && !avoid.some((name) => input.names.has(name))) return input;
-  return script.view(node, input, (select) => lines(select(), `FROM ${input.from}`), 'input', avoid);
+  return script.view(node, input, (select) => lines(select(), `FROM ${input.from}`), {
+    part: 'input',
+    avoid,
+  });
 }
 
 export const noTimeAfter = ({ name }: GraphNode): Pick<Shape, 'time' | 'whyUntimed' | 'window'> => ({
@@ -58,11 +64,11 @@ const ttlText = (ttl: number | undefined): string | undefined => (ttl ? duration
 
 /** For state that only the job's own setting bounds. */
 export function requireTtl(script: ScriptWriter, node: GraphNode, ttl: number | undefined): void {
-  script.require(node, STATE_TTL, ttlText(ttl), 'time to live');
+  script.settings.require(node, STATE_TTL, ttlText(ttl), 'time to live');
 }
 
 export const needsTtlHint = (script: ScriptWriter, ttl: number | undefined): boolean =>
-  ttlText(ttl) !== script.setting(STATE_TTL);
+  ttlText(ttl) !== script.settings.values[STATE_TTL];
 
 /** A SELECT with a hint for the inputs, by name, whose time to live is not the job's. */
 export function withTtlHint(
@@ -70,7 +76,7 @@ export function withTtlHint(
   select: Sql,
   ttls: readonly [string, number | undefined][],
 ): Sql {
-  script.prefer(STATE_TTL, ttlText(ttls[0]![1]));
+  script.settings.prefer(STATE_TTL, ttlText(ttls[0]![1]));
   return () => {
     const own = ttls.filter(([, ttl]) => needsTtlHint(script, ttl));
     if (own.length === 0) return select;

@@ -2,7 +2,7 @@ import { BadInput } from '../../base/problem';
 import { quote } from '../../base/words';
 import { commonType, typeText } from '../../expression/sql/types';
 import type { GraphNode } from '../../schema/graph';
-import { structOf, typeOf, valueOf, type Shape } from './relation';
+import { isStruct, structOf, typeOf, valueOf, type Part, type Shape, type Struct } from './relation';
 import { NULL, type Term } from './text';
 
 /** Several inputs as one, with the fields of all. Each term stands for one of each input, which `of` gives. */
@@ -30,23 +30,36 @@ export function merged(
     branches.set(term, terms);
     return term;
   }
-  const names = new Set(inputs.flatMap(({ record }) => [...record.fields.keys()]));
-  const record = structOf(
-    Array.from(names, (name) => [
-      name,
-      united(
-        name,
-        inputs.map((input) => valueOf(input.record.fields.get(name) ?? NULL, isNamed)),
-      ),
-    ]),
-  );
+  function fieldsOfAll(structs: readonly Struct[]): Struct {
+    const names = new Set(structs.flatMap(({ fields }) => [...fields.keys()]));
+    return structOf(
+      Array.from(names, (name): [string, Part] => {
+        const parts = structs.map(({ fields }) => fields.get(name) ?? NULL);
+        const isEnvelope = parts.every((part) => part === NULL || (isStruct(part) && part.isEnvelope));
+        if (isEnvelope && parts.some(isStruct))
+          return [
+            name,
+            { ...fieldsOfAll(parts.map((part) => (isStruct(part) ? part : structOf([])))), isEnvelope },
+          ];
+        return [
+          name,
+          united(
+            name,
+            parts.map((part) => valueOf(part, isNamed)),
+          ),
+        ];
+      }),
+    );
+  }
+  const record = fieldsOfAll(inputs.map((input) => input.record));
   const times = inputs.flatMap(({ time }) => time ?? []);
   const isTimed =
     times.length === inputs.length && times.every(({ type }) => type.kind === times[0]!.type.kind);
   const field = [...branches].find(([, terms]) => terms.every((term, at) => term === times[at]))?.[0];
   const whyUntimed =
-    inputs.find(({ time }) => !time?.attribute)?.whyUntimed ??
-    `The inputs of ${node.name} have times of different types, with and without a time zone.`;
+    isTimed || times.length < inputs.length
+      ? inputs.find(({ time }) => !time?.attribute)?.whyUntimed
+      : `The inputs of ${node.name} have times of different types, with and without a time zone.`;
   return {
     shape: { record, time: isTimed ? (field ?? united('event_time', times)) : undefined, whyUntimed },
     of: (term, input) => branches.get(term)![input]!,

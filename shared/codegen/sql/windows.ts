@@ -26,7 +26,7 @@ export function windowInput(
 ): [Relation, Term] {
   const [input, time] = clocked(script, node, given);
   if (time.type.kind === 'TIMESTAMP_LTZ')
-    script.require(node, TIME_ZONE, zoneText(zoneOf(shape)), 'time zone');
+    script.settings.require(node, TIME_ZONE, zoneText(zoneOf(shape)), 'time zone');
   return [input, time];
 }
 

@@ -1,6 +1,7 @@
 import { BadInput, located } from '../../base/problem';
 import type { Work } from '../../base/work';
-import { ScriptWriter, type Options, type Target } from '../../codegen/sql/script-writer';
+import { ScriptWriter, type Target, type Written } from '../../codegen/sql/script-writer';
+import type { Options } from '../../codegen/sql/settings';
 import { slugOf } from '../../codegen/sql/tables';
 import { comment, oneLine } from '../../codegen/sql/text';
 import { prepareRun } from '../../engine/run';
@@ -10,7 +11,6 @@ import type { Loader } from '../../input/loader';
 import type { SourceSettings } from '../../input/source-settings';
 import { behaviourOf } from '../../nodes/behaviours';
 import { withRunSetting } from '../../schema/edits';
-import type { GraphNode } from '../../schema/graph';
 import type { Pipeline, PipelineNode } from '../../schema/pipeline';
 import { isBesideSql, withScript } from '../../sql/document';
 import { parseScript } from '../../sql/parse';
@@ -22,6 +22,8 @@ export interface Draft {
   drawn: Pipeline;
   script: string;
   opened: Pipeline;
+  /** By the name of a table that it writes, the id of its sink. */
+  sinks: ReadonlyMap<string, string>;
   writer: ScriptWriter;
 }
 
@@ -54,12 +56,12 @@ function* writerOf(
     files.set(index, yield* loader.table(graph.nodes[index]!.settings as SourceSettings));
   const id = slugOf(pipeline.name || graph.nodes.at(-1)!.id);
   const writer = new ScriptWriter(run, files, { ...where, id, addressOf: addressesIn(pipeline) });
-  writer.prefer('pipeline.name', pipeline.name ? oneLine(pipeline.name) : undefined);
+  writer.settings.prefer('pipeline.name', pipeline.name ? oneLine(pipeline.name) : undefined);
   for (const [name, { keys, write = String }] of Object.entries(RUN_SETTINGS)) {
     const value = graph.run[name as keyof typeof graph.run];
     // A cluster has its own default parallelism, and the job's results may depend on that.
     if (value !== undefined && (name === 'parallelism' || pipeline.run?.[name] !== undefined))
-      writer.prefer(keys[0]!, write(value as never));
+      writer.settings.prefer(keys[0]!, write(value as never));
   }
   for (const node of graph.nodes) {
     try {
@@ -75,16 +77,29 @@ function* writerOf(
 function openedWith(pipeline: Pipeline, script: string, { tables, sinks }: ScriptWriter): Pipeline {
   const { version, name, description, run } = pipeline;
   const planned = withScript(
-    { version, ...(name && { name }), ...(description !== undefined && { description }), run, nodes: [], edges: [] },
+    {
+      version,
+      ...(name && { name }),
+      ...(description !== undefined && { description }),
+      run,
+      nodes: [],
+      edges: [],
+    },
     script,
   );
-  const sinkOf = new Map(Array.from(sinks, ([node, { table }]) => [table, node]));
+  const sinkOf = new Map(Array.from(sinks, ([node, table]) => [table, node]));
   const nodes = planned.nodes.map(({ madeUp: _madeUp, ...node }): PipelineNode => {
     const { id } = (node.type === 'source' ? tables.get(node.table as string) : sinkOf.get(node.id)) ?? {};
-    const origin = Object.entries(pipeline.nodes.find((each) => each.id === id) ?? {});
-    const isKept = (setting: string): boolean =>
-      setting !== 'position' && (isBesideSql(node, setting) || setting === 'madeUp');
-    return { ...node, ...Object.fromEntries(origin.filter(([setting]) => isKept(setting))) };
+    const origin = pipeline.nodes.find((each) => each.id === id);
+    const kept = Object.entries(origin ?? {}).filter(
+      ([setting]) => setting === 'madeUp' || (setting !== 'position' && isBesideSql(node, setting)),
+    );
+    const isElsewhere = origin?.arrivalTime !== undefined && origin.timeZone !== node.timeZone;
+    return {
+      ...node,
+      ...(isElsewhere && { arrivalZone: origin.timeZone ?? 'UTC' }),
+      ...Object.fromEntries(kept),
+    };
   });
   return { ...planned, nodes };
 }
@@ -99,11 +114,11 @@ export function* draftOf(
   const about = [drawn.name, drawn.description, 'For Flink 2.2. Exported by Tidemark.'].flatMap((text) =>
     typeof text === 'string' && text ? comment(text) : [],
   );
-  const parts: { node?: GraphNode; text: string }[] = [{ text: about.join('\n') }, ...writer.written()];
+  const parts: Written[] = [{ text: about.join('\n') }, ...writer.written()];
   const script = `${parts.map(({ text }) => text).join('\n\n')}\n`;
-  (globalThis as never as Record<string, string>).lastScript = script; // DEBUG
   const { problem } = planScript(script);
-  if (!problem) return { drawn, script, writer, opened: openedWith(drawn, script, writer) };
+  const sinks = new Map(Array.from(writer.sinks, ([{ id }, table]) => [table, id]));
+  if (!problem) return { drawn, script, writer, sinks, opened: openedWith(drawn, script, writer) };
   let end = 0;
   const { node } = parts.find(({ text }) => (end += text.length + 2) > problem.inScript!.from) ?? {};
   throw new BadInput({

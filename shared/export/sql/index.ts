@@ -1,4 +1,5 @@
 import { BadInput } from '../../base/problem';
+import { count } from '../../base/words';
 import type { Work } from '../../base/work';
 import { deliveryNotes } from '../../codegen/delivery-notes';
 import type { Target } from '../../codegen/sql/script-writer';
@@ -10,12 +11,14 @@ import { ENGINES } from '../../schema/run-settings';
 import type { Pipeline } from '../../schema/pipeline';
 import { planScript } from '../../sql/read';
 import { draftOf, type Draft } from './draft';
-import { differenceOn, refusalFor } from './same-results';
+import { sameResults } from './same-results';
 
 export type SqlOptions = Partial<Pick<Target, 'connector' | 'brokers'>>;
 
 export interface SqlExport {
   script: string;
+  /** How it was checked, as a sentence. */
+  verdict: string;
   /** What to know before it is submitted. */
   notes: string[];
   /** The script with all that SQL does not say: each table's rows, and how they came. */
@@ -33,43 +36,46 @@ function ownScript(pipeline: Pipeline, written: string, { connector, brokers }: 
   const { problem } = planScript(written);
   if (problem) throw new BadInput(problem);
   const script = masked(written);
-  return { script, notes: lacksSecrets(script) ? [SECRETS] : [], pipeline };
+  return {
+    script,
+    verdict: "It is the job's own script.",
+    notes: lacksSecrets(script) ? [SECRETS] : [],
+    pipeline,
+  };
 }
 
 function notesOn(pipeline: Pipeline, { script, writer }: Draft): string[] {
   const { graph } = checkPipeline(pipeline);
   const { engine } = graph!.run;
-  const unread = [...writer.unread].map((part) => `kafka.${part}`);
   return [
     engine !== 'flink' && `The pipeline is set to ${ENGINES[engine]}. The script follows Flink's rules.`,
+    writer.target.connector === 'filesystem' &&
+      'A file is one partition and is read at full speed, so watermarks do not fall as they did when the rows first arrived, and other rows may be late. A sink only appends to its files, which appear at checkpoints and at the end.',
     ...writer.caveats.map(({ text }) => text),
     ...writer.notes,
-    unread.length > 0 && `A table cannot read ${unread.join(' or ')} of a message, so no result has that.`,
     ...(writer.target.connector === 'kafka' ? deliveryNotes(graph!) : []),
     lacksSecrets(script) && SECRETS,
   ].filter((note) => note !== false);
 }
 
-/** The script for Kafka, which has been planned again and has given the same results on the pipeline's rows. Throws `BadInput`. */
-export function* provenDraft(pipeline: Pipeline, loader: Loader, brokers?: string): Work<Draft> {
-  const draft = yield* draftOf(pipeline, loader, { connector: 'kafka', brokers });
-  const difference = yield* differenceOn(draft, loader);
-  if (difference) throw refusalFor(draft, difference);
-  return draft;
-}
-
-/** A pipeline as a Flink SQL script. Throws `BadInput` for what SQL cannot say. */
+/** A pipeline as a Flink SQL script that gives its results. Throws `BadInput` for what SQL cannot say. */
 export function* flinkSql(pipeline: Pipeline, loader: Loader, options: SqlOptions = {}): Work<SqlExport> {
   if (pipeline.script !== undefined) return ownScript(pipeline, pipeline.script, options);
   const { connector = 'kafka', brokers } = options;
-  const proven = yield* provenDraft(pipeline, loader, brokers);
-  const draft = connector === 'kafka' ? proven : yield* draftOf(pipeline, loader, { connector, brokers });
-  const notes = notesOn(pipeline, draft);
-  if (draft !== proven)
-    notes.unshift(
-      'A file is one partition and is read at full speed, so watermarks do not fall as they did when the rows first arrived, and other rows may be late.',
-    );
-  return { script: draft.script, notes: [...new Set(notes)], pipeline: draft.opened };
+  const onKafka = yield* draftOf(pipeline, loader, { connector: 'kafka', brokers });
+  const results = yield* sameResults(onKafka, loader);
+  const draft = connector === 'kafka' ? onKafka : yield* draftOf(pipeline, loader, { connector, brokers });
+  const subject = draft === onKafka ? 'Replayed on your rows' : 'With Kafka tables, replayed on your rows';
+  const verdict =
+    results > 0
+      ? `${subject}, it gives the same ${count(results, 'result')} as the pipeline.`
+      : 'Neither it nor the pipeline gives a result on your rows, so nothing shows that they agree.';
+  return {
+    script: draft.script,
+    verdict,
+    notes: [...new Set(notesOn(pipeline, draft))],
+    pipeline: draft.opened,
+  };
 }
 
 export function flinkSqlJob(

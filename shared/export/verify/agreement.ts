@@ -37,6 +37,9 @@ export const differingFields = (one: Row, other: Row): string[] =>
     (field) => likeness(one[field] ?? null) !== likeness(other[field] ?? null),
   );
 
+/** What a sentence calls the two. */
+type Sides = readonly [string, string];
+
 const SHOWN = 200;
 
 /** Of a long row, the fields that differ come first, so that they are not cut off. */
@@ -48,7 +51,12 @@ function deed(own: Result | undefined, other: Result | undefined): [verb: string
   return [isRemoval ? 'takes back' : 'writes', shorten(JSON.stringify(shown), SHOWN)];
 }
 
-function differenceOf(replay: Run, missing: Result[], surplus: Result[]): Agreement['difference'] {
+function differenceOf(
+  replay: Run,
+  missing: Result[],
+  surplus: Result[],
+  sides: Sides,
+): Agreement['difference'] {
   const [lost] = missing;
   const first = lost && !(surplus[0] && surplus[0].at < lost.at) ? lost : surplus[0];
   if (!first) return undefined;
@@ -64,10 +72,10 @@ function differenceOf(replay: Run, missing: Result[], surplus: Result[]): Agreem
   const [ours, theirs] = first === lost ? [first, closest?.other] : [closest?.other, first];
   const same = likeness(record);
   const later = closest ? undefined : others.find((other) => likeness(other.record) === same);
-  const [sooner, slower] = first === lost ? ['the replay', 'Flink'] : ['Flink', 'the replay'];
+  const [sooner, slower] = first === lost ? sides : sides.toReversed();
   const message = later
     ? `At ${moment}, ${sooner} ${deed(first, later).join(' ')} ${place}, and ${slower} does so only at ${namingOf(replay).time(later.at)}.`
-    : `At ${moment}, the replay ${deed(ours, theirs).join(' ')} ${place}, and Flink ${deed(theirs, ours).join(' ')}.`;
+    : `At ${moment}, ${sides[0]} ${deed(ours, theirs).join(' ')} ${place}, and ${sides[1]} ${deed(theirs, ours).join(' ')}.`;
   return { sink, frame, message };
 }
 
@@ -81,6 +89,7 @@ export function agreementOf(
   expected: readonly Result[],
   real: readonly Result[],
   doubtAbout: (sink: string) => string | undefined = () => undefined,
+  sides: Sides = ['the replay', 'Flink'],
 ): Omit<Agreement, 'flink' | 'notes'> {
   const unmatched = groupBy(real, nameOf);
   const missing = expected.filter((result) => !unmatched.get(nameOf(result))?.pop());
@@ -90,8 +99,8 @@ export function agreementOf(
   );
   const isSure = ({ sink }: Result): boolean => doubts.get(sink) === undefined;
   const difference =
-    differenceOf(replay, missing.filter(isSure), surplus.filter(isSure)) ??
-    differenceOf(replay, missing, surplus);
+    differenceOf(replay, missing.filter(isSure), surplus.filter(isSure), sides) ??
+    differenceOf(replay, missing, surplus, sides);
   const doubt = difference && doubts.get(difference.sink);
   return {
     results: expected.length,

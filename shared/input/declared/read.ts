@@ -126,7 +126,9 @@ export function* readDeclared(raw: Table, written: SourceSettings, captured?: Na
   const reader = new TimeReader(
     raw,
     arrival ? [arrival] : [],
-    source.arrivalTime ? source : { ...source, timeFormat: 'milliseconds' },
+    source.arrivalTime
+      ? { ...source, timeZone: source.arrivalZone ?? source.timeZone }
+      : { ...source, timeFormat: 'milliseconds' },
   );
   const stated = arrival && (yield* reader.read(arrival));
   const table = new DeclaredTable(

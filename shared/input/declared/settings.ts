@@ -10,6 +10,7 @@ import {
   number,
   sqlExpression,
   text,
+  timeZone,
   toggle,
   type Parsed,
 } from '../../schema/settings';
@@ -91,6 +92,13 @@ export const declaredSettings = {
   )
     .or(false)
     .when(isDeclared)
+    .advanced(),
+  arrivalZone: timeZone(
+    'Zone of arrivals',
+    "The zone of arrival times that name none, if it is not the session's.",
+  )
+    .optional('the time zone')
+    .when((source) => isDeclared(source) && source.arrivalTime !== undefined)
     .advanced(),
   ignoreParseErrors: toggle(
     'Ignore parse errors',

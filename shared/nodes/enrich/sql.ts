@@ -2,6 +2,7 @@ import { timingOf, writeJoin, writeLookup } from '../../codegen/sql/joins';
 import { writeRank } from '../../codegen/sql/ranks';
 import type { Relation } from '../../codegen/sql/relation';
 import { onlyInJava, type ScriptWriter } from '../../codegen/sql/script-writer';
+import { reading } from '../../codegen/sql/text';
 import { attributeOf, requireTtl } from '../../codegen/sql/time';
 import type { GraphNode } from '../../schema/graph';
 import type { JoinRules } from '../../schema/joins';
@@ -40,8 +41,10 @@ export function writeTemporalJoin(script: ScriptWriter, node: EnrichNode): void 
   if (time === 'processing') throw onlyInJava(node, 'A join with the version that arrived last', ['time']);
   requireTtl(script, node, ttl);
   const [left, right] = script.inputsOf(node) as [Relation, Relation];
-  const inputs = [left, versionsOf(script, node, right)];
-  writeJoin(script, node, inputs, {
+  const versions = versionsOf(script, node, right);
+  const rowTime = reading(attributeOf(node, versions));
+  writeJoin(script, node, [left, versions], {
+    hinted: (select) => [select, rowTime],
     ...rules,
     asOf: attributeOf(node, left),
     timing: ([own]) => timingOf(own!),

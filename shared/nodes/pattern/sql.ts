@@ -27,10 +27,9 @@ function onColumns(text: string, steps: readonly string[], { record }: Relation)
   });
 }
 
-function typeOfMeasure(measure: Sql, steps: readonly string[], time: Column): FieldType {
+function typeOfMeasure(measure: Sql, steps: readonly string[]): FieldType {
   const types = new Map<string, FieldType>();
   const text = render(measure, ({ name, type }) => (types.set(name, type), sqlName(name)));
-  if (/^MATCH_ROWTIME\s*\(\s*\)$/i.test(text)) return time.type;
   return matchExpressionOf(text, steps, { ...PLAIN, types }).expression.type ?? { kind: 'STRING' };
 }
 
@@ -44,11 +43,12 @@ export function writePattern(script: ScriptWriter, node: PatternNode): void {
   const parsed = rowPatternOf(pattern);
   const steps = parsed.map(({ name }) => name);
   const { key = [] } = input;
+  script.outOfViews.add(node);
   const names = new Set(key.map(({ name }) => name!));
   const measured = measures.map(({ as, expression }) => {
     const value = onColumns(expression, steps, input);
     const attribute = /^\s*MATCH_ROWTIME\s*\(/i.test(expression) ? 'plain' : undefined;
-    const type = typeOfMeasure(value, steps, clock as Column);
+    const type = typeOfMeasure(value, steps);
     return { as, value, column: new Column(freeName(oneLine(as), names), type, attribute) };
   });
   const own = measured.find(({ column }) => column.attribute);

@@ -17,10 +17,16 @@ export function writeRegularJoin(script: ScriptWriter, node: RegularJoinNode): v
       node,
       `At ${node.name}, a static table is there from the start. In SQL its rows race with the other side's.`,
     );
+  const inputs = script.inputsOf(node);
+  if (inputs.every(({ key, window }) => window && key?.includes(window.start) && key.includes(window.end)))
+    script.caveat(
+      node,
+      `SQL takes a join by both bounds of a window for a window join, which waits for the watermark.`,
+    );
   const ttls = timesToLiveOf(node).map((ttl, side): [string, number | undefined] => [ALIASES[side]!, ttl]);
   // A subquery takes no hint.
   if (!givesPairs(kind)) for (const [, ttl] of ttls) requireTtl(script, node, ttl);
-  writeJoin(script, node, script.inputsOf(node), {
+  writeJoin(script, node, inputs, {
     kind,
     where,
     nullSafe,

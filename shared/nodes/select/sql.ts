@@ -22,7 +22,10 @@ export function writeSelect(script: ScriptWriter, node: SelectNode): void {
     timing.time = [own, ...read].find(({ attribute }) => attribute) ?? own;
     timing.whyUntimed = `The event time of ${node.name} is not a source's own, as it is.`;
   }
-  script.view(node, { ...input, record, key: undefined, ...timing }, (select) =>
-    lines(select(), `FROM ${input.from}`),
+  script.view(
+    node,
+    { ...input, record, key: undefined, ...timing },
+    (select) => lines(select(), `FROM ${input.from}`),
+    { isWhole: true },
   );
 }

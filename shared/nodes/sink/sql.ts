@@ -2,13 +2,16 @@ import { BadInput } from '../../base/problem';
 import { list, quote } from '../../base/words';
 import { transactionTimeoutOf } from '../../codegen/delivery-notes';
 import { orderBy } from '../../codegen/sql/ranks';
-import { extended, plain, termAt, typeOf, type Relation } from '../../codegen/sql/relation';
-import { onlyInJava, selected, type Options, type ScriptWriter } from '../../codegen/sql/script-writer';
+import { extended, plain, termAt, typeOf, withoutEnvelopes, type Relation } from '../../codegen/sql/relation';
+import { onlyInJava, type ScriptWriter } from '../../codegen/sql/script-writer';
+import { selected } from '../../codegen/sql/select-list';
+import type { Options } from '../../codegen/sql/settings';
 import { addressed, formatOptions, primaryKey, slugOf } from '../../codegen/sql/tables';
 import { clause, freeName, lines, oneLine, type Term } from '../../codegen/sql/text';
 import { merged } from '../../codegen/sql/union';
 import { INT, typeText } from '../../expression/sql/types';
 import { sqlName } from '../../expression/sql/words';
+import { upstreamOf } from '../../schema/graph';
 import { isUniqueBy } from '../../schema/stream';
 import { isMaterializer } from '../materializer';
 import { idFieldsOf, type SinkNode } from './type';
@@ -19,7 +22,7 @@ function withKeyColumns(script: ScriptWriter, node: SinkNode): { inputs: Relatio
   if (node.settings.delivery !== 'idempotent') return { inputs, key: [] };
   const ids = idFieldsOf(node.settings, node.stream);
   const own = new Set(inputs.flatMap(({ record }) => [...record.fields.keys()]));
-  const { added } = script.sinks.get(node)!;
+  const added: string[] = [];
   const taken = new Set(own);
   const key = (ids.length > 0 ? ids : ['']).map((field) => {
     if (own.has(field)) return field;
@@ -34,7 +37,6 @@ function withKeyColumns(script: ScriptWriter, node: SinkNode): { inputs: Relatio
   });
   if (added.length > 0)
     script.notes.add(`${node.name} has ${list(added.map(quote))} as a further column, for its primary key.`);
-  script.caveat(node, `A NULL in the primary key of ${node.name} fails the job.`);
   return { inputs, key };
 }
 
@@ -46,17 +48,18 @@ function requireUpserts(script: ScriptWriter, node: SinkNode): void {
     const isNeeded = stream.changesFrom !== undefined && !isUniqueBy(kept ?? stream, ids);
     const value = kept ? (isNeeded ? undefined : 'FORCE') : 'NONE';
     if (kept ?? isNeeded)
-      script.require(node, 'table.exec.sink.upsert-materialize', value, 'rule for upserts');
+      script.settings.require(node, 'table.exec.sink.upsert-materialize', value, 'rule for upserts');
   }
 }
 
 function optionsOf(script: ScriptWriter, node: SinkNode, hasTimes: boolean): Options {
-  const { table } = script.sinks.get(node)!;
+  const table = script.sinks.get(node)!;
   const { connector, id } = script.target;
   const slug = slugOf(table);
   const isKeyed = node.settings.delivery === 'idempotent';
   const own = { 'timestamp-format.standard': hasTimes ? 'ISO-8601' : undefined };
-  const changes = node.inputs.some(({ from }) => from.stream.changesFrom !== undefined);
+  const changes =
+    node.stream.changesFrom !== undefined || upstreamOf(node).some((each) => script.changing.has(each));
   const format = formatOptions(changes ? 'debezium-json' : 'json', own);
   if (connector === 'filesystem')
     return { ...addressed(script, table, connector, { path: `out/${slug}` }), ...format };
@@ -78,9 +81,14 @@ export function writeSinkTable(script: ScriptWriter, node: SinkNode): void {
   const { delivery, notNull = [] } = node.settings;
   if (delivery === 'webhook') throw onlyInJava(node, 'A webhook', ['delivery']);
   if (delivery === 'idempotent') requireUpserts(script, node);
-  const { table } = script.sinks.get(node)!;
+  const table = script.sinks.get(node)!;
   const { inputs, key } = withKeyColumns(script, node);
-  const { shape, of } = merged(node, inputs, inputs.length > 1);
+  const messages = inputs.map(({ record }) => ({ record: withoutEnvelopes(record) }));
+  if (inputs.some(({ record }, at) => typeText(typeOf(record)) !== typeText(typeOf(messages[at]!.record))))
+    script.notes.add(
+      `${node.name} gets no field "kafka", which is a dump's envelope and no part of a message. To keep some of it, set a field to that with a map.`,
+    );
+  const { shape, of } = merged(node, messages, inputs.length > 1);
   const columns = Array.from(shape.record.fields, ([name, term]) => ({
     name,
     type: typeOf(term),
@@ -117,8 +125,6 @@ export function writeSinkTable(script: ScriptWriter, node: SinkNode): void {
         'SELECT',
         terms.map((term, place) => selected(place === stamp ? term : plain(term), columns[place]!)),
       );
-    script.inserts.push(
-      lines(`INSERT INTO ${sqlName(table)}`, items, `FROM ${from}`, order && orderBy(order.by)),
-    );
+    script.insert(node, node.inputs[at]!.from, lines(items, `FROM ${from}`, order && orderBy(order.by)));
   }
 }

@@ -8,6 +8,7 @@ import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { Column, freeName, NULL, oneLine, render, type Sql, type Term } from '../../codegen/sql/text';
 import { BIGINT, INT, STRING, typeText } from '../../expression/sql/types';
 import { sqlName, sqlText } from '../../expression/sql/words';
+import { hasEnvelope } from '../../input/fields';
 import { VALUE_METADATA } from '../../input/changelog/metadata';
 import { declaredColumns } from '../../input/declared/columns';
 import type { Events } from '../../input/events';
@@ -57,6 +58,7 @@ function declared({ columns: written, eventTime, timestamps }: SourceSettings): 
   return { columns, record: structOf(all.map((column) => [column.name, column])), time, timestamps };
 }
 
+/** The parts of a message that a table can read. */
 const ENVELOPE: Readonly<Record<string, FieldType>> = {
   timestamp: INSTANT,
   partition: INT,
@@ -114,26 +116,21 @@ class Inference implements Schema {
 
   private field(name: string, values: Values): Part {
     const { file } = this.events.table;
-    if (name === 'kafka' && file?.kafkaClock) return this.envelope(values);
+    if (name === 'kafka' && hasEnvelope(this.events.table)) return this.envelope(values);
     if (oneLine(name) !== name || name === '')
       throw this.refusal(`Flink SQL cannot name a column ${quote(name)}. Rename that field in the rows.`);
     return this.add(name, file?.isDecoded && file.instants.has(name) ? INSTANT : values.type, name);
   }
 
   private envelope({ fields }: Values): Struct {
-    return structOf(
-      [...fields].flatMap(([part, values]): [string, Part][] => {
-        const isOffered =
-          part === 'key'
-            ? this.source.changelog !== 'upsert' && values.type === STRING
-            : Object.hasOwn(ENVELOPE, part);
-        if (!isOffered) return (this.script.unread.add(part), []);
-        const name = freeName(`kafka_${part}`, this.names);
-        return [
-          [part, this.add(name, ENVELOPE[part]!, `kafka.${part}`, { metadata: part, isOptional: true })],
-        ];
-      }),
-    );
+    const hasKey = this.source.changelog !== 'upsert' && fields.get('key')?.type === STRING;
+    const parts = Object.entries(ENVELOPE).filter(([part]) => (part === 'key' ? hasKey : fields.has(part)));
+    const columnFor = (part: string, type: FieldType): Column =>
+      this.add(freeName(`kafka_${part}`, this.names), type, `kafka.${part}`, {
+        metadata: part,
+        isOptional: true,
+      });
+    return { ...structOf(parts.map(([part, type]) => [part, columnFor(part, type)])), isEnvelope: true };
   }
 
   private tellOfTypes(fields: Values['fields']): void {

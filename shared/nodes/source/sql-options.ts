@@ -1,5 +1,6 @@
 import { asText, isRow } from '../../base/values';
-import type { Options, ScriptWriter } from '../../codegen/sql/script-writer';
+import type { ScriptWriter } from '../../codegen/sql/script-writer';
+import type { Options } from '../../codegen/sql/settings';
 import { addressed, formatOptions, slugOf } from '../../codegen/sql/tables';
 import { parseJson } from '../../input/formats/json-text';
 import { Messages } from '../../input/changelog/messages';

@@ -48,9 +48,9 @@ function writeTable(script: ScriptWriter, node: GraphNode, clock: WatermarkNode 
 /** A watermark is part of a table, so a source becomes one for each of its watermark nodes. */
 export function writeSourceTable(script: ScriptWriter, node: GraphNode): void {
   const source = node.settings as SourceSettings;
-  script.prefer(TIME_ZONE, zoneText(source.timeZone));
+  script.settings.prefer(TIME_ZONE, zoneText(source.timeZone));
   if (isNormalized(source)) requireTtl(script, node, source.ttl);
-  if (source.normalize) script.prefer('table.exec.source.cdc-events-duplicate', 'true');
+  if (source.normalize) script.settings.prefer('table.exec.source.cdc-events-duplicate', 'true');
   const { table, arrivalField, partitionField } = script.run.sources.get(node.index)!;
   if (table.file?.kafkaClock && !source.static && !(arrivalField && partitionField))
     script.caveat(node, `A table reads a dump by its partitions and timestamps, and ${node.name} does not.`);

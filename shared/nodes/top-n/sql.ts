@@ -1,14 +1,15 @@
 import { orderBy, sortTerms, writeRank } from '../../codegen/sql/ranks';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { joined, lines, sql } from '../../codegen/sql/text';
-import { noTimeAfter, PROCTIME, requireTtl } from '../../codegen/sql/time';
+import { PROCTIME, requireTtl } from '../../codegen/sql/time';
 import type { TopNNode } from './type';
 
 export function writeTopN(script: ScriptWriter, node: TopNNode): void {
   const { orderBy: keys, n, from, rankAs, ties, ttl, retracts } = node.settings;
-  const input = { ...script.inputsOf(node)[0]!, ...noTimeAfter(node) };
+  const input = { ...script.inputsOf(node)[0]!, window: undefined };
   const order = sortTerms(input, keys);
   requireTtl(script, node, ttl);
+  if (n > 1 && (input.key ?? rankAs)) script.changing.add(node);
   if (ties === 'last')
     script.caveat(node, `Of two equal rows, SQL ranks the first to come higher, and ${node.name} the last.`);
   if (n === 1 && retracts && (input.key ?? rankAs) && (keys.length > 1 || !keys[0]?.descending))

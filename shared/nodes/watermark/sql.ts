@@ -1,6 +1,7 @@
 import { formatDuration } from '../../base/duration';
 import { BadInput } from '../../base/problem';
-import { onlyInJava, type Options, type ScriptWriter } from '../../codegen/sql/script-writer';
+import { onlyInJava, type ScriptWriter } from '../../codegen/sql/script-writer';
+import type { Options } from '../../codegen/sql/settings';
 import { sql, type Sql, type Term } from '../../codegen/sql/text';
 import { durationText, intervalText } from '../../expression/sql/lengths';
 import type { WatermarkNode } from './type';
@@ -29,7 +30,7 @@ export function watermarkLine(node: WatermarkNode, time: Term | undefined): Sql 
   const line = sql`WATERMARK FOR ${time.sql} AS ${time.sql}${behind === 0 ? '' : ` - ${intervalText(behind)}`}`;
   return behind === delay
     ? line
-    : [`-- A delay of ${formatDuration(delay)}, and the millisecond that the DataStream API adds.\n  `, line];
+    : [`-- A delay of ${formatDuration(delay)}, and the millisecond that the DataStream API adds.\n`, line];
 }
 
 export function watermarkOptions(script: ScriptWriter, node: WatermarkNode, isLog: boolean): Options {
@@ -37,14 +38,14 @@ export function watermarkOptions(script: ScriptWriter, node: WatermarkNode, isLo
   const isOnEvent = emitEvery === 0 || emitAbove === 0;
   const idle = idleAfter === undefined ? undefined : durationText(idleAfter);
   if (emitEvery > 0 || !isLog)
-    script.require(
+    script.settings.require(
       node,
       INTERVAL,
       emitEvery === USUAL_INTERVAL ? undefined : durationText(emitEvery),
       'watermark interval',
     );
   if (!isLog) {
-    script.require(node, 'table.exec.source.idle-timeout', idle, 'idle timeout outside Kafka');
+    script.settings.require(node, 'table.exec.source.idle-timeout', idle, 'idle timeout outside Kafka');
     return {};
   }
   if (emitAbove)

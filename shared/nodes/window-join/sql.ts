@@ -2,7 +2,6 @@ import { timingOf, writeJoin } from '../../codegen/sql/joins';
 import { windowOf } from '../../codegen/sql/ranks';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { sql } from '../../codegen/sql/text';
-import { noTimeAfter } from '../../codegen/sql/time';
 import type { WindowJoinNode } from './type';
 
 export function writeWindowJoin(script: ScriptWriter, node: WindowJoinNode): void {
@@ -12,6 +11,6 @@ export function writeWindowJoin(script: ScriptWriter, node: WindowJoinNode): voi
       const [left, right] = sides.map((side) => windowOf(node, side));
       return (['start', 'end'] as const).map((bound) => sql`${left![bound].sql} = ${right![bound].sql}`);
     },
-    timing: (sides) => timingOf(sides.find(({ window }) => window) ?? { ...sides[0]!, ...noTimeAfter(node) }),
+    timing: (sides) => timingOf(sides.find(({ time }) => time) ?? sides[0]!),
   });
 }

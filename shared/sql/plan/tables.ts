@@ -5,6 +5,7 @@ import {
   columnTerm,
   deduplicatedBy,
   distinctNames,
+  isProcTime,
   type RankKey,
   type RelationOf,
 } from '../resolve/relation';
@@ -48,7 +49,8 @@ export function planGroup(
 
 /** Only a deduplication reads processing time. To any other rank outside a window it is still NULL. */
 function orderOf({ input, order, within }: RelationOf<'rank'>): RankKey[] {
-  const isClock = ({ column }: RankKey): boolean => input.columns[column ?? -1]?.time === 'processing';
+  const isClock = (key: RankKey): boolean =>
+    isProcTime(key) || input.columns[key.column ?? -1]?.time === 'processing';
   return order.map((key) =>
     within || !isClock(key)
       ? key
@@ -79,7 +81,13 @@ export function planRank(
   const isTopOne =
     n === 1 && relation.keyword !== 'LIMIT' && !within && !drawing.streamOf(input.node).changesFrom;
   if (time && isTopOne) {
-    const [flow] = keyedBy(place, timedBy(place, input, relation.order[0]!.column!), keys, 'PARTITION BY');
+    const { column } = relation.order[0]!;
+    const [flow] = keyedBy(
+      place,
+      column === undefined ? input : timedBy(place, input, column),
+      keys,
+      'PARTITION BY',
+    );
     const settings = { which, time: timeSetting(time), ttl: ttl.value };
     const sketch = {
       type: 'keep',

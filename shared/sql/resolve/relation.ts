@@ -168,7 +168,13 @@ export function deduplicatedBy({
   n,
   keyword,
 }: RelationOf<'rank'>): Column | undefined {
-  const column =
-    n === 1 && more.length === 0 && keyword !== 'LIMIT' ? input.columns[key?.column ?? -1] : undefined;
+  if (!key || n !== 1 || more.length > 0 || keyword === 'LIMIT') return undefined;
+  if (isProcTime(key)) return { name: key.name, type: key.type, time: 'processing' };
+  const column = input.columns[key.column ?? -1];
   return column?.time && column;
+}
+
+/** Whether it is a call of PROCTIME, which is a time attribute wherever it stands. */
+export function isProcTime({ pieces }: Term): boolean {
+  return pieces.join('').replaceAll(' ', '').toUpperCase() === 'PROCTIME()';
 }

@@ -8,7 +8,7 @@ import type { Context } from './from';
 import { resolveRows } from './rows';
 import { distinctOf, isAggregate, partsWhere, resolveGrouping, type Grouped } from './grouping';
 import { isOver, resolveOver, wholeWindow } from './over';
-import type { Column, Relation, Term } from './relation';
+import { isProcTime, type Column, type Relation, type Term } from './relation';
 import type { Found, FromScope, Scope } from './scope';
 import { withConditions, withSubqueries } from './subqueries';
 
@@ -93,11 +93,11 @@ export function projected(
   at: TextRange,
   owner: string,
 ): Relation {
-  const columns = terms.map(({ column, type, pieces }, index): Column => {
-    const isClock = pieces.join('').replaceAll(' ', '').toUpperCase() === 'PROCTIME()';
+  const columns = terms.map((term, index): Column => {
+    const { column, type } = term;
     const own =
       column === undefined
-        ? { type, time: isClock ? ('processing' as const) : undefined }
+        ? { type, time: isProcTime(term) ? ('processing' as const) : undefined }
         : input.columns[column]!;
     return { ...own, name: names[index]! };
   });
