@@ -17,7 +17,8 @@ export interface SqlExporting extends SqlOptions {
 
 /** What a script opened with `--table` would lack. A Kafka dump brings its own. */
 function lacksArrivals({ nodes }: Pipeline): boolean {
-  const isOwn = (field: unknown): boolean => field !== undefined && !String(field).startsWith('kafka.');
+  const isOwn = (field: unknown): boolean =>
+    field !== undefined && !(typeof field === 'string' && field.startsWith('kafka.'));
   return nodes.some(
     (node) =>
       node.type === 'source' && (node.file === undefined || isOwn(node.arrivalTime) || isOwn(node.partition)),

@@ -163,6 +163,7 @@ export type MenuCommand =
   | 'import'
   | 'capture'
   | 'export-mermaid'
+  | 'export-sql'
   | 'export-flink'
   | 'verify'
   | 'undo'

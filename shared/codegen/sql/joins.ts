@@ -22,7 +22,7 @@ export interface Join extends JoinRules {
   on?(sides: readonly Shape[]): Sql[];
   /** The time and the window of its results. A side that it may leave NULL has no time. */
   timing(sides: readonly Shape[]): Pick<Shape, 'time' | 'whyUntimed' | 'window'>;
-  hinted?(select: Sql): Sql;
+  hinted?: (select: Sql) => Sql;
 }
 
 type Side = Omit<Relation, 'from'> & { from: Sql };

@@ -48,6 +48,8 @@ export class ScriptWriter {
   readonly settings = new JobSettings();
   /** The tables that it reads, each with the source whose rows it has. */
   readonly tables = new Map<string, GraphNode>();
+  /** The topics that those read. */
+  readonly topics = new Set<string>();
   /** The table that each sink is. */
   readonly sinks = new Map<GraphNode, string>();
   /** Where SQL's rules are not a node's, so that some rows would get other results. */

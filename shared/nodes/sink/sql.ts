@@ -63,7 +63,9 @@ function optionsOf(script: ScriptWriter, node: SinkNode, hasTimes: boolean): Opt
   const format = formatOptions(changes ? 'debezium-json' : 'json', own);
   if (connector === 'filesystem')
     return { ...addressed(script, table, connector, { path: `out/${slug}` }), ...format };
-  const address = addressed(script, table, isKeyed ? 'upsert-kafka' : 'kafka', { topic: slug });
+  // A job that wrote to a topic that it reads would feed on itself.
+  const topic = script.topics.has(slug) ? `${slug}-out` : slug;
+  const address = addressed(script, table, isKeyed ? 'upsert-kafka' : 'kafka', { topic });
   if (isKeyed) return { ...address, 'key.format': 'json', ...formatOptions('json', own, 'value.') };
   const timeout = transactionTimeoutOf(node);
   return {

@@ -162,7 +162,7 @@ class Inference implements Schema {
       ) ?? [];
     return key === undefined
       ? undefined
-      : this.add(freeName('event_time', this.names), INSTANT, field, { metadata: `value.${key}` });
+      : this.add(freeName('event_time', this.names), INSTANT, field, { metadata: `value.${key}`, isOptional: true });
   }
 
   private rowTime(): Column {
@@ -173,7 +173,7 @@ class Inference implements Schema {
     const own = terms[0] === NULL ? this.ofChange(timeFields[0]!) : terms[0];
     if (own instanceof Column && own.attribute) return own;
     const { nodes } = script.run.graph;
-    const isAlone = script.run.sources.size === 1 && nodes.every(({ time }) => time.zone === undefined);
+    const isAlone = script.run.sources.size === 1 && nodes.every(({ time }) => !(time.windows && time.zone));
     const fields = terms.map((term, at) => ({
       term,
       read: events.table.reader(timeFields[at]!) ?? (() => null),

@@ -6,7 +6,7 @@ import { sqlName } from '../../expression/sql/words';
 import { isNormalized } from '../../input/changelog/settings';
 import type { SourceSettings } from '../../input/source-settings';
 import { isA, type GraphNode } from '../../schema/graph';
-import { isOverWholeTable, watermarkLine, watermarkOptions } from '../watermark/sql';
+import { isOverWholeTable, watermarkFor, watermarkLine, watermarkOptions } from '../watermark/sql';
 import { watermark, type WatermarkNode } from '../watermark/type';
 import { columnLine, schemaOf, type TableColumn } from './sql-columns';
 import { connectorOf, readingOptions } from './sql-options';
@@ -17,13 +17,15 @@ function writeTable(script: ScriptWriter, node: GraphNode, clock: WatermarkNode 
   const schema = schemaOf(script, node);
   const connector = connectorOf(script, source, clock !== undefined && isOverWholeTable(clock));
   const isLog = connector.endsWith('kafka');
-  const rowTime = clock && watermarkLine(clock, schema.time);
+  const { arrivalField } = script.run.sources.get(node.index)!;
+  const paces = arrivalField === undefined && schema.time && ['-- No step waits for this. It says when the rows happened.\n', watermarkFor(schema.time, [])];
+  const rowTime = clock ? watermarkLine(clock, schema.time) : paces;
   const timing = clock && watermarkOptions(script, clock, isLog);
   const { parallelism = 1, primaryKey: key, changelog } = source;
   const columns = (): TableColumn[] =>
     schema.columns.filter(
       ({ column, isOptional }) =>
-        !isOptional || column.isRead || (clock !== undefined && column === schema.time),
+        !isOptional || column.isRead || (rowTime && column === schema.time),
     );
   script.table(
     clock ?? node,
@@ -54,6 +56,9 @@ export function writeSourceTable(script: ScriptWriter, node: GraphNode): void {
   const { table, arrivalField, partitionField } = script.run.sources.get(node.index)!;
   if (table.file?.kafkaClock && !source.static && !(arrivalField && partitionField))
     script.caveat(node, `A table reads a dump by its partitions and timestamps, and ${node.name} does not.`);
+
+  if (source.changelog && !source.columns && !arrivalField && !source.eventTime)
+    script.caveat(node, `A table reads changes at the times that their envelopes give. Give ${node.name} that arrival time.`);
 
   const clocks = node.outputs.map(({ to }) => to).filter((to) => isA(to, watermark));
   const tables = clocks.map((clock) => writeTable(script, node, clock));

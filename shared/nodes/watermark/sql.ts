@@ -1,4 +1,4 @@
-import { formatDuration } from '../../base/duration';
+import { formatDuration, MINUTE } from '../../base/duration';
 import { BadInput } from '../../base/problem';
 import { onlyInJava, type ScriptWriter } from '../../codegen/sql/script-writer';
 import type { Options } from '../../codegen/sql/settings';
@@ -16,6 +16,10 @@ export function isOverWholeTable({
   return !perPartition && (emitAbove ?? 0) === emitEvery;
 }
 
+export function watermarkFor({ sql: time }: Term, delays: readonly number[]): Sql {
+  return sql`WATERMARK FOR ${time} AS ${time}${delays.map((delay) => ` - ${intervalText(delay)}`)}`;
+}
+
 export function watermarkLine(node: WatermarkNode, time: Term | undefined): Sql {
   const { strategy, delay, dialect, maxAhead } = node.settings;
   const refusal = (message: string, setting?: string[]): BadInput =>
@@ -26,11 +30,9 @@ export function watermarkLine(node: WatermarkNode, time: Term | undefined): Sql 
     ]);
   if (maxAhead !== undefined) throw onlyInJava(node, 'A limit on how far ahead a row may be', ['maxAhead']);
   if (!time) throw refusal('In SQL a watermark is for a column. Give the source an event time.');
-  const behind = dialect === 'sql' ? delay : delay + 1;
-  const line = sql`WATERMARK FOR ${time.sql} AS ${time.sql}${behind === 0 ? '' : ` - ${intervalText(behind)}`}`;
-  return behind === delay
-    ? line
-    : [`-- A delay of ${formatDuration(delay)}, and the millisecond that the DataStream API adds.\n`, line];
+  if (dialect === 'sql') return watermarkFor(time, delay === 0 ? [] : [delay]);
+  const why = `-- A delay of ${formatDuration(delay)}, and the millisecond that the DataStream API adds.\n`;
+  return [why, watermarkFor(time, delay < MINUTE ? [delay + 1] : [delay, 1])];
 }
 
 export function watermarkOptions(script: ScriptWriter, node: WatermarkNode, isLog: boolean): Options {
