@@ -5,7 +5,7 @@ import type { RankSettings, SortKey } from '../../schema/ranks';
 import { extended, termAt, type Relation, type Shape, type SortTerm } from './relation';
 import type { ScriptWriter } from './script-writer';
 import { Column, freeName, joined, lines, listOf, sql, type Sql, type Term } from './text';
-import { attributeOf, PROCTIME } from './time';
+import { clocked, PROCTIME } from './time';
 
 export function sortTerms({ record }: Shape, keys: readonly SortKey[]): SortTerm[] {
   return keys.map(({ field, descending, nullsFirst = !descending }) => {
@@ -62,8 +62,12 @@ export function writeOneRow(
   which: 'first' | 'last',
   byEventTime: boolean,
 ): void {
-  const input = script.inputsOf(node)[0]!;
-  const term = byEventTime ? attributeOf(node, input) : PROCTIME;
+  const given = script.inputsOf(node)[0]!;
+  // Where rows change, Flink takes a PROCTIME() in the ORDER BY for a constant.
+  const [input, term] =
+    byEventTime || node.inputs[0]!.stream.changesFrom
+      ? clocked(script, node, given, byEventTime ? 'event' : 'processing')
+      : [given, PROCTIME];
   writeRank(script, node, input, { order: [{ term, way: which === 'last' ? ' DESC' : '' }] });
 }
 

@@ -68,6 +68,7 @@ export function typeText(type: Maybe): string {
       return 'INTERVAL MONTH';
     case 'ARRAY':
     case 'MAP':
+      if ('multiset' in type) return `MULTISET<${typeText(type.key)}>`;
       return `${type.kind}<${innerTypes(type).map(typeText).join(', ')}>`;
     case 'ROW':
       return `ROW<${type.fields.map((field) => `\`${field.name.replaceAll('`', '``')}\` ${typeText(field.type)}`).join(', ')}>`;

@@ -1,9 +1,9 @@
 import { renamed } from '../../codegen/sql/expressions';
 import { orderBy, partitionBy, sortTerms } from '../../codegen/sql/ranks';
-import { structOf, termAt, type Relation } from '../../codegen/sql/relation';
+import { extended, structOf, termAt, type Relation } from '../../codegen/sql/relation';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
-import { Column, freeName, joined, lines, oneLine, render, sql, type Sql } from '../../codegen/sql/text';
-import { clocked, prepared } from '../../codegen/sql/time';
+import { Column, freeName, joined, lines, oneLine, render, sql, type Sql, type Term } from '../../codegen/sql/text';
+import { attributeOf, clocked, prepared } from '../../codegen/sql/time';
 import { intervalText } from '../../expression/sql/lengths';
 import { patternText, rowPatternOf } from '../../expression/sql/row-pattern';
 import { sqlName } from '../../expression/sql/words';
@@ -19,8 +19,11 @@ const SKIPS = {
   toLast: 'TO LAST',
 };
 
+const CLOCK = /\bPROCTIME\s*\(\s*\)/gi;
+const NOW = 'processing time';
+
 function onColumns(text: string, steps: readonly string[], { record }: Relation): Sql {
-  return renamed(text, ({ path }) => {
+  return renamed(text.replace(CLOCK, sqlName(NOW)), ({ path }) => {
     const step = path.length > 1 && steps.includes(path[0]!) ? path[0]! : undefined;
     const { sql: column } = termAt(record, path.slice(step === undefined ? 0 : 1).join('.'));
     return column === 'NULL' ? undefined : [step === undefined ? '' : `${sqlName(step)}.`, column];
@@ -33,13 +36,19 @@ function typeOfMeasure(measure: Sql, steps: readonly string[]): FieldType {
   return matchExpressionOf(text, steps, { ...PLAIN, types }).expression.type ?? { kind: 'STRING' };
 }
 
+/** With the time that it goes by. In a pattern, Flink reads processing time only from a column. */
+function inputOf(script: ScriptWriter, node: PatternNode): [Relation, Term] {
+  const { time, define, measures } = node.settings;
+  const given = prepared(script, node, script.inputsOf(node)[0]!, { needsColumns: true });
+  const texts = [...define.map(({ where }) => where), ...measures.map(({ expression }) => expression)];
+  if (time === 'event' && texts.every((text) => text.search(CLOCK) < 0)) return clocked(script, node, given);
+  const [input, clock] = clocked(script, node, given, 'processing');
+  return [{ ...input, ...extended(input, [[NOW, clock]]) }, time === 'event' ? attributeOf(node, input) : clock];
+}
+
 export function writePattern(script: ScriptWriter, node: PatternNode): void {
   const { pattern, define, measures, within, afterMatch, thenBy } = node.settings;
-  const [input, clock] = clocked(
-    script,
-    node,
-    prepared(script, node, script.inputsOf(node)[0]!, { needsColumns: true }),
-  );
+  const [input, clock] = inputOf(script, node);
   const parsed = rowPatternOf(pattern);
   const steps = parsed.map(({ name }) => name);
   const { key = [] } = input;

@@ -1,5 +1,6 @@
-import { asText, isRow } from '../../base/values';
+import { isRow } from '../../base/values';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
+import { topicsOf as topicsIn } from '../../codegen/dumps';
 import type { Options } from '../../codegen/sql/settings';
 import { addressed, formatOptions, slugOf } from '../../codegen/sql/tables';
 import { parseJson } from '../../input/formats/json-text';
@@ -36,12 +37,10 @@ function formatOf(script: ScriptWriter, node: GraphNode, connector: string): str
   return 'json';
 }
 
-function topicsOf(raw: Table, { topics }: SourceSettings): readonly string[] {
-  const read = raw.file?.kafkaClock && raw.reader('kafka.topic');
-  if (topics ?? !read) return topics ?? [];
-  return [...new Set(Array.from({ length: raw.length }, (_, row) => asText(read(row) ?? '')))].filter(
-    Boolean,
-  );
+/** Those that the source names, or else those of its dump, or else one of the table's name. */
+export function topicsOf({ run }: ScriptWriter, node: GraphNode, table: string): readonly string[] {
+  const topics = (node.settings as SourceSettings).topics ?? topicsIn(run.sources.get(node.index)!);
+  return topics.length > 0 ? topics : [slugOf(table)];
 }
 
 function whereOf(script: ScriptWriter, node: GraphNode, table: string, connector: string): Options {
@@ -50,7 +49,7 @@ function whereOf(script: ScriptWriter, node: GraphNode, table: string, connector
   if (connector.endsWith('kafka')) {
     const start = connector === 'kafka' ? 'earliest-offset' : undefined;
     return {
-      topic: topicsOf(raw, source).join(';') || slugOf(table),
+      topic: topicsOf(script, node, table).join(';'),
       'properties.bootstrap.servers': undefined,
       'properties.group.id': script.target.id,
       'scan.startup.mode': start,

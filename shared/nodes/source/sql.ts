@@ -9,7 +9,7 @@ import { isA, type GraphNode } from '../../schema/graph';
 import { isOverWholeTable, watermarkFor, watermarkLine, watermarkOptions } from '../watermark/sql';
 import { watermark, type WatermarkNode } from '../watermark/type';
 import { columnLine, schemaOf, type TableColumn } from './sql-columns';
-import { connectorOf, readingOptions } from './sql-options';
+import { connectorOf, readingOptions, topicsOf } from './sql-options';
 
 function writeTable(script: ScriptWriter, node: GraphNode, clock: WatermarkNode | undefined): Relation {
   const source = node.settings as SourceSettings;
@@ -43,6 +43,7 @@ function writeTable(script: ScriptWriter, node: GraphNode, clock: WatermarkNode 
     }),
   );
   script.tables.set(table, node);
+  for (const topic of topicsOf(script, node, table)) script.topics.add(topic);
   const names = new Set(schema.columns.map(({ column }) => column.name));
   return { from: sqlName(table), names, record: schema.record, time: schema.time };
 }

@@ -1,7 +1,7 @@
 import { orderBy, sortTerms, writeRank } from '../../codegen/sql/ranks';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { joined, lines, sql } from '../../codegen/sql/text';
-import { PROCTIME, requireTtl } from '../../codegen/sql/time';
+import { clocked, requireTtl } from '../../codegen/sql/time';
 import type { TopNNode } from './type';
 
 export function writeTopN(script: ScriptWriter, node: TopNNode): void {
@@ -17,14 +17,10 @@ export function writeTopN(script: ScriptWriter, node: TopNNode): void {
       node,
       `Flink 2.2 sends no retractions from a Top-1 that is not ordered by one descending key (FLINK-40368), where ${node.name} does.`,
     );
-  if ((input.key ?? rankAs) !== undefined || !retracts)
-    return void writeRank(
-      script,
-      node,
-      input,
-      { order: order.length > 0 ? order : [{ term: PROCTIME, way: '' }] },
-      node.settings,
-    );
+  if ((input.key ?? rankAs) !== undefined || !retracts) {
+    const [rows, clock] = order.length > 0 ? [input] : clocked(script, node, input, 'processing');
+    return void writeRank(script, node, rows, { order: clock ? [{ term: clock, way: '' }] : order }, node.settings);
+  }
   const limit = `LIMIT ${n - from + 1}${from > 1 ? ` OFFSET ${from - 1}` : ''}`;
   // Flink 2.2 cannot read a view whose outermost query has an ORDER BY.
   script.viewOf(
