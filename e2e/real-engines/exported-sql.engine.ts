@@ -15,10 +15,15 @@ import { submit } from './submit';
 
 const example = (name) => JSON.parse(readFileSync(`${root}examples/${name}.tidemark.json`, 'utf8'));
 const sqlCase = (file, wanted) => drawnFrom(readCases(`sql/${file}`).find(({ name }) => name === wanted));
-const rows = rowsAt([1], [4, 4, 'b'], [7], [12, 12, 'b'], [3, 15], [26], [41, 41, 'b']).map((row, v) => ({ ...row, v }));
+const rows = rowsAt([1], [4, 4, 'b'], [7], [12, 12, 'b'], [3, 15], [26], [41, 41, 'b']).map((row, v) => ({
+  ...row,
+  v,
+}));
 
 const CDC = chain([
-  changelogSource(envelopes([1, 1, { k: 'a', v: 1 }], [2, 2, { k: 'a', v: 4 }], [3, 1, { k: 'b', v: 2 }], [4, 2])),
+  changelogSource(
+    envelopes([1, 1, { k: 'a', v: 1 }], [2, 2, { k: 'a', v: 4 }], [3, 1, { k: 'b', v: 2 }], [4, 2]),
+  ),
   { type: 'keyBy', field: 'k' },
   { type: 'groupBy', aggregates: [{ fn: 'avg', field: 'v', as: 'mean' }] },
   { type: 'sink', delivery: 'idempotent' },
@@ -30,9 +35,17 @@ const PIPELINES = {
   'a drawn CDC job': CDC,
   'every classic expression': computing(EXPRESSIONS),
   'names that must stay text': AWKWARD_JOB,
-  'hopping windows that are no multiple of their slide': windowed(rows, { window: { window: { kind: 'hopping', size: '10s', slide: '4s' } } }),
-  'sessions of two keys': withSettings(windowed(rows, { window: { window: { kind: 'session', gap: '7s' } } }), 'key', { field: ['k', 'v'] }),
-  'local days': windowed(rows, { window: { window: { kind: 'tumbling', size: '1d', timeZone: 'Asia/Tokyo' } } }),
+  'hopping windows that are no multiple of their slide': windowed(rows, {
+    window: { window: { kind: 'hopping', size: '10s', slide: '4s' } },
+  }),
+  'sessions of two keys': withSettings(
+    windowed(rows, { window: { window: { kind: 'session', gap: '7s' } } }),
+    'key',
+    { field: ['k', 'v'] },
+  ),
+  'local days': windowed(rows, {
+    window: { window: { kind: 'tumbling', size: '1d', timeZone: 'Asia/Tokyo' } },
+  }),
   'an enrichment': twoSided(rows, rowsAt([2], [9, 9, 'b'], [30]), { type: 'enrich' }),
   'a full join, as pairs': twoSided(rows, rowsAt([2], [9, 9, 'c']), { type: 'regularJoin', kind: 'full' }),
   'a dedupe': chain([rowsSource(rows), { type: 'keyBy', field: 'k' }, { type: 'dedupe' }, { type: 'sink' }]),
@@ -42,9 +55,13 @@ const PIPELINES = {
 };
 
 test("real Flink gives each pipeline's results from its exported SQL", async () => {
-  const jobs = Object.values(PIPELINES).map((expected) => ({ expected, scripted: exported(expected).pipeline }));
+  const jobs = Object.values(PIPELINES).map((expected) => ({
+    expected,
+    scripted: exported(expected).pipeline,
+  }));
   const agreements = await onFlink(jobs);
-  for (const [at, name] of Object.keys(PIPELINES).entries()) expect.soft(agreements[at].said, name).toMatch(AGREES);
+  for (const [at, name] of Object.keys(PIPELINES).entries())
+    expect.soft(agreements[at].said, name).toMatch(AGREES);
 });
 
 test('verify takes a drawn pipeline with a node that only SQL has through its SQL export', () => {
@@ -57,10 +74,19 @@ test('verify takes a drawn pipeline with a node that only SQL has through its SQ
 test('a script for files runs unchanged on them', async () => {
   const files = scratch();
   files.write('rows.jsonl', rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
-  files.write('job.json', windowed([], { source: { events: undefined, file: 'rows.jsonl' }, watermark: { delay: '1m' } }));
+  files.write(
+    'job.json',
+    windowed([], { source: { events: undefined, file: 'rows.jsonl' }, watermark: { delay: '1m' } }),
+  );
   const { stdout } = tidemark(files, 'export', 'job.json', '--to', 'flink-sql', '--connector', 'filesystem');
-  await (await submit(files, stdout)).ended;
-  const written = readdirSync(files.path('out/out')).flatMap((part) => files.read(`out/out/${part}`).trim().split('\n'));
-  const counts = written.map((line) => JSON.parse(line)).map(({ k, windowStart, n }) => `${k} ${windowStart.slice(17)} ${n}`);
+  await (
+    await submit(files, stdout)
+  ).ended;
+  const written = readdirSync(files.path('out/out')).flatMap((part) =>
+    files.read(`out/out/${part}`).trim().split('\n'),
+  );
+  const counts = written
+    .map((line) => JSON.parse(line))
+    .map(({ k, windowStart, n }) => `${k} ${windowStart.slice(17)} ${n}`);
   expect(counts.sort()).toEqual(['a 00 3', 'a 20 1', 'b 00 1', 'b 10 1', 'b 40 1']);
 });

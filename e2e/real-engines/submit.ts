@@ -12,20 +12,37 @@ import './scripts-on-flink';
 /** Starts a script as it is, in a scratch folder, on Flink's own connectors. `ended` fails if the job does. */
 export async function submit(files, script) {
   const connectors = `${root}jvm/flink-connectors`;
-  succeed(connectors, 'mvn', '-B', '-q', 'dependency:build-classpath', `-Dmdep.outputFile=${files.path('jars')}`);
+  succeed(
+    connectors,
+    'mvn',
+    '-B',
+    '-q',
+    'dependency:build-classpath',
+    `-Dmdep.outputFile=${files.path('jars')}`,
+  );
   const { java, classpath } = await harness({ onProgress: () => {} });
   const { steps } = sessionOf(script, () => true);
   const statements = steps.map((step) => step.map(({ from, to }) => script.slice(from, to)));
   const jars = [...classpath, files.read('jars')].join(delimiter);
   const options = ['-XX:TieredStopAtLevel=1', `-Djava.io.tmpdir=${files.folder}`, '-cp', jars];
-  const job = spawn(java, [...options, `${connectors}/Submit.java`, files.write('statements.json', statements)], {
-    cwd: files.folder,
-    stdio: ['ignore', 'ignore', 'pipe'],
-  });
+  const job = spawn(
+    java,
+    [...options, `${connectors}/Submit.java`, files.write('statements.json', statements)],
+    {
+      cwd: files.folder,
+      stdio: ['ignore', 'ignore', 'pipe'],
+    },
+  );
   const closed = Promise.all([once(job, 'close'), text(job.stderr)]);
   onTestFinished(async () => void (job.kill('SIGKILL') && (await closed)));
   const ended = closed.then(([[status], said]) => {
-    if (status) throw new Error(`Flink failed.\n${said.split('\n').filter((line) => !line.startsWith('\t')).join('\n')}`);
+    if (status)
+      throw new Error(
+        `Flink failed.\n${said
+          .split('\n')
+          .filter((line) => !line.startsWith('\t'))
+          .join('\n')}`,
+      );
   });
   return { ended };
 }

@@ -30,11 +30,61 @@ const VALUES = [
 
 /** One of each operator and function of the classic syntax, and the nulls in which SQL differs from it. */
 export const EXPRESSIONS = [
-  ...['a + b * 2', '(a + b) * 2', 'a - (b - 1)', '-(-a)', '-(a + 1)', 'a / b', 'a / 2', 'a % b', 'x % 2', '100000 * 100000'],
-  ...['a == b', 'a != b', 'a == 3', 'a != 3', 'a == null', 'nested.n != null', 'a < b', '!(a < b)', '!yes', 'yes || a > 0'],
-  ...['a > 0 && (b == 0 || yes)', 'yes ? a : x', 'a > 0 ? "up" : null', 'digits == 12', 'digits > 0', 's == yes', 'missing == null'],
-  ...['s + "-" + a', '"x" + x', '"is " + yes', 'number(digits)', 'digits * 2', 'abs(a)', 'round(x)', 'round(x, 2)', 'floor(x)', 'ceil(x)'],
-  ...['min(a, b, 1)', 'max(a, x)', 'lower(s)', 'upper(s)', 'length(s)', 'contains(s, "\'")', 'startsWith(s, "A")', 'endsWith(s, "b")'],
+  ...[
+    'a + b * 2',
+    '(a + b) * 2',
+    'a - (b - 1)',
+    '-(-a)',
+    '-(a + 1)',
+    'a / b',
+    'a / 2',
+    'a % b',
+    'x % 2',
+    '100000 * 100000',
+  ],
+  ...[
+    'a == b',
+    'a != b',
+    'a == 3',
+    'a != 3',
+    'a == null',
+    'nested.n != null',
+    'a < b',
+    '!(a < b)',
+    '!yes',
+    'yes || a > 0',
+  ],
+  ...[
+    'a > 0 && (b == 0 || yes)',
+    'yes ? a : x',
+    'a > 0 ? "up" : null',
+    'digits == 12',
+    'digits > 0',
+    's == yes',
+    'missing == null',
+  ],
+  ...[
+    's + "-" + a',
+    '"x" + x',
+    '"is " + yes',
+    'number(digits)',
+    'digits * 2',
+    'abs(a)',
+    'round(x)',
+    'round(x, 2)',
+    'floor(x)',
+    'ceil(x)',
+  ],
+  ...[
+    'min(a, b, 1)',
+    'max(a, x)',
+    'lower(s)',
+    'upper(s)',
+    'length(s)',
+    'contains(s, "\'")',
+    'startsWith(s, "A")',
+    'endsWith(s, "b")',
+  ],
   ...['coalesce(a, b)', 'coalesce(missing, s)', 'eventTime() - ts', 'nested', '"tab\\there\\nnext"'],
 ];
 
@@ -50,11 +100,18 @@ const AWKWARD = ["it's", 'a`b', 'select', '価格', 'a b', 'a.b', '-- x', '/* y'
 /** Every name and text of it means something to SQL. */
 export const AWKWARD_JOB = {
   ...chain([
-    rowsSource([1, 2].map((n) => ({ ...Object.fromEntries(AWKWARD.map((name) => [name, `${name}${n}`])), ts: n, at: n })), { id: 'from' }),
+    rowsSource(
+      [1, 2].map((n) => ({
+        ...Object.fromEntries(AWKWARD.map((name) => [name, `${name}${n}`])),
+        ts: n,
+        at: n,
+      })),
+      { id: 'from' },
+    ),
     { type: 'filter', label: "`;\nDROP VIEW x; -- '", where: 'field("it\'s") != "\'; --"' },
     { type: 'map', label: '*/ order', set: { 'x`; --': 'field("a b") + "\';\\n--"' } },
     { id: "a'b`c", type: 'sink' },
   ]),
   name: "A job's\nDROP TABLE x;",
-  description: 'One line\rSET \'a\' = \'b\';',
+  description: "One line\rSET 'a' = 'b';",
 };

@@ -119,7 +119,11 @@ export function rowTimeOf(
   };
   const trial = fields.map(({ term }, at) => new Column(`t${at}`, term.type));
   const types = new Map(trial.map(({ name, type }) => [name, type]));
-  const records = { reader: (name: string) => fields[Number(name.slice(1))]!.read, time: () => 0 };
+  const readers = fields.map(({ term, read }): FieldReader => {
+    const decode = decoderOf(term.type, { timestamps: 'any', ignoreParseErrors: true });
+    return (row) => decode(read(row)) ?? null;
+  });
+  const records = { reader: (name: string) => readers[Number(name.slice(1))]!, time: () => 0 };
   for (const [at, way] of ways(trial).entries()) {
     const type = attempt(() => {
       const expression = sqlExpressionOf(render(way), { types });

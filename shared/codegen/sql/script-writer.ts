@@ -3,6 +3,7 @@ import { sqlName } from '../../expression/sql/words';
 import type { Table } from '../../input/events';
 import { isStateful, upstreamOf, type GraphNode } from '../../schema/graph';
 import type { RunInput } from '../../trace/run-input';
+import { Names } from '../java';
 import type { Relation, Shape } from './relation';
 import { selectList, type Select, type Selecting } from './select-list';
 import { JobSettings, optionLines, type Options } from './settings';
@@ -48,6 +49,8 @@ export class ScriptWriter {
   readonly settings = new JobSettings();
   /** The tables that it reads, each with the source whose rows it has. */
   readonly tables = new Map<string, GraphNode>();
+  /** By the name of a table, what stands for it in a topic's name, a path and an id. */
+  readonly slugs = new Map<string, string>();
   /** The topics that those read. */
   readonly topics = new Set<string>();
   /** The table that each sink is. */
@@ -65,6 +68,7 @@ export class ScriptWriter {
   private readonly statements: Statement[] = [];
   private readonly relations = new Map<GraphNode, Relation>();
   private readonly names = new Set<string>();
+  private readonly freeSlugs = new Names();
 
   /** `files` has each source's rows as they are written, by its index. */
   constructor(
@@ -78,7 +82,9 @@ export class ScriptWriter {
 
   /** A free name for a table or a view. */
   name(wanted: string): string {
-    return freeName(oneLine(wanted), this.names);
+    const name = freeName(oneLine(wanted), this.names);
+    this.slugs.set(name, this.freeSlugs.slug(name));
+    return name;
   }
 
   inputsOf(node: GraphNode): Relation[] {

@@ -1,10 +1,6 @@
 import { sqlName } from '../../expression/sql/words';
-import { Names } from '../java';
 import type { ScriptWriter } from './script-writer';
 import type { Options } from './settings';
-
-/** Stands in a topic's name, a path and an id. */
-export const slugOf = (name: string): string => new Names().slug(name);
 
 export const primaryKey = (names: readonly string[]): string =>
   `PRIMARY KEY (${names.map(sqlName).join(', ')}) NOT ENFORCED`;

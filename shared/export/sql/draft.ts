@@ -1,8 +1,8 @@
-import { BadInput, located } from '../../base/problem';
+import { BadInput } from '../../base/problem';
 import type { Work } from '../../base/work';
+import { Names } from '../../codegen/java';
 import { ScriptWriter, type Target, type Written } from '../../codegen/sql/script-writer';
 import type { Options } from '../../codegen/sql/settings';
-import { slugOf } from '../../codegen/sql/tables';
 import { comment, oneLine } from '../../codegen/sql/text';
 import { prepareRun } from '../../engine/run';
 import { masked } from '../../graph/secrets';
@@ -54,7 +54,7 @@ function* writerOf(
   const files = new Map<number, Table>();
   for (const index of run.sources.keys())
     files.set(index, yield* loader.table(graph.nodes[index]!.settings as SourceSettings));
-  const id = slugOf(pipeline.name || graph.nodes.at(-1)!.id);
+  const id = new Names().slug(pipeline.name || graph.nodes.at(-1)!.id);
   const writer = new ScriptWriter(run, files, { ...where, id, addressOf: addressesIn(pipeline) });
   writer.settings.prefer('pipeline.name', pipeline.name ? oneLine(pipeline.name) : undefined);
   for (const [name, { keys, write = String }] of Object.entries(RUN_SETTINGS)) {
@@ -67,7 +67,7 @@ function* writerOf(
     try {
       behaviourOf(node).sql(writer, node);
     } catch (error) {
-      throw located(error, { node: node.id });
+      throw error instanceof BadInput ? new BadInput({ node: node.id, ...error.problem }) : error;
     }
   }
   return writer;

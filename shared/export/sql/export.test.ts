@@ -18,13 +18,20 @@ const through = (events, ...nodes) => chain([rowsSource(events), ...nodes, { id:
 const recordsOf = (pipeline, sink = 'out') => resultFor(pipeline).sinks[sink].map(({ record }) => record);
 
 test('the fraud rule reads as a person would write it', () => {
-  const fraud = JSON.parse(readFileSync(new URL('../../../examples/card-fraud.tidemark.json', import.meta.url), 'utf8'));
-  const { script } = exported(withSettings({ ...fraud, description: undefined }, 'per-minute', { allowedLateness: undefined }));
+  const fraud = JSON.parse(
+    readFileSync(new URL('../../../examples/card-fraud.tidemark.json', import.meta.url), 'utf8'),
+  );
+  const { script } = exported(
+    withSettings({ ...fraud, description: undefined }, 'per-minute', { allowedLateness: undefined }),
+  );
   return expect(script).toMatchFileSnapshot('card-fraud.sql');
 });
 
 describe('what SQL cannot say is refused at its node, and the Java export has it', () => {
-  const late = { nodes: [{ id: 'late', type: 'sink' }], edges: [{ from: 'win', output: 'late', to: 'late' }] };
+  const late = {
+    nodes: [{ id: 'late', type: 'sink' }],
+    edges: [{ from: 'win', output: 'late', to: 'late' }],
+  };
   const partitioned = rows.map((row, at) => ({ ...row, p: at % 2 }));
   test.each([
     ['Allowed lateness', 'win', job({ window: { allowedLateness: '5s' } })],
@@ -32,31 +39,56 @@ describe('what SQL cannot say is refused at its node, and the Java export has it
     ['A late output', 'win', withAdded(job(), late)],
     ['A global window', 'win', job({ window: { window: { kind: 'global' } } })],
     ['A count window', 'win', job({ window: { window: { kind: 'count', rows: 2 } } })],
-    ['An offset', 'win', job({ window: { window: { kind: 'hopping', size: '5s', slide: '2s', offset: '1s' } } })],
+    [
+      'An offset',
+      'win',
+      job({ window: { window: { kind: 'hopping', size: '5s', slide: '2s', offset: '1s' } } }),
+    ],
     ['First', 'win', job({ window: { aggregates: [{ fn: 'first', field: 'ts', as: 'x' }] } })],
     ['A webhook', 'out', job({ sink: { delivery: 'webhook' } })],
     ['A limit on how far ahead', 'wm', job({ watermark: { maxAhead: '1m' } })],
     ['One watermark for all', 'wm', windowed(partitioned, { watermark: { perPartition: false } })],
-    ['A watermark that is not', 'watermark', through(rows, { type: 'filter', where: 'true' }, { type: 'watermark' })],
-    ['A time to live', 'dedupe', through(rows, { type: 'watermark' }, { type: 'keyBy', field: 'k' }, { type: 'dedupe', ttl: '5s' })],
+    [
+      'A watermark that is not',
+      'watermark',
+      through(rows, { type: 'filter', where: 'true' }, { type: 'watermark' }),
+    ],
+    [
+      'A time to live',
+      'dedupe',
+      through(rows, { type: 'watermark' }, { type: 'keyBy', field: 'k' }, { type: 'dedupe', ttl: '5s' }),
+    ],
     ['An interval join that lacks', 'node', twoSided(rows, rows, { type: 'join', lower: 0 })],
     ['A join with the version', 'node', twoSided(rows, rows, { type: 'enrich', time: 'processing' })],
   ])('%s', (name, node, pipeline) => {
-    expect(refusalOf(pipeline)).toMatchObject({ node, exportsAs: 'java', message: expect.stringMatching(`^${name}`) });
+    expect(refusalOf(pipeline)).toMatchObject({
+      node,
+      exportsAs: 'java',
+      message: expect.stringMatching(`^${name}`),
+    });
     expect(finish(flinkProject(pipeline, inlineLoader)).files).toHaveProperty(['pom.xml']);
   });
 });
 
 test('a join that drops a late row which SQL would pair is refused, with the row and the cure', () => {
-  const join = twoSided(rowsAt([1], [30], [2, 31]), rowsAt([3], [30]), { type: 'join', lower: 0, upper: '1m' });
+  const join = twoSided(rowsAt([1], [30], [2, 31]), rowsAt([3], [30]), {
+    type: 'join',
+    lower: 0,
+    upper: '1m',
+  });
   const { node, message } = refusalOf(join);
   expect(node).toBe('node');
-  expect(message).toMatch(/the pipeline writes nothing like it to out, and the script writes .*"ts":2000.*Give node the rules of Flink SQL/);
+  expect(message).toMatch(
+    /the pipeline writes nothing like it to out, and the script writes .*"ts":2000.*Give node the rules of Flink SQL/,
+  );
   expect(refusalOf(withSettings(join, 'node', { dialect: 'sql' }))).toBeUndefined();
 });
 
 test('a row just behind the delay is on time in the script too', () => {
-  const events = [{ ts: 14_999, at: 0, k: 'a' }, { ts: 9999, at: 2000, k: 'b' }];
+  const events = [
+    { ts: 14_999, at: 0, k: 'a' },
+    { ts: 9999, at: 2000, k: 'b' },
+  ];
   const { pipeline } = exported(windowed(events, { watermark: { delay: '5s' } }));
   expect(recordsOf(pipeline)).toContainEqual({ k: 'b', windowStart: 0, windowEnd: 10_000, n: 1 });
 });
@@ -69,14 +101,20 @@ test.each(EXPRESSIONS)('%s has its classic value in SQL', (expression) => {
 
 test("users' names and text stay text", () => {
   const { script, pipeline } = exported(AWKWARD_JOB);
-  expect(parseScript(script).map(({ kind }) => kind).filter((kind) => kind !== 'set')).toEqual(['table', 'table', 'view', 'view', 'insert']);
+  expect(
+    parseScript(script)
+      .map(({ kind }) => kind)
+      .filter((kind) => kind !== 'set'),
+  ).toEqual(['table', 'table', 'view', 'view', 'insert']);
   expect(script.match(/^SET /gm)).toHaveLength(3);
   expect(recordsOf(pipeline, "a'b`c")[1]).toMatchObject({ 'a.b': 'a.b2', 'x`; --': "a b2';\n--" });
 });
 
 test('a name with a line break, which Flink has no way to write, is refused', () => {
   expect(refusalOf(through([{ ts: 1, at: 1, 'a\nb': 1 }])).message).toContain('cannot name a column');
-  expect(refusalOf(through(rows, { type: 'map', set: { 'a\nb': '1' } })).message).toContain('cannot name a column');
+  expect(refusalOf(through(rows, { type: 'map', set: { 'a\nb': '1' } })).message).toContain(
+    'cannot name a column',
+  );
 });
 
 describe('the event time is read in the form that the rows have', () => {
@@ -101,7 +139,9 @@ describe('the event time is read in the form that the rows have', () => {
 
   test('text that reaches a sink stays as it is spelled', () => {
     const ts = '2026-03-14T12:00:05Z';
-    expect(recordsOf(exported(through([{ ts, at: ts }], { type: 'watermark' })).pipeline)).toEqual([{ ts, at: ts }]);
+    expect(recordsOf(exported(through([{ ts, at: ts }], { type: 'watermark' })).pipeline)).toEqual([
+      { ts, at: ts },
+    ]);
   });
 
   test('times of several forms are refused', () => {
@@ -112,19 +152,40 @@ describe('the event time is read in the form that the rows have', () => {
 
 test('columns get the narrowest type that holds their values', () => {
   const events = [
-    { ts: 1, at: 1, n: 1, id: '9007199254740993', huge: '99999999999999999999', tags: ['a'], user: { age: 1 }, none: null },
+    {
+      ts: 1,
+      at: 1,
+      n: 1,
+      id: '9007199254740993',
+      huge: '99999999999999999999',
+      tags: ['a'],
+      user: { age: 1 },
+      none: null,
+    },
     { ts: 2, at: 2, n: 1.5, id: 1, tags: [], user: { name: 'x' } },
   ];
   const { script, notes } = exported(through(events));
-  for (const line of ['n DOUBLE', 'id BIGINT', 'huge DECIMAL(38, 0)', 'tags ARRAY<STRING>', '`user` ROW<`age` BIGINT, `name` STRING>'])
+  for (const line of [
+    'n DOUBLE',
+    'id BIGINT',
+    'huge DECIMAL(38, 0)',
+    'tags ARRAY<STRING>',
+    '`user` ROW<`age` BIGINT, `name` STRING>',
+  ])
     expect(script).toContain(line);
   expect(notes.join()).toContain('has a value for "none"');
 });
 
 test("a dump's envelope is METADATA where a step reads it, and no sink gets it whole", () => {
-  const events = rows.map(({ ts, k }, offset) => ({ ts, k, kafka: { timestamp: ts, partition: 0, offset, topic: 'out', key: k } }));
+  const events = rows.map(({ ts, k }, offset) => ({
+    ts,
+    k,
+    kafka: { timestamp: ts, partition: 0, offset, topic: 'out', key: k },
+  }));
   const source = { arrivalTime: 'kafka.timestamp', partition: 'kafka.partition' };
-  const { script, notes, pipeline } = exported(withSettings(through(events, { type: 'map', set: { place: 'kafka.key + kafka.offset' } }), 'in', source));
+  const { script, notes, pipeline } = exported(
+    withSettings(through(events, { type: 'map', set: { place: 'kafka.key + kafka.offset' } }), 'in', source),
+  );
   expect(script).toContain("kafka_offset BIGINT METADATA FROM 'offset' VIRTUAL");
   expect(script).not.toContain('kafka_partition');
   expect(script.match(/(?<='topic' = ).*/g)).toEqual(["'out',", "'out-out',"]);
@@ -134,13 +195,18 @@ test("a dump's envelope is METADATA where a step reads it, and no sink gets it w
 
 test('a table keyed by a part of its pairs gets a column for that', () => {
   const join = twoSided(rows, rows.slice(0, 2), { type: 'regularJoin' });
-  const { script, notes } = exported(withSettings(join, 'out', { delivery: 'idempotent', idFields: ['left.ts'] }));
+  const { script, notes } = exported(
+    withSettings(join, 'out', { delivery: 'idempotent', idFields: ['left.ts'] }),
+  );
   expect(script).toContain('PRIMARY KEY (left_ts)');
   expect(notes.join()).toContain('"left_ts" as a further column');
 });
 
 test('two transactional sinks have prefixes of which neither starts the other', () => {
-  const second = { nodes: [{ id: 'OUT', type: 'sink', delivery: 'transactional' }], edges: [{ from: 'win', to: 'OUT' }] };
+  const second = {
+    nodes: [{ id: 'OUT', type: 'sink', delivery: 'transactional' }],
+    edges: [{ from: 'win', to: 'OUT' }],
+  };
   const { script, notes } = exported(withAdded(job({ sink: { delivery: 'transactional' } }), second));
   const [one, other] = script.match(/(?<=id-prefix' = ').*(?=')/g);
   expect([one.startsWith(other), other.startsWith(one)]).toEqual([false, false]);
@@ -149,7 +215,10 @@ test('two transactional sinks have prefixes of which neither starts the other', 
 });
 
 test("a time to live that is not the job's is a hint", () => {
-  const total = (id, ttl) => [{ id: `${id}-key`, type: 'keyBy', field: 'k' }, { id, type: 'groupBy', ttl, aggregates: [{ fn: 'count', as: 'n' }] }];
+  const total = (id, ttl) => [
+    { id: `${id}-key`, type: 'keyBy', field: 'k' },
+    { id, type: 'groupBy', ttl, aggregates: [{ fn: 'count', as: 'n' }] },
+  ];
   const { script, pipeline } = exported(through(rows, ...total('first', '5s'), ...total('second', '1h')));
   expect(script).toContain("SELECT /*+ STATE_TTL('t' = '1 h') */");
   expect(pipeline.nodes.filter(({ type }) => type === 'groupBy').map(({ ttl }) => ttl)).toEqual(['5s', '1h']);

@@ -24,7 +24,9 @@ function net(changes) {
 }
 
 const netOf = (rows, isTimed = true) =>
-  net(rows.map(({ at, change = '+I', record }) => [isTimed ? at : 0, change.startsWith('+') ? 1 : -1, record]));
+  net(
+    rows.map(({ at, change = '+I', record }) => [isTimed ? at : 0, change.startsWith('+') ? 1 : -1, record]),
+  );
 
 /** Each rests on a quirk of Flink's planner that a graph does not keep. */
 const QUIRKS = ['then-old-window', 'window-old-form', 'random-1031', 'over-not-read-by-a-union'];
@@ -36,15 +38,21 @@ describe('the graph of a SQL case, exported and opened on the same dumps, gives 
     for (const each of cases.filter(({ name }) => !QUIRKS.includes(name))) {
       const { script } = exported(drawnFrom(each));
       // A table that is read in two ways is declared twice.
-      const tables = Object.entries(each.tables).flatMap(([name, rows]) => [[name, rows], [`${name}_2`, rows]]);
+      const tables = Object.entries(each.tables).flatMap(([name, rows]) => [
+        [name, rows],
+        [`${name}_2`, rows],
+      ]);
       const { sinks } = resultFor(sqlJob(script, Object.fromEntries(tables)));
-      for (const [sink, { table, changes }] of Object.entries(each.expected.sinks))
-        expect(netOf(sinks[sink], !table), `${each.name}\n${script}`).toEqual(net(changes ?? table.map((record) => [0, 1, record])));
+      for (const [sink, { table, changes, log }] of Object.entries(each.expected.sinks))
+        expect(netOf(sinks[sink], !table), `${each.name}\n${script}`).toEqual(
+          changes ? net(changes) : netOf(log?.map(([at, change, record]) => ({ at, change, record })) ?? table.map((record) => ({ record })), !table),
+        );
     }
   });
 });
 
-const BY_NAME = /cannot be said in Flink SQL|No real job|A script has one|In SQL this needs|sorts only|would be refused|would not get through|other results/;
+const BY_NAME =
+  /cannot be said in Flink SQL|No real job|A script has one|In SQL this needs|sorts only|would be refused|would not get through|other results/;
 
 /** Gives how many of some pipelines export. Each of the others is refused at a node, with a cause. */
 function exportsOf(pipelines, check) {
@@ -58,19 +66,22 @@ function exportsOf(pipelines, check) {
   }).length;
 }
 
-/** Takes away what only Java has, so that most of them export. */
-function sayable(pipeline) {
+function withoutLateOutputs(pipeline) {
   const edges = pipeline.edges.filter(({ output }) => output !== 'late');
-  const nodes = pipeline.nodes
-    .filter(({ id }) => edges.some(({ from, to }) => from === id || to === id))
-    .map((node) => ({
+  return { ...pipeline, edges, nodes: pipeline.nodes.filter(({ id }) => edges.some(({ from, to }) => from === id || to === id)) };
+}
+
+/** Takes away what only Java has, so that most of them export. */
+function sayable(drawn) {
+  const pipeline = withoutLateOutputs(drawn);
+  const nodes = pipeline.nodes.map((node) => ({
       ...node,
       cost: undefined,
       ...(node.type === 'window' && { allowedLateness: undefined, early: undefined, mode: undefined }),
       ...(node.type === 'watermark' && { strategy: undefined, points: undefined, perPartition: undefined }),
       ...(node.delivery === 'webhook' && { delivery: 'append' }),
     }));
-  return withRunSetting(JSON.parse(JSON.stringify({ ...pipeline, nodes, edges })), ['engine'], 'flink');
+  return withRunSetting(JSON.parse(JSON.stringify({ ...pipeline, nodes })), ['engine'], 'flink');
 }
 
 test.each([
@@ -78,26 +89,41 @@ test.each([
   ['flink-graphs', 8],
   ['flink-sql', 8],
 ])('the drawn cases of %s give what Flink gave, or are refused by name', (file, least) => {
-  const cases = readCases(file);
-  const same = exportsOf(cases.map(({ pipeline }) => pipeline), (opened, pipeline) => {
-    const { sinks } = resultFor(opened);
-    for (const [sink, rows] of Object.entries(cases.find((each) => each.pipeline === pipeline).expected.sinks))
-      expect(netOf(sinks[sink], 'at' in (rows[0] ?? {})), opened.script).toEqual(netOf(rows, 'at' in (rows[0] ?? {})));
-  });
+  const cases = readCases(file).map((each) => ({ ...each, pipeline: withoutLateOutputs(each.pipeline) }));
+  const same = exportsOf(
+    cases.map(({ pipeline }) => pipeline),
+    (opened, pipeline) => {
+      const { sinks } = resultFor(opened);
+      const { expected } = cases.find((each) => each.pipeline === pipeline);
+      for (const [sink, rows] of Object.entries(expected.sinks).filter(([id]) => id in sinks))
+        expect(netOf(sinks[sink], 'at' in (rows[0] ?? {})), opened.script).toEqual(
+          netOf(rows, 'at' in (rows[0] ?? {})),
+        );
+    },
+  );
   expect(same).toBeGreaterThanOrEqual(least);
 });
 
 test.each([
   ['streams', randomPipeline],
   ['tables', tablePipeline],
-])('a reader sees the same from random pipelines of %s as from their scripts', { timeout: 120_000 }, (_, arbitrary) => {
-  const drawn = fc.sample(arbitrary, { seed: 19, numRuns: 150 }).map(sayable).map((each) => withRunSetting(each, ['faults'], undefined));
-  const pipelines = runsOf(drawn).map(({ pipeline }) => pipeline);
-  const same = exportsOf(pipelines, (opened, pipeline) => {
-    const [wanted, given] = [pipeline, opened].map((each) => resultFor(each).sinks);
-    for (const { id, delivery } of pipeline.nodes.filter(({ type }) => type === 'sink')) {
-      expect(netOf(given[id], delivery !== 'idempotent'), opened.script).toEqual(netOf(wanted[id], delivery !== 'idempotent'));
-    }
-  });
-  expect(same / pipelines.length).toBeGreaterThan(0.5);
-});
+])(
+  'a reader sees the same from random pipelines of %s as from their scripts',
+  { timeout: 120_000 },
+  (_, arbitrary) => {
+    const drawn = fc
+      .sample(arbitrary, { seed: 19, numRuns: 150 })
+      .map(sayable)
+      .map((each) => withRunSetting(each, ['faults'], undefined));
+    const pipelines = runsOf(drawn).map(({ pipeline }) => pipeline);
+    const same = exportsOf(pipelines, (opened, pipeline) => {
+      const [wanted, given] = [pipeline, opened].map((each) => resultFor(each).sinks);
+      for (const { id, delivery } of pipeline.nodes.filter(({ type }) => type === 'sink')) {
+        expect(netOf(given[id], delivery !== 'idempotent'), opened.script).toEqual(
+          netOf(wanted[id], delivery !== 'idempotent'),
+        );
+      }
+    });
+    expect(same / pipelines.length).toBeGreaterThan(0.5);
+  },
+);

@@ -2,7 +2,17 @@ import { renamed } from '../../codegen/sql/expressions';
 import { orderBy, partitionBy, sortTerms } from '../../codegen/sql/ranks';
 import { extended, structOf, termAt, type Relation } from '../../codegen/sql/relation';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
-import { Column, freeName, joined, lines, oneLine, render, sql, type Sql, type Term } from '../../codegen/sql/text';
+import {
+  Column,
+  freeName,
+  joined,
+  lines,
+  oneLine,
+  render,
+  sql,
+  type Sql,
+  type Term,
+} from '../../codegen/sql/text';
 import { attributeOf, clocked, prepared } from '../../codegen/sql/time';
 import { intervalText } from '../../expression/sql/lengths';
 import { patternText, rowPatternOf } from '../../expression/sql/row-pattern';
@@ -43,7 +53,10 @@ function inputOf(script: ScriptWriter, node: PatternNode): [Relation, Term] {
   const texts = [...define.map(({ where }) => where), ...measures.map(({ expression }) => expression)];
   if (time === 'event' && texts.every((text) => text.search(CLOCK) < 0)) return clocked(script, node, given);
   const [input, clock] = clocked(script, node, given, 'processing');
-  return [{ ...input, ...extended(input, [[NOW, clock]]) }, time === 'event' ? attributeOf(node, input) : clock];
+  return [
+    { ...input, ...extended(input, [[NOW, clock]]) },
+    time === 'event' ? attributeOf(node, input) : clock,
+  ];
 }
 
 export function writePattern(script: ScriptWriter, node: PatternNode): void {

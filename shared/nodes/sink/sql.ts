@@ -6,7 +6,7 @@ import { extended, plain, termAt, typeOf, withoutEnvelopes, type Relation } from
 import { onlyInJava, type ScriptWriter } from '../../codegen/sql/script-writer';
 import { selected } from '../../codegen/sql/select-list';
 import type { Options } from '../../codegen/sql/settings';
-import { addressed, formatOptions, primaryKey, slugOf } from '../../codegen/sql/tables';
+import { addressed, formatOptions, primaryKey } from '../../codegen/sql/tables';
 import { clause, freeName, lines, oneLine, type Term } from '../../codegen/sql/text';
 import { merged } from '../../codegen/sql/union';
 import { INT, typeText } from '../../expression/sql/types';
@@ -55,7 +55,7 @@ function requireUpserts(script: ScriptWriter, node: SinkNode): void {
 function optionsOf(script: ScriptWriter, node: SinkNode, hasTimes: boolean): Options {
   const table = script.sinks.get(node)!;
   const { connector, id } = script.target;
-  const slug = slugOf(table);
+  const slug = script.slugs.get(table)!;
   const isKeyed = node.settings.delivery === 'idempotent';
   const own = { 'timestamp-format.standard': hasTimes ? 'ISO-8601' : undefined };
   const changes =
@@ -106,16 +106,12 @@ export function writeSinkTable(script: ScriptWriter, node: SinkNode): void {
     ({ name, type }) =>
       `${sqlName(name)} ${typeText(type)}${notNull.includes(name) && !key.includes(name) ? ' NOT NULL' : ''}`,
   );
-  const options = optionsOf(
-    script,
-    node,
-    declared.some((line) => line.includes(' TIMESTAMP')),
-  );
+  const hasTimes = declared.some((line) => /\bTIMESTAMP/.test(line));
   script.table(
     node,
     table,
     () => [...declared, ...(key.length > 0 ? [primaryKey(key)] : [])],
-    () => options,
+    () => optionsOf(script, node, hasTimes),
   );
 
   for (const [at, { from, order }] of inputs.entries()) {

@@ -162,7 +162,10 @@ class Inference implements Schema {
       ) ?? [];
     return key === undefined
       ? undefined
-      : this.add(freeName('event_time', this.names), INSTANT, field, { metadata: `value.${key}`, isOptional: true });
+      : this.add(freeName('event_time', this.names), INSTANT, field, {
+          metadata: `value.${key}`,
+          isOptional: true,
+        });
   }
 
   private rowTime(): Column {

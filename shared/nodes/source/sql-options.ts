@@ -2,7 +2,7 @@ import { isRow } from '../../base/values';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { topicsOf as topicsIn } from '../../codegen/dumps';
 import type { Options } from '../../codegen/sql/settings';
-import { addressed, formatOptions, slugOf } from '../../codegen/sql/tables';
+import { addressed, formatOptions } from '../../codegen/sql/tables';
 import { parseJson } from '../../input/formats/json-text';
 import { Messages } from '../../input/changelog/messages';
 import type { Table } from '../../input/events';
@@ -38,9 +38,9 @@ function formatOf(script: ScriptWriter, node: GraphNode, connector: string): str
 }
 
 /** Those that the source names, or else those of its dump, or else one of the table's name. */
-export function topicsOf({ run }: ScriptWriter, node: GraphNode, table: string): readonly string[] {
+export function topicsOf({ run, slugs }: ScriptWriter, node: GraphNode, table: string): readonly string[] {
   const topics = (node.settings as SourceSettings).topics ?? topicsIn(run.sources.get(node.index)!);
-  return topics.length > 0 ? topics : [slugOf(table)];
+  return topics.length > 0 ? topics : [slugs.get(table)!];
 }
 
 function whereOf(script: ScriptWriter, node: GraphNode, table: string, connector: string): Options {
@@ -58,7 +58,7 @@ function whereOf(script: ScriptWriter, node: GraphNode, table: string, connector
   if (connector === 'filesystem') {
     const { cells, kafkaClock, outer } = raw.file ?? {};
     const isPlain = source.file !== undefined && !kafkaClock && !outer;
-    const path = isPlain ? source.file! : `data/${slugOf(table)}`;
+    const path = isPlain ? source.file! : `data/${script.slugs.get(table)!}`;
     const form = cells && isPlain ? 'CSV in UTF-8, with no header line' : 'one bare message on each line';
     script.notes.add(
       `${table} reads ${path}, from where Flink runs. Make that an absolute path${raw.file?.isDecoded && isPlain ? '' : `, to ${form}`}.`,

@@ -18,14 +18,17 @@ function writeTable(script: ScriptWriter, node: GraphNode, clock: WatermarkNode 
   const connector = connectorOf(script, source, clock !== undefined && isOverWholeTable(clock));
   const isLog = connector.endsWith('kafka');
   const { arrivalField } = script.run.sources.get(node.index)!;
-  const paces = arrivalField === undefined && schema.time && ['-- No step waits for this. It says when the rows happened.\n', watermarkFor(schema.time, [])];
+  const paces = arrivalField === undefined &&
+    schema.time && [
+      '-- No step waits for this. It says when the rows happened.\n',
+      watermarkFor(schema.time, []),
+    ];
   const rowTime = clock ? watermarkLine(clock, schema.time) : paces;
   const timing = clock && watermarkOptions(script, clock, isLog);
   const { parallelism = 1, primaryKey: key, changelog } = source;
   const columns = (): TableColumn[] =>
     schema.columns.filter(
-      ({ column, isOptional }) =>
-        !isOptional || column.isRead || (rowTime && column === schema.time),
+      ({ column, isOptional }) => !isOptional || column.isRead || (rowTime && column === schema.time),
     );
   script.table(
     clock ?? node,
@@ -59,7 +62,10 @@ export function writeSourceTable(script: ScriptWriter, node: GraphNode): void {
     script.caveat(node, `A table reads a dump by its partitions and timestamps, and ${node.name} does not.`);
 
   if (source.changelog && !source.columns && !arrivalField && !source.eventTime)
-    script.caveat(node, `A table reads changes at the times that their envelopes give. Give ${node.name} that arrival time.`);
+    script.caveat(
+      node,
+      `A table reads changes at the times that their envelopes give. Give ${node.name} that arrival time.`,
+    );
 
   const clocks = node.outputs.map(({ to }) => to).filter((to) => isA(to, watermark));
   const tables = clocks.map((clock) => writeTable(script, node, clock));

@@ -19,7 +19,13 @@ export function writeTopN(script: ScriptWriter, node: TopNNode): void {
     );
   if ((input.key ?? rankAs) !== undefined || !retracts) {
     const [rows, clock] = order.length > 0 ? [input] : clocked(script, node, input, 'processing');
-    return void writeRank(script, node, rows, { order: clock ? [{ term: clock, way: '' }] : order }, node.settings);
+    return void writeRank(
+      script,
+      node,
+      rows,
+      { order: clock ? [{ term: clock, way: '' }] : order },
+      node.settings,
+    );
   }
   const limit = `LIMIT ${n - from + 1}${from > 1 ? ` OFFSET ${from - 1}` : ''}`;
   // Flink 2.2 cannot read a view whose outermost query has an ORDER BY.
