@@ -320,7 +320,7 @@ test('a script is offered no Java export, and is told why', async ({ app, page }
   await scrubber.waitFor();
   await button('Export').click();
   await expect(page.getByRole('menuitem', { name: 'Flink job…' })).toBeDisabled();
-  await expect(page.getByRole('menuitem', { name: 'Flink job…' })).toContainText('Run the SQL itself');
+  await expect(page.getByRole('menuitem', { name: 'Flink job…' })).toContainText('This job is SQL already');
   await expect(page.getByRole('menuitem', { name: 'Verify on real Flink…' })).toBeEnabled();
 });
 

@@ -1,9 +1,9 @@
-import { BadInput } from '../base/problem';
 import { asNumber } from '../base/values';
 import type { AggregateName, Aggregates } from '../schema/aggregates';
 import type { RunInput } from '../trace/run-input';
 import { fieldCode, mayBeLong, type Code } from './expressions';
 import { chained } from './java';
+import { onlyInSql } from './refusals';
 import { loose, type RecordType, type Scalar } from './types';
 
 /** Whether a field's ordinary numbers may add up to a long one. Like its type, that is told from the sources' rows. */
@@ -34,12 +34,11 @@ export function aggregatesCode(
     ...key.map((part) => ({ call: `with(Folds.key(), row -> ${part.text})`, type: loose(part.type) })),
     ...specs.map(({ fn, field }, index) => {
       if (fn === 'sql') {
-        throw new BadInput({
-          node,
-          setting: ['aggregates', index, 'fn'],
-          message:
-            'Tidemark does not write SQL aggregates in Java, so this does not export. Choose another function.',
-        });
+        throw onlyInSql({ id: node }, 'Tidemark does not write SQL aggregates in Java.', [
+          'aggregates',
+          index,
+          'fn',
+        ]);
       }
       const operand = fieldCode(type, field ?? '');
       return {

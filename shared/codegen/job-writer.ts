@@ -1,4 +1,3 @@
-import { BadInput } from '../base/problem';
 import { parseExpression } from '../expression/parse';
 import type { Events } from '../input/events';
 import type { GraphNode } from '../schema/graph';
@@ -6,6 +5,7 @@ import type { Dialect } from '../schema/settings';
 import type { RunInput } from '../trace/run-input';
 import { expressionCode, fieldCode, typed, type Code } from './expressions';
 import { call, chained, indent, literal, Names } from './java';
+import { onlyInSql } from './refusals';
 import {
   fieldsOf,
   isRecord,
@@ -79,11 +79,8 @@ export class JobWriter {
 
   /** One of a node's expressions, on a variable `row` of its input. */
   expression(node: GraphNode, text: string, dialect: Dialect = 'classic'): Code {
-    if (dialect === 'sql') {
-      const message =
-        'A SQL expression does not export to Java. Write it in the classic syntax, or run it as SQL on Flink.';
-      throw new BadInput({ node: node.id, setting: ['dialect'], message });
-    }
+    if (dialect === 'sql')
+      throw onlyInSql(node, 'Tidemark does not write a SQL expression as Java.', ['dialect']);
     return expressionCode(
       parseExpression(text),
       this.inputsOf(node)[0]!.type,

@@ -2,10 +2,10 @@ import { located } from '../../base/problem';
 import { sqlAggregateOf, type AggregatePlace } from '../../expression/sql/aggregates';
 import { AGGREGATE_NAMES, type Aggregates } from '../../schema/aggregates';
 import type { GraphNode } from '../../schema/graph';
+import { onlyInJava } from '../refusals';
 import { asDouble, asNumber } from './classic';
 import { onColumns, typeIn } from './expressions';
 import { termAt, typeOf, type Shape } from './relation';
-import { onlyInJava } from './script-writer';
 import { cast, NULL, sql, type Sql, type Term } from './text';
 
 function callOf({ fn, field = '', expression }: Aggregates[number], node: GraphNode, { record }: Shape): Sql {

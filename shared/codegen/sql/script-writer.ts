@@ -1,9 +1,10 @@
-import { BadInput, type SettingPath } from '../../base/problem';
+import { BadInput } from '../../base/problem';
 import { sqlName } from '../../expression/sql/words';
 import type { Table } from '../../input/events';
 import { isStateful, upstreamOf, type GraphNode } from '../../schema/graph';
 import type { RunInput } from '../../trace/run-input';
 import { Names } from '../java';
+import { onlyInJava } from '../refusals';
 import type { Relation, Shape } from './relation';
 import { selectList, type Select, type Selecting } from './select-list';
 import { JobSettings, optionLines, type Options } from './settings';
@@ -30,18 +31,6 @@ interface Statement {
   /** A `step` is a view that stands in the WITH of each INSERT that needs it. */
   kind: 'table' | 'view' | 'step' | 'insert';
   text: Sql;
-}
-
-/** What a node's settings need and SQL cannot say. `what` starts a sentence. */
-export function onlyInJava(node: GraphNode, what: string, setting?: SettingPath): BadInput {
-  const message = `${what} cannot be said in Flink SQL. The Java export has it`;
-  return new BadInput({
-    node: node.id,
-    setting,
-    exportsAs: 'java',
-    message: `${message}.`,
-    inFile: `${message}: --to flink.`,
-  });
 }
 
 /** Collects the statements of a script. */

@@ -45,7 +45,13 @@ describe('the graph of a SQL case, exported and opened on the same dumps, gives 
       const { sinks } = resultFor(sqlJob(script, Object.fromEntries(tables)));
       for (const [sink, { table, changes, log }] of Object.entries(each.expected.sinks))
         expect(netOf(sinks[sink], !table), `${each.name}\n${script}`).toEqual(
-          changes ? net(changes) : netOf(log?.map(([at, change, record]) => ({ at, change, record })) ?? table.map((record) => ({ record })), !table),
+          changes
+            ? net(changes)
+            : netOf(
+                log?.map(([at, change, record]) => ({ at, change, record })) ??
+                  table.map((record) => ({ record })),
+                !table,
+              ),
         );
     }
   });
@@ -68,19 +74,23 @@ function exportsOf(pipelines, check) {
 
 function withoutLateOutputs(pipeline) {
   const edges = pipeline.edges.filter(({ output }) => output !== 'late');
-  return { ...pipeline, edges, nodes: pipeline.nodes.filter(({ id }) => edges.some(({ from, to }) => from === id || to === id)) };
+  return {
+    ...pipeline,
+    edges,
+    nodes: pipeline.nodes.filter(({ id }) => edges.some(({ from, to }) => from === id || to === id)),
+  };
 }
 
 /** Takes away what only Java has, so that most of them export. */
 function sayable(drawn) {
   const pipeline = withoutLateOutputs(drawn);
   const nodes = pipeline.nodes.map((node) => ({
-      ...node,
-      cost: undefined,
-      ...(node.type === 'window' && { allowedLateness: undefined, early: undefined, mode: undefined }),
-      ...(node.type === 'watermark' && { strategy: undefined, points: undefined, perPartition: undefined }),
-      ...(node.delivery === 'webhook' && { delivery: 'append' }),
-    }));
+    ...node,
+    cost: undefined,
+    ...(node.type === 'window' && { allowedLateness: undefined, early: undefined, mode: undefined }),
+    ...(node.type === 'watermark' && { strategy: undefined, points: undefined, perPartition: undefined }),
+    ...(node.delivery === 'webhook' && { delivery: 'append' }),
+  }));
   return withRunSetting(JSON.parse(JSON.stringify({ ...pipeline, nodes })), ['engine'], 'flink');
 }
 

@@ -1,4 +1,4 @@
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import { writeAssigning } from '../../codegen/sql/windows';
 import { multiplesOf } from '../../explanation/advisor';
 import { lostWindows } from '../../explanation/lost-windows';
@@ -28,7 +28,7 @@ export const assignSessionsBehaviour: BehaviourOf<typeof assignSessions> = {
       { label: 'gap', path: ['gap'], values: multiplesOf(settings.gap, [0.25, 0.5, 1, 2, 4]) },
     ],
   },
-  java: onlyInSql('SESSION without an aggregate'),
+  java: sqlOperator('SESSION without an aggregate'),
   sql: (script, node) =>
     writeAssigning(script, node, {
       kind: 'session',

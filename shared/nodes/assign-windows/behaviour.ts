@@ -1,7 +1,7 @@
 import { say, type Sentence } from '../../base/sentence';
 import { formatSpan } from '../../base/time-text';
 import { count, formatNumber } from '../../base/words';
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import { writeAssigning } from '../../codegen/sql/windows';
 import type { Step } from '../../explanation/step';
 import { describeShape, WINDOW_COLUMNS } from '../../schema/window-shape';
@@ -36,6 +36,6 @@ export const assignWindowsBehaviour: BehaviourOf<typeof assignWindows> = {
         : undefined,
     status: (_run, _node, { received, sent }) => [`${formatNumber(received)} in · ${formatNumber(sent)} out`],
   },
-  java: onlyInSql('window function without an aggregate'),
+  java: sqlOperator('window function without an aggregate'),
   sql: (script, node) => writeAssigning(script, node, node.settings.window),
 };

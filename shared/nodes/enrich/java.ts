@@ -1,6 +1,6 @@
-import { BadInput } from '../../base/problem';
 import { call } from '../../codegen/java';
 import { infoOf, keyed, keyedBy, pairOf, type Flow, type JobWriter } from '../../codegen/job-writer';
+import { onlyInSql } from '../../codegen/refusals';
 import type { GraphNode } from '../../schema/graph';
 import type { enrich } from './type';
 
@@ -8,8 +8,7 @@ export function writeEnrich(job: JobWriter, node: GraphNode<(typeof enrich)['set
   const setting = (['where', 'ttl'] as const).find((name) => node.settings[name] !== undefined);
   if (setting ?? node.inputs.some(({ stream }) => stream.changesFrom)) {
     const what = setting ? { where: 'a condition', ttl: 'a time to live' }[setting] : 'updates and deletes';
-    const message = `A Java export cannot write an Enrich with ${what}.`;
-    throw new BadInput({ node: node.id, setting: setting && [setting], message });
+    throw onlyInSql(node, `A Java export cannot write an Enrich with ${what}.`, setting && [setting]);
   }
   const [byEventTime, keep] = [node.settings.time === 'event', node.settings.unmatched === 'keep'];
   const [left, right] = job.inputsOf(node) as [Flow, Flow];

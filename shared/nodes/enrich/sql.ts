@@ -1,7 +1,8 @@
+import { onlyInJava } from '../../codegen/refusals';
 import { timingOf, writeJoin, writeLookup } from '../../codegen/sql/joins';
 import { writeRank } from '../../codegen/sql/ranks';
 import type { Relation } from '../../codegen/sql/relation';
-import { onlyInJava, type ScriptWriter } from '../../codegen/sql/script-writer';
+import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { reading } from '../../codegen/sql/text';
 import { attributeOf, requireTtl } from '../../codegen/sql/time';
 import type { GraphNode } from '../../schema/graph';

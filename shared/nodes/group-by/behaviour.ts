@@ -1,4 +1,4 @@
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import type { Advisor } from '../../explanation/advisor';
 import { forgottenState, stillGrowing, ttlSweeps } from '../../explanation/forgetting';
 import { aggregatorFor } from '../../operator/aggregator';
@@ -60,6 +60,6 @@ export const groupByBehaviour: GroupByBehaviour = {
     aggregate: (run, node, records) => aggregatorFor(node, run.records).over(records),
   },
   advisor,
-  java: onlyInSql('GROUP BY without a window'),
+  java: sqlOperator('GROUP BY without a window'),
   sql: writeGroupBy,
 };

@@ -1,8 +1,8 @@
 import { DAY } from '../../base/duration';
-import { BadInput } from '../../base/problem';
 import { capitalise } from '../../base/words';
 import { call, durationCode } from '../../codegen/java';
 import { infoOf, keyed, keyedBy, pairOf, type Flow, type JobWriter } from '../../codegen/job-writer';
+import { onlyInSql } from '../../codegen/refusals';
 import type { GraphNode } from '../../schema/graph';
 import { SIDES } from '../../schema/stream';
 import type { join } from './type';
@@ -12,19 +12,14 @@ const UNBOUNDED = 36_500_000 * DAY;
 
 export function writeJoin(job: JobWriter, node: GraphNode<(typeof join)['settings']>): void {
   if (node.settings.dialect === 'sql') {
-    throw new BadInput({
-      node: node.id,
-      setting: ['dialect'],
-      message:
-        "The DataStream API's interval join treats late records, null keys and the watermark otherwise than Flink SQL's, so this does not export to Java.",
-    });
+    throw onlyInSql(
+      node,
+      "The DataStream API's interval join treats late records, null keys and the watermark otherwise than Flink SQL's.",
+      ['dialect'],
+    );
   }
   if (node.settings.where !== undefined)
-    throw new BadInput({
-      node: node.id,
-      setting: ['where'],
-      message: 'Tidemark does not write a SQL condition as Java. Put a filter after the join instead.',
-    });
+    throw onlyInSql(node, 'Tidemark does not write a SQL condition as Java.', ['where']);
   const { lower = -UNBOUNDED, upper = UNBOUNDED } = node.settings;
   const [left, right] = job.inputsOf(node) as [Flow, Flow];
   const { type, make } = pairOf(job, node, 'Math.max(left.eventTime(), right.eventTime())');

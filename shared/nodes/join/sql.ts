@@ -1,6 +1,7 @@
+import { onlyInJava } from '../../codegen/refusals';
 import { ALIASES, writeJoin, type Join } from '../../codegen/sql/joins';
 import type { Relation, Shape } from '../../codegen/sql/relation';
-import { onlyInJava, type ScriptWriter } from '../../codegen/sql/script-writer';
+import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { sql, type Sql, type Term } from '../../codegen/sql/text';
 import { clocked } from '../../codegen/sql/time';
 import { intervalText } from '../../expression/sql/lengths';

@@ -1,4 +1,4 @@
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import { forgottenState, ttlSweeps, type Forgetting, type Loss } from '../../explanation/forgetting';
 import { growingRanks, lostRanks } from '../../explanation/rank-words';
 import { Fate } from '../../trace/decisions';
@@ -42,6 +42,6 @@ export const keepBehaviour: KeepBehaviour = {
   operators: keepOperators,
   explainer: keepExplainer,
   advisor,
-  java: onlyInSql('deduplication'),
+  java: sqlOperator('deduplication'),
   sql: writeKeep,
 };

@@ -1,5 +1,5 @@
 import { count } from '../../base/words';
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import { writeLookup } from '../../codegen/sql/joins';
 import type { Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
@@ -73,6 +73,6 @@ export const lookupBehaviour: BehaviourOf<typeof lookup> = {
     waitLonger: () => [],
     sweeps: () => [],
   },
-  java: onlyInSql('lookup join'),
+  java: sqlOperator('lookup join'),
   sql: (script, node) => writeLookup(script, node, node.settings),
 };

@@ -1,5 +1,5 @@
 import { count } from '../../base/words';
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import { writeOver } from '../../codegen/sql/over';
 import { requireTtl } from '../../codegen/sql/time';
 import { boundingState } from '../../explanation/advisor';
@@ -48,7 +48,7 @@ export const overBehaviour: OverBehaviour = {
     aggregate: (run, node, records) => new Aggregator(node, run.records, false).over(records),
   },
   advisor,
-  java: onlyInSql('OVER'),
+  java: sqlOperator('OVER'),
   sql(script, node) {
     const { frame, ttl } = node.settings;
     requireTtl(script, node, ttl);

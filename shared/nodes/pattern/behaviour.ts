@@ -1,4 +1,4 @@
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import { multiplesOf } from '../../explanation/advisor';
 import { byArrival } from '../../explanation/by-arrival';
 import type { BehaviourOf } from '../behaviour';
@@ -22,6 +22,6 @@ export const patternBehaviour: BehaviourOf<typeof pattern> = {
         ? []
         : [{ label: 'WITHIN', path: ['within'], values: multiplesOf(within, [0.5, 1, 2, 4]) }],
   },
-  java: onlyInSql('MATCH_RECOGNIZE'),
+  java: sqlOperator('MATCH_RECOGNIZE'),
   sql: writePattern,
 };

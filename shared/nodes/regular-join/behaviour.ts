@@ -1,4 +1,4 @@
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import { ttlSweeps } from '../../explanation/forgetting';
 import { someOf, type Candidate } from '../../explanation/remedy';
 import { withSettings } from '../../schema/edits';
@@ -42,6 +42,6 @@ export const regularJoinBehaviour: BehaviourOf<typeof regularJoin> = {
     waitLonger: () => [],
     sweeps: ttlSweeps,
   },
-  java: onlyInSql('regular join'),
+  java: sqlOperator('regular join'),
   sql: writeRegularJoin,
 };

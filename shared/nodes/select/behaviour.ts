@@ -1,6 +1,6 @@
 import { memo } from '../../base/memo';
 import { say } from '../../base/sentence';
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import { expressionDerivation, plainStatus } from '../../explanation/explainer';
 import { withoutSides } from '../../explanation/field-names';
 import { onAllEngines } from '../../operator/plan';
@@ -31,6 +31,6 @@ export const selectBehaviour: BehaviourOf<typeof select> = {
     },
     status: plainStatus,
   },
-  java: onlyInSql('SELECT'),
+  java: sqlOperator('SELECT'),
   sql: writeSelect,
 };

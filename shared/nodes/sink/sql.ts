@@ -1,9 +1,10 @@
 import { BadInput } from '../../base/problem';
 import { list, quote } from '../../base/words';
 import { transactionTimeoutOf } from '../../codegen/delivery-notes';
+import { onlyInJava } from '../../codegen/refusals';
 import { orderBy } from '../../codegen/sql/ranks';
 import { extended, plain, termAt, typeOf, withoutEnvelopes, type Relation } from '../../codegen/sql/relation';
-import { onlyInJava, type ScriptWriter } from '../../codegen/sql/script-writer';
+import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { selected } from '../../codegen/sql/select-list';
 import type { Options } from '../../codegen/sql/settings';
 import { addressed, formatOptions, primaryKey } from '../../codegen/sql/tables';

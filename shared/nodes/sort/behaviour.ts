@@ -1,5 +1,5 @@
 import { say } from '../../base/sentence';
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import { byArrival } from '../../explanation/by-arrival';
 import { heldStatus } from '../../explanation/explainer';
 import { beganToWait, letLeave, stillWaits } from '../../explanation/waiting';
@@ -27,6 +27,6 @@ export const sortBehaviour: BehaviourOf<typeof sort> = {
     waitLonger: () => [],
     sweeps: () => [],
   },
-  java: onlyInSql('ORDER BY'),
+  java: sqlOperator('ORDER BY'),
   sql: writeSort,
 };

@@ -3,6 +3,7 @@ import { asText } from '../../base/values';
 import { dumpNotes, topicsOf } from '../../codegen/dumps';
 import { call, chained, literal, Names } from '../../codegen/java';
 import type { JobWriter } from '../../codegen/job-writer';
+import { onlyInSql } from '../../codegen/refusals';
 import { typeOfValue, unite, type Fields, type Type } from '../../codegen/types';
 import type { Events } from '../../input/events';
 import type { SourceSettings } from '../../input/source-settings';
@@ -52,13 +53,10 @@ function subtasksCode(job: JobWriter, node: GraphNode, { partitions }: Events): 
 }
 
 export function writeSource(job: JobWriter, node: GraphNode): void {
-  if (node.settings.columns) {
-    const message = 'A Java export cannot read rows as a SQL table does. Run the script itself on Flink.';
-    throw new BadInput({ node: node.id, message });
-  }
+  if (node.settings.columns) throw onlyInSql(node, 'A Java export cannot read rows as a SQL table does.');
   if (node.stream.changesFrom ?? node.stream.isStatic) {
     const message = `A Java export cannot read ${node.stream.isStatic ? 'a static table' : 'a changelog'}, only a topic of rows that append.`;
-    throw new BadInput({ node: node.id, message });
+    throw onlyInSql(node, message);
   }
   const events = job.run.sources.get(node.index)!;
   const { table, order } = events;

@@ -1,4 +1,4 @@
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import { forgottenState, ttlSweeps } from '../../explanation/forgetting';
 import { growingRanks, lostRanks } from '../../explanation/rank-words';
 import { rowOrder } from '../../expression/row-order';
@@ -55,6 +55,6 @@ export const topNBehaviour: TopNBehaviour = {
   },
   explainer: topNExplainer,
   advisor,
-  java: onlyInSql('Top-N'),
+  java: sqlOperator('Top-N'),
   sql: writeTopN,
 };

@@ -1,19 +1,15 @@
-import { BadInput } from '../../base/problem';
 import { aggregatesCode } from '../../codegen/aggregates';
 import { call, durationCode, indent } from '../../codegen/java';
 import { extended, infoOf, keyed, type Flow, type JobWriter } from '../../codegen/job-writer';
+import { onlyInSql } from '../../codegen/refusals';
 import type { GraphNode } from '../../schema/graph';
 import type { trailing } from './type';
 
 export function writeTrailing(job: JobWriter, node: GraphNode<(typeof trailing)['settings']>): void {
   const { size, aggregates: specs } = node.settings;
   if (node.settings.time === 'processing' || !node.key) {
-    throw new BadInput({
-      node: node.id,
-      message: node.key
-        ? 'Tidemark exports a trailing aggregate to Java only by event time.'
-        : 'Tidemark exports a trailing aggregate to Java only on a keyed stream. Key it by a field that is the same in every row.',
-    });
+    const needs = node.key ? 'by event time' : 'on a keyed stream';
+    throw onlyInSql(node, `Tidemark exports a trailing aggregate to Java only ${needs}.`);
   }
   const [input] = job.inputsOf(node) as [Flow];
   const { code: aggregator, results } = aggregatesCode(job.run, node, input.type);

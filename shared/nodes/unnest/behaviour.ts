@@ -1,6 +1,6 @@
 import { say, type Sentence } from '../../base/sentence';
 import { count, formatNumber, shorten } from '../../base/words';
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import { expressionDerivation } from '../../explanation/explainer';
 import type { Step } from '../../explanation/step';
 import { onlyStream } from '../../operator/kafka-streams';
@@ -45,6 +45,6 @@ export const unnestBehaviour: BehaviourOf<typeof unnest> = {
     },
     status: (_run, _node, { received, sent }) => [`${formatNumber(received)} in · ${formatNumber(sent)} out`],
   },
-  java: onlyInSql('UNNEST'),
+  java: sqlOperator('UNNEST'),
   sql: writeUnnest,
 };

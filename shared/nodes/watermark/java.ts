@@ -2,6 +2,7 @@ import { BadInput } from '../../base/problem';
 import { asText } from '../../base/values';
 import { call, chained, durationCode, literal } from '../../codegen/java';
 import type { Flow, JobWriter } from '../../codegen/job-writer';
+import { onlyInSql } from '../../codegen/refusals';
 import type { RecordType } from '../../codegen/types';
 import { followsSql, type Graph, type GraphNode } from '../../schema/graph';
 import { sourceSubtasksAt } from '../../trace/lane-layout';
@@ -30,11 +31,9 @@ export function strategyCode(job: JobWriter, node: GraphNode | undefined, type: 
   }
   const sqlOnly = followsSql(node) ? 'dialect' : node.settings.emitAbove !== undefined && 'emitAbove';
   if (sqlOnly)
-    throw new BadInput({
-      node: node.id,
-      setting: [sqlOnly],
-      message: "This is Flink SQL's watermark, which a Java export does not have.",
-    });
+    throw onlyInSql(node, "This is Flink SQL's watermark, which the DataStream API does not have.", [
+      sqlOnly,
+    ]);
   const { delay, emitEvery, idleAfter, maxAhead, maxDrift } = node.settings;
   const bounded =
     emitEvery > 0 && maxAhead === undefined

@@ -1,6 +1,7 @@
 import { formatDuration, MINUTE } from '../../base/duration';
 import { BadInput } from '../../base/problem';
-import { onlyInJava, type ScriptWriter } from '../../codegen/sql/script-writer';
+import { onlyInJava } from '../../codegen/refusals';
+import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import type { Options } from '../../codegen/sql/settings';
 import { sql, type Sql, type Term } from '../../codegen/sql/text';
 import { durationText, intervalText } from '../../expression/sql/lengths';

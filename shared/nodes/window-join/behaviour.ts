@@ -1,4 +1,4 @@
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import type { BehaviourOf } from '../behaviour';
 import { windowJoinExplainer } from './explainer';
 import { windowJoinFindings } from './findings';
@@ -17,6 +17,6 @@ export const windowJoinBehaviour: BehaviourOf<typeof windowJoin> = {
     waitLonger: () => [],
     sweeps: () => [],
   },
-  java: onlyInSql('window join'),
+  java: sqlOperator('window join'),
   sql: writeWindowJoin,
 };

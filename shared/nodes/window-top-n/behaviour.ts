@@ -1,5 +1,5 @@
 import { say, toned, type Sentence } from '../../base/sentence';
-import { onlyInSql } from '../../codegen/only-sql';
+import { sqlOperator } from '../../codegen/refusals';
 import { heldStatus } from '../../explanation/explainer';
 import { byRank, outrankedBy } from '../../explanation/rank-words';
 import type { Step } from '../../explanation/step';
@@ -76,6 +76,6 @@ export const windowTopNBehaviour: WindowTopNBehaviour = {
     waitLonger: () => [],
     sweeps: () => [],
   },
-  java: onlyInSql('window Top-N'),
+  java: sqlOperator('window Top-N'),
   sql: writeWindowTopN,
 };

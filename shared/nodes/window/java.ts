@@ -3,6 +3,7 @@ import { aggregatesCode } from '../../codegen/aggregates';
 import { typed, type Code } from '../../codegen/expressions';
 import { call, chained, durationCode, indent, literal } from '../../codegen/java';
 import { keySelector, setParallelism, type Flow, type JobWriter } from '../../codegen/job-writer';
+import { onlyInSql } from '../../codegen/refusals';
 import { isBounded } from '../../schema/window-shape';
 import { keptFor, paneFields } from './settings';
 import type { WindowNode } from './type';
@@ -31,12 +32,7 @@ function assignerCode({ id, settings: { window: shape, time } }: WindowNode): st
     case 'session':
       return `${clock}SessionWindows.withGap(${durationCode(shape.gap)})`;
     case 'cumulating':
-      throw new BadInput({
-        node: id,
-        setting: ['window', 'kind'],
-        message:
-          "Flink's DataStream API has no cumulating windows, so this does not export. Flink SQL has them, as CUMULATE.",
-      });
+      throw onlyInSql({ id }, "Flink's DataStream API has no cumulating windows.", ['window', 'kind']);
     case 'count':
     case 'global':
       return 'GlobalWindows.create()';
@@ -47,11 +43,11 @@ export function writeWindow(job: JobWriter, node: WindowNode): void {
   const { settings } = node;
   const { early, mode, window: shape } = settings;
   if (settings.dialect === 'sql') {
-    throw new BadInput({
-      node: node.id,
-      setting: ['dialect'],
-      message: "This window follows Flink SQL's rules, which Tidemark does not write as DataStream code.",
-    });
+    throw onlyInSql(
+      node,
+      "This window follows Flink SQL's rules, which Tidemark does not write as DataStream code.",
+      ['dialect'],
+    );
   }
   if (mode === 'retracting') {
     throw new BadInput({

@@ -1,6 +1,7 @@
+import { onlyInJava } from '../../codegen/refusals';
 import { aggregateFields } from '../../codegen/sql/aggregates';
 import { structOf, type Relation } from '../../codegen/sql/relation';
-import { onlyInJava, type ScriptWriter } from '../../codegen/sql/script-writer';
+import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { cast, Column, joined, lines, sql, type Sql, type Term } from '../../codegen/sql/text';
 import { lengthsOf, windowed, windowInput } from '../../codegen/sql/windows';
 import { TIMESTAMP } from '../../expression/sql/types';
