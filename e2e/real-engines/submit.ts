@@ -34,7 +34,10 @@ export async function submit(files, script) {
     },
   );
   const closed = Promise.all([once(job, 'close'), text(job.stderr)]);
-  onTestFinished(async () => void (job.kill('SIGKILL') && (await closed)));
+  onTestFinished(async () => {
+    job.kill('SIGKILL');
+    await closed;
+  });
   const ended = closed.then(([[status], said]) => {
     if (status)
       throw new Error(

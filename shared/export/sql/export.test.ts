@@ -79,7 +79,7 @@ test('a join that drops a late row which SQL would pair is refused, with the row
   const { node, message } = refusalOf(join);
   expect(node).toBe('node');
   expect(message).toMatch(
-    /the pipeline writes nothing like it to out, and the script writes .*"ts":2000.*Give node the rules of Flink SQL/,
+    /the pipeline writes nothing like it to out, and the script writes .*"ts":2000.*Give that node the rules of Flink SQL/,
   );
   expect(refusalOf(withSettings(join, 'node', { dialect: 'sql' }))).toBeUndefined();
 });

@@ -1,4 +1,5 @@
 import { onlyInJava } from '../../codegen/refusals';
+import { quote } from '../../base/words';
 import { ALIASES, writeJoin, type Join } from '../../codegen/sql/joins';
 import type { Relation, Shape } from '../../codegen/sql/relation';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
@@ -32,7 +33,7 @@ export function writeIntervalJoin(script: ScriptWriter, node: JoinNode): void {
   if (dialect !== 'sql')
     script.caveat(
       node,
-      `SQL's interval join still pairs a late row, which ${node.name} drops, and holds the watermark back for the steps after it. Give ${node.name} the rules of Flink SQL to see that in the replay.`,
+      `SQL's interval join still pairs a late row, which the node ${quote(node.name)} drops, and holds the watermark back for the steps after it. Give that node the rules of Flink SQL to see that in the replay.`,
     );
   writeJoin(
     script,

@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import AxeBuilder from '@axe-core/playwright';
+import { countByCard } from '../../main/testing/pipelines';
+import { withSettings } from '../../shared/schema/edits';
+import { expect, test } from './fixtures';
+import { screenOf } from './screen';
+
+test('a graph is exported as SQL, saved, and taken further as a script, one Undo away', async ({
+  app,
+  page,
+}) => {
+  const { button, choosePath, node, scrubber } = screenOf(page);
+  const script = page.getByRole('region', { name: 'The script' });
+  await app.open(countByCard());
+  await scrubber.waitFor();
+  await button('Export').click();
+  await page.getByRole('menuitem', { name: 'Flink SQL…' }).click();
+  await expect(page.getByRole('dialog')).toContainText('the same 3 results');
+  const { violations } = await new AxeBuilder({ page }).include('.dialog').analyze();
+  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+
+  await button('Files').click();
+  await expect(script).toContainText("'connector' = 'filesystem'");
+  await button('Kafka').click();
+  await expect(script).toContainText("'connector' = 'kafka'");
+  await button('Save to a file…').click();
+  await choosePath(join(app.folder, 'job.sql'));
+  await expect(page.getByRole('dialog')).toHaveCount(1);
+  await expect(async () =>
+    expect(readFileSync(join(app.folder, 'job.sql'), 'utf8')).toBe(await script.textContent()),
+  ).toPass();
+
+  await button('Continue as a SQL job').click();
+  await expect(node('win-tumble')).toBeVisible();
+  await expect(page.locator('.sql-editor')).toContainText('CREATE TABLE `in`');
+  await button('Undo this').click();
+  await expect(node('win')).toBeVisible();
+  await expect(page.locator('.sql-editor')).toHaveCount(0);
+});
+
+test('what SQL cannot say leads to its node, or to the Java export', async ({ app, page }) => {
+  const { button, command, field, scrubber } = screenOf(page);
+  await app.open(withSettings(countByCard(), 'win', { allowedLateness: '5s' }));
+  await scrubber.waitFor();
+  await command('Flink SQL…');
+  await expect(page.getByRole('dialog')).toContainText('Allowed lateness cannot be said in Flink SQL');
+  await button('Show the node').click();
+  await expect(field('Allowed lateness')).toHaveValue('5s');
+  await command('Flink SQL…');
+  await button('Export as Java…').click();
+  await expect(button('Use this folder')).toBeVisible();
+});
