@@ -12,7 +12,7 @@ import { showSql } from '../sql/panel';
 import { useDocument } from '../state/document';
 import { host } from '../state/host';
 import { useJob } from '../state/query';
-import { useView } from '../state/view';
+import { select, showTab } from '../state/view';
 import { Button } from '../ui/Button';
 import { Dialog, openDialog } from '../ui/Dialog';
 import { ProgressBar } from '../ui/ProgressBar';
@@ -40,7 +40,8 @@ function Refusal({ problem, close }: { problem: Problem; close: (wantsJava?: boo
   const { node, exportsAs } = problem;
   const showNode = (): void => {
     close();
-    useView.setState({ nodes: [node!] });
+    select([node!]);
+    showTab('settings');
   };
   const footer = (
     <>

@@ -58,9 +58,11 @@ function VerifyDialog({ close }: { close: () => void }): ReactNode {
       footer={frame !== undefined && <Button onClick={show}>Go to that frame</Button>}
     >
       <p className="soft">
-        {hasScript() ? 'Your script runs, with its connectors replaced,' : 'The exported job runs'} on a local
-        Flink cluster, fed on the simulated clock. Each result must come with the same values at the same
-        instant.
+        {hasScript()
+          ? 'Your script runs, with its connectors replaced,'
+          : 'The exported job, in Java or else in SQL, runs'}{' '}
+        on a local Flink cluster, fed on the simulated clock. Each result must come with the same values at
+        the same instant.
       </p>
       {outdated && <OutOfDate>An event file has changed since this began.</OutOfDate>}
       {!outcome && <ProgressBar progress={progress} onCancel={close} />}

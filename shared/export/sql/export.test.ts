@@ -11,6 +11,7 @@ import { chain, resultFor, rowsSource, twoSided, windowed } from '../../testing/
 import { sqlJob } from '../../testing/sql';
 import { AWKWARD_JOB, computing, exported, EXPRESSIONS, refusalOf } from '../../testing/sql-exports';
 import { flinkProject } from '../flink';
+import { checkOf } from '../verify';
 
 const rows = rowsAt([1], [4, 4, 'b'], [12], [26]);
 const job = (settings) => windowed(rows, settings);
@@ -212,6 +213,29 @@ test('two transactional sinks have prefixes of which neither starts the other', 
   expect([one.startsWith(other), other.startsWith(one)]).toEqual([false, false]);
   expect(new Set(script.match(/(?<='topic' = ).*/g)).size).toBe(3);
   expect(notes.join()).toContain('never commit');
+});
+
+test('a random column is exported, and left out of the comparison', () => {
+  const { script, verdict } = exported(through(rows, { type: 'map', dialect: 'sql', set: { id: 'UUID()' } }));
+  expect([script.includes('UUID() AS id'), verdict.includes('the same 4 results')]).toEqual([true, true]);
+});
+
+test('verify takes a graph through the export that has its nodes, and says when neither does', () => {
+  const top = {
+    nodes: [
+      { id: 'best', type: 'topN', n: 2 },
+      { id: 'top', type: 'sink' },
+    ],
+    edges: [
+      { from: 'win', to: 'best' },
+      { from: 'best', to: 'top' },
+    ],
+  };
+  const kindOf = (pipeline) => finish(checkOf(pipeline, inlineLoader)).kind;
+  expect([job(), withAdded(job(), top)].map(kindOf)).toEqual(['project', 'script']);
+  expect(() => kindOf(withAdded(job({ window: { allowedLateness: '5s' } }), top))).toThrow(
+    /"win", allowedLateness: No one Flink job .* best does not export to Java/,
+  );
 });
 
 test("a time to live that is not the job's is a hint", () => {

@@ -5,16 +5,28 @@ import type { Loader } from '../../input/loader';
 import { upstreamOf } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
 import { agreementOf } from '../verify/agreement';
+import { chanceAt, randomColumns } from '../verify/chance';
 import { checkable, givenBy, wantedOf } from '../verify/counterparts';
 import { changesOf } from '../verify/results';
 import type { Draft } from './draft';
 
 /** Names the nodes before the sink whose rules SQL does not have. */
-function refusalFor({ writer }: Draft, { sink, message }: { sink: string; message: string }): BadInput {
+function refusalFor(
+  { writer }: Draft,
+  replay: Run,
+  { sink, message }: { sink: string; message: string },
+): BadInput {
   const end = [...writer.sinks.keys()].find(({ id }) => id === sink)!;
   const causes = writer.caveats.filter(({ node }) => upstreamOf(end).includes(node));
   const nodes = new Set(causes.map(({ node }) => node.id));
-  const why = causes.length > 0 ? causes.map(({ text }) => text).join(' ') : 'Tidemark cannot tell why.';
+  const chance = chanceAt(replay, end);
+  const texts = [
+    ...causes.map(({ text }) => text),
+    ...(chance
+      ? [`${chance}() gives other values in each run. To export the rest, put a constant in its place.`]
+      : []),
+  ];
+  const why = texts.join(' ') || 'Tidemark cannot tell why.';
   return new BadInput({
     node: nodes.size === 1 ? [...nodes][0] : sink,
     message: `As SQL, this job would give other results on your rows. ${message} ${why}`,
@@ -41,9 +53,17 @@ function* replayOf({ opened, sinks, writer }: Draft, loader: Loader): Work<Run> 
 /** Replays both on the pipeline's rows, and gives how many results they share. Throws `BadInput` unless that is all. */
 export function* sameResults(draft: Draft, loader: Loader): Work<number> {
   const replay = yield* runPipeline(checkable(draft.drawn), loader);
-  const given = givenBy(draft.opened, changesOf(yield* replayOf(draft, loader)), replay, draft.sinks);
-  const sides = ['the pipeline', 'the script'] as const;
-  const { results, difference } = agreementOf(replay, wantedOf(replay), given, undefined, sides);
-  if (difference) throw refusalFor(draft, difference);
+  const scripted = yield* replayOf(draft, loader);
+  const random = yield* randomColumns(replay, loader);
+  const counterparts = { graph: scripted.graph, sinkFor: (table: string) => draft.sinks.get(table)!, random };
+  const [wanted, given] = [
+    wantedOf(replay, counterparts),
+    givenBy(changesOf(scripted), replay, counterparts),
+  ];
+  const { results, difference } = agreementOf(replay, wanted, given, undefined, [
+    'the pipeline',
+    'the script',
+  ]);
+  if (difference) throw refusalFor(draft, replay, difference);
   return results;
 }

@@ -1,9 +1,10 @@
-// A drawn pipeline and a script say the same results in slightly different ways.
+// A replay and a script may say the same results in slightly different ways.
 
 import { isRow, type Row } from '../../base/values';
 import { hasEnvelope } from '../../input/fields';
 import { overwriteKeyOf } from '../../nodes/sink/type';
 import { withRunSetting } from '../../schema/edits';
+import type { Graph } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { mayHave } from '../../schema/stream';
 import type { Run } from '../../trace/reader/run';
@@ -11,51 +12,79 @@ import { testable } from '../flink';
 import type { Result } from './agreement';
 import { changesOf, resultsOf, type ChangeWrite } from './results';
 
+/** How a script's tables stand to a replay's sinks. */
+export interface Counterparts {
+  /** The script's plan. */
+  graph: Graph;
+  /** The replay's sink for a table that the script writes. */
+  sinkFor: (table: string) => string;
+  /** By sink, the columns that are not compared. */
+  random: ReadonlyMap<string, readonly string[]>;
+}
+
 /** Costs and crashes are the simulation's own. */
 export const checkable = (pipeline: Pipeline): Pipeline =>
   withRunSetting(testable(pipeline), ['faults'], undefined);
 
+function without(record: Row, columns: readonly string[] = []): Row {
+  if (columns.length === 0) return record;
+  return Object.fromEntries(Object.entries(record).filter(([name]) => !columns.includes(name)));
+}
+
 function withoutEnvelopes(record: Row): Row {
-  const fields = Object.entries(record).filter(([name, value]) => name !== 'kafka' || !isRow(value));
+  const fields = Object.entries(isRow(record.kafka) ? without(record, ['kafka']) : record);
   return Object.fromEntries(
     fields.map(([name, value]) => [name, isRow(value) ? withoutEnvelopes(value) : value]),
   );
 }
 
-/** What a script must give: a replay's results, without the envelopes that drawn sources keep in their rows. */
-export function wantedOf(replay: Run): Result[] {
-  const { graph, sources } = replay;
-  const keys = graph.nodes.flatMap((node) =>
-    overwriteKeyOf(node) ? [[node.id, overwriteKeyOf(node)!] as const] : [],
-  );
-  const hasAny = [...sources].some(
-    ([index, { table }]) => !graph.nodes[index]!.settings.columns && hasEnvelope(table),
-  );
-  const writes = changesOf(replay);
-  return resultsOf(
-    hasAny ? writes.map((write) => ({ ...write, record: withoutEnvelopes(write.record) })) : writes,
-    new Map(keys),
+/** By the replay's sinks. Each side's go by their own keys, unless chance is part of those. */
+function keysIn(
+  graph: Graph,
+  { random }: Counterparts,
+  idOf: (id: string) => string,
+): Map<string, readonly string[]> {
+  return new Map(
+    graph.nodes.flatMap((node) => {
+      const [key, id] = [overwriteKeyOf(node), idOf(node.id)];
+      return !key || key.some((field) => random.get(id)?.includes(field)) ? [] : [[id, key] as const];
+    }),
   );
 }
 
-/** What it gave, by the ids of the replay's sinks, and without the columns that a table has only for its primary key. */
-export function givenBy(
-  { nodes }: Pipeline,
-  writes: readonly ChangeWrite[],
-  replay: Run | undefined,
-  sinks?: ReadonlyMap<string, string>,
-): Result[] {
-  const keyed = nodes.filter(({ delivery }) => delivery === 'idempotent');
-  const keys = new Map(keyed.map(({ id, idFields }) => [id, idFields as string[]]));
-  return resultsOf(writes, keys).map((result) => {
-    const sink = sinks?.get(result.sink) ?? result.sink;
-    const { stream } = replay?.graph.nodes.find(({ id }) => id === sink) ?? {};
-    const added = keys.get(result.sink)?.filter((column) => stream && !mayHave(stream, column)) ?? [];
-    if (added.length === 0) return { ...result, sink };
-    return {
-      ...result,
-      sink,
-      record: Object.fromEntries(Object.entries(result.record).filter(([name]) => !added.includes(name))),
-    };
-  });
+/** What a script must give: a replay's results, without the envelopes that a drawn source keeps in its rows. */
+export function wantedOf(replay: Run, counterparts: Counterparts): Result[] {
+  const { graph, sources } = replay;
+  const hasAny = [...sources].some(
+    ([index, { table }]) => !graph.nodes[index]!.settings.columns && hasEnvelope(table),
+  );
+  const writes = changesOf(replay).map(({ record, ...write }) => ({
+    ...write,
+    record: without(hasAny ? withoutEnvelopes(record) : record, counterparts.random.get(write.sink)),
+  }));
+  return resultsOf(
+    writes,
+    keysIn(graph, counterparts, (id) => id),
+  );
+}
+
+/** What it gave, without the columns that a table has only for its primary key. */
+export function givenBy(writes: readonly ChangeWrite[], replay: Run, counterparts: Counterparts): Result[] {
+  const { graph, sinkFor, random } = counterparts;
+  const keys = keysIn(graph, counterparts, sinkFor);
+  const added = new Map(
+    replay.graph.nodes.map(({ id, stream }) => [
+      id,
+      keys.get(id)?.filter((column) => !mayHave(stream, column)),
+    ]),
+  );
+  const own = writes.map(({ sink, record, ...write }) => ({
+    ...write,
+    sink: sinkFor(sink),
+    record: without(record, random.get(sinkFor(sink))),
+  }));
+  return resultsOf(own, keys).map((result) => ({
+    ...result,
+    record: without(result.record, added.get(result.sink)),
+  }));
 }

@@ -1,12 +1,11 @@
 import { BadInput, describeProblem } from '../../base/problem';
 import { list, shorten } from '../../base/words';
 import { sinksOf } from '../../insight/result';
-import { overwriteKeyOf } from '../../nodes/sink/type';
-import type { Graph } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
-import { agreementOf, momentOf, type Result } from './agreement';
+import { agreementOf, momentOf } from './agreement';
+import { givenBy, wantedOf, type Counterparts } from './counterparts';
 import { doubtAbout } from './doubts';
-import { changesOf, resultsOf, type ChangeWrite } from './results';
+import type { ChangeWrite } from './results';
 import type { Agreement } from './verdict';
 
 /** How a script's run on Flink ended. */
@@ -19,39 +18,13 @@ export interface Ending {
 }
 
 /** What is known of a script's job before Flink runs it. */
-export interface Brief {
+export interface Brief extends Counterparts {
   /** Or what it says where Flink would fail the job. */
   replay: Run | BadInput;
-  /** What Flink runs, its plan, and the line of each step of its session. */
+  /** What Flink runs, and the line of each step of its session. */
   script: string;
-  graph: Graph;
   lines: number[];
-  /** The replay's sink for a table that the script writes. */
-  sinkFor: (table: string) => string;
-  /** By sink, the columns that are not compared. */
-  random: ReadonlyMap<string, readonly string[]>;
   notes: string[];
-}
-
-/** Each side's sinks go by their own keys, unless chance is part of those. */
-function resultsIn(
-  graph: Graph,
-  writes: readonly ChangeWrite[],
-  { random }: Brief,
-  idOf = (id: string): string => id,
-): Result[] {
-  const keys = graph.nodes.flatMap((node) => {
-    const key = overwriteKeyOf(node);
-    return !key || key.some((field) => random.get(idOf(node.id))?.includes(field))
-      ? []
-      : [[idOf(node.id), key] as const];
-  });
-  const compared = writes.map(({ sink, record, ...write }) => {
-    const columns = random.get(idOf(sink));
-    const rest = columns && Object.entries(record).filter(([name]) => !columns.includes(name));
-    return { ...write, sink: idOf(sink), record: rest ? Object.fromEntries(rest) : record };
-  });
-  return resultsOf(compared, new Map(keys));
 }
 
 function failureOf({ replay, lines }: Brief, { cause, step, at }: Ending): Agreement['failure'] {
@@ -87,7 +60,7 @@ function notesOn(run: Run, { graph, random, sinkFor, notes }: Brief): string[] {
 }
 
 export function judge(brief: Brief, ending: Ending, writes: readonly ChangeWrite[]): Agreement {
-  const { replay: run, graph, sinkFor } = brief;
+  const { replay: run } = brief;
   const { flink, cause } = ending;
   if (run instanceof BadInput)
     return {
@@ -98,10 +71,7 @@ export function judge(brief: Brief, ending: Ending, writes: readonly ChangeWrite
       failure: failureOf(brief, ending),
       notes: brief.notes,
     };
-  const [expected, real] = [
-    resultsIn(run.graph, changesOf(run), brief),
-    resultsIn(graph, writes, brief, sinkFor),
-  ];
+  const [expected, real] = [wantedOf(run, brief), givenBy(writes, run, brief)];
   const compared = agreementOf(run, expected, real, (sink) => doubtAbout(run, sink, brief.script));
   const { results, agreed, surplus } = compared;
   const notes = notesOn(run, brief);

@@ -2,14 +2,13 @@ import { BadInput } from '../../base/problem';
 import type { Work } from '../../base/work';
 import { prepareRun, runPipeline } from '../../engine/run';
 import type { Loader } from '../../input/loader';
-import { withRunSetting } from '../../schema/edits';
 import type { Pipeline, PipelineNode } from '../../schema/pipeline';
 import { withScript } from '../../sql/document';
 import { planScript, positionIn } from '../../sql/read';
 import type { Run } from '../../trace/reader/run';
 import type { RunInput } from '../../trace/run-input';
-import { testable } from '../flink';
 import { randomColumns } from './chance';
+import { checkable } from './counterparts';
 import { judge, type Brief, type Ending } from './judge';
 import { isPassedOn, leftOutOf, limitsOf } from './limits';
 import { decodingOf } from './messages';
@@ -33,6 +32,7 @@ export interface ScriptJob {
   scripted?: Pipeline;
   /** By the name of a table that the script writes, the id of its sink in `expected`, where they differ. */
   sinks?: ReadonlyMap<string, string>;
+  notes?: readonly string[];
 }
 
 /** Another script on the rows of a pipeline. A table goes by its name, and a drawn source by its id. */
@@ -52,8 +52,6 @@ export function onRowsOf(pipeline: Pipeline, script: string): Pipeline {
   });
   return { ...scripted, nodes };
 }
-
-const checkable = (pipeline: Pipeline): Pipeline => withRunSetting(testable(pipeline), ['faults'], undefined);
 
 const failsJob = (error: unknown): error is BadInput =>
   error instanceof BadInput && error.problem.message.includes('Flink would fail');
@@ -92,7 +90,7 @@ function* inputOf(scripted: Pipeline, loader: Loader): Work<RunInput> {
 
 /** Replays a job, and readies a script to be held against that. Throws `BadInput`. */
 export function* scriptCheck(
-  { expected, scripted = expected, sinks }: ScriptJob,
+  { expected, scripted = expected, sinks, notes = [] }: ScriptJob,
   loader: Loader,
 ): Work<ScriptCheck> {
   const script = scripted.script!;
@@ -108,7 +106,11 @@ export function* scriptCheck(
     lines: session.steps.map(([first]) => positionIn(script, first!.from).line),
     sinkFor: (table) => sinks?.get(table) ?? table,
     random: replay instanceof BadInput ? new Map() : yield* randomColumns(replay, loader),
-    notes: [...new Set([expected, scripted].flatMap(leftOutOf)), ...limitsOf(input, tables, session)],
+    notes: [
+      ...notes,
+      ...new Set([expected, scripted].flatMap(leftOutOf)),
+      ...limitsOf(input, tables, session),
+    ],
   };
   const files = yield* planFiles(input, tables, session);
   return { kind: 'script', files, judge: (ending, writes) => judge(brief, ending, writes) };

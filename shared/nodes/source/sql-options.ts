@@ -112,6 +112,7 @@ export function readingOptions(
     url: format.endsWith('-confluent') ? 'http://localhost:8081' : undefined,
     'schema-include': on(format === 'debezium-json' && isWrapped),
     'field-delimiter': format === 'csv' && separator !== ',' ? separator.replace('\t', '\\t') : undefined,
+    'null-literal': format === 'csv' && !source.columns ? '' : undefined,
     'timestamp-format.standard': isText && timestamps === 'ISO-8601' ? timestamps : undefined,
     'fail-on-missing-field': on(source.failOnMissingField),
     'ignore-parse-errors': on(

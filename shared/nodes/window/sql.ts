@@ -6,6 +6,7 @@ import { cast, Column, joined, lines, sql, type Sql, type Term } from '../../cod
 import { lengthsOf, windowed, windowInput } from '../../codegen/sql/windows';
 import { TIMESTAMP } from '../../expression/sql/types';
 import { INSTANT } from '../../schema/field-type';
+import { sourcesOf } from '../../schema/graph';
 import { isBounded, zoneOf, type BoundedShape } from '../../schema/window-shape';
 import { boundFields, keptFor } from './settings';
 import type { WindowNode } from './type';
@@ -69,6 +70,9 @@ export function writeWindowView(script: ScriptWriter, node: WindowNode): void {
   if (keptFor(node.settings) > 0) throw onlyInJava(node, 'Allowed lateness', ['allowedLateness']);
   if (early) throw onlyInJava(node, 'An early pane', ['early']);
   if (!isBounded(shape)) throw onlyInJava(node, `A ${shape.kind} window`, ['window', 'kind']);
+  // Flink's first phase can lose the rows that one of several subtasks holds.
+  if (sourcesOf(node).some(({ settings }) => ((settings.parallelism as number | undefined) ?? 1) > 1))
+    script.settings.prefer('table.optimizer.agg-phase-strategy', 'ONE_PHASE');
   const { input, from, by, start, end, time } = groupingOf(script, node, shape);
   const { key = [] } = input;
   // SQL's bounds are wall clocks.
