@@ -49,5 +49,5 @@ test('what SQL cannot say leads to its node, or to the Java export', async ({ ap
   await expect(field('Allowed lateness')).toHaveValue('5s');
   await command('Flink SQL…');
   await button('Export as Java…').click();
-  await expect(button('Use this folder')).toBeVisible();
+  await expect(page.getByRole('dialog', { name: "Choose the project's folder" })).toBeVisible();
 });

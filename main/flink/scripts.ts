@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { BadInput } from '../../shared/base/problem';
 import type { Ending } from '../../shared/export/verify/judge';
-import type { ChangeWrite } from '../../shared/export/verify/results';
+import type { ChangeWrite } from '../../shared/export/compare/results';
 import type { ScriptCheck } from '../../shared/export/verify/script';
 import type { Agreement } from '../../shared/export/verify/verdict';
 import { onDisk } from '../host/disk';

@@ -24,6 +24,8 @@ export interface Problem {
   remedy?: { setting: SettingPath; values: readonly (string | boolean)[] };
   /** Whether it is that a node cannot take the changes in its input. In a script, that is a mistake of the SQL. */
   ofChanges?: boolean;
+  /** Whether it is that a real Flink job would fail here too. */
+  failsJob?: boolean;
   /** For what one export refuses: the one that has it. */
   exportsAs?: 'java' | 'sql';
   /** The event file at fault. Absent when the pipeline file is. */

@@ -6,12 +6,14 @@ import type { GraphNode } from '../schema/graph';
 /** What an exported job takes from a message's envelope. */
 const ENVELOPE = /^kafka\.(?:timestamp|partition|offset|key|topic|arrived)(?:\.|$)/;
 
-/** The topics that a source's rows came from; none if they do not say. */
-export function topicsOf({ table, order }: Events): string[] {
+/** The topics that a source names, or else those that its rows came from, or else the one called `slug`. */
+export function topicsOf({ settings }: GraphNode, { table, order }: Events, slug: string): readonly string[] {
+  if (settings.topics) return settings.topics as string[];
   const topicOf = table.reader('kafka.topic');
-  const topics = new Set<string>();
-  if (topicOf) for (const row of order) topics.add(asText(topicOf(row) ?? ''));
-  return [...topics].filter((topic) => /^[\w.-]{1,249}$/.test(topic)).sort();
+  const seen = new Set<string>();
+  if (topicOf) for (const row of order) seen.add(asText(topicOf(row) ?? ''));
+  const topics = [...seen].filter((topic) => /^[\w.-]{1,249}$/.test(topic)).sort();
+  return topics.length > 0 ? topics : [slug];
 }
 
 /** Where the rows that a job reads from Kafka would not be those of a source's dump. */

@@ -1,3 +1,4 @@
+import murmurhash from 'murmurhash';
 import { DAY, HOUR, MINUTE, SECOND } from '../base/duration';
 import { capitalise } from '../base/words';
 
@@ -151,3 +152,6 @@ export function javaFile(inPackage: string, code: string, records: readonly stri
   ];
   return `${[`package ${inPackage};`, ...blocks.map((block) => block.join('\n')).filter(Boolean), code].join('\n\n')}\n`;
 }
+
+/** Eight characters that tell one job from another. */
+export const digestOf = (text: string): string => murmurhash.v3(text).toString(16).padStart(8, '0');

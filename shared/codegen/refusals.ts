@@ -5,26 +5,19 @@ import type { GraphNode } from '../schema/graph';
 
 type Node = Pick<GraphNode, 'id'>;
 
-function pointing(exportsAs: 'java' | 'sql', { id }: Node, why: string, setting?: SettingPath): BadInput {
-  const [name, format] = exportsAs === 'java' ? ['Java', 'flink'] : ['SQL', 'flink-sql'];
-  const message = `${why} The ${name} export has it`;
+/** `what` starts a sentence. */
+export function onlyInJava({ id }: Node, what: string, setting?: SettingPath): BadInput {
   return new BadInput({
     node: id,
     setting,
-    exportsAs,
-    message: `${message}.`,
-    inFile: `${message}: --to ${format}.`,
+    exportsAs: 'java',
+    message: `${what} cannot be said in Flink SQL.`,
   });
 }
 
-/** `what` starts a sentence. */
-export function onlyInJava(node: Node, what: string, setting?: SettingPath): BadInput {
-  return pointing('java', node, `${what} cannot be said in Flink SQL.`, setting);
-}
-
 /** `why` is a whole sentence. */
-export function onlyInSql(node: Node, why: string, setting?: SettingPath): BadInput {
-  return pointing('sql', node, why, setting);
+export function onlyInSql({ id }: Node, why: string, setting?: SettingPath): BadInput {
+  return new BadInput({ node: id, setting, exportsAs: 'sql', message: why });
 }
 
 /** The Java of a node that is an operator of Flink SQL alone. `clause` is what SQL calls it. */

@@ -46,7 +46,11 @@ function usesIn(expression: Expression, uses = new Map<Expression, number>()): M
 export function failureOnRow(error: unknown, place: string | undefined, node: string | undefined): unknown {
   const row = place ? `the row at ${place}` : 'one of the rows that reach this node';
   if (error instanceof JobFailure)
-    return new BadInput({ node, message: `Flink would fail the job on ${row}. ${error.message}` });
+    return new BadInput({
+      node,
+      failsJob: true,
+      message: `Flink would fail the job on ${row}. ${error.message}`,
+    });
   if (!(error instanceof LimitReached)) return error;
   const message = `Tidemark cannot compute ${error.message}, as ${row} needs. That is a limit of Tidemark, not of Flink.`;
   return new BadInput({ node, message });

@@ -5,7 +5,7 @@ const SECRET_KEY =
 
 /** The options that a plan reads, and those that say where a table is. */
 const PLAIN_KEY =
-  /^(?:(?:connector|format|topic|topic-pattern|hostname|username|driver|index|stream|table-name|database-name|schema-name|type|default-database)$|(?:key|value|(?:\w+-)?json|csv|fields|scan|lookup|table|execution|pipeline|parallelism|state|sql-client|restart-strategy|taskmanager|jobmanager)(?:\.|$)|(?:connector|format)\.type$|sink\.(?:delivery-guarantee|semantic|transactional-id-prefix|partitioner)$|properties\.(?:bootstrap\.servers|group\.id|security\.protocol|sasl\.mechanism|auto\.offset\.reset|isolation\.level)$)/;
+  /^(?:(?:connector|format|topic|topic-pattern|hostname|username|driver|index|stream|table-name|database-name|schema-name|type|default-database)$|(?:key|value|(?:(?:debezium|canal|maxwell|ogg)-)?json|csv|fields|scan|lookup|table|execution|pipeline|parallelism|state|sql-client|restart-strategy|taskmanager|jobmanager)(?:\.|$)|(?:connector|format)\.type$|sink\.(?:delivery-guarantee|semantic|transactional-id-prefix|partitioner)$|properties\.(?:bootstrap\.servers|group\.id|security\.protocol|sasl\.mechanism|auto\.offset\.reset|isolation\.level)$)/;
 
 const AMOUNT = /^(?:true|false|-?\d{1,9} ?[a-z]{0,7})$/i;
 const PLACE_KEY = /(?:^|[.-])(?:url|uri|path|dir|hosts|endpoint)$/;

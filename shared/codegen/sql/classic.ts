@@ -1,6 +1,6 @@
 import { isLong } from '../../base/long-numbers';
 import { BadInput } from '../../base/problem';
-import type { Value } from '../../base/values';
+import { asNumber as numberIn, type Value } from '../../base/values';
 import { parseExpression, type Expression } from '../../expression/parse';
 import {
   BIGINT,
@@ -9,12 +9,15 @@ import {
   isFloating,
   isInteger,
   isNumeric,
+  MAX_PRECISION,
   STRING,
 } from '../../expression/sql/types';
 import { sqlText } from '../../expression/sql/words';
 import { isTimestamp } from '../../schema/field-type';
+import type { GraphNode } from '../../schema/graph';
 import { typed } from './expressions';
-import { isStruct, partAt, valueOf, type Part, type Shape } from './relation';
+import { isStruct, operandAt, partAt, valueOf, type Part, type Shape } from './relation';
+import type { ScriptWriter } from './script-writer';
 import { Binds, cast, joined, listOf, NULL, operand, sql, type Sql, type Term } from './text';
 
 // The classic syntax in SQL. It has no types and no three-valued logic, and a time is its epoch milliseconds.
@@ -76,10 +79,27 @@ const isConstant = (expression: Expression): boolean =>
   expression.kind === 'literal' ||
   (expression.kind === 'call' && expression.name === '-' && expression.operands.every(isConstant));
 
+export const textOrder = ({ name }: GraphNode): string =>
+  `SQL orders text by its characters, where ${name} orders digits in quotes as numbers. For numbers, use number().`;
+
+/** SQL's fractions are exact, and the classic syntax has doubles for all but a long number. */
+function inDoubles([a, b]: Term[]): Term[] {
+  const isShort = ({ type }: Term): boolean => type.kind === 'DECIMAL' && type.precision < MAX_PRECISION;
+  const isLongNumber = (term: Term): boolean => term.type.kind === 'DECIMAL' && !isShort(term);
+  const both = [a!, b!];
+  return both.some(isShort) && !both.some((term) => isFloating(term.type) || isLongNumber(term))
+    ? [asDouble(a!), b!]
+    : both;
+}
+
 const LOGIC = ['&&', '||', '!', '==', '!=', '<', '<=', '>', '>=', 'contains', 'startsWith', 'endsWith'];
 
 class Translation {
-  constructor(private readonly input: Shape) {}
+  constructor(
+    private readonly script: ScriptWriter,
+    private readonly node: GraphNode,
+    private readonly input: Shape,
+  ) {}
 
   /** TRUE where it is true, and otherwise FALSE or NULL. */
   condition(expression: Expression): Term {
@@ -104,6 +124,10 @@ class Translation {
     const [a, b] = [this.term(first), this.term(second)];
     if (name === 'contains') return test(sql`POSITION(${asText(b).sql} IN ${asText(a).sql}) > 0`);
     if (/^\w/.test(name)) return call(name.toUpperCase(), asText(a), asText(b));
+    const mayBeDigits = (each: Expression): boolean =>
+      each.kind !== 'literal' || numberIn(each.value) !== undefined;
+    if ([a, b].every(({ type }) => type.kind === 'STRING') && operands.every(mayBeDigits))
+      this.script.caveat(this.node, textOrder(this.node));
     const pair = isNull(a) || isNull(b) || a.type.kind === 'BOOLEAN' ? undefined : comparable(a, b);
     return pair
       ? test(sql`${operand(pair[0], Binds.Sum)} ${name} ${operand(pair[1], Binds.Sum)}`)
@@ -112,7 +136,7 @@ class Translation {
 
   part(expression: Expression): Part {
     if (expression.kind === 'literal') return literal(expression.value);
-    if (expression.kind === 'field') return partAt(this.input.record, expression.name);
+    if (expression.kind === 'field') return operandAt(this.input.record, expression.name);
     const { name, operands } = expression;
     if (LOGIC.includes(name)) {
       const term = this.condition(expression);
@@ -176,7 +200,10 @@ class Translation {
   }
 
   private arithmetic(name: string, numbers: Term[], second: Expression | undefined): Term {
-    const [a, b] = numbers as [Term, Term | undefined];
+    const [a, b] = (numbers.length === 2 && !/^\w/.test(name) ? inDoubles(numbers) : numbers) as [
+      Term,
+      Term | undefined,
+    ];
     if (name === 'number' || (name === '+' && !b)) return a;
     if (name === 'min' || name === 'max')
       return b ? call(name === 'min' ? 'LEAST' : 'GREATEST', ...numbers) : a;
@@ -205,8 +232,14 @@ function rounded(x: Term, digits: Term | undefined, written: Expression | undefi
   return infix(nearest(infix(asDouble(x), '*', scale, Binds.Product)), '/', scale, Binds.Product);
 }
 
-export const classicPart = (text: string, input: Shape): Part =>
-  new Translation(input).part(parseExpression(text));
+/** A bare field stays what it is, whatever is known of it. */
+export function classicPart(script: ScriptWriter, node: GraphNode, text: string, input: Shape): Part {
+  const expression = parseExpression(text);
+  return expression.kind === 'field'
+    ? partAt(input.record, expression.name)
+    : new Translation(script, node, input).part(expression);
+}
 
-export const classicCondition = (text: string, input: Shape): Term =>
-  new Translation(input).condition(parseExpression(text));
+export function classicCondition(script: ScriptWriter, node: GraphNode, text: string, input: Shape): Term {
+  return new Translation(script, node, input).condition(parseExpression(text));
+}

@@ -11,6 +11,7 @@ import {
 } from '../../expression/sql/types';
 import { EXACT } from '../../expression/sql/untyped';
 import type { FieldType } from '../../schema/field-type';
+import { UNKNOWN } from './relation';
 
 /** Past this, an object is more likely a map than a row. */
 const MOST_FIELDS = 100;
@@ -40,8 +41,8 @@ export class Values {
 
   /** The narrowest type that reads them all. */
   get type(): FieldType {
-    const { kind = STRING, items, fields } = this;
-    if (kind === 'list') return { kind: 'ARRAY', element: items?.type ?? STRING };
+    const { kind = UNKNOWN, items, fields } = this;
+    if (kind === 'list') return { kind: 'ARRAY', element: items?.type ?? UNKNOWN };
     if (kind !== 'object') return kind;
     const inner = Array.from(fields, ([name, { type }]) => ({ name, type }));
     if (inner.length > 0 && inner.length <= MOST_FIELDS) return { kind: 'ROW', fields: inner };

@@ -1,13 +1,16 @@
 import { BadInput } from '../../base/problem';
 import { parseSql } from '../../expression/sql/parser';
-import { sqlExpressionOf } from '../../expression/sql/resolve';
+import { isPi, sqlExpressionOf } from '../../expression/sql/resolve';
 import { partsOf, type NameSyntax, type Syntax } from '../../expression/sql/syntax';
 import { tokenize } from '../../expression/sql/tokens';
 import { DOUBLE, isInteger } from '../../expression/sql/types';
 import type { FieldType } from '../../schema/field-type';
 import { PLAIN, type Stream } from '../../schema/stream';
-import { partAt, valueOf, type Part, type Struct } from './relation';
-import { Binds, cast, Column, NULL, operand, render, type Sql, type Term } from './text';
+import { operandAt, partAt, valueOf, type Part, type Struct } from './relation';
+import { Binds, cast, Column, operand, render, type Sql, type Term } from './text';
+
+/** Some operators write an operand twice, so nesting them doubles the text. */
+const MOST_CHARACTERS = 200_000;
 
 /** The type that Flink gives some SQL, as `resolve` finds it in text whose columns are those of a stream. */
 export function typeIn(
@@ -16,9 +19,12 @@ export function typeIn(
 ): FieldType {
   const types = new Map<string, FieldType>();
   const name = ({ type }: Column): string => [...types.set(`c${types.size}`, type).keys()].at(-1)!;
+  // A join's aliases mean nothing to a stream.
+  const written = render(text, name).replace(/\b[lr]\.(?=c\d)/g, '');
+  if (written.length > MOST_CHARACTERS)
+    throw new BadInput({ message: 'As SQL this is too long to read. Compute it in several steps.' });
   try {
-    // Only a column has no alias.
-    return resolve(render(text, name).replace(/\b[lr]\.(?=c\d)/g, ''), { ...PLAIN, types }).type!;
+    return resolve(written, { ...PLAIN, types }).type!;
   } catch (error) {
     if (!(error instanceof BadInput)) throw error;
     const message = `In SQL every field has one type, and with those that its rows show, this does not hold: ${error.problem.message}`;
@@ -28,11 +34,18 @@ export function typeIn(
 
 export const typed = (text: Sql, binds?: number): Term => ({ sql: text, type: typeIn(text), binds });
 
-/** A node's own SQL with something else in the place of each name. Undefined leaves one as it is. */
-export function renamed(text: string, place: (name: NameSyntax, caller?: string) => Sql | undefined): Sql {
-  const pieces: [NameSyntax, Sql][] = [];
+/** A node's own SQL with something else in the place of each name, and `clock` in that of PROCTIME(). Undefined leaves one as it is. */
+export function renamed(
+  text: string,
+  place: (name: NameSyntax, caller?: string) => Sql | undefined,
+  clock?: Sql,
+): Sql {
+  const pieces: [Syntax, Sql][] = [];
   const visit = (part: Syntax, caller?: string): void => {
-    const piece = part.kind === 'name' && place(part, caller);
+    const piece =
+      part.kind === 'name'
+        ? !isPi(part) && place(part, caller)
+        : part.kind === 'call' && part.name === 'PROCTIME' && clock;
     if (piece) pieces.push([part, piece]);
     for (const inner of partsOf(part)) visit(inner, part.kind === 'call' ? part.name : caller);
   };
@@ -54,11 +67,9 @@ function rangeOfCode(text: string): { from: number; to: number } {
 
 /** A node's own SQL on the columns that hold its input's records. */
 export function onColumns(text: string, record: Struct, { types }: Stream): Sql {
-  return renamed(text, ({ path, from, to }, caller) => {
+  return renamed(text, ({ path }, caller) => {
     const field = path.join('.');
-    if (/^pi$/i.test(text.slice(from, to))) return undefined;
-    const term = valueOf(partAt(record, field));
-    if (term === NULL) return cast(NULL, types.get(field) ?? { kind: 'STRING' }).sql;
+    const term = valueOf(operandAt(record, field));
     // A number with no declared type keeps its fraction.
     const isUntyped = path.every((_, at) => !types.has(path.slice(0, at + 1).join('.')));
     const divides = isUntyped && isInteger(term.type) && (caller === '/' || caller === 'AVG');
@@ -69,7 +80,7 @@ export function onColumns(text: string, record: Struct, { types }: Stream): Sql 
 /** A SQL expression of a node. A bare field stays what it is. */
 export function sqlPart(text: string, record: Struct, stream: Stream): Part {
   const syntax = parseSql(text);
-  if (syntax.kind === 'name' && !/^pi$/i.test(text.trim())) return partAt(record, syntax.path.join('.'));
+  if (syntax.kind === 'name' && !isPi(syntax)) return partAt(record, syntax.path.join('.'));
   return typed(onColumns(text, record, stream), bindsOf(syntax));
 }
 

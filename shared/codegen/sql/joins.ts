@@ -67,6 +67,11 @@ export function writeJoin(
   join: Join,
 ): void {
   const { kind, where, asOf, hinted = (select) => select } = join;
+  if (!givesPairs(kind) && join.nullSafe)
+    script.caveat(
+      node,
+      `In a subquery Flink matches no NULL key, even by IS NOT DISTINCT FROM, where ${node.name} does.`,
+    );
   const isPadded = (side: number): boolean => isOuter(kind, 1 - side);
   const own = inputs.map((input, side) => (isPadded(side) ? witnessed(node, input, join, side) : input));
   const sides = own.map((input, side) =>

@@ -22,7 +22,7 @@ export function writeOver(
   const takesFrame = ({ fn, expression = '' }: Aggregates[number]): boolean =>
     fn !== 'sql' || functionIn(expression) !== 'ROW_NUMBER';
   const isNamed = specs.filter(takesFrame).length > 1;
-  const fields = aggregateFields(node, input, place, (spec) =>
+  const fields = aggregateFields(script, node, input, place, (spec) =>
     takesFrame(spec) && isNamed ? ' OVER w' : sql` OVER (${takesFrame(spec) ? framed : ordered})`,
   );
   script.view(node, extended(input, fields), (select) =>

@@ -1,3 +1,5 @@
+import { BadInput } from '../../base/problem';
+import { quote } from '../../base/words';
 import { sqlName } from '../../expression/sql/words';
 import type { FieldType } from '../../schema/field-type';
 import type { GraphNode } from '../../schema/graph';
@@ -42,6 +44,12 @@ export interface Relation extends Shape {
   names: ReadonlySet<string>;
 }
 
+/** The type that is guessed for a field with no value. It is told from any other STRING by its identity. */
+export const UNKNOWN: FieldType = { kind: 'STRING' };
+
+/** A field that no row has. */
+export const MISSING: Term = { ...NULL };
+
 export const isStruct = (part: Part): part is Struct => 'fields' in part;
 
 export function structOf(fields: Iterable<readonly [string, Part]>): Struct {
@@ -78,15 +86,15 @@ function find(part: Part, path: string): Part | undefined {
   return undefined;
 }
 
-/** As a node reads a field: by its name, then as a path, then as a header in another letter case. One that is missing is NULL. */
+/** As a node reads a field: by its name, then as a path, then as a header in another letter case.  */
 export function partAt(record: Struct, path: string): Part {
   const header = (): Part | undefined =>
     [...record.fields].find(([name]) => name.toLowerCase() === path.toLowerCase())?.[1];
-  return find(record, path) ?? header() ?? NULL;
+  return find(record, path) ?? header() ?? MISSING;
 }
 
 export function typeOf(part: Part): FieldType {
-  if (!isStruct(part)) return part.type.kind === 'NULL' ? { kind: 'STRING' } : part.type;
+  if (!isStruct(part)) return part.type.kind === 'NULL' ? UNKNOWN : part.type;
   return { kind: 'ROW', fields: Array.from(part.fields, ([name, inner]) => ({ name, type: typeOf(inner) })) };
 }
 
@@ -109,6 +117,15 @@ export function valueOf(part: Part, isNamed = true): Term {
     type,
   };
   return isNamed ? cast(term, type) : term;
+}
+
+/** A field to compute with. What SQL does with one depends on its type, so that must be known. */
+export function operandAt(record: Struct, path: string): Part {
+  const part = partAt(record, path);
+  if (part !== MISSING && (isStruct(part) || part.type !== UNKNOWN)) return part;
+  throw new BadInput({
+    message: `None of your rows has a value for ${quote(path)} here, so its type is unknown, and SQL needs one. Export with rows that have it, or declare the source's columns.`,
+  });
 }
 
 export const termAt = (record: Struct, path: string): Term => valueOf(partAt(record, path));

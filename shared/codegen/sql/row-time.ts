@@ -106,12 +106,12 @@ export function rowTimeOf(
   events: Events,
   fields: readonly { term: Term; read: FieldReader }[],
   reading: Reading,
-): { sql: Sql; type: FieldType } | undefined {
+): { sql: Sql; type: FieldType; isText: boolean } | undefined {
   const rows = sampleOf(events);
   const texts = rows.map((row) => fields.map(({ read }) => asText(read(row))).join(' '));
+  const isNumber = fields.length === 1 && texts.every((text) => /^-?[\d.]+$/.test(text));
   const ways = (terms: readonly Term[]): Sql[] => {
     const parts = terms.map((term) => (term.type.kind === 'STRING' ? term : cast(term, STRING)).sql);
-    const isNumber = terms.length === 1 && texts.every((text) => /^-?[\d.]+$/.test(text));
     return [
       ...(isNumber ? fromNumber(terms[0]!) : []),
       ...fromText(joined(parts, " || ' ' || "), texts, reading),
@@ -130,7 +130,8 @@ export function rowTimeOf(
       const read = evaluator(expression, records);
       return rows.every((row) => read(row) === events.eventTimes[row]) ? expression.type : undefined;
     });
-    if (type && 'kind' in type) return { sql: ways(fields.map(({ term }) => term))[at]!, type };
+    if (type && 'kind' in type)
+      return { sql: ways(fields.map(({ term }) => term))[at]!, type, isText: !isNumber };
   }
   return undefined;
 }

@@ -1,11 +1,12 @@
 import { BadInput } from '../../base/problem';
+import { quote } from '../../base/words';
 import { sqlName } from '../../expression/sql/words';
 import type { Table } from '../../input/events';
 import { isStateful, upstreamOf, type GraphNode } from '../../schema/graph';
 import type { RunInput } from '../../trace/run-input';
 import { Names } from '../java';
 import { onlyInJava } from '../refusals';
-import type { Relation, Shape } from './relation';
+import { MISSING, type Relation, type Shape } from './relation';
 import { selectList, type Select, type Selecting } from './select-list';
 import { JobSettings, optionLines, type Options } from './settings';
 import { comment, freeName, indented, joined, oneLine, render, sql, type Sql } from './text';
@@ -16,6 +17,8 @@ export interface Target {
   brokers?: string;
   /** The job's name in consumer groups and transactions. */
   id: string;
+  /** Tells it from another job of that name. */
+  digest: string;
   /** What an earlier script said of where a table is. */
   addressOf: (table: string) => Options;
 }
@@ -99,7 +102,8 @@ export class ScriptWriter {
 
   /** It stands above the node's statement too. */
   caveat(node: GraphNode, text: string): void {
-    this.caveats.push({ node, text });
+    if (!this.caveats.some((each) => each.node === node && each.text === text))
+      this.caveats.push({ node, text });
   }
 
   /** `columns` has the lines between the brackets. */
@@ -116,6 +120,12 @@ export class ScriptWriter {
     query: (select: Select) => Sql,
     { part, ...selecting }: Selecting & { part?: string } = {},
   ): Relation {
+    for (const [name, part] of shape.record.fields)
+      if (part === MISSING)
+        this.caveat(
+          node,
+          `${node.name} takes ${quote(name)} from a field that none of your rows has, so in the script it is always NULL.`,
+        );
     const { selects, select } = selectList(shape, selecting);
     return this.viewOf(node, selects, query(select), part);
   }
@@ -166,7 +176,8 @@ export class ScriptWriter {
   }
 
   private add(node: GraphNode, kind: Statement['kind'], text: Sql): void {
-    const isLast = (): boolean => this.statements.findLast((each) => each.node === node) === statement;
+    const isLast = (): boolean =>
+      this.statements.findLast((each) => each.node === node && each.kind !== 'insert') === statement;
     const caveats = (): Sql =>
       this.caveats.flatMap((each) => (each.node === node && isLast() ? `${comment(each.text)}\n` : []));
     const statement = { node, kind, text: [caveats, text] };

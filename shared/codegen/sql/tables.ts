@@ -2,6 +2,9 @@ import { sqlName } from '../../expression/sql/words';
 import type { ScriptWriter } from './script-writer';
 import type { Options } from './settings';
 
+/** Whether the export sets a connector's formats and guarantees. Of any other, it keeps the options that an earlier script gave. */
+export const writesOptionsOf = (connector = ''): boolean => /kafka$|^filesystem$/.test(connector);
+
 export const primaryKey = (names: readonly string[]): string =>
   `PRIMARY KEY (${names.map(sqlName).join(', ')}) NOT ENFORCED`;
 
@@ -20,7 +23,11 @@ export function addressed(script: ScriptWriter, table: string, connector: string
     script.notes.add(
       `Its tables are on ${servers}. Set '${SERVERS}', and any other client property under 'properties.'.`,
     );
-  return { connector, ...usual, ...(known.connector === connector && known), [SERVERS]: servers };
+  const isSame = known.connector === connector;
+  if (known.connector && !isSame)
+    script.notes.add(`${table} was a '${known.connector}' table, and is now a '${connector}' one.`);
+  const own: Options = { connector, ...usual, ...(isSame && known), [SERVERS]: servers };
+  return own['topic-pattern'] ? { ...own, topic: undefined } : own;
 }
 
 const SERVERS = 'properties.bootstrap.servers';

@@ -7,6 +7,9 @@ import type { ScriptWriter } from './script-writer';
 import { Column, joined, lines, listOf, sql, type Sql, type Term } from './text';
 import { clocked, prepared, TIME_ZONE, zoneText } from './time';
 
+/** With two, Flink's first can lose the rows that one of several subtasks holds. */
+export const AGGREGATE_PHASES = 'table.optimizer.agg-phase-strategy';
+
 const FUNCTIONS = { tumbling: 'TUMBLE', hopping: 'HOP', cumulating: 'CUMULATE', session: 'SESSION' };
 
 /** In the order that SQL takes them. */

@@ -1,25 +1,24 @@
-import murmurhash from 'murmurhash';
 import { BadInput } from '../../base/problem';
 import type { Row } from '../../base/values';
 import { list } from '../../base/words';
 import type { Work } from '../../base/work';
 import { deliveryNotes } from '../../codegen/delivery-notes';
-import { durationCode, indent, javaFile, literal, Names } from '../../codegen/java';
+import { digestOf, durationCode, indent, javaFile, literal, Names } from '../../codegen/java';
 import { JobWriter, type Log } from '../../codegen/job-writer';
 import { recordFile } from '../../codegen/types';
 import { outagesOf } from '../../engine/outages';
-import { prepareRun, runPipeline } from '../../engine/run';
+import { runPipeline } from '../../engine/run';
 import { ROWS_PER_STEP } from '../../input/limits';
 import type { Loader } from '../../input/loader';
 import type { JobContext } from '../../insight/job-context';
 import { sinksOf } from '../../insight/result';
-import { behaviourOf } from '../../nodes/behaviours';
 import { tickInterval } from '../../nodes/watermark/java';
 import { withRunSetting } from '../../schema/edits';
 import type { Graph, GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { ENGINES, KEY_GROUPS } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
+import { javaOf, pointing } from '../pointing';
 import { readmeOf } from './readme';
 import { RECORDS, withTemplate } from './template';
 
@@ -123,7 +122,7 @@ function pipelineFile(job: JobWriter, title: string, id: string): string {
   if (Math.min(checkpointEvery ?? Infinity, checkpointTimeout) < 10)
     job.notes.push('Flink takes no checkpoint interval or timeout below 10ms, so the job has 10ms.');
   const body = [setUp.join('\n'), ...job.statements].join('\n\n');
-  const fingerprint = murmurhash.v3(title + body).toString(16);
+  const fingerprint = digestOf(title + body);
   const code = `/** The job's graph. Keep each uid as it is: a savepoint finds state by it. */
 public final class Pipeline {
   public static final String NAME = ${literal(title)};
@@ -198,9 +197,8 @@ export function writesOf(run: Run): (Write & { frame: number })[] {
 
 /** A Maven project for a pipeline, with the replay that its test expects. Throws `BadInput` for what cannot be exported. */
 export function* flinkProject(pipeline: Pipeline, loader: Loader): Work<FlinkProject & { replay: Run }> {
-  const job = new JobWriter(yield* prepareRun(pipeline, loader));
+  const job = yield* pointing(javaOf(pipeline, loader), pipeline, loader);
   const { graph } = job.run;
-  for (const node of graph.nodes) behaviourOf(node).java(job, node);
   job.notes.push(...deliveryNotes(graph), ...loopNotes(job), ...notesOn(graph));
   const replay = yield* runPipeline(testable(pipeline), loader);
   const title = pipeline.name || 'Pipeline';

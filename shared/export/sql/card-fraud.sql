@@ -19,6 +19,7 @@ CREATE TABLE payments (
   'topic' = 'payments',
   'properties.bootstrap.servers' = 'localhost:9092',
   'properties.group.id' = 'card-fraud',
+  'properties.isolation.level' = 'read_committed',
   'scan.startup.mode' = 'earliest-offset',
   'format' = 'json',
   'json.timestamp-format.standard' = 'ISO-8601'
@@ -36,7 +37,7 @@ CREATE TABLE alerts (
   'format' = 'json',
   'json.timestamp-format.standard' = 'ISO-8601',
   'sink.delivery-guarantee' = 'exactly-once',
-  'sink.transactional-id-prefix' = 'card-fraud.alerts.',
+  'sink.transactional-id-prefix' = 'card-fraud.alerts.9aa69ff3',
   'properties.transaction.timeout.ms' = '900000'
 );
 

@@ -1,8 +1,9 @@
 import { BadInput } from '../../base/problem';
 import type { Work } from '../../base/work';
-import { Names } from '../../codegen/java';
+import { digestOf, Names } from '../../codegen/java';
 import { ScriptWriter, type Target, type Written } from '../../codegen/sql/script-writer';
 import type { Options } from '../../codegen/sql/settings';
+import { writesOptionsOf } from '../../codegen/sql/tables';
 import { comment, oneLine } from '../../codegen/sql/text';
 import { prepareRun } from '../../engine/run';
 import { masked } from '../../graph/secrets';
@@ -29,7 +30,7 @@ export interface Draft {
 
 /** The options that say where a table is, and change no result. */
 const ADDRESS =
-  /^(?:connector|topic(?:-pattern)?|path|(?:.*\.)?url|hostname|port|username|password|(?:table|database|schema)-name|properties\.(?!transaction).*|scan\.startup\..*|lookup\..*|fields\..*|rows-per-second|number-of-rows)$/;
+  /^(?:connector|topic(?:-pattern)?|path|.*\.url|properties\.(?!transaction).*|scan\.startup\..*)$/;
 
 /** A graph that was detached from its script still has the script's tables. */
 function addressesIn({ formerScript }: Pipeline): Target['addressOf'] {
@@ -38,9 +39,10 @@ function addressesIn({ formerScript }: Pipeline): Target['addressOf'] {
   return (name): Options => {
     const table = statements.findLast((each) => each.kind === 'table' && each.name.path.at(-1) === name);
     const options = table?.kind === 'table' ? table.table.options : [];
-    return Object.fromEntries(
-      options.flatMap(({ key, value }) => (ADDRESS.test(key) ? [[key, value.text]] : [])),
-    );
+    const all: Options = Object.fromEntries(options.map(({ key, value }) => [key, value.text]));
+    return writesOptionsOf(all.connector)
+      ? Object.fromEntries(Object.entries(all).filter(([key]) => ADDRESS.test(key)))
+      : all;
   };
 }
 
@@ -54,8 +56,9 @@ function* writerOf(
   const files = new Map<number, Table>();
   for (const index of run.sources.keys())
     files.set(index, yield* loader.table(graph.nodes[index]!.settings as SourceSettings));
-  const id = new Names().slug(pipeline.name || graph.nodes.at(-1)!.id);
-  const writer = new ScriptWriter(run, files, { ...where, id, addressOf: addressesIn(pipeline) });
+  const digest = digestOf(JSON.stringify([pipeline.name, graph.nodes.map(({ id }) => id).sort()]));
+  const id = /[a-z]/i.test(pipeline.name ?? '') ? new Names().slug(pipeline.name!) : `job-${digest}`;
+  const writer = new ScriptWriter(run, files, { ...where, id, digest, addressOf: addressesIn(pipeline) });
   writer.settings.prefer('pipeline.name', pipeline.name ? oneLine(pipeline.name) : undefined);
   for (const [name, { keys, write = String }] of Object.entries(RUN_SETTINGS)) {
     const value = graph.run[name as keyof typeof graph.run];

@@ -215,6 +215,62 @@ test('two transactional sinks have prefixes of which neither starts the other', 
   expect(notes.join()).toContain('never commit');
 });
 
+test('a refusal points to the Java export only if that takes the whole graph', () => {
+  const first = { type: 'groupBy', aggregates: [{ fn: 'first', field: 'ts', as: 'x' }] };
+  const { message, exportsAs } = refusalOf(through(rows, first));
+  expect([message, exportsAs]).toEqual([
+    expect.stringMatching(/^First.*Java export has it, but refuses groupBy/),
+    undefined,
+  ]);
+});
+
+test.each([
+  [{ type: 'filter', where: 'refunded != true' }, 'refunded'],
+  [{ type: 'filter', where: 'none ? 1 : 0' }, 'none'],
+  [{ type: 'filter', where: 'user.none == 1' }, 'user.none'],
+  [{ type: 'filter', dialect: 'sql', where: 'refunded IS NULL' }, 'refunded'],
+  [{ type: 'map', set: { x: 'ts - coalesce(discount, 0)' } }, 'discount'],
+  [{ type: 'groupBy', aggregates: [{ fn: 'sum', field: 'none', as: 'x' }] }, 'none'],
+])('%j computes with a field whose type no row shows, and is refused', (node, field) => {
+  const { message } = refusalOf(through([{ ts: 1, at: 1, none: null, user: { none: null } }], node));
+  expect(message).toContain(`None of your rows has a value for "${field}"`);
+});
+
+test('rules that these rows do not put to the test are told in the script', () => {
+  const events = [{ ts: 1, at: 1, a: '20', b: '10' }];
+  const job = withSettings(
+    through(events, { type: 'filter', where: 'a > b' }, { type: 'map', set: { c: 'gone' } }),
+    'out',
+    { delivery: 'idempotent', idFields: ['a'] },
+  );
+  const { script } = exported(job);
+  for (const said of [
+    '-- SQL orders text',
+    '-- map takes "c" from a field that none',
+    '-- A NULL in the primary key',
+  ])
+    expect(script).toContain(said);
+});
+
+test('jobs get different transaction prefixes, whatever their names', () => {
+  const prefixes = ['订单', 'Платежи', undefined].map(
+    (name) =>
+      /id-prefix.*/.exec(exported({ ...job({ sink: { delivery: 'transactional' } }), name }).script)[0],
+  );
+  expect(new Set(prefixes).size).toBe(3);
+});
+
+test("a pattern's text stays as it is where the pattern reads the clock", () => {
+  const measures = [
+    { as: 'said', expression: "'PROCTIME()'" },
+    { as: 'timed', expression: 'PROCTIME() IS NOT NULL' },
+  ];
+  const { script } = exported(
+    through(rows, { type: 'watermark' }, { type: 'pattern', pattern: 'A', measures }),
+  );
+  expect(script).toContain("'PROCTIME()' AS said,\n      proc_time IS NOT NULL AS timed");
+});
+
 test('a random column is exported, and left out of the comparison', () => {
   const { script, verdict } = exported(through(rows, { type: 'map', dialect: 'sql', set: { id: 'UUID()' } }));
   expect([script.includes('UUID() AS id'), verdict.includes('the same 4 results')]).toEqual([true, true]);
@@ -234,7 +290,7 @@ test('verify takes a graph through the export that has its nodes, and says when 
   const kindOf = (pipeline) => finish(checkOf(pipeline, inlineLoader)).kind;
   expect([job(), withAdded(job(), top)].map(kindOf)).toEqual(['project', 'script']);
   expect(() => kindOf(withAdded(job({ window: { allowedLateness: '5s' } }), top))).toThrow(
-    /"win", allowedLateness: No one Flink job .* best does not export to Java/,
+    /"best": This is Flink SQL's Top-N.* The SQL export has it, but refuses win: Allowed lateness/,
   );
 });
 
@@ -257,6 +313,16 @@ describe('a job that was a script', () => {
     const { script, notes } = exported(scripted);
     expect(script).toBe(SCRIPT.replace('hunter2', '*******'));
     expect(notes.join()).toContain('stars');
+  });
+
+  test('keeps a topic pattern, and a sink that is not Kafka, once it is detached', () => {
+    const script = `CREATE TABLE t (k STRING) WITH ('connector' = 'kafka', 'topic-pattern' = 't-.*', 'format' = 'json');
+      CREATE TABLE db (k STRING) WITH ('connector' = 'jdbc', 'table-name' = 'keys', 'keyfile-json' = 'hunter2');
+      INSERT INTO db SELECT k FROM t;`;
+    const written = exported(detached(sqlJob(script, { t: [[1000, { k: 'a' }]] }))).script;
+    expect(written).toContain("'topic-pattern' = 't-.*'");
+    expect(written).toContain("'connector' = 'jdbc',\n  'table-name' = 'keys'");
+    expect(written).not.toMatch(/'topic' =|hunter2/);
   });
 
   test('keeps the addresses of its tables once it is detached, and no secret', () => {

@@ -10,6 +10,7 @@ import type { JobContext } from '../../insight/job-context';
 import { ENGINES } from '../../schema/run-settings';
 import type { Pipeline } from '../../schema/pipeline';
 import { planScript } from '../../sql/read';
+import { pointing } from '../pointing';
 import { draftOf, type Draft } from './draft';
 import { sameResults } from './same-results';
 
@@ -62,7 +63,11 @@ function notesOn(pipeline: Pipeline, { script, writer }: Draft): string[] {
 export function* flinkSql(pipeline: Pipeline, loader: Loader, options: SqlOptions = {}): Work<SqlExport> {
   if (pipeline.script !== undefined) return ownScript(pipeline, pipeline.script, options);
   const { connector = 'kafka', brokers } = options;
-  const onKafka = yield* draftOf(pipeline, loader, { connector: 'kafka', brokers });
+  const onKafka = yield* pointing(
+    draftOf(pipeline, loader, { connector: 'kafka', brokers }),
+    pipeline,
+    loader,
+  );
   const results = yield* sameResults(onKafka, loader);
   const draft = connector === 'kafka' ? onKafka : yield* draftOf(pipeline, loader, { connector, brokers });
   const subject = draft === onKafka ? 'Replayed on your rows' : 'With Kafka tables, replayed on your rows';

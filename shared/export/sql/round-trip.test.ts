@@ -29,7 +29,7 @@ const netOf = (rows, isTimed = true) =>
   );
 
 /** Each rests on a quirk of Flink's planner that a graph does not keep. */
-const QUIRKS = ['then-old-window', 'window-old-form', 'random-1031', 'over-not-read-by-a-union'];
+const QUIRKS = ['intersect', 'then-old-window', 'window-old-form', 'random-1031', 'over-not-read-by-a-union'];
 
 describe('the graph of a SQL case, exported and opened on the same dumps, gives what Flink gave', () => {
   const files = readdirSync(`${CASES}sql`).flatMap((file) => /^(.*)\.jsonl$/.exec(file)?.[1] ?? []);
@@ -58,7 +58,7 @@ describe('the graph of a SQL case, exported and opened on the same dumps, gives 
 });
 
 const BY_NAME =
-  /cannot be said in Flink SQL|No real job|A script has one|In SQL this needs|sorts only|would be refused|would not get through|other results/;
+  /cannot be said in Flink SQL|No real job|A script has one|In SQL this needs|sorts only|would be refused|would not get through|other results|None of your rows/;
 
 /** Gives how many of some pipelines export. Each of the others is refused at a node, with a cause. */
 function exportsOf(pipelines, check) {

@@ -4,10 +4,10 @@ import { runPipeline } from '../../engine/run';
 import type { Loader } from '../../input/loader';
 import { upstreamOf } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
-import { agreementOf } from '../verify/agreement';
-import { chanceAt, randomColumns } from '../verify/chance';
-import { checkable, givenBy, wantedOf } from '../verify/counterparts';
-import { changesOf } from '../verify/results';
+import { agreementOf } from '../compare/agreement';
+import { chanceAt, randomColumns } from '../compare/chance';
+import { checkable, givenBy, wantedOf } from '../compare/counterparts';
+import { changesOf } from '../compare/results';
 import type { Draft } from './draft';
 
 /** Names the nodes before the sink whose rules SQL does not have. */

@@ -1,6 +1,7 @@
 // Why Flink's results may differ from the replay's, though neither is at fault.
 
 import { identity } from '../../base/values';
+import { AGGREGATE_PHASES } from '../../codegen/sql/windows';
 import { findingsOf } from '../../insight/findings';
 import { overwriteKeyOf } from '../../nodes/sink/type';
 import { watermark } from '../../nodes/watermark/type';
@@ -13,11 +14,14 @@ import {
   type GraphNode,
 } from '../../schema/graph';
 import { isUniqueBy } from '../../schema/stream';
+import type { Option } from '../../sql/parse/syntax';
+import { optionIn } from '../../sql/resolve/table';
+import { sourceSubtasksAt } from '../../trace/lane-layout';
 import type { Run } from '../../trace/reader/run';
-import { chanceAt } from './chance';
+import { chanceAt } from '../compare/chance';
 
-/** `script` is what Flink ran. */
-type Doubt = (node: GraphNode, run: Run, script: string) => string | false | undefined;
+/** `sets` are those that Flink was given. */
+type Doubt = (node: GraphNode, run: Run, sets: readonly Option[]) => string | false | undefined;
 
 const cachedRanks: Doubt = ({ name, type, settings }) =>
   type.rankField &&
@@ -27,8 +31,7 @@ const cachedRanks: Doubt = ({ name, type, settings }) =>
 /** Whether a subtask of a watermark's source may hold a row while the others move the watermark past it. */
 function mayFallBehind(node: GraphNode, { sources }: Run): boolean {
   const source = node.inputs[0]?.from;
-  if (!isA(node, watermark) || ((source!.settings.parallelism as number | undefined) ?? 1) === 1)
-    return false;
+  if (!isA(node, watermark) || sourceSubtasksAt(source!) === 1) return false;
   if (node.settings.idleAfter !== undefined) return true;
   const { order, eventTimes, partitionOf } = sources.get(source!.index)!;
   const newest: number[] = [];
@@ -39,11 +42,11 @@ function mayFallBehind(node: GraphNode, { sources }: Run): boolean {
   });
 }
 
-const heldSums: Doubt = (node, run, script) =>
+const heldSums: Doubt = (node, run, sets) =>
   isWatermarkDriven(node) &&
-  !/'ONE_PHASE'/i.test(script) &&
+  optionIn(sets, AGGREGATE_PHASES)?.value.text.toUpperCase() !== 'ONE_PHASE' &&
   upstreamOf(node).some((each) => mayFallBehind(each, run)) &&
-  `Flink may first sum up the rows of ${node.name} in each subtask of the source. It then loses those that a subtask holds while it is idle or ahead of the others, unless a checkpoint sends them on. The replay keeps them, and this run takes no checkpoints. To rule that out, SET 'table.optimizer.agg-phase-strategy' = 'ONE_PHASE'.`;
+  `Flink may first sum up the rows of ${node.name} in each subtask of the source. It then loses those that a subtask holds while it is idle or ahead of the others, unless a checkpoint sends them on. The replay keeps them, and this run takes no checkpoints. To rule that out, SET '${AGGREGATE_PHASES}' = 'ONE_PHASE'.`;
 
 /** Whether one source's rows reach a node by several of its inputs. */
 function rejoins({ inputs }: GraphNode): boolean {
@@ -114,12 +117,12 @@ const knownDifference: Doubt = ({ id }, run) =>
 
 const DOUBTS = [cachedRanks, heldSums, racingWakes, openOrder, lateOnBothSides, knownDifference];
 
-export function doubtAbout(run: Run, id: string, script: string): string | undefined {
+export function doubtAbout(run: Run, id: string, sets: readonly Option[]): string | undefined {
   const sink = run.graph.nodes.find((node) => node.id === id);
   if (!sink) return undefined;
   const random = chanceAt(run, sink);
   if (random)
     return `${random}() gives other values in each run. To check the rest, put a constant in its place.`;
   const nodes = [...upstreamOf(sink).toReversed(), sink];
-  return nodes.flatMap((node) => DOUBTS.flatMap((doubt) => doubt(node, run, script) || []))[0];
+  return nodes.flatMap((node) => DOUBTS.flatMap((doubt) => doubt(node, run, sets) || []))[0];
 }

@@ -10,27 +10,16 @@ import { onRowsOf, scriptCheck, type ScriptCheck } from './script';
 /** What Flink is to run, and the judge of what it writes. */
 export type Check = ProjectCheck | ScriptCheck;
 
-const onlyIn = (form: 'java' | 'sql', error: unknown): error is BadInput =>
-  error instanceof BadInput && error.problem.exportsAs === form;
-
-/** `needsSql` is why the Java export will not do. */
-function* exportCheck(pipeline: Pipeline, loader: Loader, needsSql: BadInput): Work<ScriptCheck> {
-  const own = pipeline.nodes.find(({ id }) => id === needsSql.problem.node)!;
-  const why = `${own.label || own.id} does not export to Java`;
-  try {
-    const draft = yield* draftOf(pipeline, loader, { connector: 'kafka' });
-    yield* sameResults(draft, loader);
-    const notes = [`Flink ran the SQL export of this pipeline, since ${why}.`];
-    return yield* scriptCheck(
-      { expected: pipeline, scripted: draft.opened, sinks: draft.sinks, notes },
-      loader,
-    );
-  } catch (error) {
-    if (!onlyIn('java', error)) throw error;
-    const { node, setting } = error.problem;
-    const message = `No one Flink job has this pipeline, so it cannot be verified: this does not export to SQL, and ${why}.`;
-    throw new BadInput({ node, setting, message });
-  }
+/** `id` is the node that only SQL has. */
+function* exportCheck(pipeline: Pipeline, loader: Loader, id: string): Work<ScriptCheck> {
+  const { label } = pipeline.nodes.find((node) => node.id === id)!;
+  const draft = yield* draftOf(pipeline, loader, { connector: 'kafka' });
+  yield* sameResults(draft, loader);
+  const notes = [`Flink ran the SQL export of this pipeline, since ${label || id} does not export to Java.`];
+  return yield* scriptCheck(
+    { expected: pipeline, scripted: draft.opened, sinks: draft.sinks, notes },
+    loader,
+  );
 }
 
 /** Chooses how a pipeline is verified: by another script, by its own, by its Java export, or else by its SQL export. Throws `BadInput`. */
@@ -41,7 +30,7 @@ export function* checkOf(pipeline: Pipeline, loader: Loader, otherScript?: strin
   try {
     return yield* projectCheck(pipeline, loader);
   } catch (error) {
-    if (!onlyIn('sql', error)) throw error;
-    return yield* exportCheck(pipeline, loader, error);
+    if (!(error instanceof BadInput) || error.problem.exportsAs !== 'sql') throw error;
+    return yield* exportCheck(pipeline, loader, error.problem.node!);
   }
 }

@@ -1,11 +1,12 @@
 import { BadInput, describeProblem } from '../../base/problem';
 import { list, shorten } from '../../base/words';
 import { sinksOf } from '../../insight/result';
+import type { Option } from '../../sql/parse/syntax';
 import type { Run } from '../../trace/reader/run';
-import { agreementOf, momentOf } from './agreement';
-import { givenBy, wantedOf, type Counterparts } from './counterparts';
+import { agreementOf, momentOf } from '../compare/agreement';
+import { givenBy, wantedOf, type Counterparts } from '../compare/counterparts';
 import { doubtAbout } from './doubts';
-import type { ChangeWrite } from './results';
+import type { ChangeWrite } from '../compare/results';
 import type { Agreement } from './verdict';
 
 /** How a script's run on Flink ended. */
@@ -21,8 +22,8 @@ export interface Ending {
 export interface Brief extends Counterparts {
   /** Or what it says where Flink would fail the job. */
   replay: Run | BadInput;
-  /** What Flink runs, and the line of each step of its session. */
-  script: string;
+  /** The SETs that Flink is given, and the line of each step of its session. */
+  settings: readonly Option[];
   lines: number[];
   notes: string[];
 }
@@ -72,7 +73,7 @@ export function judge(brief: Brief, ending: Ending, writes: readonly ChangeWrite
       notes: brief.notes,
     };
   const [expected, real] = [wantedOf(run, brief), givenBy(writes, run, brief)];
-  const compared = agreementOf(run, expected, real, (sink) => doubtAbout(run, sink, brief.script));
+  const compared = agreementOf(run, expected, real, (sink) => doubtAbout(run, sink, brief.settings));
   const { results, agreed, surplus } = compared;
   const notes = notesOn(run, brief);
   return cause === undefined

@@ -1,5 +1,6 @@
 import { asText, type Row, type Value } from '../../base/values';
 import type { Work } from '../../base/work';
+import { isOfKey } from '../../input/declared/settings';
 import type { BoundColumn, DeclaredTable } from '../../input/declared/table';
 import { Kind, type Events } from '../../input/events';
 import { ROWS_PER_STEP } from '../../input/limits';
@@ -40,8 +41,6 @@ const JSON_FORMAT = /^(?:(?:debezium|canal|maxwell|ogg)-)?json$/;
 
 const declaredIn = (events: Events): DeclaredTable => (events.log?.held() ?? events).table as DeclaredTable;
 const isStored = ({ computed, metadata }: BoundColumn): boolean => !computed && metadata === undefined;
-const isOfKey = ({ metadata }: BoundColumn): boolean =>
-  metadata !== undefined && /^key(?:\.|$)/.test(metadata);
 
 export function decodingOf({ connector, settings: source, events }: ReadTable): Decoding {
   const { file, columns } = declaredIn(events);

@@ -3,7 +3,7 @@ import { JobWriter } from '../../codegen/job-writer';
 import type { Loader } from '../../input/loader';
 import type { Pipeline } from '../../schema/pipeline';
 import { flinkProject, writesOf, type Write } from '../flink';
-import { agreementOf } from './agreement';
+import { agreementOf } from '../compare/agreement';
 import type { Agreement } from './verdict';
 
 /** An exported project that is ready for Flink. */

@@ -7,12 +7,12 @@ import { withScript } from '../../sql/document';
 import { planScript, positionIn } from '../../sql/read';
 import type { Run } from '../../trace/reader/run';
 import type { RunInput } from '../../trace/run-input';
-import { randomColumns } from './chance';
-import { checkable } from './counterparts';
+import { randomColumns } from '../compare/chance';
+import { checkable } from '../compare/counterparts';
 import { judge, type Brief, type Ending } from './judge';
 import { isPassedOn, leftOutOf, limitsOf } from './limits';
 import { decodingOf } from './messages';
-import type { ChangeWrite } from './results';
+import type { ChangeWrite } from '../compare/results';
 import { planFiles, tablesOf } from './script-plan';
 import { sessionOf } from './statements';
 import type { Agreement } from './verdict';
@@ -54,7 +54,7 @@ export function onRowsOf(pipeline: Pipeline, script: string): Pipeline {
 }
 
 const failsJob = (error: unknown): error is BadInput =>
-  error instanceof BadInput && error.problem.message.includes('Flink would fail');
+  error instanceof BadInput && error.problem.failsJob === true;
 
 /** The replay, or what it says where Flink would fail the job. */
 function* replayOf(pipeline: Pipeline, loader: Loader): Work<Run | BadInput> {
@@ -101,7 +101,7 @@ export function* scriptCheck(
   const [tables, session] = [tablesOf(input), sessionOf(script, isPassedOn)];
   const brief: Brief = {
     replay,
-    script,
+    settings: session.passed,
     graph: input.graph,
     lines: session.steps.map(([first]) => positionIn(script, first!.from).line),
     sinkFor: (table) => sinks?.get(table) ?? table,

@@ -1,18 +1,10 @@
 import { count, formatNumber } from '../../base/words';
+import type { Comparison } from '../compare/agreement';
 
 /** How far real Flink agrees with the replay. */
-export interface Agreement {
+export interface Agreement extends Comparison {
   /** Flink's version. */
   flink: string;
-  /** The replay's results, and how many of them Flink gave too, at the same instant. */
-  results: number;
-  agreed: number;
-  /** Flink's results that the replay lacks. */
-  surplus: number;
-  /** The earliest. */
-  difference?: { sink: string; frame: number; message: string };
-  /** Why the difference may be neither side's fault. */
-  doubt?: string;
   /** Why a script's job did not run to its end, on each side where it did not. */
   failure?: { flink?: string; replay?: string; isRefusal?: boolean; frame?: number };
   notes: string[];

@@ -4,7 +4,7 @@ import { inlineLoader } from '../../input/inline-loader';
 import { withRunSetting, withSettings } from '../../schema/edits';
 import { sqlJob } from '../../testing/sql';
 import { checkOf } from '.';
-import { resultsOf } from './results';
+import { resultsOf } from '../compare/results';
 import { describeVerdict, detailsOf, isAgreed } from './verdict';
 
 const table = (options = "'connector' = 'kafka', 'format' = 'json'") =>

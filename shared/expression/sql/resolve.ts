@@ -41,7 +41,8 @@ const OPERATORS: Readonly<Record<string, Resolver>> = {
 };
 
 /** Unless it is in backticks, Flink takes this name as the function. */
-const isPi = ({ path, from, to }: NameSyntax): boolean => to - from === 2 && path[0]!.toUpperCase() === 'PI';
+export const isPi = ({ path, from, to }: NameSyntax): boolean =>
+  to - from === 2 && path[0]!.toUpperCase() === 'PI';
 
 function resolveCall(syntax: CallSyntax, scope: Scope): Expression {
   const { name, from, to } = syntax;

@@ -172,6 +172,7 @@ export function* readDeclared(raw: Table, written: SourceSettings, captured?: Na
     throw new BadInput({
       file,
       ...fatal,
+      failsJob: !isStandIn(source),
       message: isStandIn(source)
         ? `${fatal.message} This row is not the bytes that Flink reads, so the limit may be Tidemark's alone.`
         : `Flink would fail the job at this row. ${fatal.message}`,

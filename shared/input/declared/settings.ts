@@ -136,6 +136,11 @@ export function isStandIn({ timestamps }: { timestamps: string }): boolean {
   return timestamps === 'any';
 }
 
+/** Whether a column comes from the key of a message. */
+export function isOfKey({ metadata = '' }: { metadata?: string }): boolean {
+  return /^key(?:\.|$)/.test(metadata);
+}
+
 /** Whether made-up rows stand in for a table's real ones. */
 export function lacksRows(source: { madeUp?: MadeUpSettings; file?: string; events?: unknown }): boolean {
   return source.madeUp?.asDeclared === false && (source.file ?? source.events) === undefined;

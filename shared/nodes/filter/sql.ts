@@ -12,6 +12,6 @@ export function writeWhere(script: ScriptWriter, node: GraphNode<typeof filter.s
   const test =
     dialect === 'sql'
       ? valueOf(sqlPart(where, input.record, node.inputs[0]!.stream))
-      : classicCondition(where, input);
+      : classicCondition(script, node, where, input);
   script.viewOf(node, input, lines('SELECT *', `FROM ${input.from}`, sql`WHERE ${test.sql}`));
 }

@@ -10,7 +10,7 @@ export function writeGroupBy(script: ScriptWriter, node: GroupByNode): void {
   const { key = [] } = input;
   const record = structOf([
     ...(node.key ?? []).map((name, at) => [name, key[at]!] as const),
-    ...aggregateFields(node, input, 'window'),
+    ...aggregateFields(script, node, input, 'window'),
   ]);
   script.view(node, { record, ...noTimeAfter(node) }, (select) =>
     lines(

@@ -4,7 +4,7 @@ import type { FieldReader } from '../../base/values';
 import { count } from '../../base/words';
 import { fieldCode } from '../../codegen/expressions';
 import type { Flow } from '../../codegen/job-writer';
-import { termAt } from '../../codegen/sql/relation';
+import { operandAt, valueOf } from '../../codegen/sql/relation';
 import type { OperatorContext } from '../../operator/context';
 import type { Operator } from '../../operator/operator';
 import { onAllEngines } from '../../operator/plan';
@@ -62,6 +62,9 @@ export const keyByBehaviour: BehaviourOf<typeof keyBy> = {
   },
   sql(script, node) {
     const input = script.inputsOf(node)[0]!;
-    script.output(node, { ...input, key: node.stream.key!.map((field) => termAt(input.record, field)) });
+    script.output(node, {
+      ...input,
+      key: node.stream.key!.map((field) => valueOf(operandAt(input.record, field))),
+    });
   },
 };

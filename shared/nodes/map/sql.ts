@@ -10,7 +10,9 @@ export function writeMapView(script: ScriptWriter, node: GraphNode<typeof map.se
   const { set, dialect } = node.settings;
   const input = script.inputsOf(node)[0]!;
   const partOf = (text: string): Part =>
-    dialect === 'sql' ? sqlPart(text, input.record, node.inputs[0]!.stream) : classicPart(text, input);
+    dialect === 'sql'
+      ? sqlPart(text, input.record, node.inputs[0]!.stream)
+      : classicPart(script, node, text, input);
   const added = Object.entries(set).map(([field, text]) => [field, partOf(text)] as const);
   script.view(node, extended(input, added), (select) => lines(select(), `FROM ${input.from}`));
 }

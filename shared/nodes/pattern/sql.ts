@@ -1,6 +1,6 @@
 import { renamed } from '../../codegen/sql/expressions';
 import { orderBy, partitionBy, sortTerms } from '../../codegen/sql/ranks';
-import { extended, structOf, termAt, type Relation } from '../../codegen/sql/relation';
+import { operandAt, structOf, valueOf, type Relation } from '../../codegen/sql/relation';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import {
   Column,
@@ -15,7 +15,10 @@ import {
 } from '../../codegen/sql/text';
 import { attributeOf, clocked, prepared } from '../../codegen/sql/time';
 import { intervalText } from '../../expression/sql/lengths';
+import { callsIn } from '../../expression/sql/navigation';
+import { parseSql } from '../../expression/sql/parser';
 import { patternText, rowPatternOf } from '../../expression/sql/row-pattern';
+import type { NameSyntax } from '../../expression/sql/syntax';
 import { sqlName } from '../../expression/sql/words';
 import type { FieldType } from '../../schema/field-type';
 import { PLAIN } from '../../schema/stream';
@@ -29,15 +32,19 @@ const SKIPS = {
   toLast: 'TO LAST',
 };
 
-const CLOCK = /\bPROCTIME\s*\(\s*\)/gi;
-const NOW = 'processing time';
+/** A pattern's input, with the time that it goes by, and any column of processing time. */
+interface Input extends Relation {
+  clock: Term;
+  now?: Term;
+}
 
-function onColumns(text: string, steps: readonly string[], { record }: Relation): Sql {
-  return renamed(text.replace(CLOCK, sqlName(NOW)), ({ path }) => {
+function onColumns(text: string, steps: readonly string[], { record, now }: Input): Sql {
+  const place = ({ path }: NameSyntax): Sql => {
     const step = path.length > 1 && steps.includes(path[0]!) ? path[0]! : undefined;
-    const { sql: column } = termAt(record, path.slice(step === undefined ? 0 : 1).join('.'));
-    return column === 'NULL' ? undefined : [step === undefined ? '' : `${sqlName(step)}.`, column];
-  });
+    const field = path.slice(step === undefined ? 0 : 1).join('.');
+    return [step === undefined ? '' : `${sqlName(step)}.`, valueOf(operandAt(record, field)).sql];
+  };
+  return renamed(text, place, now?.sql);
 }
 
 function typeOfMeasure(measure: Sql, steps: readonly string[]): FieldType {
@@ -46,25 +53,24 @@ function typeOfMeasure(measure: Sql, steps: readonly string[]): FieldType {
   return matchExpressionOf(text, steps, { ...PLAIN, types }).expression.type ?? { kind: 'STRING' };
 }
 
-/** With the time that it goes by. In a pattern, Flink reads processing time only from a column. */
-function inputOf(script: ScriptWriter, node: PatternNode): [Relation, Term] {
+/** In a pattern, Flink reads processing time only from a column. */
+function inputOf(script: ScriptWriter, node: PatternNode): Input {
   const { time, define, measures } = node.settings;
   const given = prepared(script, node, script.inputsOf(node)[0]!, { needsColumns: true });
   const texts = [...define.map(({ where }) => where), ...measures.map(({ expression }) => expression)];
-  if (time === 'event' && texts.every((text) => text.search(CLOCK) < 0)) return clocked(script, node, given);
-  const [input, clock] = clocked(script, node, given, 'processing');
-  return [
-    { ...input, ...extended(input, [[NOW, clock]]) },
-    time === 'event' ? attributeOf(node, input) : clock,
-  ];
+  const readsClock =
+    time === 'processing' ||
+    texts.some((text) => callsIn(parseSql(text)).some(({ name }) => name === 'PROCTIME'));
+  const [input, now] = readsClock ? clocked(script, node, given, 'processing') : [given];
+  return { ...input, now, clock: time === 'event' ? attributeOf(node, input) : now! };
 }
 
 export function writePattern(script: ScriptWriter, node: PatternNode): void {
   const { pattern, define, measures, within, afterMatch, thenBy } = node.settings;
-  const [input, clock] = inputOf(script, node);
+  const input = inputOf(script, node);
   const parsed = rowPatternOf(pattern);
   const steps = parsed.map(({ name }) => name);
-  const { key = [] } = input;
+  const { key = [], clock } = input;
   script.outOfViews.add(node);
   const names = new Set(key.map(({ name }) => name!));
   const measured = measures.map(({ as, expression }) => {

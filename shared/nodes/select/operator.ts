@@ -52,6 +52,6 @@ export class Projection implements Operator {
       value === null
         ? `The event time ${column} is NULL in ${where}, where Flink would fail the job. Filter such rows out first.`
         : `An event time must be a timestamp or epoch milliseconds, but ${column} is ${quote(value)} in ${where}.`;
-    throw new BadInput({ node: this.node.id, setting: ['eventTime'], message });
+    throw new BadInput({ node: this.node.id, setting: ['eventTime'], message, failsJob: value === null });
   }
 }

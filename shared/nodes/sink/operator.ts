@@ -19,7 +19,7 @@ function nullCheck({ id, settings }: SinkNode, { records }: OperatorContext): (r
       const place = records.place(record);
       const row = place ? `the row from ${place} of its source` : quote(records.row(record));
       const message = `Flink would fail the job: ${name} is NOT NULL or part of the primary key, but is NULL in ${row}. Filter such rows out, or use COALESCE.`;
-      throw new BadInput({ node: id, message });
+      throw new BadInput({ node: id, message, failsJob: true });
     }
   };
 }

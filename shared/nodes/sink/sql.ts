@@ -7,7 +7,7 @@ import { extended, plain, termAt, typeOf, withoutEnvelopes, type Relation } from
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { selected } from '../../codegen/sql/select-list';
 import type { Options } from '../../codegen/sql/settings';
-import { addressed, formatOptions, primaryKey } from '../../codegen/sql/tables';
+import { addressed, formatOptions, primaryKey, writesOptionsOf } from '../../codegen/sql/tables';
 import { clause, freeName, lines, oneLine, type Term } from '../../codegen/sql/text';
 import { merged } from '../../codegen/sql/union';
 import { INT, typeText } from '../../expression/sql/types';
@@ -38,6 +38,7 @@ function withKeyColumns(script: ScriptWriter, node: SinkNode): { inputs: Relatio
   });
   if (added.length > 0)
     script.notes.add(`${node.name} has ${list(added.map(quote))} as a further column, for its primary key.`);
+  script.caveat(node, `A NULL in the primary key of ${node.name} fails the job.`);
   return { inputs, key };
 }
 
@@ -55,7 +56,10 @@ function requireUpserts(script: ScriptWriter, node: SinkNode): void {
 
 function optionsOf(script: ScriptWriter, node: SinkNode, hasTimes: boolean): Options {
   const table = script.sinks.get(node)!;
-  const { connector, id } = script.target;
+  const { connector, id, digest, addressOf } = script.target;
+  const timeout = transactionTimeoutOf(node);
+  const known = addressOf(table);
+  if (known.connector && !writesOptionsOf(known.connector) && timeout === undefined) return known;
   const slug = script.slugs.get(table)!;
   const isKeyed = node.settings.delivery === 'idempotent';
   const own = { 'timestamp-format.standard': hasTimes ? 'ISO-8601' : undefined };
@@ -68,13 +72,16 @@ function optionsOf(script: ScriptWriter, node: SinkNode, hasTimes: boolean): Opt
   const topic = script.topics.has(slug) ? `${slug}-out` : slug;
   const address = addressed(script, table, isKeyed ? 'upsert-kafka' : 'kafka', { topic });
   if (isKeyed) return { ...address, 'key.format': 'json', ...formatOptions('json', own, 'value.') };
-  const timeout = transactionTimeoutOf(node);
+  if (timeout !== undefined)
+    script.notes.add(
+      "Give each deployment its own 'sink.transactional-id-prefix'. Two that share one abort each other's transactions.",
+    );
   return {
     ...address,
     ...format,
     ...(timeout !== undefined && {
       'sink.delivery-guarantee': 'exactly-once',
-      'sink.transactional-id-prefix': `${id}.${slug}.`,
+      'sink.transactional-id-prefix': `${id}.${slug}.${digest}`,
       'properties.transaction.timeout.ms': String(timeout),
     }),
   };

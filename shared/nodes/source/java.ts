@@ -98,9 +98,7 @@ export function writeSource(job: JobWriter, node: GraphNode): void {
   type.members.push(`public static ${type.name} parse(JsonNode json) {\n  return from(json, ${time});\n}`);
 
   const slug = job.slugs.get(node)!;
-  const topics = [topicsOf(events), (node.settings as SourceSettings).topics ?? [], [slug]].find(
-    ({ length }) => length > 0,
-  )!;
+  const topics = topicsOf(node, events, slug);
   job.notes.push(...dumpNotes(node, events));
   const subtasks = subtasksCode(job, node, events);
 

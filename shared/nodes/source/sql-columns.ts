@@ -2,15 +2,16 @@ import { BadInput } from '../../base/problem';
 import { list, quote } from '../../base/words';
 import { Values } from '../../codegen/sql/column-types';
 import { renamed } from '../../codegen/sql/expressions';
-import { isStruct, partAt, structOf, type Part, type Struct } from '../../codegen/sql/relation';
+import { isStruct, MISSING, partAt, structOf, type Part, type Struct } from '../../codegen/sql/relation';
 import { rowTimeOf, standardFor } from '../../codegen/sql/row-time';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
-import { Column, freeName, NULL, oneLine, render, type Sql, type Term } from '../../codegen/sql/text';
+import { Column, freeName, oneLine, render, type Sql, type Term } from '../../codegen/sql/text';
 import { BIGINT, INT, STRING, typeText } from '../../expression/sql/types';
 import { sqlName, sqlText } from '../../expression/sql/words';
 import { hasEnvelope } from '../../input/fields';
 import { VALUE_METADATA } from '../../input/changelog/metadata';
 import { declaredColumns } from '../../input/declared/columns';
+import { isOfKey } from '../../input/declared/settings';
 import type { Events } from '../../input/events';
 import type { SourceSettings } from '../../input/source-settings';
 import { fieldsOfTime } from '../../input/time/shapes';
@@ -34,8 +35,6 @@ export interface Schema {
   time?: Column;
   timestamps: SourceSettings['timestamps'];
 }
-
-export const isOfKey = ({ metadata = '' }: TableColumn): boolean => /^key(?:\.|$)/.test(metadata);
 
 /** `prefix` is what the connector leaves off its format's METADATA. */
 export function columnLine(own: TableColumn, prefix: string): Sql {
@@ -150,7 +149,8 @@ class Inference implements Schema {
         node,
         `In ${node.name}, the values of ${mixed} are of several types, and SQL reads all as text.`,
       );
-    if (unknown) script.notes.add(`No row of ${node.name} has a value for ${unknown}, so STRING is a guess.`);
+    if (unknown)
+      script.notes.add(`No row of ${node.name} has a value for ${unknown}, so its type, STRING, is a guess.`);
   }
 
   /** A changelog's time may be that of its envelope. */
@@ -172,8 +172,8 @@ class Inference implements Schema {
     const { script, events, source, timeFields } = this;
     const terms = timeFields
       .map((field) => partAt(this.record, field))
-      .map((part) => (isStruct(part) ? NULL : part));
-    const own = terms[0] === NULL ? this.ofChange(timeFields[0]!) : terms[0];
+      .map((part) => (isStruct(part) ? MISSING : part));
+    const own = terms[0] === MISSING ? this.ofChange(timeFields[0]!) : terms[0];
     if (own instanceof Column && own.attribute) return own;
     const { nodes } = script.run.graph;
     const isAlone = script.run.sources.size === 1 && nodes.every(({ time }) => !(time.windows && time.zone));
@@ -186,7 +186,7 @@ class Inference implements Schema {
       pattern: source.timeFormat,
       isWallClock: isAlone && source.timeZone === 'UTC',
     };
-    const way = terms.includes(NULL) ? undefined : rowTimeOf(events, fields, reading);
+    const way = terms.includes(MISSING) ? undefined : rowTimeOf(events, fields, reading);
     if (!way)
       throw this.refusal(
         `Tidemark knows no SQL that reads the times in ${list(timeFields.map(quote))}, since their form is unusual or not the same in all rows. Declare the source's columns, with one that computes the time.`,
@@ -194,7 +194,14 @@ class Inference implements Schema {
       );
     const time = new Column(freeName('event_time', this.names), way.type, 'plain');
     this.columns.push({ column: time, computed: way.sql, isOptional: true });
-    if (terms.length === 1) script.choices.push(() => this.declareAsTime(terms[0]!, time, fields[0]!.read));
+    script.choices.push(() => {
+      if (way.isText && this.columns.some(({ column, computed }) => column === time && computed))
+        script.notes.add(
+          `${time.name} in ${this.node.name} is read by a pattern that fits your rows. A time in any other form, such as with more digits or an offset, is NULL and fails the job.`,
+        );
+    });
+    if (terms.length === 1)
+      script.choices.unshift(() => this.declareAsTime(terms[0]!, time, fields[0]!.read));
     return time;
   }
 

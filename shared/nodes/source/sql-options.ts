@@ -1,15 +1,16 @@
 import { isRow } from '../../base/values';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
-import { topicsOf as topicsIn } from '../../codegen/dumps';
+import { topicsOf } from '../../codegen/dumps';
 import type { Options } from '../../codegen/sql/settings';
-import { addressed, formatOptions } from '../../codegen/sql/tables';
+import { addressed, formatOptions, writesOptionsOf } from '../../codegen/sql/tables';
 import { parseJson } from '../../input/formats/json-text';
 import { Messages } from '../../input/changelog/messages';
+import { isOfKey } from '../../input/declared/settings';
 import type { Table } from '../../input/events';
 import { SEPARATORS } from '../../input/separators';
 import type { SourceSettings } from '../../input/source-settings';
 import type { GraphNode } from '../../schema/graph';
-import { isOfKey, type Schema, type TableColumn } from './sql-columns';
+import type { Schema, TableColumn } from './sql-columns';
 
 const isFormat = (name: string): boolean => /json|csv|avro|protobuf|parquet|orc/.test(name);
 const on = (isOn: boolean): string | undefined => (isOn ? 'true' : undefined);
@@ -37,10 +38,8 @@ function formatOf(script: ScriptWriter, node: GraphNode, connector: string): str
   return 'json';
 }
 
-/** Those that the source names, or else those of its dump, or else one of the table's name. */
-export function topicsOf({ run, slugs }: ScriptWriter, node: GraphNode, table: string): readonly string[] {
-  const topics = (node.settings as SourceSettings).topics ?? topicsIn(run.sources.get(node.index)!);
-  return topics.length > 0 ? topics : [slugs.get(table)!];
+export function topicsFor({ run, slugs }: ScriptWriter, node: GraphNode, table: string): readonly string[] {
+  return topicsOf(node, run.sources.get(node.index)!, slugs.get(table)!);
 }
 
 function whereOf(script: ScriptWriter, node: GraphNode, table: string, connector: string): Options {
@@ -49,9 +48,10 @@ function whereOf(script: ScriptWriter, node: GraphNode, table: string, connector
   if (connector.endsWith('kafka')) {
     const start = connector === 'kafka' ? 'earliest-offset' : undefined;
     return {
-      topic: topicsOf(script, node, table).join(';'),
+      topic: topicsFor(script, node, table).join(';'),
       'properties.bootstrap.servers': undefined,
       'properties.group.id': script.target.id,
+      'properties.isolation.level': 'read_committed',
       'scan.startup.mode': start,
     };
   }
@@ -99,7 +99,7 @@ export function readingOptions(
   const source = node.settings as SourceSettings;
   const raw = script.files.get(node.index)!;
   const address = addressed(script, table, connector, whereOf(script, node, table, connector));
-  if (!/kafka$|^filesystem$/.test(connector)) return address;
+  if (!writesOptionsOf(connector)) return address;
   const format = formatOf(script, node, connector);
   const isText = /json$|^csv$/.test(format);
   const isWrapped = source.wrapper ? source.wrapper === 'schema' : raw.reader('payload.op') !== undefined;

@@ -9,13 +9,17 @@ import { isA, type GraphNode } from '../../schema/graph';
 import { isOverWholeTable, watermarkFor, watermarkLine, watermarkOptions } from '../watermark/sql';
 import { watermark, type WatermarkNode } from '../watermark/type';
 import { columnLine, schemaOf, type TableColumn } from './sql-columns';
-import { connectorOf, readingOptions, topicsOf } from './sql-options';
+import { connectorOf, readingOptions, topicsFor } from './sql-options';
 
 function writeTable(script: ScriptWriter, node: GraphNode, clock: WatermarkNode | undefined): Relation {
   const source = node.settings as SourceSettings;
   const table = script.name(source.table ?? node.id);
   const schema = schemaOf(script, node);
   const connector = connectorOf(script, source, clock !== undefined && isOverWholeTable(clock));
+  if (connector === 'filesystem' && script.target.connector === 'kafka')
+    script.notes.add(
+      `${table} reads files, since its watermark is one for all its rows, which a Kafka table cannot have.`,
+    );
   const isLog = connector.endsWith('kafka');
   const { arrivalField } = script.run.sources.get(node.index)!;
   const paces = arrivalField === undefined &&
@@ -46,7 +50,7 @@ function writeTable(script: ScriptWriter, node: GraphNode, clock: WatermarkNode 
     }),
   );
   script.tables.set(table, node);
-  for (const topic of topicsOf(script, node, table)) script.topics.add(topic);
+  for (const topic of topicsFor(script, node, table)) script.topics.add(topic);
   const names = new Set(schema.columns.map(({ column }) => column.name));
   return { from: sqlName(table), names, record: schema.record, time: schema.time };
 }

@@ -46,6 +46,7 @@ export class Unnest implements Operator {
           record,
           'has a NULL in place of a row',
           'where Flink would fail the job, since it numbers the elements',
+          true,
         );
       if (!values) continue;
       isEmpty = false;
@@ -88,10 +89,10 @@ export class Unnest implements Operator {
     });
   }
 
-  private failure(record: number, what: string, why: string): BadInput {
+  private failure(record: number, what: string, why: string, failsJob = false): BadInput {
     const place = this.context.records.place(record);
     const where = place === undefined ? 'a record' : `${place} of its source`;
     const message = `${quote(this.node.settings.of)} ${what} in ${where}, ${why}.`;
-    return new BadInput({ node: this.node.id, setting: ['of'], message });
+    return new BadInput({ node: this.node.id, setting: ['of'], message, failsJob });
   }
 }

@@ -12,9 +12,9 @@ const USUAL_INTERVAL = 200;
 
 /** Whether it is what Flink makes after a connector that has no watermarks of its own. */
 export function isOverWholeTable({
-  settings: { perPartition, emitAbove, emitEvery },
+  settings: { dialect, perPartition, emitAbove, emitEvery },
 }: WatermarkNode): boolean {
-  return !perPartition && (emitAbove ?? 0) === emitEvery;
+  return dialect === 'sql' && !perPartition && (emitAbove ?? 0) === emitEvery;
 }
 
 export function watermarkFor({ sql: time }: Term, delays: readonly number[]): Sql {

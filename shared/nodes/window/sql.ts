@@ -3,11 +3,12 @@ import { aggregateFields } from '../../codegen/sql/aggregates';
 import { structOf, type Relation } from '../../codegen/sql/relation';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { cast, Column, joined, lines, sql, type Sql, type Term } from '../../codegen/sql/text';
-import { lengthsOf, windowed, windowInput } from '../../codegen/sql/windows';
+import { AGGREGATE_PHASES, lengthsOf, windowed, windowInput } from '../../codegen/sql/windows';
 import { TIMESTAMP } from '../../expression/sql/types';
 import { INSTANT } from '../../schema/field-type';
 import { sourcesOf } from '../../schema/graph';
 import { isBounded, zoneOf, type BoundedShape } from '../../schema/window-shape';
+import { sourceSubtasksAt } from '../../trace/lane-layout';
 import { boundFields, keptFor } from './settings';
 import type { WindowNode } from './type';
 
@@ -70,9 +71,8 @@ export function writeWindowView(script: ScriptWriter, node: WindowNode): void {
   if (keptFor(node.settings) > 0) throw onlyInJava(node, 'Allowed lateness', ['allowedLateness']);
   if (early) throw onlyInJava(node, 'An early pane', ['early']);
   if (!isBounded(shape)) throw onlyInJava(node, `A ${shape.kind} window`, ['window', 'kind']);
-  // Flink's first phase can lose the rows that one of several subtasks holds.
-  if (sourcesOf(node).some(({ settings }) => ((settings.parallelism as number | undefined) ?? 1) > 1))
-    script.settings.prefer('table.optimizer.agg-phase-strategy', 'ONE_PHASE');
+  if (sourcesOf(node).some((source) => sourceSubtasksAt(source) > 1))
+    script.settings.prefer(AGGREGATE_PHASES, 'ONE_PHASE');
   const { input, from, by, start, end, time } = groupingOf(script, node, shape);
   const { key = [] } = input;
   // SQL's bounds are wall clocks.
@@ -81,7 +81,7 @@ export function writeWindowView(script: ScriptWriter, node: WindowNode): void {
   const record = structOf([
     ...(node.key ?? []).map((name, at) => [name, key[at]!] as const),
     ...boundFields(node.settings).map(({ name }, at) => [name, bounds[at]!] as const),
-    ...aggregateFields(node, input, 'window'),
+    ...aggregateFields(script, node, input, 'window'),
   ]);
   script.view(node, { record, time, window: { start, end } }, (select) =>
     lines(select(), sql`FROM ${from}`, sql`GROUP BY ${joined([...key.map((term) => term.sql), by], ', ')}`),

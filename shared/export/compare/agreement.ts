@@ -3,7 +3,19 @@ import { identity, isRow, type Row, type Value } from '../../base/values';
 import { formatNumber, shorten } from '../../base/words';
 import { namingOf } from '../../explanation/naming';
 import type { Run } from '../../trace/reader/run';
-import type { Agreement } from './verdict';
+
+/** How far another run agrees with a replay. */
+export interface Comparison {
+  /** The replay's results, and how many of them the other gave too, at the same instant. */
+  results: number;
+  agreed: number;
+  /** The other's results that the replay lacks. */
+  surplus: number;
+  /** The earliest. */
+  difference?: { sink: string; frame: number; message: string };
+  /** Why the difference may be neither side's fault. */
+  doubt?: string;
+}
 
 /** A row that a sink gains or loses at an instant. Sinks go by their ids. */
 export interface Result {
@@ -56,7 +68,7 @@ function differenceOf(
   missing: Result[],
   surplus: Result[],
   sides: Sides,
-): Agreement['difference'] {
+): Comparison['difference'] {
   const [lost] = missing;
   const first = lost && !(surplus[0] && surplus[0].at < lost.at) ? lost : surplus[0];
   if (!first) return undefined;
@@ -90,7 +102,7 @@ export function agreementOf(
   real: readonly Result[],
   doubtAbout: (sink: string) => string | undefined = () => undefined,
   sides: Sides = ['the replay', 'Flink'],
-): Omit<Agreement, 'flink' | 'notes'> {
+): Comparison {
   const unmatched = groupBy(real, nameOf);
   const missing = expected.filter((result) => !unmatched.get(nameOf(result))?.pop());
   const surplus = [...unmatched.values()].flat().sort((a, b) => a.at - b.at);
