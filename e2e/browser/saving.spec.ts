@@ -173,7 +173,9 @@ test('a Flink project goes into an empty folder, and replaces another only when 
   await command('Flink job');
   await choosePath(app.folder);
   await button('Replace').click();
+  await expect(page.getByText('You may have written or edited pom.xml, so')).toBeVisible();
   await exported('pipeline-flink');
+  expect(app.read('pipeline-flink/.tidemark-export/replaced-1/pom.xml')).toBe('edited');
   expect(app.read('pipeline-flink/pom.xml')).toContain('<project');
   expect(existsSync(join(app.folder, 'pipeline-flink/pipeline-flink'))).toBe(false);
 });

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { countByCard } from '../../main/testing/pipelines';
 import { scratch } from '../../main/testing/scratch';
@@ -30,25 +30,66 @@ test('the export says what it leaves out', () => {
   expect(files.read('job/README.md')).toContain('The cost of win is only simulated');
 });
 
-test("an export over an earlier one sets that one's classes aside, and leaves the user's", () => {
+const PASSING = chain([rowsSource(rowsAt([1])), { type: 'sink' }]);
+const exportTo = (files, pipeline) =>
+  tidemark(files, 'export', files.write('job.json', pipeline), '--to', 'flink', '--out', 'job');
+const backups = (files) =>
+  readdirSync(files.path('job/.tidemark-export')).filter((name) => name.startsWith('replaced'));
+
+test("an export over an earlier one removes that one's classes, keeps those that were edited, and leaves the user's", () => {
   const files = scratch();
-  const exported = (pipeline) =>
-    tidemark(files, 'export', files.write('job.json', pipeline), '--to', 'flink', '--out', 'job').stdout;
-  const [java, aside] = ['job/src/main/java/job', 'job/target/earlier-export/src/main/java/job'];
-  const classesIn = (folder) =>
-    ['records', 'support'].flatMap((part) => readdirSync(files.path(`${folder}/${part}`)));
-  expect(exported(countByCard())).not.toContain('Moved');
+  const [java, kept] = ['job/src/main/java/job', 'job/.tidemark-export/replaced-1/src/main/java/job'];
+  exportTo(files, countByCard());
   files.write(`${java}/support/Panes.java`, 'edited');
   files.write(`${java}/support/Mine.java`, 'class Mine {}');
   files.write(`${java}/records/Own.java`, 'record Own() {}');
 
-  expect(exported(chain([rowsSource(rowsAt([1])), { type: 'sink' }]))).toContain('to target/earlier-export');
-  expect(classesIn(aside)).toEqual(expect.arrayContaining(['WinPane.java', 'Aggregates.java']));
-  expect(files.read(`${aside}/support/Panes.java`)).toBe('edited');
-  expect(classesIn(java).filter((name) => /Pane|Aggregates|Mine|Own/.test(name))).toEqual([
-    'Own.java',
-    'Mine.java',
-  ]);
+  expect(exportTo(files, PASSING).stdout).toContain('edited src/main/java/job/support/Panes.java, so');
+  expect(files.read(`${kept}/support/Panes.java`)).toBe('edited');
+  const classes = ['records', 'support'].flatMap((part) => readdirSync(files.path(`${java}/${part}`)));
+  expect(classes.filter((name) => /Pane|Aggregates|Mine|Own/.test(name))).toEqual(['Own.java', 'Mine.java']);
+});
+
+test('each export keeps the files that the user wrote or edited, byte for byte and out of git', () => {
+  const files = scratch();
+  const latin1 = Buffer.from('café', 'latin1');
+  files.write('job/README.md', latin1);
+  files.write('job/pom.xml', 'mine');
+  expect(exportTo(files, countByCard())).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/edited pom.xml and README.md, .* kept in job.\.tidemark-export.replaced-1/),
+  });
+  const edited = ['pom.xml', '.gitignore', 'src/main/java/job/Pipeline.java'];
+  for (const name of edited) files.write(`job/${name}`, `my ${name}`);
+  exportTo(files, countByCard());
+
+  expect(readFileSync(files.path('job/.tidemark-export/replaced-1/README.md'))).toEqual(latin1);
+  expect(files.read('job/.tidemark-export/replaced-1/pom.xml')).toBe('mine');
+  for (const name of edited) expect(files.read(`job/.tidemark-export/replaced-2/${name}`)).toBe(`my ${name}`);
+  const git = (...args) => spawnSync('git', args, { cwd: files.path('job'), encoding: 'utf8' }).stdout;
+  git('init');
+  expect(git('status', '--short')).toContain('pom.xml');
+  expect(git('status', '--short')).not.toContain('.tidemark-export');
+});
+
+test('an untouched export leaves no copies, unless its digests are unreadable', () => {
+  const files = scratch();
+  for (const pipeline of [countByCard(), PASSING, countByCard()])
+    expect(exportTo(files, pipeline).stdout).not.toContain('kept in');
+  expect(backups(files)).toEqual([]);
+  files.write('job/.tidemark-export/digests.json', '{');
+  expect(exportTo(files, PASSING).stdout).toContain('kept in');
+  expect(backups(files)).toEqual(['replaced-1']);
+});
+
+test('an export that fails half way still says where the replaced files are', () => {
+  const files = scratch();
+  files.write('job/pom.xml', 'mine');
+  files.write('job/README.md/note', '');
+  expect(exportTo(files, PASSING)).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/This is a folder.*pom.xml.*replaced-1/),
+  });
 });
 
 test('git takes nothing that comes from the rows', () => {

@@ -88,17 +88,22 @@ export async function writeWithFolders(
   await writeAtomically(path, content);
 }
 
-/** `files` maps paths within `folder` to their text. Nothing is written if one would land outside. */
-export async function writeFolder(folder: string, files: Record<string, string>): Promise<void> {
-  await onDisk('The folder could not be written.', folder, async () => {
+/** Refuses paths that would land outside `folder`, as through a link. */
+export function requireInside(folder: string, names: readonly string[]): Promise<void> {
+  return onDisk('The folder could not be written.', folder, async () => {
     const root = await followLinks(resolve(folder));
-    for (const name of Object.keys(files)) {
+    for (const name of names) {
       if (isAbsolute(name) || !isInside(root, await followLinks(resolve(folder, name)))) {
         const message = `${quote(name)} would be outside this folder, so nothing was written.`;
         throw new BadInput({ file: folder, message });
       }
     }
   });
+}
+
+/** `files` maps paths within `folder` to their text. Nothing is written if one would land outside. */
+export async function writeFolder(folder: string, files: Record<string, string>): Promise<void> {
+  await requireInside(folder, Object.keys(files));
   for (const [name, text] of Object.entries(files)) await writeWithFolders(resolve(folder, name), text);
 }
 

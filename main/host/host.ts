@@ -104,10 +104,7 @@ export class Host {
       listFolder: (path) => outcomeOf(() => listFolder(path)),
       keepUpload: (name, bytes) => outcomeOf(() => keepUpload(workspace.home, name, bytes)),
       writeFile: (path, content) => outcomeOf(() => writeAtomically(path, content)),
-      writeFolder: (path, files) =>
-        outcomeOf(async () => {
-          await writeFlinkProject(path, files);
-        }),
+      writeFolder: (path, files) => outcomeOf(() => writeFlinkProject(path, files)),
       copyText: (text) => shell.copyText(text),
     };
   }

@@ -17,10 +17,13 @@ async function exportProject(): Promise<void> {
   const project = await withProgress('Exporting a Flink job', 'flinkProject', pipeline);
   if (!succeeded(project)) return;
   const folder = await chooseProjectFolder(`${fileStem(documentName(useDocument.getState()))}-flink`);
-  if (folder === undefined || !succeeded(await host.writeFolder(folder, project.value.files))) return;
+  if (folder === undefined) return;
+  const written = await host.writeFolder(folder, project.value.files);
+  if (!succeeded(written)) return;
+  const kept = written.value ? [written.value] : [];
   await ask(
     'Exported a Flink job',
-    [`The Maven project is in ${folder}. Run "mvn test" there.`, ...project.value.notes].join(' '),
+    [`The Maven project is in ${folder}. Run "mvn test" there.`, ...kept, ...project.value.notes].join(' '),
     [],
     'Close',
   );

@@ -11,7 +11,7 @@ async function roomIn(folder: string, name: string): Promise<string | undefined>
   const { entries } = listed.value;
   if (entries.length === 0) return folder;
   if (entries.every((entry) => entry.name !== 'pom.xml')) return roomIn(within(listed.value, name), name);
-  const text = `${folder} holds a Maven project already. The export overwrites its files, with any changes that you made to them.`;
+  const text = `${folder} holds a Maven project already. The export replaces its files, and keeps a copy of each that you wrote or edited.`;
   return (await confirm(`Replace the project in ${fileName(folder)}?`, text, 'Replace')) ? folder : undefined;
 }
 

@@ -127,8 +127,11 @@ export interface HostApi {
   /** Keeps a file that was dropped on a browser, which tells no paths, and gives its path. */
   keepUpload(name: string, bytes: Uint8Array): Promise<Outcome<string>>;
   writeFile(path: string, content: string | Uint8Array): Promise<Outcome<void>>;
-  /** `files` maps paths within the folder to their text. Nothing is written if one would land outside it. */
-  writeFolder(path: string, files: Record<string, string>): Promise<Outcome<void>>;
+  /**
+   * `files` maps paths within the folder to their text. Nothing is written if one would land outside it. If it replaces
+   * files of the user's, it gives a sentence on where those are kept.
+   */
+  writeFolder(path: string, files: Record<string, string>): Promise<Outcome<string | undefined>>;
   copyText(text: string): Promise<void>;
 
   /** Cancels the run before it. It can then be queried by its ticket, and so can `shown`, by default the last that finished. */

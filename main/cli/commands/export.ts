@@ -17,11 +17,11 @@ const FORMATS: Record<string, (opened: OpenPipeline, options: SqlExporting) => P
       throw new BadInput({ message: 'A Flink project is a folder. Name it with --out.' });
     const { flinkProject } = await import('../../../shared/export/flink');
     const { files, notes } = finish(flinkProject(pipeline, loader));
-    const { SET_ASIDE, writeFlinkProject } = await import('../../host/flink-project');
-    const stale = await writeFlinkProject(out, files);
+    const { writeFlinkProject } = await import('../../host/flink-project');
+    const kept = await writeFlinkProject(out, files);
     await print([
       `Wrote a Maven project to ${out}. Run "mvn test" there.`,
-      ...(stale > 0 ? [`Moved the classes that only the earlier export needed to ${SET_ASIDE}.`] : []),
+      ...(kept ? [kept] : []),
       ...notes.map((note) => `note: ${note}`),
     ]);
   },
