@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { countByCard } from '../../main/testing/pipelines';
 import { scratch } from '../../main/testing/scratch';
@@ -58,6 +58,10 @@ test('--pipeline keeps the rows of a CSV file, and when they arrived', () => {
 test.each([
   [['--out', 'job.json'], 'would write over this file'],
   [['--out', 'job.sql', '--pipeline', './job.sql'], 'would write over this file'],
+  [['--out', 'job.json', '--force'], 'would write over this file'],
+  [['--to', 'mermaid', '--out', 'job.json'], 'would write over this file'],
+  [['--out', 'job.sql', '--pipeline', 'absent/job.json'], 'no such file or folder'],
+  [['--out', 'job.sql', '--pipeline', '.', '--force'], 'This is not a file'],
   [['--brokers', 'user:secret@host'], 'HOST:PORT'],
   [['--to', 'mermaid', '--connector', 'kafka'], '--connector is only for --to flink-sql'],
 ])('%j is refused, and nothing is written', (args, cause) => {
@@ -70,6 +74,35 @@ test.each([
     countByCard(),
   ]);
   expect(stderr).toContain(cause);
+});
+
+test.each([
+  ['job.sql', 'sql.json'],
+  ['sql.json', 'job.sql'],
+])('other content in %s is replaced only with --force, and %s waits for that', (taken, free) => {
+  const files = scratch();
+  const both = (...more) => exporting(files, '--out', 'job.sql', '--pipeline', 'sql.json', ...more);
+  files.write('job.json', countByCard());
+  files.write(taken, 'mine');
+  expect(both()).toMatchObject({ status: 2, stderr: expect.stringMatching(`${taken}.*add --force`) });
+  expect([files.read(taken), existsSync(files.path(free))]).toEqual(['mine', false]);
+  expect(both('--force').status).toBe(0);
+  expect(files.read(taken)).toContain('CREATE TABLE');
+  expect(both().status).toBe(0);
+});
+
+test.each([
+  ['parts/rows.jsonl', 'parts/rows.jsonl'],
+  ['parts/rows.jsonl', 'link/rows.jsonl'],
+  ['parts', 'parts/rows.jsonl'],
+])('--force leaves the rows of %s alone, as %s', (file, out) => {
+  const files = scratch();
+  const rows = events.map((row) => JSON.stringify(row)).join('\n');
+  files.write('parts/rows.jsonl', rows);
+  symlinkSync(files.path('parts'), files.path('link'), 'junction');
+  files.write('job.json', countByCard({ file }));
+  expect(exporting(files, '--out', out, '--force').stderr).toContain('would write over this file');
+  expect(files.read('parts/rows.jsonl')).toBe(rows);
 });
 
 test('allowed lateness is refused by name, with the way to the Java export', () => {

@@ -57,7 +57,9 @@ test('each export keeps the files that the user wrote or edited, byte for byte a
   files.write('job/pom.xml', 'mine');
   expect(exportTo(files, countByCard())).toMatchObject({
     status: 0,
-    stdout: expect.stringMatching(/edited pom.xml and README.md, .* kept in job.\.tidemark-export.replaced-1/),
+    stdout: expect.stringMatching(
+      /edited pom.xml and README.md, .* kept in job.\.tidemark-export.replaced-1/,
+    ),
   });
   const edited = ['pom.xml', '.gitignore', 'src/main/java/job/Pipeline.java'];
   for (const name of edited) files.write(`job/${name}`, `my ${name}`);

@@ -1,18 +1,17 @@
 import { resolve } from 'node:path';
-import { BadInput } from '../../shared/base/problem';
 import { finish } from '../../shared/base/work';
 import { flinkSql, type SqlOptions } from '../../shared/export/sql';
 import { serialisePipeline } from '../../shared/graph/file';
-import { filesOf } from '../../shared/graph/source-files';
 import type { Pipeline } from '../../shared/schema/pipeline';
-import { writeAtomically } from '../host/disk';
 import { relocate } from '../host/pipeline-file';
+import { requireApart, writeUnlessTaken } from './export-targets';
 import { complain, print, write } from './output';
 import type { OpenPipeline } from './pipeline';
 
 export interface SqlExporting extends SqlOptions {
   out?: string;
   pipeline?: string;
+  force?: boolean;
 }
 
 /** What a script opened with `--table` would lack. A Kafka dump brings its own. */
@@ -26,18 +25,19 @@ function lacksArrivals({ nodes }: Pipeline): boolean {
 }
 
 export async function exportSql(
-  { pipeline, loader, path }: OpenPipeline,
-  { out, pipeline: saved, ...options }: SqlExporting,
+  job: OpenPipeline,
+  { out, pipeline: saved, force, ...options }: SqlExporting,
 ): Promise<void> {
-  const own = [path, ...filesOf(pipeline).map((file) => resolve(path, '..', file))];
-  for (const file of [out, saved].filter((each) => each !== undefined)) {
-    if (own.includes(resolve(file)))
-      throw new BadInput({ file, message: 'The export would write over this file. Choose another name.' });
-    own.push(resolve(file));
-  }
+  const { pipeline, loader, path } = job;
+  await requireApart(
+    job,
+    [out, saved].filter((file) => file !== undefined),
+  );
   const { script, verdict, notes, pipeline: opened } = finish(flinkSql(pipeline, loader, options));
-  if (saved !== undefined)
-    await writeAtomically(saved, serialisePipeline(relocate(opened, path, resolve(saved))));
+  const texts = new Map<string, string>();
+  if (out !== undefined) texts.set(out, script);
+  if (saved !== undefined) texts.set(saved, serialisePipeline(relocate(opened, path, resolve(saved))));
+  await writeUnlessTaken(texts, force);
   const reopening =
     'SQL does not say where the rows are, or when they arrived. To replay the script on them, save it with --pipeline FILE.';
   const isBare = saved === undefined && pipeline.script === undefined && lacksArrivals(opened);
@@ -46,6 +46,5 @@ export async function exportSql(
     for (const line of lines) complain(line);
     return write([script]);
   }
-  await writeAtomically(out, script);
   return print([`Wrote ${out}. ${verdict}`, ...lines]);
 }

@@ -113,7 +113,7 @@ export function isInside(folder: string, path: string): boolean {
 }
 
 /** `realpath`, also for a file that is yet to be made and for a link to one. */
-async function followLinks(path: string): Promise<string> {
+export async function followLinks(path: string): Promise<string> {
   try {
     return await realpath(path);
   } catch (error) {

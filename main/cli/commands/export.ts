@@ -5,12 +5,17 @@ import { toMermaid } from '../../../shared/export/mermaid';
 import { checkPipeline } from '../../../shared/graph/check';
 import { writeAtomically } from '../../host/disk';
 import type { SqlExporting } from '../export-sql';
+import { requireApart } from '../export-targets';
 import { print, write } from '../output';
 import { pipelineCommand, withPipeline, type OpenPipeline, type Overrides } from '../pipeline';
 
 const FORMATS: Record<string, (opened: OpenPipeline, options: SqlExporting) => Promise<void>> = {
-  mermaid: ({ pipeline }, { out }) =>
-    out === undefined ? write([toMermaid(pipeline)]) : writeAtomically(out, toMermaid(pipeline)),
+  async mermaid(opened, { out }) {
+    const diagram = toMermaid(opened.pipeline);
+    if (out === undefined) return write([diagram]);
+    await requireApart(opened, [out]);
+    return writeAtomically(out, diagram);
+  },
   'flink-sql': async (opened, options) => (await import('../export-sql')).exportSql(opened, options),
   async flink({ pipeline, loader }, { out }) {
     if (out === undefined)
@@ -27,7 +32,7 @@ const FORMATS: Record<string, (opened: OpenPipeline, options: SqlExporting) => P
   },
 };
 
-const ONLY_FOR_SQL = ['connector', 'brokers', 'pipeline'] as const;
+const ONLY_FOR_SQL = ['connector', 'brokers', 'pipeline', 'force'] as const;
 
 function brokers(text: string): string {
   if (text.split(',').every((broker) => /^(?:[\w.-]+|\[[\da-f:]+\]):\d+$/i.test(broker.trim()))) return text;
@@ -52,6 +57,7 @@ export const command = pipelineCommand('export', 'write a pipeline in another fo
     '--pipeline <file>',
     "for flink-sql: also save the script with its tables' rows, as a pipeline file",
   )
+  .option('--force', 'for flink-sql: replace files that have other content')
   .action((file: string, options: Overrides & SqlExporting & { to: string }) =>
     withPipeline(file, options, (opened) => {
       const stray = ONLY_FOR_SQL.find((name) => options[name] !== undefined);
