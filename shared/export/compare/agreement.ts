@@ -1,8 +1,9 @@
 import { groupBy } from '../../base/group-by';
-import { identity, isRow, type Row, type Value } from '../../base/values';
-import { formatNumber, shorten } from '../../base/words';
+import type { Row, Value } from '../../base/values';
+import { count, formatNumber, shorten } from '../../base/words';
 import { namingOf } from '../../explanation/naming';
 import type { Run } from '../../trace/reader/run';
+import { differingFields, likeness, mismatchesOf, type IsExact, type Path } from './likeness';
 
 /** How far another run agrees with a replay. */
 export interface Comparison {
@@ -25,42 +26,49 @@ export interface Result {
   isRemoval?: boolean;
   /** Known for the replay's. */
   frame?: number;
+  isExact?: IsExact;
 }
 
-/** A missing field is null, and fractions count to twelve digits, since sums depend on their order. */
-function settled(value: Value): Value {
-  if (typeof value === 'number') return Number.isInteger(value) ? value : Number(value.toPrecision(12));
-  if (Array.isArray(value)) return value.map(settled);
-  return isRow(value)
-    ? Object.fromEntries(
-        Object.entries(value).flatMap(([field, own]) => (own === null ? [] : [[field, settled(own)]])),
-      )
-    : value;
-}
-
-/** Text that is equal for values that count as the same. */
-export const likeness = (value: Value): string => identity(settled(value));
-
-const nameOf = ({ sink, at, record, isRemoval = false }: Result): string =>
-  likeness([sink, at, isRemoval, record]);
-
-export const differingFields = (one: Row, other: Row): string[] =>
-  Object.keys({ ...one, ...other }).filter(
-    (field) => likeness(one[field] ?? null) !== likeness(other[field] ?? null),
-  );
+const nameOf = ({ sink, at, record, isRemoval = false, isExact }: Result): string =>
+  likeness([sink, at, isRemoval]) + likeness(record, isExact);
 
 /** What a sentence calls the two. */
 type Sides = readonly [string, string];
 
-const SHOWN = 200;
+/** Characters of a row, and of one value. */
+const [SHOWN, SHOWN_OF_VALUE] = [200, 60];
+const MOST_MISMATCHES = 3;
 
-/** Of a long row, the fields that differ come first, so that they are not cut off. */
-function deed(own: Result | undefined, other: Result | undefined): [verb: string, row: string] {
-  if (!own) return [other!.isRemoval ? 'takes back' : 'writes', 'nothing like it'];
-  const { record, isRemoval } = own;
-  const first = other && JSON.stringify(record).length > SHOWN ? differingFields(record, other.record) : [];
-  const shown = { ...Object.fromEntries(first.map((field) => [field, null])), ...record };
-  return [isRemoval ? 'takes back' : 'writes', shorten(JSON.stringify(shown), SHOWN)];
+const isLong = ({ record }: Result): boolean => JSON.stringify(record).length > SHOWN;
+
+function deed(own: Result | undefined, other?: Result): string {
+  const verb = (own ?? other)!.isRemoval ? 'takes back' : 'writes';
+  return `${verb} ${own ? shorten(JSON.stringify(own.record), SHOWN) : 'nothing like it'}`;
+}
+
+/** Arrays count from 1, as in SQL. */
+const pathText = (path: Path): string =>
+  path
+    .map((step, depth) => (typeof step === 'number' ? `[${step + 1}]` : depth ? `.${step}` : step))
+    .join('');
+
+/** Long values are shown from just before where they part. */
+function excerpts(values: readonly Value[]): string[] {
+  const texts = values.map((value) => Array.from(JSON.stringify(value)));
+  const shared = texts[0]!.findIndex((character, place) => character !== texts[1]![place]);
+  const from = shared < SHOWN_OF_VALUE - 10 ? 0 : shared - 10;
+  return texts.map((text) => shorten(`${from ? '…' : ''}${text.slice(from).join('')}`, SHOWN_OF_VALUE));
+}
+
+/** For rows too long to compare by eye. */
+function contrast(ours: Result, theirs: Result, sides: Sides): string {
+  const mismatches = mismatchesOf(ours.record, theirs.record, ours.isExact);
+  const clauses = mismatches.slice(0, MOST_MISMATCHES).map(({ path, values }) => {
+    const [own, other] = excerpts(values);
+    return `${shorten(pathText(path))} is ${own} in ${sides[0]}'s and ${other} in ${sides[1]}'s`;
+  });
+  const more = mismatches.length - clauses.length;
+  return [...clauses, ...(more > 0 ? [`and they differ in ${count(more, 'more value')}`] : [])].join('; ');
 }
 
 function differenceOf(
@@ -72,22 +80,28 @@ function differenceOf(
   const [lost] = missing;
   const first = lost && !(surplus[0] && surplus[0].at < lost.at) ? lost : surplus[0];
   if (!first) return undefined;
-  const { sink, at, record, isRemoval, frame = replay.frames.upTo(at) } = first;
+  const { sink, at, record, isRemoval, isExact, frame = replay.frames.upTo(at) } = first;
   const others = (first === lost ? surplus : missing).filter(
     (other) => other.sink === sink && other.isRemoval === isRemoval,
   );
   const [moment, place] = [momentOf(replay, at, frame), `${isRemoval ? 'from' : 'to'} ${sink}`];
   const [closest] = others
     .filter((other) => other.at === at)
-    .map((other) => ({ other, distance: differingFields(record, other.record).length }))
+    .map((other) => ({ other, distance: differingFields(record, other.record, isExact).length }))
     .sort((a, b) => a.distance - b.distance);
   const [ours, theirs] = first === lost ? [first, closest?.other] : [closest?.other, first];
-  const same = likeness(record);
-  const later = closest ? undefined : others.find((other) => likeness(other.record) === same);
+  if (ours && theirs && [ours, theirs].some(isLong)) {
+    const both = `both ${isRemoval ? 'take back' : 'write'} a row ${place}`;
+    const row = shorten(JSON.stringify(ours.record), SHOWN);
+    const message = `At ${moment}, ${both}, but ${contrast(ours, theirs, sides)}. In ${sides[0]}, the row is ${row}.`;
+    return { sink, frame, message };
+  }
+  const same = likeness(record, isExact);
+  const later = closest ? undefined : others.find((other) => likeness(other.record, isExact) === same);
   const [sooner, slower] = first === lost ? sides : sides.toReversed();
   const message = later
-    ? `At ${moment}, ${sooner} ${deed(first, later).join(' ')} ${place}, and ${slower} does so only at ${namingOf(replay).time(later.at)}.`
-    : `At ${moment}, ${sides[0]} ${deed(ours, theirs).join(' ')} ${place}, and ${sides[1]} ${deed(theirs, ours).join(' ')}.`;
+    ? `At ${moment}, ${sooner} ${deed(first)} ${place}, and ${slower} does so only at ${namingOf(replay).time(later.at)}.`
+    : `At ${moment}, ${sides[0]} ${deed(ours, theirs)} ${place}, and ${sides[1]} ${deed(theirs, ours)}.`;
   return { sink, frame, message };
 }
 

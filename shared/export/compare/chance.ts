@@ -6,7 +6,7 @@ import { runPipeline } from '../../engine/run';
 import type { Loader } from '../../input/loader';
 import { upstreamOf, type GraphNode } from '../../schema/graph';
 import type { Run } from '../../trace/reader/run';
-import { differingFields } from './agreement';
+import { differingFields } from './likeness';
 import { changesOf } from './results';
 
 /** Calls with no seed. */

@@ -2,6 +2,7 @@
 
 import { isRow, type Row } from '../../base/values';
 import { hasEnvelope } from '../../input/fields';
+import { sinksOf } from '../../insight/result';
 import { overwriteKeyOf } from '../../nodes/sink/type';
 import { withRunSetting } from '../../schema/edits';
 import type { Graph } from '../../schema/graph';
@@ -10,6 +11,7 @@ import { mayHave } from '../../schema/stream';
 import type { Run } from '../../trace/reader/run';
 import { testable } from '../flink';
 import type { Result } from './agreement';
+import { isDecimalAt, type IsExact } from './likeness';
 import { changesOf, resultsOf, type ChangeWrite } from './results';
 
 /** How a script's tables stand to a replay's sinks. */
@@ -52,14 +54,27 @@ function keysIn(
   );
 }
 
+/** By the replay's sinks. A value is exact where it is a DECIMAL on both sides. */
+function exactnessIn(replay: Run, { graph, sinkFor }: Counterparts): Map<string, IsExact> {
+  const tables = graph.nodes.filter(({ type }) => type.outputs === 'none');
+  return new Map(
+    sinksOf(replay).map((sink) => {
+      const sides = [sink, ...tables.filter(({ id }) => sinkFor(id) === sink.id)];
+      return [sink.id, (path) => sides.every(({ stream }) => isDecimalAt(stream, path))];
+    }),
+  );
+}
+
 /** What a script must give: a replay's results, without the envelopes that a drawn source keeps in its rows. */
 export function wantedOf(replay: Run, counterparts: Counterparts): Result[] {
   const { graph, sources } = replay;
   const hasAny = [...sources].some(
     ([index, { table }]) => !graph.nodes[index]!.settings.columns && hasEnvelope(table),
   );
+  const exactness = exactnessIn(replay, counterparts);
   const writes = changesOf(replay).map(({ record, ...write }) => ({
     ...write,
+    isExact: exactness.get(write.sink),
     record: without(hasAny ? withoutEnvelopes(record) : record, counterparts.random.get(write.sink)),
   }));
   return resultsOf(
@@ -78,9 +93,11 @@ export function givenBy(writes: readonly ChangeWrite[], replay: Run, counterpart
       keys.get(id)?.filter((column) => !mayHave(stream, column)),
     ]),
   );
+  const exactness = exactnessIn(replay, counterparts);
   const own = writes.map(({ sink, record, ...write }) => ({
     ...write,
     sink: sinkFor(sink),
+    isExact: exactness.get(sinkFor(sink)),
     record: without(record, random.get(sinkFor(sink))),
   }));
   return resultsOf(own, keys).map((result) => ({

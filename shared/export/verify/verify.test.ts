@@ -183,12 +183,55 @@ describe('the verdict', () => {
     );
   });
 
-  test('shows the field that differs in a long row', () => {
-    const record = { pad: 'x'.repeat(300), id: 7 };
-    const { judge } = check(`${table()} SELECT REPEAT('x', 300) AS pad, id FROM t`);
-    expect(judge(ENDED, [write(1000, '+I', record)]).difference.message).toMatch(
-      /writes {"id":1,.*writes {"id":7,/,
+  test.each([
+    ['id', 7, "x is 1 in the replay's and 7 in Flink's. In the replay, the row is {"],
+    ['ARRAY[MAP[k, 0], MAP[k, id]]', [{ a: 0 }, { a: 7 }], "x[2].a is 1 in the replay's and 7 in Flink's."],
+    [
+      "REPEAT('y', 300) || k",
+      `${'y'.repeat(300)}b`,
+      'x is …yyyyyyyyyya" in the replay\'s and …yyyyyyyyyyb" in',
+    ],
+    [
+      'ARRAY[1, 2, 3, 4, 5]',
+      [0, 0, 0, 0, 0],
+      "x[3] is 3 in the replay's and 0 in Flink's; and they differ in 2 more values.",
+    ],
+  ])('names what differs in a long row: %s', (expression, x, words) => {
+    const { judge } = check(`${table()} SELECT REPEAT('x', 300) AS pad, ${expression} AS x FROM t`);
+    expect(judge(ENDED, [write(1000, '+I', { pad: 'x'.repeat(300), x })]).difference.message).toContain(
+      words,
     );
+  });
+
+  describe('on amounts that are a cent apart', () => {
+    const [AMOUNT, NEXT] = [123456789013.25, 123456789013.26];
+    const into = (type, value) =>
+      `${table()} CREATE TABLE o (x ${type}) WITH ('connector' = 'print'); INSERT INTO o SELECT ${value} FROM t WHERE id = 1`;
+    const agreed = ({ judge }, x) => judge(ENDED, [write(1000, '+I', { x }, 'o')]).agreed;
+
+    test.each([
+      ['DECIMAL(20, 2)', `${AMOUNT}`, (x) => x],
+      ['DECIMAL(20, 2)', `CAST(${AMOUNT} AS DOUBLE)`, (x) => x],
+      ['ARRAY<DECIMAL(20, 2)>', `ARRAY[${AMOUNT}]`, (x) => [x]],
+      ['MAP<STRING, DECIMAL(20, 2)>', `MAP[k, ${AMOUNT}]`, (a) => ({ a })],
+      ['ROW<n INT, d DECIMAL(20, 2)>', `ROW(id, ${AMOUNT})`, (d) => ({ n: 1, d })],
+    ])('tells them apart in %s, from %s', (type, value, holding) => {
+      const prepared = check(into(type, value));
+      expect([AMOUNT, NEXT].map((x) => agreed(prepared, holding(x)))).toEqual([1, 0]);
+    });
+
+    test('does not where either side has a DOUBLE', () => {
+      const [decimal, double] = ['DECIMAL(20, 2)', 'DOUBLE'].map((type) => into(type, AMOUNT));
+      for (const [own, other] of [[double], [decimal, double], [double, decimal]])
+        expect(agreed(check(own, ROWS, other), NEXT)).toBe(1);
+    });
+
+    test('counts an update by a cent as a result', () => {
+      const query = `SELECT k, MAX(${AMOUNT} + id * 0.01) AS x FROM t GROUP BY k`;
+      const keyed = `CREATE TABLE o (k STRING, x DECIMAL(20, 2), PRIMARY KEY (k) NOT ENFORCED) WITH ('connector' = 'print'); INSERT INTO o`;
+      const resultsOf = (script) => check(`${table()} ${script}`).judge(ENDED, []).results;
+      expect([resultsOf(query), resultsOf(`${keyed} ${query}`)]).toEqual([3, 2]);
+    });
   });
 
   test('is no agreement if Flink fails, even after the last result', () => {
