@@ -30,6 +30,21 @@ test('the export says what it leaves out', () => {
   expect(files.read('job/README.md')).toContain('The cost of win is only simulated');
 });
 
+test('the export names the fields whose long numbers it writes in quotes, or may round', () => {
+  const files = scratch();
+  files.write(
+    'rows.jsonl',
+    '{"ts":1,"id":1234567890123456700,"user":{"id":-9007199254740993},"n":9007199254740991,"fine":1773493159.123456781}',
+  );
+  const source = { type: 'source', id: 'in', file: 'rows.jsonl', eventTime: 'ts' };
+  const { stdout } = exportTo(files, chain([source, { type: 'sink', id: 'out' }]));
+  for (const text of [stdout, files.read('job/README.md').replaceAll('\\', '')]) {
+    expect(text).toContain('In id, user.id and fine, out writes long numbers as JSON strings');
+    expect(text).toContain('In fine, in has fractions with more digits');
+  }
+  expect(exportTo(files, countByCard()).stdout).not.toMatch(/long numbers|fractions/);
+});
+
 const PASSING = chain([rowsSource(rowsAt([1])), { type: 'sink' }]);
 const exportTo = (files, pipeline) =>
   tidemark(files, 'export', files.write('job.json', pipeline), '--to', 'flink', '--out', 'job');

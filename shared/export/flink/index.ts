@@ -19,6 +19,7 @@ import type { Pipeline } from '../../schema/pipeline';
 import { ENGINES, KEY_GROUPS } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
 import { javaOf, pointing } from '../pointing';
+import { longNumberNotes } from './long-number-notes';
 import { readmeOf } from './readme';
 import { RECORDS, withTemplate } from './template';
 
@@ -201,6 +202,8 @@ export function* flinkProject(pipeline: Pipeline, loader: Loader): Work<FlinkPro
   const { graph } = job.run;
   job.notes.push(...deliveryNotes(graph), ...loopNotes(job), ...notesOn(graph));
   const replay = yield* runPipeline(testable(pipeline), loader);
+  const writes = writesOf(replay);
+  job.notes.push(...longNumberNotes(job, writes));
   const title = pipeline.name || 'Pipeline';
   const id = new Names().slug(title);
 
@@ -220,7 +223,7 @@ export function* flinkProject(pipeline: Pipeline, loader: Loader): Work<FlinkPro
     ).join('');
   }
   files['src/test/resources/plan.json'] = `${JSON.stringify(planOf(job), null, 2)}\n`;
-  files['src/test/resources/expected.jsonl'] = writesOf(replay)
+  files['src/test/resources/expected.jsonl'] = writes
     .map(({ sink, at, record }) => `${JSON.stringify({ sink, at, record })}\n`)
     .join('');
   files['README.md'] = readmeOf(job, title, id);
