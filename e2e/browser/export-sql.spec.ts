@@ -6,13 +6,13 @@ import { withSettings } from '../../shared/schema/edits';
 import { expect, test } from './fixtures';
 import { screenOf } from './screen';
 
-test('a graph is exported as SQL, saved, and taken further as a script, one Undo away', async ({
-  app,
-  page,
-}) => {
+test('a graph is exported as SQL, saved, and opened as a new job on the same file', async ({ app, page }) => {
   const { button, choosePath, node, scrubber } = screenOf(page);
   const script = page.getByRole('region', { name: 'The script' });
-  await app.open(countByCard());
+  const { events } = countByCard().nodes[0];
+  app.write('jobs/rows.jsonl', events.map((row) => JSON.stringify(row)).join('\n'));
+  const drawn = app.write('jobs/drawn.tidemark.json', countByCard({ file: 'rows.jsonl' }));
+  await app.open(drawn);
   await scrubber.waitFor();
   await button('Export').click();
   await page.getByRole('menuitem', { name: 'Flink SQL…' }).click();
@@ -31,12 +31,14 @@ test('a graph is exported as SQL, saved, and taken further as a script, one Undo
     expect(readFileSync(join(app.folder, 'job.sql'), 'utf8')).toBe(await script.textContent()),
   ).toPass();
 
-  await button('Continue as a SQL job').click();
+  await button('Open as a new job').click();
   await expect(node('win-tumble')).toBeVisible();
   await expect(page.locator('.sql-editor')).toContainText('CREATE TABLE `in`');
-  await button('Undo this').click();
-  await expect(node('win')).toBeVisible();
-  await expect(page.locator('.sql-editor')).toHaveCount(0);
+  await scrubber.press('End');
+  await expect(node('in')).toContainText('5 of 5 read');
+  await page.keyboard.press('ControlOrMeta+s');
+  await expect(page.getByRole('dialog').getByRole('combobox')).toBeVisible();
+  expect(JSON.parse(readFileSync(drawn, 'utf8')).script).toBeUndefined();
 });
 
 test('what SQL cannot say leads to its node, or to the Java export', async ({ app, page }) => {

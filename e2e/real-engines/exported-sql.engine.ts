@@ -34,6 +34,15 @@ const PIPELINES = {
   'a CDC job that joins and totals': detached(example('sql-revenue')),
   'a drawn CDC job': CDC,
   'every classic expression': computing(EXPRESSIONS),
+  'times as text, with fractions and offsets': twoSided(
+    ['05', '05.1', '06.123456789'].map((second, at) => ({ ts: `2026-03-14T12:00:${second}Z`, at, k: 'a' })),
+    ['13:00:07+01:00', '07:00:08.25-05:00', '12:00:09.123Z'].map((clock, at) => ({
+      ts: `2026-03-14T${clock}`,
+      at,
+      k: 'a',
+    })),
+    { type: 'join', lower: '2s', upper: '3s' },
+  ),
   'names that must stay text': AWKWARD_JOB,
   'hopping windows that are no multiple of their slide': windowed(rows, {
     window: { window: { kind: 'hopping', size: '10s', slide: '4s' } },
@@ -71,17 +80,15 @@ test('verify takes a drawn pipeline with a node that only SQL has through its SQ
   expect(status).toBe(0);
 });
 
-test('a script for files runs unchanged on them', async () => {
+test('a script for files runs unchanged on them, and skips a row with no time', async () => {
   const files = scratch();
-  files.write('rows.jsonl', rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
-  files.write(
-    'job.json',
-    windowed([], { source: { events: undefined, file: 'rows.jsonl' }, watermark: { delay: '1m' } }),
-  );
+  const lines = rows.map(({ ts, k }) => `${new Date(ts).toISOString()},${k}\n`);
+  files.write('rows.csv', ['ts,k\n', ...lines, 'garbage,a\n'].join(''));
+  const source = { events: undefined, file: 'rows.csv', arrivalTime: undefined, skipUnreadable: true };
+  files.write('job.json', windowed([], { source, watermark: { delay: '1m' } }));
   const { stdout } = tidemark(files, 'export', 'job.json', '--to', 'flink-sql', '--connector', 'filesystem');
-  await (
-    await submit(files, stdout)
-  ).ended;
+  const { ended } = await submit(files, stdout);
+  await ended;
   const written = readdirSync(files.path('out/out')).flatMap((part) =>
     files.read(`out/out/${part}`).trim().split('\n'),
   );

@@ -4,9 +4,9 @@ import type { Problem } from '../../shared/base/problem';
 import { documentName } from '../../shared/graph/document-name';
 import { problemInWords } from '../../shared/graph/problem-words';
 import type { Pipeline } from '../../shared/schema/pipeline';
-import { refit } from '../canvas/camera';
-import { overwrite } from '../files/gate';
+import { replaceDocument } from '../files/gate';
 import { fileStem } from '../files/paths';
+import { relocation } from '../files/relocation';
 import { saveAs } from '../files/save-as';
 import { showSql } from '../sql/panel';
 import { useDocument } from '../state/document';
@@ -30,10 +30,10 @@ export async function showSqlExport(exportJava: () => Promise<void>): Promise<vo
   if (wantsJava) await exportJava();
 }
 
-function continueAsSql(scripted: Pipeline): void {
-  overwrite('Replaced the graph with its SQL.', () => scripted);
-  refit();
-  showSql();
+/** It is a new document, so that the drawing stays in its file. */
+async function openAsJob(scripted: Pipeline): Promise<void> {
+  const moved = await relocation([scripted], useDocument.getState().path, undefined);
+  if (await replaceDocument({ pipeline: moved(scripted), unsaved: true })) showSql();
 }
 
 function Refusal({ problem, close }: { problem: Problem; close: (wantsJava?: boolean) => void }): ReactNode {
@@ -70,8 +70,8 @@ function SqlDialog({ close }: { close: (wantsJava?: boolean) => void }): ReactNo
   const { script = '', notes = [], pipeline } = result ?? {};
   const footer = (
     <>
-      <Button disabled={!result} onClick={() => (close(), continueAsSql(pipeline!))}>
-        Continue as a SQL job
+      <Button disabled={!result} onClick={() => (close(), void openAsJob(pipeline!))}>
+        Open as a new job
       </Button>
       <Button
         disabled={!result}

@@ -7,8 +7,9 @@ import type { GraphNode } from '../schema/graph';
 const ENVELOPE = /^kafka\.(?:timestamp|partition|offset|key|topic|arrived)(?:\.|$)/;
 
 /** The topics that a source names, or else those that its rows came from, or else the one called `slug`. */
-export function topicsOf({ settings }: GraphNode, { table, order }: Events, slug: string): readonly string[] {
+export function topicsOf({ settings }: GraphNode, events: Events, slug: string): readonly string[] {
   if (settings.topics) return settings.topics as string[];
+  const { table, order } = events.log?.held() ?? events;
   const topicOf = table.reader('kafka.topic');
   const seen = new Set<string>();
   if (topicOf) for (const row of order) seen.add(asText(topicOf(row) ?? ''));

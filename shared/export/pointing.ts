@@ -16,20 +16,19 @@ export function* javaOf(pipeline: Pipeline, loader: Loader): Work<JobWriter> {
   return job;
 }
 
+function* sqlOf(pipeline: Pipeline, loader: Loader): Work<unknown> {
+  return pipeline.script ?? (yield* draftOf(pipeline, loader, { connector: 'kafka' }));
+}
+
 const EXPORTS = {
   java: { name: 'Java', format: 'flink', write: javaOf },
-  sql: {
-    name: 'SQL',
-    format: 'flink-sql',
-    *write(pipeline: Pipeline, loader: Loader): Work<unknown> {
-      return pipeline.script ?? (yield* draftOf(pipeline, loader, { connector: 'kafka' }));
-    },
-  },
+  sql: { name: 'SQL', format: 'flink-sql', write: sqlOf },
 };
 
 function* problemOf(work: Work<unknown>): Work<Problem | undefined> {
   try {
-    return void (yield* work);
+    yield* work;
+    return undefined;
   } catch (error) {
     if (error instanceof BadInput) return error.problem;
     throw error;

@@ -26,10 +26,11 @@ export function standardFor(
   });
 }
 
-function fromNumber(term: Term): Sql[] {
+function fromNumber(term: Term, { skips }: Reading): Sql[] {
+  const how = skips ? 'TRY_CAST' : 'CAST';
   const numbers =
     term.type.kind === 'STRING' || term.type.kind === 'DECIMAL'
-      ? [cast(term, BIGINT), cast(term, DOUBLE)]
+      ? [cast(term, BIGINT, how), cast(term, DOUBLE, how)]
       : [term];
   return numbers.flatMap(({ sql: own }) => [
     sql`TO_TIMESTAMP_LTZ(${own}, 3)`,
@@ -59,7 +60,7 @@ function patternsFor(texts: readonly string[]): { patterns: string[]; ending?: '
   const mark = forms(6).find(Boolean) ?? '.';
   const digits = [...new Set(forms(7).flatMap((fraction) => fraction?.length ?? []))].sort((a, b) => b - a);
   // Producers often leave out a fraction that is zero, so one is allowed for even where no row has it.
-  const fractions = (digits.length > 0 ? digits : [3])
+  const fractions = (digits.length > 1 ? [9, 8, 7, 6, 5, 4, 3, 2, 1] : digits.length > 0 ? digits : [3])
     .map((length) => `[${mark}${'S'.repeat(length)}]`)
     .join('');
   const offsets = forms(9).filter((offset) => offset !== undefined);
@@ -78,6 +79,16 @@ function patternsFor(texts: readonly string[]): { patterns: string[]; ending?: '
   ].join('');
   const loose = dates.map((date) => date + optional(4, clock));
   return { patterns: loose.flatMap((pattern) => [pattern.replace(/\b[MdHh]\b/g, '$&$&'), pattern]), ending };
+}
+
+/** With no pattern, Flink reads a fraction of any length. */
+function fromIso(text: Sql, texts: readonly string[], { zone, isWallClock, skips }: Reading): Sql[] {
+  const spaced = texts.some((each) => each.includes('T')) ? sql`REPLACE(${text}, 'T', ' ')` : text;
+  const all = (form: RegExp): boolean => texts.every((each) => form.test(each));
+  if (!all(/^\d{4}-\d\d-\d\d[T ][\d:.]+Z?$/)) return [];
+  if (all(/Z$/)) return skips ? [] : [sql`TO_TIMESTAMP_LTZ(REPLACE(${spaced}, 'Z', ''))`];
+  if (isWallClock) return [sql`TO_TIMESTAMP(${spaced})`];
+  return zone === 'UTC' && !skips ? [sql`TO_TIMESTAMP_LTZ(${spaced})`] : [];
 }
 
 function fromText(text: Sql, texts: readonly string[], { zone, pattern, isWallClock }: Reading): Sql[] {
@@ -99,6 +110,8 @@ export interface Reading {
   pattern: string;
   /** Whether a time with no zone may stay a TIMESTAMP. */
   isWallClock: boolean;
+  /** Whether a time that cannot be read must be NULL, and not fail. */
+  skips: boolean;
 }
 
 /** The expression of a computed column that gives a source's event times from one field, or from a date and a clock. */
@@ -112,9 +125,11 @@ export function rowTimeOf(
   const isNumber = fields.length === 1 && texts.every((text) => /^-?[\d.]+$/.test(text));
   const ways = (terms: readonly Term[]): Sql[] => {
     const parts = terms.map((term) => (term.type.kind === 'STRING' ? term : cast(term, STRING)).sql);
+    const text = joined(parts, " || ' ' || ");
     return [
-      ...(isNumber ? fromNumber(terms[0]!) : []),
-      ...fromText(joined(parts, " || ' ' || "), texts, reading),
+      ...(isNumber ? fromNumber(terms[0]!, reading) : []),
+      ...fromIso(text, texts, reading),
+      ...fromText(text, texts, reading),
     ];
   };
   const trial = fields.map(({ term }, at) => new Column(`t${at}`, term.type));

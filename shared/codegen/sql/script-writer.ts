@@ -11,6 +11,12 @@ import { selectList, type Select, type Selecting } from './select-list';
 import { JobSettings, optionLines, type Options } from './settings';
 import { comment, freeName, indented, joined, oneLine, render, sql, type Sql } from './text';
 
+export interface FormerTable {
+  options: Options;
+  /** Whether its node has been given a setting that they do not say. */
+  isEdited: boolean;
+}
+
 /** Where the script's tables are. */
 export interface Target {
   connector: 'kafka' | 'filesystem';
@@ -19,8 +25,8 @@ export interface Target {
   id: string;
   /** Tells it from another job of that name. */
   digest: string;
-  /** What an earlier script said of where a table is. */
-  addressOf: (table: string) => Options;
+  /** By the id of a source or a sink that came from an earlier script. */
+  former: ReadonlyMap<string, FormerTable>;
 }
 
 /** A statement, with the node that it is for. */

@@ -2,11 +2,8 @@ import { BadInput } from '../../base/problem';
 import type { Work } from '../../base/work';
 import { digestOf, Names } from '../../codegen/java';
 import { ScriptWriter, type Target, type Written } from '../../codegen/sql/script-writer';
-import type { Options } from '../../codegen/sql/settings';
-import { writesOptionsOf } from '../../codegen/sql/tables';
 import { comment, oneLine } from '../../codegen/sql/text';
 import { prepareRun } from '../../engine/run';
-import { masked } from '../../graph/secrets';
 import type { Table } from '../../input/events';
 import type { Loader } from '../../input/loader';
 import type { SourceSettings } from '../../input/source-settings';
@@ -14,9 +11,9 @@ import { behaviourOf } from '../../nodes/behaviours';
 import { withRunSetting } from '../../schema/edits';
 import type { Pipeline, PipelineNode } from '../../schema/pipeline';
 import { isBesideSql, withScript } from '../../sql/document';
-import { parseScript } from '../../sql/parse';
 import { RUN_SETTINGS } from '../../sql/plan/settings';
 import { planScript } from '../../sql/read';
+import { formerOf } from './former';
 
 /** A pipeline written as SQL, and opened again. */
 export interface Draft {
@@ -26,24 +23,6 @@ export interface Draft {
   /** By the name of a table that it writes, the id of its sink. */
   sinks: ReadonlyMap<string, string>;
   writer: ScriptWriter;
-}
-
-/** The options that say where a table is, and change no result. */
-const ADDRESS =
-  /^(?:connector|topic(?:-pattern)?|path|.*\.url|properties\.(?!transaction).*|scan\.startup\..*)$/;
-
-/** A graph that was detached from its script still has the script's tables. */
-function addressesIn({ formerScript }: Pipeline): Target['addressOf'] {
-  const script = masked(formerScript ?? '');
-  const statements = planScript(script).plan ? parseScript(script) : [];
-  return (name): Options => {
-    const table = statements.findLast((each) => each.kind === 'table' && each.name.path.at(-1) === name);
-    const options = table?.kind === 'table' ? table.table.options : [];
-    const all: Options = Object.fromEntries(options.map(({ key, value }) => [key, value.text]));
-    return writesOptionsOf(all.connector)
-      ? Object.fromEntries(Object.entries(all).filter(([key]) => ADDRESS.test(key)))
-      : all;
-  };
 }
 
 function* writerOf(
@@ -58,7 +37,13 @@ function* writerOf(
     files.set(index, yield* loader.table(graph.nodes[index]!.settings as SourceSettings));
   const digest = digestOf(JSON.stringify([pipeline.name, graph.nodes.map(({ id }) => id).sort()]));
   const id = /[a-z]/i.test(pipeline.name ?? '') ? new Names().slug(pipeline.name!) : `job-${digest}`;
-  const writer = new ScriptWriter(run, files, { ...where, id, digest, addressOf: addressesIn(pipeline) });
+  const former = formerOf(pipeline);
+  const writer = new ScriptWriter(run, files, { ...where, id, digest, former: former?.tables ?? new Map() });
+  for (const [key, value] of Object.entries(former?.settings ?? {})) writer.settings.prefer(key, value);
+  if (former)
+    writer.notes.add(
+      "It keeps the options and settings of the script that this graph came from. It lacks that script's comments, any PARTITIONED BY, and any METADATA of a sink.",
+    );
   writer.settings.prefer('pipeline.name', pipeline.name ? oneLine(pipeline.name) : undefined);
   for (const [name, { keys, write = String }] of Object.entries(RUN_SETTINGS)) {
     const value = graph.run[name as keyof typeof graph.run];
@@ -113,7 +98,8 @@ export function* draftOf(
   loader: Loader,
   where: Pick<Target, 'connector' | 'brokers'>,
 ): Work<Draft> {
-  const writer = yield* writerOf(withRunSetting(drawn, ['engine'], 'flink'), loader, where);
+  const onFlink = withRunSetting(drawn, ['engine'], 'flink');
+  const writer = yield* writerOf(onFlink, loader, where);
   const about = [drawn.name, drawn.description, 'For Flink 2.2. Exported by Tidemark.'].flatMap((text) =>
     typeof text === 'string' && text ? comment(text) : [],
   );
@@ -121,7 +107,7 @@ export function* draftOf(
   const script = `${parts.map(({ text }) => text).join('\n\n')}\n`;
   const { problem } = planScript(script);
   const sinks = new Map(Array.from(writer.sinks, ([{ id }, table]) => [table, id]));
-  if (!problem) return { drawn, script, writer, sinks, opened: openedWith(drawn, script, writer) };
+  if (!problem) return { drawn, script, writer, sinks, opened: openedWith(onFlink, script, writer) };
   let end = 0;
   const { node } = parts.find(({ text }) => (end += text.length + 2) > problem.inScript!.from) ?? {};
   throw new BadInput({

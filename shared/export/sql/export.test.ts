@@ -6,6 +6,7 @@ import { inlineLoader } from '../../input/inline-loader';
 import { withSettings } from '../../schema/edits';
 import { detached } from '../../sql';
 import { parseScript } from '../../sql/parse';
+import { changelogSource, envelopes } from '../../testing/changelogs';
 import { rowsAt } from '../../testing/findings';
 import { chain, resultFor, rowsSource, twoSided, windowed } from '../../testing/pipelines';
 import { sqlJob } from '../../testing/sql';
@@ -271,6 +272,51 @@ test("a pattern's text stays as it is where the pattern reads the clock", () => 
   expect(script).toContain("'PROCTIME()' AS said,\n      proc_time IS NOT NULL AS timed");
 });
 
+test('a sink takes inputs with different fields', () => {
+  const other = {
+    nodes: [rowsSource([{ ts: 1, at: 1, refund: 5 }], { id: 'other' })],
+    edges: [{ from: 'other', to: 'out' }],
+  };
+  expect(recordsOf(exported(withAdded(through(rows.slice(0, 1)), other)).pipeline)).toEqual([
+    { ts: 1, at: 1, k: null, refund: 5 },
+    { ts: 1000, at: 1000, k: 'a', refund: null },
+  ]);
+});
+
+test("a changelog's table reads the topic of its dump", () => {
+  const events = envelopes([1, 1, { v: 1 }]).map((message) => ({
+    ...message,
+    kafka: { topic: 'pg.orders', timestamp: 1000 },
+  }));
+  expect(exported(chain([changelogSource(events), { type: 'sink' }])).script).toContain(
+    "'topic' = 'pg.orders'",
+  );
+});
+
+test('a source that skips unreadable times has SQL that skips them by itself', () => {
+  const events = ['2026-03-14T12:00:05Z', 'garbage'].map((ts) => ({
+    ts,
+    at: '2026-03-14T12:00:06Z',
+    k: 'a',
+  }));
+  const { script } = exported(windowed(events, { source: { skipUnreadable: true } }));
+  expect(recordsOf(sqlJob(script, { in: events.map((row) => [1000, row]) }))).toMatchObject([{ n: 1 }]);
+});
+
+test('a time in ISO 8601 may later have a fraction of any length', () => {
+  const { script } = exported(through([{ ts: '2026-03-14T12:00:05Z', at: 1 }], { type: 'watermark' }));
+  const later = ['.1', '.12', '.123456789'].map((fraction) => [
+    1000,
+    { ts: `2026-03-14T12:00:05${fraction}Z` },
+  ]);
+  expect(recordsOf(sqlJob(script, { in: later }))).toHaveLength(3);
+});
+
+test('a pipeline on another engine is compared, and opened, on Flink', () => {
+  const { verdict, pipeline } = exported(job({ run: { engine: 'spark' } }));
+  expect([verdict, pipeline.run.engine]).toEqual([expect.stringContaining('does on Flink'), 'flink']);
+});
+
 test('a random column is exported, and left out of the comparison', () => {
   const { script, verdict } = exported(through(rows, { type: 'map', dialect: 'sql', set: { id: 'UUID()' } }));
   expect([script.includes('UUID() AS id'), verdict.includes('the same 4 results')]).toEqual([true, true]);
@@ -323,6 +369,25 @@ describe('a job that was a script', () => {
     expect(written).toContain("'topic-pattern' = 't-.*'");
     expect(written).toContain("'connector' = 'jdbc',\n  'table-name' = 'keys'");
     expect(written).not.toMatch(/'topic' =|hunter2/);
+  });
+
+  test('keeps its formats, hints and other settings once it is detached, until its sink is edited', () => {
+    const script = `SET 'state.backend.type' = 'rocksdb';
+      CREATE TABLE t (k STRING) WITH ('connector' = 'kafka', 'topic' = 't', 'properties.bootstrap.servers' = 'b:1', 'format' = 'json');
+      CREATE TABLE o (k STRING) WITH ('connector' = 'kafka', 'topic' = 'prod', 'format' = 'csv', 'key.fields' = 'k', 'key.format' = 'raw');
+      INSERT INTO o SELECT k FROM t UNION ALL SELECT k FROM t /*+ OPTIONS('scan.startup.mode' = 'latest-offset') */;`;
+    const graph = detached(sqlJob(script, { t: [[1000, { k: 'a' }]] }));
+    const written = exported(graph).script;
+    for (const kept of [
+      "'rocksdb';",
+      "'format' = 'csv',\n  'key.fields' = 'k'",
+      "'b:1',\n  'format' = 'json',\n  'scan.startup.mode' = 'latest-offset'",
+    ])
+      expect(written).toContain(kept);
+    expect(written).not.toContain('earliest-offset');
+    const edited = exported(withSettings(graph, 'o', { delivery: 'idempotent', idFields: ['k'] }));
+    expect(edited.script).toContain("'connector' = 'upsert-kafka',\n  'topic' = 'prod'");
+    expect(edited.notes.join()).toContain('o is not as in the script');
   });
 
   test('keeps the addresses of its tables once it is detached, and no secret', () => {

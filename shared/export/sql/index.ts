@@ -49,7 +49,8 @@ function notesOn(pipeline: Pipeline, { script, writer }: Draft): string[] {
   const { graph } = checkPipeline(pipeline);
   const { engine } = graph!.run;
   return [
-    engine !== 'flink' && `The pipeline is set to ${ENGINES[engine]}. The script follows Flink's rules.`,
+    engine !== 'flink' &&
+      `The pipeline is set to ${ENGINES[engine]}. The script follows Flink's rules, so its results may differ from those that you have seen. Compare shows where.`,
     writer.target.connector === 'filesystem' &&
       'A file is one partition and is read at full speed, so watermarks do not fall as they did when the rows first arrived, and other rows may be late. A sink only appends to its files, which appear at checkpoints and at the end.',
     ...writer.caveats.map(({ text }) => text),
@@ -71,9 +72,10 @@ export function* flinkSql(pipeline: Pipeline, loader: Loader, options: SqlOption
   const results = yield* sameResults(onKafka, loader);
   const draft = connector === 'kafka' ? onKafka : yield* draftOf(pipeline, loader, { connector, brokers });
   const subject = draft === onKafka ? 'Replayed on your rows' : 'With Kafka tables, replayed on your rows';
+  const isOnFlink = (pipeline.run?.engine ?? 'flink') === 'flink';
   const verdict =
     results > 0
-      ? `${subject}, it gives the same ${count(results, 'result')} as the pipeline.`
+      ? `${subject}, it gives the same ${count(results, 'result')} as the pipeline${isOnFlink ? '' : ' does on Flink'}.`
       : 'Neither it nor the pipeline gives a result on your rows, so nothing shows that they agree.';
   return {
     script: draft.script,

@@ -7,7 +7,7 @@ import { extended, plain, termAt, typeOf, withoutEnvelopes, type Relation } from
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { selected } from '../../codegen/sql/select-list';
 import type { Options } from '../../codegen/sql/settings';
-import { addressed, formatOptions, primaryKey, writesOptionsOf } from '../../codegen/sql/tables';
+import { addressed, formatOptions, keptOptions, primaryKey } from '../../codegen/sql/tables';
 import { clause, freeName, lines, oneLine, type Term } from '../../codegen/sql/text';
 import { merged } from '../../codegen/sql/union';
 import { INT, typeText } from '../../expression/sql/types';
@@ -16,6 +16,8 @@ import { upstreamOf } from '../../schema/graph';
 import { isUniqueBy } from '../../schema/stream';
 import { isMaterializer } from '../materializer';
 import { idFieldsOf, type SinkNode } from './type';
+
+const TIMEOUT = 'properties.transaction.timeout.ms';
 
 /** A primary key is of whole columns, so a nested id gets one of its own. So does a table of one row. */
 function withKeyColumns(script: ScriptWriter, node: SinkNode): { inputs: Relation[]; key: string[] } {
@@ -56,10 +58,10 @@ function requireUpserts(script: ScriptWriter, node: SinkNode): void {
 
 function optionsOf(script: ScriptWriter, node: SinkNode, hasTimes: boolean): Options {
   const table = script.sinks.get(node)!;
-  const { connector, id, digest, addressOf } = script.target;
+  const { connector, id, digest } = script.target;
   const timeout = transactionTimeoutOf(node);
-  const known = addressOf(table);
-  if (known.connector && !writesOptionsOf(known.connector) && timeout === undefined) return known;
+  const kept = keptOptions(script, node);
+  if (kept) return timeout === undefined ? kept : { ...kept, [TIMEOUT]: String(timeout) };
   const slug = script.slugs.get(table)!;
   const isKeyed = node.settings.delivery === 'idempotent';
   const own = { 'timestamp-format.standard': hasTimes ? 'ISO-8601' : undefined };
@@ -67,10 +69,10 @@ function optionsOf(script: ScriptWriter, node: SinkNode, hasTimes: boolean): Opt
     node.stream.changesFrom !== undefined || upstreamOf(node).some((each) => script.changing.has(each));
   const format = formatOptions(changes ? 'debezium-json' : 'json', own);
   if (connector === 'filesystem')
-    return { ...addressed(script, table, connector, { path: `out/${slug}` }), ...format };
+    return { ...addressed(script, node, connector, { path: `out/${slug}` }), ...format };
   // A job that wrote to a topic that it reads would feed on itself.
   const topic = script.topics.has(slug) ? `${slug}-out` : slug;
-  const address = addressed(script, table, isKeyed ? 'upsert-kafka' : 'kafka', { topic });
+  const address = addressed(script, node, isKeyed ? 'upsert-kafka' : 'kafka', { topic });
   if (isKeyed) return { ...address, 'key.format': 'json', ...formatOptions('json', own, 'value.') };
   if (timeout !== undefined)
     script.notes.add(
@@ -82,7 +84,7 @@ function optionsOf(script: ScriptWriter, node: SinkNode, hasTimes: boolean): Opt
     ...(timeout !== undefined && {
       'sink.delivery-guarantee': 'exactly-once',
       'sink.transactional-id-prefix': `${id}.${slug}.${digest}`,
-      'properties.transaction.timeout.ms': String(timeout),
+      [TIMEOUT]: String(timeout),
     }),
   };
 }
@@ -129,7 +131,9 @@ export function writeSinkTable(script: ScriptWriter, node: SinkNode): void {
     const items = (): string =>
       clause(
         'SELECT',
-        terms.map((term, place) => selected(place === stamp ? term : plain(term), columns[place]!)),
+        terms.map((term, place) =>
+          selected(place === stamp || !term.attribute ? term : plain(term), columns[place]!),
+        ),
       );
     script.insert(node, node.inputs[at]!.from, lines(items, `FROM ${from}`, order && orderBy(order.by)));
   }

@@ -5,7 +5,7 @@ import { renamed } from '../../codegen/sql/expressions';
 import { isStruct, MISSING, partAt, structOf, type Part, type Struct } from '../../codegen/sql/relation';
 import { rowTimeOf, standardFor } from '../../codegen/sql/row-time';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
-import { Column, freeName, oneLine, render, type Sql, type Term } from '../../codegen/sql/text';
+import { Column, freeName, oneLine, render, sql, type Sql, type Term } from '../../codegen/sql/text';
 import { BIGINT, INT, STRING, typeText } from '../../expression/sql/types';
 import { sqlName, sqlText } from '../../expression/sql/words';
 import { hasEnvelope } from '../../input/fields';
@@ -33,15 +33,17 @@ export interface Schema {
   columns: TableColumn[];
   record: Struct;
   time?: Column;
+  /** For a source that skips unreadable rows, the condition that the others pass. */
+  readable?: Sql;
   timestamps: SourceSettings['timestamps'];
 }
 
 /** `prefix` is what the connector leaves off its format's METADATA. */
-export function columnLine(own: TableColumn, prefix: string): Sql {
+export function columnLine(own: TableColumn, prefix?: string): Sql {
   const { column, computed, metadata, notNull } = own;
   const name = sqlName(column.name);
   if (computed) return [name, ' AS ', render(computed, (each) => sqlName(each.name))];
-  const key = metadata?.startsWith(prefix) ? metadata.slice(prefix.length) : metadata;
+  const key = prefix && metadata?.startsWith(prefix) ? metadata.slice(prefix.length) : metadata;
   const origin = key === undefined || isOfKey(own) ? '' : ` METADATA FROM ${sqlText(key)} VIRTUAL`;
   return `${name} ${typeText(column.type)}${notNull ? ' NOT NULL' : ''}${origin}`;
 }
@@ -71,6 +73,7 @@ class Inference implements Schema {
   readonly columns: TableColumn[] = [];
   readonly record: Struct;
   time?: Column;
+  readable?: Sql;
   timestamps: Schema['timestamps'] = 'SQL';
   private readonly names: Set<string>;
   private readonly source: SourceSettings;
@@ -80,6 +83,7 @@ class Inference implements Schema {
   constructor(
     private readonly script: ScriptWriter,
     private readonly node: GraphNode,
+    private readonly connector: string,
   ) {
     const source = (this.source = node.settings as SourceSettings);
     const { table, order } = (this.events = script.run.sources.get(node.index)!);
@@ -185,6 +189,7 @@ class Inference implements Schema {
       zone: source.timeZone,
       pattern: source.timeFormat,
       isWallClock: isAlone && source.timeZone === 'UTC',
+      skips: source.skipUnreadable,
     };
     const way = terms.includes(MISSING) ? undefined : rowTimeOf(events, fields, reading);
     if (!way)
@@ -193,11 +198,19 @@ class Inference implements Schema {
         'eventTime',
       );
     const time = new Column(freeName('event_time', this.names), way.type, 'plain');
+    if (source.skipUnreadable) {
+      // A NULL row time fails the job, so such a row gets one that moves no watermark, and is then left out.
+      const epoch =
+        way.type.kind === 'TIMESTAMP' ? "TIMESTAMP '1970-01-01 00:00:00'" : 'TO_TIMESTAMP_LTZ(0, 3)';
+      this.columns.push({ column: time, computed: sql`COALESCE(${way.sql}, ${epoch})` });
+      this.readable = sql`${time} <> ${epoch}`;
+      return time;
+    }
     this.columns.push({ column: time, computed: way.sql, isOptional: true });
     script.choices.push(() => {
       if (way.isText && this.columns.some(({ column, computed }) => column === time && computed))
         script.notes.add(
-          `${time.name} in ${this.node.name} is read by a pattern that fits your rows. A time in any other form, such as with more digits or an offset, is NULL and fails the job.`,
+          `${time.name} in ${this.node.name} is read in the form that your rows have. A time in another form can fail the job.`,
         );
     });
     if (terms.length === 1)
@@ -209,7 +222,9 @@ class Inference implements Schema {
   private declareAsTime(text: Term, time: Column, read: Parameters<typeof standardFor>[1]): void {
     const at = this.columns.findIndex(({ column }) => column === text && !column.isRead);
     const standard = at >= 0 && standardFor(this.events, read, time.type);
-    if (!standard) return;
+    // Flink's CSV format has only SQL's form.
+    const isCsv = this.connector === 'filesystem' && this.events.table.file?.cells !== undefined;
+    if (!standard || (isCsv && standard !== 'SQL')) return;
     time.name = text.name!;
     this.timestamps = standard;
     this.columns[at] = { column: time };
@@ -217,6 +232,8 @@ class Inference implements Schema {
   }
 }
 
-export function schemaOf(script: ScriptWriter, node: GraphNode): Schema {
-  return node.settings.columns ? declared(node.settings as SourceSettings) : new Inference(script, node);
+export function schemaOf(script: ScriptWriter, node: GraphNode, connector: string): Schema {
+  return node.settings.columns
+    ? declared(node.settings as SourceSettings)
+    : new Inference(script, node, connector);
 }

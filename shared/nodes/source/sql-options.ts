@@ -2,7 +2,7 @@ import { isRow } from '../../base/values';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { topicsOf } from '../../codegen/dumps';
 import type { Options } from '../../codegen/sql/settings';
-import { addressed, formatOptions, writesOptionsOf } from '../../codegen/sql/tables';
+import { addressed, formatOptions, keptOptions } from '../../codegen/sql/tables';
 import { parseJson } from '../../input/formats/json-text';
 import { Messages } from '../../input/changelog/messages';
 import { isOfKey } from '../../input/declared/settings';
@@ -16,12 +16,15 @@ const isFormat = (name: string): boolean => /json|csv|avro|protobuf|parquet|orc/
 const on = (isOn: boolean): string | undefined => (isOn ? 'true' : undefined);
 
 /** `isWhole` is for a watermark over all partitions at once, which only a connector with none of its own has. */
-export function connectorOf({ target }: ScriptWriter, source: SourceSettings, isWhole: boolean): string {
+export function connectorOf(script: ScriptWriter, node: GraphNode, isWhole: boolean): string {
+  const source = node.settings as SourceSettings;
+  const kept = keptOptions(script, node)?.connector;
+  if (kept) return kept;
   const { scriptFormat = 'json', changelog } = source;
   if (!isFormat(scriptFormat) && !(source.static && scriptFormat === 'filesystem')) return scriptFormat;
   if (source.static) return 'jdbc';
   if (changelog === 'upsert') return 'upsert-kafka';
-  return isWhole ? 'filesystem' : target.connector;
+  return isWhole ? 'filesystem' : script.target.connector;
 }
 
 function formatOf(script: ScriptWriter, node: GraphNode, connector: string): string {
@@ -59,14 +62,16 @@ function whereOf(script: ScriptWriter, node: GraphNode, table: string, connector
     const { cells, kafkaClock, outer } = raw.file ?? {};
     const isPlain = source.file !== undefined && !kafkaClock && !outer;
     const path = isPlain ? source.file! : `data/${script.slugs.get(table)!}`;
-    const form = cells && isPlain ? 'CSV in UTF-8, with no header line' : 'one bare message on each line';
+    const form =
+      cells && isPlain
+        ? 'CSV in UTF-8, with no header line, and numbers as in 1234.5'
+        : 'one bare message on each line';
     script.notes.add(
       `${table} reads ${path}, from where Flink runs. Make that an absolute path${raw.file?.isDecoded && isPlain ? '' : `, to ${form}`}.`,
     );
     return { path };
   }
-  if (script.target.addressOf(table).connector !== connector)
-    script.notes.add(`${table} is a '${connector}' table. Give it that connector's address and credentials.`);
+  script.notes.add(`${table} is a '${connector}' table. Give it that connector's address and credentials.`);
   return connector === 'jdbc'
     ? { url: 'jdbc:postgresql://localhost:5432/postgres', 'table-name': table }
     : {};
@@ -98,8 +103,10 @@ export function readingOptions(
 ): Options {
   const source = node.settings as SourceSettings;
   const raw = script.files.get(node.index)!;
-  const address = addressed(script, table, connector, whereOf(script, node, table, connector));
-  if (!writesOptionsOf(connector)) return address;
+  const kept = keptOptions(script, node);
+  if (kept?.connector === connector) return kept;
+  const address = addressed(script, node, connector, whereOf(script, node, table, connector));
+  if (!/kafka$|^filesystem$/.test(connector)) return address;
   const format = formatOf(script, node, connector);
   const isText = /json$|^csv$/.test(format);
   const isWrapped = source.wrapper ? source.wrapper === 'schema' : raw.reader('payload.op') !== undefined;
@@ -113,7 +120,8 @@ export function readingOptions(
     'schema-include': on(format === 'debezium-json' && isWrapped),
     'field-delimiter': format === 'csv' && separator !== ',' ? separator.replace('\t', '\\t') : undefined,
     'null-literal': format === 'csv' && !source.columns ? '' : undefined,
-    'timestamp-format.standard': isText && timestamps === 'ISO-8601' ? timestamps : undefined,
+    'timestamp-format.standard':
+      format.endsWith('json') && timestamps === 'ISO-8601' ? timestamps : undefined,
     'fail-on-missing-field': on(source.failOnMissingField),
     'ignore-parse-errors': on(
       isText && (source.ignoreParseErrors || (source.skipUnreadable && !source.columns)),
@@ -124,9 +132,5 @@ export function readingOptions(
     ...address,
     ...keys,
     ...formatOptions(format, own, isValue ? 'value.' : ''),
-    ...pick(address, /\.url$/),
   };
 }
-
-const pick = (options: Options, keys: RegExp): Options =>
-  Object.fromEntries(Object.entries(options).filter(([key]) => keys.test(key)));

@@ -1,8 +1,10 @@
 import type { Relation } from '../../codegen/sql/relation';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { primaryKey } from '../../codegen/sql/tables';
+import { lines, sql } from '../../codegen/sql/text';
 import { requireTtl, TIME_ZONE, zoneText } from '../../codegen/sql/time';
 import { sqlName } from '../../expression/sql/words';
+import { isLogConnector } from '../../input/connectors';
 import { isNormalized } from '../../input/changelog/settings';
 import type { SourceSettings } from '../../input/source-settings';
 import { isA, type GraphNode } from '../../schema/graph';
@@ -14,13 +16,13 @@ import { connectorOf, readingOptions, topicsFor } from './sql-options';
 function writeTable(script: ScriptWriter, node: GraphNode, clock: WatermarkNode | undefined): Relation {
   const source = node.settings as SourceSettings;
   const table = script.name(source.table ?? node.id);
-  const schema = schemaOf(script, node);
-  const connector = connectorOf(script, source, clock !== undefined && isOverWholeTable(clock));
-  if (connector === 'filesystem' && script.target.connector === 'kafka')
+  const connector = connectorOf(script, node, clock !== undefined && isOverWholeTable(clock));
+  const schema = schemaOf(script, node, connector);
+  if (connector === 'filesystem' && script.target.connector === 'kafka' && !script.target.former.has(node.id))
     script.notes.add(
       `${table} reads files, since its watermark is one for all its rows, which a Kafka table cannot have.`,
     );
-  const isLog = connector.endsWith('kafka');
+  const isLog = isLogConnector(connector);
   const { arrivalField } = script.run.sources.get(node.index)!;
   const paces = arrivalField === undefined &&
     schema.time && [
@@ -38,7 +40,7 @@ function writeTable(script: ScriptWriter, node: GraphNode, clock: WatermarkNode 
     clock ?? node,
     table,
     () => [
-      ...columns().map((column) => columnLine(column, isLog ? '\0' : 'value.')),
+      ...columns().map((column) => columnLine(column, isLog ? undefined : 'value.')),
       ...(rowTime ? [rowTime] : []),
       ...(key && (changelog ?? !isLog) ? [primaryKey(key)] : []),
     ],
@@ -52,7 +54,14 @@ function writeTable(script: ScriptWriter, node: GraphNode, clock: WatermarkNode 
   script.tables.set(table, node);
   for (const topic of topicsFor(script, node, table)) script.topics.add(topic);
   const names = new Set(schema.columns.map(({ column }) => column.name));
-  return { from: sqlName(table), names, record: schema.record, time: schema.time };
+  const rows = { from: sqlName(table), names, record: schema.record, time: schema.time };
+  if (!schema.readable) return rows;
+  return script.viewOf(
+    clock ?? node,
+    rows,
+    lines('SELECT *', `FROM ${rows.from}`, sql`WHERE ${schema.readable}`),
+    'readable',
+  );
 }
 
 /** A watermark is part of a table, so a source becomes one for each of its watermark nodes. */
@@ -61,9 +70,17 @@ export function writeSourceTable(script: ScriptWriter, node: GraphNode): void {
   script.settings.prefer(TIME_ZONE, zoneText(source.timeZone));
   if (isNormalized(source)) requireTtl(script, node, source.ttl);
   if (source.normalize) script.settings.prefer('table.exec.source.cdc-events-duplicate', 'true');
-  const { table, arrivalField, partitionField } = script.run.sources.get(node.index)!;
+  const { table, arrivalField, partitionField, skipped } = script.run.sources.get(node.index)!;
   if (table.file?.kafkaClock && !source.static && !(arrivalField && partitionField))
-    script.caveat(node, `A table reads a dump by its partitions and timestamps, and ${node.name} does not.`);
+    script.caveat(
+      node,
+      `A Kafka table has its dump's partitions, and reads each message at its timestamp. To replay ${node.name} so too, set its partition to kafka.partition and its arrival time to kafka.timestamp.`,
+    );
+  if (source.columns && source.skipUnreadable && skipped > 0)
+    script.caveat(
+      node,
+      `Both replays skip the unreadable rows of ${node.name}. On Flink such a row may fail the job.`,
+    );
 
   if (source.changelog && !source.columns && !arrivalField && !source.eventTime)
     script.caveat(

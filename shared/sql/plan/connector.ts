@@ -2,6 +2,7 @@ import { didYouMean } from '../../base/words';
 import { ownLimit, refusalAt } from '../../expression/sql/syntax';
 import { VALUE_METADATA } from '../../input/changelog/metadata';
 import type { Changelog } from '../../input/changelog/settings';
+import { CONNECTOR_KINDS, isLogConnector } from '../../input/connectors';
 import type { FieldType } from '../../schema/field-type';
 import type { Option } from '../parse/syntax';
 import { optionIn, type Table } from '../resolve/table';
@@ -11,27 +12,6 @@ function hasOtherKeys(type: FieldType): boolean {
   if (type.kind === 'ROW') return type.fields.some((field) => hasOtherKeys(field.type!));
   return type.kind === 'ARRAY' && hasOtherKeys(type.element);
 }
-
-/**
- * What a connector is to a job that reads it. A `log` has partitions that never end, and makes a watermark for each.
- * For the others, Flink makes one after the source.
- */
-const KINDS: Readonly<Record<string, 'log' | 'plain' | 'generator' | 'sink'>> = {
-  kafka: 'log',
-  'upsert-kafka': 'log',
-  'mysql-cdc': 'plain',
-  'postgres-cdc': 'plain',
-  'sqlserver-cdc': 'plain',
-  'oracle-cdc': 'plain',
-  'db2-cdc': 'plain',
-  filesystem: 'plain',
-  jdbc: 'plain',
-  socket: 'plain',
-  datagen: 'generator',
-  faker: 'generator',
-  print: 'sink',
-  blackhole: 'sink',
-};
 
 const FORMATS: Readonly<Record<string, Changelog>> = {
   'debezium-json': 'debezium',
@@ -74,16 +54,15 @@ export class Connector {
 
   /** Whether Flink makes its rows up. */
   get generates(): boolean {
-    return KINDS[this.name] === 'generator';
+    return CONNECTOR_KINDS[this.name] === 'generator';
   }
 
   get isKnown(): boolean {
-    return Object.hasOwn(KINDS, this.name);
+    return Object.hasOwn(CONNECTOR_KINDS, this.name);
   }
 
-  /** One that is not known is taken for a log. */
   get isLog(): boolean {
-    return !this.isKnown || KINDS[this.name] === 'log';
+    return isLogConnector(this.name);
   }
 
   /** Whether it reads a database's own log, for which a dump of Debezium's topic stands in. */
@@ -153,7 +132,7 @@ export class Connector {
     if (map >= 0)
       throw refusalAt(syntax.columns[map]!, "Flink's JSON format reads only a MAP whose keys are STRING.");
     this.checkChangelog();
-    if (KINDS[this.name] === 'sink')
+    if (CONNECTOR_KINDS[this.name] === 'sink')
       throw refusalAt(
         this.option('connector', 'connector.type')!,
         `A '${this.name}' table can be written, but not read.`,

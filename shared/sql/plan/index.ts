@@ -1,6 +1,6 @@
 import type { TextRange } from '../../base/problem';
 import type { Field } from '../../schema/field-type';
-import type { Statement } from '../parse/syntax';
+import type { Option, Statement } from '../parse/syntax';
 import type { Job } from '../resolve';
 import type { Table } from '../resolve/table';
 import { Rewriter } from '../rewriter';
@@ -22,6 +22,10 @@ export interface Plan {
   rewriter: Rewriter;
   /** The tables that it reads, by their source nodes. */
   tables: { name: string; node: string; columns: Field[]; definition: Table; connector: Connector }[];
+  /** By the id of a source or a sink, its table's options and hints. */
+  options: ReadonlyMap<string, readonly Option[]>;
+  /** The SETs in force. */
+  settings: readonly Option[];
   queries: TextRange[];
   declared: string[];
   notes: ScriptNote[];
@@ -52,6 +56,11 @@ export function planJob(job: Job, statements: readonly Statement[], script: stri
       definition: connector.table,
       columns: connector.table.columns.map(({ name, type }) => ({ name, type })),
     })),
+    options: new Map([
+      ...sources.read.map(({ node, connector }) => [node, connector.options] as const),
+      ...sinks.map(({ table, options }) => [table.name, options] as const),
+    ]),
+    settings: inForce,
     queries,
     declared: job.declared,
     notes: [...notesOn(job, settings, sources, sinks), ...misreadIntervals(script), ...drawing.notes],
