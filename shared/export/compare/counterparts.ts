@@ -94,8 +94,12 @@ export function givenBy(writes: readonly ChangeWrite[], replay: Run, counterpart
     ]),
   );
   const exactness = exactnessIn(replay, counterparts);
+  // A script reads the rows that a drawn source skips, so its input may end, and drain, later.
+  const skips = [...replay.sources.values()].some(({ skipped }) => skipped > 0);
+  const end = skips && replay.graph.run.end === 'drain' ? replay.arrivals[1] : Infinity;
   const own = writes.map(({ sink, record, ...write }) => ({
     ...write,
+    at: Math.min(write.at, end),
     sink: sinkFor(sink),
     isExact: exactness.get(sinkFor(sink)),
     record: without(record, random.get(sinkFor(sink))),

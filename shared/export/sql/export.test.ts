@@ -294,9 +294,9 @@ test("a changelog's table reads the topic of its dump", () => {
 });
 
 test('a source that skips unreadable times has SQL that skips them by itself', () => {
-  const events = ['2026-03-14T12:00:05Z', 'garbage'].map((ts) => ({
+  const events = ['2026-03-14T12:00:05Z', 'garbage'].map((ts, n) => ({
     ts,
-    at: '2026-03-14T12:00:06Z',
+    at: `2026-03-14T12:00:0${6 + n}Z`,
     k: 'a',
   }));
   const { script } = exported(windowed(events, { source: { skipUnreadable: true } }));
