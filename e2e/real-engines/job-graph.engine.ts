@@ -1,12 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { scratch } from '../../main/testing/scratch';
-import { root } from '../../scripts/built.mjs';
 import { rowsAt } from '../../shared/testing/findings';
 import { chain, rowsSource } from '../../shared/testing/pipelines';
 import { sideBySide } from '../../shared/testing/subtasks';
-import { tidemark } from '../cli/tidemark';
-import { succeed } from './kafka-broker';
+import { exported, runJavaTest } from './exported-project';
 
 const source = { ...rowsSource(rowsAt(...[0, 1, 2, 3].map((n) => [n, n, 'a', n]))), id: 'in' };
 const [watermark, keyBy] = [
@@ -51,13 +47,7 @@ const subtasksAt = (parallelism) => ({
 });
 
 test("in Flink's graph the parallelism reaches the operators, and no two sinks share a prefix", () => {
-  const files = scratch();
-  files.write('job.json', PIPELINE);
-  expect(tidemark(files, 'export', 'job.json', '--to', 'flink', '--out', 'job').status).toBe(0);
-  files.write(
-    'job/src/test/java/job/GraphTest.java',
-    readFileSync(`${root}jvm/flink-on-kafka/GraphTest.java`, 'utf8'),
-  );
+  const files = exported(PIPELINE);
   const runs = [
     ['--resume chk-1', 2],
     ['--parallelism 3', 3],
@@ -67,7 +57,7 @@ test("in Flink's graph the parallelism reaches the operators, and no two sinks s
     ['--keyed-in.topic other', 2],
   ];
   files.write('job/arguments.txt', runs.map(([line]) => `--kafka 127.0.0.1:1 ${line}`).join('\n'));
-  succeed(files.path('job'), 'mvn', '-B', '-q', 'test', '-Dtest=GraphTest');
+  runJavaTest(files, 'GraphTest');
   const graphs = JSON.parse(files.read('job/target/graphs.json'));
 
   for (const [index, [line, parallelism]] of runs.entries()) {

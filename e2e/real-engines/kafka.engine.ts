@@ -2,19 +2,13 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { scratch } from '../../main/testing/scratch';
 import { root } from '../../scripts/built.mjs';
-import { tidemark } from '../cli/tidemark';
 import { makeCertificates, STORE_PASSWORD } from './capture/certificates';
+import { exported, runJavaTest } from './exported-project';
 import { freePorts, startBroker, succeed } from './kafka-broker';
 
 const fraud = JSON.parse(readFileSync(`${root}examples/card-fraud.tidemark.json`, 'utf8'));
 
 const PASSWORD = 'job-s3cret';
-
-function exported(pipeline, files = scratch()) {
-  files.write('fraud.json', pipeline);
-  expect(tidemark(files, 'export', 'fraud.json', '--to', 'flink', '--out', 'job').status).toBe(0);
-  return files;
-}
 
 /** The fraud job on a dump of its rows, with a webhook, and a filter that only a message's envelope can pass. */
 function onDump(files) {
@@ -73,25 +67,13 @@ async function startSecureBroker(files) {
 test('the fraud job runs from Kafka to Kafka, through bad messages, a failure and a resume', async () => {
   const files = scratch();
   exported(onDump(files), files);
-  files.write(
-    'job/src/test/java/job/KafkaTest.java',
-    readFileSync(`${root}jvm/flink-on-kafka/KafkaTest.java`, 'utf8'),
-  );
   const { address, properties } = await startSecureBroker(scratch());
   files.write('job/client.properties', properties);
-  const logging = ['defaultLogLevel=info', `logFile=${files.path('job.log')}`].map(
-    (setting) => `-Dorg.slf4j.simpleLogger.${setting}`,
-  );
-  succeed(
-    files.path('job'),
-    'mvn',
-    '-B',
-    '-q',
-    'test',
-    '-Dtest=KafkaTest',
-    `-Dbroker=${address}`,
-    ...logging,
-  );
+  runJavaTest(files, 'KafkaTest', {
+    broker: address,
+    'org.slf4j.simpleLogger.defaultLogLevel': 'info',
+    'org.slf4j.simpleLogger.logFile': files.path('job.log'),
+  });
   expect(files.read('job/target/surefire-reports/job.KafkaTest.txt')).toContain(
     'Tests run: 1, Failures: 0, Errors: 0',
   );

@@ -1,13 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { scratch } from '../../main/testing/scratch';
-import { root } from '../../scripts/built.mjs';
 import { withAdded } from '../../shared/graph/graph-edits';
 import { rowsAt } from '../../shared/testing/findings';
 import { resultFor, windowed } from '../../shared/testing/pipelines';
 import { sideBySide } from '../../shared/testing/subtasks';
-import { tidemark } from '../cli/tidemark';
-import { startBroker, succeed } from './kafka-broker';
+import { exported, runJavaTest } from './exported-project';
+import { startBroker } from './kafka-broker';
 
 const ROWS = rowsAt([1], [2], [12], [25]);
 
@@ -22,13 +20,7 @@ function branch(parallelism, watermark) {
 test('three subtasks on one Kafka partition fire no window, unless they can go idle', async () => {
   const branches = { stalled: branch(3), idle: branch(3, { idleAfter: '2s' }), narrow: branch(1) };
   const pipeline = sideBySide(branches, { end: 'hold' });
-  const files = scratch();
-  files.write('job.json', pipeline);
-  expect(tidemark(files, 'export', 'job.json', '--to', 'flink', '--out', 'job').status).toBe(0);
-  files.write(
-    'job/src/test/java/job/SubtasksTest.java',
-    readFileSync(`${root}jvm/flink-on-kafka/SubtasksTest.java`, 'utf8'),
-  );
+  const files = exported(pipeline);
 
   const counts = [
     { k: 'a', windowStart: 0, windowEnd: 10_000, n: 2 },
@@ -42,20 +34,11 @@ test('three subtasks on one Kafka partition fire no window, unless they can go i
     'narrow-read': ROWS,
     'narrow-out': counts,
   };
-  const properties = {
-    test: 'SubtasksTest',
+  runJavaTest(files, 'SubtasksTest', {
     broker: await startBroker(scratch()),
     branches: Object.keys(branches).join(','),
     expected: Object.values(expected).flat().length,
-  };
-  succeed(
-    files.path('job'),
-    'mvn',
-    '-B',
-    '-q',
-    'test',
-    ...Object.entries(properties).map(([name, value]) => `-D${name}=${value}`),
-  );
+  });
   const messages = files
     .read('job/target/messages.tsv')
     .trim()
