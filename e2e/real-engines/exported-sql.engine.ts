@@ -60,6 +60,7 @@ const PIPELINES = {
   'a dedupe': chain([rowsSource(rows), { type: 'keyBy', field: 'k' }, { type: 'dedupe' }, { type: 'sink' }]),
   'a pattern with steps after it': sqlCase('mixed', 'matches-counted'),
   'a pattern that reads the clock': sqlCase('patterns', 'processing-time-column'),
+  'a NOT IN that meets a NULL': sqlCase('joins', 'not-in'),
   'a multiset': sqlCase('changes', 'group-lists-of-changes'),
 };
 

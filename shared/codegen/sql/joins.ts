@@ -13,6 +13,9 @@ import { clocked } from './time';
 
 export const ALIASES = ['l', 'r'] as const;
 
+/** How a NOT IN compares. A subquery must say it with no OR. */
+const EQUAL_OR_NULL = /(?<=^|\()(`left`\.[\w`]+) = (`right`\.[\w`]+) OR \1 IS NULL OR \2 IS NULL(?=$|\))/g;
+
 const WORDS = { inner: 'JOIN', left: 'LEFT JOIN', right: 'RIGHT JOIN', full: 'FULL JOIN' };
 
 export interface Join extends JoinRules {
@@ -66,11 +69,12 @@ export function writeJoin(
   inputs: readonly Relation[],
   join: Join,
 ): void {
-  const { kind, where, asOf, hinted = (select) => select } = join;
-  if (!givesPairs(kind) && join.nullSafe)
+  const { kind, asOf, hinted = (select) => select } = join;
+  const where = givesPairs(kind) ? join.where : join.where?.replace(EQUAL_OR_NULL, '($1 = $2) IS NOT FALSE');
+  if (!givesPairs(kind) && (join.nullSafe ?? /\bOR\b|\bDISTINCT\b/i.test(where ?? '')))
     script.caveat(
       node,
-      `In a subquery Flink matches no NULL key, even by IS NOT DISTINCT FROM, where ${node.name} does.`,
+      `With an OR or IS NOT DISTINCT FROM in a subquery, Flink finds no match for a left row with a NULL in a field that it reads, where ${node.name} may.`,
     );
   const isPadded = (side: number): boolean => isOuter(kind, 1 - side);
   const own = inputs.map((input, side) => (isPadded(side) ? witnessed(node, input, join, side) : input));

@@ -28,7 +28,7 @@ const netOf = (rows, isTimed = true) =>
     rows.map(({ at, change = '+I', record }) => [isTimed ? at : 0, change.startsWith('+') ? 1 : -1, record]),
   );
 
-/** Each rests on a quirk of Flink's planner that a graph does not keep. */
+/** Each rests on a quirk of Flink's planner, so that its graph is refused. */
 const QUIRKS = ['intersect', 'then-old-window', 'window-old-form', 'random-1031', 'over-not-read-by-a-union'];
 
 describe('the graph of a SQL case, exported and opened on the same dumps, gives what Flink gave', () => {

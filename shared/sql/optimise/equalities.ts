@@ -41,14 +41,11 @@ export interface Conditions {
   rest: Condition[];
 }
 
-export function sortedConditions({ sides, equal, on, type }: RelationOf<'join'>, terms: Terms): Conditions {
+export function sortedConditions({ sides, equal, on }: RelationOf<'join'>, terms: Terms): Conditions {
   const found = on.map((condition) => equalityIn(condition, sides[0].columns.length, terms));
   for (const [index, each] of found.entries()) if (each) refuseUnlike(each.terms, on[index]!.syntax);
-  // Flink matches the outer columns of a subquery by plain equality, however they are compared.
-  const isSubquery = type === 'SEMI' || type === 'ANTI';
-  const own = found.flatMap((each) => (each ? { ...each, nullSafe: each.nullSafe && !isSubquery } : []));
   return {
-    equal: [...equal, ...own],
+    equal: [...equal, ...found.filter((each) => each !== undefined)],
     rest: on.filter((_, index) => !found[index]),
   };
 }

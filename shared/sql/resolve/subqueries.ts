@@ -11,6 +11,7 @@ import { isAggregate, partsWhere, type Grouped } from './grouping';
 import { refuseUnlike } from './join';
 import { joinOf, shifted, testOf, type Equality, type JoinType, type Sides } from './join-steps';
 import { holdsPrimaryKey } from './primary-key';
+import { outerNullTests } from './outer-nulls';
 import { columnTerm, type NamedTerm, type Relation, type Term } from './relation';
 import type { Scope } from './scope';
 
@@ -102,11 +103,18 @@ function passing(
     return joinOf({ ...join, sides: [left, any], tests: [testOf(found, ' IS NOT NULL')] });
   }
   const pairs = pairsOf(test, subquery, scope, context);
+  const known = outerNullTests(on, left);
   // Beside a temporal or lookup join Flink groups the subquery first, and NOT IN waits for its count.
   const groups = hasAsOf(left) || hasAsOf(right);
   if (!test.negated) {
     const keys = groups ? grouped(right, termsOf(right), [], place) : right;
-    return joinOf({ ...join, sides: [left, keys], on, equal: pairs.map((terms) => ({ terms })) });
+    return joinOf({
+      ...join,
+      sides: [left, keys],
+      on,
+      tests: known,
+      equal: pairs.map((terms) => ({ terms })),
+    });
   }
   const waiting = groups
     ? joinOf({
@@ -121,7 +129,7 @@ function passing(
     const column = shifted(own, left.columns.length);
     return testOf(value, ' = ', column, ' OR ', value, ' IS NULL OR ', column, ' IS NULL');
   });
-  return joinOf({ ...join, sides: [waiting, right], on, tests });
+  return joinOf({ ...join, sides: [waiting, right], on, tests: [...tests, ...known] });
 }
 
 /** A query whose one value is computed from aggregates alone, as one that selects those. Any other is left as it is. */
