@@ -4,7 +4,7 @@ import { Dialog, openDialog } from '../ui/Dialog';
 /** Gives the choice that was made, or undefined for Cancel. The last is the main one. */
 export function ask<const Choice extends string>(
   title: string,
-  text: string,
+  text: string | readonly string[],
   choices: readonly Choice[],
   cancel = 'Cancel',
 ): Promise<Choice | undefined> {
@@ -27,7 +27,9 @@ export function ask<const Choice extends string>(
         )),
       ]}
     >
-      <p>{text}</p>
+      {[text].flat().map((paragraph) => (
+        <p key={paragraph}>{paragraph}</p>
+      ))}
     </Dialog>
   ));
 }

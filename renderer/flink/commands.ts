@@ -23,7 +23,7 @@ async function exportProject(): Promise<void> {
   const kept = written.value ? [written.value] : [];
   await ask(
     'Exported a Flink job',
-    [`The Maven project is in ${folder}. Run "mvn test" there.`, ...kept, ...project.value.notes].join(' '),
+    [`The Maven project is in ${folder}. Run "mvn test" there.`, ...kept, ...project.value.notes],
     [],
     'Close',
   );
