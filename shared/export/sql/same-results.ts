@@ -26,7 +26,9 @@ function refusalFor(
       ? [`${chance}() gives other values in each run. To export the rest, put a constant in its place.`]
       : []),
   ];
-  const why = texts.join(' ') || 'Tidemark cannot tell why.';
+  const why =
+    texts.join(' ') ||
+    'Tidemark cannot tell why. One cause that it does not look for is a BIGINT that wraps around.';
   return new BadInput({
     node: nodes.size === 1 ? [...nodes][0] : sink,
     message: `As SQL, this job would give other results on your rows. ${message} ${why}`,
