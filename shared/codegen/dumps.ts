@@ -1,6 +1,6 @@
 import { asText } from '../base/values';
 import { list } from '../base/words';
-import type { Events } from '../input/events';
+import { asHeld, type Events } from '../input/events';
 import type { GraphNode } from '../schema/graph';
 
 /** What an exported job takes from a message's envelope. */
@@ -9,7 +9,7 @@ const ENVELOPE = /^kafka\.(?:timestamp|partition|offset|key|topic|arrived)(?:\.|
 /** The topics that a source names, or else those that its rows came from, or else the one called `slug`. */
 export function topicsOf({ settings }: GraphNode, events: Events, slug: string): readonly string[] {
   if (settings.topics) return settings.topics as string[];
-  const { table, order } = events.log?.held() ?? events;
+  const { table, order } = asHeld(events);
   const topicOf = table.reader('kafka.topic');
   const seen = new Set<string>();
   if (topicOf) for (const row of order) seen.add(asText(topicOf(row) ?? ''));

@@ -152,6 +152,9 @@ export interface ChangeLog {
   replayed(replay: Replay): Work<Events>;
 }
 
+/** A source's rows as its messages hold them, whether or not it is a changelog. */
+export const asHeld = (events: Events): Events => events.log?.held() ?? events;
+
 export interface Revisit {
   /** The row that the key had. */
   kept: number;

@@ -57,8 +57,10 @@ export function asNumber(term: Term): Term {
   return type.kind === 'STRING' ? cast(term, DOUBLE, 'TRY_CAST') : cast(NULL, DOUBLE);
 }
 
-export const asDouble = (term: Term): Term =>
-  isFloating(asNumber(term).type) ? asNumber(term) : cast(asNumber(term), DOUBLE);
+export function asDouble(term: Term): Term {
+  const number = asNumber(term);
+  return isFloating(number.type) ? number : cast(number, DOUBLE);
+}
 
 function asText(term: Term): Term {
   if (term.type.kind === 'STRING') return term;

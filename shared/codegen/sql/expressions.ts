@@ -18,7 +18,11 @@ export function typeIn(
   resolve: (text: string, stream: Stream) => { type?: FieldType } = sqlExpressionOf,
 ): FieldType {
   const types = new Map<string, FieldType>();
-  const name = ({ type }: Column): string => [...types.set(`c${types.size}`, type).keys()].at(-1)!;
+  const name = ({ type }: Column): string => {
+    const own = `c${types.size}`;
+    types.set(own, type);
+    return own;
+  };
   // A join's aliases mean nothing to a stream.
   const written = render(text, name).replace(/\b[lr]\.(?=c\d)/g, '');
   if (written.length > MOST_CHARACTERS)

@@ -100,19 +100,19 @@ export function writeJoin(
   const from = sql`FROM ${own[0]!.from} AS l`;
   const right = sql`${own[1]!.from}${asOf ? sql` FOR SYSTEM_TIME AS OF l.${asOf.sql}` : ''} AS r`;
   const [left, match] = sides.map(({ key = [] }) => key[0]?.sql ?? '');
-  const query = (select: Select): Sql =>
-    kind === 'semi' && conditions.length === 1 && sides[0]!.key && !join.nullSafe
-      ? lines(hinted(select()), from, sql`WHERE ${left!} IN (SELECT ${match!} FROM ${right})`)
-      : kind === 'semi' || kind === 'anti'
-        ? lines(
-            hinted(select()),
-            from,
-            `WHERE ${kind === 'anti' ? 'NOT ' : ''}EXISTS (`,
-            sql`  SELECT 1 FROM ${right}`,
-            conditions.length > 0 && sql`  WHERE ${matches('    ')}`,
-            ')',
-          )
-        : lines(hinted(select()), from, sql`${WORDS[kind]} ${right}`, sql`  ON ${matches('  ')}`);
+  function afterFrom(): Sql {
+    if (kind !== 'semi' && kind !== 'anti')
+      return lines(sql`${WORDS[kind]} ${right}`, sql`  ON ${matches('  ')}`);
+    if (kind === 'semi' && conditions.length === 1 && sides[0]!.key && !join.nullSafe)
+      return sql`WHERE ${left!} IN (SELECT ${match!} FROM ${right})`;
+    return lines(
+      `WHERE ${kind === 'anti' ? 'NOT ' : ''}EXISTS (`,
+      sql`  SELECT 1 FROM ${right}`,
+      conditions.length > 0 && sql`  WHERE ${matches('    ')}`,
+      ')',
+    );
+  }
+  const query = (select: Select): Sql => lines(hinted(select()), from, afterFrom());
   script.view(node, { record: givesPairs(kind) ? pair : sides[0]!.record, ...timing }, query);
 }
 

@@ -56,6 +56,11 @@ export function structOf(fields: Iterable<readonly [string, Part]>): Struct {
   return { fields: new Map(fields) };
 }
 
+/** The fields that a keyed node's results begin with. */
+export function keyFields({ key: names = [] }: GraphNode, key: readonly Term[]): [string, Term][] {
+  return names.map((name, at) => [name, key[at]!]);
+}
+
 /** With some fields added or replaced. */
 export function extended(shape: Shape, added: Iterable<readonly [string, Part]>): Shape {
   return { ...shape, record: structOf([...shape.record.fields, ...added]) };
@@ -86,7 +91,7 @@ function find(part: Part, path: string): Part | undefined {
   return undefined;
 }
 
-/** As a node reads a field: by its name, then as a path, then as a header in another letter case.  */
+/** As a node reads a field: by its name, then as a path, then as a header in another letter case. */
 export function partAt(record: Struct, path: string): Part {
   const header = (): Part | undefined =>
     [...record.fields].find(([name]) => name.toLowerCase() === path.toLowerCase())?.[1];

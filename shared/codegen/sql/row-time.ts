@@ -58,7 +58,7 @@ function patternsFor(texts: readonly string[]): { patterns: string[]; ending?: '
     date.replace('M', /\d/.test(month!) ? 'M' : 'MMM').replaceAll(' ', sign!),
   );
   const mark = forms(6).find(Boolean) ?? '.';
-  const digits = [...new Set(forms(7).flatMap((fraction) => fraction?.length ?? []))].sort((a, b) => b - a);
+  const digits = [...new Set(forms(7).flatMap((fraction) => fraction?.length ?? []))];
   // Producers often leave out a fraction that is zero, so one is allowed for even where no row has it.
   const fractions = (digits.length > 1 ? [9, 8, 7, 6, 5, 4, 3, 2, 1] : digits.length > 0 ? digits : [3])
     .map((length) => `[${mark}${'S'.repeat(length)}]`)

@@ -47,10 +47,10 @@ export class ScriptWriter {
   readonly settings = new JobSettings();
   /** The tables that it reads, each with the source whose rows it has. */
   readonly tables = new Map<string, GraphNode>();
-  /** By the name of a table, what stands for it in a topic's name, a path and an id. */
-  readonly slugs = new Map<string, string>();
   /** The topics that those read. */
   readonly topics = new Set<string>();
+  /** By the name of a table, what stands for it in a topic's name, a path and an id. */
+  readonly slugs = new Map<string, string>();
   /** The table that each sink is. */
   readonly sinks = new Map<GraphNode, string>();
   /** Where SQL's rules are not a node's, so that some rows would get other results. */

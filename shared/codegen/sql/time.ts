@@ -2,13 +2,11 @@ import { BadInput } from '../../base/problem';
 import { durationText } from '../../expression/sql/lengths';
 import { sqlName, sqlText } from '../../expression/sql/words';
 import { INSTANT } from '../../schema/field-type';
+import { STATE_TTL } from '../../schema/flink-options';
 import type { GraphNode } from '../../schema/graph';
 import type { Relation, Shape } from './relation';
 import type { ScriptWriter } from './script-writer';
 import { Column, freeName, joined, lines, render, sql, type Sql, type Term } from './text';
-
-export const TIME_ZONE = 'table.local-time-zone';
-const STATE_TTL = 'table.exec.state.ttl';
 
 /** Flink takes an offset only after GMT. */
 export const zoneText = (zone = 'UTC'): string => zone.replace(/^[+-]/, 'GMT$&');

@@ -1,14 +1,12 @@
 import { intervalText } from '../../expression/sql/lengths';
 import { TIMESTAMP } from '../../expression/sql/types';
+import { TIME_ZONE } from '../../schema/flink-options';
 import type { GraphNode } from '../../schema/graph';
 import { WINDOW_COLUMNS, zoneOf, type BoundedShape } from '../../schema/window-shape';
 import { extended, structOf, valueOf, type Relation } from './relation';
 import type { ScriptWriter } from './script-writer';
 import { Column, joined, lines, listOf, sql, type Sql, type Term } from './text';
-import { clocked, prepared, TIME_ZONE, zoneText } from './time';
-
-/** With two, Flink's first can lose the rows that one of several subtasks holds. */
-export const AGGREGATE_PHASES = 'table.optimizer.agg-phase-strategy';
+import { clocked, prepared, zoneText } from './time';
 
 const FUNCTIONS = { tumbling: 'TUMBLE', hopping: 'HOP', cumulating: 'CUMULATE', session: 'SESSION' };
 

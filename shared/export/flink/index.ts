@@ -11,13 +11,13 @@ import { runPipeline } from '../../engine/run';
 import { ROWS_PER_STEP } from '../../input/limits';
 import type { Loader } from '../../input/loader';
 import type { JobContext } from '../../insight/job-context';
-import { sinksOf } from '../../insight/result';
 import { tickInterval } from '../../nodes/watermark/java';
 import { withRunSetting } from '../../schema/edits';
 import type { Graph, GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { ENGINES, KEY_GROUPS } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
+import { changesOf } from '../compare/results';
 import { javaOf, pointing } from '../pointing';
 import { longNumberNotes } from './long-number-notes';
 import { readmeOf } from './readme';
@@ -183,16 +183,13 @@ function planOf(job: JobWriter): object {
 
 /** Every record that reached a sink, whatever a reader saw of it, with its frame. Sinks go by their names in the job. */
 export function writesOf(run: Run): (Write & { frame: number })[] {
-  const { slugs } = new JobWriter(run);
-  const writes = sinksOf(run).flatMap((sink) => {
-    const { frame, record } = run.of(sink).received;
-    return Array.from(frame.view(), (own, index) => ({
-      sink: slugs.get(sink)!,
-      at: run.frames.at.at(own),
-      record: run.records.row(record.at(index)),
-      frame: own,
-    }));
-  });
+  const slugs = new Map(Array.from(new JobWriter(run).slugs, ([{ id }, slug]) => [id, slug]));
+  const writes = changesOf(run).map(({ sink, at, record, frame }) => ({
+    sink: slugs.get(sink)!,
+    at,
+    record,
+    frame: frame!,
+  }));
   return writes.sort((a, b) => a.frame - b.frame);
 }
 

@@ -1,10 +1,10 @@
 // Why Flink's results may differ from the replay's, though neither is at fault.
 
 import { identity } from '../../base/values';
-import { AGGREGATE_PHASES } from '../../codegen/sql/windows';
 import { findingsOf } from '../../insight/findings';
 import { overwriteKeyOf } from '../../nodes/sink/type';
 import { watermark } from '../../nodes/watermark/type';
+import { AGGREGATE_PHASES } from '../../schema/flink-options';
 import {
   isA,
   isStateful,
@@ -118,7 +118,7 @@ const knownDifference: Doubt = ({ id }, run) =>
 const DOUBTS = [cachedRanks, heldSums, racingWakes, openOrder, lateOnBothSides, knownDifference];
 
 export function doubtAbout(run: Run, id: string, sets: readonly Option[]): string | undefined {
-  const sink = run.graph.nodes.find((node) => node.id === id);
+  const sink = run.node(id);
   if (!sink) return undefined;
   const random = chanceAt(run, sink);
   if (random)

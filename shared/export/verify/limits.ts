@@ -2,6 +2,7 @@
 
 import { list } from '../../base/words';
 import { lacksRows } from '../../input/declared/settings';
+import { EMIT_STRATEGY } from '../../schema/flink-options';
 import type { Pipeline } from '../../schema/pipeline';
 import { ENGINES } from '../../schema/run-settings';
 import type { Option } from '../../sql/parse/syntax';
@@ -63,7 +64,7 @@ export function limitsOf(
   const eager = named(
     ({ connector, settings }) =>
       connector.isLog &&
-      connector.option('scan.watermark.emit.strategy')?.value.text !== 'on-event' &&
+      connector.option(EMIT_STRATEGY)?.value.text !== 'on-event' &&
       graph.nodes.some((node) => node.settings.emitEvery === 0 && node.inputs[0]?.from.settings === settings),
   );
   const [onlyFlink, neither] = [unsimulated(passed), unsimulated(withheld)];

@@ -2,7 +2,7 @@ import { asText, type Row, type Value } from '../../base/values';
 import type { Work } from '../../base/work';
 import { isOfKey } from '../../input/declared/settings';
 import type { BoundColumn, DeclaredTable } from '../../input/declared/table';
-import { Kind, type Events } from '../../input/events';
+import { asHeld, Kind, type Events } from '../../input/events';
 import { ROWS_PER_STEP } from '../../input/limits';
 import type { SourceSettings } from '../../input/source-settings';
 import { otherTopics } from '../../input/topics';
@@ -39,7 +39,7 @@ export interface Decoding {
 
 const JSON_FORMAT = /^(?:(?:debezium|canal|maxwell|ogg)-)?json$/;
 
-const declaredIn = (events: Events): DeclaredTable => (events.log?.held() ?? events).table as DeclaredTable;
+const declaredIn = (events: Events): DeclaredTable => asHeld(events).table as DeclaredTable;
 const isStored = ({ computed, metadata }: BoundColumn): boolean => !computed && metadata === undefined;
 
 export function decodingOf({ connector, settings: source, events }: ReadTable): Decoding {
@@ -80,7 +80,7 @@ function csvLines({ raw, columns }: DeclaredTable, separator = ','): (row: numbe
 
 /** The rows as Tidemark decoded them. */
 function* decodedMessages(events: Events): Generator<Message> {
-  const { table, order, arrivalTimes, partitionOf, changes } = events.log?.held() ?? events;
+  const { table, order, arrivalTimes, partitionOf, changes } = asHeld(events);
   const columns = (table as DeclaredTable).columns.filter(({ computed }) => !computed);
   for (const row of order)
     yield {
@@ -94,7 +94,7 @@ function* decodedMessages(events: Events): Generator<Message> {
 /** Those in which Tidemark found no row too, each with the message before it, since Flink may find one or fail. */
 function* textMessages(read: ReadTable): Generator<Message> {
   const { settings: source, events } = read;
-  const { table, order, arrivalTimes, partitionOf, messageOf } = events.log?.held() ?? events;
+  const { table, order, arrivalTimes, partitionOf, messageOf } = asHeld(events);
   const { raw, columns } = table as DeclaredTable;
   const { format, readsKey, valueHasKey } = decodingOf(read);
   const messages = events.log?.messages ?? raw;

@@ -1,6 +1,6 @@
 import { renamed } from '../../codegen/sql/expressions';
 import { orderBy, partitionBy, sortTerms } from '../../codegen/sql/ranks';
-import { operandAt, structOf, valueOf, type Relation } from '../../codegen/sql/relation';
+import { keyFields, operandAt, structOf, valueOf, type Relation } from '../../codegen/sql/relation';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import {
   Column,
@@ -88,7 +88,7 @@ export function writePattern(script: ScriptWriter, node: PatternNode): void {
   const listed = (keyword: string, items: readonly Sql[]): Sql | false =>
     items.length > 0 && sql`  ${keyword}\n    ${joined(items, ',\n    ')}`;
   const record = structOf([
-    ...(node.key ?? []).map((name, at) => [name, key[at]!] as const),
+    ...keyFields(node, key),
     ...measured.map(({ as, column }) => [as, column] as const),
   ]);
   const conditions = define.map(

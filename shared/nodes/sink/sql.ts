@@ -12,6 +12,7 @@ import { clause, freeName, lines, oneLine, type Term } from '../../codegen/sql/t
 import { merged } from '../../codegen/sql/union';
 import { INT, typeText } from '../../expression/sql/types';
 import { sqlName } from '../../expression/sql/words';
+import { MATERIALIZE } from '../../schema/flink-options';
 import { upstreamOf } from '../../schema/graph';
 import { isUniqueBy } from '../../schema/stream';
 import { isMaterializer } from '../materializer';
@@ -51,8 +52,7 @@ function requireUpserts(script: ScriptWriter, node: SinkNode): void {
     const kept = isMaterializer(from) ? from.inputs[0]!.stream : undefined;
     const isNeeded = stream.changesFrom !== undefined && !isUniqueBy(kept ?? stream, ids);
     const value = kept ? (isNeeded ? undefined : 'FORCE') : 'NONE';
-    if (kept ?? isNeeded)
-      script.settings.require(node, 'table.exec.sink.upsert-materialize', value, 'rule for upserts');
+    if (kept ?? isNeeded) script.settings.require(node, MATERIALIZE, value, 'rule for upserts');
   }
 }
 

@@ -2,11 +2,12 @@ import type { Relation } from '../../codegen/sql/relation';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { primaryKey } from '../../codegen/sql/tables';
 import { lines, sql } from '../../codegen/sql/text';
-import { requireTtl, TIME_ZONE, zoneText } from '../../codegen/sql/time';
+import { requireTtl, zoneText } from '../../codegen/sql/time';
 import { sqlName } from '../../expression/sql/words';
 import { isLogConnector } from '../../input/connectors';
 import { isNormalized } from '../../input/changelog/settings';
 import type { SourceSettings } from '../../input/source-settings';
+import { REPEATS_CHANGES, TIME_ZONE } from '../../schema/flink-options';
 import { isA, type GraphNode } from '../../schema/graph';
 import { isOverWholeTable, watermarkFor, watermarkLine, watermarkOptions } from '../watermark/sql';
 import { watermark, type WatermarkNode } from '../watermark/type';
@@ -69,7 +70,7 @@ export function writeSourceTable(script: ScriptWriter, node: GraphNode): void {
   const source = node.settings as SourceSettings;
   script.settings.prefer(TIME_ZONE, zoneText(source.timeZone));
   if (isNormalized(source)) requireTtl(script, node, source.ttl);
-  if (source.normalize) script.settings.prefer('table.exec.source.cdc-events-duplicate', 'true');
+  if (source.normalize) script.settings.prefer(REPEATS_CHANGES, 'true');
   const { table, arrivalField, partitionField, skipped } = script.run.sources.get(node.index)!;
   if (table.file?.kafkaClock && !source.static && !(arrivalField && partitionField))
     script.caveat(

@@ -5,10 +5,16 @@ import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import type { Options } from '../../codegen/sql/settings';
 import { sql, type Sql, type Term } from '../../codegen/sql/text';
 import { durationText, intervalText } from '../../expression/sql/lengths';
+import {
+  ALIGNMENT_GROUP,
+  EMIT_STRATEGY,
+  IDLE_TIMEOUT,
+  MAX_DRIFT,
+  TABLE_IDLE_TIMEOUT,
+  USUAL_INTERVAL,
+  WATERMARK_INTERVAL,
+} from '../../schema/flink-options';
 import type { WatermarkNode } from './type';
-
-const INTERVAL = 'pipeline.auto-watermark-interval';
-const USUAL_INTERVAL = 200;
 
 /** Whether it is what Flink makes after a connector that has no watermarks of its own. */
 export function isOverWholeTable({
@@ -43,12 +49,12 @@ export function watermarkOptions(script: ScriptWriter, node: WatermarkNode, isLo
   if (emitEvery > 0 || !isLog)
     script.settings.require(
       node,
-      INTERVAL,
+      WATERMARK_INTERVAL,
       emitEvery === USUAL_INTERVAL ? undefined : durationText(emitEvery),
       'watermark interval',
     );
   if (!isLog) {
-    script.settings.require(node, 'table.exec.source.idle-timeout', idle, 'idle timeout outside Kafka');
+    script.settings.require(node, IDLE_TIMEOUT, idle, 'idle timeout outside Kafka');
     return {};
   }
   if (emitAbove)
@@ -67,10 +73,10 @@ export function watermarkOptions(script: ScriptWriter, node: WatermarkNode, isLo
     );
   }
   return {
-    'scan.watermark.emit.strategy': isOnEvent ? 'on-event' : undefined,
-    'scan.watermark.idle-timeout': idle,
-    'scan.watermark.alignment.group': maxDrift === undefined ? undefined : node.id,
-    'scan.watermark.alignment.max-drift': maxDrift === undefined ? undefined : durationText(maxDrift),
+    [EMIT_STRATEGY]: isOnEvent ? 'on-event' : undefined,
+    [TABLE_IDLE_TIMEOUT]: idle,
+    [ALIGNMENT_GROUP]: maxDrift === undefined ? undefined : node.id,
+    [MAX_DRIFT]: maxDrift === undefined ? undefined : durationText(maxDrift),
   };
 }
 

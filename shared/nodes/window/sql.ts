@@ -1,11 +1,12 @@
 import { onlyInJava } from '../../codegen/refusals';
 import { aggregateFields } from '../../codegen/sql/aggregates';
-import { structOf, type Relation } from '../../codegen/sql/relation';
+import { keyFields, structOf, type Relation } from '../../codegen/sql/relation';
 import type { ScriptWriter } from '../../codegen/sql/script-writer';
 import { cast, Column, joined, lines, sql, type Sql, type Term } from '../../codegen/sql/text';
-import { AGGREGATE_PHASES, lengthsOf, windowed, windowInput } from '../../codegen/sql/windows';
+import { lengthsOf, windowed, windowInput } from '../../codegen/sql/windows';
 import { TIMESTAMP } from '../../expression/sql/types';
 import { INSTANT } from '../../schema/field-type';
+import { AGGREGATE_PHASES } from '../../schema/flink-options';
 import { sourcesOf } from '../../schema/graph';
 import { isBounded, zoneOf, type BoundedShape } from '../../schema/window-shape';
 import { sourceSubtasksAt } from '../../trace/lane-layout';
@@ -71,6 +72,7 @@ export function writeWindowView(script: ScriptWriter, node: WindowNode): void {
   if (keptFor(node.settings) > 0) throw onlyInJava(node, 'Allowed lateness', ['allowedLateness']);
   if (early) throw onlyInJava(node, 'An early pane', ['early']);
   if (!isBounded(shape)) throw onlyInJava(node, `A ${shape.kind} window`, ['window', 'kind']);
+  // With two phases, Flink's first can lose the rows that one of several subtasks holds.
   if (sourcesOf(node).some((source) => sourceSubtasksAt(source) > 1))
     script.settings.prefer(AGGREGATE_PHASES, 'ONE_PHASE');
   const { input, from, by, start, end, time } = groupingOf(script, node, shape);
@@ -79,7 +81,7 @@ export function writeWindowView(script: ScriptWriter, node: WindowNode): void {
   const isZoned = dialect !== 'sql' && zoneOf(shape) !== undefined;
   const bounds = [...[start, end].map((bound) => (isZoned ? cast(bound, INSTANT) : bound)), time];
   const record = structOf([
-    ...(node.key ?? []).map((name, at) => [name, key[at]!] as const),
+    ...keyFields(node, key),
     ...boundFields(node.settings).map(({ name }, at) => [name, bounds[at]!] as const),
     ...aggregateFields(script, node, input, 'window'),
   ]);

@@ -1,13 +1,14 @@
 import type { TextRange } from '../../base/problem';
 import { didYouMean, list } from '../../base/words';
 import { tokenize } from '../../expression/sql/tokens';
+import { ALIGNMENT_GROUP, EMIT_STRATEGY, WATERMARK_INTERVAL } from '../../schema/flink-options';
 import type { Option } from '../parse/syntax';
 import type { Job } from '../resolve';
 import { optionIn } from '../resolve/table';
 import type { Connector } from './connector';
 import { Drawing } from './drawing';
-import { HONOURED, WATERMARK_INTERVAL, type JobSettings } from './settings';
-import { ALIGNMENT_GROUP, EMIT_STRATEGY, type Sources } from './sources';
+import { HONOURED, type JobSettings } from './settings';
+import type { Sources } from './sources';
 
 /** Where the real job may differ from its plan. It becomes a finding. */
 export interface ScriptNote {

@@ -1,6 +1,14 @@
 import { didYouMean } from '../../base/words';
 import { Zone } from '../../base/zone';
 import { refusalAt } from '../../expression/sql/syntax';
+import {
+  IDLE_TIMEOUT,
+  MATERIALIZE,
+  REPEATS_CHANGES,
+  STATE_TTL,
+  TIME_ZONE,
+  WATERMARK_INTERVAL,
+} from '../../schema/flink-options';
 import { KEY_GROUPS } from '../../schema/run-settings';
 import type { Option } from '../parse/syntax';
 import { optionIn } from '../resolve/table';
@@ -8,13 +16,7 @@ import { durationText } from '../../expression/sql/lengths';
 import type { Lever, Levers } from './drawing';
 import { choiceIn, durationIn, integerIn, isOn, timeoutIn } from './options';
 
-export const IDLE_TIMEOUT = 'table.exec.source.idle-timeout';
-export const WATERMARK_INTERVAL = 'pipeline.auto-watermark-interval';
-const TIME_ZONE = 'table.local-time-zone';
 const NULL_ENFORCER = 'table.exec.sink.not-null-enforcer';
-export const MATERIALIZE = 'table.exec.sink.upsert-materialize';
-export const REPEATS_CHANGES = 'table.exec.source.cdc-events-duplicate';
-const STATE_TTL = 'table.exec.state.ttl';
 
 interface RunSetting {
   /** The last one that the script sets counts. */

@@ -3,6 +3,17 @@ import { ownLimit, refusalAt } from '../../expression/sql/syntax';
 import { typeText } from '../../expression/sql/types';
 import { isNormalized } from '../../input/changelog/settings';
 import { SEPARATORS } from '../../input/separators';
+import {
+  ALIGNMENT_GROUP,
+  EMIT_STRATEGY,
+  IDLE_TIMEOUT,
+  MAX_DRIFT,
+  REPEATS_CHANGES,
+  TABLE_IDLE_TIMEOUT,
+  TIME_ZONE,
+  USUAL_INTERVAL,
+  WATERMARK_INTERVAL,
+} from '../../schema/flink-options';
 import { KEY_GROUPS } from '../../schema/run-settings';
 import type { Option } from '../parse/syntax';
 import { columnTerm, type RelationOf } from '../resolve/relation';
@@ -13,19 +24,7 @@ import type { Drawing, Lever, Levers } from './drawing';
 import { selected, textOf, type Flow } from './flow';
 import { madeUpFor, type Clues } from './made-up';
 import { choiceIn, integerIn, isOn, timeoutIn } from './options';
-import {
-  IDLE_TIMEOUT,
-  REPEATS_CHANGES,
-  settingLever,
-  WATERMARK_INTERVAL,
-  type JobSettings,
-} from './settings';
-
-const TABLE_IDLE_TIMEOUT = 'scan.watermark.idle-timeout';
-const MAX_DRIFT = 'scan.watermark.alignment.max-drift';
-export const ALIGNMENT_GROUP = 'scan.watermark.alignment.group';
-export const EMIT_STRATEGY = 'scan.watermark.emit.strategy';
-const USUAL_INTERVAL = 200;
+import { settingLever, type JobSettings } from './settings';
 
 const primaryKeyOf = ({ syntax }: Table): string[] | undefined => syntax.key?.map(({ text }) => text);
 
@@ -178,7 +177,7 @@ export class Sources {
     const levers: Levers = {
       parallelism: (value: number | undefined, text) =>
         text.option(connector, 'scan.parallelism', value?.toString()),
-      timeZone: settingLever('table.local-time-zone'),
+      timeZone: settingLever(TIME_ZONE),
       ttl: this.settings.ttl.lever,
       normalize: (value: boolean, text) => text.setting(REPEATS_CHANGES, value ? 'true' : undefined),
       timestamps: (value: string, text) =>

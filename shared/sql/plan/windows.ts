@@ -1,4 +1,5 @@
 import { formatDuration } from '../../base/duration';
+import { TIME_ZONE } from '../../schema/flink-options';
 import {
   columnTerm,
   distinctNames,
@@ -34,7 +35,7 @@ export function lengthLever({ at }: Length): Lever {
 }
 
 function leversOf({ lengths }: Windows, within = 'window.'): Levers {
-  const zone: Lever = (name: string | undefined, text) => text.setting('table.local-time-zone', name);
+  const zone: Lever = (name: string | undefined, text) => text.setting(TIME_ZONE, name);
   const own = Object.entries(lengths).map(([name, length]) => [within + name, lengthLever(length)] as const);
   return { ...Object.fromEntries(own), [`${within}timeZone`]: zone };
 }
