@@ -71,6 +71,7 @@ export default defineConfig(({ mode }) => ({
             cli: here('main/cli/main.ts'),
             app: here('main/electron/main.ts'),
             worker: here('main/host/worker.ts'),
+            thread: here('main/host/thread.ts'),
             'maven-keeper': here('main/flink/maven-keeper.ts'),
           },
           // Native add-ons that `ws` uses if they happen to be there.

@@ -20,6 +20,7 @@ const unpacked = dist.replace(/\bapp\.asar(?=[\\/])/, 'app.asar.unpacked');
 export const built = {
   app: join(dist, 'main', 'app.js'),
   worker: join(unpacked, 'main', 'worker.js'),
+  thread: join(unpacked, 'main', 'thread.js'),
   mavenKeeper: join(unpacked, 'main', 'maven-keeper.js'),
   preload: join(dist, 'preload', 'preload.cjs'),
   renderer: join(dist, 'renderer'),

@@ -18,16 +18,27 @@ export function finish<Result>(work: Work<Result>): Result {
   }
 }
 
-/** Runs `work` as part `index` of `parts` equal parts of a larger job. */
+/** Work that is done already. */
+// oxlint-disable-next-line require-yield
+export function* ready<Result>(result: Result): Work<Result> {
+  return result;
+}
+
+/** Runs `work` as part `index` of `parts` equal parts of a larger job. With no `doing`, it says that itself. */
 export function* asPart<Result>(
   work: Work<Result>,
-  doing: string,
+  doing: string | undefined,
   index: number,
   parts: number,
 ): Work<Result> {
-  for (;;) {
-    const step = work.next();
-    if (step.done) return step.value;
-    yield { doing, done: (index + step.value.done) / parts };
+  try {
+    for (;;) {
+      const step = work.next();
+      if (step.done) return step.value;
+      yield { doing: doing ?? step.value.doing, done: (index + step.value.done) / parts };
+    }
+  } finally {
+    // If the larger job is cancelled, so is the part.
+    work.return(undefined as Result);
   }
 }

@@ -1,0 +1,5 @@
+// A helper thread: it does parts of the tasks that `threads.ts` spreads.
+
+import { help } from './helping';
+
+help({});

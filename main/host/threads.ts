@@ -1,0 +1,128 @@
+import { availableParallelism } from 'node:os';
+import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
+import type { Parts, Spread, Task } from '../../shared/base/threads';
+import { asPart, type Work } from '../../shared/base/work';
+import { Claims, type Answer, type Invitation } from './claims';
+import { built } from './places';
+
+/** In milliseconds: how long threads with no task keep their memory, and one wait for an answer. */
+const [IDLE, WAIT] = [10_000, 2];
+
+export interface ThreadOptions {
+  script?: string;
+  /** Besides the thread that asks. */
+  most?: number;
+  /** How many milliseconds without a sign of life make it do a claimed part itself. */
+  patience?: number;
+}
+
+/**
+ * Lends other threads to work that cannot await. The thread that asks does parts too, and any that another
+ * fails at or dies over, so threads change nothing but the time that a task takes.
+ */
+export class Threads {
+  private readonly workers = new Set<Worker>();
+  private readonly options: Required<ThreadOptions>;
+  private tasks = 0;
+  private idle?: NodeJS.Timeout;
+
+  constructor({
+    script = built.thread,
+    most = availableParallelism() - 1,
+    patience = 3000,
+  }: ThreadOptions = {}) {
+    this.options = { script, most, patience };
+  }
+
+  readonly spread: Spread = (task) => this.share(task);
+
+  /** Starts threads ahead of a task, so that they load while this one does something else. */
+  start(wanted: number): Worker[] {
+    while (this.workers.size < Math.min(wanted, this.options.most)) {
+      const worker = new Worker(this.options.script, { execArgv: [] });
+      const forget = (): void => void this.workers.delete(worker);
+      this.workers.add(worker.on('error', forget).on('exit', forget));
+      worker.unref();
+    }
+    clearTimeout(this.idle);
+    this.idle = setTimeout(() => this.tasks === 0 && this.stop(), IDLE).unref();
+    return [...this.workers].slice(0, wanted);
+  }
+
+  stop(): void {
+    for (const worker of this.workers) void worker.terminate();
+    this.workers.clear();
+  }
+
+  private *share<Result>({ name, params, parts, helpers }: Task<unknown, Result>): Work<Result[]> {
+    const claims = new Claims();
+    const ports = this.start(helpers).map((worker) => {
+      const { port1, port2: port } = new MessageChannel();
+      worker.postMessage({ name, params, claims: claims.memory, port } satisfies Invitation, [port]);
+      return port1;
+    });
+    this.tasks++;
+    try {
+      return yield* gather(yield* parts, claims, ports, this.options.patience);
+    } finally {
+      claims.end();
+      for (const port of ports) port.close();
+      this.tasks--;
+      this.idle?.refresh();
+    }
+  }
+}
+
+function* gather<Result>(
+  parts: Parts<Result>,
+  claims: Claims,
+  ports: readonly MessagePort[],
+  patience: number,
+): Work<Result[]> {
+  const answers = new Map<number, Answer & { error?: unknown }>();
+  const receive = (): void => {
+    for (const port of ports)
+      for (let got; (got = receiveMessageOnPort(port));)
+        answers.set((got.message as Answer).part, got.message as Answer);
+  };
+  let [doing, done] = ['Working', 0];
+  function* doHere(part: number): Work<Result> {
+    receive();
+    const work = asPart(parts[part]!(), undefined, Math.min(answers.size, parts.length - 1), parts.length);
+    try {
+      for (;;) {
+        const step = work.next();
+        if (step.done) return step.value;
+        yield ({ doing, done } = step.value);
+      }
+    } finally {
+      work.return(undefined as Result);
+    }
+  }
+
+  for (let part = claims.claim(); part < parts.length; part = claims.claim()) {
+    try {
+      answers.set(part, { part, result: yield* doHere(part) });
+    } catch (error) {
+      // An earlier part may yet fail too, and that comes first.
+      answers.set(part, { part, error });
+      break;
+    }
+  }
+
+  const results: Result[] = [];
+  let [pulse, heard] = [claims.pulse, performance.now()];
+  for (const part of parts.keys()) {
+    for (receive(); !answers.has(part) && performance.now() - heard < patience; receive()) {
+      claims.awaitAnswer(WAIT);
+      if (claims.pulse !== pulse) [pulse, heard] = [claims.pulse, performance.now()];
+      yield { doing, done };
+    }
+    const answer = answers.get(part) ?? { part };
+    if ('error' in answer) throw answer.error;
+    results.push('result' in answer ? (answer.result as Result) : yield* doHere(part));
+  }
+  return results;
+}
+
+export const threads = new Threads();
