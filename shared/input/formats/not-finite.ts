@@ -12,7 +12,7 @@ export function settleNotFinite(root: Column, keeps: boolean): boolean {
       texts.size > 0 && texts.size <= 3 && allNotFinite(texts) && kinds.includes(NUMBER),
   );
   for (const { column } of keeps ? [] : columns)
-    column.kinds = column.kinds.map((kind) => (kind === TEXT ? NULL : kind));
+    column.kinds.set(column.kinds.map((kind) => (kind === TEXT ? NULL : kind)));
   return columns.length > 0;
 }
 

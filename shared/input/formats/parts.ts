@@ -3,7 +3,7 @@ import { list, quote } from '../../base/words';
 import type { InputNote, Table } from '../events';
 import type { Column } from '../table/column';
 import type { ColumnWriter } from '../table/column-writer';
-import type { Part } from './places';
+import type { Part } from '../table/places';
 
 // What only a folder or an archive of several parts needs.
 

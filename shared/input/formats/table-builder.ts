@@ -6,9 +6,9 @@ import { LIMITS } from '../limits';
 import type { Separator } from '../separators';
 import { ColumnTable } from '../table/column-table';
 import { ColumnWriter } from '../table/column-writer';
+import { Places } from '../table/places';
 import { badFile, type ByteSource } from './format';
 import { fillFolderFields, repeatedMessageNotes, unlikePartNotes } from './parts';
-import { Places } from './places';
 import { strayByteNotes } from './stray-bytes';
 
 /** A file that starts with this many unreadable lines is not worth reading on. */
@@ -133,7 +133,7 @@ export class TableBuilder {
       notes,
       place: (at) => places.name(at),
     };
-    const table = new ColumnTable({ root, length, tombstones, rare, file, placeOf });
+    const table = new ColumnTable({ root, length, tombstones, rare, file, places });
     notes.push(...repeatedMessageNotes(table));
     return table;
   }

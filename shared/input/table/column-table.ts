@@ -1,6 +1,7 @@
 import { readField, type FieldReader, type Row } from '../../base/values';
 import type { FileFacts, Table, Tombstone } from '../events';
 import { descendants, TEXT, type Column } from './column';
+import type { Places } from './places';
 import { INTERNED } from './text-pool';
 
 export interface TableParts {
@@ -10,7 +11,7 @@ export interface TableParts {
   tombstones?: readonly Tombstone[];
   /** The fields that have no column, and lie in the `rest` of one. */
   rare?: ReadonlySet<string>;
-  placeOf?: (row: number) => string;
+  places?: Places;
   file?: FileFacts;
 }
 
@@ -25,7 +26,7 @@ export class ColumnTable implements Table {
   /** The columns that have a rest, each with what the paths in that start with. */
   private readonly rests: { prefix: string; column: Column }[];
 
-  constructor(private readonly parts: TableParts) {
+  constructor(readonly parts: TableParts) {
     const { root, rare = [] } = parts;
     this.length = parts.length;
     this.tombstones = parts.tombstones ?? [];
@@ -74,7 +75,7 @@ export class ColumnTable implements Table {
   }
 
   place(index: number): string {
-    return this.parts.placeOf?.(index) ?? `row ${index + 1}`;
+    return this.parts.places?.ofRow(index, this.length) ?? `row ${index + 1}`;
   }
 
   /** A file's header matches in any letter case. */

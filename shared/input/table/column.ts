@@ -1,6 +1,6 @@
 import { isRow, setField, type Row, type Value } from '../../base/values';
 import { grown } from './grow';
-import { TextPool } from './text-pool';
+import { TextPool, type SharedTexts } from './text-pool';
 
 // What a cell holds. A cell that was never set is absent.
 export const ABSENT = 0;
@@ -15,19 +15,51 @@ const LIST = 6;
 /** Its fields are in the column's children. */
 const OBJECT = 7;
 
+export interface SharedColumn extends Pick<Column, 'kinds' | 'values' | 'isLeaf'> {
+  texts: SharedTexts;
+  children: [name: string, column: SharedColumn][];
+  rest: SharedColumn | undefined;
+  spellings: Uint32Array | undefined;
+}
+
 /** One field of every row, in typed arrays. */
 export class Column {
   kinds = new Uint8Array(0);
   /** A number, or an id in `texts`. */
   values = new Float64Array(0);
-  readonly texts = new TextPool();
   readonly children = new Map<string, Column>();
   /** Whether some row has something other than an object here. */
   isLeaf = false;
   /** By row, as JSON text, those of an object's fields that have no column among its children. */
-  rest: Column | undefined;
+  rest: Column | undefined = undefined;
   /** For cells whose text was read as a number or as null: 1 more than its id in `texts`. */
-  private spellings: Uint32Array | undefined;
+  private spellings: Uint32Array | undefined = undefined;
+
+  constructor(readonly texts = new TextPool()) {}
+
+  static from({ texts, children, rest, ...arrays }: SharedColumn): Column {
+    const column: Column = Object.assign(new Column(TextPool.from(texts)), arrays);
+    for (const [name, child] of children) column.children.set(name, Column.from(child));
+    column.rest = rest && Column.from(rest);
+    return column;
+  }
+
+  share(): SharedColumn {
+    const { kinds, values, isLeaf, spellings } = this;
+    const children: SharedColumn['children'] = [...this.children].map(([name, child]) => [
+      name,
+      child.share(),
+    ]);
+    return {
+      kinds,
+      values,
+      isLeaf,
+      spellings,
+      children,
+      texts: this.texts.share(),
+      rest: this.rest?.share(),
+    };
+  }
 
   reserve(rows: number): void {
     if (rows <= this.kinds.length) return;
@@ -69,7 +101,7 @@ export class Column {
 
   /** Notes the text that a cell had, before it is given another kind of value. */
   keepSpelling(row: number, text: number): void {
-    (this.spellings ??= new Uint32Array(this.kinds.length))[row] = text + 1;
+    (this.spellings ??= grown(new Uint32Array(0), this.kinds.length))[row] = text + 1;
   }
 
   /** Like `get`, but the text of a cell that has kept its spelling. */

@@ -11,17 +11,34 @@ const MISSES = 1000;
 /** In bytes. */
 const SEARCHED = 2 ** 24;
 
+export interface SharedTexts {
+  size: number;
+  bytes: Uint8Array;
+  offsets: Uint32Array;
+}
+
 /** A column's texts, kept as bytes outside the JavaScript heap. A repeated text is stored and decoded once. */
 export class TextPool {
   size = 0;
   private misses = 0;
-  private bytes = new Uint8Array(0);
+  private bytes: Uint8Array = new Uint8Array(0);
   /** Text `i` runs from `offsets[i]` to `offsets[i + 1]`. */
-  private offsets = new Uint32Array(2);
+  private offsets: Uint32Array = new Uint32Array(2);
   /** An open hash table of `id + 1`. */
   private slots = new Uint32Array(8);
-  private readonly decoded: (string | undefined)[] = [];
+  private decoded: (string | undefined)[] = [];
   private readonly ids = new Map<string, number>();
+
+  /** For reading only. */
+  static from(shared: SharedTexts): TextPool {
+    const pool: TextPool = Object.assign(new TextPool(), shared);
+    pool.decoded = Array.from({ length: Math.min(shared.size, INTERNED) });
+    return pool;
+  }
+
+  share(): SharedTexts {
+    return { size: this.size, bytes: this.bytes, offsets: this.offsets };
+  }
 
   add(text: string): number {
     const known = this.misses < MISSES ? this.ids.get(text) : undefined;
