@@ -110,7 +110,7 @@ function keep<Value>(cache: Map<string, Value>, key: string, value: Value, tooMa
   }
 }
 
-function locate(file: string, folder: string): string {
+export function locate(file: string, folder: string): string {
   // A stranger's pipeline must reach no network, and on Windows opening \\host\share does.
   const remote =
     /^[a-z][a-z\d+.-]+:\/\//i.test(file) || (process.platform === 'win32' && isOnOtherShare(file, folder));

@@ -21,6 +21,13 @@ export interface EventFile extends Parts {
   version: string;
 }
 
+export interface DiskFile extends EventFile {
+  /** Of all its parts, as they lie on the disk. */
+  size: number;
+  /** Not unpacked. */
+  firstPart: ByteSource;
+}
+
 const CAUSES: Record<string, string> = {
   ENOENT: 'There is no such file.',
   ENOTDIR: 'There is no such file.',
@@ -30,7 +37,7 @@ const CAUSES: Record<string, string> = {
 };
 
 /** `name` is what messages call it. */
-export function openFile(path: string, name: string): EventFile {
+export function openFile(path: string, name: string): DiskFile {
   const stats = attempt(path, name, () => statSync(path));
   const found = stats.isDirectory() ? partsIn(path, name) : [{ path, name, stats }];
   if (found.length === 0) throw badFile({ name }, 'This folder has no files to read.');
@@ -40,13 +47,13 @@ export function openFile(path: string, name: string): EventFile {
       { name },
       `This is not a regular file. Save the events to one, or pipe them to the command line and name them ${STANDARD_INPUT}.`,
     );
-  checkSize(
-    name,
-    found.reduce((sum, part) => sum + part.stats.size, 0),
-  );
+  const total = found.reduce((sum, part) => sum + part.stats.size, 0);
+  checkSize(name, total);
   return {
     name,
     path,
+    size: total,
+    firstPart: onDisk(found[0]!),
     version: found
       .map(({ stats: { size, mtimeMs, ctimeMs, ino } }) => [size, mtimeMs, ctimeMs, ino].join())
       .join(' '),
