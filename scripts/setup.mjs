@@ -51,16 +51,10 @@ export function ensurePackages() {
   console.error('Installing packages…');
   // Under "npm install --global" from git, npm's own settings would send these elsewhere.
   const here = ['--global=false', '--location=project', `--prefix=${root}`];
-  npm([
-    'ci',
-    ...here,
-    '--include=dev',
-    '--include=peer',
-    '--ignore-scripts',
-    '--no-audit',
-    '--no-fund',
-    '--loglevel=error',
-  ]);
+  // npm advises --allow-scripts for a global install, and refuses it for this one, which runs no scripts.
+  const { npm_config_allow_scripts: _, ...env } = process.env;
+  const quietly = ['--no-audit', '--no-fund', '--loglevel=error'];
+  npm(['ci', ...here, '--include=dev', '--include=peer', '--ignore-scripts', ...quietly], env);
 }
 
 const SOURCES = [

@@ -47,9 +47,17 @@ async function freshRepository() {
   return { files, git };
 }
 
+// Parquet's reader and SQL's regular expressions are files of their own in the build.
+const PARQUET = `${root}cases/imports/typed/orders-polars.parquet`;
+const SCRIPT = `CREATE TABLE orders (shop STRING, price DECIMAL(9, 2))
+  WITH ('connector' = 'filesystem', 'path' = 'orders', 'format' = 'parquet');
+SELECT UPPER(shop) AS shop, price * 2 AS twice FROM orders WHERE REGEXP(shop, '^Z');`;
+
 async function expectInstalls(files, spec, where = 'locally') {
   files.write('user/package.json', {});
-  const flags = where === 'globally' ? ['--global', '--prefix', files.path('user')] : [];
+  // npm's warning about the prepare script advises this flag, which then reaches the npm within it.
+  const global = ['--global', '--prefix', files.path('user'), '--allow-scripts=tidemark'];
+  const flags = where === 'globally' ? global : [];
   await run(
     files.path('user'),
     'npm',
@@ -63,6 +71,13 @@ async function expectInstalls(files, spec, where = 'locally') {
   const script = files.path(where === 'globally' ? 'user/bin/tidemark' : 'user/node_modules/.bin/tidemark');
   const printed = await run(files.folder, script, 'run', files.write('job.json', countByCard()), '--json');
   expect(JSON.parse(printed).late).toEqual({ win: 1 });
+
+  files.write('job.sql', SCRIPT);
+  const queried = await run(files.folder, script, 'run', 'job.sql', '--table', `orders=${PARQUET}`, '--json');
+  expect(JSON.parse(queried).sinks.result.map(({ record }) => record)).toEqual([
+    { shop: 'ZÜRICH', twice: 0.6 },
+    { shop: 'ZUG', twice: -24.68 },
+  ]);
 
   const { url } = await serving(files, ['serve'], { script });
   const [, bundle] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(url)).text());
