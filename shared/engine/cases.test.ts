@@ -2,7 +2,7 @@ import { describe, test } from 'vitest';
 import { expectCase, readCases } from '../testing/cases';
 import { resultFor } from '../testing/pipelines';
 
-// The engines' main suite: pipelines in cases/, each with the result of a real engine or a published figure.
+// The engines' main suite: pipelines in cases/, each with a result and the origin of that result.
 // Those that read files are in main/host/file-cases.test.ts.
 const FILES = [
   'flink-windows',
