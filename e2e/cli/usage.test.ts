@@ -33,6 +33,15 @@ test.each([
   expect(stderr).toMatch(cause);
 });
 
+test.each(['run', 'open'])('"tidemark %s" of a dump says where a dump goes', (command) => {
+  const files = scratch();
+  files.write('orders.jsonl', '{"id":1}\n{"id":2}\n');
+  expect(tidemark(files, command, 'orders.jsonl')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/^tidemark: orders\.jsonl: .*--table NAME=FILE.*"tidemark new".*\n$/),
+  });
+});
+
 test('export prints a diagram or writes it, without reading any rows', () => {
   const files = scratch();
   files.write('job.json', countByCard({ file: 'elsewhere.csv' }));

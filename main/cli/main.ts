@@ -14,6 +14,7 @@ const OWN_FAULT = 70;
 const program = new Command('tidemark')
   .description(description)
   .version(version)
+  .addHelpText('after', '\nTo start: tidemark check job.sql --table orders=orders.jsonl')
   .enablePositionalOptions()
   .exitOverride()
   .configureOutput({

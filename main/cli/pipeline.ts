@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Argument, Command, InvalidArgumentError, Option } from 'commander';
 import { BadInput, describeProblem } from '../../shared/base/problem';
@@ -6,7 +7,7 @@ import type { Loader } from '../../shared/input/loader';
 import type { Pipeline } from '../../shared/schema/pipeline';
 import { ENGINES } from '../../shared/schema/run-settings';
 import { EventFiles } from '../host/event-files';
-import { readPipelineFile } from '../host/pipeline-file';
+import { readPipelineFile, type PipelineFile } from '../host/pipeline-file';
 import { tableFile, tablesOf, withTables } from '../host/tables';
 import { givenFile } from '../input/files';
 import { complain, NamedBadInput } from './output';
@@ -78,6 +79,20 @@ export function pipelineCommand(
 
 const keptFiles = new EventFiles(standardInput);
 
+const EVENT_FILE = /\.(csv|tsv|jsonl|ndjson|parquet|avro|gz|zst|zip)$/i;
+
+async function readJob(path: string): Promise<PipelineFile> {
+  try {
+    return await readPipelineFile(path);
+  } catch (error) {
+    if (!(error instanceof BadInput && EVENT_FILE.test(path) && existsSync(path))) throw error;
+    throw new BadInput({
+      message:
+        'This looks like rows, not a job. Give it to a script with --table NAME=FILE, or let "tidemark new" guess a pipeline for it.',
+    });
+  }
+}
+
 /** Opens `file` for `act`. Bad input met on the way is told with the file's name in front. */
 export async function withPipeline<T>(
   file: string,
@@ -87,7 +102,7 @@ export async function withPipeline<T>(
   let script: string | undefined;
   try {
     const path = resolve(file);
-    const { pipeline, isScript, problem, replanned, declared = [] } = await readPipelineFile(path);
+    const { pipeline, isScript, problem, replanned, declared = [] } = await readJob(path);
     script = pipeline.script;
     if (problem && (!overrides.unfinished || overrides.table)) throw new BadInput(problem);
     if (replanned)

@@ -51,7 +51,7 @@ function everyEngine(file: string, options: Overrides): Promise<Comparison> {
 }
 
 export const command = pipelineCommand('compare', 'print two pipelines, or one on every engine, side by side')
-  .argument('[other]', 'another pipeline file')
+  .argument('[other]', 'another pipeline file or script')
   .option('--json', 'print the comparison as JSON')
   .action(async (file: string, other: string | undefined, options: Overrides & { json?: boolean }) => {
     const comparison = await (other === undefined
