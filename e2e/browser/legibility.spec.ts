@@ -177,7 +177,7 @@ async function readViews(page, { press, button, tab, look, rest }) {
   }
 }
 
-for (const name of namesIn('examples/')) {
+for (const name of namesIn('examples/').filter((each) => each.endsWith('.tidemark.json'))) {
   test(`all of ${name} can be read`, async ({ app, page }) => {
     const reader = readerOf(page);
     const pipeline = read(`examples/${name}`);

@@ -37,9 +37,9 @@ SELECT * FROM big;`;
 
   test("of each example is its script's plan", () => {
     const folder = new URL('../../../examples/', import.meta.url);
-    const examples = readdirSync(folder).map((file) =>
-      JSON.parse(readFileSync(new URL(file, folder), 'utf8')),
-    );
+    const examples = readdirSync(folder)
+      .filter((file) => file.endsWith('.tidemark.json'))
+      .map((file) => JSON.parse(readFileSync(new URL(file, folder), 'utf8')));
     const scripted = examples.filter((example) => example.script);
     expect(scripted).toHaveLength(3);
     for (const example of scripted) expect(withScript(example, example.script)).toEqual(example);
