@@ -82,7 +82,7 @@ These are refused by name, as Tidemark's own limits.
 | --- | --- |
 | functions | a user's own, and ${LEFT_OUT.map((name) => `\`${name}\``).join(', ')} |
 | regular expressions | lookahead, back references, atomic groups, possessive quantifiers, a class inside a class, more than 1,000 repeats, and the flags x, d and U. They run on RE2, whose time for a match is linear in the text |
-| syntax | subqueries inside an expression, \`= ANY\` and \`= ALL\`, casts to BYTES or an INTERVAL, and literals of bytes or \`WITH LOCAL TIME ZONE\` |
+| syntax | subqueries outside a script ([Joins](joins.md#subqueries) has those within one), \`= ANY\` and \`= ALL\`, casts to BYTES or an INTERVAL, and literals of bytes or \`WITH LOCAL TIME ZONE\` |
 | JSON paths | filters, lists of names, and functions other than \`length()\` |
 | date formats | names of time zones other than UTC, and rare letters such as F |
 | sizes | a computed text or list longer than 1,000,000, thousands of matches of an open-ended pattern in one long text, and a time more than 250,000 years away |
