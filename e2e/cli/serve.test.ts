@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, watch } from 'node:fs';
+import { readdirSync, readFileSync, watch } from 'node:fs';
 import { get } from 'node:http';
 import { expect, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { connectTo } from '../../main/testing/client';
 import { countByCard } from '../../main/testing/pipelines';
 import { scratch } from '../../main/testing/scratch';
+import { largeCsv, onLargeCsv } from '../browser/large-files';
 import { serving, tidemark } from './tidemark';
 
 async function request(url, path, headers = {}) {
@@ -107,6 +108,31 @@ test('answers queries on the last two runs', async () => {
   expect(answers).toEqual([undefined, expect.any(Array), expect.any(Array)]);
   await expect(host.query(3, 'unheard-of', undefined)).rejects.toThrow('unheard-of');
   expect(await host.query(3, 'overview', undefined)).toBeDefined();
+});
+
+test('a run on the first rows of a large file is drawn, and gives no verdict and no export', async () => {
+  const files = scratch();
+  const { host } = await connectTo((await serving(files)).url);
+  const { node, delays } = await host.firstPicture(1, onLargeCsv(files.write('large.csv', largeCsv())), {});
+  const lens = { ...delays, width: 800, height: 400 };
+  expect((await host.query(1, 'picture', { node, lens, lanes: [] })).dots).toHaveLength(998);
+  for (const name of ['findings', 'overview', 'health']) expect(await host.query(1, name)).toBeUndefined();
+  expect(await host.job(2, 'exportRows', { run: 1, ticket: 1, sink: 'out', format: 'csv' })).toMatchObject({
+    problems: [{ message: expect.stringContaining('The pipeline changed before') }],
+  });
+});
+
+test('a dropped file is kept only under the token, and from this origin', async () => {
+  const files = scratch();
+  const { url } = await serving(files);
+  const post = (to, headers = {}) => fetch(new URL(to, url), { method: 'POST', body: 'ts\n1\n', headers });
+  expect((await post('/upload?name=a.csv')).status).toBe(403);
+  expect((await post('upload?name=a.csv', { origin: 'http://site.example' })).status).toBe(403);
+  const { value: path } = await (
+    await post(`upload?${new URLSearchParams({ name: 'why? a&b.csv' })}`)
+  ).json();
+  expect(path).toMatch(/uploads.[\da-f]{16}.why_ a&b\.csv$/);
+  expect(readFileSync(path, 'utf8')).toBe('ts\n1\n');
 });
 
 test('keeps the run that is shown, however many finish after it', async () => {

@@ -7,7 +7,10 @@ import { refusal, type HostApi, type Outcome, type RendererApi } from '../../sha
 /** In megabytes. Electron's whole heap, young objects too, must fit in 4 GB. */
 const LARGEST_HEAP = 3584;
 
-export type RunApi = Pick<HostApi, 'run' | 'query' | 'job' | 'verify' | 'listTopics' | 'capture' | 'cancel'>;
+export type RunApi = Pick<
+  HostApi,
+  'run' | 'firstPicture' | 'firstPreview' | 'query' | 'job' | 'verify' | 'listTopics' | 'capture' | 'cancel'
+>;
 
 export interface WorkerApi extends RunApi {
   ping(): Promise<void>;
@@ -48,6 +51,16 @@ export class Runner {
         .api.run(...args)
         .catch(refuseIfEnded);
     },
+    firstPicture: async (...args) => {
+      await this.#replaceIfStuck();
+      return this.start()
+        .api.firstPicture(...args)
+        .catch(ignoreIfEnded);
+    },
+    firstPreview: (...args) =>
+      this.start()
+        .api.firstPreview(...args)
+        .catch(ignoreIfEnded),
     job: (...args) =>
       this.start()
         .api.job(...args)

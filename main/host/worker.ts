@@ -7,7 +7,14 @@ import { runPipeline } from '../../shared/engine/run';
 import { checkOf } from '../../shared/export/verify';
 import { checkPipeline } from '../../shared/graph/check';
 import type { JobContext } from '../../shared/insight/job-context';
-import { outcomeOf, refusal, type Outcome, type RendererApi, type Ticket } from '../../shared/protocol/host';
+import {
+  FIRST_PICTURE_QUERIES,
+  outcomeOf,
+  refusal,
+  type Outcome,
+  type RendererApi,
+  type Ticket,
+} from '../../shared/protocol/host';
 import { startJob } from '../../shared/protocol/jobs';
 import { answer } from '../../shared/protocol/queries';
 import { planScript } from '../../shared/sql/read';
@@ -15,16 +22,25 @@ import type { Run } from '../../shared/trace/reader/run';
 import { verify } from '../flink/verify';
 import type { Watching } from '../kafka/capture';
 import { EventFiles } from './event-files';
+import { FirstRows } from './first-rows';
 import type { WorkerApi } from './runner';
 import { Tasks } from './tasks';
 
 const files = new EventFiles();
+const firstRows = new FirstRows(files);
 const runs = new Map<Ticket, Run>();
 const tasks = new Tasks((ticket, progress) => void host.progress(ticket, progress));
 const stoppers = new Map<Ticket, AbortController>();
 let latest: Ticket | undefined;
 /** The other sides of a comparison. */
 let others: ReadonlyMap<Ticket, Run> = new Map();
+/** The latest run on the first rows of large files. No job can reach it. */
+let partial: { ticket: Ticket; run: Run } | undefined;
+
+function supersede(ticket: Ticket): void {
+  if (latest !== undefined) tasks.cancel(latest);
+  latest = ticket;
+}
 
 const held = (ticket: Ticket): Run | undefined => runs.get(ticket) ?? others.get(ticket);
 
@@ -44,8 +60,7 @@ async function watched<T>(
 
 const api: WorkerApi = {
   async run(ticket, pipeline, path, shown) {
-    if (latest !== undefined) tasks.cancel(latest);
-    latest = ticket;
+    supersede(ticket);
     const mistake = pipeline.script === undefined ? undefined : planScript(pipeline.script).problem;
     if (mistake) return refusal(mistake);
     const { graph, problems } = checkPipeline(pipeline);
@@ -56,10 +71,23 @@ const api: WorkerApi = {
     const kept = shown ?? [...runs.keys()].at(-1);
     for (const old of runs.keys()) if (old !== kept) runs.delete(old);
     runs.set(ticket, outcome.value);
+    firstRows.noteRun(pipeline, path);
     return { status: 'done', value: undefined };
   },
+  async firstPicture(ticket, pipeline, options) {
+    supersede(ticket);
+    const outcome = await tasks.drive(ticket, () => firstRows.picture(pipeline, options));
+    if (outcome.status !== 'done' || !outcome.value) return undefined;
+    partial = { ticket, run: outcome.value.run };
+    return outcome.value.picture;
+  },
+  async firstPreview(ticket, request, options) {
+    const outcome = await tasks.drive(ticket, () => firstRows.preview(request, options));
+    return outcome.status === 'done' ? outcome.value : undefined;
+  },
   async query(ticket, name, params) {
-    const run = held(ticket);
+    const run =
+      partial?.ticket === ticket && FIRST_PICTURE_QUERIES.includes(name) ? partial.run : held(ticket);
     return run && answer(run, name, params);
   },
   job(ticket, name, params, path) {

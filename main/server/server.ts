@@ -3,12 +3,13 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server as HttpServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { WebSocketServer, type WebSocket } from 'ws';
-import { MAX_UPLOAD_BYTES } from '../../shared/protocol/host';
+import { MAX_UPLOAD_BYTES, UPLOAD_PATH } from '../../shared/protocol/host';
 import { KEY_PATH, SEALED_PATH, sealedFor } from '../../shared/protocol/rejoining';
 import { Host, type Shell } from '../host/host';
 import { page, rendererPage, type Page } from '../host/pages';
 import type { Workspace } from '../host/workspace';
 import { notePort, rejoinKey, sealed, usualPorts } from './rejoining';
+import { takeUpload } from './upload';
 
 export interface Server {
   /** Holds the token, and with it access to the user's files. */
@@ -34,7 +35,7 @@ export async function serve(workspace: Workspace, pages: string, port: number): 
   /** Pages of an earlier server load their scripts and fonts from under its token. */
   const earlierRoots = new Set<string>();
   const hosts = new Map<string, Host>();
-  // Bytes travel as base64.
+  // A pipeline file may be as large as an upload, and bytes travel as base64.
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 1.5 * MAX_UPLOAD_BYTES });
 
   async function respond(request: IncomingMessage): Promise<Page> {
@@ -45,6 +46,7 @@ export async function serve(workspace: Workspace, pages: string, port: number): 
     const asset = [...earlierRoots].map((each) => pathUnder(each, request)).find(isAsset);
     const path = pathUnder(root, request) ?? asset;
     if (path === undefined) return FORBIDDEN;
+    if (path === UPLOAD_PATH && request.method === 'POST') return takeUpload(request, workspace.home);
     if (request.method !== 'GET' && request.method !== 'HEAD') return page(405, 'Pages can only be read.');
     if (path === KEY_PATH) return page(200, key, BYTES);
     if (path !== '') return rendererPage(pages, path);

@@ -1,4 +1,5 @@
-import { useEffect, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { Hourglass } from 'lucide-react';
+import { useEffect, useEffectEvent, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { causeInWords } from '../../shared/graph/problem-words';
 import type { Problem } from '../../shared/base/problem';
 import { readField } from '../../shared/base/values';
@@ -11,17 +12,18 @@ import { field } from '../../shared/schema/settings';
 import { fileName } from '../files/paths';
 import { Form } from '../settings/Form';
 import { textOf, type Scope } from '../settings/scope';
-import { useDocument } from '../state/document';
-import { host } from '../state/host';
-import { useJob } from '../state/query';
+import type { Arriving } from '../state/host';
 import { Button } from '../ui/Button';
 import { Dialog } from '../ui/Dialog';
 import { entriesOf } from '../ui/panels';
+import { PartialNote } from '../ui/PartialNote';
 import { ProgressBar } from '../ui/ProgressBar';
 import { Empty } from '../ui/Text';
 import { Profile } from './Profile';
+import { usePreview } from './use-preview';
 
 export interface Imported {
+  file: string;
   preview: ImportPreview;
   /** Whether its rows go to a source of the open pipeline, to a new source there, or to a new pipeline. */
   use: 'feed' | 'add' | 'build';
@@ -30,7 +32,7 @@ export interface Imported {
 }
 
 interface ImportProps {
-  file: string;
+  file: string | Arriving;
   /** The source that could take the rows. */
   into?: PipelineNode;
   /** Whether the open pipeline could take another source. */
@@ -67,17 +69,8 @@ const COLUMNS_SHOWN = 40;
 const stated = (chosen: Record<string, unknown>): Record<string, unknown> =>
   Object.fromEntries(Object.entries(chosen).map(([name, value]) => [name, value ?? undefined]));
 
-/** Changes when the user comes back from a program that wrote the file. */
-function useVersionOf(file: string): string | undefined {
-  const [version, setVersion] = useState<string>();
-  useEffect(() => {
-    const look = (): void => void host.versionOfFiles([file], useDocument.getState().path).then(setVersion);
-    look();
-    addEventListener('focus', look);
-    return () => removeEventListener('focus', look);
-  }, [file]);
-  return version;
-}
+const readingOf = ({ source, key }: ImportPreview): string =>
+  JSON.stringify([{ ...source, file: null }, key]);
 
 /** These settings give other rows, which must be seen before Enter builds on them. */
 function keepEnter(event: KeyboardEvent): void {
@@ -105,18 +98,25 @@ function buttonsFor(remedy: Problem['remedy']): [string, unknown][] {
   }
 }
 
-export function ImportDialog({ file, into, canAdd, before, fromKafka, close }: ImportProps): ReactNode {
+export function ImportDialog({
+  file: given,
+  into,
+  canAdd,
+  before,
+  fromKafka,
+  close,
+}: ImportProps): ReactNode {
   const feeding = before !== undefined;
   const [chosen, setChosen] = useState<Record<string, unknown>>({});
-  const { start, cancel, result, progress, problem: failure } = useJob('import');
-  const [preview, setPreview] = useState(result);
-  if (result && result !== preview) setPreview(result);
-  const version = useVersionOf(file);
-  useEffect(() => {
-    if (version === undefined) return;
-    const { key, ...source } = chosen;
-    start({ source: { file, ...source }, key: key as string | null | undefined, before });
-  }, [start, file, version, before, chosen]);
+  const { file, preview, isPartial, result, progress, failure } = usePreview(given, chosen, before);
+  // A choice made on the first rows is carried out once all are read, unless those are read in another way.
+  const [pressed, press] = useState<{ use: Imported['use']; seen: string; chosen: object }>();
+  const waiting = pressed?.chosen === chosen ? pressed : undefined;
+  const finish = (use: Imported['use']): void =>
+    close({ file, preview: result!, use, keyChosen: 'key' in chosen });
+  const due = result?.pipeline && waiting?.seen === readingOf(result) ? waiting.use : undefined;
+  const resume = useEffectEvent(finish);
+  useEffect(() => due && resume(due), [due]);
 
   const choose = (name: string, value: unknown): void =>
     setChosen((earlier) => ({
@@ -141,8 +141,9 @@ export function ImportDialog({ file, into, canAdd, before, fromKafka, close }: I
     <Button
       key={use}
       look={use === (feeding ? 'feed' : 'build') ? 'primary' : 'plain'}
-      disabled={!result?.pipeline}
-      onClick={() => close({ preview: result!, use, keyChosen: 'key' in chosen })}
+      icon={isPartial && waiting?.use === use ? Hourglass : undefined}
+      disabled={!isPartial && !result?.pipeline}
+      onClick={() => (isPartial ? press({ use, seen: readingOf(preview!), chosen }) : finish(use))}
     >
       {title}
     </Button>
@@ -159,26 +160,30 @@ export function ImportDialog({ file, into, canAdd, before, fromKafka, close }: I
   );
   const footer = (
     <>
-      {progress && progress.done > 0 ? (
+      {progress && progress.done > 0 && !isPartial ? (
         <ProgressBar progress={progress} />
       ) : (
         <Button className="import-other" onClick={fromKafka}>
           From Kafka…
         </Button>
       )}
-      <Button
-        onClick={() => {
-          cancel();
-          close();
-        }}
-      >
-        Cancel
-      </Button>
+      <Button onClick={() => close()}>Cancel</Button>
       {feeding ? buttons.toReversed() : buttons}
     </>
   );
   return (
     <Dialog title={`Import ${fileName(file)}`} width={940} footer={footer}>
+      {preview && (
+        <div className="import-facts">
+          {isPartial ? (
+            <PartialNote rows={preview.rows} progress={progress}>
+              {waiting && 'It goes on once all are read.'}
+            </PartialNote>
+          ) : (
+            <p className="faint">{factsOf(preview)}</p>
+          )}
+        </div>
+      )}
       {preview && <Sample preview={preview} written={written} />}
       {problem && (
         <div className="import-problem" role="alert">
@@ -206,7 +211,7 @@ export function ImportDialog({ file, into, canAdd, before, fromKafka, close }: I
             {fileForm}
           </div>
           <div className="stack">
-            {preview.profile && <Profile profile={preview.profile} />}
+            {preview.profile && <Profile profile={preview.profile} isPartial={isPartial} />}
             {preview.notes.map((note) => (
               <p key={note} className="import-note small">
                 {note}
@@ -218,6 +223,15 @@ export function ImportDialog({ file, into, canAdd, before, fromKafka, close }: I
       )}
     </Dialog>
   );
+}
+
+const isLeaf = (name: string, { fields }: ImportPreview): boolean =>
+  !fields.some((other) => other.startsWith(`${name}.`));
+
+function factsOf(preview: ImportPreview): string {
+  const { format, rows, changes, fields } = preview;
+  const leaves = fields.filter((name) => isLeaf(name, preview));
+  return `${format} · ${count(rows, changes ? 'message' : 'row')} · ${count(leaves.length, 'field')}`;
 }
 
 function SampleCell({ text }: { text: string }): ReactNode {
@@ -235,9 +249,7 @@ function Sample({
     entriesOf(ROLES)
       .flatMap(([role, title]) => ([written[role]].flat().includes(name) ? title : []))
       .join(', ');
-  const leaves = preview.fields.filter(
-    (name) => !preview.fields.some((other) => other.startsWith(`${name}.`)) || rolesOf(name),
-  );
+  const leaves = preview.fields.filter((name) => isLeaf(name, preview) || rolesOf(name));
   const fields = [...leaves.filter(rolesOf), ...leaves.filter((name) => !rolesOf(name))].slice(
     0,
     COLUMNS_SHOWN,
@@ -245,10 +257,6 @@ function Sample({
   const rows = preview.changes?.sample ?? preview.sample.map((row) => ({ change: undefined, row }));
   return (
     <>
-      <p className="faint">
-        {preview.format} · {count(preview.rows, preview.changes ? 'message' : 'row')} ·{' '}
-        {count(leaves.length, 'field')}
-      </p>
       {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls */}
       <div className="import-sample" role="region" aria-label="First rows" tabIndex={0}>
         <table className="plain-table">

@@ -12,8 +12,11 @@ import './import.css';
 /** How far out of order some rows are. */
 export function Profile({
   profile: { bins, overall, withinPartitions, partitions, retractions },
+  isPartial = false,
 }: {
   profile: DisorderProfile;
+  /** Set for a file's first rows, which tell nothing of the delay that it needs. */
+  isPartial?: boolean;
 }): ReactNode {
   const [chosen, setChosen] = useState('within');
   const views = new Map<string, [string, Disorder]>([
@@ -42,7 +45,9 @@ export function Profile({
         />
       )}
       <p>
-        {outOfOrder === 0 ? (
+        {isPartial ? (
+          `In the first rows alone, ${outOfOrder === 0 ? 'none' : formatShare(outOfOrder / rows)} come behind a newer one.`
+        ) : outOfOrder === 0 ? (
           `All ${count(rows, 'row')} come in order of event time, so they need no delay.`
         ) : (
           <>
@@ -51,7 +56,7 @@ export function Profile({
           </>
         )}
       </p>
-      {!!retractions && !chosen.startsWith('p') && (
+      {!!retractions && !isPartial && !chosen.startsWith('p') && (
         <p className="soft">
           {formatNumber(retractions)} of the rows {retractions === 1 ? 'is a retraction' : 'are retractions'}.
           A retraction has the time of the row that it takes back, and a window drops it if that row's window
@@ -84,7 +89,7 @@ export function Profile({
               ([share, needed]) => (
                 <div key={share}>
                   <dt className="faint small">Delay for {share}</dt>
-                  <dd>{roughDuration(needed)}</dd>
+                  <dd>{isPartial ? '…' : roughDuration(needed)}</dd>
                 </div>
               ),
             )}

@@ -16,7 +16,7 @@ import { hasScript } from '../sql/panel';
 import { isScriptFile } from '../sql/script-text';
 import { feedTable } from '../sql/tables';
 import { useDocument } from '../state/document';
-import { host, pathOfDropped } from '../state/host';
+import { headOfDropped, host, pathOfDropped, type Arriving } from '../state/host';
 import { settled } from '../state/run';
 import { select, useView } from '../state/view';
 import { openDialog } from '../ui/Dialog';
@@ -29,7 +29,7 @@ async function namedInDocument(file: string): Promise<string> {
 }
 
 /** Adds a source below the graph, ready for a join: with its watermark, and keyed. */
-async function addSource(file: string, { preview, keyChosen }: Imported): Promise<void> {
+async function addSource({ file, preview, keyChosen }: Imported): Promise<void> {
   // The guessed key is one to group by. A table is joined by its own.
   const key = keyChosen ? preview.key : (preview.source.primaryKey ?? preview.key);
   paste(readingPartOf(preview.pipeline!, await namedInDocument(file), key));
@@ -42,7 +42,7 @@ async function addSource(file: string, { preview, keyChosen }: Imported): Promis
 }
 
 /** Feeds a source, and keys its rows as the dialog showed. */
-async function feed(id: string, file: string, { preview, keyChosen }: Imported): Promise<void> {
+async function feed(id: string, { file, preview, keyChosen }: Imported): Promise<void> {
   const named = await namedInDocument(file);
   const { pipeline } = useDocument.getState();
   const { key } = preview;
@@ -58,9 +58,10 @@ async function feed(id: string, file: string, { preview, keyChosen }: Imported):
 }
 
 /** Previews an event file, then builds a pipeline on it, adds it as a source or feeds it to one: `into`, else one that reads such a file, is selected, or is the first. */
-export async function importEvents(file: string, into?: string): Promise<void> {
+export async function importEvents(file: string | Arriving, into?: string): Promise<void> {
+  const name = fileName(typeof file === 'string' ? file : file.head);
   const sources = useDocument.getState().pipeline.nodes.filter(({ type }) => type === 'source');
-  const namesake = sources.find((node) => fileName(textOf(node.file)) === fileName(file));
+  const namesake = sources.find((node) => fileName(textOf(node.file)) === name);
   const meant = into === undefined ? namesake : sources.find(({ id }) => id === into);
   const source = meant ?? sources.find(({ id }) => useView.getState().nodes.includes(id)) ?? sources[0];
   // A table says itself how its rows are read, so there is nothing to guess, even once its script is gone.
@@ -69,7 +70,11 @@ export async function importEvents(file: string, into?: string): Promise<void> {
 }
 
 /** `source` is offered its rows, and `meant` is that source if the file is known to be for it. */
-async function showImport(file: string, source?: PipelineNode, meant?: PipelineNode): Promise<void> {
+async function showImport(
+  file: string | Arriving,
+  source?: PipelineNode,
+  meant?: PipelineNode,
+): Promise<void> {
   const { pipeline, opening } = useDocument.getState();
   const before = meant && { source: meant, key: keyOf(pipeline, meant.id) };
   let asking = false;
@@ -101,8 +106,8 @@ async function showImport(file: string, source?: PipelineNode, meant?: PipelineN
     );
   });
   if (!imported) return;
-  if (imported.use === 'feed') return feed(source!.id, file, imported);
-  if (imported.use === 'add') return addSource(file, imported);
+  if (imported.use === 'feed') return feed(source!.id, imported);
+  if (imported.use === 'add') return addSource(imported);
   await settled();
   useView.setState({ tab: 'findings' });
 }
@@ -139,8 +144,10 @@ async function takeDropped(files: readonly File[], onto: EventTarget | null): Pr
   const isAimed = onto instanceof Element && (files.length === 1 || !hasScript());
   const source = isAimed ? onto.closest<HTMLElement>('[data-source]')?.dataset.source : undefined;
   for (const file of events) {
-    const path = await pathOfDropped(file);
-    if (succeeded(path)) await importEvents(path.value, source);
+    const head = await headOfDropped(file);
+    const whole = pathOfDropped(file).then((path) => (succeeded(path) ? path.value : undefined));
+    const given = head === undefined ? await whole : { head, whole };
+    if (given !== undefined) await importEvents(given, source);
   }
 }
 

@@ -73,7 +73,9 @@ export function OutputTab(): ReactNode {
   const [page, onPage] = usePage();
   const output = useQuery('output', sink ? { sink: sink.id, frame, only, ...page } : SKIP);
   const empty = useRun((run) => sink && run.shown?.overview.emptySinks.includes(sink.id));
-  if (!sink || !output) return <Empty>Wire a sink, and what it writes appears here.</Empty>;
+  if (!pipeline) return <Empty>What a sink writes appears here once the pipeline has run.</Empty>;
+  if (!sink) return <Empty>Wire a sink, and what it writes appears here.</Empty>;
+  if (!output) return null;
   const sinks = sinksIn(pipeline);
   return (
     <>

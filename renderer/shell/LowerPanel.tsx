@@ -6,10 +6,12 @@ import { StartPage } from '../lessons/StartPage';
 import { ReprocessView } from '../reprocess/ReprocessView';
 import { MadeUpNote } from '../sql/MadeUp';
 import { isBlank, useDocument } from '../state/document';
+import { useFirstPicture } from '../state/first-picture';
 import { isStale, useRun } from '../state/run';
 import { showLower, useView, type LowerView } from '../state/view';
 import { SweepView } from '../sweep/SweepView';
 import { TableView } from '../table/TableView';
+import { FirstPicture } from '../timeline/FirstPicture';
 import { Timeline } from '../timeline/Timeline';
 import { TabbedPanel, Toolbar } from '../ui/TabbedPanel';
 import { Empty } from '../ui/Text';
@@ -38,24 +40,25 @@ export function LowerPanel(): ReactNode {
   const halted = useRun((run) => run.refused.length > 0 || run.stopped);
   const blank = useDocument(isBlank);
   const isUnwritten = useDocument(({ pipeline }) => pipeline.script?.trim() === '');
+  const first = useFirstPicture((state) => state.shown);
+  const isPartial = first?.isOver === false;
   const View = VIEWS[lower];
   return (
     <TabbedPanel label="Views" titles={LOWER_VIEWS} shown={lower} onShow={showLower}>
       <Toolbar>{isAlone && lower !== 'table' && <WatchedNode />}</Toolbar>
-      {halted ? (
-        !blank && !isUnwritten && <Obstacle />
-      ) : (
-        <MadeUpNote advice="Drop a dump to replay your own." />
-      )}
+      {halted
+        ? !blank && !isUnwritten && <Obstacle />
+        : !isPartial && <MadeUpNote advice="Drop a dump to replay your own." />}
       {blank ? (
         <StartPage />
-      ) : hasRun ? (
+      ) : isPartial ? null : hasRun ? (
         <div className="shell-view" data-stale={stale}>
           <View />
         </div>
       ) : (
         <Empty>{halted ? 'The replay appears here as soon as the pipeline can run.' : 'Running…'}</Empty>
       )}
+      {first && (isPartial || lower === 'timeline') && <FirstPicture of={first} />}
     </TabbedPanel>
   );
 }

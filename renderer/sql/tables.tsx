@@ -4,7 +4,8 @@ import { chooseEventFile } from '../files/choose-events';
 import { overwrite } from '../files/gate';
 import { fileName } from '../files/paths';
 import { useDocument } from '../state/document';
-import { host } from '../state/host';
+import { pictureWhile } from '../state/first-picture';
+import { host, type Arriving } from '../state/host';
 import { settled } from '../state/run';
 import { showTab } from '../state/view';
 import { Button } from '../ui/Button';
@@ -38,12 +39,17 @@ function askForTable(file: string, tables: readonly PipelineNode[]): Promise<str
 }
 
 /** Gives a file to a table of the script: `into`, else the only one, the one that it is named after, or the user's choice. */
-export async function feedTable(file: string, into?: string): Promise<void> {
+export async function feedTable(given: string | Arriving, into?: string): Promise<void> {
+  const first = typeof given === 'string' ? given : given.head;
   const { pipeline, path, opening } = useDocument.getState();
   const tables = tablesOf(pipeline);
   if (tables.length === 0) return void tell('The script reads no table yet, so this file has none to go to.');
-  const meant = tables.length === 1 ? tables[0] : tableNamedBy(fileName(file), tables);
-  const id = into ?? meant?.id ?? (await askForTable(file, tables));
+  const meant = tables.length === 1 ? tables[0] : tableNamedBy(fileName(first), tables);
+  const id = into ?? meant?.id ?? (await askForTable(first, tables));
+  if (id === undefined) return;
+  const file =
+    typeof given === 'string' ? given : await pictureWhile(given, withTableFile(pipeline, id, first), path);
+  if (file === undefined) return;
   const [named] = path === undefined ? [file] : await host.relocate([file], undefined, path);
   const table = useDocument.getState().pipeline.nodes.find((each) => each.id === id);
   if (!table || useDocument.getState().opening !== opening) return;

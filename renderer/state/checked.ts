@@ -9,7 +9,7 @@ import { fileName } from '../files/paths';
 import { isMadeUp } from '../sql/table-words';
 import { useDocument } from './document';
 import { startJob } from './query';
-import { useRun } from './run';
+import { settled, useRun } from './run';
 
 interface CheckedState extends Checked {
   /** By source id, once its rows have been read. */
@@ -65,6 +65,11 @@ async function preview(source: PipelineNode): Promise<void> {
   previewed.set(source.id, source);
   // Made-up rows have no fields but the declared ones.
   if (isMadeUp(source)) return void previews.delete(source.id);
+  if (source.file !== undefined) {
+    // Beside the run, a large file would be read twice.
+    await settled();
+    if (previewed.get(source.id) !== source) return;
+  }
   const outcome = await startJob(
     'source',
     Object.fromEntries(rowSettingsOf(source).map((name) => [name, source[name]])),
@@ -83,6 +88,7 @@ export function followProblems(): void {
     if (now.opening !== before.opening) for (const known of [previewed, previews]) known.clear();
     for (const source of sources()) {
       const known = previewed.get(source.id);
+      if (known && known.file !== source.file) previews.delete(source.id);
       if (!known || rowSettingsOf(source).some((name) => known[name] !== source[name])) void preview(source);
     }
     check();

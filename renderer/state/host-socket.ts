@@ -33,6 +33,11 @@ export class HostSocket {
     else this.#waiting.push(message);
   }
 
+  /** Where the server has a path, under its token. */
+  urlOf(path: string): URL {
+    return new URL(this.#root + path, location.href);
+  }
+
   #connect(): void {
     const path = `${this.#root}/host/${this.#window}?from=${this.#firstRoot}`;
     const socket = new WebSocket(new URL(path, location.href.replace(/^http/, 'ws')));

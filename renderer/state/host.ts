@@ -1,9 +1,11 @@
 import { createBirpc } from 'birpc';
 import { create } from 'zustand';
+import { HEAD_BYTES, LARGE_BYTES } from '../../shared/input/large-files';
 import { codec } from '../../shared/protocol/codec';
 import {
   MAX_UPLOAD_BYTES,
   refusal,
+  UPLOAD_PATH,
   type DesktopBridge,
   type HostApi,
   type Outcome,
@@ -95,11 +97,39 @@ export async function pathOfDropped(file: File): Promise<Outcome<string>> {
     const message = `A browser can hand over ${MAX_UPLOAD_BYTES / 2 ** 20} MB at most. Choose the file from its folder instead.`;
     return refusal({ file: file.name, message });
   }
-  const bytes = await file.arrayBuffer().catch(() => undefined);
-  if (!bytes)
-    return refusal({
-      file: file.name,
-      message: 'It could not be read. If it is a folder, choose it under Import events.',
-    });
-  return host.keepUpload(file.name, new Uint8Array(bytes));
+  return upload(file.name, file);
+}
+
+/** A large file that a browser is still handing over. */
+export interface Arriving {
+  /** The path of a copy of its start, under the same name. */
+  head: string;
+  /** Its own path. Undefined if it did not come, which the user has been told. */
+  whole: Promise<string | undefined>;
+}
+
+/** A copy of the start of a large file, which a browser hands over much sooner than all of it. */
+export async function headOfDropped(file: File): Promise<string | undefined> {
+  if (desktop || file.size < LARGE_BYTES || file.size > MAX_UPLOAD_BYTES) return undefined;
+  const kept = await upload(file.name, file.slice(0, HEAD_BYTES));
+  return kept.status === 'done' ? kept.value : undefined;
+}
+
+async function upload(file: string, body: Blob): Promise<Outcome<string>> {
+  try {
+    if (channel instanceof HostSocket) {
+      const url = channel.urlOf(`${UPLOAD_PATH}?${new URLSearchParams({ name: file })}`);
+      return (await (await fetch(url, { method: 'POST', body })).json()) as Outcome<string>;
+    }
+  } catch {
+    if (!useConnection.getState().connected)
+      return refusal({
+        file,
+        message: 'The connection to Tidemark was lost. Drop it again once that is back.',
+      });
+  }
+  return refusal({
+    file,
+    message: 'It could not be read. If it is a folder, choose it under Import events.',
+  });
 }

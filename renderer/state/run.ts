@@ -8,6 +8,7 @@ import type { Cursor } from '../../shared/query/replay/cursor';
 import type { Overview } from '../../shared/query/replay/overview';
 import { useDocument } from './document';
 import { refuseOnFault } from './faults';
+import { endFirstPicture, forgetFirstPicture, showFirstPicture, useFirstPicture } from './first-picture';
 import { host, onConnection, onHost } from './host';
 import { placeIn, restoreCursor } from './kept-cursor';
 import { newTicket } from './tickets';
@@ -39,6 +40,8 @@ interface RunState {
 
 /** A rerun that is quicker than this replaces the run before it with no sign, so that typing does not flicker. */
 export const SLOW_MS = 400;
+
+const STARTING: Progress = { doing: 'Reading', done: 0 };
 
 export const useRun = create<RunState>(() => ({ refused: [], slow: false, stopped: false }));
 
@@ -75,12 +78,16 @@ export async function rerun(): Promise<void> {
   useRun.setState({ running: ticket });
   // Also when a later run has taken over, or steady typing would keep an old run looking current.
   const { shown } = useRun.getState();
+  const first = useFirstPicture.getState().shown;
   setTimeout(() => {
+    // It is of an earlier version.
+    if (first) forgetFirstPicture(first);
     useRun.setState((now) => (now.running !== undefined && now.shown === shown ? { slow: true } : now));
   }, SLOW_MS);
 
   const outcome = await runDocument(ticket).catch(refuseOnFault);
   if (!isLatest()) return;
+  endFirstPicture(ticket, outcome.status === 'done');
   if (outcome.status === 'refused') useRun.setState({ ...done, refused: outcome.problems, stopped: false });
   else if (outcome.status === 'cancelled') useRun.setState({ ...done, refused: [], stopped: true });
   else {
@@ -89,6 +96,9 @@ export async function rerun(): Promise<void> {
   }
 }
 
+/** The run that the user last stopped, which the host may not have been asked for yet. */
+let lastStopped: Ticket | undefined;
+
 const filedTables = ({ nodes }: Pipeline): number =>
   nodes.filter(({ table, file }) => table !== undefined && file !== undefined).length;
 
@@ -96,11 +106,15 @@ async function runDocument(ticket: Ticket): Promise<Outcome<{ run: HeldRun; curs
   const { pipeline, path } = useDocument.getState();
   const last = useRun.getState().shown;
   const shown = last?.ticket;
-  const [files, outcome] = await Promise.all([
-    host.versionOfFiles(filesOf(pipeline), path),
-    host.run(ticket, pipeline, path, shown),
-  ]);
-  if (useRun.getState().running !== ticket) return { status: 'cancelled' };
+  const isLatest = (): boolean => useRun.getState().running === ticket;
+  const runWhole = async (): Promise<Outcome<void>> => {
+    if (filesOf(pipeline).length > 0) await showFirstPicture(pipeline, { path }, ticket, isLatest);
+    return isLatest() && lastStopped !== ticket
+      ? host.run(ticket, pipeline, path, shown)
+      : { status: 'cancelled' };
+  };
+  const [files, outcome] = await Promise.all([host.versionOfFiles(filesOf(pipeline), path), runWhole()]);
+  if (!isLatest()) return { status: 'cancelled' };
   useRun.setState({ files });
   if (outcome.status !== 'done') return outcome;
   // A time among a table's made-up rows is no place in its dump.
@@ -125,6 +139,7 @@ export async function haveFilesChanged(): Promise<boolean> {
 
 export function stopRun(): void {
   const { running } = useRun.getState();
+  lastStopped = running;
   if (running !== undefined) void host.cancel(running);
 }
 
@@ -153,10 +168,18 @@ export function followDocument(): void {
     if (opened) {
       useRun.setState({ shown: undefined, refused: [], slow: false, stopped: false });
       useView.setState(FRESH_VIEW);
+      forgetFirstPicture();
     }
     if (!opened && now.path === before.path && runsAlike(now.pipeline, before.pipeline)) return;
     endVisit();
     void rerun();
+  });
+  // Beside the first rows of another file, the run before is out of date at once.
+  useFirstPicture.subscribe(({ shown }) => {
+    const { running, progress = STARTING } = useRun.getState();
+    const isPartial = shown?.isOver === false;
+    if (running === undefined) useRun.setState({ slow: isPartial });
+    else if (isPartial) useRun.setState({ slow: true, progress });
   });
   onHost('progress', (ticket, progress) => {
     if (ticket === useRun.getState().running) useRun.setState({ progress });

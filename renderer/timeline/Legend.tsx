@@ -24,29 +24,36 @@ const line = (name: string, timing?: Timing): ReactNode => (
 );
 
 /** Only what the picture has, the most telling first. */
-function entriesFor({
-  dots,
-  density,
-  boxes = [],
-  bars,
-  holds,
-  links,
-  rules,
-  legend,
-  clockless,
-  watermark,
-  lag,
-  engine,
-  diverts,
-  summary: { lost = 0 },
-}: Picture): [string, ReactNode][] {
+function entriesFor(
+  {
+    dots,
+    density,
+    boxes = [],
+    bars,
+    holds,
+    links,
+    rules,
+    legend,
+    clockless,
+    watermark,
+    lag,
+    engine,
+    diverts,
+    summary: { lost = 0 },
+  }: Picture,
+  isPartial: boolean,
+): [string, ReactNode][] {
   const has = (look: Look): boolean =>
     dots.some(({ fate }) => lookOf(fate) === look) ||
     !!density?.fate.some((fate) => lookOf(fate as Fate) === look);
   const fired = (timing: Timing): boolean => bars.some((bar) => bar.timing === timing);
   const sided = dots.some(({ right }) => right);
   const all: [boolean, string, ReactNode][] = [
-    [lost > 0, `${diverts ? 'To late output' : 'Dropped'} (${formatNumber(lost)})`, dot('dropped')],
+    [
+      lost > 0,
+      `${diverts ? 'To late output' : 'Dropped'}${isPartial ? '' : ` (${formatNumber(lost)})`}`,
+      dot('dropped'),
+    ],
     [has('on-time'), sided ? 'Left' : clockless ? 'Row' : 'On time', dot('on-time')],
     [sided, legend.right ?? 'Right', dot('on-time', { square: true })],
     [dots.some(({ retracts }) => retracts), 'Takes a row back', dot('on-time', { retracts: true })],
@@ -97,18 +104,24 @@ export function Legend({
   picture,
   title: axis,
   width,
+  isPartial = false,
 }: {
   picture: Picture;
   title: string;
   width: number;
+  isPartial?: boolean;
 }): ReactNode {
   // An export has no toolbar to tell of the filter.
   const title = picture.key === undefined ? axis : `${axis} · key ${shorten(picture.key, 14)}`;
   const [left, right] = [14 - MARGIN.left, width + MARGIN.right - 4];
-  const entries = entriesFor(picture).map(([name, sign]) => ({ name, sign, width: widthOf(name) + 27 }));
+  const entries = entriesFor(picture, isPartial).map(([name, sign]) => ({
+    name,
+    sign,
+    width: widthOf(name) + 27,
+  }));
   const widthOfAll = (some: typeof entries): number => some.reduce((sum, each) => sum + each.width, 0);
   const free = right - left - widthOf(title) - 16;
-  const summary = summariesOf(picture).find(
+  const summary = (isPartial ? [] : summariesOf(picture)).find(
     (text) => widthOf(text, 600) + 12 + widthOfAll(entries.slice(0, 3)) < free,
   );
   while (entries.length > 0 && widthOfAll(entries) > free - (summary ? widthOf(summary, 600) + 12 : 0))

@@ -1,4 +1,4 @@
-import { useId, useMemo, useRef, useState, type ReactNode } from 'react';
+import { useEffect, useId, useMemo, useRef, useState, type ReactNode } from 'react';
 import type { TimeStyle } from '../../shared/base/time-text';
 import type { Explanation } from '../../shared/insight/why/explanation';
 import type { Ticket } from '../../shared/protocol/host';
@@ -35,6 +35,9 @@ export interface PlotProps {
   step?: Step;
   /** The plot that stands beside it. Both leave as much room for lanes, so that their axes are level. */
   beside?: { ticket: Ticket; node: string };
+  /** Set for a run on a part of the rows, of which it gives no counts and no verdicts. */
+  isPartial?: boolean;
+  onDrawn?: () => void;
 }
 
 /** One node's timeline, in the view that its viewport is for. It fills a flex column. */
@@ -54,7 +57,7 @@ export function Plot(props: PlotProps): ReactNode {
 }
 
 function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
-  const { ticket, node, onView, cursor, style, explanation, step, beside } = props;
+  const { ticket, node, onView, cursor, style, explanation, step, beside, isPartial, onDrawn } = props;
   const svg = useRef<SVGSVGElement>(null);
   const clip = useId();
   const key = useView((view) => view.key);
@@ -63,8 +66,11 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
   const view = drawingOf(viewport);
 
   const most = lanesFitting(size.height);
-  const { lanes = [], more = 0 } =
-    useQuery('lanes', most > 0 ? { node, frame: cursor.frame, most } : SKIP, ticket) ?? {};
+  const found = useQuery('lanes', most > 0 ? { node, frame: cursor.frame, most } : SKIP, ticket);
+  const { lanes = [], more = 0 } = found ?? {};
+  // The first picture would otherwise be worked out twice: without its lanes, and then with them.
+  const [isLaidOut, setLaidOut] = useState(false);
+  if (!isLaidOut && (found || most === 0)) setLaidOut(true);
   const others = useQuery(
     'lanes',
     beside && most > 0 ? { node: beside.node, frame: 0, most } : SKIP,
@@ -76,13 +82,15 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
   const scales = useMemo(() => scalesFor({ ...viewport, width, height }), [viewport, width, height]);
   const picture = useQuery(
     'picture',
-    { node, lens: scales.lens, key, lanes: lanes.map(({ index }) => index) },
+    isLaidOut ? { node, lens: scales.lens, key, lanes: lanes.map(({ index }) => index) } : SKIP,
     ticket,
   );
   const layout = useMemo(
     () => picture && view.layOut(picture, scales, style),
     [view, picture, scales, style],
   );
+
+  useEffect(() => picture && onDrawn?.(), [picture, onDrawn]);
 
   const [pointedAt, setPointedAt] = useState<number>();
   const isSettable = ticket === undefined && showsDelay(viewport);
@@ -113,7 +121,13 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
         aria-label={`Timeline of ${node}: ${view.description}`}
         {...size}
         style={{
-          cursor: canDrag ? 'grab' : hover?.lag && maker ? 'ns-resize' : hover ? 'pointer' : undefined,
+          cursor: canDrag
+            ? 'grab'
+            : hover?.lag && maker
+              ? 'ns-resize'
+              : hover && !isPartial
+                ? 'pointer'
+                : undefined,
         }}
         {...handlers}
       >
@@ -137,13 +151,13 @@ function SizedPlot({ size, ...props }: PlotProps & { size: Size }): ReactNode {
                   <Grip picture={picture} scales={scales} />
                 </>
               )}
-              <Legend picture={picture} title={view.title} width={width} />
+              <Legend picture={picture} title={view.title} width={width} isPartial={isPartial} />
               <Lanes {...{ lanes, more, picture, scales, cursor, style }} top={height + view.bottom} />
             </>
           )}
         </g>
       </svg>
-      {hover && picture && (
+      {hover && picture && !isPartial && (
         <Tooltip
           target={hover}
           clock={picture.clock}

@@ -1,6 +1,7 @@
 import { Crosshair, Scan, ZoomIn, ZoomOut } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
 import { lengthOfRange } from '../../shared/query/timeline/viewport';
+import { giveWay } from '../state/first-picture';
 import { useMoment } from '../state/moment';
 import { SKIP, useAnswer, useQuery } from '../state/query';
 import { useRun, useWatched } from '../state/run';
@@ -72,7 +73,12 @@ export function Timeline(): ReactNode {
           <IconButton icon={Scan} label="Show the whole run" onClick={() => setZoom(undefined)} />
         </span>
       </div>
-      <Plot {...{ id, node, viewport, style, explanation, step }} onView={setZoom} cursor={moment} />
+      <Plot
+        {...{ id, node, viewport, style, explanation, step }}
+        onView={setZoom}
+        cursor={moment}
+        onDrawn={giveWay}
+      />
     </>
   );
 }

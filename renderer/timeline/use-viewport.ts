@@ -11,7 +11,7 @@ import { useRun } from '../state/run';
 import { following, isSound, keptWithin, type Zoom } from './zoom';
 
 const range = z.tuple([z.number(), z.number()]).readonly();
-const chosenView = forDocument<View>('timeline view', z.enum(['two-clocks', 'delay']));
+export const chosenView = forDocument<View>('timeline view', z.enum(['two-clocks', 'delay']));
 
 /** The view that the user chose for this document, else the one that says more. */
 export const currentView = (): View =>

@@ -2,6 +2,8 @@ import { BadInput, type Problem } from '../base/problem';
 import type { Value } from '../base/values';
 import type { Progress } from '../base/work';
 import type { Agreement } from '../export/verify/verdict';
+import type { ImportPreview, ImportRequest } from '../insight/import-preview';
+import type { FirstPicture } from '../query/timeline/first-picture';
 import type { Pipeline } from '../schema/pipeline';
 import type { Captured, CaptureRequest, KafkaAccess, TopicSummary } from './capture';
 import type { JobName, JobParams, JobResult } from './jobs';
@@ -29,10 +31,13 @@ export async function outcomeOf<T>(act: () => Promise<T>): Promise<Outcome<T>> {
 /** The `place` of the problem when a save would overwrite another program's work. */
 export const CHANGED_ON_DISK = 'changed on disk';
 
-/** The largest file that `keepUpload` takes. A file that is chosen by its path has no such limit. */
+/** A browser tells no paths, so it posts a dropped file here, with its name as the query. The answer is an `Outcome` of its path, as JSON. */
+export const UPLOAD_PATH = '/upload';
+
+/** The largest file that can be posted. A file that is chosen by its path has no such limit. */
 export const MAX_UPLOAD_BYTES = 256 * 2 ** 20;
 
-/** Where `keepUpload` puts a file within Tidemark's folder. */
+/** Where a posted file is kept within Tidemark's folder. */
 export const uploadFolder = (fingerprint: string): string => `uploads/${fingerprint.slice(0, 16)}`;
 
 /** Whether a path lies in such a folder. */
@@ -86,6 +91,18 @@ export interface Folder {
 /** Chosen by the renderer: names a run or a job in progress reports, queries and `cancel`. */
 export type Ticket = number;
 
+export interface FirstRowsOptions {
+  /** The pipeline file's. */
+  path?: string;
+  /** The node to show, if rows reach it. */
+  watched?: string;
+  /** A file that is only the start of a large one, which a browser is still handing over. */
+  head?: string;
+}
+
+/** All that a run on the first rows answers. Any other answer would be taken for one about all the rows. */
+export const FIRST_PICTURE_QUERIES: readonly QueryName[] = ['picture', 'lanes'];
+
 /** What the renderer may ask of the host, over IPC or a WebSocket alike. */
 export interface HostApi {
   start(): Promise<Startup>;
@@ -124,8 +141,6 @@ export interface HostApi {
   /** The native dialog; desktop only. In a browser the renderer shows its own, from `listFolder`. */
   pickFile(request: FileRequest): Promise<string | undefined>;
   listFolder(path?: string): Promise<Outcome<Folder>>;
-  /** Keeps a file that was dropped on a browser, which tells no paths, and gives its path. */
-  keepUpload(name: string, bytes: Uint8Array): Promise<Outcome<string>>;
   writeFile(path: string, content: string | Uint8Array): Promise<Outcome<void>>;
   /**
    * `files` maps paths within the folder to their text. Nothing is written if one would land outside it. If it replaces
@@ -136,6 +151,21 @@ export interface HostApi {
 
   /** Cancels the run before it. It can then be queried by its ticket, and so can `shown`, by default the last that finished. */
   run(ticket: Ticket, pipeline: Pipeline, path?: string, shown?: Ticket): Promise<Outcome<void>>;
+  /**
+   * Cancels the run before it, and runs the first rows of large files that no run has read yet. Undefined if there are
+   * none, or those rows give no picture. The ticket then answers `FIRST_PICTURE_QUERIES`.
+   */
+  firstPicture(
+    ticket: Ticket,
+    pipeline: Pipeline,
+    options: FirstRowsOptions,
+  ): Promise<FirstPicture | undefined>;
+  /** The import of a large file's first rows, with no pipeline, problem or notes. Undefined for a small file. */
+  firstPreview(
+    ticket: Ticket,
+    request: ImportRequest,
+    options: FirstRowsOptions,
+  ): Promise<ImportPreview | undefined>;
   /** Undefined when that run is no longer held. */
   query<Name extends QueryName>(
     run: Ticket,
