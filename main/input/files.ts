@@ -122,16 +122,17 @@ function partsIn(folder: string, folderName: string): Found[] {
 
 /** The file is closed between slices, since cancelled work is simply never resumed. */
 function onDisk({ path, name, stats: { size } }: Found): ByteSource {
-  const slice = (start: number, end: number): Uint8Array => {
-    const bytes = new Uint8Array(Math.max(0, Math.min(end, size) - start));
+  const slice = (start: number, end: number, scratch?: Uint8Array): Uint8Array => {
+    const length = Math.max(0, Math.min(end, size) - start);
+    const bytes = scratch && length <= scratch.length ? scratch : new Uint8Array(length);
     const file = openSync(path, 'r');
     try {
-      return bytes.subarray(0, readSync(file, bytes, 0, Math.min(bytes.length, 2 ** 31 - 1), start));
+      return bytes.subarray(0, readSync(file, bytes, 0, Math.min(length, 2 ** 31 - 1), start));
     } finally {
       closeSync(file);
     }
   };
-  return { name, size, slice: (start, end) => attempt(path, name, () => slice(start, end)) };
+  return { name, size, slice: (...range) => attempt(path, name, () => slice(...range)) };
 }
 
 function attempt<Result>(path: string, name: string, action: () => Result): Result {

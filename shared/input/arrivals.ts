@@ -26,13 +26,16 @@ export function* keepLogOrder(
   const arrivals = times.slice();
   const topicOf = table.reader('kafka.topic');
   const logOf = table.reader('kafka.partition') ?? ((row: number) => partitionOf[row]!);
-  const topics = new Map<Value, Map<Value, number>>();
+  const topics = new Map<Value, Map<Value, { newest: number }>>();
   yield* inSteps('Reading partitions', rows.length, (from, to) => {
-    for (const row of rows.subarray(from, to)) {
-      const topic = topicOf?.(row) ?? null;
-      const newest = topics.get(topic) ?? topics.set(topic, new Map()).get(topic)!;
-      arrivals[row] = Math.max(arrivals[row]!, newest.get(logOf(row)) ?? -Infinity);
-      newest.set(logOf(row), arrivals[row]);
+    let [topic, logs]: [Value?, Map<Value, { newest: number }>?] = [];
+    for (let i = from; i < to; i++) {
+      const row = rows[i]!;
+      const own = topicOf?.(row) ?? null;
+      if (own !== topic) logs = topics.get((topic = own)) ?? topics.set(topic, new Map()).get(topic);
+      const log = logs!.get(logOf(row));
+      if (log) arrivals[row] = log.newest = Math.max(arrivals[row]!, log.newest);
+      else logs!.set(logOf(row), { newest: arrivals[row]! });
     }
   });
   return arrivals;
@@ -48,11 +51,16 @@ export function fastClockNotes(
 ): InputNote[] {
   if (!stated || !arrivalEstimated) return [];
   const leaders = new Map<number, { row: number; before: number; held: number }>();
-  for (const row of rows) {
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i]!;
     const leader = leaders.get(partitionOf[row]!);
     const lead = arrivalTimes[row]! - stated[row]!;
     if (!leader) leaders.set(partitionOf[row]!, { row, before: Infinity, held: 0 });
-    else if (lead === 0) [leader.before, leader.row, leader.held] = [stated[leader.row]!, row, 0];
+    else if (lead === 0) {
+      leader.before = stated[leader.row]!;
+      leader.row = row;
+      leader.held = 0;
+    }
     // Rows older than the one before the leader are late themselves.
     else if (lead > MINUTE && stated[row]! >= leader.before && ++leader.held === HELD_BACK) {
       const message = `Kafka's timestamp in ${table.place(leader.row)} is ${roughDuration(lead)} ahead of the rows around it. A partition keeps its order, so this run holds the later rows there back until then. If that producer's clock was fast, the stall and the late rows that follow are not real: remove that message, or capture the topic live.`;

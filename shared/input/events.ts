@@ -20,6 +20,10 @@ export interface Table {
   numbers?(field: string): Float64Array | undefined;
   /** Gives rows that hold the same text in a field the same small number, without decoding it; -1 for any other value. */
   textIds?(field: string): ((row: number) => number) | undefined;
+  /** What `parse` makes of the text that a row has in a field, without decoding it; NaN for any other value. */
+  parser?(field: string, parse: BytesParser): ((row: number) => number) | undefined;
+  /** The objects in a field as rows of their own, if no row has anything else there but null. */
+  within?(field: string): Table | undefined;
   /** Like `reader`, but a cell such as `2.50` or `n/a` among numbers gives its text. */
   spelled?(field: string): ((row: number) => Value) | undefined;
   /** Whether a row takes another back, and so may have no more than its key. */
@@ -29,6 +33,8 @@ export interface Table {
   /** Absent for inline and generated rows. */
   readonly file?: FileFacts;
 }
+
+export type BytesParser = (utf8: Uint8Array, start: number, end: number) => number;
 
 export interface Tombstone {
   /** The row that it comes before. */

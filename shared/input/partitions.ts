@@ -18,6 +18,8 @@ export function* assignPartitions(
   const seen: string[] = [];
   if (field) {
     const byValue = new Map<Value, number>();
+    // Most are small numbers, which an array finds faster.
+    const byNumber = new Int16Array(LIMITS.partitions).fill(-1);
     const discover = (value: Value, row: number): number => {
       const name = asText(value);
       if (!seen.includes(name) && seen.push(name) > LIMITS.partitions) {
@@ -36,8 +38,13 @@ export function* assignPartitions(
       for (let i = from; i < to; i++) {
         const row = rows[i]!;
         const read = field.read(row);
-        const value = typeof read === 'object' ? asText(read) : read;
-        partitionOf[row] = byValue.get(value) ?? discover(value, row);
+        if (typeof read === 'number' && read >= 0 && read < byNumber.length && (read | 0) === read) {
+          if (byNumber[read]! < 0) byNumber[read] = discover(read, row);
+          partitionOf[row] = byNumber[read]!;
+        } else {
+          const value = typeof read === 'object' ? asText(read) : read;
+          partitionOf[row] = byValue.get(value) ?? discover(value, row);
+        }
       }
     });
   }

@@ -1,3 +1,4 @@
+import type { Value } from '../base/values';
 import { count, list, quote } from '../base/words';
 import type { InputNote, Table } from './events';
 import type { SourceSettings } from './source-settings';
@@ -6,8 +7,13 @@ import type { SourceSettings } from './source-settings';
 export function otherTopics(raw: Pick<Table, 'length' | 'reader'>, { topics }: SourceSettings): Uint8Array {
   const others = new Uint8Array(raw.length);
   const topicOf = topics && raw.reader('kafka.topic');
-  if (topicOf)
-    for (let row = 0; row < raw.length; row++) others[row] = Number(!topics.includes(topicOf(row) as string));
+  if (!topicOf) return others;
+  let [latest, isOther]: [Value | undefined, number] = [undefined, 0];
+  for (let row = 0; row < others.length; row++) {
+    const topic = topicOf(row);
+    if (topic !== latest) isOther = Number(!topics.includes((latest = topic) as string));
+    others[row] = isOther;
+  }
   return others.includes(0) ? others : others.fill(0);
 }
 

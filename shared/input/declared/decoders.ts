@@ -5,8 +5,10 @@ import { daysInMonth, dateValue as dateText } from '../../expression/sql/calenda
 import { fitDecimal, integerValue, parseDecimal } from '../../expression/sql/decimal';
 import { bitsOf, doubleValue, floatValue, parseDouble } from '../../expression/sql/numbers';
 import type { FieldType } from '../../schema/field-type';
+import type { BytesParser } from '../events';
 import type { SourceSettings } from '../source-settings';
 import { clockValue, dateValue, fractionValue } from '../time/calendar';
+import { IsoReader, LETTER_Z } from '../time/iso';
 import { plainTime } from '../time/shapes';
 import { isFromAvro, isStandIn } from './settings';
 import { outOfUnion } from './unions';
@@ -47,6 +49,16 @@ function fractional(type: FieldType): Decoder {
 }
 
 const TIMESTAMP = /^(\d{4})-(\d\d)-(\d\d)([ T])(\d\d):(\d\d)(?::(\d\d)(?:\.(\d{0,9}))?)?(Z?)$/i;
+const LONGEST_WALL = '2026-03-14 12:00:00.123456789'.length;
+
+function isStandard(
+  standard: Decoding['timestamps'],
+  hasSpace: boolean,
+  hasSeconds: boolean,
+  fitsZone: boolean,
+): boolean {
+  return standard === 'any' || (fitsZone && (standard === 'SQL' ? hasSpace && hasSeconds : !hasSpace));
+}
 
 /** Only a TIMESTAMP_LTZ has a zone, and only Z. As in Java, a day past the end of its month is its last. */
 function timestamp(isLtz: boolean, standard: Decoding['timestamps']): Decoder {
@@ -57,15 +69,24 @@ function timestamp(isLtz: boolean, standard: Decoding['timestamps']): Decoder {
     const match = typeof value === 'string' ? TIMESTAMP.exec(value) : null;
     if (!match) return undefined;
     const [, year, month, day, between, hour, minute, second, fraction, zone] = match;
-    const fits =
-      (standard === 'SQL' ? between === ' ' && second !== undefined : between !== ' ') &&
-      isLtz === (zone !== '');
-    if ((!fits && standard !== 'any') || Number(day) > 31 || Number(second) > 59) return undefined;
+    const fits = isStandard(standard, between === ' ', second !== undefined, isLtz === (zone !== ''));
+    if (!fits || Number(day) > 31 || Number(second) > 59) return undefined;
     const last = daysInMonth(Number(year), Number(month));
     const date = dateValue(Number(year), Number(month), Math.min(Number(day), last));
     const time =
       date + clockValue(Number(hour), Number(minute), Number(second ?? 0)) + fractionValue(fraction);
     return Number.isNaN(time) ? undefined : time;
+  };
+}
+
+/** What the decoder of a TIMESTAMP gives for its usual spelling. NaN says nothing about any other. */
+export function timestampParser({ kind }: FieldType, { timestamps }: Decoding): BytesParser {
+  const [iso, isLtz] = [new IsoReader(), kind === 'TIMESTAMP_LTZ'];
+  return (bytes, start, end) => {
+    const wall = iso.wall(bytes, start, end);
+    const hasZone = iso.zoneAt === end - 1 && bytes[end - 1] === LETTER_Z;
+    const isUsual = (hasZone || iso.zoneAt === end) && iso.zoneAt - start <= LONGEST_WALL && iso.second < 60;
+    return isUsual && isStandard(timestamps, iso.hasSpace, true, isLtz === hasZone) ? wall : NaN;
   };
 }
 

@@ -3,7 +3,7 @@ import { BadInput } from '../../base/problem';
 import { didYouMean, quote } from '../../base/words';
 import type { Work } from '../../base/work';
 import { sqlName } from '../../expression/sql/words';
-import { isTimestamp } from '../../schema/field-type';
+import { isTimestamp, type FieldType } from '../../schema/field-type';
 import type { Table } from '../events';
 import { badRow, KAFKA_ARRIVALS, namedField, namedTime, type NamedField } from '../fields';
 import type { SourceSettings } from '../source-settings';
@@ -12,10 +12,11 @@ import { TimeReader } from '../time/time-reader';
 import { skippedNote, type TimedRows } from '../timed-rows';
 import { missingTopicNotes, otherTopics, topicNotes } from '../topics';
 import { declaredColumns } from './columns';
+import { decoderOf } from './decoders';
 import { optionOf, whyNoTime, whyUnreadable } from './faults';
 import { START } from './made-up';
 import { columnNotes, lostValueNotes, originNotes, unitNotes, type LostValues } from './notes';
-import { isStandIn } from './settings';
+import { isFromAvro, isStandIn } from './settings';
 import { DeclaredTable, type BoundColumn } from './table';
 
 const DOING = 'Reading the rows as the table does';
@@ -37,9 +38,39 @@ class Failures {
   }
 }
 
+/** Whether every value of a ROW can be read. Field by field, that is found without building one. */
+function* isWhole(
+  raw: Table,
+  field: string | undefined,
+  type: FieldType,
+  source: SourceSettings,
+): Work<boolean> {
+  if (
+    type.kind !== 'ROW' ||
+    field === undefined ||
+    field.includes('.') ||
+    isFromAvro(source) ||
+    raw.file?.numberTypes.size
+  )
+    return false;
+  const inner = raw.within?.(field);
+  if (!inner || type.fields.some(({ name }) => name.includes('.'))) return false;
+  for (const { name, type: own } of type.fields) {
+    const read = inner.reader(name);
+    if (!read || own!.kind === 'STRING' || (yield* isWhole(inner, name, own!, source))) continue;
+    const decode = decoderOf(own!, source);
+    let isRead = true;
+    yield* inSteps(DOING, inner.length, (from, to) => {
+      for (let row = from; row < to && isRead; row++) isRead = decode(read(row)) !== undefined;
+    });
+    if (!isRead) return false;
+  }
+  return true;
+}
+
 function* findUnreadable(table: DeclaredTable, source: SourceSettings, failures: Failures): Work<void> {
   for (const column of table.columns) {
-    const { name, type, computed, written, decode, field } = column;
+    const { name, type, computed, written, decode, field, timeAt } = column;
     // One that fails must do so now, and not when a row is shown.
     if (computed && name !== source.eventTime)
       yield* inSteps(DOING, table.length, (from, to) => {
@@ -47,10 +78,11 @@ function* findUnreadable(table: DeclaredTable, source: SourceSettings, failures:
       });
     const mayLack = source.failOnMissingField && column.metadata === undefined;
     if (computed || (!mayLack && (type.kind === 'STRING' || table.numbers(name)))) continue;
+    if (!mayLack && (yield* isWhole(table.raw, field, type, source))) continue;
     const lost: LostValues = { column, rows: 0, first: 0 };
     yield* inSteps(DOING, table.length, (from, to) => {
       for (let row = from; row < to; row++) {
-        if (failures.left[row]) continue;
+        if (failures.left[row] || (timeAt && !Number.isNaN(timeAt(row)))) continue;
         const value = written(row);
         const decoded = decode(value);
         if (decoded === undefined) failures.add(row, column, () => whyUnreadable(column, row, source)!);
@@ -149,9 +181,9 @@ export function* readDeclared(raw: Table, written: SourceSettings, captured?: Na
   const own = rowsWithout(failures.left).length;
   const faults = [...(raw.faults ?? [])].filter(([row]) => !failures.left[row]);
   for (const [row] of faults) failures.left[row] = 1;
-  const untimed =
-    stated?.findIndex((time, row) => Number.isNaN(time) && !table.isPartial(row) && !raw.faults?.has(row)) ??
-    -1;
+  const untimed = stated?.includes(NaN)
+    ? stated.findIndex((time, row) => Number.isNaN(time) && !table.isPartial(row) && !raw.faults?.has(row))
+    : -1;
   if (untimed >= 0) throw badRow(raw, arrival!, untimed, reader.whyUnreadable(arrival!, untimed));
   yield* findUnreadable(table, source, failures);
   const rowTime =

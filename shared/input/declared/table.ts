@@ -7,7 +7,7 @@ import type { FileFacts, Table } from '../events';
 import { parseJson } from '../formats/json-text';
 import type { SourceSettings } from '../source-settings';
 import type { DeclaredColumn } from './columns';
-import { decoderOf, type Decoder } from './decoders';
+import { decoderOf, timestampParser, type Decoder } from './decoders';
 import { restorerOf } from './stored-numbers';
 
 /** A declared column, and where it lies among the fields of the rows. */
@@ -20,6 +20,8 @@ export interface BoundColumn extends DeclaredColumn {
   written: FieldReader;
   decode: Decoder;
   read: FieldReader;
+  /** For a TIMESTAMP, a quick way to what `read` gives. NaN where it cannot tell. */
+  timeAt?: (row: number) => number;
 }
 
 const nothing: FieldReader = () => null;
@@ -155,10 +157,10 @@ export class DeclaredTable implements Table {
   }
 
   /** The file's own numbers, if decoding would change none. */
-  private numbersOf(column: BoundColumn): Float64Array | undefined {
-    const bits = bitsOf(column.type);
-    if (column.field === undefined || (!bits && column.type.kind !== 'DOUBLE')) return undefined;
-    const numbers = this.raw.numbers?.(column.field);
+  private numbersOf(field: string, type: FieldType): Float64Array | undefined {
+    const bits = bitsOf(type);
+    if (!bits && type.kind !== 'DOUBLE') return undefined;
+    const numbers = this.raw.numbers?.(field);
     const limit = 2 ** Math.min(53, (bits ?? 0) - 1);
     for (let row = 0; bits && numbers && row < numbers.length; row++) {
       const number = numbers[row]!;
@@ -196,9 +198,17 @@ export class DeclaredTable implements Table {
       decode,
       read: (row) => decode(written(row)) ?? null,
     };
-    const numbers = restore || field?.includes('.') ? undefined : this.numbersOf(bound);
+    if (restore || field === undefined || field.includes('.')) return bound;
+    const numbers = this.numbersOf(field, type);
     this.numberColumns.set(column.name, numbers);
-    return numbers ? { ...bound, read: (row) => numbers[row]! } : bound;
+    if (numbers) return { ...bound, read: (row) => numbers[row]! };
+    const timeAt = isTimestamp(type) && this.raw.parser?.(field, timestampParser(type, source));
+    if (!timeAt) return bound;
+    const read: FieldReader = (row) => {
+      const time = timeAt(row);
+      return Number.isNaN(time) ? bound.read(row) : time;
+    };
+    return { ...bound, timeAt, read };
   }
 
   private computing({ computed }: BoundColumn, zone: string): FieldReader {

@@ -2,9 +2,9 @@ import type { BadInput } from '../../base/problem';
 import type { Progress } from '../../base/work';
 import { LIMITS, MEGABYTE } from '../limits';
 import { grown } from '../table/grow';
-import { decode, toUtf8 } from '../table/text';
+import { decode, SLACK, toUtf8, viewOf } from '../table/text';
 import { unicodeOf } from './encoding';
-import { badFile, inMemory, readingProgress, type ByteSource } from './format';
+import { badFile, inMemory, readingProgress, SCRATCH, type ByteSource } from './format';
 
 export const TAB = 9;
 export const LF = 10;
@@ -15,6 +15,10 @@ export const QUOTE = 34;
 /** A window that moves over a file's text as UTF-8, so that a large file is never held whole. */
 export class ByteStream {
   bytes = new Uint8Array(0);
+  /** The same, and some `SLACK`. */
+  view = viewOf(this.bytes);
+  /** Where the last line feed among them is, or -1. */
+  lastFeed = -1;
   /** The first byte that has not been used. */
   at = 0;
   /** The line that `at` is on. */
@@ -30,7 +34,7 @@ export class ByteStream {
   constructor(
     private readonly source: ByteSource,
     readonly encoding = unicodeOf(source) ?? 'windows-1252',
-    private readonly chunkBytes = 256 * 1024,
+    private readonly chunkBytes = SCRATCH.length,
   ) {
     this.convert = toUtf8(encoding);
     // Left in, a byte order mark would be part of the first name.
@@ -58,12 +62,14 @@ export class ByteStream {
     const wanted = Math.min(2 * length, this.longest);
     do {
       const chunk = this.nextChunk();
-      if (length + chunk.length > this.buffer.length)
-        this.buffer = grown(this.buffer, 2 * (length + chunk.length));
+      if (length + chunk.length + SLACK > this.buffer.length)
+        this.buffer = grown(this.buffer, 2 * (length + chunk.length) + SLACK);
       this.buffer.set(chunk, length);
       length += chunk.length;
     } while (length < wanted && !this.ended);
     this.bytes = this.buffer.subarray(0, length);
+    this.view = viewOf(this.buffer);
+    this.lastFeed = this.bytes.lastIndexOf(LF);
     this.at = 0;
     return true;
   }
@@ -89,7 +95,8 @@ export class ByteStream {
   /** A stream of just what is in the window, for trying a way to read it. */
   fork(): ByteStream {
     const fork = new ByteStream(inMemory(this.source.name, new Uint8Array(0)), 'utf-8');
-    return Object.assign(fork, { bytes: this.bytes, at: this.at, line: this.line, ended: this.ended });
+    const { bytes, view, at, line, ended } = this;
+    return Object.assign(fork, { bytes, view, at, line, ended });
   }
 
   refusal(message: string): BadInput {
@@ -97,7 +104,7 @@ export class ByteStream {
   }
 
   private nextChunk(): Uint8Array {
-    const read = this.source.slice(this.taken, this.taken + this.chunkBytes);
+    const read = this.source.slice(this.taken, this.taken + this.chunkBytes, SCRATCH);
     this.taken += read.length;
     this.ended = read.length === 0;
     return this.ended ? Uint8Array.of(LF) : this.convert(read);

@@ -77,7 +77,7 @@ function cellWriter(scanner: CsvScanner, columns: Column[], builder: TableBuilde
       if (!Number.isNaN(number)) column.put(row, NUMBER, number);
       else if (start === end) column.put(row, NULL, 0);
       else if (escaped[cell]) column.set(row, scanner.text(cell));
-      else column.put(row, TEXT, column.texts.addBytes(stream.bytes, start, end));
+      else column.put(row, TEXT, column.texts.addBytes(stream.view, start, end));
     }
   };
 }

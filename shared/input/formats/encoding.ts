@@ -1,24 +1,26 @@
 import { analyse } from 'chardet';
 import { memo } from '../../base/memo';
-import type { ByteSource } from './format';
+import { SCRATCH, type ByteSource } from './format';
 
-const CHUNK_BYTES = 256 * 1024;
 const BYTES_JUDGED = 20_000;
 
 function isAscii(bytes: Uint8Array): boolean {
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  let bits = 0;
-  for (let at = 0; at + 4 <= bytes.length; at += 4) bits |= view.getInt32(at);
-  return bytes.length % 4 === 0 && (bits & 0x80808080) === 0;
+  const { buffer, byteOffset } = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
+  const words = new Int32Array(buffer, byteOffset, (bytes.length >> 4) * 4);
+  let bits = bytes.subarray(words.byteLength).reduce((all, byte) => all | byte, 0);
+  for (let at = 0; at < words.length; at += 4)
+    bits |= words[at]! | words[at + 1]! | words[at + 2]! | words[at + 3]!;
+  return (bits & 0x80808080) === 0;
 }
 
 /** Of a file's runs of bytes beyond ASCII, the one of median length. A stray byte is too short to be that in UTF-8. */
 function typicalAccent(source: ByteSource): number[] {
   const runs: number[][] = [[]];
-  for (let at = 0, seen = 0; at < source.size && seen < BYTES_JUDGED; at += CHUNK_BYTES) {
-    const chunk = source.slice(at, at + CHUNK_BYTES);
+  for (let at = 0, seen = 0; at < source.size && seen < BYTES_JUDGED; at += SCRATCH.length) {
+    const chunk = source.slice(at, at + SCRATCH.length, SCRATCH);
     if (runs.at(-1)!.length === 0 && isAscii(chunk)) continue;
-    for (const byte of chunk) {
+    for (let i = 0; i < chunk.length; i++) {
+      const byte = chunk[i]!;
       if (byte > 0x7f) {
         runs.at(-1)!.push(byte);
         seen++;

@@ -10,9 +10,12 @@ export interface ByteSource {
   /** What messages call the file. */
   name: string;
   size: number;
-  /** Fewer bytes where the file ends first. They are not to be changed. */
-  slice(start: number, end: number): Uint8Array;
+  /** Fewer bytes where the file ends first. They are not to be changed. They may be put in `scratch`, if they fit. */
+  slice(start: number, end: number, scratch?: Uint8Array): Uint8Array;
 }
+
+/** For a chunk that is used up at once. To allocate each would take longer than to read it. */
+export const SCRATCH = new Uint8Array(256 * 1024);
 
 export interface Format {
   /** Whether a file that starts so is of this format. Its name decides nothing. */

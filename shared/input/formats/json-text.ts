@@ -2,6 +2,15 @@ import { withLongNumbers } from '../../base/long-numbers';
 import type { Row, Value } from '../../base/values';
 import { LIMITS } from '../limits';
 
+// One by one, since the bundler inlines only such constants.
+export const COMMA = 44;
+export const COLON = 58;
+export const OPEN_LIST = 91;
+export const BACKSLASH = 92;
+export const CLOSE_LIST = 93;
+export const OPEN = 123;
+export const CLOSE = 125;
+
 /** Strings are matched too, so that nothing inside one is taken for a token. */
 const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity|,(?=\s*[}\]])/g;
 

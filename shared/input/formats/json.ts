@@ -7,14 +7,14 @@ import { CR, LF, QUOTE, SPACE, type ByteStream } from './byte-stream';
 import { countBreaks } from './csv-scanner';
 import type { Format } from './format';
 import { Head, most } from './head';
-import { parseJson } from './json-text';
+import { JsonShortcut } from './json-shortcut';
+import { BACKSLASH, CLOSE, CLOSE_LIST, COMMA, OPEN, OPEN_LIST, parseJson } from './json-text';
 import { addStatusLine } from './kafka/messages';
 import { isNoise, isNotice, passNotice } from './noise';
 import { Records } from './records';
 import type { TableBuilder } from './table-builder';
 import { rowsWrappedIn } from './wrapped';
 
-const [COMMA, OPEN_LIST, BACKSLASH, CLOSE_LIST, OPEN, CLOSE] = [44, 91, 92, 93, 123, 125];
 const LIST = /^\[\s*(?:[{\]]|$)/;
 
 function isWholeObject(line: string): boolean {
@@ -41,7 +41,9 @@ export const json: Format = {
       only && settings.rowsIn === undefined ? rowsWrappedIn(only, source, builder, settings) : undefined;
     const isLines = whole > 0 && !only;
     builder.begin(source, isLines ? 'JSON Lines' : 'JSON', rows ? 'row' : 'line', stream.encoding);
-    if (!rows) yield* (isLines ? readLines : readObjects)(stream, textReader(builder, records), builder);
+    const shortcut = new JsonShortcut(stream, records, builder);
+    if (!rows)
+      yield* (isLines ? readLines : readObjects)(stream, textReader(builder, records), shortcut, builder);
     for (const [index, row] of rows?.entries() ?? []) {
       if (index % ROWS_PER_STEP === 0) yield stream.progress;
       records.addItem(row, index + 1);
@@ -79,18 +81,32 @@ function* onlyObject(stream: ByteStream): Work<Row | undefined> {
   return isRow(object) ? object : undefined;
 }
 
-function* readLines(stream: ByteStream, add: TextReader): Work<void> {
+function* readLines(
+  stream: ByteStream,
+  add: TextReader,
+  shortcut: JsonShortcut,
+  builder: TableBuilder,
+): Work<void> {
   do {
-    for (let end = stream.lineEnd(); end >= 0; end = stream.lineEnd()) {
+    for (;;) {
+      shortcut.take();
+      const end = stream.lineEnd();
+      if (end < 0) break;
       add(decode(stream.bytes, stream.at, end).trim(), stream.line);
       stream.passLine(end);
     }
+    builder.reserve(stream.progress.done);
     yield stream.progress;
   } while (stream.more());
 }
 
 /** Objects however they are laid out: in an array, or one after another as `jq` prints them. */
-function* readObjects(stream: ByteStream, add: TextReader, builder: TableBuilder): Work<void> {
+function* readObjects(
+  stream: ByteStream,
+  add: TextReader,
+  shortcut: JsonShortcut,
+  builder: TableBuilder,
+): Work<void> {
   let openLists = 0;
   do {
     const { bytes } = stream;
@@ -99,6 +115,7 @@ function* readObjects(stream: ByteStream, add: TextReader, builder: TableBuilder
       if (byte === LF || byte === CR) {
         if (stream.lineEnd() < 0) break;
         stream.passLine(stream.at);
+        shortcut.take();
       } else if (byte <= SPACE || byte === COMMA || byte === OPEN_LIST || byte === CLOSE_LIST) {
         openLists += Number(byte === OPEN_LIST) - Number(byte === CLOSE_LIST);
         stream.at++;
@@ -111,6 +128,7 @@ function* readObjects(stream: ByteStream, add: TextReader, builder: TableBuilder
         stream.at = end;
       }
     }
+    builder.reserve(stream.progress.done);
     yield stream.progress;
   } while (stream.more());
   if (openLists > 0)

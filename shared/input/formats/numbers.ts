@@ -2,9 +2,9 @@ import { losesDigits } from '../../base/long-numbers';
 
 export type DecimalMark = 'point' | 'comma';
 
-const POWERS_OF_TEN = Array.from({ length: 16 }, (_, n) => Number(`1e${n}`));
-const MINUS = 45;
-const POINT = 46;
+export const POWERS_OF_TEN = Array.from({ length: 16 }, (_, n) => Number(`1e${n}`));
+export const MINUS = 45;
+export const POINT = 46;
 export const ZERO = 48;
 
 /**

@@ -24,6 +24,8 @@ const JUDGED = 10_000;
 export class Records {
   /** The field that the rows were found in, if any. */
   holder: string | undefined;
+  /** Set if the latest object was a row or one of kcat's messages, and the next of its like will be no different. */
+  latest: 'row' | 'kcat' | undefined;
   /** Whether the objects are messages that some tool exported. The first that holds a row decides. */
   private isExport: boolean | undefined;
   private readonly undecided: [record: Row, message: Message][] = [];
@@ -39,11 +41,15 @@ export class Records {
   add(record: Row, line: number): void {
     const { builder } = this;
     const { rowsIn } = this.settings;
-    if (rowsIn === AS_WRITTEN) return builder.addRecord(record, line);
-    if (rowsIn === undefined || capturedPartitions(record)) return this.addItem(record, line);
+    if (rowsIn === AS_WRITTEN) {
+      this.latest = 'row';
+      return builder.addRecord(record, line);
+    }
+    if (rowsIn === undefined) return void (this.latest = this.addItem(record, line));
+    if (capturedPartitions(record)) return void this.addItem(record, line);
     // A tombstone may have no field for its value.
     const parts = partsAmong(Object.keys(record));
-    if (parts && (parts.value ?? rowsIn) === rowsIn) return this.addItem(record, line);
+    if (parts && (parts.value ?? rowsIn) === rowsIn) return void this.addItem(record, line);
     const inner = parsed(readField(record, (this.holder = rowsIn)) ?? null);
     const rows = rowsHeldBy(inner) ?? (isRow(inner) ? [inner] : undefined);
     if (!rows)
@@ -55,19 +61,21 @@ export class Records {
   }
 
   /** For an object that is a row or a message, and holds no list of them. */
-  addItem(record: Row, line: number): void {
+  addItem(record: Row, line: number): Records['latest'] {
     const { builder } = this;
     if (isKcatMessage(record) && !('timestamp' in record)) {
       builder.format = builder.facts.partitions ? 'Kafka capture' : 'kcat -J';
       this.holder = 'payload';
       if (record.types) addNumberTypes(builder.numberTypes, capturedNumberTypes(record.types));
-      return addMessage(builder, kcatMessage(record, line));
+      addMessage(builder, kcatMessage(record, line));
+      return 'kcat';
     }
     const partitions = capturedPartitions(record);
     if (partitions !== undefined)
       builder.facts.partitions = Math.max(partitions, builder.facts.partitions ?? 0);
     else if (this.isExport === false) builder.addRecord(record, line);
     else this.addUnknown(record, exportedMessage(record, line), line);
+    return this.isExport === false ? 'row' : undefined;
   }
 
   end(): void {

@@ -4,6 +4,7 @@ import { count, formatNumber } from '../../base/words';
 import type { FileFacts, InputNote, Table, Tombstone } from '../events';
 import { LIMITS } from '../limits';
 import type { Separator } from '../separators';
+import { descendants } from '../table/column';
 import { ColumnTable } from '../table/column-table';
 import { ColumnWriter } from '../table/column-writer';
 import { Places } from '../table/places';
@@ -89,8 +90,12 @@ export class TableBuilder {
   reserve(done: number): void {
     const { first } = this.places.parts.at(-1)!;
     const expected = Math.min(this.columns.mostRows, first + (this.length - first) / done);
-    for (const column of this.columns.root.children.values()) {
-      if (column.kinds.length < expected) column.reserve(Math.ceil(Math.max(expected * 1.1, first * 2)));
+    const rows = Math.ceil(Math.max(expected * 1.1, first * 2));
+    for (const { column } of descendants(this.columns.root)) {
+      // A field that the latest rows lack may never come again.
+      if (!column.has(this.length - 1)) continue;
+      if (column.kinds.length < expected) column.reserve(rows);
+      column.texts.reserve(expected - this.length);
     }
   }
 

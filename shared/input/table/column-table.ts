@@ -1,5 +1,5 @@
 import { readField, type FieldReader, type Row } from '../../base/values';
-import type { FileFacts, Table, Tombstone } from '../events';
+import type { BytesParser, FileFacts, Table, Tombstone } from '../events';
 import { descendants, TEXT, type Column } from './column';
 import type { Places } from './places';
 import { INTERNED } from './text-pool';
@@ -59,15 +59,27 @@ export class ColumnTable implements Table {
   }
 
   textIds(field: string): ((row: number) => number) | undefined {
-    const [only, ...more] = this.find(field) ?? [];
-    if (!only || more.length > 0) return undefined;
+    const only = this.only(field);
+    if (!only) return undefined;
     const { kinds, values } = only;
     return (row) => (kinds[row] === TEXT && values[row]! < INTERNED ? values[row]! | 0 : -1);
   }
 
+  parser(field: string, parse: BytesParser): ((row: number) => number) | undefined {
+    const only = this.only(field);
+    if (!only) return undefined;
+    const { kinds, values, texts } = only;
+    return (row) => (kinds[row] === TEXT ? texts.parsed(values[row]! | 0, parse) : NaN);
+  }
+
+  within(field: string): Table | undefined {
+    const root = this.only(field);
+    return root?.holdsObjects() ? new ColumnTable({ root, length: this.length, rare: new Set() }) : undefined;
+  }
+
   spelled(field: string): FieldReader | undefined {
-    const [only, ...more] = this.find(field) ?? [];
-    return only && more.length === 0 ? (row) => only.spelled(row) : undefined;
+    const only = this.only(field);
+    return only && ((row) => only.spelled(row));
   }
 
   row(index: number): Row {
@@ -76,6 +88,11 @@ export class ColumnTable implements Table {
 
   place(index: number): string {
     return this.parts.places?.ofRow(index, this.length) ?? `row ${index + 1}`;
+  }
+
+  private only(field: string): Column | undefined {
+    const columns = this.find(field);
+    return columns?.length === 1 ? columns[0] : undefined;
   }
 
   /** A file's header matches in any letter case. */

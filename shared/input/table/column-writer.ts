@@ -17,7 +17,8 @@ export class ColumnWriter {
   readonly rare = new Set<string>();
   width = 0;
   mostRows: number = LIMITS.rows;
-  private filled = 0;
+  /** How many cells have been set. */
+  filled = 0;
   private readonly prefixes = new Map([[this.root, '']]);
   private readonly rareAtTop = new Set<string>();
 

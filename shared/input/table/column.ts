@@ -9,11 +9,11 @@ export const NUMBER = 2;
 export const TEXT = 3;
 /** A number in a column that turned out to be text. */
 export const DIGITS = 4;
-const BOOLEAN = 5;
+export const BOOLEAN = 5;
 /** Kept as JSON text. */
 const LIST = 6;
 /** Its fields are in the column's children. */
-const OBJECT = 7;
+export const OBJECT = 7;
 
 export interface SharedColumn extends Pick<Column, 'kinds' | 'values' | 'isLeaf'> {
   texts: SharedTexts;
@@ -130,6 +130,11 @@ export class Column {
       if (child.has(row)) setField(object, name, child.get(row));
     }
     return this.rest ? { ...object, ...this.restIn(row) } : object;
+  }
+
+  /** Whether it has no other value but null. */
+  holdsObjects(): boolean {
+    return !this.isLeaf || this.kinds.every((kind) => kind <= NULL || kind === OBJECT);
   }
 
   /** The first `rows` values, if all are numbers. */

@@ -1,5 +1,7 @@
 import { Zone } from '../../base/zone';
+import { encodeInto } from '../table/text';
 import { clockValue, dateValue, fractionValue, fullYear, monthNamed, offsetValue } from './calendar';
+import { IsoReader } from './iso';
 
 export type DateOrder = 'day-first' | 'month-first';
 
@@ -10,6 +12,9 @@ const YEAR_FIRST = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)$/;
 const YEAR_LAST = /^(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?!\d)/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 
+const iso = new IsoReader();
+const scratch = new Uint8Array(LONGEST * 3);
+
 /** A date such as 03/04/2026, whose meaning depends on whether the day or the month comes first. */
 export function yearLastParts(text: string): { first: number; second: number; mark: string } | undefined {
   const match = YEAR_LAST.exec(text.trim().replace(WEEKDAY, ''));
@@ -18,33 +23,16 @@ export function yearLastParts(text: string): { first: number; second: number; ma
 
 /** The instant that a date in one of the usual spellings names, or NaN. */
 export function parseDate(text: string, zone: Zone, order: DateOrder | undefined): number {
-  const instant = parseIso(text, zone);
+  const bytes = text[4] === '-' && (text.length <= LONGEST ? scratch : new Uint8Array(text.length * 3));
+  const instant = bytes ? parseIso(bytes, 0, encodeInto(text, bytes, 0), zone) : NaN;
   return Number.isNaN(instant) && text.length <= LONGEST ? parseLoosely(text, zone, order) : instant;
 }
 
-function twoDigits(text: string, at: number): number {
-  const tens = text.charCodeAt(at) - 48;
-  const ones = text.charCodeAt(at + 1) - 48;
-  return tens >= 0 && tens <= 9 && ones >= 0 && ones <= 9 ? tens * 10 + ones : NaN;
-}
-
-/** The spelling of most large files, read without a regular expression. */
-function parseIso(text: string, zone: Zone): number {
-  if (text[4] !== '-' || text[7] !== '-' || text[13] !== ':' || text[16] !== ':') return NaN;
-  if (text[10] !== 'T' && text[10] !== ' ') return NaN;
-  let wall =
-    dateValue(twoDigits(text, 0) * 100 + twoDigits(text, 2), twoDigits(text, 5), twoDigits(text, 8)) +
-    clockValue(twoDigits(text, 11), twoDigits(text, 14), twoDigits(text, 17));
-  let at = 19;
-  if (text[at] === '.') {
-    for (let worth = 100; ++at < text.length; worth = Math.floor(worth / 10)) {
-      const digit = text.charCodeAt(at) - 48;
-      if (digit < 0 || digit > 9) break;
-      wall += digit * worth;
-    }
-  }
-  if (at === text.length) return inZone(wall, zone);
-  return at === text.length - 1 && text[at] === 'Z' ? wall : wall - offsetValue(text.slice(at));
+/** The same for the most usual spelling alone. */
+export function parseIso(bytes: Uint8Array, start: number, end: number, zone: Zone): number {
+  const wall = iso.wall(bytes, start, end);
+  if (Number.isNaN(wall)) return NaN;
+  return iso.zoneAt === end ? inZone(wall, zone) : wall - iso.offset(bytes, end);
 }
 
 export function inZone(wall: number, zone: Zone): number {

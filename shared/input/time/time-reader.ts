@@ -6,7 +6,7 @@ import { MAX_INSTANT, Zone } from '../../base/zone';
 import type { InputNote, Table } from '../events';
 import { badRow, type NamedField } from '../fields';
 import { inSteps, median, spread } from '../steps';
-import { inZone, parseDate, yearLastParts, type DateOrder } from './dates';
+import { inZone, parseDate, parseIso, yearLastParts, type DateOrder } from './dates';
 import { timeNote } from './likelihood';
 import { parseTimeFormat, type TimeFormat } from './time-format';
 import { fromDigits, fromNumber, fromSerial, SMALLEST_EPOCH, unitOfMagnitude } from './units';
@@ -48,8 +48,14 @@ export class TimeReader {
     if (!times || !areInstants(times)) {
       const parse = (value: Value): number => this.parse(value, numeric ? unit : undefined);
       const parsed = (times = new Float64Array(this.table.length));
+      const { zone } = this;
+      const isoAt =
+        !pattern && this.table.parser?.(field.name, (bytes, start, end) => parseIso(bytes, start, end, zone));
       const fill = (from: number, to: number): void => {
-        for (let row = from; row < to; row++) parsed[row] = parse(field.read(row));
+        for (let row = from; row < to; row++) {
+          const time = isoAt ? isoAt(row) : NaN;
+          parsed[row] = Math.abs(time) <= MAX_INSTANT ? time : parse(field.read(row));
+        }
       };
       if (sample.some((value) => this.needsOrder(value))) yield* this.findOrder();
       yield* inSteps('Reading times', parsed.length, fill);

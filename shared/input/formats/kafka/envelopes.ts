@@ -4,8 +4,11 @@ import { isBinaryValue, parsed, type Message } from './messages';
 
 // Messages that a tool wrote as objects, or as the rows of a table.
 
+export const KCAT_FIELDS = ['payload', 'topic', 'partition', 'offset'];
+export const BROKER_TIME = 'logappend';
+
 export function isKcatMessage(record: Row): boolean {
-  return 'payload' in record && 'topic' in record && 'partition' in record && 'offset' in record;
+  return KCAT_FIELDS.every((name) => name in record);
 }
 
 /** `tidemark capture` writes these too, and may add when each arrived. */
@@ -20,7 +23,7 @@ export function kcatMessage(record: Row, line: number): Message {
   };
   return {
     kafka: arrived === undefined ? kafka : { ...kafka, arrived },
-    isBrokerTime: tstype === 'logappend',
+    isBrokerTime: tstype === BROKER_TIME,
     value: payload!,
     error: payload_error ? asText(payload_error) : undefined,
     line,
