@@ -78,7 +78,7 @@ export interface FileFacts {
   readonly unreadable: number;
   readonly firstUnreadable?: { readonly place: string; readonly message: string };
   readonly notes: readonly InputNote[];
-  place(at: number): string;
+  readonly place: (at: number) => string;
 }
 
 /** Something worth knowing about a source's rows, found while reading them. It becomes a finding. */

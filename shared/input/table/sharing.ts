@@ -6,7 +6,7 @@ import { Places } from './places';
 /** A table as a plain value, for another thread. Its large arrays lie in shared memory, so posting it copies none. */
 export interface SharedTable extends Pick<TableParts, 'length' | 'tombstones' | 'rare'> {
   root: SharedColumn;
-  /** Its fields, without its methods. */
+  /** Posting it keeps its fields, and drops its methods. */
   places: object | undefined;
   file: Omit<FileFacts, 'place'> | undefined;
 }
@@ -15,7 +15,7 @@ export interface SharedTable extends Pick<TableParts, 'length' | 'tombstones' | 
 export function shareTable(table: Table): SharedTable | undefined {
   if (!(table instanceof ColumnTable)) return undefined;
   const { root, places, file, ...plain } = table.parts;
-  return { ...plain, root: root.share(), places: places && { ...places }, file: file && withoutPlace(file) };
+  return { ...plain, root: root.share(), places, file: file && withoutPlace(file) };
 }
 
 export function sharedTable({ root, places: fields, file, ...plain }: SharedTable): Table {
