@@ -52,6 +52,7 @@ export function needingFiles(loader: Loader): Loader {
     });
   };
   return {
+    ...loader,
     table: (source) => loader.table(checked(source)),
     events: (source) => loader.events(checked(source)),
   };

@@ -9,8 +9,10 @@ import { inlineLoader } from '../../shared/input/inline-loader';
 import type { Loader } from '../../shared/input/loader';
 import { originOf, readEvents } from '../../shared/input/read-events';
 import type { SourceSettings } from '../../shared/input/source-settings';
+import { sharedTable, shareTable, type SharedTable } from '../../shared/input/table/sharing';
 import { openFile, STANDARD_INPUT, type EventFile } from '../input/files';
 import { FORMATS } from '../input/formats';
+import { threads } from './threads';
 
 const MOST_TABLES = 64;
 const MOST_READINGS = 8;
@@ -26,6 +28,18 @@ interface Entry {
   readings: Map<string, Events>;
 }
 
+/** A task's own `params`, with the rows that it needs. */
+export interface WithRows<Params = unknown> {
+  params: Params;
+  pipelinePath: string | undefined;
+  entries: {
+    key: string;
+    version: string;
+    shared: SharedTable;
+    readings: [string, Omit<Events, 'table'>][];
+  }[];
+}
+
 /** Loads sources of every kind, and keeps the most recently used. */
 export class EventFiles {
   /** By where the rows come from, least recently used first. */
@@ -37,15 +51,48 @@ export class EventFiles {
   /** Files are relative to the pipeline file or, with none, to the working folder. */
   loader(pipelinePath: string | undefined): Loader {
     const folder = pipelinePath === undefined ? '.' : dirname(pipelinePath);
-    return { table: (source) => this.table(source, folder), events: (source) => this.events(source, folder) };
+    const used = new Set<string>();
+    const entryOf = (source: SourceSettings): Work<Entry> => this.entry(source, folder, used);
+    return {
+      *table(source) {
+        return (yield* entryOf(source)).table;
+      },
+      events: (source) => this.events(source, entryOf(source)),
+      spread: (task) => {
+        const params: WithRows = { params: task.params, pipelinePath, entries: this.lend(used) };
+        return threads.spread({ ...task, params });
+      },
+    };
   }
 
-  private *table(source: SourceSettings, folder: string): Work<Table> {
-    return (yield* this.entry(source, folder)).table;
+  /** For another thread: a loader that starts with the rows of the one that spread a task. */
+  static borrowing({ pipelinePath, entries }: WithRows): Loader {
+    const files = new EventFiles();
+    for (const { key, version, shared, readings } of entries) {
+      const table = sharedTable(shared);
+      const own = new Map(readings.map(([settings, events]) => [settings, { ...events, table }]));
+      files.entries.set(key, { version, table, readings: own });
+    }
+    return files.loader(pipelinePath);
   }
 
-  private *events(source: SourceSettings, folder: string): Work<Events> {
-    const { table, readings } = yield* this.entry(source, folder);
+  private lend(keys: ReadonlySet<string>): WithRows['entries'] {
+    return [...this.entries].flatMap(([key, { version, table, readings }]) => {
+      const shared = keys.has(key) && shareTable(table);
+      if (!shared) return [];
+      // A declared table or a changelog has code of its own around the rows, so the other thread reads that anew.
+      const plain = [...readings].filter(([, events]) => events.table === table && !events.log);
+      return {
+        key,
+        version,
+        shared,
+        readings: plain.map(([name, events]) => [name, { ...events, table: undefined }]),
+      };
+    });
+  }
+
+  private *events(source: SourceSettings, entry: Work<Entry>): Work<Events> {
+    const { table, readings } = yield* entry;
     // All that is not about where the rows come from, or how the job runs.
     const key = JSON.stringify({ ...source, events: null, parallelism: null, replayable: null, cost: null });
     const events = readings.get(key) ?? (yield* readEvents(table, source));
@@ -58,10 +105,11 @@ export class EventFiles {
     return events;
   }
 
-  private *entry(source: SourceSettings, folder: string): Work<Entry> {
+  private *entry(source: SourceSettings, folder: string, used: Set<string>): Work<Entry> {
     const origin = originOf(source);
     const file = 'file' in origin ? this.open(origin.file, folder) : undefined;
     const key = JSON.stringify([origin, file?.path, FILE_SETTINGS.map((name) => source[name])]);
+    used.add(key);
     const version = file?.version ?? '';
     let entry = this.entries.get(key);
     if (entry?.version !== version || !isReadFor(entry.table, source)) {

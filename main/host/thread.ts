@@ -2,4 +2,6 @@
 
 import { help } from './helping';
 
-help({});
+help({
+  reruns: async (task) => (await import('./reruns')).partsOf(task),
+});

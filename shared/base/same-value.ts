@@ -1,5 +1,5 @@
 import { firstIndex } from './search';
-import { identity, isRow, type Value } from './values';
+import { identity, isRow, type Row, type Value } from './values';
 
 // Sums differ in their last digits when rows are added in another order.
 
@@ -16,9 +16,10 @@ export function mapNumbers(value: Value, change: (number: number) => number): Va
   return Object.fromEntries(Object.entries(value).map(([name, inner]) => [name, mapNumbers(inner, change)]));
 }
 
-function numbersIn(value: Value): number[] {
-  if (typeof value === 'number') return [value];
-  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(numbersIn) : [];
+function someNumber(value: Value, test: (number: number) => boolean): boolean {
+  if (typeof value === 'number') return test(value);
+  if (typeof value !== 'object' || value === null) return false;
+  return Object.values(value).some((inner) => someNumber(inner, test));
 }
 
 /**
@@ -26,18 +27,36 @@ function numbersIn(value: Value): number[] {
  * Rounding would not do: two such numbers can round apart.
  */
 export function identityAmong(known: readonly Value[]): (value: Value) => string {
-  const numbers = Float64Array.from(new Set(numbersIn(known))).toSorted();
+  const found = new Set<number>();
+  someNumber(known, (number) => !found.add(number));
+  const numbers = Float64Array.from(found).sort();
+  const areWhole = numbers.every(Number.isSafeInteger);
   const standIn = (number: number): number => {
+    if (areWhole && Number.isSafeInteger(number)) return number;
     const reaches = (index: number): boolean =>
       numbers[index]! > number || isSameNumber(numbers[index]!, number);
     const lowest = numbers[firstIndex(0, numbers.length, reaches)];
     return lowest !== undefined && isSameNumber(lowest, number) ? lowest : number;
   };
-  return (value) => identity(mapNumbers(value, standIn));
+  const moves = (number: number): boolean => standIn(number) !== number;
+  return (value) => identity(someNumber(value, moves) ? mapNumbers(value, standIn) : value);
+}
+
+/** Whether two values are equal to the last digit. Far quicker than to compare their `identity`. */
+export function isIdentical(a: Value | undefined, b: Value | undefined): boolean {
+  if (a === b) return true;
+  if (typeof a !== 'object' || typeof b !== 'object' || !a || !b || isRow(a) !== isRow(b)) return false;
+  const names = Object.keys(a);
+  return (
+    names.length === Object.keys(b).length &&
+    names.every((name) => Object.hasOwn(b, name) && isIdentical((a as Row)[name], (b as Row)[name]))
+  );
 }
 
 /** Whether two values are equal but for those digits, in nested fields too. */
 export function isSameValue(a: Value, b: Value): boolean {
+  if (isIdentical(a, b)) return true;
+  if (Number.isFinite(a) && Number.isFinite(b)) return isSameNumber(a as number, b as number);
   const textOf = identityAmong([a]);
   return textOf(a) === textOf(b);
 }

@@ -42,3 +42,9 @@ export function* asPart<Result>(
     work.return(undefined as Result);
   }
 }
+
+/** Work that says so before it starts, and all the while. */
+export function* saying<Result>(doing: string, work: Work<Result>): Work<Result> {
+  yield { doing, done: 0 };
+  return yield* asPart(work, doing, 0, 1);
+}

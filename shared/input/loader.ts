@@ -1,3 +1,4 @@
+import type { Spread } from '../base/threads';
 import type { Work } from '../base/work';
 import type { Events, Table } from './events';
 import type { SourceSettings } from './source-settings';
@@ -6,4 +7,6 @@ import type { SourceSettings } from './source-settings';
 export interface Loader {
   table(source: SourceSettings): Work<Table>;
   events(source: SourceSettings): Work<Events>;
+  /** Spreads a task over threads, each with a loader that has the rows which this one has given. */
+  spread?: Spread;
 }

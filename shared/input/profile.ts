@@ -1,4 +1,5 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../base/duration';
+import { memo } from '../base/memo';
 import { Kind, type Events } from './events';
 import { firstAtLeast } from './steps';
 
@@ -77,34 +78,51 @@ export function profileDisorder(events: Events, byOldTimes = false): DisorderPro
   return retractions ? { ...profileOf(events), retractions } : profileOf(messagesOf(events));
 }
 
-function profileOf({ order, eventTimes, partitionOf, partitions }: Events): DisorderProfile {
-  const mixed = new Float64Array(order.length);
-  let newest = -Infinity;
-  const starts = new Uint32Array(partitions.length + 1);
+/** The delays of `withinPartitions`, without the cost of a whole profile. */
+export const coveringDelays = memo((events: Events): Disorder['delay'] => {
+  const messages = messagesOf(events);
+  const lags = lagsOf(messages, true);
+  return summarise(lags, messages.order, binsFor(lags)).delay;
+});
+
+/** By place in the order of arrival. */
+function lagsOf({ order, eventTimes, partitionOf, partitions }: Events, byPartition: boolean): Float64Array {
+  const lags = new Float64Array(order.length);
+  const newest = new Float64Array(partitions.length).fill(-Infinity);
   for (let i = 0; i < order.length; i++) {
     const time = eventTimes[order[i]!]!;
-    if (time > newest) newest = time;
-    mixed[i] = newest - time || 0;
-    starts[partitionOf[order[i]!]! + 1]!++;
+    const p = byPartition ? partitionOf[order[i]!]! : 0;
+    if (time > newest[p]!) newest[p] = time;
+    else lags[i] = newest[p]! - time || 0;
   }
-  const largest = mixed.reduce((a, b) => Math.max(a, b), 0);
-  const bins = [...ROUND_DURATIONS, largest].slice(0, firstAtLeast(ROUND_DURATIONS, largest) + 1);
+  return lags;
+}
+
+function binsFor(lags: Float64Array): number[] {
+  let largest = 0;
+  for (let i = 0; i < lags.length; i++) if (lags[i]! > largest) largest = lags[i]!;
+  return [...ROUND_DURATIONS, largest].slice(0, firstAtLeast(ROUND_DURATIONS, largest) + 1);
+}
+
+function profileOf(events: Events): DisorderProfile {
+  const { order, partitionOf, partitions } = events;
+  const mixed = lagsOf(events, false);
+  const bins = binsFor(mixed);
   const overall = summarise(mixed, order, bins);
   if (partitions.length === 1) {
     return { bins, overall, withinPartitions: overall, partitions: [{ name: partitions[0]!, ...overall }] };
   }
 
   // The same again with the rows laid out partition after partition.
+  const starts = new Uint32Array(partitions.length + 1);
+  for (let i = 0; i < order.length; i++) starts[partitionOf[order[i]!]! + 1]!++;
   for (let p = 0; p < partitions.length; p++) starts[p + 1]! += starts[p]!;
-  const next = starts.slice();
-  const newestIn = new Float64Array(partitions.length).fill(-Infinity);
+  const [next, within] = [starts.slice(), lagsOf(events, true)];
   const [lags, rows] = [mixed, new Uint32Array(order.length)];
   for (let i = 0; i < order.length; i++) {
-    const row = order[i]!;
-    const p = partitionOf[row]!;
-    if (eventTimes[row]! > newestIn[p]!) newestIn[p] = eventTimes[row]!;
-    rows[next[p]!] = row;
-    lags[next[p]!++] = newestIn[p]! - eventTimes[row]! || 0;
+    const place = next[partitionOf[order[i]!]!]!++;
+    rows[place] = order[i]!;
+    lags[place] = within[i]!;
   }
   return {
     bins,
@@ -117,15 +135,26 @@ function profileOf({ order, eventTimes, partitionOf, partitions }: Events): Diso
   };
 }
 
+function histogramOf(lags: Float64Array, bins: readonly number[]): number[] {
+  const [counts, limits] = [new Uint32Array(bins.length), Float64Array.from(bins)];
+  // By a lag's length in bits, the first bin that it can be in. A search would take most of a profile's time.
+  const firsts = Uint8Array.from({ length: 33 }, (_, bits) => firstAtLeast(bins, (2 ** bits) >>> 1));
+  for (let i = 0; i < lags.length; i++) {
+    let bin = firsts[32 - Math.clz32(lags[i]!)]!;
+    while (limits[bin]! < lags[i]!) bin++;
+    counts[bin]!++;
+  }
+  return [...counts];
+}
+
 function summarise(lags: Float64Array, rows: Uint32Array, bins: readonly number[]): Disorder {
-  const histogram = bins.map(() => 0);
-  for (let i = 0; i < lags.length; i++) histogram[firstAtLeast(bins, lags[i]!)]!++;
+  const histogram = histogramOf(lags, bins);
 
   // Only the bins that hold the worst hundredth need sorting.
   let [bin, held] = [bins.length, 0];
   while (bin > 1 && held <= lags.length / 100) held += histogram[--bin]!;
-  const worst = new Float64Array(held);
-  for (let i = 0, n = 0; n < held; i++) if (lags[i]! > bins[bin - 1]!) worst[n++] = lags[i]!;
+  const [worst, above] = [new Float64Array(held), bins[bin - 1]!];
+  for (let i = 0, n = 0; n < held; i++) if (lags[i]! > above) worst[n++] = lags[i]!;
   worst.sort();
   const leavingOut = (count: number): number => worst[held - 1 - Math.floor(count)] ?? 0;
   const all = leavingOut(0);

@@ -4,7 +4,7 @@ import { Zone } from '../base/zone';
 import { FORMAT_VERSION, type Pipeline, type PipelineNode } from '../schema/pipeline';
 import type { Events } from './events';
 import { ADDITIVE, wordsOf, type SourceGuess } from './guess';
-import { profileDisorder, ROUND_DURATIONS } from './profile';
+import { coveringDelays, ROUND_DURATIONS } from './profile';
 import { spread } from './steps';
 
 const WINDOW_SIZES = [
@@ -32,7 +32,7 @@ export function suitedTiming(events: Events, timeZone = 'UTC'): { size: number; 
   const offsets = [...new Set(times.map((time) => Zone.named(timeZone).offsetAt(time)))];
   const fits = (size: number): boolean => isWholeDays(size) || offsets.every((offset) => offset % size === 0);
   const size = WINDOW_SIZES.filter(fits).reduce((a, b) => (distance(b) < distance(a) ? b : a));
-  const { p99 } = profileDisorder(events).withinPartitions.delay;
+  const { p99 } = coveringDelays(events);
   const covering = ROUND_DURATIONS.find((delay) => delay >= p99) ?? Infinity;
   // With a delay as long as the data no window would fire, and the replay would show nothing.
   return {

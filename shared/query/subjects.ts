@@ -1,3 +1,4 @@
+import { memo } from '../base/memo';
 import { identity } from '../base/values';
 import { holdsSessions } from '../schema/graph';
 import { holdsGroups } from '../trace/reader/folds';
@@ -24,23 +25,26 @@ export function subjectOf(run: Run, record: number): Subject {
   return parts.length === 0 ? subject : { ...subject, name: subject.name + identity(parts) };
 }
 
+const keyNames = memo((_keys: Run['keys']): string[] => []);
+
 function subjectOfOrigin(run: Run, record: number): Subject {
   const { records, keys } = run;
   const origin = records.origin(record);
   if (records.sourceOf(origin)) return { name: String(origin), ...ALL_TIME };
   const node = run.makerOf(origin);
-  const pane = run.paneOf(origin);
-  const group = holdsGroups(node) && run.of(node).firingOf(origin)?.entry;
-  if (group) return { name: `${node.id}${identity(keys.valuesOf(group.key))}`, ...ALL_TIME };
-  if (!pane) {
+  const isGroup = holdsGroups(node);
+  const entry = isGroup || records.pane(origin) ? run.of(node).firingOf(origin)?.entry : undefined;
+  if (!entry) {
     // An enriched row is the same result whichever version it met.
     const sides = records.parents(origin).slice(0, node.type.state?.looksUp ? 1 : undefined);
     const names = sides.map((side) => exactName(subjectOf(run, side)));
     return { name: `${node.id}(${names.join()})`, ...ALL_TIME };
   }
-  const { key, start, end, ordinal = '' } = pane.entry;
+  const { key, start, end, ordinal = '' } = entry;
+  const name = node.id + (keyNames(keys)[key + 1] ??= identity(keys.valuesOf(key)));
+  if (isGroup) return { name, ...ALL_TIME };
   return {
-    name: `${node.id}${identity(keys.valuesOf(key))}${ordinal}`,
+    name: name + ordinal,
     start,
     end,
     drifts: node.time.domain === 'processing' ? 'clock' : holdsSessions(node) ? 'session' : undefined,

@@ -44,6 +44,13 @@ export class Column {
     this.values = grown;
   }
 
+  /** Becomes a copy of another of its kind. */
+  copy({ values, length }: Column): void {
+    this.values = new this.Kind(values.length);
+    this.values.set(values.subarray(0, length));
+    this.length = length;
+  }
+
   at(index: number): number {
     return this.values[index]!;
   }

@@ -14,6 +14,13 @@ export class Keys {
     return this.values.length;
   }
 
+  /** Takes over the keys of another run, while it has none of its own. */
+  continueFrom({ plain, composite, values }: Keys): void {
+    for (const [value, key] of plain) this.plain.set(value, key);
+    for (const [text, key] of composite) this.composite.set(text, key);
+    for (const value of values) this.values.push(value);
+  }
+
   /** The key that some fields of a record make. */
   of(readers: readonly FieldReader[], record: number): number {
     return readers.length === 1

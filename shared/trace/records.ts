@@ -327,6 +327,14 @@ export class Records extends RecordReader {
     return this.columns.reduce((sum, { bytes }) => sum + bytes, this.values.length * BYTES_PER_VALUE);
   }
 
+  /** Takes over what another run on the same rows keeps outside its `columns`, while it has made nothing itself. */
+  continueFrom({ shapes, values, failures, computedWeight }: Records): void {
+    this.shapes.push(...shapes);
+    for (const value of values) this.values.push(value);
+    for (const [record, errors] of failures) this.failures.set(record, errors);
+    this.computedWeight = computedWeight;
+  }
+
   shape(shape: Shape): number {
     const known = this.shapes.findIndex((other) => JSON.stringify(other) === JSON.stringify(shape));
     return known >= 0 ? known : this.shapes.push(shape) - 1;

@@ -3,7 +3,7 @@ import { runPipeline } from '../../../shared/engine/run';
 import type { Finding } from '../../../shared/explanation/finding';
 import { describeEdit } from '../../../shared/graph/edit-words';
 import { findingsOf } from '../../../shared/insight/findings';
-import { fixesFor } from '../../../shared/insight/fixes';
+import { findingsWithFixes } from '../../../shared/insight/fixes';
 import { printedFinding } from '../../../shared/insight/result';
 import { editsBesideScript } from '../../../shared/sql/held';
 import type { OpenPipeline } from '../pipeline';
@@ -17,9 +17,10 @@ export interface Checked {
 
 /** A job's findings with their fixes. They are copies, since a slice of a file's text would keep all of it in memory. */
 export function checkJob({ pipeline, loader }: OpenPipeline, withFixes: boolean): Checked[] {
-  const run = finish(runPipeline(pipeline, loader));
-  return findingsOf(run).map((finding) => {
-    const fixes = withFixes ? finish(fixesFor(run, finding, loader)) : [];
+  const found = withFixes
+    ? finish(findingsWithFixes(pipeline, loader))
+    : findingsOf(finish(runPipeline(pipeline, loader))).map((finding) => ({ finding, fixes: [] }));
+  return found.map(({ finding, fixes }) => {
     return structuredClone({
       finding: {
         ...printedFinding(finding),

@@ -51,6 +51,9 @@ export class Coordinator {
   /** The latest complete checkpoint. */
   latest?: Saved;
   failures: number;
+  /** Up to when it has taken for granted that nothing happens, as a crash would. */
+  foresaw = -Infinity;
+  crashAt: number;
   private readonly underway = new Map<number, Underway>();
   /** When the next periodic checkpoint is or was due; infinity if none is to come. */
   private due = Infinity;
@@ -65,7 +68,7 @@ export class Coordinator {
     private readonly deployment: Deployment,
     private readonly charge: Charge,
   ) {
-    ({ restored: this.latest, failures: this.failures } = charge);
+    ({ restored: this.latest, failures: this.failures, crashAt: this.crashAt } = charge);
     this.number = recorder.checkpoints.at(-1)?.number ?? 0;
   }
 
@@ -99,10 +102,6 @@ export class Coordinator {
     for (const { operator } of this.deployment.tasks) operator.committer?.onCheckpointComplete(checkpoint);
   }
 
-  crash(): void {
-    for (const checkpoint of this.underway.keys()) this.end(checkpoint, 'crashed');
-  }
-
   /** A trigger that finds no room waits, and runs as soon as a checkpoint ends. */
   private scheduleBarrier(): void {
     const { clock, recorder } = this;
@@ -124,8 +123,9 @@ export class Coordinator {
     const wasQuiet = this.quietSince === this.recorder.frames.last;
     this.trigger(false);
     this.quietSince = this.recorder.frames.last;
-    if (this.isOver) return Infinity;
-    const skipped = wasQuiet ? this.barriersToSkip(this.due, every) : 0;
+    const skipped = this.isOver ? Infinity : wasQuiet ? this.barriersToSkip(this.due, every) : 0;
+    if (skipped > 0) this.foresaw = this.clock.next;
+    if (skipped === Infinity) return Infinity;
     this.number += skipped;
     return this.due + (skipped + 1) * every;
   }
@@ -164,7 +164,7 @@ export class Coordinator {
 
     // Where nothing takes time every checkpoint completes at once, so only the last before a crash matters.
     const instant = isInstant(recorder.graph);
-    const needed = !final && (!instant || clock.now + checkpointEvery >= this.charge.crashAt);
+    const needed = !final && (!instant || clock.now + checkpointEvery >= this.crashAt);
     const overtaking = unaligned && !instant && !final ? new Overtaking(checkpoint) : undefined;
     deployment.overtaking ??= overtaking;
     const underway: Underway = {

@@ -34,7 +34,7 @@ export function runFlink(recorder: Recorder): Work<void> {
 /** Runs a job in which nothing takes time up to an instant, and stops it there, short of a drain at that instant. */
 export function* stopFlink(input: RunInput, at: number): Work<{ run: Run; saved: Savepoint }> {
   const recorder = new Recorder(input);
-  const job = new Job(recorder, undefined, at);
+  const job = new Job(recorder, { stopAt: at });
   yield* advance(recorder, job, at);
   return { run: new Run(recorder), saved: { at, snapshots: job.snapshots() } };
 }
@@ -45,13 +45,13 @@ export function* resumeFlink(rest: RunInput, stopped: Run, saved: Savepoint): Wo
   const recorder = new Recorder(input);
   yield* advance(
     recorder,
-    new Job(recorder, { at: saved.at, snapshots: migrate(saved, stopped, recorder, afresh) }),
+    new Job(recorder, { savepoint: { at: saved.at, snapshots: migrate(saved, stopped, recorder, afresh) } }),
     Infinity,
   );
   return new Run(recorder);
 }
 
-function* advance(recorder: Recorder, { clock }: Job, until: number): Work<void> {
+export function* advance(recorder: Recorder, { clock }: Job, until: number): Work<void> {
   let foreseen = false;
   for (let pauses = 1; ; pauses++) {
     for (let steps = 0; steps < STEPS_PER_PAUSE; steps++) if (!clock.step(until)) return;
@@ -68,12 +68,22 @@ function* advance(recorder: Recorder, { clock }: Job, until: number): Work<void>
   }
 }
 
+/** How a job begins and ends, if not with its first row and its drain. */
+interface Bounds {
+  savepoint?: Savepoint;
+  stopAt?: number;
+  /** The same job without faults, as it stands just before the first. The recorder is a fork of its own. */
+  trunk?: Job;
+}
+
 /** The life of a job: its start, its crashes and restarts, and its drain. */
-class Job {
+export class Job {
   readonly clock: Clock;
   /** Those still to come. */
   private readonly outages: Outage[];
   private readonly drainAt: number;
+  private readonly savepoint?: Savepoint;
+  private readonly stopAt: number;
   private readonly plans: Plans['flink'][];
   private deployment!: Deployment;
   private coordinator?: Coordinator;
@@ -82,9 +92,9 @@ class Job {
 
   constructor(
     private readonly recorder: Recorder,
-    private readonly savepoint?: Savepoint,
-    private readonly stopAt = Infinity,
+    { savepoint, stopAt = Infinity, trunk }: Bounds = {},
   ) {
+    [this.savepoint, this.stopAt] = [savepoint, stopAt];
     const [first, last] = [savepoint?.at ?? recorder.input.arrivals[0], recorder.input.arrivals[1]];
     const points = recorder.graph.nodes.flatMap((node) =>
       isA(node, watermark) ? scriptedPoints(node.settings) : [],
@@ -108,7 +118,29 @@ class Job {
     this.loopWatch = new LoopWatch(recorder, this.drainAt);
     shareLogs(recorder);
 
-    this.deploy(recorder.graph.run.parallelism);
+    if (trunk) this.crashFrom(trunk);
+    else this.deploy(recorder.graph.run.parallelism);
+  }
+
+  /** For a trunk: saves the state that a crash at this time would restore. False if it is too late for that. */
+  expectCrash(at: number): boolean {
+    // A crash puts the drain off.
+    if (at <= this.clock.now || (this.recorder.graph.run.end === 'drain' && at > this.drainAt)) return false;
+    this.coordinator!.crashAt = at;
+    return true;
+  }
+
+  /** Whether it stands as it would have, had it known of that crash from the start. */
+  canCrash(at: number): boolean {
+    const { attempts, loop } = this.recorder;
+    return attempts.length === 1 && !loop && this.coordinator!.foresaw <= at && at <= this.clock.next;
+  }
+
+  /** A crash only reads the deployment and the coordinator that it ends, so the trunk can go on with them. */
+  private crashFrom({ deployment, coordinator }: Job): void {
+    [this.deployment, this.coordinator] = [deployment, coordinator];
+    this.clock.now = this.outages[0]!.from;
+    this.crash(this.outages[0]!);
   }
 
   snapshots(): Savepoint['snapshots'] {
@@ -182,14 +214,15 @@ class Job {
     const { recorder, clock } = this;
     const attempt = recorder.attempts.at(-1)!;
     recorder.crash(clock.now, this.coordinator!.latest?.checkpoint ?? NO_CHECKPOINT, failedCheckpoint);
-    this.coordinator!.crash();
     this.halt();
     clock.schedule(to, Phase.Faults, () => this.deploy(parallelism ?? attempt.parallelism));
   }
 
   private halt(): void {
-    this.clock.clear();
-    for (const task of this.deployment.tasks) task.logStall(task.outbox.stalledSince ?? this.clock.now);
+    const { clock, recorder } = this;
+    clock.clear();
+    for (const { node, outbox, subtask } of this.deployment.tasks)
+      recorder.nodes[node.index]!.stall(outbox.stalledSince ?? clock.now, clock.now, subtask);
   }
 
   private scheduleDrain(): void {

@@ -79,7 +79,7 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
       clock: job.clock,
       sequence: () => job.sequence(),
       unblocked: (from) => {
-        this.logStall(from);
+        this.log.stall(from, job.clock.now, subtask);
         this.pump();
         this.onUnblocked?.();
       },
@@ -324,12 +324,5 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
       idle &&= task.idle;
     }
     this.log.watermark.change(this.frame, lowest, idle);
-  }
-
-  logStall(from: number): void {
-    if (from === this.clock.now) return;
-    this.log.stalls.from.push(from);
-    this.log.stalls.to.push(this.clock.now);
-    this.log.stalls.subtask.push(this.subtask);
   }
 }

@@ -1,26 +1,29 @@
 import { SECOND } from '../../base/duration';
+import { groupBy } from '../../base/group-by';
 import { BadInput } from '../../base/problem';
+import type { Parts } from '../../base/threads';
 import { formatNumber } from '../../base/words';
-import { asPart, type Work } from '../../base/work';
-import { runPipeline } from '../../engine/run';
+import { asPart, saying, type Work } from '../../base/work';
+import { Trunk } from '../../engine/flink/trunk';
+import { prepareRun, runPipeline } from '../../engine/run';
 import { loopProblem } from '../../explanation/failure-words';
 import type { Loader } from '../../input/loader';
 import { idFieldsOf, waitsForCommit, type SinkSettings } from '../../nodes/sink/type';
-import { writesOf } from '../../query/batch-writes';
 import type { GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import type { Run } from '../../trace/reader/run';
 import type { JobContext } from '../job-context';
+import { rerun, type Reruns } from '../reruns';
 import { sinksOf } from '../result';
 import { forgets, withoutTtl } from '../what-if/without-ttl';
 import { isExposed } from './crash-test-words';
+import { crashTimesOf, type CrashTime } from './crash-times';
 import { describeDifference } from './difference-words';
-import { Baseline, HARMS, type Harm } from './differences';
+import { Baseline, type Harm } from './differences';
 import { crashFault, ownDowntime, withFaults, type Fault } from './faults';
 
-/** Unless told otherwise, it tries as many crashes as it can replay in this many frames, within these bounds. */
-const FRAME_BUDGET = 5_000_000;
-const [FEWEST_CRASHES, MOST_CRASHES] = [10, 1000];
+/** How many runs to reckon with, before the first has shown how many crashes to try. */
+const USUAL_CRASHES = 100;
 const DEFAULT_DOWNTIME = SECOND;
 
 export interface CrashTestOptions {
@@ -62,48 +65,6 @@ export interface CrashTest {
   sinks: Record<string, SinkReport>;
 }
 
-/**
- * The last moment of each gap, when there is most to lose. A fault comes first in its instant, so a gap
- * of 1 ms has one too. A job that holds runs on after its last frame, and can crash then as well.
- */
-function crashTimes({ frames, graph }: Run): number[] {
-  const times = frames.at.view();
-  const found: number[] = [];
-  for (let frame = 1; frame < times.length; frame++) {
-    if (times[frame]! > times[frame - 1]!) found.push(Math.max(times[frame]! - 1, times[frame - 1]! + 1));
-  }
-  const holds = graph.run.end === 'hold' && graph.run.engine !== 'batch';
-  return holds ? [...found, times[frames.last]! + 1] : found;
-}
-
-/** When each batch that wrote anything commits. Its writes may share that instant, and a real crash can still come between. */
-function commitTimes(run: Run): number[] {
-  return run.batches.filter((batch) => writesOf(run, batch) > 0).map(({ ended }) => run.frames.at.at(ended));
-}
-
-/** One from each of `size` equal stretches, at a place that varies so as not to keep step with the checkpoints. */
-function spread(times: readonly number[], size: number): readonly number[] {
-  if (times.length <= size) return times;
-  const golden = (Math.sqrt(5) - 1) / 2;
-  return Array.from({ length: size }, (_, part) => {
-    const [from, to] = [part, part + 1].map((edge) => Math.floor((edge * times.length) / size));
-    return times[from! + Math.floor((((part + 1) * golden) % 1) * (to! - from!))]!;
-  });
-}
-
-/** In order of time. The commits get half of a sample, since a few of them may be all that does harm. */
-function sample(
-  gaps: readonly number[],
-  commits: readonly number[],
-  size: number,
-): { at: number; beforeCommit: boolean }[] {
-  const ofCommits = spread(commits, Math.max(Math.ceil(size / 2), size - gaps.length));
-  return [
-    ...spread(gaps, size - ofCommits.length).map((at) => ({ at, beforeCommit: false })),
-    ...ofCommits.map((at) => ({ at, beforeCommit: true })),
-  ].sort((a, b) => a.at - b.at);
-}
-
 function hidesRepeats(sink: GraphNode): boolean {
   const settings = sink.settings as SinkSettings;
   return waitsForCommit(settings) || idFieldsOf(settings, sink.stream).length > 0;
@@ -120,65 +81,123 @@ function* isDueToTtl(run: Run, fault: Fault, sink: string, loader: Loader): Work
   return new Baseline(calm, calm.node(sink)!).differences(crashed, crashed.node(sink)!).length === 0;
 }
 
+/** What one crash did to one sink in one way. */
+interface Hurt {
+  sink: string;
+  harm: Harm;
+  results: number;
+  /** The first of them. Left out where an earlier crash is known to have done the same. */
+  first?: Harmed['first'];
+}
+
+/** A job without its own faults, and the crashes that are held against it. */
+class Trials {
+  readonly downFor: number;
+  readonly moments: ReturnType<typeof crashTimesOf>;
+  readonly baselines: ReadonlyMap<string, Baseline>;
+  private readonly trunk?: Trunk;
+  /** By harm and sink, the time of the earliest crash that was put in words. */
+  private readonly told = new Map<string, number>();
+
+  private constructor(
+    readonly calm: Run,
+    private readonly loader: Loader,
+    private readonly options: CrashTestOptions,
+  ) {
+    this.downFor = options.downFor ?? ownDowntime(options.pipeline) ?? DEFAULT_DOWNTIME;
+    this.moments = crashTimesOf(calm, options.crashes);
+    this.baselines = new Map(sinksOf(calm).map((sink) => [sink.id, new Baseline(calm, sink)]));
+    if (calm.graph.run.engine === 'flink') this.trunk = new Trunk(calm);
+  }
+
+  static *of(loader: Loader, options: CrashTestOptions): Work<Trials> {
+    const calm = yield* runPipeline(withFaults(options.pipeline, []), loader, 'results');
+    if (calm.loop) throw new BadInput(loopProblem(calm.loop));
+    return new Trials(calm, loader, options);
+  }
+
+  get parts(): Parts<Hurt[]> {
+    return this.moments.times.map(
+      (time, index, { length }) =>
+        () =>
+          saying(`Crash ${formatNumber(index + 1)} of ${formatNumber(length)}`, this.crash(time)),
+    );
+  }
+
+  private *crash({ at, beforeCommit }: CrashTime): Work<Hurt[]> {
+    const { calm, loader, trunk, told } = this;
+    const fault: Fault = {
+      ...crashFault(at, this.downFor, this.options.parallelism),
+      ...(beforeCommit && { beforeCommit }),
+    };
+    const pipeline = withFaults(calm.pipeline, [fault]);
+    const crashed =
+      (trunk && (yield* trunk.branch(yield* prepareRun(pipeline, loader)))) ??
+      (yield* runPipeline(pipeline, loader, 'results'));
+    return [...this.baselines].flatMap(([sink, baseline]) => {
+      const byHarm = groupBy(baseline.differences(crashed, crashed.node(sink)!), ({ harm }) => harm);
+      return Array.from(byHarm, ([harm, all]): Hurt => {
+        const hurt = { sink, harm, results: all.length };
+        if ((told.get(harm + sink) ?? Infinity) < at) return hurt;
+        told.set(harm + sink, at);
+        const message = describeDifference(calm, crashed, calm.node(sink)!, all[0]!);
+        return { ...hurt, first: { fault, frame: all[0]!.frame, message } };
+      });
+    });
+  }
+}
+
+export const CRASHES: Reruns<CrashTestOptions, Hurt[]> = {
+  kind: 'crashes',
+  *parts(loader, options) {
+    return (yield* Trials.of(loader, options)).parts;
+  },
+};
+
 /** Runs a pipeline without its own faults, then once with each crash, and compares what readers see in the end. */
 export function* crashTest(loader: Loader, options: CrashTestOptions): Work<CrashTest> {
-  const { pipeline, parallelism } = options;
-  const runWith = (faults: Fault[]): Work<Run> =>
-    runPipeline(withFaults(pipeline, faults), loader, 'results');
-  const calm = yield* runWith([]);
-  if (calm.loop) throw new BadInput(loopProblem(calm.loop));
-  const downFor = options.downFor ?? ownDowntime(pipeline) ?? DEFAULT_DOWNTIME;
-  const [gaps, commits] = [crashTimes(calm), commitTimes(calm)];
-  const affordable = Math.floor(FRAME_BUDGET / (calm.frames.last + 1));
-  const times = sample(
-    gaps,
-    commits,
-    options.crashes ?? Math.max(FEWEST_CRASHES, Math.min(MOST_CRASHES, affordable)),
-  );
+  let trials!: Trials;
+  function* here(): Work<Parts<Hurt[]>> {
+    return (trials = yield* Trials.of(loader, options)).parts;
+  }
+  const [pipeline, runs] = [
+    withFaults(options.pipeline, []),
+    Math.min(USUAL_CRASHES, options.crashes ?? Infinity),
+  ];
+  const hurts = (yield* rerun(CRASHES, options, { loader, pipeline, runs, here: here() })).flat();
+  const { calm, moments, baselines, downFor } = trials;
 
-  const sinks = sinksOf(calm).map((sink) => {
-    const baseline = new Baseline(calm, sink);
+  const sinks = new Map<string, SinkReport>();
+  for (const [id, { results }] of baselines) {
     const none = (): Harmed => ({ crashes: 0, most: 0 });
-    const report: SinkReport = {
-      results: baseline.results,
-      hidesRepeats: hidesRepeats(sink),
+    sinks.set(id, {
+      results,
+      hidesRepeats: hidesRepeats(calm.node(id)!),
       lost: none(),
       repeated: none(),
       changed: none(),
-    };
-    return { id: sink.id, baseline, report };
-  });
-  for (const [index, { at, beforeCommit }] of times.entries()) {
-    const doing = `Crash ${formatNumber(index + 1)} of ${formatNumber(times.length)}`;
-    yield { doing, done: index / times.length };
-    const fault: Fault = { ...crashFault(at, downFor, parallelism), ...(beforeCommit && { beforeCommit }) };
-    const crashed = yield* asPart(runWith([fault]), doing, index, times.length);
-    for (const { id, baseline, report } of sinks) {
-      const differences = baseline.differences(crashed, crashed.node(id)!);
-      for (const harm of HARMS) {
-        const own = differences.filter((difference) => difference.harm === harm);
-        if (!own[0]) continue;
-        const harmed = report[harm];
-        harmed.crashes++;
-        harmed.most = Math.max(harmed.most, own.length);
-        if (harmed.first) continue;
-        const message = describeDifference(calm, crashed, calm.node(id)!, own[0]);
-        const cause = (yield* asPart(isDueToTtl(calm, fault, id, loader), doing, index, times.length))
-          ? ` ${TTL_CAUSE}`
-          : '';
-        harmed.first = { fault, frame: own[0].frame, message: message + cause };
-      }
-    }
+    });
+  }
+  for (const { sink, harm, results, first } of hurts) {
+    const harmed = sinks.get(sink)![harm];
+    harmed.crashes++;
+    harmed.most = Math.max(harmed.most, results);
+    if (harmed.first) continue;
+    const isByTtl = yield* asPart(
+      isDueToTtl(calm, first!.fault, sink, loader),
+      'Looking for the cause',
+      0,
+      1,
+    );
+    harmed.first = isByTtl ? { ...first!, message: `${first!.message} ${TTL_CAUSE}` } : first;
   }
   return {
-    gaps: gaps.length + commits.length,
-    commits: commits.length,
-    tried: times.length,
+    gaps: moments.gaps + moments.commits,
+    commits: moments.commits,
+    tried: moments.times.length,
     downFor,
-    safe: sinks.every(
-      ({ report }) => !isExposed(report) && HARMS.every((harm) => report[harm].crashes === 0),
-    ),
-    sinks: Object.fromEntries(sinks.map(({ id, report }) => [id, report])),
+    safe: hurts.length === 0 && ![...sinks.values()].some(isExposed),
+    sinks: Object.fromEntries(sinks),
   };
 }
 

@@ -1,4 +1,4 @@
-import { identityAmong } from '../../base/same-value';
+import { identityAmong, isIdentical } from '../../base/same-value';
 import { identity, type Value } from '../../base/values';
 import { deliveriesOf, visibleRows } from '../../nodes/sink/deliveries';
 import { overwriteKeyOf } from '../../nodes/sink/type';
@@ -30,11 +30,18 @@ export interface Difference {
   frame: number;
 }
 
+/** The writes that a reader cannot tell apart. */
+interface Equals {
+  index: number;
+  seen: Seen[];
+  /** Where the first of them is among all that the reader sees. */
+  place: number;
+}
+
 /** A sink's results in the run without a crash, to hold runs with one against. */
 export class Baseline {
-  private readonly byContent = new Map<string, Seen[]>();
-  /** Source rows have the same number in every run, so their content is worked out once. */
-  private readonly rowContents = new Map<number, string>();
+  private readonly byContent = new Map<string, Equals>();
+  private readonly inOrder: { record: number; equals: Equals }[] = [];
   private readonly textOf: (value: Value) => string;
   /** Whether each run writes all results anew, so that how often one shows depends only on when the runs fall. */
   private readonly restates: boolean;
@@ -50,35 +57,38 @@ export class Baseline {
     this.textOf = sink.stream.computed
       ? identityAmong(rows.map(({ record }) => run.records.row(record)))
       : identity;
-    for (const row of rows) {
+    for (const [place, row] of rows.entries()) {
       const content = this.contentOf(run, row.record);
-      if (run.records.sourceOf(row.record)) this.rowContents.set(row.record, content);
-      const equal = this.byContent.get(content);
-      if (equal) equal.push(row);
-      else this.byContent.set(content, [row]);
+      const equals = this.byContent.get(content) ?? { index: this.byContent.size, seen: [], place };
+      if (equals.seen.push(row) === 1) this.byContent.set(content, equals);
+      this.inOrder.push({ record: row.record, equals });
     }
   }
 
   /** In order of frame. `sink` is the same sink in the graph of `crashed`. */
   differences(crashed: Run, sink: GraphNode): Difference[] {
     const { shown, ended } = deliveriesOf(crashed, sink);
-    const { repeats, abandoned } = replaysOf(crashed, sink);
     const rows = visibleRows(crashed, sink);
     const found: Difference[] = [];
 
-    const matched = new Map<string, number>();
+    const matched = new Uint32Array(this.byContent.size);
+    const equalsOf = this.matcher(crashed);
     const strangers: Seen[] = [];
     for (const after of rows) {
-      const content = this.rowContents.get(after.record) ?? this.contentOf(crashed, after.record);
-      const equal = this.byContent.get(content) ?? [];
-      const times = matched.get(content) ?? 0;
-      matched.set(content, this.restates ? equal.length : times + 1);
-      const repeated = this.restates || equal.length === 0 ? repeats.has(after.write) : times >= equal.length;
-      if (repeated) found.push({ harm: 'repeated', before: equal[0], after, frame: shown[after.write]! });
-      else if (equal.length === 0) strangers.push(after);
+      const equals = equalsOf(after.record);
+      const isSurplus = equals !== undefined && matched[equals.index]!++ >= equals.seen.length;
+      const repeated =
+        this.restates || !equals ? replaysOf(crashed, sink).repeats.has(after.write) : isSurplus;
+      if (repeated)
+        found.push({ harm: 'repeated', before: equals?.seen[0], after, frame: shown[after.write]! });
+      else if (!equals) strangers.push(after);
     }
-    const missing = [...this.byContent].flatMap(([content, equal]) => equal.slice(matched.get(content) ?? 0));
+    const missing: Seen[] = [];
+    for (const { index, seen } of this.byContent.values())
+      if (!this.restates || matched[index] === 0)
+        for (let at = matched[index]!; at < seen.length; at++) missing.push(seen[at]!);
 
+    const abandoned = missing.length > 0 ? replaysOf(crashed, sink).abandoned : [];
     const { record } = crashed.of(sink).received;
     const others = subjectsOf(crashed, sink, strangers);
     const aborted = subjectsOf(
@@ -109,6 +119,26 @@ export class Baseline {
       if (!explained.has(after)) found.push({ harm: 'changed', after, frame: shown[after.write]! });
     }
     return found.sort((a, b) => a.frame - b.frame);
+  }
+
+  /**
+   * Finds the equals of a crashed run's results. Most of those follow one another as they did without the crash,
+   * so it tries the next in that order before it works out their text.
+   */
+  private matcher(crashed: Run): (record: number) => Equals | undefined {
+    const [own, other] = [this.run.records, crashed.records];
+    // Source rows have the same number in every run.
+    const isSame = (a: number, b: number): boolean =>
+      (a === b && a < own.sourceRows) ||
+      (own.isRetraction(a) === other.isRetraction(b) && isIdentical(own.row(a), other.row(b)));
+    let place = 0;
+    return (record) => {
+      const next = this.inOrder[place++];
+      if (next && isSame(next.record, record)) return next.equals;
+      const equals = this.byContent.get(this.contentOf(crashed, record));
+      if (equals?.seen.length === 1) place = equals.place + 1;
+      return equals;
+    };
   }
 
   /** What a reader goes by. When a result showed, how its pane was timed and the order of a sum are not part of it. */

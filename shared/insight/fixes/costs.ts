@@ -18,7 +18,7 @@ import { sinksOf } from '../result';
 import { mayWait, resultTimes, statefulNodes, tallyOf, waitingAt } from '../what-if/tally';
 
 /** When each result first came out of a node, or showed at a sink, whatever took its place later. */
-function firstTimes(run: Run, node: GraphNode): Map<string, number> {
+function firstTimes(run: Run, node: GraphNode): ReadonlyMap<string, number> {
   if (node.type.outputs !== 'none') return resultTimes(run, node);
   const { record } = run.of(node).received;
   const times = new Map<string, number>();

@@ -2,7 +2,7 @@ import { formatDuration, SECOND } from '../../base/duration';
 import { count, formatNumber, list } from '../../base/words';
 import { change, labelFor, roundUp, type Candidate, type Remedy } from '../../explanation/remedy';
 import { withAdded } from '../../graph/graph-edits';
-import { profileDisorder } from '../../input/profile';
+import { coveringDelays } from '../../input/profile';
 import { suitedTiming } from '../../input/starter';
 import { statefulBehaviourOf } from '../../nodes/behaviours';
 import { watermark, type WatermarkNode } from '../../nodes/watermark/type';
@@ -99,9 +99,8 @@ function boundInstead(run: Run, node: GraphNode): Candidate[] {
   const clocks = clocksOf(node).filter(
     (clock) => isA(clock, watermark) && clock.settings.strategy === 'scripted',
   );
-  const disorder = [...run.sources.values()].map(
-    (events) => profileDisorder(events).withinPartitions.delay.all,
-  );
+  if (clocks.length === 0) return [];
+  const disorder = [...run.sources.values()].map((events) => coveringDelays(events).all);
   const delay = formatDuration(roundUp(Math.max(...disorder)));
   const pipeline = withEach(run.pipeline, clocks, { strategy: undefined, points: undefined, delay });
   return [{ title: `Use a bounded watermark with a delay of ${delay}, in place of the script`, pipeline }];

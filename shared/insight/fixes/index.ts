@@ -1,112 +1,141 @@
+import { groupBy } from '../../base/group-by';
 import { BadInput } from '../../base/problem';
-import { asPart, type Work } from '../../base/work';
+import type { Parts } from '../../base/threads';
+import { ready, saying, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
 import type { Finding } from '../../explanation/finding';
-import type { Candidate, Remedy } from '../../explanation/remedy';
-import { editsBetween, withEdit, type Edit } from '../../graph/edit-list';
 import type { Loader } from '../../input/loader';
-import { statefulBehaviourOf } from '../../nodes/behaviours';
-import type { GraphNode } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { scriptDiff, type DiffLine } from '../../sql/diff';
-import { heldInScript } from '../../sql/held';
-import { planScript } from '../../sql/read';
 import type { Run } from '../../trace/reader/run';
 import { findingsOf } from '../findings';
 import { heldRun, type JobContext } from '../job-context';
-import { CONTENT_REMEDIES } from './content';
+import { rerun, type Reruns } from '../reruns';
+import { distinct, remediesFor, searchFor, type Trial } from './candidates';
 import { costsOf } from './costs';
-import { EVENT_TIME_REMEDIES, watermarked } from './event-time';
 import { GAINS } from './gains';
-import { KEY_REMEDIES } from './keys';
-import { LOAD_REMEDIES } from './load';
-import { RECOVERY_REMEDIES } from './recovery';
-import { SCRIPT_REMEDIES } from './script';
-import { SILENCE_REMEDIES } from './silence';
-import { TTL_SEARCHES } from './time-to-live';
 
-const REMEDIES: readonly Readonly<Record<string, Remedy>>[] = [
-  SCRIPT_REMEDIES,
-  CONTENT_REMEDIES,
-  KEY_REMEDIES,
-  SILENCE_REMEDIES,
-  EVENT_TIME_REMEDIES,
-  RECOVERY_REMEDIES,
-  LOAD_REMEDIES,
-];
+/** How many reruns to reckon with, before a run has shown its findings. */
+const USUAL_TRIALS = 4;
 
 /** Some edits that were run, and helped. */
-export interface Fix {
+export interface Fix extends Pick<Trial, 'edits' | 'pipeline'> {
   title: string;
   /** Clauses, such as "keeps all 14 rows" and "results come 7s later". */
   gain: string;
   cost: string;
-  /** All that it changes. */
-  edits: Edit[];
-  /** Those that it makes to a script. */
+  /** The edits that it makes to a script. */
   diff?: DiffLine[];
-  /** With those made, and nothing else. */
-  pipeline: Pipeline;
 }
 
-function* candidatesFor(run: Run, node: GraphNode, code: string, loader: Loader): Work<Candidate[]> {
-  const tables = [...REMEDIES, statefulBehaviourOf(node)?.advisor.remedies];
-  const applied = (proposed: Pipeline): Pipeline | undefined =>
-    edited(run.pipeline, proposed, editsBetween(run.pipeline, proposed));
-  const search = node.type.forgetsBy && TTL_SEARCHES[code];
-  const found = search ? yield* asPart(search(run, node, applied, loader), 'Trying times to live', 0, 1) : [];
-  const candidates = tables.flatMap((table) => table?.[code]?.(run, node) ?? []);
-  // Any other bound on state does nothing until a watermark reaches it.
+/** A place among the fixes of some findings: which finding, and how far down its list. */
+interface Place {
+  of: number;
+  rank: number;
+}
+
+type Placed = Place & { fix: Fix };
+
+/** Undefined if the rerun gained nothing. */
+function weigh(
+  run: Run,
+  after: Run,
+  finding: Finding,
+  { candidate, edits, pipeline }: Trial,
+): Fix | undefined {
+  const { code } = finding;
+  const gain = candidate.gain
+    ? candidate.gain(after)
+    : GAINS[code]!(run, after, run.node(finding.node!)!, code);
+  if (gain === undefined) return undefined;
+  const costs = [
+    ...(code === 'estimated-arrival' ? [] : costsOf(run, after, finding, candidate)),
+    candidate.catch,
+  ];
+  const cost = costs.filter(Boolean).join('; ') || 'none on these rows';
+  const diff =
+    pipeline.script === run.pipeline.script ? undefined : scriptDiff(run.pipeline.script!, pipeline.script!);
+  return { title: candidate.title, gain, cost, edits, diff, pipeline };
+}
+
+/** A part for each search, and one for each edit, however many findings it might help with. */
+function partsFor(run: Run, findings: readonly Finding[], loader: Loader): Parts<Placed[]> {
+  function* tryOut(alike: readonly (Trial & Place)[]): Work<Placed[]> {
+    try {
+      const after = yield* runPipeline(alike[0]!.pipeline, loader);
+      // A loop cuts a run short, which looks like less of any finding.
+      if (after.loop) return [];
+      return alike.flatMap(({ of, rank, ...trial }) => {
+        const fix = weigh(run, after, findings[of]!, trial);
+        return fix ? { of, rank, fix } : [];
+      });
+    } catch (error) {
+      // An edit that this graph or engine refuses is no fix.
+      if (error instanceof BadInput) return [];
+      throw error;
+    }
+  }
+  function* searched(trials: Work<Trial[]>, of: number): Work<Placed[]> {
+    const found: Placed[] = [];
+    for (const trial of yield* trials) found.push(...(yield* tryOut([{ ...trial, of, rank: -1 }])));
+    return found;
+  }
+  const searches = findings.flatMap((finding, of) => {
+    const search = searchFor(run, finding);
+    return search ? () => saying('Trying times to live', searched(search(loader), of)) : [];
+  });
+  const trials = findings.flatMap((finding, of) =>
+    remediesFor(run, finding).map((trial, rank) => ({ ...trial, of, rank })),
+  );
+  const byEdits = groupBy(trials, ({ edits }) => JSON.stringify(edits));
   return [
-    ...found,
-    ...(code === 'unbounded-state' ? candidates.map((each) => watermarked(run, node, each)) : candidates),
+    ...searches,
+    ...Array.from(byEdits.values(), (alike) => () => saying('Trying fixes', tryOut(alike))),
   ];
 }
 
-/**
- * What is run is made from the list of edits, or from the edited script, so that neither can leave anything out.
- * Undefined for an edit that the script cannot say.
- */
-function edited(before: Pipeline, proposed: Pipeline, edits: readonly Edit[]): Pipeline | undefined {
-  if (proposed.script !== before.script) return planScript(proposed.script!).plan && proposed;
-  return heldInScript(before, edits.reduce(withEdit, before));
+function fixesOf(finding: number, found: readonly Placed[][]): Fix[] {
+  const own = found.flat().filter(({ of }) => of === finding);
+  return distinct(own.sort((a, b) => a.rank - b.rank).map(({ fix }) => fix));
 }
+
+interface Asked {
+  pipeline: Pipeline;
+  /** One finding of a run that was made earlier, with that run's length. Without it, all. */
+  only?: { finding: Finding; frames: number };
+}
+
+/** Each thread makes the first run too, since an edit is weighed against its whole trace. */
+export const FIXES: Reruns<Asked, Placed[]> = {
+  kind: 'fixes',
+  *parts(loader, { pipeline, only }) {
+    const run = yield* runPipeline(pipeline, loader);
+    if (only && only.frames !== run.frames.last) throw new Error('The rows have changed since that run.');
+    return partsFor(run, only ? [only.finding] : findingsOf(run), loader);
+  },
+};
 
 /** Runs each edit that might help with a finding, and keeps those that do. */
 export function* fixesFor(run: Run, finding: Finding, loader: Loader): Work<Fix[]> {
-  const { code } = finding;
-  const node = run.node(finding.node ?? '');
-  const candidates = node ? yield* candidatesFor(run, node, code, loader) : [];
-  const fixes: Fix[] = [];
-  const tried = new Set(['[]']);
-  for (const [index, candidate] of candidates.entries()) {
-    const wanted = editsBetween(run.pipeline, candidate.pipeline);
-    const pipeline = edited(run.pipeline, candidate.pipeline, wanted);
-    const edits = pipeline?.script === undefined ? wanted : editsBetween(run.pipeline, pipeline);
-    if (!pipeline || tried.has(JSON.stringify(edits))) continue;
-    tried.add(JSON.stringify(edits));
-    try {
-      const after = yield* asPart(runPipeline(pipeline, loader), 'Trying fixes', index, candidates.length);
-      // A loop cuts a run short, which looks like less of any finding.
-      if (after.loop) continue;
-      const gain = candidate.gain ? candidate.gain(after) : GAINS[code]!(run, after, node!, code);
-      if (gain === undefined) continue;
-      const costs = [
-        ...(code === 'estimated-arrival' ? [] : costsOf(run, after, finding, candidate)),
-        candidate.catch,
-      ];
-      const cost = costs.filter(Boolean).join('; ') || 'none on these rows';
-      const diff =
-        pipeline.script === run.pipeline.script
-          ? undefined
-          : scriptDiff(run.pipeline.script!, pipeline.script!);
-      fixes.push({ title: candidate.title, gain, cost, edits, diff, pipeline });
-    } catch (error) {
-      // An edit that this graph or engine refuses is no fix.
-      if (!(error instanceof BadInput)) throw error;
-    }
+  const parts = partsFor(run, [finding], loader);
+  const asked = { pipeline: run.pipeline, only: { finding, frames: run.frames.last } };
+  // In the time that another thread takes over the first run and one more, this one has made two.
+  const runs = parts.length > 2 ? parts.length : 1;
+  return fixesOf(0, yield* rerun(FIXES, asked, { loader, pipeline: run.pipeline, runs, here: ready(parts) }));
+}
+
+/** Runs a pipeline, and gives each finding with its fixes. */
+export function* findingsWithFixes(
+  pipeline: Pipeline,
+  loader: Loader,
+): Work<{ finding: Finding; fixes: Fix[] }[]> {
+  let findings: Finding[] = [];
+  function* here(): Work<Parts<Placed[]>> {
+    const run = yield* runPipeline(pipeline, loader);
+    return partsFor(run, (findings = findingsOf(run)), loader);
   }
-  return fixes;
+  const found = yield* rerun(FIXES, { pipeline }, { loader, pipeline, runs: USUAL_TRIALS, here: here() });
+  return findings.map((finding, index) => ({ finding, fixes: fixesOf(index, found) }));
 }
 
 export function* fixesJob(

@@ -3,7 +3,7 @@ import { BadInput, type SettingPath } from '../../base/problem';
 import { firstIndex } from '../../base/search';
 import { asText, type Value } from '../../base/values';
 import { formatNumber } from '../../base/words';
-import { asPart, type Work } from '../../base/work';
+import { ready, saying, type Work } from '../../base/work';
 import { runPipeline } from '../../engine/run';
 import { multiplesOf } from '../../explanation/advisor';
 import { ttlSweeps } from '../../explanation/forgetting';
@@ -17,6 +17,7 @@ import { runsInBatches } from '../../schema/run-settings';
 import type { Run } from '../../trace/reader/run';
 import { sourceProfile } from '../import-preview';
 import type { JobContext } from '../job-context';
+import { rerun, type Reruns } from '../reruns';
 import { EVERY_NODE, withPoint, type Axis } from './axes';
 import { tallyOf, type Tally } from './tally';
 import { batchVersion, verdictsOf } from './true-answer';
@@ -47,42 +48,59 @@ function lastRun(loader: Loader): (pipeline: Pipeline) => Work<Run> {
   };
 }
 
-/** Runs a pipeline with every combination of the values, the last axis changing fastest. */
+interface Sweep {
+  pipeline: Pipeline;
+  axes: Axis[];
+}
+
+/** Every combination of the values, the last axis changing fastest. With several axes, each is a list. */
+function valuesOf(axes: readonly Axis[]): Value[] {
+  const combinations = axes.reduce<Value[][]>(
+    (heads, { values }) => heads.flatMap((head) => values.map((value) => [...head, value])),
+    [[]],
+  );
+  return axes.length > 1 ? combinations : combinations.map(([value]) => value!);
+}
+
+export const SWEEP: Reruns<Sweep, SweepPoint> = {
+  kind: 'sweep',
+  parts(loader, { pipeline, axes }) {
+    const [batchFor, unlimitedFor] = [lastRun(loader), lastRun(loader)];
+    function* pointAt(value: Value): Work<SweepPoint> {
+      const edited = withPoint(pipeline, axes, value);
+      const run = yield* runPipeline(edited, loader);
+      const batch = yield* batchFor(batchVersion(edited));
+      const unlimited = forgets(run) && (yield* unlimitedFor(withoutTtl(run)));
+      const { late, ...rest } = tallyOf(run);
+      return {
+        value,
+        late,
+        wrongWindows: verdictsOf(run, batch).filter(({ status }) => status === 'wrong').length,
+        ...(!run.graph.nodes.some(holdsWindows) && { noWindows: true }),
+        ...(unlimited && { wrongRows: wrongRowsOf(run, unlimited) }),
+        ...rest,
+        ...(run.loop && { restartLoop: true }),
+      };
+    }
+    const words = (value: Value): string =>
+      (axes.length > 1 ? (value as Value[]) : [value]).map(asText).join(' and ');
+    return ready(valuesOf(axes).map((value) => () => saying(`Trying ${words(value)}`, pointAt(value))));
+  },
+};
+
+/** Runs a pipeline with every combination of the values. */
 export function* sweep(
   { loader }: Pick<JobContext, 'loader'>,
-  { pipeline, axes }: { pipeline: Pipeline; axes: Axis[] },
+  { pipeline, axes }: Sweep,
 ): Work<SweepPoint[]> {
   const runs = axes.reduce((product, { values }) => product * values.length, 1);
   if (runs > MAX_SWEEP_RUNS)
     throw new BadInput({
       message: `That is ${formatNumber(runs)} runs, and a sweep makes ${MAX_SWEEP_RUNS} at most.`,
     });
-  const combinations = axes.reduce<Value[][]>(
-    (heads, { values }) => heads.flatMap((head) => values.map((value) => [...head, value])),
-    [[]],
-  );
-  const points: SweepPoint[] = [];
-  const [batchFor, unlimitedFor] = [lastRun(loader), lastRun(loader)];
-  for (const [index, values] of combinations.entries()) {
-    const value = axes.length > 1 ? values : values[0]!;
-    const doing = `Trying ${values.map(asText).join(' and ')}`;
-    yield { doing, done: index / runs };
-    const edited = withPoint(pipeline, axes, value);
-    const run = yield* asPart(runPipeline(edited, loader), doing, index, runs);
-    const batch = yield* asPart(batchFor(batchVersion(edited)), doing, index, runs);
-    const unlimited = forgets(run) && (yield* asPart(unlimitedFor(withoutTtl(run)), doing, index, runs));
-    const { late, ...rest } = tallyOf(run);
-    points.push({
-      value,
-      late,
-      wrongWindows: verdictsOf(run, batch).filter(({ status }) => status === 'wrong').length,
-      ...(!run.graph.nodes.some(holdsWindows) && { noWindows: true }),
-      ...(unlimited && { wrongRows: wrongRowsOf(run, unlimited) }),
-      ...rest,
-      ...(run.loop && { restartLoop: true }),
-    });
-  }
-  return points;
+  if (runs === 0) return [];
+  const first = withPoint(pipeline, axes, valuesOf(axes)[0]!);
+  return yield* rerun(SWEEP, { pipeline, axes }, { loader, pipeline: first, runs });
 }
 
 /** A setting worth sweeping, with values that span what the data calls for. */

@@ -1,9 +1,11 @@
+import { memo } from '../../base/memo';
 import { visibleRows } from '../../nodes/sink/deliveries';
 import { exactName, subjectOf } from '../../query/subjects';
 import { sampleOf } from '../../query/timeline/viewport';
 import { holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
 import { endOfInput } from '../../trace/reader/end-of-input';
+import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { peakStateOf } from '../health/peak-state';
 
@@ -39,7 +41,7 @@ export function timelyResults(run: Run, node: GraphNode): number[] {
   });
 }
 
-export function tallyOf(run: Run): Tally {
+export const tallyOf = memo((run: Run): Tally => {
   const stateful = statefulNodes(run);
   let [waited, results] = [0, 0];
   const timed = stateful.filter((node) => node.type.state!.holds !== 'key' && mayWait(node));
@@ -59,11 +61,14 @@ export function tallyOf(run: Run): Tally {
     peakState: peakStateOf(run).value,
     open: waitingAt(run, stateful),
   };
-}
+});
 
 /** When each result first came out of a stateful node, or showed at a sink. */
-export function resultTimes(run: Run, node: GraphNode): Map<string, number> {
-  const { sent } = run.of(node);
+export function resultTimes(run: Run, node: GraphNode): ReadonlyMap<string, number> {
+  return timesIn(run.of(node), run);
+}
+
+const timesIn = memo(({ node, sent }: NodeReader, run: Run): Map<string, number> => {
   const results =
     node.type.outputs === 'none'
       ? visibleRows(run, node)
@@ -74,4 +79,4 @@ export function resultTimes(run: Run, node: GraphNode): Map<string, number> {
   const times = new Map<string, number>();
   for (const { record, at } of results.toReversed()) times.set(exactName(subjectOf(run, record)), at);
   return times;
-}
+});

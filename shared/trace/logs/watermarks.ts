@@ -28,6 +28,10 @@ export class WatermarkLog {
     [this.frame, this.value, this.idle, this.cause] = [ints(), times(), codes(), ints()];
   }
 
+  continueFrom({ lastValue, lastIdle }: WatermarkLog): void {
+    [this.lastValue, this.lastIdle] = [lastValue, lastIdle];
+  }
+
   /** Records nothing if nothing has changed. */
   change(frame: number, value: number, idle: boolean, cause = NO_RECORD): void {
     if (value === this.lastValue && idle === this.lastIdle) return;

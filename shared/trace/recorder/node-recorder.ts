@@ -55,6 +55,22 @@ export class NodeRecorder {
     return (this.partitions[index] ??= new WatermarkLog(this.perRecord));
   }
 
+  stall(from: number, to: number, subtask: number): void {
+    if (from === to) return;
+    this.stalls.from.push(from);
+    this.stalls.to.push(to);
+    this.stalls.subtask.push(subtask);
+  }
+
+  /** Takes over what the same node of another run keeps outside its columns. */
+  continueFrom({ watermark, partitions, entries, writes, transactions }: NodeRecorder): void {
+    this.watermark.continueFrom(watermark);
+    partitions.forEach((log, index) => this.partition(index).continueFrom(log));
+    for (const note of entries.notes) this.entries.notes.push(note);
+    this.writes.cleared = writes.cleared;
+    for (const each of transactions) this.transactions.push({ ...each, writes: [...each.writes] });
+  }
+
   /** Records what a crash loses: all since the barrier of checkpoint `kept`, or with -1, everything. */
   crash(frame: number, kept: number): void {
     this.drops.undoSince(kept, frame);

@@ -51,6 +51,21 @@ export class Recorder {
     return this.columns.reduce((sum, { bytes }) => sum + bytes, this.records.bytes);
   }
 
+  /** A copy of a Flink run so far, to go on in its own way. `input` may differ only in faults that are yet to come. */
+  fork(input: RunInput): Recorder {
+    const fork = new Recorder(input, this.detail);
+    fork.frames.last = this.frames.last;
+    fork.keys.continueFrom(this.keys);
+    fork.records.continueFrom(this.records);
+    for (const [index, log] of this.nodes.entries()) fork.nodes[index]!.continueFrom(log);
+    for (const each of this.checkpoints) fork.checkpoints.push({ ...each });
+    for (const each of this.attempts) fork.attempts.push({ ...each });
+    const originals = [...this.columns, ...this.records.columns];
+    for (const [index, column] of [...fork.columns, ...fork.records.columns].entries())
+      column.copy(originals[index]!);
+    return fork;
+  }
+
   /** Makes room for the trace to grow by a factor, which saves copying it at each doubling. */
   expect(growth: number): void {
     for (const column of [...this.columns, ...this.records.columns])
@@ -72,6 +87,12 @@ export class Recorder {
     const { frames, attempts } = this;
     frames.begin(at, FrameKind.Crash, NO_NODE, attempts.length - 1);
     Object.assign(attempts.at(-1)!, { crashed: frames.last, failedCheckpoint });
+    const { started } = attempts.at(-1)!;
+    for (const checkpoint of this.checkpoints.slice(
+      this.checkpoints.findLastIndex((each) => each.started < started) + 1,
+    ))
+      if (checkpoint.outcome === 'pending')
+        Object.assign(checkpoint, { outcome: 'crashed', ended: frames.last });
     for (const log of this.nodes) log.crash(frames.last, kept);
     for (const [edge, { frame }] of this.queues.entries()) if (frame.length > 0) this.queue(edge, 0);
   }

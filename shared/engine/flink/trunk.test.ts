@@ -1,0 +1,65 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { BadInput } from '../../base/problem';
+import { finish } from '../../base/work';
+import { inlineLoader } from '../../input/inline-loader';
+import { crashTimesOf } from '../../insight/faults/crash-times';
+import { crashFault, withFaults } from '../../insight/faults/faults';
+import { sinkRows, sinksOf } from '../../insight/result';
+import { direct, rowsAt } from '../../testing/faults';
+import { troubledPipeline } from '../../testing/random-pipelines';
+import { tablePipeline } from '../../testing/random-tables';
+import { Column } from '../../trace/column';
+import { prepareRun, runPipeline } from '../run';
+import { Trunk } from './trunk';
+
+const resultsOf = (pipeline) => finish(runPipeline(pipeline, inlineLoader, 'results'));
+
+/** All that a run has recorded, however deep, without the room that its columns have left. */
+function recorded(run) {
+  const { input: _input, graph: _graph, ...logs } = run.of({ index: 0 }).job;
+  const text = JSON.stringify(logs, (name, value) => {
+    if (name === 'sources' || name === 'readers') return undefined;
+    if (value instanceof Column) return [value.length, ...(value.bytes > 0 ? value.view() : [])].join();
+    return value instanceof Map ? [...value] : typeof value === 'number' ? String(value) : value;
+  });
+  const notes = run.graph.nodes.map((node) => run.of(node).entries.notes);
+  return { logs: JSON.parse(text), notes, rows: sinksOf(run).map((sink) => [...sinkRows(run, sink)]) };
+}
+
+/** For each time, whether the trunk gave a run. Any that it gives must be the one from the first row. */
+function branches(pipeline, times, parallelism) {
+  const trunk = new Trunk(finish(prepareRun(pipeline, inlineLoader)));
+  return times.map((at) => {
+    const crashing = withFaults(pipeline, [crashFault(at, 1500, parallelism)]);
+    const branch = finish(trunk.branch(finish(prepareRun(crashing, inlineLoader))));
+    if (branch) expect(recorded(branch), JSON.stringify(crashing)).toEqual(recorded(resultsOf(crashing)));
+    return branch !== undefined;
+  });
+}
+
+it('a crash that branches off the trunk records just what a run from the first row does', () => {
+  const pipelines = fc.sample(fc.oneof(troubledPipeline, tablePipeline), { seed: 20, numRuns: 120 });
+  const branched = pipelines.flatMap((drawn, index) => {
+    const pipeline = { ...drawn, run: { ...drawn.run, engine: 'flink', faults: undefined } };
+    try {
+      const times = crashTimesOf(resultsOf(pipeline), 5).times.map(({ at }) => at);
+      return branches(pipeline, times, index % 3 === 0 ? 2 : undefined);
+    } catch (error) {
+      if (error instanceof BadInput) return [];
+      throw error;
+    }
+  });
+  expect(branched.filter(Boolean).length).toBeGreaterThan(Math.max(200, branched.length / 2));
+});
+
+it('gives no run for a crash in a silence whose barriers it left out, after the drain, or behind it', () => {
+  const pipeline = direct(rowsAt(1, 2, 500, 501), {}, { checkpointEvery: '1s' });
+  expect(branches(pipeline, [1500, 300_000, 500_500, 1700, 600_000])).toEqual([
+    true,
+    false,
+    true,
+    false,
+    false,
+  ]);
+});
