@@ -1,6 +1,6 @@
 import { decode } from '../table/text';
 import { CR, LF, QUOTE, SPACE, TAB, type ByteStream } from './byte-stream';
-import { plainNumber, ZERO } from './numbers';
+import { fourDigits, plainNumber, ZERO } from './numbers';
 
 /** `more` asks for more bytes. `unclosed` is a line, now passed, with a quote that nothing closes. */
 export type Scanned = 'record' | 'more' | 'unclosed';
@@ -28,7 +28,7 @@ export class CsvScanner {
   /** Without `quoting`, a quote is a character like any other. */
   next(quoting = true): Scanned {
     const { stream, separator, starts, ends, escaped, numbers } = this;
-    const { bytes } = stream;
+    const { bytes, view } = stream;
     const { length } = bytes;
     let i = stream.at;
     let breaks = 0;
@@ -38,6 +38,7 @@ export class CsvScanner {
       // Most cells of a large file are whole numbers, so those are read in the same pass that finds their end.
       let start = i;
       let value = 0;
+      for (let four; i + 4 <= length && (four = fourDigits(view, i)) >= 0; i += 4) value = value * 10_000 + four;
       for (; i < length; i++) {
         const digit = bytes[i]! - ZERO;
         if (digit < 0 || digit > 9) break;

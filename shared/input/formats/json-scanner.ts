@@ -5,7 +5,7 @@ import { BOOLEAN, NULL, NUMBER, OBJECT, TEXT, type Column } from '../table/colum
 import { decode, Literal } from '../table/text';
 import { QUOTE, SPACE, type ByteStream } from './byte-stream';
 import { BACKSLASH, CLOSE, CLOSE_LIST, COLON, COMMA, OPEN, OPEN_LIST, parseJson } from './json-text';
-import { MINUS, POINT, POWERS_OF_TEN, ZERO } from './numbers';
+import { fourDigits, MINUS, POINT, POWERS_OF_TEN, ZERO } from './numbers';
 
 const LETTER_E = 101;
 const WORDS = [null, false, true].map((value) => ({ value, literal: Literal.of(String(value)) }));
@@ -179,6 +179,7 @@ export class JsonScanner {
     let end = first;
     let value = 0;
     let point = 0;
+    for (let four; (four = fourDigits(this.stream.view, end)) >= 0; end += 4) value = value * 10_000 + four;
     for (; ; end++) {
       const digit = bytes[end]! - ZERO;
       if (digit >= 0 && digit <= 9) value = value * 10 + digit;

@@ -7,6 +7,15 @@ export const MINUS = 45;
 export const POINT = 46;
 export const ZERO = 48;
 
+/** The value of the four bytes at `at` if all are digits, else -1. It is quicker than one at a time. */
+export function fourDigits(view: DataView, at: number): number {
+  const word = view.getInt32(at, true);
+  const digits = (word - 0x30303030) | 0;
+  if (((digits | (word + 0x46464646)) & 0x80808080) !== 0) return -1;
+  const pairs = (Math.imul(digits, 10) + (digits >> 8)) & 0x00ff00ff;
+  return (pairs & 0xff) * 100 + (pairs >> 16);
+}
+
 /**
  * The number in these bytes if JavaScript would print it just so, else NaN. Nothing is lost by
  * keeping only the number, should its column turn out to be text.
