@@ -16,14 +16,14 @@ export function estimateArrivals(rows: Uint32Array, eventTimes: Float64Array): F
   return arrivals;
 }
 
-/** A Kafka partition is read in order, so a row arrives no earlier than the one before it there. */
+/** A Kafka partition is read in order, so a row arrives no earlier than the one before it there. It may give `times` itself. */
 export function* keepLogOrder(
   table: Table,
   rows: Uint32Array,
   times: Float64Array,
   partitionOf: Uint16Array,
 ): Work<Float64Array> {
-  const arrivals = times.slice();
+  let arrivals = times;
   const topicOf = table.reader('kafka.topic');
   const logOf = table.reader('kafka.partition') ?? ((row: number) => partitionOf[row]!);
   const topics = new Map<Value, Map<Value, { newest: number }>>();
@@ -34,8 +34,12 @@ export function* keepLogOrder(
       const own = topicOf?.(row) ?? null;
       if (own !== topic) logs = topics.get((topic = own)) ?? topics.set(topic, new Map()).get(topic);
       const log = logs!.get(logOf(row));
-      if (log) arrivals[row] = log.newest = Math.max(arrivals[row]!, log.newest);
-      else logs!.set(logOf(row), { newest: arrivals[row]! });
+      if (!log) logs!.set(logOf(row), { newest: times[row]! });
+      else if (times[row]! >= log.newest) log.newest = times[row]!;
+      else {
+        if (arrivals === times) arrivals = times.slice();
+        arrivals[row] = log.newest;
+      }
     }
   });
   return arrivals;

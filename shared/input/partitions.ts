@@ -20,6 +20,7 @@ export function* assignPartitions(
     const byValue = new Map<Value, number>();
     // Most are small numbers, which an array finds faster.
     const byNumber = new Int16Array(LIMITS.partitions).fill(-1);
+    const numbers = table.numbers?.(field.name);
     const discover = (value: Value, row: number): number => {
       const name = asText(value);
       if (!seen.includes(name) && seen.push(name) > LIMITS.partitions) {
@@ -37,7 +38,7 @@ export function* assignPartitions(
     yield* inSteps('Reading partitions', rows.length, (from, to) => {
       for (let i = from; i < to; i++) {
         const row = rows[i]!;
-        const read = field.read(row);
+        const read = numbers ? numbers[row]! : field.read(row);
         if (typeof read === 'number' && read >= 0 && read < byNumber.length && (read | 0) === read) {
           if (byNumber[read]! < 0) byNumber[read] = discover(read, row);
           partitionOf[row] = byNumber[read]!;

@@ -38,7 +38,8 @@ export class CsvScanner {
       // Most cells of a large file are whole numbers, so those are read in the same pass that finds their end.
       let start = i;
       let value = 0;
-      for (let four; i + 4 <= length && (four = fourDigits(view, i)) >= 0; i += 4) value = value * 10_000 + four;
+      for (let four; i + 4 <= length && (four = fourDigits(view, i)) >= 0; i += 4)
+        value = value * 10_000 + four;
       for (; i < length; i++) {
         const digit = bytes[i]! - ZERO;
         if (digit < 0 || digit > 9) break;

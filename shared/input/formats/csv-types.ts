@@ -114,17 +114,19 @@ function* candidateOf(name: string, column: Column, rows: number): Work<Candidat
 }
 
 /** Plain numbers such as 1.234 were read with a decimal point, which may yet prove to mark thousands. */
-function judgeFractions(
-  { kinds, values }: Column,
-  rows: number,
-): { example?: string; couldBeThousands: boolean } {
+function judgeFractions(column: Column, rows: number): { example?: string; couldBeThousands: boolean } {
   let example: string | undefined;
-  for (let row = 0; row < rows; row++) {
-    if (kinds[row] !== NUMBER || Math.floor(values[row]!) === values[row]) continue;
-    example = String(values[row]);
+  for (let row = nextFraction(column, 0, rows); row < rows; row = nextFraction(column, row + 1, rows)) {
+    example = String(column.values[row]);
     if (!/^-?[1-9]\d{0,2}\.\d{3}$/.test(example)) return { example, couldBeThousands: false };
   }
   return { example, couldBeThousands: true };
+}
+
+function nextFraction({ kinds, values }: Column, from: number, rows: number): number {
+  let row = from;
+  while (row < rows && (Math.floor(values[row]!) === values[row] || kinds[row] !== NUMBER)) row++;
+  return row;
 }
 
 /** As text, but what marks a missing number is still null, so that the column can be added up. */

@@ -33,12 +33,13 @@ const mostly = (usual, odd, weight = 12) =>
   fc.oneof({ arbitrary: usual, weight }, { arbitrary: odd, weight: 1 });
 const among = (words) => fc.constantFrom(...words.split(' '));
 
-const NUMBERS = `0 -0 7 -12 1.5 0.10 1e3 1E-2 -2.5e+2 1e999 123456789012345 9007199254740991 9007199254740993
+const NUMBERS =
+  `0 -0 7 -12 1.5 0.10 1e3 1E-2 -2.5e+2 1e999 123456789012345 9007199254740991 9007199254740992 123456789.123456 9007199254740993
 -1767225600123456789 0.30000000000000004 1767225600.123 1767225600.123456 1767225600.123456789 123456789012345.6
 1767225600000.00000001`.replaceAll('\n', ' ');
 const TEXTS = String.raw`"" "a" "card-236" "2026-03-14T12:00:00Z" "a\"b" "\\" "\n" "\u00e9" "\/" "]}" "{" "\ud800" "NaN"`;
 const ACCENTS = '"é" "e\u0301" "\\n\u0303" "😀" "\ufffd"';
-const FAULTS = String.raw`01 1. .5 - +1 1.2.3 1e 12a NaN -Infinity nul True " "\x" 'a' [1, [1,] {"a":1,} ["\u0022"] ${'"\t"'}`;
+const FAULTS = String.raw`01 1. .5 - +1 1.2.3 1e 1e+ 1.e3 12a NaN -Infinity nul True " "\x" 'a' [1, [1,] {"a":1,} ["\u0022"] ${'"\t"'}`;
 
 const scalar = mostly(among(`${NUMBERS} ${TEXTS} ${ACCENTS} true false null`), among(FAULTS), 40);
 const name = mostly(
@@ -79,7 +80,11 @@ const message = fc
       offset: among('5 6'),
       tstype: mostly(fc.constant('"logappend"'), among('"create" "logappenx" null'), 60),
       ts: mostly(among('1767225600000 5'), among('-1 null "5" -1e0')),
-      headers: fc.oneof(scalar, object),
+      headers: fc.oneof(
+        scalar,
+        object,
+        fc.array(scalar, { maxLength: 3 }).map((items) => `[${items.join()}]`),
+      ),
       key: mostly(scalar, object),
       payload: mostly(
         fc.oneof(object.map(JSON.stringify), object),

@@ -1,9 +1,11 @@
 import { NUMBER, OBJECT, type Column } from '../table/column';
-import { Literal } from '../table/text';
 import { CR, LF, SPACE, type ByteStream } from './byte-stream';
-import { Field, fieldFor, JsonScanner, UNSURE } from './json-scanner';
+import { Field, fieldFor } from './json-field';
+import { JsonScanner } from './json-scanner';
 import { COMMA, OPEN } from './json-text';
+import { UNSURE } from './json-values';
 import { BROKER_TIME, KCAT_FIELDS } from './kafka/envelopes';
+import { Literal } from './literal';
 import type { Records } from './records';
 import type { TableBuilder } from './table-builder';
 

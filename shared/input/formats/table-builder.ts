@@ -95,7 +95,7 @@ export class TableBuilder {
       // A field that the latest rows lack may never come again.
       if (!column.has(this.length - 1)) continue;
       if (column.kinds.length < expected) column.reserve(rows);
-      column.texts.reserve(expected - this.length);
+      column.texts.reserve(expected / this.length);
     }
   }
 

@@ -70,7 +70,8 @@ export class Column {
   put(row: number, kind: number, value: number): void {
     if (row >= this.kinds.length) this.reserve(row * 2 + 64);
     this.kinds[row] = kind;
-    this.values[row] = value;
+    // Memory that is never written to costs nothing.
+    if (kind !== OBJECT) this.values[row] = value;
   }
 
   /** An object's fields are for the caller to set, in `children`. */

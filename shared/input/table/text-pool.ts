@@ -68,13 +68,12 @@ export class TextPool {
     return id;
   }
 
-  /** Makes room for a text in each of so many more rows, if each row seems to bring a new one. */
-  reserve(rows: number): void {
+  /** Makes room for so many times its texts, if each row seems to bring a new one. Room that is not used costs no memory. */
+  reserve(times: number): void {
     if (this.misses < MISSES) return;
-    const size = this.size + rows;
-    const bytes = (this.offsets[this.size]! / this.size) * size;
-    if (bytes > this.bytes.length) this.growBytes(bytes * 1.2);
-    if (size > this.offsets.length) this.offsets = grown(this.offsets, Math.ceil(size * 1.2));
+    const [bytes, size] = [this.offsets[this.size]! * times, this.size * times];
+    if (bytes > this.bytes.length) this.growBytes(bytes * 1.5);
+    if (size > this.offsets.length) this.offsets = grown(this.offsets, Math.ceil(size * 1.5));
   }
 
   get(id: number): string {
