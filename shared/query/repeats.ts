@@ -8,7 +8,7 @@ import { NEVER } from '../trace/frames';
 import type { NodeReader } from '../trace/reader/node-reader';
 import type { Run } from '../trace/reader/run';
 import { batchWritesAt } from './batch-writes';
-import { exactName, subjectOf, Subjects } from './subjects';
+import { exactName, SubjectIds, subjectOf, Subjects } from './subjects';
 
 /** What crashes did to a sink's writes. Both go by write, in order. */
 export interface Replays {
@@ -43,10 +43,19 @@ function triesAt(run: Run, sink: GraphNode): Writes[][] {
     .map((tries) => tries.map((batch) => batchWritesAt(run, sink, batch)));
 }
 
-function repeatsAt(run: Run, sink: GraphNode): Map<number, number> {
+function repeatsAt(run: Run, sink: GraphNode, counts: (write: number) => boolean = () => true): Map<number, number> {
   if ((sink.settings as SinkSettings).delivery === 'idempotent') return new Map();
   const { shown } = deliveriesOf(run, sink);
-  return madeAgain(run, sink, (write) => shown[write] !== NEVER);
+  return madeAgain(run, sink, (write) => shown[write] !== NEVER && counts(write));
+}
+
+/** Of `repeats`, only those about the same things as some records, which for a few is far quicker. */
+export function repeatsAbout(run: Run, sink: GraphNode, records: readonly number[]): Replays['repeats'] {
+  if (records.length === 0) return new Map();
+  const ids = new SubjectIds();
+  const wanted = new Set(records.map((record) => ids.of(run, record)));
+  const { record } = run.of(sink).received;
+  return repeatsAt(run, sink, (write) => wanted.has(ids.of(run, record.at(write))));
 }
 
 /** Of some of a sink's writes, those that an earlier attempt had made too, each with that earlier write. */
@@ -56,9 +65,10 @@ export function madeAgain(
   counts: (write: number) => boolean,
 ): Map<number, number> {
   if (run.attempts.length < 2) return new Map();
-  const labelsOf = labelling(run, sink);
+  const counted = Array.from(run.of(sink).received.record.view(), (_, write) => counts(write));
+  const labelsOf = labelling(run, sink, counted);
   return new Map(
-    triesAt(run, sink).flatMap((tries) => [...repeatsAmong(run, sink, tries, counts, labelsOf)]),
+    triesAt(run, sink).flatMap((tries) => [...repeatsAmong(run, sink, tries, counted, labelsOf)]),
   );
 }
 
@@ -67,7 +77,7 @@ function repeatsAmong(
   run: Run,
   sink: GraphNode,
   tries: readonly Writes[],
-  counts: (write: number) => boolean,
+  counted: readonly boolean[],
   labelsOf: Labelling,
 ): Map<number, number> {
   const repeats = new Map<number, number>();
@@ -82,7 +92,7 @@ function repeatsAmong(
       return at < 0 ? undefined : earlier.splice(at, 1)[0];
     };
     for (let write = from; write < to; write++) {
-      if (!counts(write)) continue;
+      if (!counted[write]) continue;
       const { own, sought } = labelsOf(write);
       let first: number | undefined;
       for (const label of sought) first ??= take(label, write);
@@ -97,12 +107,13 @@ function repeatsAmong(
 type Labelling = (write: number) => { own: string; sought: string[] };
 
 /** A group or a window may have thousands of versions, so those go by their values too. */
-function labelling(run: Run, sink: GraphNode): Labelling {
+function labelling(run: Run, sink: GraphNode, counted: readonly boolean[]): Labelling {
   const { records } = run;
   const reader = run.of(sink);
   const { record, frame } = reader.received;
   const hasVersions = (each: number): boolean => Boolean(sink.stream.changesFrom ?? records.pane(each));
-  const textOf = identityAmong([...record.view()].filter(hasVersions).map((each) => records.row(each)));
+  const versions = [...record.view()].filter((each, write) => counted[write] && hasVersions(each));
+  const textOf = identityAmong(versions.map((each) => records.row(each)));
   return (write) => {
     const written = record.at(write);
     const name = exactName(subjectOf(run, written));
@@ -129,7 +140,7 @@ function isSameResult({ records }: Run, earlier: number, later: number): boolean
   return isSameValue(records.row(earlier), records.row(later));
 }
 
-function abandonedAt(run: Run, sink: GraphNode): Set<number> {
+export function abandonedAt(run: Run, sink: GraphNode): Set<number> {
   const { shown, ending } = deliveriesOf(run, sink);
   const { record } = run.of(sink).received;
   const firstAborted = ending.indexOf(Ending.Aborted);

@@ -25,7 +25,8 @@ export function subjectOf(run: Run, record: number): Subject {
   return parts.length === 0 ? subject : { ...subject, name: subject.name + identity(parts) };
 }
 
-const keyNames = memo((_keys: Run['keys']): string[] => []);
+/** By node and key. */
+const namesIn = memo(({ graph }: Run): string[][] => graph.nodes.map(() => []));
 
 function subjectOfOrigin(run: Run, record: number): Subject {
   const { records, keys } = run;
@@ -41,7 +42,7 @@ function subjectOfOrigin(run: Run, record: number): Subject {
     return { name: `${node.id}(${names.join()})`, ...ALL_TIME };
   }
   const { key, start, end, ordinal = '' } = entry;
-  const name = node.id + (keyNames(keys)[key + 1] ??= identity(keys.valuesOf(key)));
+  const name = (namesIn(run)[node.index]![key + 1] ??= node.id + identity(keys.valuesOf(key)));
   if (isGroup) return { name, ...ALL_TIME };
   return {
     name: name + ordinal,
@@ -54,6 +55,32 @@ function subjectOfOrigin(run: Run, record: number): Subject {
 /** Equal only for the same row, pair or window. */
 export function exactName({ name, start, end }: Subject): string {
   return start === -Infinity ? name : `${name}@${start}:${end}`;
+}
+
+/** Gives subjects of any runs the same small number where their `exactName` is equal, which is slow to spell out. */
+export class SubjectIds {
+  private count = 0;
+  private readonly names = new Map<string, number>();
+  /** By a window's start, its end and the number of a name. There are far fewer windows than panes. */
+  private readonly windows = new Map<number, Map<number, Map<number, number>>>();
+
+  of(run: Run, record: number): number {
+    const { name, start, end } = subjectOf(run, record);
+    const named = this.idIn(this.names, name);
+    return start === -Infinity ? named : this.idIn(inner(inner(this.windows, start), end), named);
+  }
+
+  private idIn<Key>(ids: Map<Key, number>, key: Key): number {
+    let id = ids.get(key);
+    if (id === undefined) ids.set(key, (id = this.count++));
+    return id;
+  }
+}
+
+function inner<Value>(maps: Map<number, Map<number, Value>>, key: number): Map<number, Value> {
+  let map = maps.get(key);
+  if (!map) maps.set(key, (map = new Map<number, Value>()));
+  return map;
 }
 
 /** A set in which a session finds those that it merged with or split from, and a processing-time window any of its key. */

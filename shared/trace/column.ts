@@ -126,6 +126,8 @@ class Constant extends Column {
   }
 }
 
+export class NotRecorded extends Error {}
+
 /** Counts what is pushed, and keeps none of it. */
 class Counted extends Constant {
   override skip(): void {
@@ -135,7 +137,7 @@ class Counted extends Constant {
   override set(): void {}
 
   override at(): never {
-    throw new Error('This run recorded its results only.');
+    throw new NotRecorded('This run recorded its results only.');
   }
 
   override view(): never {

@@ -1,8 +1,6 @@
 import { sameType } from '../../expression/sql/types';
 import type { Plans } from '../../operator/plan';
 import { isInstant, upstreamOf, type GraphEdge, type GraphNode } from '../../schema/graph';
-import { FrameKind } from '../../trace/frames';
-import { NO_KEY } from '../../trace/keys';
 import type { Recorder } from '../../trace/recorder/recorder';
 import type { SourceRecords } from '../../trace/records';
 import type { Clock } from '../clock';
@@ -119,10 +117,7 @@ export class Deployment implements TaskEnvironment {
     const reader = new SourceReader(source, this.clock, {
       isReady: () => !task.stalled,
       cost: source.events.isStatic ? 0 : task.node.cost,
-      read: (record) => {
-        task.beginFrame(FrameKind.Read, record);
-        task.process(record, NO_KEY, 0);
-      },
+      read: (record) => task.read(record),
       exhausted: () => this.listener.exhausted(),
     });
     task.onUnblocked = () => reader.resume();
@@ -151,7 +146,7 @@ export class Deployment implements TaskEnvironment {
         return channel;
       });
       all.push(...channels);
-      sender.outputs.push({
+      sender.addOutput({
         late: edge.late,
         channels,
         chained: isInstant(this.recorder.graph) ? receivers[0] : undefined,

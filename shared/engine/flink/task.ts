@@ -49,7 +49,6 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
   readonly startedAt = Math.max(this.clock.now, this.recorder.input.arrivals[0]);
   readonly outbox: Outbox;
   readonly inputs: Channel[] = [];
-  readonly outputs: Output[] = [];
 
   idle = false;
   /** The record that it is spending its cost on. */
@@ -57,6 +56,9 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
   /** Called when it can send again after backpressure. */
   onUnblocked?: () => void;
 
+  private outputs: readonly Output[] = [];
+  /** Set in a plain chain, where every record goes straight to this one task. */
+  private next: Task | undefined = undefined;
   private readonly valves: Valve[];
   private readonly generates = makesWatermarks(this.node);
   private queued = 0;
@@ -125,6 +127,13 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
   process(record: number, key: number, input: number): void {
     this.log.received.add(this.frame, record, key, input);
     this.operator.onRecord(record, key, input);
+  }
+
+  /** For a source, whose operator would only pass the record on. */
+  read(record: number): void {
+    this.beginFrame(FrameKind.Read, record);
+    this.log.received.add(this.frame, record, NO_KEY, 0);
+    this.emit(record, NO_KEY);
   }
 
   /** Handles what is queued, oldest first, until it must wait. */
@@ -282,8 +291,14 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
 
   // Sending.
 
+  addOutput(output: Output): void {
+    const [first, ...others] = (this.outputs = [...this.outputs, output]).filter(({ late }) => !late);
+    this.next = others.length === 0 && first?.input === 0 ? first.chained : undefined;
+  }
+
   protected route(record: number, key: number): void {
-    this.send(record, key, false);
+    if (this.next) this.next.process(record, key, 0);
+    else this.send(record, key, false);
   }
 
   protected routeLate(record: number): void {

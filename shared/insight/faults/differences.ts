@@ -2,7 +2,7 @@ import { identityAmong, isIdentical } from '../../base/same-value';
 import { identity, type Value } from '../../base/values';
 import { deliveriesOf, visibleRows } from '../../nodes/sink/deliveries';
 import { overwriteKeyOf } from '../../nodes/sink/type';
-import { replaysOf } from '../../query/repeats';
+import { abandonedAt, repeatsAbout } from '../../query/repeats';
 import { ALL_TIME, subjectOf, Subjects, type Subject } from '../../query/subjects';
 import type { GraphNode } from '../../schema/graph';
 import type { Key } from '../../schema/keys';
@@ -73,12 +73,15 @@ export class Baseline {
 
     const matched = new Uint32Array(this.byContent.size);
     const equalsOf = this.matcher(crashed);
+    const allEquals = rows.map(({ record }) => equalsOf(record));
+    const doubtful = rows.filter((_, place) => this.restates || !allEquals[place]).map(({ record }) => record);
+    const repeats = repeatsAbout(crashed, sink, doubtful);
     const strangers: Seen[] = [];
-    for (const after of rows) {
-      const equals = equalsOf(after.record);
+    for (const [place, after] of rows.entries()) {
+      const equals = allEquals[place];
       const isSurplus = equals !== undefined && matched[equals.index]!++ >= equals.seen.length;
       const repeated =
-        this.restates || !equals ? replaysOf(crashed, sink).repeats.has(after.write) : isSurplus;
+        this.restates || !equals ? repeats.has(after.write) : isSurplus;
       if (repeated)
         found.push({ harm: 'repeated', before: equals?.seen[0], after, frame: shown[after.write]! });
       else if (!equals) strangers.push(after);
@@ -88,13 +91,12 @@ export class Baseline {
       if (!this.restates || matched[index] === 0)
         for (let at = matched[index]!; at < seen.length; at++) missing.push(seen[at]!);
 
-    const abandoned = missing.length > 0 ? replaysOf(crashed, sink).abandoned : [];
     const { record } = crashed.of(sink).received;
     const others = subjectsOf(crashed, sink, strangers);
     const aborted = subjectsOf(
       crashed,
       sink,
-      Array.from(abandoned, (write) => ({ write, record: record.at(write) })),
+      Array.from(abandonedAt(crashed, sink), (write) => ({ write, record: record.at(write) })),
     );
     const explained = new Set<Seen>();
     let all: Subjects<Seen> | undefined;

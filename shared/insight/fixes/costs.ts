@@ -1,34 +1,40 @@
 import { roughDuration } from '../../base/duration';
+import { memo } from '../../base/memo';
 import { count, formatNumber, list } from '../../base/words';
 import type { Finding } from '../../explanation/finding';
 import type { Candidate } from '../../explanation/remedy';
-import { deliveriesOf } from '../../nodes/sink/deliveries';
+import { deliveriesOf, visibleRows } from '../../nodes/sink/deliveries';
 import { waitsForCommit, type SinkSettings } from '../../nodes/sink/type';
 import { takesOnlyLate } from '../../query/empty-sinks';
 import { replaysOf } from '../../query/repeats';
-import { exactName, subjectOf } from '../../query/subjects';
+import { SubjectIds } from '../../query/subjects';
 import { lastRowsInto, lastRowsOf } from '../../query/table/rows';
 import { holdsWindows, type GraphNode } from '../../schema/graph';
 import { givesTable } from '../../schema/tables';
 import { NEVER } from '../../trace/frames';
+import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { rowIdentity } from '../../trace/row-identity';
 import { findingsOf } from '../findings';
 import { sinksOf } from '../result';
-import { mayWait, resultTimes, statefulNodes, tallyOf, waitingAt } from '../what-if/tally';
+import { mayWait, statefulNodes, tallyOf, timelyResults, waitingAt } from '../what-if/tally';
 
-/** When each result first came out of a node, or showed at a sink, whatever took its place later. */
-function firstTimes(run: Run, node: GraphNode): ReadonlyMap<string, number> {
-  if (node.type.outputs !== 'none') return resultTimes(run, node);
-  const { record } = run.of(node).received;
-  const times = new Map<string, number>();
-  for (const [write, frame] of deliveriesOf(run, node).shown.entries()) {
-    if (frame === NEVER) continue;
-    const name = exactName(subjectOf(run, record.at(write)));
-    times.set(name, Math.min(times.get(name) ?? Infinity, run.frames.at.at(frame)));
-  }
+/** Numbers the results of a run, and of the reruns that are weighed against it. */
+const idsFor = memo((_before: Run) => new SubjectIds());
+
+/** By its id, when each result first came out of a node, or showed at a sink, whatever took its place later. */
+const firstTimes = memo((log: NodeReader, run: Run, ids: SubjectIds): Map<number, number> => {
+  const times = new Map<number, number>();
+  const note = (record: number, frame: number): void => {
+    const id = ids.of(run, record);
+    times.set(id, Math.min(times.get(id) ?? Infinity, run.frames.at.at(frame)));
+  };
+  const { node, sent, received } = log;
+  if (node.type.outputs !== 'none')
+    for (const index of timelyResults(run, node)) note(sent.record.at(index), sent.frame.at(index));
+  else deliveriesOf(run, node).shown.forEach((frame, write) => frame !== NEVER && note(received.record.at(write), frame));
   return times;
-}
+});
 
 /** On average, how much later the results that both runs have come, at the node where that is most. */
 function delayBetween(before: Run, after: Run, nodes: readonly GraphNode[]): number {
@@ -37,10 +43,10 @@ function delayBetween(before: Run, after: Run, nodes: readonly GraphNode[]): num
     .filter(({ id }) => after.node(id))
     .map((node) => {
       let [sum, results] = [0, 0];
-      const then = firstTimes(before, node);
-      for (const [name, at] of firstTimes(after, after.node(node.id)!)) {
-        if (then.has(name)) [sum, results] = [sum + at - then.get(name)!, results + 1];
-      }
+      const [then, now] = [before, after].map((run) => firstTimes(run.of(run.node(node.id)!), run, idsFor(before)));
+      now!.forEach((at, id) => {
+        if (then!.has(id)) [sum, results] = [sum + at - then!.get(id)!, results + 1];
+      });
       return results === 0 ? 0 : Math.round(sum / results);
     });
   return Math.max(0, ...delays);
@@ -68,19 +74,20 @@ function moreWaiting(before: Run, after: Run, noun: 'window' | 'row'): string | 
 }
 
 /** A row that was taken back is no result. */
-function resultsAt(run: Run, sink: GraphNode): number {
-  if (!sink.stream.changesFrom) return resultTimes(run, sink).size;
+const resultsAt = memo(({ node: sink }: NodeReader, run: Run, ids: SubjectIds): number => {
+  if (!sink.stream.changesFrom) return new Set(visibleRows(run, sink).map(({ record }) => ids.of(run, record))).size;
   // A change that came twice can leave a reader with rows that were never results.
   const rows =
     replaysOf(run, sink).repeats.size > 0 ? lastRowsInto(run, sink) : lastRowsOf(run, { node: sink.id });
   const identify = rowIdentity(run.records, sink.stream);
   return new Set(rows.map(({ record }) => identify(record))).size;
-}
+});
 
 /** Repeats count once, so this is what an edit loses, as when equal rows overwrite one another. */
 function fewerResults(before: Run, after: Run): string[] {
   return sinksOf(before).flatMap((sink) => {
-    const fewer = resultsAt(before, sink) - resultsAt(after, after.node(sink.id)!);
+    const [was, is] = [before, after].map((run) => resultsAt(run.of(run.node(sink.id)!), run, idsFor(before)));
+    const fewer = was! - is!;
     return fewer > 0 && !takesOnlyLate(sink) ? `${sink.name} shows ${count(fewer, 'result')} fewer` : [];
   });
 }

@@ -14,7 +14,9 @@ import { isBounded } from '../../nodes/watermark/type';
 import { holdsWindows, timesToLiveOf } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { runsInBatches } from '../../schema/run-settings';
+import { NotRecorded } from '../../trace/column';
 import type { Run } from '../../trace/reader/run';
+import type { Detail } from '../../trace/recorder/recorder';
 import { sourceProfile } from '../import-preview';
 import type { JobContext } from '../job-context';
 import { rerun, type Reruns } from '../reruns';
@@ -66,9 +68,20 @@ export const SWEEP: Reruns<Sweep, SweepPoint> = {
   kind: 'sweep',
   parts(loader, { pipeline, axes }) {
     const [batchFor, unlimitedFor] = [lastRun(loader), lastRun(loader)];
+    let detail: Detail = 'results';
     function* pointAt(value: Value): Work<SweepPoint> {
+      try {
+        return yield* measure(value);
+      } catch (error) {
+        if (!(error instanceof NotRecorded) || detail === 'all') throw error;
+        // A few jobs are weighed by their records too, such as those whose panes discard.
+        detail = 'all';
+        return yield* measure(value);
+      }
+    }
+    function* measure(value: Value): Work<SweepPoint> {
       const edited = withPoint(pipeline, axes, value);
-      const run = yield* runPipeline(edited, loader);
+      const run = yield* runPipeline(edited, loader, detail);
       const batch = yield* batchFor(batchVersion(edited));
       const unlimited = forgets(run) && (yield* unlimitedFor(withoutTtl(run)));
       const { late, ...rest } = tallyOf(run);

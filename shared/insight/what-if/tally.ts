@@ -1,11 +1,8 @@
 import { memo } from '../../base/memo';
-import { visibleRows } from '../../nodes/sink/deliveries';
-import { exactName, subjectOf } from '../../query/subjects';
 import { sampleOf } from '../../query/timeline/viewport';
 import { holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
 import { endOfInput } from '../../trace/reader/end-of-input';
-import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { peakStateOf } from '../health/peak-state';
 
@@ -61,22 +58,4 @@ export const tallyOf = memo((run: Run): Tally => {
     peakState: peakStateOf(run).value,
     open: waitingAt(run, stateful),
   };
-});
-
-/** When each result first came out of a stateful node, or showed at a sink. */
-export function resultTimes(run: Run, node: GraphNode): ReadonlyMap<string, number> {
-  return timesIn(run.of(node), run);
-}
-
-const timesIn = memo(({ node, sent }: NodeReader, run: Run): Map<string, number> => {
-  const results =
-    node.type.outputs === 'none'
-      ? visibleRows(run, node)
-      : timelyResults(run, node).map((index) => ({
-          record: sent.record.at(index),
-          at: run.frames.at.at(sent.frame.at(index)),
-        }));
-  const times = new Map<string, number>();
-  for (const { record, at } of results.toReversed()) times.set(exactName(subjectOf(run, record)), at);
-  return times;
 });

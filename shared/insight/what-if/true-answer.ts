@@ -62,17 +62,25 @@ function resultsAt(
   const fired = sampleOf([0, panes.frame.length], Infinity).filter(
     (pane) => !run.records.isRetraction(panes.record.at(pane)),
   );
+  const boundsOf = (pane: number): Span => {
+    const entry = panes.entry.at(pane);
+    const ordinal = entries.ordinal.length > 0 ? entries.ordinal.at(entry) : undefined;
+    return { start: entries.start.at(entry), end: entries.end.at(entry), ordinal };
+  };
+  const byBounds = (a: { bounds: Span }, b: { bounds: Span }): number =>
+    isSession ? a.bounds.start - b.bounds.start : inOrder(a.bounds, b.bounds);
   const results = new Map<string, { key: readonly Value[]; windows: WindowResult[] }>();
   for (const [key, own] of groupBy(fired, (pane) => entries.key.at(panes.entry.at(pane)))) {
-    const boundsOf = (pane: number): Span => reader.entry(panes.entry.at(pane));
-    const byBounds = groupBy(own, (pane) => {
-      const { start, end, ordinal } = boundsOf(pane);
-      return isSession ? `${start}` : `${start} ${end} ${ordinal}`;
-    });
+    const panesOf: { bounds: Span; all: number[] }[] = [];
+    for (const each of own.map((pane) => ({ pane, bounds: boundsOf(pane) })).sort(byBounds)) {
+      const last = panesOf.at(-1);
+      if (last && byBounds(last, each) === 0) last.all.push(each.pane);
+      else panesOf.push({ bounds: each.bounds, all: [each.pane] });
+    }
     const windows: WindowResult[] = [];
-    for (const all of [...byBounds.values()].sort((a, b) => inOrder(boundsOf(a[0]!), boundsOf(b[0]!)))) {
+    for (const { all } of panesOf) {
       const entry = panes.entry.at(all.at(-1)!);
-      const { start, end, ordinal } = reader.entry(entry);
+      const { start, end, ordinal } = boundsOf(all.at(-1)!);
       const merged = isSession && entries.closing.at(entry) === Closing.Merged;
       // A session that a later one took in is spoken for by that one.
       if (merged && windows.at(-1) && windows.at(-1)!.end >= end) continue;

@@ -1,4 +1,4 @@
-import type { GraphNode } from '../../schema/graph';
+import { isStateful, makesWatermarks, type GraphNode } from '../../schema/graph';
 import { codes, ints, KEPT, times, type Columns } from '../column';
 import { Closing } from '../decisions';
 import type { Transaction } from '../job-events';
@@ -30,19 +30,21 @@ export class NodeRecorder {
   readonly transactions: Transaction[] = [];
   /** How many records it had received in the run whose savepoint this one resumes. */
   receivedBefore = 0;
+  private readonly perPartition: Columns;
 
   /** `perRecord` makes the columns that grow with each record. */
   constructor(
     node: GraphNode,
-    private readonly perRecord: Columns,
+    perRecord: Columns,
   ) {
     const keyed = [node, ...node.inputs].some(({ stream }) => stream.key);
     // What a sink receives is the results.
     this.received = new ReceivedLog(node.type.outputs === 'none' ? KEPT : perRecord, keyed);
-    this.sent = new SentLog(perRecord);
+    this.sent = new SentLog(isStateful(node) ? KEPT : perRecord);
     this.sentLate = new SentLog(perRecord);
     this.lateness = new LatenessLog(perRecord);
-    this.watermark = new WatermarkLog(perRecord);
+    this.watermark = new WatermarkLog(KEPT);
+    this.perPartition = makesWatermarks(node) ? perRecord : KEPT;
     this.writes = new WriteLog(perRecord);
   }
 
@@ -52,7 +54,7 @@ export class NodeRecorder {
   }
 
   partition(index: number): WatermarkLog {
-    return (this.partitions[index] ??= new WatermarkLog(this.perRecord));
+    return (this.partitions[index] ??= new WatermarkLog(this.perPartition));
   }
 
   stall(from: number, to: number, subtask: number): void {

@@ -10,8 +10,8 @@ import { NodeRecorder } from './node-recorder';
 const MOST_RESERVED = 2 ** 25;
 
 /**
- * How much a run records. `results` keeps what sinks were sent, the entries and firings behind that, and the
- * counts of drops; asking it for anything else is a fault.
+ * How much a run records. `results` keeps what sinks got, what stateful nodes held and sent, each node's
+ * watermark and the counts of drops. Asked for anything else, it throws `NotRecorded`.
  */
 export type Detail = 'all' | 'results';
 
