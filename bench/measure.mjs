@@ -10,7 +10,9 @@ export function measure(script, ...args) {
     maxBuffer: Infinity,
   });
   const seconds = (performance.now() - started) / 1000;
-  if (status !== 0) throw new Error(`${script} ended with status ${status}.`);
+  // With 1, a command says that it found something.
+  if (status !== 0 && (status !== 1 || output[1].length === 0))
+    throw new Error(`${script} ended with status ${status}.`);
   // One line for each of its processes.
   const peaks = output[3].toString().trim().split('\n');
   return {

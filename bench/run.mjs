@@ -1,24 +1,26 @@
-// "npm run bench [-- --rows N --rounds N --shapes --large --flink]": see docs/performance.md.
+// "npm run bench [-- --rows N --rounds N --quick --shapes --large --flink]": see docs/performance.md.
 
-import { deepStrictEqual } from 'node:assert';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { cli, root } from '../scripts/built.mjs';
+import { answers } from './answers.mjs';
+import { firstPicture } from './first-picture.mjs';
 import { buildForFlink } from './flink.mjs';
-import { measure, median, summarise, totalsOf } from './measure.mjs';
+import { measure, median } from './measure.mjs';
 import { onScreen } from './screen.mjs';
 import { SHAPES } from './shapes.mjs';
-import { drawnAndSql, keystroke } from './sql.mjs';
+import { besideFlink, drawnAndSql, keystroke } from './sql.mjs';
 import { tableJobs } from './tables.mjs';
-import { writeWorkload } from './workload.mjs';
+import { writeDump, writeWorkload } from './workload.mjs';
 
 const flag = { type: 'boolean' };
 const { values } = parseArgs({
   options: {
     rows: { type: 'string', default: '1000000' },
     rounds: { type: 'string', default: '5' },
+    quick: flag,
     shapes: flag,
     large: flag,
     flink: flag,
@@ -34,7 +36,7 @@ const scratch = mkdtempSync(join(tmpdir(), 'tidemark-bench-'));
 const number = (value) => value.toLocaleString('en-US');
 const ratio = (a, b) => `${(a / b).toFixed(2)}×`;
 const line = (name, ...cells) =>
-  console.log(name.padEnd(26) + cells.map((cell) => cell.padStart(18)).join(''));
+  console.log(name.padEnd(26) + cells.map((cell) => cell.padStart(17)).join(''));
 const run = (pipeline) => measure(cli, 'run', pipeline, '--json');
 const session = ({ pipeline }) => measure(join(root, 'bench', 'session.mjs'), pipeline);
 
@@ -44,24 +46,61 @@ function workload(size) {
   return writeWorkload(folder, size);
 }
 
-function wholeProcess(paths) {
-  const [bare, full, flink] = [[], [], []];
-  const timeFlink = values.flink && buildForFlink(paths.pipeline, mkdtempSync(join(scratch, 'flink-')));
-  // By turns, so that a busy moment of the machine costs each.
-  for (let round = 0; round < rounds; round++) {
-    bare.push(measure(join(root, 'bench', 'bare-loop.mjs'), paths.events));
-    full.push(run(paths.pipeline));
-    deepStrictEqual(totalsOf(full[round].printed), bare[round].printed);
-    if (timeFlink) flink.push(timeFlink());
-  }
-  const { panes, late } = bare[0].printed;
+function waits(paths, dump) {
+  const all = answers(paths, dump, rounds);
+  const { panes, late } = all.totals;
   console.log(
-    `${number(rows)} rows, median of ${rounds}. Node ${process.versions.node} on ${cpus().length} × ${cpus()[0]?.model}`,
+    `${number(rows)} rows, median of ${rounds}. Node ${process.versions.node} on ${availableParallelism()} × ${cpus()[0]?.model}`,
   );
   console.log(
     `Tidemark and the bare loop agree: ${number(panes)} panes, their counts and sums, and ${number(late)} late rows.\n`,
   );
-  return { bare: summarise(bare), full: summarise(full), flink: median(flink) };
+  line('', 'time', 'ratio', 'against', 'goal', 'peak memory');
+  for (const [title, name, yardstick, goal] of [
+    ['bare loop', 'bare'],
+    ['run', 'run', 'bare', 1.5],
+    ['parsing a dump', 'parse'],
+    ['run on that dump', 'dump', 'parse', 1.2],
+    ['check, with its fixes', 'check', 'run', 2],
+    ['a sweep of 8 values', 'sweep', 'run', 3],
+    ['10 crashes', 'crash', 'run', 4],
+    ['the same, no checkpoints', 'crashFromNothing', 'run'],
+  ]) {
+    const [{ seconds, megabytes }, against] = [all[name], all[yardstick]?.seconds];
+    const verdict = goal ? `${goal}×, ${seconds <= goal * against ? 'met' : 'MISSED'}` : '';
+    const beside = against ? [ratio(seconds, against), yardstick, verdict] : ['', '', ''];
+    line(title, `${seconds.toFixed(2)} s`, ...beside, `${Math.round(megabytes)} MB`);
+  }
+  return all;
+}
+
+async function pictures(dump) {
+  line('\nthe first picture', 'rows', 'time', 'the whole run', 'share', 'at most 10%');
+  for (const [name, { rows: shown, first, whole }] of Object.entries(
+    await firstPicture(dump.pipeline, rounds),
+  )) {
+    const times = [first, whole].map((seconds) => `${seconds.toFixed(2)} s`);
+    const share = first / whole;
+    line(
+      `of a dump that is ${name}`,
+      number(shown),
+      ...times,
+      `${(100 * share).toFixed(1)}%`,
+      share <= 0.1 ? 'met' : 'MISSED',
+    );
+  }
+}
+
+function onFlink({ pipeline }) {
+  const folder = () => mkdtempSync(join(scratch, 'flink-'));
+  const timeExport = buildForFlink(pipeline, folder());
+  const turns = Array.from({ length: rounds }, () => [run(pipeline).seconds, timeExport()]);
+  line('\nbeside local Flink', 'Tidemark', 'Flink', 'ratio');
+  for (const [name, [own, flink]] of Object.entries({
+    'the exported job': [0, 1].map((side) => median(turns.map((turn) => turn[side]))),
+    'a SQL script': besideFlink(folder(), rows, rounds),
+  }))
+    line(name, `${own.toFixed(2)} s`, `${flink.toFixed(2)} s`, ratio(flink, own));
 }
 
 function shapes(paths) {
@@ -106,26 +145,13 @@ async function inSql(paths) {
   );
 }
 
-try {
-  const paths = workload(rows);
-  const { bare, full, flink } = wholeProcess(paths);
+async function others(paths, { bare, run: full }) {
   const report = (name, { seconds, megabytes }) =>
-    line(
-      name,
-      `${seconds.toFixed(2)} s`,
-      ratio(seconds, bare.seconds),
-      megabytes ? `${Math.round(megabytes)} MB` : '',
-    );
+    line(name, `${seconds.toFixed(2)} s`, ratio(seconds, bare.seconds), `${Math.round(megabytes)} MB`);
   const few = workload(10_000);
   const [large, small] = [session(paths), session(few)];
-  line('', 'time', 'to the bare loop', 'peak memory');
-  report('bare loop', bare);
-  report('tidemark run', full);
+  line('\nin the app, and larger', 'time', 'to the bare loop', 'peak memory');
   report('an edit, to its picture', { seconds: large.printed.edit / 1000, megabytes: large.megabytes });
-  if (values.flink) {
-    report('the exported job', { seconds: flink });
-    console.log(`tidemark run is ${ratio(flink, full.seconds)} as fast as local Flink.`);
-  }
   if (values.large) {
     const tenfold = run(workload(10 * rows).pipeline);
     report(`${number(10 * rows)} rows`, tenfold);
@@ -153,6 +179,15 @@ try {
       ratio(times[1], times[0]),
       times[1] <= 2 * times[0] ? 'met' : 'MISSED',
     );
+}
+
+try {
+  const paths = workload(rows);
+  const dump = writeDump(dirname(paths.pipeline), rows);
+  const all = waits(paths, dump);
+  await pictures(dump);
+  if (!values.quick) await others(paths, all);
+  if (values.flink) onFlink(paths);
   if (values.shapes) shapes(paths);
 } finally {
   rmSync(scratch, { recursive: true });

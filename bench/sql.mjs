@@ -1,8 +1,11 @@
 import { deepStrictEqual } from 'node:assert';
-import { writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { cli } from '../scripts/built.mjs';
+import { scriptOnFlink } from './flink.mjs';
 import { measure, median, totalsOf } from './measure.mjs';
+import { writeCells } from './workload.mjs';
 
 /** The workload's job. The extra millisecond makes its watermark that of the drawn one. */
 const JOB = `CREATE TABLE payments (
@@ -38,6 +41,46 @@ export function drawnAndSql({ pipeline, events }, rounds) {
     deepStrictEqual(totals, totalsOf(drawn[round].printed));
   }
   return [drawn, sql, bare].map((all) => median(all.map(({ seconds }) => seconds)));
+}
+
+const onFiles = (rows, out) => `CREATE TABLE payments (
+  ts BIGINT, arrival BIGINT, part INT, card STRING, amount INT,
+  row_time AS TO_TIMESTAMP_LTZ(ts, 3),
+  WATERMARK FOR row_time AS row_time - INTERVAL '2' MINUTE
+) WITH ('connector' = 'filesystem', 'path' = '${pathToFileURL(rows).href}', 'format' = 'csv');
+
+CREATE TABLE totals (card STRING, closes TIMESTAMP(3), n BIGINT, total INT)
+WITH ('connector' = 'filesystem', 'path' = '${pathToFileURL(out).href}', 'format' = 'csv');
+
+INSERT INTO totals
+SELECT card, window_end, COUNT(*), SUM(amount)
+FROM TUMBLE(TABLE payments, DESCRIPTOR(row_time), INTERVAL '1' MINUTE)
+GROUP BY card, window_start, window_end;
+`;
+
+const inOrder = (results) => results.map(String).sort((a, b) => a.localeCompare(b));
+
+/** Seconds for one script on Tidemark and on local Flink, by turns. Its delay drops no row, so both must give the same totals. */
+export function besideFlink(folder, rows, rounds) {
+  const [script, cells, out] = ['job.sql', 'payments.csv', 'out'].map((name) => join(folder, name));
+  writeCells(cells, rows, '');
+  writeFileSync(script, onFiles(cells, out));
+  const timeFlink = scriptOnFlink(script, folder);
+  const [own, flink] = [[], []];
+  for (let round = 0; round < rounds; round++) {
+    const { seconds, printed } = measure(cli, 'run', script, '--table', `payments=${cells}`, '--json');
+    own.push(seconds);
+    rmSync(out, { recursive: true, force: true });
+    flink.push(timeFlink());
+    const written = readdirSync(out).flatMap((part) =>
+      readFileSync(join(out, part), 'utf8').trim().split('\n'),
+    );
+    deepStrictEqual(
+      inOrder(printed.sinks.totals.map(({ record }) => [record.card, record.n, record.total])),
+      inOrder(written.map((line) => line.split(',').toSpliced(1, 1))),
+    );
+  }
+  return [own, flink].map(median);
 }
 
 const stage = (n) => `
