@@ -19,6 +19,8 @@ import { runFlink } from './flink/job';
 import { runKafkaStreams } from './kafka-streams/job';
 import { runSpark } from './spark/job';
 
+export type { Detail };
+
 /** Each execution model fills in the trace of a run. */
 const MODELS: Record<Engine, (recorder: Recorder) => Work<void>> = {
   flink: runFlink,

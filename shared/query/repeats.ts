@@ -43,7 +43,11 @@ function triesAt(run: Run, sink: GraphNode): Writes[][] {
     .map((tries) => tries.map((batch) => batchWritesAt(run, sink, batch)));
 }
 
-function repeatsAt(run: Run, sink: GraphNode, counts: (write: number) => boolean = () => true): Map<number, number> {
+function repeatsAt(
+  run: Run,
+  sink: GraphNode,
+  counts: (write: number) => boolean = () => true,
+): Map<number, number> {
   if ((sink.settings as SinkSettings).delivery === 'idempotent') return new Map();
   const { shown } = deliveriesOf(run, sink);
   return madeAgain(run, sink, (write) => shown[write] !== NEVER && counts(write));

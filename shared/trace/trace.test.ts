@@ -8,6 +8,7 @@ import { scoreOf } from '../insight/compare/comparison';
 import { findingsOf } from '../insight/findings';
 import { lateCounts, resultOf, sinkRows, sinksOf } from '../insight/result';
 import { sweep } from '../insight/what-if/sweep';
+import { tallyOf } from '../insight/what-if/tally';
 import { explain } from '../insight/why';
 import { NODE_TYPES } from '../nodes/types';
 import { narrate } from '../query/narration';
@@ -19,6 +20,7 @@ import { runOf, windowed } from '../testing/pipelines';
 import { forEachRun, randomPipeline, runsOf } from '../testing/random-pipelines';
 import { tablePipeline } from '../testing/random-tables';
 import { explanationsAt, linesOf } from '../testing/transcript';
+import { NotRecorded } from './column';
 import { Closing, Fate, FiredBy, isLate } from './decisions';
 import { outcomeAt, sendingsOf } from './reader/outcome';
 
@@ -257,6 +259,20 @@ it('a run for results only gives the same rows and late counts, and refuses to t
     expect(() => narrate(brief, 1)).toThrow(/results/);
     expect(() => brief.of(brief.node('in')).reception(0)).toThrow(/results/);
   });
+});
+
+it('a run for results only is tallied as a whole one is, or says that it cannot be', SLOW, () => {
+  let tallied = 0;
+  forEachRun(runs, (run) => {
+    const brief = finish(runPipeline(run.pipeline, inlineLoader, 'results'));
+    try {
+      expect(tallyOf(brief)).toEqual(tallyOf(run));
+      tallied++;
+    } catch (error) {
+      if (!(error instanceof NotRecorded)) throw error;
+    }
+  });
+  expect(tallied).toBeGreaterThan(runs.length / 2);
 });
 
 // Following each record onward from each node is slow, so this takes a third of the runs.

@@ -74,14 +74,15 @@ export class Baseline {
     const matched = new Uint32Array(this.byContent.size);
     const equalsOf = this.matcher(crashed);
     const allEquals = rows.map(({ record }) => equalsOf(record));
-    const doubtful = rows.filter((_, place) => this.restates || !allEquals[place]).map(({ record }) => record);
+    const doubtful = rows
+      .filter((_, place) => this.restates || !allEquals[place])
+      .map(({ record }) => record);
     const repeats = repeatsAbout(crashed, sink, doubtful);
     const strangers: Seen[] = [];
     for (const [place, after] of rows.entries()) {
       const equals = allEquals[place];
       const isSurplus = equals !== undefined && matched[equals.index]!++ >= equals.seen.length;
-      const repeated =
-        this.restates || !equals ? repeats.has(after.write) : isSurplus;
+      const repeated = this.restates || !equals ? repeats.has(after.write) : isSurplus;
       if (repeated)
         found.push({ harm: 'repeated', before: equals?.seen[0], after, frame: shown[after.write]! });
       else if (!equals) strangers.push(after);

@@ -32,7 +32,10 @@ const firstTimes = memo((log: NodeReader, run: Run, ids: SubjectIds): Map<number
   const { node, sent, received } = log;
   if (node.type.outputs !== 'none')
     for (const index of timelyResults(run, node)) note(sent.record.at(index), sent.frame.at(index));
-  else deliveriesOf(run, node).shown.forEach((frame, write) => frame !== NEVER && note(received.record.at(write), frame));
+  else
+    deliveriesOf(run, node).shown.forEach(
+      (frame, write) => frame !== NEVER && note(received.record.at(write), frame),
+    );
   return times;
 });
 
@@ -43,7 +46,9 @@ function delayBetween(before: Run, after: Run, nodes: readonly GraphNode[]): num
     .filter(({ id }) => after.node(id))
     .map((node) => {
       let [sum, results] = [0, 0];
-      const [then, now] = [before, after].map((run) => firstTimes(run.of(run.node(node.id)!), run, idsFor(before)));
+      const [then, now] = [before, after].map((run) =>
+        firstTimes(run.of(run.node(node.id)!), run, idsFor(before)),
+      );
       now!.forEach((at, id) => {
         if (then!.has(id)) [sum, results] = [sum + at - then!.get(id)!, results + 1];
       });
@@ -75,7 +80,8 @@ function moreWaiting(before: Run, after: Run, noun: 'window' | 'row'): string | 
 
 /** A row that was taken back is no result. */
 const resultsAt = memo(({ node: sink }: NodeReader, run: Run, ids: SubjectIds): number => {
-  if (!sink.stream.changesFrom) return new Set(visibleRows(run, sink).map(({ record }) => ids.of(run, record))).size;
+  if (!sink.stream.changesFrom)
+    return new Set(visibleRows(run, sink).map(({ record }) => ids.of(run, record))).size;
   // A change that came twice can leave a reader with rows that were never results.
   const rows =
     replaysOf(run, sink).repeats.size > 0 ? lastRowsInto(run, sink) : lastRowsOf(run, { node: sink.id });
@@ -86,7 +92,9 @@ const resultsAt = memo(({ node: sink }: NodeReader, run: Run, ids: SubjectIds): 
 /** Repeats count once, so this is what an edit loses, as when equal rows overwrite one another. */
 function fewerResults(before: Run, after: Run): string[] {
   return sinksOf(before).flatMap((sink) => {
-    const [was, is] = [before, after].map((run) => resultsAt(run.of(run.node(sink.id)!), run, idsFor(before)));
+    const [was, is] = [before, after].map((run) =>
+      resultsAt(run.of(run.node(sink.id)!), run, idsFor(before)),
+    );
     const fewer = was! - is!;
     return fewer > 0 && !takesOnlyLate(sink) ? `${sink.name} shows ${count(fewer, 'result')} fewer` : [];
   });

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { finish } from '../../base/work';
 import { inlineLoader } from '../../input/inline-loader';
+import { withSetting } from '../../schema/edits';
 import { disorderedRows, firing, hopping, SEEDED, session, tumbling } from '../../testing/arbitraries';
 import { rowsAt, sessions } from '../../testing/findings';
 import { runOf, windowed } from '../../testing/pipelines';
@@ -62,6 +63,15 @@ describe('a sweep', () => {
       { value: 0, late: 2, wrongWindows: 1, latency: 6000 },
       { value: '3s', late: 1, wrongWindows: 1, latency: 8000 },
       { value: '7s', late: 0, wrongWindows: 0, latency: 15_000 },
+    ]);
+  });
+
+  it('adds up panes that discard, which a run for results only cannot', () => {
+    const discarding = withSetting(pipeline, 'win', ['mode'], 'discarding');
+    const axes = [{ node: 'win', path: ['allowedLateness'], values: [0, '1m'] }];
+    expect(finish(sweep({ loader: inlineLoader }, { pipeline: discarding, axes }))).toMatchObject([
+      { late: 2, wrongWindows: 1 },
+      { late: 0, wrongWindows: 0 },
     ]);
   });
 

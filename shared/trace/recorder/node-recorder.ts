@@ -33,10 +33,7 @@ export class NodeRecorder {
   private readonly perPartition: Columns;
 
   /** `perRecord` makes the columns that grow with each record. */
-  constructor(
-    node: GraphNode,
-    perRecord: Columns,
-  ) {
+  constructor(node: GraphNode, perRecord: Columns) {
     const keyed = [node, ...node.inputs].some(({ stream }) => stream.key);
     // What a sink receives is the results.
     this.received = new ReceivedLog(node.type.outputs === 'none' ? KEPT : perRecord, keyed);

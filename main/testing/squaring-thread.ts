@@ -1,0 +1,4 @@
+import { help } from '../host/helping';
+import { squares } from './squares';
+
+help({ squares });
