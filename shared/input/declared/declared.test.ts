@@ -125,6 +125,7 @@ describe('made-up rows', () => {
     'n BIGINT, ts AS TO_TIMESTAMP_LTZ(n, 0)',
     'n BIGINT, ts AS TO_TIMESTAMP(FROM_UNIXTIME(n / 1000))',
     "s STRING, ts AS TO_TIMESTAMP(s, 'yyyy-MM-dd''T''HH:mm:ss''Z''')",
+    '`sent.ms` BIGINT, ts AS TO_TIMESTAMP_LTZ(`sent.ms`, 3)',
     'r ROW<ms BIGINT>, ts AS TO_TIMESTAMP_LTZ(r.ms, 3)',
   ])('fill several windows, are marked, and raise no warning, with %s', (columns) => {
     const result = run(

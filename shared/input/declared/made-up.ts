@@ -151,7 +151,7 @@ export function madeUpTable(source: SourceSettings): Table {
       message: 'This table has too many fields for made-up rows. Give it a file.',
     });
   const rowTime = columns.find(({ name }) => name === eventTime)?.computed;
-  const timed = rowTime ? fieldsIn(rowTime).map((path) => path.split('.')[0]) : [];
+  const timed = rowTime ? fieldsIn(rowTime).flatMap((path) => [path, path.split('.')[0]]) : [];
   const keyed = columns.filter(({ metadata }) => metadata?.startsWith('key'));
   const random = seeded(seed);
 
