@@ -94,6 +94,8 @@ function backpressure(run: Run): Measure[] {
 function checkpoints(run: Run): Measure[] {
   // A commit of Kafka Streams takes no time and holds only offsets.
   if (run.checkpoints.length === 0 || run.graph.run.engine !== 'flink') return [];
+  // Then its only one is that of the drain.
+  if (run.graph.run.checkpointEvery === undefined) return [];
   const sizes = checkpointSizesOf(run);
   const samplesOf = (outcomes: Checkpoint['outcome'][], value: (index: number) => number): Samples => {
     const indexes = [...run.checkpoints.keys()]
