@@ -1,4 +1,4 @@
-import AxeBuilder from '@axe-core/playwright';
+import { seriousFaults } from './axe';
 import { expect, test } from './fixtures';
 import { screenOf } from './screen';
 
@@ -11,9 +11,7 @@ for (const colorScheme of ['light', 'dark']) {
     const faults = [];
     const look = async (where, sign) => {
       await sign?.first().waitFor();
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      faults.push(...serious.map(({ id, nodes }) => `${where}: ${id} at ${nodes[0].html.slice(0, 160)}`));
+      faults.push(...(await seriousFaults(page)).map((fault) => `${where}: ${fault}`));
     };
     await page.emulateMedia({ colorScheme });
     await app.open();

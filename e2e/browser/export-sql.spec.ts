@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import AxeBuilder from '@axe-core/playwright';
 import { countByCard } from '../../main/testing/pipelines';
 import { withSettings } from '../../shared/schema/edits';
+import { seriousFaults } from './axe';
 import { expect, test } from './fixtures';
 import { screenOf } from './screen';
 
@@ -17,8 +17,7 @@ test('a graph is exported as SQL, saved, and opened as a new job on the same fil
   await button('Export').click();
   await page.getByRole('menuitem', { name: 'Flink SQL…' }).click();
   await expect(page.getByRole('dialog')).toContainText('the same 3 results');
-  const { violations } = await new AxeBuilder({ page }).include('.dialog').analyze();
-  expect(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+  expect(await seriousFaults(page, '.dialog')).toEqual([]);
 
   await button('Files').click();
   await expect(script).toContainText("'connector' = 'filesystem'");
@@ -47,9 +46,11 @@ test('what SQL cannot say leads to its node, or to the Java export', async ({ ap
   await scrubber.waitFor();
   await command('Flink SQL…');
   await expect(page.getByRole('dialog')).toContainText('Allowed lateness cannot be said in Flink SQL');
+  expect(await seriousFaults(page, '.dialog')).toEqual([]);
   await button('Show the node').click();
   await expect(field('Allowed lateness')).toHaveValue('5s');
   await command('Flink SQL…');
   await button('Export as Java…').click();
   await expect(page.getByRole('dialog', { name: "Choose the project's folder" })).toBeVisible();
+  expect(await seriousFaults(page, '.dialog')).toEqual([]);
 });

@@ -1,9 +1,9 @@
-import AxeBuilder from '@axe-core/playwright';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { rowsAt } from '../../shared/testing/findings';
 import { largePipeline } from '../../shared/testing/large-pipeline';
 import { chain, windowed } from '../../shared/testing/pipelines';
+import { seriousFaults } from './axe';
 import { designScreenOf } from './design-screen';
 import { expect, test } from './fixtures';
 
@@ -280,9 +280,7 @@ for (const colorScheme of ['light', 'dark']) {
     const { button, pull, offers, node } = designScreenOf(page);
     const expectNoFault = async (sign) => {
       await sign.first().waitFor();
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      expect(serious.map(({ id, nodes }) => `${id} at ${nodes[0].html.slice(0, 160)}`)).toEqual([]);
+      expect(await seriousFaults(page)).toEqual([]);
     };
     await page.emulateMedia({ colorScheme });
     await app.open(largePipeline());

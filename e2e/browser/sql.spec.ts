@@ -1,7 +1,7 @@
-import AxeBuilder from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { rowsAt } from '../../shared/testing/findings';
 import { windowed } from '../../shared/testing/pipelines';
+import { seriousFaults } from './axe';
 import { designScreenOf } from './design-screen';
 import { expect, test } from './fixtures';
 import { legibilityFaults } from './legibility';
@@ -468,9 +468,7 @@ for (const colorScheme of ['light', 'dark']) {
     }
     await dropFile('orders.jsonl', dumpOf(60));
     await inspector.locator('ins').first().waitFor();
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-    expect(serious.map(({ id, nodes }) => `${id} at ${nodes[0].html.slice(0, 160)}`)).toEqual([]);
+    expect(await seriousFaults(page)).toEqual([]);
 
     const { width } = await panel.boundingBox();
     await resize('script', 80, 0);

@@ -126,7 +126,8 @@ function KeyGroups({ groups, subtasks }: { groups: readonly KeyGroup[]; subtasks
         />
       ))}
       <span className="faint small" style={{ left: 70, bottom: 0 }}>
-        Key groups 0 to {groups.length - 1}. Dark ones have had records; blue ones moved at the last restore.
+        Key groups 0 to {groups.length - 1}. Dark ones have had records
+        {groups.some(({ subtask, before }) => before !== subtask) && '; blue ones moved at the last restore'}.
       </span>
     </div>
   );

@@ -4,6 +4,7 @@ import { shorten } from '../../shared/base/words';
 import { documentName } from '../../shared/graph/document-name';
 import type { Draft } from '../../shared/protocol/host';
 import { commands as imports } from '../import/commands';
+import { commands as scripts } from '../sql/commands';
 import { isUnsaved, useDocument } from '../state/document';
 import { host } from '../state/host';
 import { Button } from '../ui/Button';
@@ -42,7 +43,7 @@ export function FileMenu(): ReactNode {
   return (
     <>
       <Menu trigger={trigger} onOpenChange={refresh}>
-        {[...commands, ...imports]
+        {[...commands, ...scripts, ...imports]
           .filter(({ group }) => group === 'File')
           .map((command) => (
             <MenuItem

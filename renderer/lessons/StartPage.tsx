@@ -48,8 +48,8 @@ export function StartPage({ onLeave }: { onLeave?: () => void }): ReactNode {
         <FilePlus aria-hidden />
         <h3>Open my data</h3>
         <p>
-          Drop a dump of your topic anywhere on this window: CSV, JSON Lines or kcat output. See which rows
-          are lost, and why.
+          Drop a dump of your topic anywhere on this window: kcat output, JSON, CSV, Parquet or Avro. See
+          which rows are lost, and why.
         </p>
         <div className="row start-choices">
           <Button look="primary" onClick={go(startFromEvents)}>

@@ -84,8 +84,8 @@ export function ReprocessView(): ReactNode {
   );
   return (
     <Empty action={ways}>
-      The logic must change while the job runs. Choose a way: the graph as it is now is kept as v1, and what
-      you then edit on the canvas is v2.
+      The logic must change while the job runs. Choose a way: the job as it is now is kept as v1, and what you
+      then make of it is v2.
     </Empty>
   );
 }

@@ -1,11 +1,12 @@
-import { CodeXml, Redo2, Undo2, Upload } from 'lucide-react';
+import { CodeXml, FolderOpen, Redo2, Undo2, Upload } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStore } from 'zustand';
 import { EngineMenu } from '../compare/EngineMenu';
 import { FileMenu } from '../files/FileMenu';
 import { FindingsButton } from '../findings/FindingsButton';
+import { useLesson } from '../lessons/stage';
 import { hideSql, showSql, useHasScript, useShowsSql } from '../sql/panel';
-import { redo, undo, useDocument } from '../state/document';
+import { isUnsaved, redo, undo, useDocument } from '../state/document';
 import { useConnection } from '../state/host';
 import { stopRun, useRun } from '../state/run';
 import { Button, IconButton } from '../ui/Button';
@@ -35,6 +36,7 @@ export function TopBar(): ReactNode {
       />
       <ModeSwitch />
       <SqlSwitch />
+      <OwnJob />
       <div className="shell-activity">
         <Activity />
       </div>
@@ -80,6 +82,20 @@ function SqlSwitch(): ReactNode {
         SQL
       </Button>
     </div>
+  );
+}
+
+/** The first screen is an example, and must show the way to the user's own job. */
+function OwnJob(): ReactNode {
+  const isUntouched = useDocument(
+    (state) => state.opening === 1 && state.path === undefined && !isUnsaved(state),
+  );
+  const [hasScript, inLesson] = [useHasScript(), useLesson((state) => state.open)];
+  if (!isUntouched || hasScript || inLesson) return null;
+  return (
+    <Button icon={FolderOpen} className="shell-own" onClick={() => runCommand('start')}>
+      Your SQL or data…
+    </Button>
   );
 }
 
