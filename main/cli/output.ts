@@ -1,8 +1,10 @@
 import { once } from 'node:events';
+import { LazyList, type Listing } from '../../shared/base/listing';
 import { BadInput, type Problem } from '../../shared/base/problem';
 
-/** Control characters drive a terminal, and direction overrides reorder what it shows. */
-const UNPRINTABLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069]/gu;
+/** Control characters drive a terminal, and direction characters reorder what it shows. JSON escapes only those below a space. */
+const RAW_IN_JSON = /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
+const UNPRINTABLE = new RegExp(`\\p{Cc}|${RAW_IN_JSON.source}`, 'gu');
 const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
 
 export const escaped = (character: string): string =>
@@ -14,6 +16,11 @@ const withoutInnerCommands = (text: string): string => text.replace(/##\[(?=[a-z
 /** Text that a terminal shows on one line, and does not obey. */
 export function printable(text: string): string {
   return withoutInnerCommands(text.replace(UNPRINTABLE, escaped));
+}
+
+/** The same for JSON, which still stands for the same value. */
+export function printableJson(json: string): string {
+  return withoutInnerCommands(json.replace(RAW_IN_JSON, escaped));
 }
 
 /** The runner also obeys a line that opens with `::name::` or `::name …::`. */
@@ -40,7 +47,11 @@ export function complain(message: string, excerpt: readonly string[] = []): void
 
 /** Prints lines for people to read. Users' text in them needs no care of its own. */
 export function print(lines: Iterable<string>): Promise<void> {
-  return write(Array.from(lines, printedLine));
+  return write(printedLines(lines));
+}
+
+function* printedLines(lines: Iterable<string>): Generator<string> {
+  for (const line of lines) yield printedLine(line);
 }
 
 /** Prints JSON with an item of a list on each line, in pieces, since it may not fit in one string. */
@@ -50,19 +61,19 @@ export function printJson(value: unknown): Promise<void> {
 
 /** What `printJson` prints. */
 export function* jsonText(value: unknown): Generator<string> {
-  for (const piece of jsonPieces(value, '')) yield withoutInnerCommands(piece);
+  for (const piece of jsonPieces(value, '')) yield printableJson(piece);
 }
 
 const ITEMS_PER_PIECE = 256;
 
 function* jsonPieces(value: unknown, indent: string): Generator<string> {
   const inner = `${indent}  `;
-  if (Array.isArray(value) && value.length > 0) {
+  if (isListing(value)) {
     for (let i = 0; i < value.length; i += ITEMS_PER_PIECE) {
       const items = value.slice(i, i + ITEMS_PER_PIECE).map((item) => JSON.stringify(item));
       yield `${i > 0 ? ',' : '['}\n${inner}${items.join(`,\n${inner}`)}`;
     }
-    yield `\n${indent}]`;
+    yield value.length > 0 ? `\n${indent}]` : '[]';
   } else if (typeof value === 'object' && value !== null && Object.values(value).some(isDefined)) {
     const fields = Object.entries(value).filter(([, field]) => isDefined(field));
     for (const [i, [name, field]] of fields.entries()) {
@@ -74,6 +85,10 @@ function* jsonPieces(value: unknown, indent: string): Generator<string> {
     yield JSON.stringify(value);
   }
   if (indent === '') yield '\n';
+}
+
+function isListing(value: unknown): value is Listing<unknown> {
+  return Array.isArray(value) || value instanceof LazyList;
 }
 
 function isDefined(value: unknown): boolean {

@@ -6,29 +6,39 @@ import { printable } from './output';
 
 export const LONGEST_CELL = 80;
 
+type Cells = readonly (Value | undefined)[];
+
 /** The lines of a table. A column of numbers is set to the right; an undefined cell is empty. */
-export function table(
+export function table(header: readonly string[], rows: readonly Cells[], longestCell?: number): string[] {
+  return [...tableLines(header, rows, longestCell)];
+}
+
+/** The same for any number of rows, which it goes through twice and does not keep. */
+export function* tableLines(
   header: readonly string[],
-  rows: readonly (readonly (Value | undefined)[])[],
+  rows: Iterable<Cells>,
   longestCell = LONGEST_CELL,
-): string[] {
-  const columns = header.map((title, column) => {
-    const values = rows.map((row) => row[column]);
-    const cells = [title, ...values].map((value) => cellText(value, longestCell));
-    const width = cells.reduce((widest, cell) => Math.max(widest, widthOf(cell)), 0);
-    const numeric = values.every((value) => typeof (value ?? 0) === 'number');
-    cells.splice(1, 0, '-'.repeat(width));
-    return cells.map((cell) => {
-      const gap = ' '.repeat(width - widthOf(cell));
-      return numeric ? gap + cell : cell + gap;
+): Generator<string> {
+  if (header.length === 0) return;
+  const columns = header.map((title) => ({ width: widthOf(cellText(title, longestCell)), numeric: true }));
+  for (const row of rows) {
+    columns.forEach((column, index) => {
+      column.width = Math.max(column.width, widthOf(cellText(row[index], longestCell)));
+      column.numeric &&= typeof (row[index] ?? 0) === 'number';
     });
-  });
-  return (columns[0] ?? []).map((_, line) =>
+  }
+  const line = (row: Cells): string =>
     columns
-      .map((cells) => cells[line])
+      .map(({ width, numeric }, index) => {
+        const cell = cellText(row[index], longestCell);
+        const gap = ' '.repeat(width - widthOf(cell));
+        return numeric ? gap + cell : cell + gap;
+      })
       .join('  ')
-      .trimEnd(),
-  );
+      .trimEnd();
+  yield line(header);
+  yield columns.map(({ width }) => '-'.repeat(width)).join('  ').trimEnd();
+  for (const row of rows) yield line(row);
 }
 
 function cellText(value: Value | undefined, most: number): string {

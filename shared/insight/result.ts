@@ -1,6 +1,7 @@
+import { LazyList, type Listing } from '../base/listing';
 import type { Row } from '../base/values';
 import type { Finding } from '../explanation/finding';
-import { visibleRows } from '../nodes/sink/deliveries';
+import { deliveriesOf, visibleWrites } from '../nodes/sink/deliveries';
 import type { GraphNode } from '../schema/graph';
 import type { Run } from '../trace/reader/run';
 import type { Change, Pane } from '../trace/records';
@@ -24,8 +25,8 @@ export function printedFinding({ code, severity, node, line, message, inFile }: 
 }
 
 /** What `tidemark run --json` prints. */
-export interface RunResult {
-  sinks: Record<string, SinkRow[]>;
+export interface RunResult<Rows extends Listing<SinkRow> = SinkRow[]> {
+  sinks: Record<string, Rows>;
   late: Record<string, number>;
   metrics: Metrics;
   findings: PrintedFinding[];
@@ -35,30 +36,42 @@ export function sinksOf(run: Run): GraphNode[] {
   return run.graph.nodes.filter((node) => node.type.outputs === 'none');
 }
 
-/** Whether rows need their kind of change beside them. A pane says for itself that it is a retraction. */
+/** Whether a row needs its kind of change beside it. A pane says for itself that it is a retraction. */
+function needsChange(records: Run['records'], sink: GraphNode, record: number): boolean {
+  const isChange =
+    sink.settings.delivery === 'idempotent'
+      ? records.isRetraction(record)
+      : sink.stream.changesFrom !== undefined || records.change(record) !== '+I';
+  return isChange && !records.pane(record);
+}
+
+/** Whether any of some rows does. */
 export function carriesChanges(
   records: Run['records'],
   sink: GraphNode,
   rows: readonly { record: number }[],
 ): boolean {
-  const others = rows.filter(({ record }) => !records.pane(record));
-  if (sink.settings.delivery === 'idempotent')
-    return others.some(({ record }) => records.isRetraction(record));
-  return others.some(
-    ({ record }) => sink.stream.changesFrom !== undefined || records.change(record) !== '+I',
-  );
+  return rows.some(({ record }) => needsChange(records, sink, record));
+}
+
+/** What a reader of a sink has in the end. A row is built only when it is read. */
+export function lazySinkRows(run: Run, sink: GraphNode): Listing<SinkRow> {
+  const { records, frames } = run;
+  const { received } = run.of(sink);
+  const { rowShown } = deliveriesOf(run, sink);
+  const writes = visibleWrites(run, sink);
+  const changes = writes.some((write) => needsChange(records, sink, received.record.at(write)));
+  return new LazyList(writes.length, (index) => {
+    const write = writes[index]!;
+    const record = received.record.at(write);
+    const row: SinkRow = { at: frames.at.at(rowShown[write]!), record: records.row(record), pane: records.pane(record) };
+    if (changes) row.change = records.change(record);
+    return row;
+  });
 }
 
 export function sinkRows(run: Run, sink: GraphNode): SinkRow[] {
-  const { records } = run;
-  const rows = visibleRows(run, sink);
-  const changes = carriesChanges(records, sink, rows);
-  return rows.map(({ at, record }) => ({
-    at,
-    record: records.row(record),
-    pane: records.pane(record),
-    ...(changes && { change: records.change(record) }),
-  }));
+  return [...lazySinkRows(run, sink)];
 }
 
 /** By node id, the records dropped as late that no crash rolled back. */
@@ -68,8 +81,20 @@ export function lateCounts(run: Run): Record<string, number> {
 }
 
 export function resultOf(run: Run): RunResult {
+  return resultWith(run, sinkRows);
+}
+
+/** For printing, which never needs all rows at once. */
+export function lazyResultOf(run: Run): RunResult<Listing<SinkRow>> {
+  return resultWith(run, lazySinkRows);
+}
+
+function resultWith<Rows extends Listing<SinkRow>>(
+  run: Run,
+  rowsOf: (run: Run, sink: GraphNode) => Rows,
+): RunResult<Rows> {
   return {
-    sinks: Object.fromEntries(sinksOf(run).map((sink) => [sink.id, sinkRows(run, sink)])),
+    sinks: Object.fromEntries(sinksOf(run).map((sink) => [sink.id, rowsOf(run, sink)])),
     late: lateCounts(run),
     metrics: metricsOf(run),
     findings: findingsOf(run).map(printedFinding),

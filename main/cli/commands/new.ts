@@ -18,7 +18,7 @@ import { writeAtomically } from '../../host/disk';
 import { EventFiles } from '../../host/event-files';
 import { isScriptFile } from '../../host/pipeline-file';
 import { givenFile, STANDARD_INPUT } from '../../input/files';
-import { complain, write } from '../output';
+import { complain, printableJson, write } from '../output';
 import { tableOption, withPipeline } from '../pipeline';
 import { standardInput } from '../standard-input';
 
@@ -126,6 +126,6 @@ export const command = new Command('new')
       ? await planned(events, table, out, guessing)
       : guessed(events, out, guessing);
     await (out === undefined
-      ? write([serialisePipeline(pipeline)])
+      ? write([printableJson(serialisePipeline(pipeline))])
       : writeAtomically(out, serialisePipeline(pipeline)));
   });

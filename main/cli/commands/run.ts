@@ -1,7 +1,7 @@
 import { BadInput } from '../../../shared/base/problem';
 import { finish } from '../../../shared/base/work';
 import { runPipeline } from '../../../shared/engine/run';
-import { resultOf } from '../../../shared/insight/result';
+import { lazyResultOf } from '../../../shared/insight/result';
 import { print, printJson } from '../output';
 import { formatOption, pipelineCommand, withPipeline, type Format, type Overrides } from '../pipeline';
 
@@ -32,7 +32,7 @@ export const command = pipelineCommand('run', 'run a pipeline, and print what re
     }
     return withPipeline(file, options, async ({ pipeline, loader }) => {
       const run = finish(runPipeline(pipeline, loader));
-      const result = resultOf(run);
+      const result = lazyResultOf(run);
       if (format === 'json') return printJson(result);
       const { resultLines } = await import('../result-lines');
       return print(resultLines(run, result, options.all ? Infinity : ROWS_SHOWN));

@@ -1,4 +1,5 @@
 import { formatDuration } from '../../../shared/base/duration';
+import { everyIn, lazily, type Listing } from '../../../shared/base/listing';
 import { isLong } from '../../../shared/base/long-numbers';
 import { flatFields } from '../../../shared/base/value-words';
 import { asNumber, type Value } from '../../../shared/base/values';
@@ -24,25 +25,22 @@ export function lateLine({ node, expected, actual }: Difference['late'][number])
 }
 
 /** What differs at a sink: the counts, then the first `most` rows of each kind. A sink that is gone has no node. */
-export function sinkLines(difference: SinkDifference, node: GraphNode | undefined, most: number): string[] {
+export function* sinkLines(difference: SinkDifference, node: GraphNode | undefined, most: number): Generator<string> {
   const words = new RowWords(node);
-  const some = <Item>(kind: string, items: readonly Item[], lines: (item: Item) => string[]): string[] => [
-    ...items
-      .slice(0, most)
-      .flatMap((item) => lines(item).map((line, index) => `  ${(index > 0 ? '' : kind).padEnd(7)}  ${line}`)),
-    ...(items.length > most ? [`  … and ${formatNumber(items.length - most)} more ${kind}`] : []),
-  ];
+  function* some<Item>(kind: string, items: Listing<Item>, lines: (item: Item) => string[]): Generator<string> {
+    for (const item of lazily(items, most))
+      yield* lines(item).map((line, index) => `  ${(index > 0 ? '' : kind).padEnd(7)}  ${line}`);
+    if (items.length > most) yield `  … and ${formatNumber(items.length - most)} more ${kind}`;
+  }
   const { expected, actual, missing, changed, moved, reordered } = difference;
-  if (expected === null || actual === null) return [heading(difference)];
-  return [
-    heading(difference),
-    ...some('missing', missing, (row) => [words.row(row)]),
-    ...some('new', difference.new, (row) => [words.row(row)]),
-    ...some('changed', changed, (pair) => words.changes(pair)),
-    ...some('moved', moved, (pair) => [`${words.row(pair.actual)}  (${shiftText(shiftOf(pair))})`]),
-    ...some('was', reordered ? [reordered.expected] : [], (row) => [words.row(row)]),
-    ...some('is', reordered ? [reordered.actual] : [], (row) => [words.row(row)]),
-  ];
+  yield heading(difference);
+  if (expected === null || actual === null) return;
+  yield* some('missing', missing, (row) => [words.row(row)]);
+  yield* some('new', difference.new, (row) => [words.row(row)]);
+  yield* some('changed', changed, (pair) => words.changes(pair));
+  yield* some('moved', moved, (pair) => [`${words.row(pair.actual)}  (${shiftText(shiftOf(pair))})`]);
+  yield* some('was', reordered ? [reordered.expected] : [], (row) => [words.row(row)]);
+  yield* some('is', reordered ? [reordered.actual] : [], (row) => [words.row(row)]);
 }
 
 const shiftOf = ({ expected, actual }: RowPair): number => actual.at - expected.at;
@@ -59,8 +57,8 @@ function heading(difference: SinkDifference): string {
     .filter((kind) => difference[kind].length > 0)
     .map((kind) => `${formatNumber(difference[kind].length)} ${kind}`);
   if (moved.length > 0) {
-    const shift = shiftOf(moved[0]!);
-    const isEven = moved.length > 1 && moved.every((pair) => shiftOf(pair) === shift);
+    const shift = shiftOf(moved.at(0)!);
+    const isEven = moved.length > 1 && everyIn(moved, (pair) => shiftOf(pair) === shift);
     kinds.push(
       `${formatNumber(moved.length)} only moved in time${isEven ? `, each ${shiftText(shift)}` : ''}`,
     );

@@ -1,7 +1,8 @@
+import { lazily, type Listing } from '../../../shared/base/listing';
 import { count } from '../../../shared/base/words';
 import { finish } from '../../../shared/base/work';
 import { runPipeline } from '../../../shared/engine/run';
-import { resultOf } from '../../../shared/insight/result';
+import { lazyResultOf } from '../../../shared/insight/result';
 import { differenceOf, rowKeyOf, type Difference } from '../../../shared/insight/saved/difference';
 import { resultToSave, type SavedResult } from '../../../shared/insight/saved/saved-result';
 import type { Run } from '../../../shared/trace/reader/run';
@@ -61,7 +62,7 @@ async function report(file: string, outcome: Outcome, { expect, format, all }: O
   const { status, run, difference } = outcome;
   const most = all ? Infinity : ROWS_SHOWN;
   if (format === 'json')
-    return printJson({ ...resultOf(run), expect: { status, ...cutShort(difference, most) } });
+    return printJson({ ...lazyResultOf(run), expect: { status, ...cutShort(difference, most) } });
   const parts = [
     ...difference.sinks.map((each) => ({
       node: each.sink,
@@ -75,11 +76,14 @@ async function report(file: string, outcome: Outcome, { expect, format, all }: O
       await annotate({
         severity: 'error',
         title: `Differs from ${expect}`,
-        lines,
+        lines: [...lines],
         file,
         span: find({ node }),
       });
-    else await print([...lines, '']);
+    else {
+ await print(lines);
+ await print(['']);
+}
   }
   return print([verdict(outcome, expect)]);
 }
@@ -98,7 +102,7 @@ function verdict({ status, actual }: Outcome, file: string): string {
 
 /** Each list of rows as its count, and the first `most` of them. */
 function cutShort({ sinks, late }: Difference, most: number): object {
-  const cut = (rows: readonly object[]): object => ({ count: rows.length, rows: rows.slice(0, most) });
+  const cut = (rows: Listing<object>): object => ({ count: rows.length, rows: lazily(rows, most) });
   return {
     sinks: sinks.map((each) => ({
       ...each,

@@ -92,8 +92,12 @@ export function readToReplace(
 /** A row to a line, so that version control shows which rows changed. */
 export function writeSavedFile(file: string, result: SavedResult): Promise<void> {
   return onFile(file, () => {
-    const pieces = Array.from(jsonText(result), (piece) => Buffer.from(piece));
-    checkSize(pieces.reduce((bytes, { length }) => bytes + length, 0));
+    const pieces: Buffer[] = [];
+    let bytes = 0;
+    for (const piece of jsonText(result)) {
+      pieces.push(Buffer.from(piece));
+      checkSize((bytes += pieces.at(-1)!.length));
+    }
     return writeWithFolders(file, Buffer.concat(pieces));
   });
 }

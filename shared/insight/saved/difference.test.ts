@@ -1,13 +1,18 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { LazyList } from '../../base/listing';
 import { identity } from '../../base/values';
 import { differenceOf } from './difference';
 import { isSpoiltResult, parseSavedResult } from './saved-result';
 
 const row = (at, record, more = {}) => ({ at, record, ...more });
 const result = (out) => ({ sinks: { out }, late: {} });
-const between = (was, is, key?) => differenceOf(result(was), result(is), () => key).sinks[0];
-const saved = (rows) => parseSavedResult(JSON.stringify(result(rows))).sinks.out;
+const listed = (part) => (part instanceof LazyList ? [...part] : part);
+const between = (was, is, key?) => {
+  const [sink] = differenceOf(result(was), result(is), () => key).sinks;
+  return sink && Object.fromEntries(Object.entries(sink).map(([name, part]) => [name, listed(part)]));
+};
+const saved = (rows) => [...parseSavedResult(JSON.stringify(result(rows))).sinks.out];
 
 describe('a difference', () => {
   test('tells missing, new, changed and moved rows apart', () => {
@@ -124,7 +129,7 @@ describe('a saved result', () => {
     const { sinks } = parseSavedResult(
       '{"sinks":{"out":[{"at":0,"record":{"id":9007199254740993}}]},"late":{}}',
     );
-    expect(sinks.out[0].record.id).toBe('9007199254740993');
+    expect(sinks.out.at(0).record.id).toBe('9007199254740993');
   });
 
   test.each([

@@ -1,3 +1,4 @@
+import { LazyList, type Listing } from '../../base/listing';
 import { readField, type Row, type Value } from '../../base/values';
 import { overwriteKeyOf, resultKeyOf } from '../../nodes/sink/type';
 import { isTimestamp } from '../../schema/field-type';
@@ -13,11 +14,11 @@ export interface RowPair {
 }
 
 export interface RowDifference {
-  missing: SinkRow[];
-  new: SinkRow[];
-  changed: RowPair[];
+  missing: Listing<SinkRow>;
+  new: Listing<SinkRow>;
+  changed: Listing<RowPair>;
   /** Those that differ only in when they became visible. */
-  moved: RowPair[];
+  moved: Listing<RowPair>;
   /** If the rows differ in nothing but their order: the first place where they do, from 1. */
   reordered?: RowPair & { row: number };
 }
@@ -113,68 +114,127 @@ function byKey(key: Key): Likeness {
   return { hash: (row) => hashOf(idOf(row)), fits: (a, b) => isExactly(idOf(a), idOf(b)) };
 }
 
-function atOneTime(likeness: Likeness): Likeness {
-  return {
-    ...likeness,
-    hash: (row) => hashOf(row.at, likeness.hash(row)),
-    fits: (a, b) => a.at === b.at && likeness.fits(a, b),
-  };
+type Rows = Listing<SinkRow>;
+
+/** One of the passes that pair rows off. */
+interface Pass {
+  /** An index into the likenesses. */
+  likeness: number;
+  atOneTime: boolean;
 }
 
-const WHOLE = atOneTime(CONTENT);
+/** The rows of one side from the first that differs, as numbers, so that none is held as an object. */
+class Side {
+  /** Those that are not paired off yet, by index. */
+  rest: Int32Array;
+  readonly times: Float64Array;
+  private readonly hashes: Int32Array[];
 
-function rowDifference(was: SinkRow[], is: SinkRow[], key: RowKey | undefined): RowDifference | undefined {
+  constructor(
+    readonly rows: Rows,
+    from: number,
+    likenesses: readonly Likeness[],
+  ) {
+    this.rest = new Int32Array(rows.length - from).map((_, index) => from + index);
+    this.times = new Float64Array(rows.length);
+    this.hashes = likenesses.map(() => new Int32Array(rows.length));
+    for (const index of this.rest) {
+      const row = rows.at(index)!;
+      this.times[index] = row.at;
+      likenesses.forEach((likeness, which) => (this.hashes[which]![index] = likeness.hash(row)));
+    }
+  }
+
+  hash(index: number, { likeness, atOneTime }: Pass): number {
+    const hash = this.hashes[likeness]![index]!;
+    return atOneTime ? hashOf(this.times[index], hash) : hash;
+  }
+
+  unpaired(): Rows {
+    const { rest, rows } = this;
+    return new LazyList(rest.length, (index) => rows.at(rest[index]!)!);
+  }
+}
+
+const isSame = (a: SinkRow, b: SinkRow): boolean => a.at === b.at && CONTENT.fits(a, b);
+
+function rowDifference(was: Rows, is: Rows, key: RowKey | undefined): RowDifference | undefined {
   let same = 0;
-  while (same < was.length && same < is.length && WHOLE.fits(was[same]!, is[same]!)) same++;
+  while (same < was.length && same < is.length && isSame(was.at(same)!, is.at(same)!)) same++;
   if (same === was.length && same === is.length) return undefined;
 
-  const rest = { missing: was.slice(same), new: is.slice(same) };
-  pairOff(rest, WHOLE);
-  const reordered = rest.missing.length + rest.new.length === 0 && {
-    reordered: { row: same + 1, expected: was[same]!, actual: is[same]! },
-  };
-  const moved = pairOff(rest, CONTENT);
   // A sink may not hold its key, or may have had it under other names.
   const isKeyed = key?.fields.every((field) =>
-    [was[0], is[0]].every((row) => row && readField(row.record, field) !== undefined),
+    [was.at(0), is.at(0)].every((row) => row && readField(row.record, field) !== undefined),
   );
-  const likenesses = key && isKeyed ? [atOneTime(byKey(key.fields)), byKey(key.fields)] : [];
-  if (!isKeyed || key?.isGuess) likenesses.push(atOneTime(MOST_FIELDS));
-  const changed = likenesses.flatMap((each) => pairOff(rest, each)).sort((a, b) => a.actual.at - b.actual.at);
-  return { ...rest, changed, moved, ...reordered };
+  const keyed = key && isKeyed ? [byKey(key.fields)] : [];
+  const likenesses = [CONTENT, ...keyed, ...(!isKeyed || key?.isGuess ? [MOST_FIELDS] : [])];
+  const [expected, actual] = [new Side(was, same, likenesses), new Side(is, same, likenesses)];
+  const partners = new Int32Array(is.length);
+  const pair = (likeness: Likeness, atOneTime: boolean): number[] =>
+    pairOff(expected, actual, likeness, { likeness: likenesses.indexOf(likeness), atOneTime }, partners);
+  const pairs = (rows: readonly number[]): Listing<RowPair> =>
+    new LazyList(rows.length, (index) => ({
+      expected: was.at(partners[rows[index]!]!)!,
+      actual: is.at(rows[index]!)!,
+    }));
+
+  pair(CONTENT, true);
+  const reordered = expected.rest.length + actual.rest.length === 0 && {
+    reordered: { row: same + 1, expected: was.at(same)!, actual: is.at(same)! },
+  };
+  const moved = pair(CONTENT, false);
+  const changed = likenesses
+    .slice(1)
+    .flatMap((each) => (each === MOST_FIELDS ? pair(each, true) : pair(each, true).concat(pair(each, false))))
+    .sort((a, b) => actual.times[a]! - actual.times[b]!);
+  return {
+    missing: expected.unpaired(),
+    new: actual.unpaired(),
+    changed: pairs(changed),
+    moved: pairs(moved),
+    ...reordered,
+  };
 }
 
 const NONE = -1;
 
-/** Takes the rows that fit each other out of `rest`, earliest with earliest. */
-function pairOff(rest: Pick<RowDifference, 'missing' | 'new'>, likeness: Likeness): RowPair[] {
-  const { missing } = rest;
-  if (missing.length === 0 || rest.new.length === 0) return [];
+/**
+ * Takes the rows that fit each other out of the rest of both sides, earliest with earliest. Gives the actual ones,
+ * and notes the expected one of each in `partners`.
+ */
+function pairOff(expected: Side, actual: Side, likeness: Likeness, pass: Pass, partners: Int32Array): number[] {
+  const missing = expected.rest;
+  if (missing.length === 0 || actual.rest.length === 0) return [];
   // A hash table of chains through `next`, where the head of each bucket comes after the rows.
   const buckets = 2 ** Math.ceil(Math.log2(2 * missing.length));
   const headOf = (hash: number): number => missing.length + (hash & (buckets - 1));
   const next = new Int32Array(missing.length + buckets).fill(NONE);
-  const hashes = new Int32Array(missing.length);
+  const hashes = missing.map((index) => expected.hash(index, pass));
   for (let row = missing.length - 1; row >= 0; row--) {
-    const head = headOf((hashes[row] = likeness.hash(missing[row]!)));
+    const head = headOf(hashes[row]!);
     next[row] = next[head]!;
     next[head] = row;
   }
 
   const taken = new Uint8Array(missing.length);
-  const pairs: RowPair[] = [];
-  rest.new = rest.new.filter((actual) => {
-    const hash = likeness.hash(actual);
+  const paired: number[] = [];
+  actual.rest = actual.rest.filter((index) => {
+    const hash = actual.hash(index, pass);
     let tries = likeness.tries ?? Infinity;
+    let own: SinkRow | undefined;
     for (let before = headOf(hash), row; (row = next[before]!) !== NONE && tries-- > 0; before = row) {
-      if (hashes[row] !== hash || !likeness.fits(missing[row]!, actual)) continue;
+      const other = missing[row]!;
+      if (hashes[row] !== hash || (pass.atOneTime && expected.times[other] !== actual.times[index])) continue;
+      if (!likeness.fits(expected.rows.at(other)!, (own ??= actual.rows.at(index)!))) continue;
       next[before] = next[row]!;
       taken[row] = 1;
-      pairs.push({ expected: missing[row]!, actual });
+      partners[index] = other;
+      paired.push(index);
       return false;
     }
     return true;
   });
-  rest.missing = missing.filter((_, row) => !taken[row]);
-  return pairs;
+  expected.rest = missing.filter((_, row) => !taken[row]);
+  return paired;
 }

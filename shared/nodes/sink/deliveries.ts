@@ -134,15 +134,28 @@ export interface VisibleRow {
   write: number;
 }
 
-/** What a reader outside sees at a frame, in the order in which it appeared. */
-export function visibleRows(run: Run, sink: GraphNode, frame = run.frames.last): VisibleRow[] {
+/** The writes that a reader outside sees at a frame, in the order in which their rows appeared. */
+export function visibleWrites(run: Run, sink: GraphNode, frame = run.frames.last): Int32Array {
   const deliveries = deliveriesOf(run, sink);
-  const { shown, rowShown } = deliveries;
+  const { rowShown } = deliveries;
+  const writes = new Int32Array(rowShown.length);
+  let [seen, isInOrder] = [0, true];
+  for (let write = 0; write < writes.length; write++) {
+    if (!isVisible(deliveries, write, frame)) continue;
+    isInOrder &&= seen === 0 || rowShown[write]! >= rowShown[writes[seen - 1]!]!;
+    writes[seen++] = write;
+  }
+  const visible = writes.subarray(0, seen);
+  return isInOrder ? visible : visible.sort((a, b) => rowShown[a]! - rowShown[b]! || a - b);
+}
+
+/** The same as rows. */
+export function visibleRows(run: Run, sink: GraphNode, frame = run.frames.last): VisibleRow[] {
+  const { rowShown } = deliveriesOf(run, sink);
   const { record } = run.of(sink).received;
-  const writes: number[] = [];
-  for (let write = 0; write < shown.length; write++)
-    if (isVisible(deliveries, write, frame)) writes.push(write);
-  return writes
-    .sort((a, b) => rowShown[a]! - rowShown[b]!)
-    .map((write) => ({ at: run.frames.at.at(rowShown[write]!), record: record.at(write), write }));
+  return Array.from(visibleWrites(run, sink, frame), (write) => ({
+    at: run.frames.at.at(rowShown[write]!),
+    record: record.at(write),
+    write,
+  }));
 }
