@@ -155,6 +155,7 @@ export abstract class OperatorHost implements SinkContext {
   // Checkpoints.
 
   snapshot(): OperatorSnapshot {
+    this.log.entries.catchUp();
     return { keyed: this.backend.snapshot(), committer: this.operator.committer?.snapshot() };
   }
 

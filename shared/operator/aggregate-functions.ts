@@ -10,6 +10,8 @@ export interface AggregateFunction<State> {
   empty(): State;
   /** A `weight` of -1 takes back a value added before. `order` grows with arrival. */
   add(state: State, value: Value, weight: number, time: number, order: number): State;
+  /** A quicker `add` of many values in turn, each with a weight of 1. Undefined if it has none for these. */
+  addAll?(state: State, values: readonly (Value | undefined)[], from: number): State | undefined;
   merge(state: State, other: State): State;
   result(state: State): Value;
   /** Only for a state that is changed in place. */
@@ -19,6 +21,10 @@ export interface AggregateFunction<State> {
 const count: AggregateFunction<number> = {
   empty: () => 0,
   add: (n, _value, weight) => n + weight,
+  addAll(n, values, from) {
+    for (let index = from; index < values.length; index++) if (values[index] !== undefined) n++;
+    return n;
+  },
   merge: (a, b) => a + b,
   result: (n) => n,
 };
@@ -36,9 +42,22 @@ function plus(total: Total, value: Total, weight: number): Total {
   return exactly(weight > 0 ? addDecimals : subtractDecimals, [total, value]) ?? NaN;
 }
 
+/** Adds values in turn, as `plus` would. Undefined if a long number comes into it. */
+function totalOf(start: Total, values: readonly (Value | undefined)[], from: number): number | undefined {
+  if (typeof start !== 'number') return undefined;
+  let total = start;
+  for (let index = from; index < values.length; index++) {
+    const value = values[index];
+    if (value === undefined) continue;
+    if (typeof value !== 'number' || !(Math.abs((total += value)) <= Number.MAX_SAFE_INTEGER)) return undefined;
+  }
+  return total;
+}
+
 const sum: AggregateFunction<Total> = {
   empty: () => 0,
   add: (total, value, weight) => plus(total, value as Total, weight),
+  addAll: totalOf,
   merge: (a, b) => plus(a, b, 1),
   result: (total) => total,
 };
@@ -46,6 +65,10 @@ const sum: AggregateFunction<Total> = {
 const avg: AggregateFunction<{ total: Total; n: number }> = {
   empty: () => ({ total: 0, n: 0 }),
   add: ({ total, n }, value, weight) => ({ total: plus(total, value as Total, weight), n: n + weight }),
+  addAll(state, values, from) {
+    const total = totalOf(state.total, values, from);
+    return total === undefined ? undefined : { total, n: count.addAll!(state.n, values, from)! };
+  },
   merge: (a, b) => ({ total: plus(a.total, b.total, 1), n: a.n + b.n }),
   result: ({ total, n }) => {
     if (n <= 0) return null;

@@ -11,8 +11,8 @@ export type Accumulator = unknown[];
 /** Computes a node's aggregates over records. */
 export class Aggregator {
   private readonly aggregates: Compiled[];
-  private readonly functions: AggregateFunction<unknown>[];
-  private readonly operands: Operand[];
+  readonly functions: AggregateFunction<unknown>[];
+  readonly operands: Operand[];
   private readonly needsTime: boolean;
 
   /** `retractable` must be set if anything will ever be taken back; it costs memory. */

@@ -19,6 +19,8 @@ export type TriggerContext = Pick<OperatorContext, 'watermark' | 'now' | 'timers
 export interface Trigger<State extends object = object> {
   /** Whether a pane comes when the window's time is up. If not, the window has nothing to wait for. */
   readonly firesWhenDue: boolean;
+  /** Whether, after a window's first record, it does nothing until that is due. */
+  readonly onlyWaits?: boolean;
   /** The state of a new window, given those of the sessions that it was merged from. */
   onOpen(window: Entry, merged: readonly State[], context: TriggerContext): State;
   onElement(window: Entry, state: State, context: TriggerContext): Fire | undefined;

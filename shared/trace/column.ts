@@ -71,7 +71,7 @@ export class Column {
 
   /** How many values are at most `limit`, in a column that never decreases. */
   countUpTo(limit: number): number {
-    return firstIndex(0, this.length, (index) => this.values[index]! > limit);
+    return firstIndex(0, this.length, (index) => this.at(index) > limit);
   }
 }
 

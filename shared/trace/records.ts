@@ -5,8 +5,10 @@ import { isRow, readField, type FieldReader, type Row, type Value } from '../bas
 import { formatNumber } from '../base/words';
 import type { Events, Table } from '../input/events';
 import type { GraphNode } from '../schema/graph';
-import { codes, Column, ints, times } from './column';
+import type { Column } from './column';
+import { PACKED } from './packed';
 import type { Run } from './reader/run';
+import { ValueStore } from './value-store';
 import { weightOf } from './value-weight';
 
 export const NO_RECORD = -1;
@@ -49,11 +51,11 @@ export type Part = number | readonly [start: number, end: number];
 const keepsFields = (layout: Shape['layout']): boolean => layout === 'extends' || layout === 'copies';
 const isItsParent = (layout: Shape['layout']): boolean => layout !== 'own' && layout !== 'nests';
 
+const { codes, ints, times } = PACKED;
+
 const NO_PANE = -1;
 const NO_VALUES: readonly Value[] = [];
 const NO_PARENTS: readonly number[] = [];
-/** About what a slot of a list and the value in it take. */
-const BYTES_PER_VALUE = 16;
 const MOST_IN_A_VALUE = 5_000_000;
 const MOST_COMPUTED = 400_000_000;
 
@@ -83,7 +85,7 @@ export class RecordReader {
     timing: codes(),
   };
   protected readonly lineage = ints();
-  protected readonly values: Value[] = [];
+  protected readonly values = new ValueStore();
   /** By record, why some of its own fields could not be computed, by their index. They hold null. */
   protected readonly failures = new Map<number, ReadonlyMap<number, Error>>();
   /** Until its job is over, to read such a field is to fail. */
@@ -156,9 +158,10 @@ export class RecordReader {
   parents(record: number): number[] {
     if (record < this.sourceRows) return [];
     const end = this.made.lineageEnd.at(record - this.sourceRows);
-    return [...this.lineage.view().subarray(this.lineageStart(record), end)].filter(
-      (each) => each !== NO_RECORD,
-    );
+    const parents: number[] = [];
+    for (let at = this.lineageStart(record); at < end; at++)
+      if (this.lineage.at(at) !== NO_RECORD) parents.push(this.lineage.at(at));
+    return parents;
   }
 
   /** The source row, pane or pair that a record is, before nodes changed its fields, copied it or retracted it. */
@@ -299,7 +302,7 @@ export class RecordReader {
 
   private ownValue(record: number, index: number): Value {
     if (this.shapeOf(record).layout !== 'nests')
-      return this.values[this.made.firstValue.at(record - this.sourceRows) + index]!;
+      return this.values.at(this.made.firstValue.at(record - this.sourceRows) + index);
     const parent = this.parent(record, index);
     return parent === NO_RECORD ? null : this.row(parent);
   }
@@ -324,7 +327,7 @@ export class Records extends RecordReader {
   }
 
   get bytes(): number {
-    return this.columns.reduce((sum, { bytes }) => sum + bytes, this.values.length * BYTES_PER_VALUE);
+    return this.columns.reduce((sum, { bytes }) => sum + bytes, this.values.bytes);
   }
 
   /** Takes over what another run on the same rows keeps outside its `columns`, while it has made nothing itself. */

@@ -5,8 +5,6 @@ import { Stage, type StageEnvironment } from '../topology/stage';
 
 /** A node for the length of one run. Its watermark stays at −∞ until all is read, so no row is late. */
 export class BatchStage extends Stage {
-  private readonly firstEntry = this.log.entries.length;
-
   constructor(
     job: StageEnvironment,
     node: GraphNode,
@@ -24,7 +22,7 @@ export class BatchStage extends Stage {
   /** Brings out all that it holds. Nothing is carried over to the next run. */
   flush(): void {
     this.advance(Infinity);
-    this.log.entries.closeAll(this.frame, Closing.Expired, this.firstEntry);
+    this.log.entries.closeAll(this.frame, Closing.Expired);
   }
 
   protected override process(record: number, key: number, input: number): void {

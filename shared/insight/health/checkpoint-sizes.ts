@@ -58,8 +58,7 @@ function addEntries(run: Run, node: GraphNode, weight: number, { whole, incremen
     own.growth[own.from(entries.opened.at(entry))]!++;
     own.growth[own.from(closed[entry]!)]!--;
   }
-  const [written, writtenAt] = [writes.entry.view(), writes.frame.view()];
-  for (let write = 0; write < written.length; write++) change(written[write]!, writtenAt[write]!);
+  writes.scan(change);
   for (const { checkpoints, growth } of Object.values(subtasks)) {
     let held = 0;
     for (const [index, checkpoint] of checkpoints.entries())

@@ -1,14 +1,25 @@
 import type { Accumulator } from '../../operator/aggregator';
 import type { OperatorContext } from '../../operator/context';
+import type { Operator } from '../../operator/operator';
 import { assignerFor } from '../../operator/windows/assigners';
+import { overlapOf } from '../../operator/windows/overlap';
+import { windowOperator } from '../../operator/windows/overlapping-windows';
 import type { WindowRules } from '../../operator/windows/rules';
 import type { Window } from '../../operator/windows/stores';
 import { closeTrigger, everyRecordTrigger } from '../../operator/windows/triggers';
-import { WindowOperator } from '../../operator/windows/window-operator';
 import { FiredBy } from '../../trace/decisions';
 import type { Entry } from '../../trace/recorder/entry-recorder';
-import { Panes } from './panes';
+import { PaneBacklog, Panes } from './panes';
 import type { WindowNode } from './type';
+
+class StreamsBacklog extends PaneBacklog {
+  override foldInto(window: Window<Accumulator>, from: number): void {
+    let newest = window.newest!;
+    for (let row = from; row < this.times.length; row++) newest = Math.max(newest, this.times[row]!);
+    window.newest = newest;
+    super.foldInto(window, from);
+  }
+}
 
 /** Panes at the time of their newest record. */
 class StreamsPanes extends Panes {
@@ -28,13 +39,17 @@ class StreamsPanes extends Panes {
     if (window.shown && window.newest === window.start) window.shown = [];
     super.add(window, record);
   }
+
+  override backlog(): PaneBacklog {
+    return new StreamsBacklog(this.aggregator, this.context);
+  }
 }
 
 /** A windowed aggregation with no cache, suppressed until its windows close unless it emits `updates`. */
-export class StreamsWindows extends WindowOperator<Accumulator> {
-  constructor(node: WindowNode, updates: boolean, context: OperatorContext) {
+export function streamsWindows(node: WindowNode, updates: boolean, context: OperatorContext): Operator {
     const shape = node.settings.window;
     const assign = assignerFor(shape);
+    const overlap = overlapOf(shape);
     const sessions = shape.kind === 'session';
     const rules: WindowRules = {
       // No window starts before 1970, and the earliest comes first.
@@ -45,6 +60,7 @@ export class StreamsWindows extends WindowOperator<Accumulator> {
                 .filter(({ start }) => start >= 0)
                 .reverse()
           : assign,
+      overlap: overlap && { ...overlap, first: (time) => Math.max(0, overlap.first(time)) },
       merges: sessions,
       trigger: updates ? everyRecordTrigger : closeTrigger('event', FiredBy.Watermark),
       // A session's update begins with a tombstone for each session that it replaces.
@@ -55,12 +71,9 @@ export class StreamsWindows extends WindowOperator<Accumulator> {
       // A session that closes at this very instant is still taken, and leaves at once.
       limitAt: sessions ? 1 : 0,
     };
-    super(rules, new StreamsPanes(node, context), context);
-  }
-
-  /** The suppression buffer is ordered by key within an end, which decides what is late downstream. */
-  timerOrder(a: Entry, b: Entry): number {
-    const { keys } = this.context;
-    return keys.text(a.key) < keys.text(b.key) ? -1 : 1;
-  }
+  const operator: Operator = windowOperator(rules, new StreamsPanes(node, context), context);
+  // The suppression buffer is ordered by key within an end, which decides what is late downstream.
+  const { keys } = context;
+  operator.timerOrder = (a: Entry, b: Entry) => (keys.text(a.key) < keys.text(b.key) ? -1 : 1);
+  return operator;
 }

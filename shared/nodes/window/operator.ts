@@ -1,5 +1,6 @@
 import type { OperatorContext } from '../../operator/context';
 import type { Operators, Plan } from '../../operator/plan';
+import { windowOperator } from '../../operator/windows/overlapping-windows';
 import {
   batchRules,
   cuttingOf,
@@ -8,11 +9,10 @@ import {
   type WindowRules,
 } from '../../operator/windows/rules';
 import { changedInBatchTrigger, closeTrigger, withEarlyFirings } from '../../operator/windows/triggers';
-import { WindowOperator } from '../../operator/windows/window-operator';
 import { delayAt } from '../../schema/graph';
 import { FiredBy } from '../../trace/decisions';
 import { CountWindows } from './count-windows';
-import { StreamsWindows } from './kafka-streams';
+import { streamsWindows } from './kafka-streams';
 import { Panes } from './panes';
 import { WINDOW_REFUSALS } from './refusals';
 import { keptFor, type windowSettings } from './settings';
@@ -22,7 +22,7 @@ const cutting = ({ settings }: WindowNode): ReturnType<typeof cuttingOf> =>
   cuttingOf(settings.window, settings.dialect);
 
 function plan(node: WindowNode, rules: WindowRules, discards = false): Plan<OperatorContext> {
-  return { create: (context) => new WindowOperator(rules, new Panes(node, context, discards), context) };
+  return { create: (context) => windowOperator(rules, new Panes(node, context, discards), context) };
 }
 
 function onFlink(node: WindowNode): Plan<OperatorContext> {
@@ -52,7 +52,7 @@ export const windowOperators: Operators<typeof windowSettings> = {
   },
   'kafka-streams': (node, job) =>
     WINDOW_REFUSALS['kafka-streams'](node, job) ?? {
-      create: (context) => new StreamsWindows(node, job.run.emit === 'updates', context),
+      create: (context) => streamsWindows(node, job.run.emit === 'updates', context),
       grace: delayAt(node) + node.settings.allowedLateness,
       skipsNullKeysAt: [0],
     },

@@ -1,17 +1,38 @@
 import type { Value } from '../../base/values';
 import { Aggregator, aggregatorFor, type Accumulator } from '../../operator/aggregator';
 import type { OperatorContext } from '../../operator/context';
+import { OperandRows } from '../../operator/operand-rows';
 import type { Fire } from '../../operator/trigger';
+import type { Backlog } from '../../operator/windows/cohort';
+import type { DeferringContents } from '../../operator/windows/overlapping-windows';
 import type { Window } from '../../operator/windows/stores';
-import type { Contents } from '../../operator/windows/window-operator';
 import { followsSql } from '../../schema/graph';
 import { FiredBy } from '../../trace/decisions';
 import { boundFields } from './settings';
 import type { WindowNode } from './type';
 
+/** Records that windows have yet to fold, as their aggregates take them. */
+export class PaneBacklog extends OperandRows implements Backlog<Accumulator> {
+  constructor(
+    aggregator: Aggregator,
+    private readonly context: OperatorContext,
+  ) {
+    super(aggregator);
+  }
+
+  push(record: number): void {
+    const { records, order } = this.context;
+    this.add(record, records.isRetraction(record) ? -1 : 1, records.time(record), order);
+  }
+
+  foldInto({ held }: Window<Accumulator>, from: number): void {
+    this.fold(held, from);
+  }
+}
+
 /** Folds a window's records into aggregates, and gives those as the panes of the Dataflow model. */
-export class Panes implements Contents<Accumulator> {
-  private readonly aggregator: Aggregator;
+export class Panes implements DeferringContents<Accumulator> {
+  protected readonly aggregator: Aggregator;
   private readonly paneShape: number;
   private readonly retractionShape: number;
   /** How many of its start, its end and its time a pane shows. */
@@ -38,6 +59,10 @@ export class Panes implements Contents<Accumulator> {
   add({ held }: Window<Accumulator>, record: number): void {
     const { records, order } = this.context;
     this.aggregator.add(held, record, order, records.isRetraction(record) ? -1 : 1);
+  }
+
+  backlog(): Backlog<Accumulator> {
+    return new PaneBacklog(this.aggregator, this.context);
   }
 
   merge(held: Accumulator, other: Accumulator): void {

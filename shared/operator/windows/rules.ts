@@ -4,6 +4,7 @@ import type { WindowShape } from '../../schema/window-shape';
 import { FiredBy } from '../../trace/decisions';
 import type { Trigger } from '../trigger';
 import { assignerFor, type Assigner } from './assigners';
+import { overlapOf, type Overlap } from './overlap';
 import { closeTrigger, eventTimeTrigger } from './triggers';
 import { sqlAssigner, WallClock } from './wall-clock';
 
@@ -12,6 +13,8 @@ export interface WindowRules {
   assign: Assigner;
   /** Set if that gives bounds on a wall clock, and not instants. */
   wall?: WallClock;
+  /** Set if a row falls in many windows: the same ones, by number. */
+  overlap?: Overlap;
   /** Whether windows that touch become one, as sessions do. */
   merges: boolean;
   trigger: Trigger;
@@ -29,14 +32,14 @@ export interface WindowRules {
   judgesBeforeMerging?: boolean;
 }
 
-type Cutting = Pick<WindowRules, 'assign' | 'wall' | 'merges'>;
+type Cutting = Pick<WindowRules, 'assign' | 'wall' | 'overlap' | 'merges'>;
 
 /** How time is cut into windows. */
 export function cuttingOf(shape: WindowShape, dialect: Dialect): Cutting {
-  const merges = shape.kind === 'session';
-  if (dialect !== 'sql') return { assign: assignerFor(shape), merges };
+  const [merges, overlap] = [shape.kind === 'session', overlapOf(shape)];
+  if (dialect !== 'sql') return { assign: assignerFor(shape), overlap, merges };
   const wall = WallClock.of(shape);
-  return { assign: sqlAssigner(shape, wall), wall, merges };
+  return { assign: sqlAssigner(shape, wall), wall, overlap, merges };
 }
 
 export function flinkRules(cutting: Cutting, domain: TimeDomain, lateness = 0): WindowRules {

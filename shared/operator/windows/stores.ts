@@ -13,6 +13,7 @@ import type { OperatorContext } from '../context';
 import type { Codec, KeyedState, WindowState } from '../keyed-state';
 import type { Span } from '../../trace/decisions';
 import type { Entry } from '../../trace/recorder/entry-recorder';
+import type { Overlap } from './overlap';
 
 /** One key's window, from its first record until it is removed or merged away. Its bounds are on the clock that cut it. */
 export interface Window<Held = unknown> extends Span {
@@ -67,6 +68,79 @@ export class AlignedStore<Held> implements WindowStore<Held> {
 
   all(): Window<Held>[] {
     return Array.from(this.windows.cells(), ({ value }) => value);
+  }
+}
+
+const PAGE = 16;
+const BLANK = Array.from({ length: PAGE }, () => undefined);
+
+/** Some of a key's windows that follow one another. */
+interface Page<Held> {
+  windows: (Window<Held> | undefined)[];
+  count: number;
+}
+
+/** Windows of which a row falls in many, so that it pays to look them up by the page. */
+export class PagedStore<Held> implements WindowStore<Held> {
+  private readonly pages: WindowState<Page<Held>>;
+  private recent: Page<Held> | undefined;
+  private recentKey = NaN;
+  /** The numbers of that page's windows. */
+  private readonly numbers = { start: NaN, end: NaN };
+
+  constructor(
+    context: OperatorContext,
+    codec: Codec<Window<Held>>,
+    private readonly overlap: Overlap,
+  ) {
+    this.pages = context.windowState('windows', ({ windows, count }, references) => ({
+      windows: windows.map((window) => window && codec(window, references)),
+      count,
+    }));
+  }
+
+  find(key: number, bounds: Span): Window<Held> | undefined {
+    const place = this.turnTo(key, bounds);
+    return this.recent?.windows[place];
+  }
+
+  touching(): readonly Window<Held>[] {
+    return NONE;
+  }
+
+  add(window: Window<Held>): void {
+    const place = this.turnTo(window.entry.key, window);
+    if (!this.recent) {
+      this.recent = { windows: BLANK.slice(), count: 0 };
+      this.pages.set(this.recentKey, this.numbers, this.recent);
+    }
+    this.recent.windows[place] = window;
+    this.recent.count++;
+  }
+
+  remove(window: Window<Held>): void {
+    const place = this.turnTo(window.entry.key, window);
+    this.recent!.windows[place] = undefined;
+    if (--this.recent!.count > 0) return;
+    this.pages.delete(this.recentKey, this.numbers);
+    this.recent = undefined;
+  }
+
+  all(): Window<Held>[] {
+    return [...this.pages.cells()].flatMap(({ value }) => value.windows.filter((window) => window !== undefined));
+  }
+
+  /** Gives the window's place in its page. */
+  private turnTo(key: number, bounds: Span): number {
+    const number = this.overlap.numberOf(bounds);
+    const start = Math.floor(number / PAGE) * PAGE;
+    if (key !== this.recentKey || start !== this.numbers.start) {
+      this.recentKey = key;
+      this.numbers.start = start;
+      this.numbers.end = start + PAGE;
+      this.recent = this.pages.get(key, this.numbers);
+    }
+    return number - start;
   }
 }
 

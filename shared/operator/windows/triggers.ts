@@ -20,6 +20,7 @@ export const eventTimeTrigger: Trigger<{
   armed: boolean;
 }> = {
   firesWhenDue: true,
+  onlyWaits: true,
   onOpen: () => ({ armed: false }),
   onElement(window, state, { watermark, timers }) {
     if (window.due! <= watermark) return LATE;
@@ -41,6 +42,7 @@ export function closeTrigger(clock: TimeDomain, cause: FiredBy): Trigger {
   return {
     ...STATELESS,
     firesWhenDue: true,
+    onlyWaits: true,
     onTimer: (window, _state, domain, time) => (domain === clock && time === window.due ? fire : undefined),
   };
 }

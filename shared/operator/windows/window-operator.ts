@@ -6,7 +6,7 @@ import type { Codec, References } from '../keyed-state';
 import type { Operator } from '../operator';
 import type { Fire } from '../trigger';
 import type { WindowRules } from './rules';
-import { AlignedStore, SessionStore, type Window, type WindowStore } from './stores';
+import { AlignedStore, PagedStore, SessionStore, type Window, type WindowStore } from './stores';
 
 /** What windows make of their records, and give when they fire. */
 export interface Contents<Held> {
@@ -27,18 +27,22 @@ export class WindowOperator<Held> implements Operator {
   private readonly byEventTime: boolean;
 
   constructor(
-    private readonly rules: WindowRules,
-    private readonly contents: Contents<Held>,
+    protected readonly rules: WindowRules,
+    protected readonly contents: Contents<Held>,
     protected readonly context: OperatorContext,
   ) {
     const codec: Codec<Window<Held>> = (each, references) => ({
-      ...each,
+      start: each.start,
+      end: each.end,
       entry: references.entry(each.entry),
       held: contents.copy(each.held, references),
       trigger: { ...each.trigger },
+      panes: each.panes,
       shown: each.shown?.map(references.record),
+      newest: each.newest,
     });
-    this.store = rules.merges ? new SessionStore(context, codec) : new AlignedStore(context, codec);
+    if (rules.overlap) this.store = new PagedStore(context, codec, rules.overlap);
+    else this.store = rules.merges ? new SessionStore(context, codec) : new AlignedStore(context, codec);
     this.byEventTime = rules.domain === 'event';
   }
 
@@ -75,6 +79,18 @@ export class WindowOperator<Held> implements Operator {
       const fire = rules.trigger.onElement(window.entry, window.trigger, context);
       if (fire) (due ??= []).push([window, fire]);
     }
+    if (!accepted || missed || due) this.conclude(record, time, accepted, missed, due);
+  }
+
+  /** Gives the verdict on a record, by the latest window that it `missed`, and fires those that it made `due`. */
+  protected conclude(
+    record: number,
+    time: number,
+    accepted: boolean,
+    missed: Span | undefined,
+    due: [Window<Held>, Fire][] | undefined,
+  ): void {
+    const { context } = this;
     if (!accepted) return this.turnAway(record, time, missed);
     const late = due?.find(([, { timing }]) => timing === 'late')?.[0].entry;
     if (missed)
@@ -110,7 +126,7 @@ export class WindowOperator<Held> implements Operator {
     else context.reject(Fate.Unassigned);
   }
 
-  private isPast(limit: number): boolean {
+  protected isPast(limit: number): boolean {
     return this.byEventTime && limit <= this.context.watermark;
   }
 
@@ -124,7 +140,7 @@ export class WindowOperator<Held> implements Operator {
     return wall ? wall.due(end) + 1 : end;
   }
 
-  private limitOf(end: number): number {
+  protected limitOf(end: number): number {
     return this.overAt(end) + this.rules.limitAt;
   }
 
@@ -135,7 +151,7 @@ export class WindowOperator<Held> implements Operator {
   }
 
   /** Undefined if it is too late for that. */
-  private windowFor(key: number, span: Span): Window<Held> | undefined {
+  protected windowFor(key: number, span: Span): Window<Held> | undefined {
     const parts = this.store.touching(key, span);
     const bounds =
       parts.length === 0
@@ -163,6 +179,7 @@ export class WindowOperator<Held> implements Operator {
       ),
       panes: 0,
       shown: rules.retracts ? parts.flatMap((part) => part.shown!) : undefined,
+      newest: undefined,
     };
     for (const part of parts) {
       this.remove(part);

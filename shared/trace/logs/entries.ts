@@ -1,7 +1,11 @@
-import { codes, ints, times } from '../column';
+import { KEPT } from '../column';
 import { Closing, type FiredBy } from '../decisions';
 import { NEVER } from '../frames';
+import { PACKED } from '../packed';
 import type { Entry } from '../recorder/entry-recorder';
+
+// A column that is written again, or often scanned, is not packed.
+const { codes, ints, times } = PACKED;
 
 export const NO_ENTRY = -1;
 export const NO_RECEPTION = -1;
@@ -11,7 +15,7 @@ export const NO_RECEPTION = -1;
  * change, so a session that grows is a new entry, and so is whatever a restart restores.
  */
 export class EntryLog {
-  readonly key = ints();
+  readonly key = KEPT.ints();
   /** A window's bounds. For a record, both are its event time. */
   readonly start = times();
   readonly end = times();
@@ -27,16 +31,17 @@ export class EntryLog {
   readonly input = codes();
   readonly subtask = codes();
   readonly opened = ints();
-  readonly closed = ints();
-  readonly closing = codes();
+  readonly closed = KEPT.ints();
+  readonly closing = KEPT.codes();
   readonly mergedInto = ints();
   readonly restoredFrom = ints();
   /** A window's newest write. */
-  readonly lastWrite = ints();
+  readonly lastWrite = KEPT.ints();
   /** The frame of each closing, in order. */
   readonly closings = ints();
   /** Hidden from `columnsIn`, which would walk through them all at each check of the budget. */
   readonly #notes: unknown[] = [];
+  readonly #deferred: (() => void)[] = [];
 
   /** By entry, for the few node types that decide more than a closing can say. */
   get notes(): unknown[] {
@@ -72,8 +77,28 @@ export class EntryLog {
     this.closings.push(frame);
   }
 
-  /** Closes all that are open, from an entry on. */
-  closeAll(frame: number, closing: Closing, from = 0): void {
+  /** For an operator that puts work on its entries off: how to have it catch up. */
+  defer(catchUp: () => void): void {
+    this.#deferred.push(catchUp);
+  }
+
+  /** Brings the entries up to date, before a snapshot. */
+  catchUp(): void {
+    for (const catchUp of this.#deferred) catchUp();
+  }
+
+  /** The same once its operators are gone. */
+  finish(): void {
+    this.catchUp();
+    this.#deferred.length = 0;
+  }
+
+  /** Closes all that are open, as their operators go. */
+  closeAll(frame: number, closing: Closing): void {
+    this.finish();
+    let from = this.length;
+    for (let open = this.length - this.closings.length; open > 0 && from > 0;)
+ if (this.closed.at(--from) === NEVER) open--;
     for (let entry = from; entry < this.length; entry++) {
       if (this.closed.at(entry) === NEVER) this.close(frame, entry, closing);
     }

@@ -68,7 +68,7 @@ export class NodeReader {
   readonly watermark: Watermarks;
   readonly partitions: readonly Watermarks[];
   readonly entries: Entries;
-  readonly writes: Readable<WriteLog, 'length' | 'cleared' | 'recordOf' | 'asOf' | 'members' | 'holds'>;
+  readonly writes: Readable<WriteLog, 'length' | 'cleared' | 'frame' | 'entry' | 'recordOf' | 'asOf' | 'members' | 'holds' | 'scan'>;
   readonly firings: Readable<FiringLog, 'length'>;
   readonly barriers: Readable<NodeRecorder['barriers']>;
   readonly alignments: Readable<NodeRecorder['alignments']>;
@@ -81,6 +81,7 @@ export class NodeReader {
     private readonly job: Recorder,
   ) {
     const log = (this.log = job.nodes[node.index]!);
+    log.entries.finish();
     ({ received: this.received, sent: this.sent, sentLate: this.sentLate, firings: this.firings } = log);
     ({
       watermark: this.watermark,
@@ -203,7 +204,11 @@ export class NodeReader {
 
   /** The writes that put a record which it received into windows. */
   writesOf({ record, frame }: Reception): number[] {
-    return this.writes.frame.indexesOf(frame).filter((write) => this.writes.recordOf(write) === record);
+    const { writes } = this;
+    const [from, to] = [writes.frame.countUpTo(frame - 1), writes.frame.countUpTo(frame)];
+    const own: number[] = [];
+    for (let write = from; write < to; write++) if (writes.recordOf(write) === record) own.push(write);
+    return own;
   }
 
   /** The records in a window at a frame. */
@@ -284,12 +289,9 @@ export class NodeReader {
 
   /** A window's panes, in order, without their retractions. */
   *panesOf(window: number): Generator<Firing> {
-    const { frame, entry, cause } = this.firings;
-    const from = frame.countUpTo(this.entries.opened.at(window) - 1);
-    const owners = entry.view().subarray(from, frame.countUpTo(this.entries.closed.at(window)));
-    for (let at = owners.indexOf(window); at >= 0; at = owners.indexOf(window, at + 1)) {
-      if (cause.at(from + at) !== FiredBy.Replacement) yield this.firing(from + at);
-    }
+    const { first, next } = firingsByEntry(this.firings, this.entries.length);
+    for (let at = first[window]!; at >= 0; at = next[at]!)
+      if (this.firings.cause.at(at) !== FiredBy.Replacement) yield this.firing(at);
   }
 
   hasFired(window: number): boolean {
@@ -331,6 +333,17 @@ export class NodeReader {
 const placesByValue = memo((column: ReadonlyColumn): Map<number, number[]> =>
   groupBy(column.view().keys(), (place) => column.at(place)),
 );
+
+/** For each entry, a linked list of its firings. */
+const firingsByEntry = memo(({ entry, length }: NodeReader['firings'], entries: number) => {
+  const [first, next] = [new Int32Array(entries).fill(-1), new Int32Array(length)];
+  for (let firing = length - 1; firing >= 0; firing--) {
+    const owner = entry.at(firing);
+    next[firing] = first[owner]!;
+    first[owner] = firing;
+  }
+  return { first, next };
+});
 
 const standingDrops = memo(({ reception, undone }: DropLog): number[] =>
   [...reception.view()].filter((_, drop) => undone.at(drop) === NEVER),

@@ -82,6 +82,28 @@ export class EntryRecorder {
     this.wrote(window, this.log.writes.add(this.frames.last, window, record));
   }
 
+  /**
+   * Folds it into `count` windows from `first` on, by their links. Their newest writes must follow `lastWrite` in turn.
+   * Gives the new write of the first, and leaves it to the operator to say that it `wrote` each.
+   */
+  spread({ id }: Entry, lastWrite: number, count: number, record: number): number {
+    return this.log.writes.spread(this.frames.last, { id, lastWrite }, count, record);
+  }
+
+  link(window: Entry, next: Entry): void {
+    this.log.writes.link(window.id, next.id);
+  }
+
+  wrote(window: Entry, write: number): void {
+    (window as Mutable<Entry>).lastWrite = write;
+    this.log.entries.lastWrite.set(window.id, write);
+  }
+
+  /** For an operator that puts off work on its entries. `catchUp` is called before they are saved or read. */
+  defer(catchUp: () => void): void {
+    this.log.entries.defer(catchUp);
+  }
+
   clear(window: Entry): void {
     this.wrote(window, this.log.writes.clear(this.frames.last, window));
   }
@@ -126,10 +148,5 @@ export class EntryRecorder {
   private open(entry: Mutable<Entry>, restoredFrom?: number): Entry {
     entry.id = this.log.entries.open(this.frames.last, this.subtask, entry, restoredFrom);
     return entry;
-  }
-
-  private wrote(window: Mutable<Entry>, write: number): void {
-    window.lastWrite = write;
-    this.log.entries.lastWrite.set(window.id, write);
   }
 }
