@@ -1,4 +1,5 @@
 import { asText, type Value } from '../base/values';
+import { CHAIN, SO_FAR } from '../expression/chain';
 import type { Expression } from '../expression/parse';
 import { literal } from './java';
 import {
@@ -19,6 +20,8 @@ export interface Code {
   type: Scalar | RecordType;
   /** Set when Java knows it only as an Object, or as a primitive that may not be the field's. */
   untyped?: boolean;
+  /** For the value so far in a chain: set if it is text whatever the fields hold. */
+  isText?: boolean;
 }
 
 const NULL: Code = { text: '(Object) null', type: 'Void', untyped: true };
@@ -112,12 +115,19 @@ function constant(value: Value): Code {
 }
 
 /** For the classic syntax. `timeless` is for the panes of a global window. */
-export function expressionCode(expression: Expression, record: RecordType, timeless: boolean): Code {
+export function expressionCode(
+  expression: Expression,
+  record: RecordType,
+  timeless: boolean,
+  soFar?: Code,
+): Code {
   if (expression.kind === 'literal') return constant(expression.value);
   if (expression.kind === 'field') return fieldCode(record, expression.name);
   const { name } = expression;
   if (name === 'eventTime') return timeless ? NULL : { text: 'row.eventTime()', type: 'Long' };
-  const operands = expression.operands.map((operand) => expressionCode(operand, record, timeless));
+  if (name === SO_FAR) return soFar!;
+  if (name === CHAIN) return chainCode(expression.operands, record, timeless, soFar);
+  const operands = expression.operands.map((operand) => expressionCode(operand, record, timeless, soFar));
   const [a, b, c] = operands as [Code, Code, Code];
   const applied = (helper: string): string => `${helper}(${operands.map(({ text }) => text).join(', ')})`;
   const either = (...codes: Code[]): Scalar =>
@@ -139,14 +149,48 @@ export function expressionCode(expression: Expression, record: RecordType, timel
   if (/^[<>]/.test(name) && isNumberField(a) && /^[\d.]+[Ld]$/.test(b.text))
     return { text: `(${a.text} != null && ${a.text} ${name} ${b.text})`, type: 'Boolean' };
   if (COMPARISONS[name]) return { text: applied(COMPARISONS[name]), type: 'Boolean' };
-  if (name === '+' && joinsText(expression)) return { text: applied('plus'), type: 'String', untyped: true };
+  if (name === '+' && joinsText(expression, soFar))
+    return { text: applied('plus'), type: 'String', untyped: true };
   return computed(ARITHMETIC[name]!);
 }
 
+/** A function for each stretch, since a compiler can no more follow calls thousands deep than Tidemark can. */
+function chainCode(
+  [first, ...stretches]: Expression[],
+  record: RecordType,
+  timeless: boolean,
+  outer?: Code,
+): Code {
+  const variable = outer ? `${outer.text}2` : 'soFar';
+  const start = expressionCode(first!, record, timeless, outer);
+  let { type } = start;
+  let isText = joinsText(first!, outer);
+  const steps = stretches.map((stretch) => {
+    const soFar = { text: variable, type, untyped: true, isText };
+    const code = expressionCode(stretch, record, timeless, soFar);
+    [type, isText] = [code.type, joinsText(stretch, soFar)];
+    return `.<Object>andThen(${variable} -> ${code.text})`;
+  });
+  return {
+    text: `java.util.function.Function.<Object>identity()${steps.join('')}.apply(${start.text})`,
+    type,
+    untyped: true,
+  };
+}
+
 /** Whether it gives text whatever the fields hold: some that is written out, or a + with that. */
-function joinsText(part: Expression): boolean {
+function joinsText(part: Expression, soFar?: Code): boolean {
   if (part.kind === 'literal') return typeof part.value === 'string' && /[^\d.+-]/.test(part.value);
+  if (part.kind !== 'call') return false;
+  if (part.name === SO_FAR) return soFar!.isText === true;
   return (
-    part.kind === 'call' && part.name === '+' && part.operands.length === 2 && part.operands.some(joinsText)
+    part.name === '+' && part.operands.length === 2 && part.operands.some((each) => joinsText(each, soFar))
   );
+}
+
+/** How many fields, values and calls the code of an expression has, but for those that a chain puts in functions. */
+export function sizeOfCode(part: Expression): number {
+  if (part.kind !== 'call') return 1;
+  if (part.name === CHAIN) return part.operands.length + sizeOfCode(part.operands[0]!);
+  return part.operands.reduce((sum, each) => sum + sizeOfCode(each), 1);
 }

@@ -1,9 +1,11 @@
+import { BadInput } from '../base/problem';
+import { formatNumber } from '../base/words';
 import { parseExpression } from '../expression/parse';
 import type { Events } from '../input/events';
 import type { GraphNode } from '../schema/graph';
 import type { Dialect } from '../schema/settings';
 import type { RunInput } from '../trace/run-input';
-import { expressionCode, fieldCode, typed, type Code } from './expressions';
+import { expressionCode, sizeOfCode, fieldCode, typed, type Code } from './expressions';
 import { call, chained, indent, literal, Names } from './java';
 import { onlyInSql } from './refusals';
 import {
@@ -17,6 +19,9 @@ import {
   type Scalar,
   type Type,
 } from './types';
+
+/** A method has room for 64 KB of code. */
+const LARGEST_EXPRESSION = 10_000;
 
 /** A stream as the Java has it. */
 export interface Flow {
@@ -81,11 +86,12 @@ export class JobWriter {
   expression(node: GraphNode, text: string, dialect: Dialect = 'classic'): Code {
     if (dialect === 'sql')
       throw onlyInSql(node, 'Tidemark does not write a SQL expression as Java.', ['dialect']);
-    return expressionCode(
-      parseExpression(text),
-      this.inputsOf(node)[0]!.type,
-      node.inputs[0]!.stream.timeless,
-    );
+    const expression = parseExpression(text);
+    if (sizeOfCode(expression) > LARGEST_EXPRESSION) {
+      const message = `This has more than ${formatNumber(LARGEST_EXPRESSION)} fields, values and operators, which would not fit in a Java method. Split it among several nodes, or export Flink SQL.`;
+      throw new BadInput({ node: node.id, message });
+    }
+    return expressionCode(expression, this.inputsOf(node)[0]!.type, node.inputs[0]!.stream.timeless);
   }
 
   /** Declares a variable, and gives its name. */

@@ -75,6 +75,7 @@ export function evaluator(
       return () => value;
     }
     if (readers.has(part)) return readers.get(part)!;
+    if (part.varies === true) clock.noteVarying?.();
     const operands = part.operands.map(compile);
     const seed = `${node} ${field} ${readers.size}`;
     let read = part.compile(operands, { records, zone: Zone.named(zone), clock, seed });

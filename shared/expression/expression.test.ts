@@ -65,8 +65,8 @@ test.each([
   ['unit price', 5, 'field('],
   ['n +', 3, 'Expected expression'],
   ['', 0, 'needs an expression'],
-  [`${'('.repeat(4000)}1${')'.repeat(4000)}${'+1'.repeat(600)}`, 0, 'deep'],
-  ['1+'.repeat(6000), 0, 'longer than'],
+  [`${'-('.repeat(600)}1${')'.repeat(600)}`, 0, 'deep'],
+  ['1+'.repeat(100_001), 0, 'longer than'],
 ])('mistake %# is marked at its character', (text, character, words) => {
   expect(mistakeIn(text)).toMatchObject({ character, message: expect.stringContaining(words) });
 });

@@ -3,13 +3,18 @@ import { isLong } from '../base/long-numbers';
 import { BadInput } from '../base/problem';
 import type { Value } from '../base/values';
 import { didYouMean, formatNumber, quote } from '../base/words';
+import { balanced, inTurn, LONGEST_TREE } from './chain';
 import { BINARY, FUNCTIONS, UNARY } from './functions';
 import { callOf, literalOf, type Compile, type Expression } from './tree';
 
 export { fieldsIn, type Expression } from './tree';
 
-export const MAX_EXPRESSION_LENGTH = 10_000;
+export const MAX_EXPRESSION_LENGTH = 200_000;
 export const MAX_EXPRESSION_DEPTH = 500;
+/** Spread into a call, more would overflow the stack. */
+const MAX_OPERANDS = 10_000;
+/** So many choices in a row are tested as one, to see whether any holds. */
+const CHOICES_IN_GROUP = 50;
 
 const unaryOf = (name: string, operands: Expression[]): Expression =>
   callOf(name, undefined, operands, ([a]) => {
@@ -33,6 +38,24 @@ const choose: Compile =
   ([test, then, otherwise]) =>
   (record) =>
     test!(record) === true ? then!(record) : otherwise!(record);
+
+const choiceOf = (operands: Expression[]): Expression => callOf('?:', undefined, operands, choose);
+
+/** `a ? x : b ? y : … : otherwise`. A long one goes by groups, so that its tree is low. */
+function choicesOf(choices: [test: Expression, then: Expression][], otherwise: Expression): Expression {
+  if (choices.length <= LONGEST_TREE)
+    return choices.reduceRight((rest, choice) => choiceOf([...choice, rest]), otherwise);
+  const groups: typeof choices = [];
+  for (let from = 0; from < choices.length; from += CHOICES_IN_GROUP) {
+    const group = choices.slice(from, from + CHOICES_IN_GROUP);
+    const any = balanced(
+      group.map(([test]) => test),
+      (pair) => binaryOf('||', pair),
+    );
+    groups.push([any, choicesOf(group.slice(0, -1), group.at(-1)![1])]);
+  }
+  return choicesOf(groups, otherwise);
+}
 
 // A global window's pane has no finite time.
 const readEventTime: Compile =
@@ -75,12 +98,52 @@ export function parseExpression(text: string): Expression {
     }
     const { least, most, usage } = FUNCTIONS[name]!;
     if (operands.length < least || operands.length > most) refuse(`Write this as ${usage}.`, name);
-    if (name === 'eventTime') return callOf(name, undefined, [], readEventTime, true);
+    if (operands.length > MAX_OPERANDS)
+      refuse(`This has more than ${formatNumber(MAX_OPERANDS)} operands.`, name);
+    if (name === 'eventTime') return callOf(name, undefined, [], readEventTime, 'by record');
     if (name !== 'field') return functionOf(name, operands);
     const named = operands[0]!.kind === 'literal' ? operands[0]!.value : undefined;
     return typeof named === 'string'
       ? { kind: 'field', name: named, type: undefined }
       : refuse(`Write this as ${usage}.`, name);
+  }
+
+  function checkOperator(name: string, known: object): void {
+    if (!Object.hasOwn(known, name))
+      refuse(`There is no operator ${name}.${INSTEAD[name] ? ` Write ${INSTEAD[name]}.` : ''}`, name);
+  }
+
+  /** A row of operators leans to the left, and is gone through in a loop, so that its length is no depth. */
+  function row(last: jsep.BinaryExpression, depth: number): Expression {
+    const isLogic = ({ operator }: jsep.BinaryExpression): boolean => operator === '||' || operator === '&&';
+    const continues = (part: jsep.BinaryExpression): boolean =>
+      part.type === 'BinaryExpression' && (isLogic(last) ? part.operator === last.operator : !isLogic(part));
+    const links: jsep.BinaryExpression[] = [];
+    for (let part = last; continues(part); part = part.left as jsep.BinaryExpression) {
+      checkOperator(part.operator, BINARY);
+      links.push(part);
+    }
+    links.reverse();
+    const below = depth + Math.min(links.length, LONGEST_TREE);
+    const first = convert(links[0]!.left, below);
+    const rights = links.map(({ right }, index) =>
+      convert(right, Math.min(below, depth + links.length - index)),
+    );
+    return isLogic(last) && links.length > LONGEST_TREE
+      ? balanced([first, ...rights], (pair) => binaryOf(last.operator, pair))
+      : inTurn(first, links.length, (left, index) =>
+          binaryOf(links[index]!.operator, [left, rights[index]!]),
+        );
+  }
+
+  function choices(first: jsep.ConditionalExpression, depth: number): Expression {
+    const found: [Expression, Expression][] = [];
+    const inner = (part: jsep.Expression): Expression =>
+      convert(part, depth + Math.min(found.length + 1, LONGEST_TREE));
+    let part = first;
+    for (; part.type === 'ConditionalExpression'; part = part.alternate as jsep.ConditionalExpression)
+      found.push([inner(part.test), inner(part.consequent)]);
+    return choicesOf(found, inner(part));
   }
 
   function convert(parsed: jsep.Expression, depth: number): Expression {
@@ -97,17 +160,12 @@ export function parseExpression(text: string): Expression {
       case 'MemberExpression':
         return { kind: 'field', name: pathOf(node), type: undefined };
       case 'UnaryExpression':
-      case 'BinaryExpression': {
-        const { operator: name } = node;
-        const unary = node.type === 'UnaryExpression';
-        if (!Object.hasOwn(unary ? UNARY : BINARY, name)) {
-          refuse(`There is no operator ${name}.${INSTEAD[name] ? ` Write ${INSTEAD[name]}.` : ''}`, name);
-        }
-        const operands = unary ? [node.argument] : [node.left, node.right];
-        return (unary ? unaryOf : binaryOf)(name, operands.map(inner));
-      }
+        checkOperator(node.operator, UNARY);
+        return unaryOf(node.operator, [inner(node.argument)]);
+      case 'BinaryExpression':
+        return row(node, depth);
       case 'ConditionalExpression':
-        return callOf('?:', undefined, [node.test, node.consequent, node.alternate].map(inner), choose);
+        return choices(node, depth);
       case 'CallExpression':
         return call(pathOf(node.callee as jsep.CoreExpression), node.arguments.map(inner));
       case 'Compound': {
@@ -131,6 +189,28 @@ export function parseExpression(text: string): Expression {
   }
   return convert(parseSyntax(text), 0);
 }
+
+// jsep's own `? :` calls itself for what follows each colon, so a long row of them would overflow the stack.
+jsep.hooks.add('gobble-expression', function (env) {
+  const take = (sign: string): boolean => {
+    this.gobbleSpaces();
+    if (this.char !== sign) return false;
+    this.index++;
+    return true;
+  };
+  const choices: { test: jsep.Expression; consequent: jsep.Expression }[] = [];
+  let part = this.gobbleBinaryExpression();
+  while (part && take('?')) {
+    const consequent = this.gobbleExpression() || this.throwError('Expected expression');
+    if (!take(':')) this.throwError('Expected :');
+    choices.push({ test: part, consequent });
+    part = this.gobbleBinaryExpression() || this.throwError('Expected expression');
+  }
+  env.node = choices.reduceRight<jsep.Expression | undefined>(
+    (alternate, choice) => ({ type: 'ConditionalExpression', ...choice, alternate }),
+    part,
+  );
+});
 
 function parseSyntax(text: string): jsep.Expression {
   try {

@@ -12,10 +12,12 @@ export type Expression = { type: FieldType | undefined } & (
       name: string;
       operands: Expression[];
       compile: Compile;
-      /** Set if the same operands may give another value, as with the clock. */
-      varies?: boolean;
+      /** Set if the same operands may give another value: only for another record, or even for the same, as with the clock. */
+      varies?: Varying;
     }
 );
+
+type Varying = boolean | 'by record';
 
 /** Makes a call's closure from those of its operands. */
 export type Compile = (operands: FieldReader[], context: Context) => FieldReader;
@@ -33,6 +35,8 @@ export interface Context {
 export interface Clock {
   readonly now: number;
   readonly watermark: number;
+  /** Told of an expression that may give another value for the same record, as by the clock or by chance. */
+  noteVarying?(): void;
 }
 
 /** What an expression can ask of a record. */
@@ -52,7 +56,7 @@ export function callOf(
   type: FieldType | undefined,
   operands: Expression[],
   compile: Compile,
-  varies?: boolean,
+  varies?: Varying,
 ): Expression {
   return { kind: 'call', name, type, operands, compile, varies };
 }

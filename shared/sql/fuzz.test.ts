@@ -81,7 +81,7 @@ describe('limits', () => {
     ['subqueries', `${T} ${'SELECT * FROM ('.repeat(9000)}`, /nests more than 100 deep/],
     ['types', `CREATE TABLE t (a ${'ARRAY<'.repeat(9000)}`, /nests more than 100 deep/],
     ['suffixed types', `CREATE TABLE t (a INT${' ARRAY'.repeat(9000)})`, /./],
-    ['a long sum', `${T} SELECT a${' + a'.repeat(9000)} FROM t`, /more than 500 operators/],
+    ['tests in a row', `${T} SELECT a${' IS NULL'.repeat(9000)} FROM t`, /more than 500 operators/],
     ['joins', `${T} SELECT * FROM t${', t'.repeat(9000)}`, /more than 50 joins/],
     ['views on views', views(2000, (v) => `SELECT * FROM ${v}`), /more than 400 steps/],
     ['columns that double', views(40, (v) => `SELECT ROW(a, a) AS a FROM ${v}`), /more than 5,000 fields/],

@@ -1,6 +1,7 @@
 import { isLong } from '../../base/long-numbers';
 import { BadInput } from '../../base/problem';
 import { asNumber as numberIn, type Value } from '../../base/values';
+import { CHAIN, SO_FAR } from '../../expression/chain';
 import { parseExpression, type Expression } from '../../expression/parse';
 import {
   BIGINT,
@@ -18,7 +19,7 @@ import type { GraphNode } from '../../schema/graph';
 import { typed } from './expressions';
 import { isStruct, operandAt, partAt, valueOf, type Part, type Shape } from './relation';
 import type { ScriptWriter } from './script-writer';
-import { Binds, cast, joined, listOf, NULL, operand, sql, type Sql, type Term } from './text';
+import { Binds, cast, Column, joined, listOf, NULL, operand, sql, type Sql, type Term } from './text';
 
 // The classic syntax in SQL. It has no types and no three-valued logic, and a time is its epoch milliseconds.
 
@@ -94,9 +95,14 @@ function inDoubles([a, b]: Term[]): Term[] {
     : both;
 }
 
+const piecesOf = (text: Sql): Sql[] => (Array.isArray(text) ? (text as Sql[]).flatMap(piecesOf) : [text]);
+
 const LOGIC = ['&&', '||', '!', '==', '!=', '<', '<=', '>', '>=', 'contains', 'startsWith', 'endsWith'];
 
 class Translation {
+  /** Stands for all that comes before the stretch of a chain that is being written. */
+  private soFar?: Term;
+
   constructor(
     private readonly script: ScriptWriter,
     private readonly node: GraphNode,
@@ -140,6 +146,8 @@ class Translation {
     if (expression.kind === 'literal') return literal(expression.value);
     if (expression.kind === 'field') return operandAt(this.input.record, expression.name);
     const { name, operands } = expression;
+    if (name === CHAIN) return this.chain(operands);
+    if (name === SO_FAR) return this.soFar!;
     if (LOGIC.includes(name)) {
       const term = this.condition(expression);
       return name === '!' || name === '!=' ? term : test(sql`${operand(term, Binds.Sum)} IS TRUE`);
@@ -162,6 +170,24 @@ class Translation {
     if (name === '+' && terms.length === 2 && terms.some(({ type }) => type.kind === 'STRING'))
       return infix(asText(terms[0]!), '||', asText(terms[1]!), Binds.Product);
     return this.arithmetic(name, terms.map(asNumber), operands[1]);
+  }
+
+  /** Each stretch is typed alone, since to type all that has been written at each operator would take its square. */
+  private chain([first, ...stretches]: readonly Expression[]): Term {
+    const outer = this.soFar;
+    let whole = this.term(first!);
+    for (const stretch of stretches) {
+      const [before, mark] = [whole.sql, new Column('', whole.type)];
+      this.soFar = { sql: mark, type: whole.type, binds: whole.binds };
+      const term = this.term(stretch);
+      const pieces = piecesOf(term.sql);
+      // An operator that writes its operand twice would double the text with each stretch.
+      const isRepeated = pieces.filter((piece) => piece === mark).length > 1;
+      whole = { ...term, sql: pieces.flatMap((piece) => (piece === mark ? piecesOf(before) : [piece])) };
+      if (isRepeated) typed(whole.sql);
+    }
+    this.soFar = outer;
+    return whole;
   }
 
   private term(expression: Expression): Term {

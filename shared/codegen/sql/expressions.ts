@@ -1,4 +1,5 @@
 import { BadInput } from '../../base/problem';
+import { CHAIN } from '../../expression/chain';
 import { parseSql } from '../../expression/sql/parser';
 import { isPi, sqlExpressionOf } from '../../expression/sql/resolve';
 import { partsOf, type NameSyntax, type Syntax } from '../../expression/sql/syntax';
@@ -10,7 +11,7 @@ import { operandAt, partAt, valueOf, type Part, type Struct } from './relation';
 import { Binds, cast, Column, operand, render, type Sql, type Term } from './text';
 
 /** Some operators write an operand twice, so nesting them doubles the text. */
-const MOST_CHARACTERS = 200_000;
+const MOST_CHARACTERS = 500_000;
 
 /** The type that Flink gives some SQL, as `resolve` finds it in text whose columns are those of a stream. */
 export function typeIn(
@@ -51,7 +52,11 @@ export function renamed(
         ? !isPi(part) && place(part, caller)
         : part.kind === 'call' && part.name === 'PROCTIME' && clock;
     if (piece) pieces.push([part, piece]);
-    for (const inner of partsOf(part)) visit(inner, part.kind === 'call' ? part.name : caller);
+    const name = part.kind === 'call' ? part.name : caller;
+    partsOf(part).forEach((inner, index, all) => {
+      const sign = name === CHAIN ? all[index === 0 ? 1 : index - 1] : undefined;
+      visit(inner, sign?.kind === 'word' ? sign.word : name);
+    });
   };
   const syntax = parseSql(text);
   visit(syntax);

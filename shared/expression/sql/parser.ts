@@ -1,4 +1,5 @@
 import type { TextRange } from '../../base/problem';
+import { CHAIN, LONGEST_TREE } from '../chain';
 import { CALL_FORMS } from './call-forms';
 import { parseInterval, parseUnits, UNITS } from './interval-parser';
 import { parseOver } from './over-parser';
@@ -6,7 +7,7 @@ import { ownLimit, partsOf, refusalAt, type CallSyntax, type LiteralForm, type S
 import { isName, Tokens } from './tokens';
 import { RESERVED } from './words';
 
-/** How many operators may lie one inside another, as in a long sum. A list of ANDs or ORs counts as one. */
+/** How many operators may lie one inside another. A list of ANDs or ORs counts as one, and so does a long sum. */
 export const MAX_HEIGHT = 500;
 
 const WITHOUT_BRACKETS = 'CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP'.split(' ');
@@ -19,6 +20,7 @@ const CLAUSES = new Set(
 
 /**
  * Reads SQL expressions, by Calcite's precedence. Operators become calls: `a NOT IN (b, c)` is NOT(IN(a, b, c)),
+ * a long row of `+` and the like is a CHAIN of its operands with their signs between them as words,
  * `a[i]` is ITEM(a, i), `-a` is "-" with one operand, and CASE is [test, value, test, value, …, otherwise?].
  */
 export class ExpressionParser {
@@ -47,7 +49,8 @@ export class ExpressionParser {
 
   private measured(syntax: Syntax): Syntax {
     const height = partsOf(syntax).reduce((most, part) => Math.max(most, this.heights.get(part) ?? 0), 0) + 1;
-    if (height > MAX_HEIGHT) throw refusalAt(syntax, `This has more than ${MAX_HEIGHT} operators in a row.`);
+    if (height > MAX_HEIGHT)
+      throw refusalAt(syntax, `This has more than ${MAX_HEIGHT} operators one inside another.`);
     this.heights.set(syntax, height);
     return syntax;
   }
@@ -62,7 +65,12 @@ export class ExpressionParser {
   private chain(signs: string[], part: () => Syntax): Syntax {
     const first = this.tokens.peek();
     let left = part();
-    for (let sign; (sign = this.tokens.takeAny(...signs));) left = this.call(sign, [left, part()], first);
+    const row = [left];
+    for (let sign; (sign = this.tokens.takeAny(...signs));) {
+      row.push({ kind: 'word', word: sign, ...this.tokens.since(this.tokens.peek(-1)) }, part());
+      if (row.length <= 2 * LONGEST_TREE + 1) left = this.call(sign, [left, row.at(-1)!], first);
+    }
+    if (row.length > 2 * LONGEST_TREE + 1) return this.call(CHAIN, row, first);
     return left;
   }
 

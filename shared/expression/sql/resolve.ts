@@ -1,6 +1,7 @@
 import { formatNumber } from '../../base/words';
 import type { FieldType } from '../../schema/field-type';
 import type { Stream } from '../../schema/stream';
+import { CHAIN, inTurn } from '../chain';
 import type { Expression } from '../tree';
 import type { Call, Resolver } from './calls';
 import { SQL_FUNCTIONS } from './functions';
@@ -44,8 +45,22 @@ const OPERATORS: Readonly<Record<string, Resolver>> = {
 export const isPi = ({ path, from, to }: NameSyntax): boolean =>
   to - from === 2 && path[0]!.toUpperCase() === 'PI';
 
+function resolveChain({ operands, from }: CallSyntax, scope: Scope): Expression {
+  return inTurn(resolveSql(operands[0]!, scope), (operands.length - 1) / 2, (left, index) => {
+    const [before, sign, right] = operands.slice(2 * index, 2 * index + 3) as [
+      Syntax,
+      Syntax & { word: string },
+      Syntax,
+    ];
+    const [name, places] = [sign.word, [{ from, to: before.to }, right]];
+    const both = [left, resolveSql(right, scope)];
+    return OPERATORS[name]!({ name, usage: name, operands: both, places, words: [], from, to: right.to });
+  });
+}
+
 function resolveCall(syntax: CallSyntax, scope: Scope): Expression {
   const { name, from, to } = syntax;
+  if (name === CHAIN) return resolveChain(syntax, scope);
   const [first] = syntax.operands;
   // The sign is part of a number, so that -2147483648 is an INT.
   if (name === '-' && syntax.operands.length === 1 && first?.kind === 'literal' && first.form === 'NUMBER')

@@ -1,5 +1,6 @@
 // Which conditions Flink's planner knows to be untrue of a NULL. It knows only some of those that are.
 
+import { CHAIN } from '../../expression/chain';
 import { parseSql } from '../../expression/sql/parser';
 import { isConstant, shapeOf, type Syntax } from '../../expression/sql/syntax';
 import { comparisonsIn, TURNED, type Condition } from '../resolve/conditions';
@@ -27,7 +28,10 @@ function givesNull(syntax: Syntax, isNull: IsNull): boolean {
   const nulls = syntax.operands.map((operand) => givesNull(operand, isNull));
   if (syntax.name === 'AND' || syntax.name === 'OR') return nulls.every(Boolean);
   if (syntax.name === 'IN' || syntax.name === 'BETWEEN') return nulls[0]!;
-  return (NULL_IF_ANY_IS.has(syntax.name) || OF_TIMES.test(syntax.name)) && nulls.some(Boolean);
+  return (
+    (NULL_IF_ANY_IS.has(syntax.name) || syntax.name === CHAIN || OF_TIMES.test(syntax.name)) &&
+    nulls.some(Boolean)
+  );
 }
 
 /** For a comparison of a column with constants: the column, and the ends that it sets. */
