@@ -20,6 +20,24 @@ function run(pipeline, ...options) {
 
 const counts = ({ stdout }) => JSON.parse(stdout).sinks.out.map(({ record }) => [record.card, record.n]);
 
+test('JSON escapes every control and direction character, and stands for the same value', () => {
+  const ranges = [
+    [0, 0x1f],
+    [0x7f, 0x9f],
+    [0x61c, 0x61c],
+    [0x200e, 0x200f],
+    [0x2028, 0x202e],
+    [0x2066, 0x2069],
+  ];
+  const unsafe = ranges.flatMap(([from, to]) =>
+    Array.from({ length: to - from + 1 }, (_, at) => String.fromCharCode(from + at)),
+  );
+  const card = `é\\${unsafe.join('\\')}😀`;
+  const printed = run(countByCard({ events: [{ ts: 1, at: 1, card }] }), '--json');
+  expect(unsafe.filter((character) => character !== '\n' && printed.stdout.includes(character))).toEqual([]);
+  expect(counts(printed)).toEqual([[card, 1]]);
+});
+
 test('prints the result as JSON', () => {
   const { status, stdout, stderr } = run(countByCard(), '--json');
   expect([status, stderr]).toEqual([0, '']);

@@ -4,6 +4,8 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { BadInput } from '../../shared/base/problem';
 import { didYouMean, quote } from '../../shared/base/words';
+import { outOfMemory } from '../../shared/engine/memory';
+import { watchMemory } from '../host/memory';
 import { COMMANDS } from './commands/index';
 import { complain, NamedBadInput } from './output';
 
@@ -43,6 +45,7 @@ function reportFault(error: unknown): void {
 
 // Failed promises come here too. A server goes on, so that its pages can still save.
 process.on('uncaughtException', reportFault);
+watchMemory();
 
 try {
   for (const name of commandsFor(process.argv[2])) {
@@ -55,6 +58,9 @@ try {
     process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   } else if (error instanceof BadInput) {
     complain(error.message, error instanceof NamedBadInput ? error.excerpt : []);
+    process.exitCode = BAD_INPUT;
+  } else if (error instanceof RangeError && /allocation failed/i.test(error.message)) {
+    complain(outOfMemory('the system refused it more'));
     process.exitCode = BAD_INPUT;
   } else {
     reportFault(error);

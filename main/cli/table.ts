@@ -37,7 +37,10 @@ export function* tableLines(
       .join('  ')
       .trimEnd();
   yield line(header);
-  yield columns.map(({ width }) => '-'.repeat(width)).join('  ').trimEnd();
+  yield columns
+    .map(({ width }) => '-'.repeat(width))
+    .join('  ')
+    .trimEnd();
   for (const row of rows) yield line(row);
 }
 

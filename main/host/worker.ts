@@ -23,8 +23,11 @@ import { verify } from '../flink/verify';
 import type { Watching } from '../kafka/capture';
 import { EventFiles } from './event-files';
 import { FirstRows } from './first-rows';
+import { watchMemory } from './memory';
 import type { WorkerApi } from './runner';
 import { Tasks } from './tasks';
+
+watchMemory();
 
 const files = new EventFiles();
 const firstRows = new FirstRows(files);

@@ -1,5 +1,5 @@
-import { memo } from '../base/memo';
-import type { SinkContext, TimerService } from '../operator/context';
+import { briefMemo } from '../base/memo';
+import type { OperatorContext, SinkContext, TimerService } from '../operator/context';
 import { KeyedState, WindowState, type Codec, type References } from '../operator/keyed-state';
 import type { Operator } from '../operator/operator';
 import type { GraphNode } from '../schema/graph';
@@ -10,12 +10,13 @@ import { EntryRecorder, type Entry } from '../trace/recorder/entry-recorder';
 import type { NodeRecorder } from '../trace/recorder/node-recorder';
 import type { Recorder } from '../trace/recorder/recorder';
 import type { Records, Shape } from '../trace/records';
-import { checkBudget } from './budget';
+import { meterOf, type Meter } from './budget';
 import { Phase, type Clock } from './clock';
+import { rehearse } from './rehearsal';
 import { StateBackend, type KeyedSnapshot } from './state-backend';
 
-/** One record can make millions at a join, with no pause in which to check the budget. */
-const RECORDS_PER_BUDGET_CHECK = 2 ** 20;
+/** In records sent. An entry takes far more of the heap. */
+const WORK_OF_ENTRY = 8;
 
 /** One subtask's operator, and the context that it runs in. Each engine says how records get to it and away. */
 export abstract class OperatorHost implements SinkContext {
@@ -28,6 +29,7 @@ export abstract class OperatorHost implements SinkContext {
   watermark = -Infinity;
   private readonly frames: FrameLog;
   private readonly keepsKeys: boolean;
+  private readonly meter: Meter;
 
   constructor(
     readonly recorder: Recorder,
@@ -37,7 +39,8 @@ export abstract class OperatorHost implements SinkContext {
   ) {
     ({ records: this.records, keys: this.keys, frames: this.frames } = recorder);
     this.log = recorder.nodes[node.index]!;
-    this.entries = new EntryRecorder(this.log, recorder.frames, subtask);
+    this.meter = meterOf(recorder);
+    this.entries = new EntryRecorder(this.log, recorder.frames, subtask, () => this.spend(WORK_OF_ENTRY));
     this.backend = new StateBackend(clock, node, () => this.operator);
     this.keepsKeys = node.stream.key !== undefined;
   }
@@ -90,7 +93,7 @@ export abstract class OperatorHost implements SinkContext {
   }
 
   emit(record: number, key: number): void {
-    if (record % RECORDS_PER_BUDGET_CHECK === RECORDS_PER_BUDGET_CHECK - 1) checkBudget(this.recorder);
+    this.meter.spend(1);
     this.log.sent.add(this.frames.last, record);
     this.route(record, this.keepsKeys ? key : NO_KEY);
   }
@@ -106,6 +109,14 @@ export abstract class OperatorHost implements SinkContext {
   update(record: number, from: Entry): void {
     this.log.firings.add(this.frame, record, from, FiredBy.EachRecord, this.watermark);
     this.emit(record, from.key);
+  }
+
+  spend(work: number): void {
+    this.meter.spend(work);
+  }
+
+  rehearse(standIn: (context: OperatorContext) => Operator): void {
+    rehearse(this.recorder, this.node, standIn);
   }
 
   noteExpiry(): void {
@@ -162,7 +173,7 @@ export abstract class OperatorHost implements SinkContext {
   /** Takes the keys that it `owns` out of what all the node's subtasks saved. */
   restore(snapshots: readonly OperatorSnapshot[], owns: (key: number) => boolean = () => true): void {
     const references: References = {
-      entry: memo((entry: Entry) => this.entries.restore(entry)),
+      entry: briefMemo((entry: Entry) => this.entries.restore(entry)),
       record: (record) => record,
     };
     for (const { keyed } of snapshots) this.backend.restore(keyed, references, owns);

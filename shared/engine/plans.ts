@@ -5,6 +5,7 @@ import type { Planning, Plans, Refusal } from '../operator/plan';
 import type { GraphNode } from '../schema/graph';
 import type { Engine } from '../schema/run-settings';
 import type { RunInput } from '../trace/run-input';
+import { asCast } from './rehearsal';
 
 /** How many records a node is sure to emit. */
 function sureToEmit(input: RunInput, node: GraphNode): number {
@@ -31,6 +32,6 @@ export function plansFor<E extends Engine>(engine: E, input: RunInput): Plans[E]
       },
     });
     if ('message' in plan) throw new BadInput({ node: node.id, ...plan });
-    return plan;
+    return asCast(input, node, plan);
   });
 }

@@ -17,6 +17,7 @@ import { arrivalsOf, type RunInput } from '../trace/run-input';
 import { runBatch } from './batch/job';
 import { runFlink } from './flink/job';
 import { runKafkaStreams } from './kafka-streams/job';
+import { allowRehearsals } from './rehearsal';
 import { runSpark } from './spark/job';
 
 export type { Detail };
@@ -32,6 +33,7 @@ const MODELS: Record<Engine, (recorder: Recorder) => Work<void>> = {
 /** Checks a pipeline, reads its sources and runs it. Throws `BadInput`. */
 export function* runPipeline(pipeline: Pipeline, loader: Loader, detail?: Detail): Work<Run> {
   const recorder = new Recorder(yield* prepareRun(pipeline, loader), detail);
+  allowRehearsals(recorder, MODELS[recorder.graph.run.engine]);
   yield* MODELS[recorder.graph.run.engine](recorder);
   return new Run(recorder);
 }

@@ -1,11 +1,11 @@
-import { memo } from '../base/memo';
+import { briefMemo } from '../base/memo';
 import type { Scheduled, TimerService } from '../operator/context';
 import type { Cell, Codec, References, StoredState } from '../operator/keyed-state';
 import type { Operator } from '../operator/operator';
 import { keyOfOwner, Timers, type Timer, type TimerOwner } from '../operator/timers';
 import type { GraphNode } from '../schema/graph';
 import type { TimeDomain } from '../schema/node-type';
-import type { Entry } from '../trace/recorder/entry-recorder';
+import { copyOf } from '../trace/recorder/entry-recorder';
 import { Phase, type Clock } from './clock';
 
 /** A subtask's keyed state and timers. Nothing in it is shared with a running operator. */
@@ -91,7 +91,7 @@ export class StateBackend implements TimerService {
       ),
       timers: { event: this.timers.event.all(), processing: this.timers.processing.all() },
     };
-    return translated(live, { entry: memo((entry: Entry) => ({ ...entry })), record: (record) => record });
+    return translated(live, { entry: briefMemo(copyOf), record: (record) => record });
   }
 
   restore({ states, timers }: KeyedSnapshot, references: References, owns: (key: number) => boolean): void {

@@ -64,7 +64,11 @@ export function lazySinkRows(run: Run, sink: GraphNode): Listing<SinkRow> {
   return new LazyList(writes.length, (index) => {
     const write = writes[index]!;
     const record = received.record.at(write);
-    const row: SinkRow = { at: frames.at.at(rowShown[write]!), record: records.row(record), pane: records.pane(record) };
+    const row: SinkRow = {
+      at: frames.at.at(rowShown[write]!),
+      record: records.row(record),
+      pane: records.pane(record),
+    };
     if (changes) row.change = records.change(record);
     return row;
   });

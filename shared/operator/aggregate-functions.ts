@@ -49,7 +49,8 @@ function totalOf(start: Total, values: readonly (Value | undefined)[], from: num
   for (let index = from; index < values.length; index++) {
     const value = values[index];
     if (value === undefined) continue;
-    if (typeof value !== 'number' || !(Math.abs((total += value)) <= Number.MAX_SAFE_INTEGER)) return undefined;
+    if (typeof value !== 'number' || !(Math.abs((total += value)) <= Number.MAX_SAFE_INTEGER))
+      return undefined;
   }
   return total;
 }

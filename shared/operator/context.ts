@@ -4,6 +4,7 @@ import type { Keys } from '../trace/keys';
 import type { Entry, EntryRecorder } from '../trace/recorder/entry-recorder';
 import type { Records, Shape, SourceRecords } from '../trace/records';
 import type { Codec, KeyedState, WindowState } from './keyed-state';
+import type { Operator } from './operator';
 import type { TimerOwner } from './timers';
 
 /** All that an operator may see and do. Records and keys are numbers. */
@@ -33,6 +34,11 @@ export interface OperatorContext {
   update(record: number, from: Entry): void;
   /** Starts a frame for the entries that a processing-time timer is about to close with no result. */
   noteExpiry(): void;
+
+  /** Tells of work that leaves no record or entry, in records sent, so that the run's budget is checked in time. */
+  spend(work: number): void;
+  /** Runs the whole job as far as this node, with another operator in its place. Once for each node, if at all. */
+  rehearse(standIn: (context: OperatorContext) => Operator): void;
 
   // The rest are verdicts on the record in hand, which is otherwise accepted.
   assignKey(key: number): void;

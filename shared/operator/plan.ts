@@ -39,6 +39,11 @@ export interface Plans {
   batch: BatchedPlan & {
     /** Whether it takes its records in order of event time, each firing the timers up to its own. */
     sortsByTime?: boolean;
+    /**
+     * How a node with state can take up, in a run over all history, where it was in the one before. `folded`: it sends
+     * nothing until the end. `live`: it sends nothing at the end, and the same for a row whatever follows that.
+     */
+    carriesOver?: 'folded' | 'live';
   };
 }
 

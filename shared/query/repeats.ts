@@ -89,9 +89,18 @@ function repeatsAmong(
   const firsts = new Map<string, number[]>();
   for (const [from, to] of tries) {
     // A row that reaches the sink by two paths is written twice, and each write repeats one earlier write.
-    const unmatched = new Map([...firsts].map(([label, writes]) => [label, writes.toReversed()]));
+    const unmatched = new Map<string, number[]>();
     const take = (label: string, write: number): number | undefined => {
-      const earlier = unmatched.get(label) ?? [];
+      if (!firsts.has(label)) return undefined;
+      if (!unmatched.has(label))
+        unmatched.set(
+          label,
+          firsts
+            .get(label)!
+            .filter((other) => other < from)
+            .reverse(),
+        );
+      const earlier = unmatched.get(label)!;
       const at = earlier.findLastIndex((other) => isSameResult(run, record.at(other), record.at(write)));
       return at < 0 ? undefined : earlier.splice(at, 1)[0];
     };

@@ -28,6 +28,8 @@ export interface Batch {
   upTo: number;
   /** How many rows it read. */
   rows: number;
+  /** Set if the trace leaves out its reading of those that the run before had read: how many rows, and records. */
+  carried?: { rows: number; records: number };
 }
 
 /** The job from its start or a restart, until it goes down or ends. An attempt that goes down has a successor. */

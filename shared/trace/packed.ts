@@ -60,7 +60,7 @@ function valueIn({ base, unit, steps, isPlain }: Block, index: number): number {
  * From then on its `view` is a copy, and a block that is written again takes its full room.
  */
 export class Packed extends Column {
-  private readonly blocks: Block[] = [];
+  private blocks: Block[] = [];
   /** How many values are in those. The rest are in `values`. */
   private packed = 0;
   private packedBytes = 0;
@@ -86,6 +86,14 @@ export class Packed extends Column {
 
   override reserve(capacity: number): void {
     if (this.packed === 0) super.reserve(Math.min(capacity, UNPACKED));
+  }
+
+  override copy({ values, length, blocks, packed, packedBytes }: Packed): void {
+    this.values = new this.Plain(values.length);
+    this.values.set(values.subarray(0, length - packed));
+    // Only a plain block is ever written again.
+    this.blocks = blocks.map((block) => (block.isPlain ? plain(block.steps!.slice() as Numbers) : block));
+    [this.length, this.packed, this.packedBytes] = [length, packed, packedBytes];
   }
 
   override at(index: number): number {

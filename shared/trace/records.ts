@@ -333,7 +333,7 @@ export class Records extends RecordReader {
   /** Takes over what another run on the same rows keeps outside its `columns`, while it has made nothing itself. */
   continueFrom({ shapes, values, failures, computedWeight }: Records): void {
     this.shapes.push(...shapes);
-    for (const value of values) this.values.push(value);
+    this.values.copy(values);
     for (const [record, errors] of failures) this.failures.set(record, errors);
     this.computedWeight = computedWeight;
   }

@@ -11,13 +11,20 @@ const BYTES_PER_VALUE = 16;
 export class ValueStore {
   length = 0;
   private newest: Value[] = [];
-  private readonly chunks: Value[][] = [this.newest];
+  private chunks: Value[][] = [this.newest];
   /** For a chunk that holds each value once: by place, which. */
-  private readonly choices: (Uint16Array | undefined)[] = [undefined];
+  private choices: (Uint16Array | undefined)[] = [undefined];
   private savedBytes = 0;
 
   get bytes(): number {
     return this.length * BYTES_PER_VALUE - this.savedBytes;
+  }
+
+  /** Becomes a copy of another. Only the newest chunk ever changes. */
+  copy(other: ValueStore): void {
+    this.newest = [...other.newest];
+    this.chunks = [...other.chunks.slice(0, -1), this.newest];
+    [this.choices, this.length, this.savedBytes] = [[...other.choices], other.length, other.savedBytes];
   }
 
   push(value: Value): void {

@@ -25,9 +25,17 @@ export function lateLine({ node, expected, actual }: Difference['late'][number])
 }
 
 /** What differs at a sink: the counts, then the first `most` rows of each kind. A sink that is gone has no node. */
-export function* sinkLines(difference: SinkDifference, node: GraphNode | undefined, most: number): Generator<string> {
+export function* sinkLines(
+  difference: SinkDifference,
+  node: GraphNode | undefined,
+  most: number,
+): Generator<string> {
   const words = new RowWords(node);
-  function* some<Item>(kind: string, items: Listing<Item>, lines: (item: Item) => string[]): Generator<string> {
+  function* some<Item>(
+    kind: string,
+    items: Listing<Item>,
+    lines: (item: Item) => string[],
+  ): Generator<string> {
     for (const item of lazily(items, most))
       yield* lines(item).map((line, index) => `  ${(index > 0 ? '' : kind).padEnd(7)}  ${line}`);
     if (items.length > most) yield `  … and ${formatNumber(items.length - most)} more ${kind}`;

@@ -81,9 +81,9 @@ async function report(file: string, outcome: Outcome, { expect, format, all }: O
         span: find({ node }),
       });
     else {
- await print(lines);
- await print(['']);
-}
+      await print(lines);
+      await print(['']);
+    }
   }
   return print([verdict(outcome, expect)]);
 }

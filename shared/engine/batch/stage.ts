@@ -1,16 +1,33 @@
+import { briefMemo } from '../../base/memo';
 import type { Plans } from '../../operator/plan';
 import type { GraphNode } from '../../schema/graph';
 import { Closing } from '../../trace/decisions';
+import { NO_ENTRY } from '../../trace/logs/entries';
+import type { Entry } from '../../trace/recorder/entry-recorder';
+import type { KeyedSnapshot } from '../state-backend';
 import { Stage, type StageEnvironment } from '../topology/stage';
 
 /** A node for the length of one run. Its watermark stays at −∞ until all is read, so no row is late. */
 export class BatchStage extends Stage {
+  /** Whether it computes something by the clock or by chance. Its operator says so as it is made, in `super`. */
+  declare varies?: true;
+
   constructor(
     job: StageEnvironment,
     node: GraphNode,
     readonly plan: Plans['batch'],
   ) {
     super(job, node, plan);
+  }
+
+  noteVarying(): void {
+    this.varies = true;
+  }
+
+  /** Starts with what another run had made of the same rows. To the trace these are new entries. */
+  takeUp(saved: KeyedSnapshot): void {
+    const entry = briefMemo((each: Entry) => this.entries.restore(each, NO_ENTRY));
+    this.backend.restore(saved, { entry, record: (record) => record }, () => true);
   }
 
   override release(): void {
@@ -22,6 +39,10 @@ export class BatchStage extends Stage {
   /** Brings out all that it holds. Nothing is carried over to the next run. */
   flush(): void {
     this.advance(Infinity);
+    this.forget();
+  }
+
+  forget(): void {
     this.log.entries.closeAll(this.frame, Closing.Expired);
   }
 

@@ -157,11 +157,7 @@ export class Job {
     recorder.start(clock.now, parallelism, saved?.checkpoint, saved?.inFlight);
     this.drained = false;
 
-    const deployment = (this.deployment = new Deployment(recorder, clock, this.plans, {
-      acknowledge: (checkpoint, task) => coordinator.acknowledge(checkpoint, task),
-      exhausted: () => this.scheduleDrain(),
-      drained: () => coordinator.finish(),
-    }));
+    const deployment = (this.deployment = this.newDeployment());
     const coordinator = new Coordinator(recorder, clock, deployment, {
       restored: saved,
       failures: this.coordinator?.failures ?? 0,
@@ -189,6 +185,15 @@ export class Job {
     coordinator.start(Math.max(clock.now, recorder.input.arrivals[0]));
     if (outage) clock.schedule(outage.from, Phase.Faults, () => this.crash(outage));
     this.scheduleDrain();
+  }
+
+  /** Apart from `deploy`, whose closures hold the checkpoint before: a snapshot keeps its deployment alive, and so would keep them all. */
+  private newDeployment(): Deployment {
+    return new Deployment(this.recorder, this.clock, this.plans, {
+      acknowledge: (checkpoint, task) => this.coordinator!.acknowledge(checkpoint, task),
+      exhausted: () => this.scheduleDrain(),
+      drained: () => this.coordinator!.finish(),
+    });
   }
 
   private crash(outage: Outage): void {

@@ -41,6 +41,9 @@ export abstract class BatchedJob<S extends Stage & { plan: BatchedPlan }> implem
     recorder.start(this.clock.now, recorder.graph.run.parallelism);
   }
 
+  /** Called in a batch's first frame. */
+  protected begin?(batch: Batch): void;
+
   /** Brings out the batch's results, calling `settle` on each stage in flow order. */
   protected abstract finish(): void;
 
@@ -62,6 +65,7 @@ export abstract class BatchedJob<S extends Stage & { plan: BatchedPlan }> implem
     const started = recorder.frames.last;
     const batch: Batch = { number: this.epoch + 1, started, outcome: 'pending', ended: NEVER, upTo, rows: 0 };
     recorder.batches.push(batch);
+    this.begin?.(batch);
 
     const interrupted = this.crashAt <= start + this.length;
     this.commitsWithWrites = this.length === batchCost && !interrupted;

@@ -125,6 +125,28 @@ describe('a difference', () => {
 });
 
 describe('a saved result', () => {
+  test('has the same rows in any layout, whatever their text holds', () => {
+    const rows = fc.array(
+      fc.record({
+        at: fc.nat(),
+        record: fc.record({ s: fc.constantFrom('"],[{', '\\', 'a,b'), list: fc.array(fc.array(fc.nat())) }),
+      }),
+    );
+    fc.assert(
+      fc.property(rows, rows, fc.constantFrom(0, 2, '\t'), (a, b, indent) => {
+        const whole = {
+          findings: [[1], { in: [2] }],
+          sinks: { a, '[b': b },
+          late: {},
+          metrics: { list: [1, 2] },
+        };
+        const { sinks } = parseSavedResult(JSON.stringify(whole, null, indent));
+        expect(JSON.stringify(sinks)).toBe(JSON.stringify(whole.sinks));
+      }),
+      { seed: 1 },
+    );
+  });
+
   test('keeps the digits of an id that was typed without quotes', () => {
     const { sinks } = parseSavedResult(
       '{"sinks":{"out":[{"at":0,"record":{"id":9007199254740993}}]},"late":{}}',
@@ -142,6 +164,7 @@ describe('a saved result', () => {
     ],
     ['{"sinks":{"out":3},"late":{}}', /^sinks\.out: This must be a list/, false],
     ['{"sinks":{},"late":{"win":"1"}}', /^late\.win: This must be a number/, false],
+    ['{"sinks":{"out":[{"at":0,"record":{}},]},"late":{}}', /comma too many/, false],
     ['{"sinks":{"out":[', /ends too early/, false],
     ['{\n"sinks": {\n<<<<<<< HEAD\n', /^line 3: A merge left a conflict/, true],
     ['SELECT\n<<<<<<< HEAD\n', /conflict/, false],

@@ -203,7 +203,13 @@ const NONE = -1;
  * Takes the rows that fit each other out of the rest of both sides, earliest with earliest. Gives the actual ones,
  * and notes the expected one of each in `partners`.
  */
-function pairOff(expected: Side, actual: Side, likeness: Likeness, pass: Pass, partners: Int32Array): number[] {
+function pairOff(
+  expected: Side,
+  actual: Side,
+  likeness: Likeness,
+  pass: Pass,
+  partners: Int32Array,
+): number[] {
   const missing = expected.rest;
   if (missing.length === 0 || actual.rest.length === 0) return [];
   // A hash table of chains through `next`, where the head of each bucket comes after the rows.

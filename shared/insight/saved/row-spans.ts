@@ -13,7 +13,8 @@ const DEPTH_OF_ROWS = 2;
 
 function endOfText(json: string, quote: number): number {
   let at = quote + 1;
-  for (let code; at < json.length && (code = json.charCodeAt(at)) !== QUOTE;) at += code === BACKSLASH ? 2 : 1;
+  for (let code; at < json.length && (code = json.charCodeAt(at)) !== QUOTE;)
+    at += code === BACKSLASH ? 2 : 1;
   return at;
 }
 

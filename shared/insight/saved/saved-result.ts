@@ -82,7 +82,8 @@ function rowsIn(text: string, marks: Marks, sink: string): Listing<SinkRow> {
   for (let index = 0; index < items.length; index++) {
     const item = items.at(index)!;
     const row = parseJson(item);
-    if (!isSinkRow(row)) throw mustBe('a row such as {"at": 1000, "record": {"id": 1}}', 'sinks', sink, index);
+    if (!isSinkRow(row))
+      throw mustBe('a row such as {"at": 1000, "record": {"id": 1}}', 'sinks', sink, index);
     isExact[index] = Number(withLongNumbers(row, item) === row);
   }
   const recent: { index: number; row: SinkRow }[] = [];

@@ -82,5 +82,8 @@ export const dedupeOperators: Operators<DedupeSettings> = {
   spark: (node, job) => sparkRefusal(node, job) ?? plan(node, SPARK),
   'kafka-streams': (node) => plan(node),
   // With no watermark, a time to live works by taking the rows in order.
-  batch: (node) => ({ ...plan(node), sortsByTime: node.settings.ttl !== undefined }),
+  batch: (node) => ({
+    ...plan(node),
+    ...(node.settings.ttl === undefined ? { carriesOver: 'live' } : { sortsByTime: true }),
+  }),
 };

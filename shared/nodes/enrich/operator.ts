@@ -13,7 +13,7 @@ import { onlyStream, onlyWholeChanges, tableOn } from '../../operator/kafka-stre
 import type { Codec } from '../../operator/keyed-state';
 import type { Operator } from '../../operator/operator';
 import { pairCondition } from '../../expression/pair-condition';
-import type { BatchedPlan, Operators, Refusal } from '../../operator/plan';
+import type { Operators, Plans, Refusal } from '../../operator/plan';
 import { delayAt, isStateful, type GraphEdge, type GraphNode } from '../../schema/graph';
 import type { TimeDomain } from '../../schema/node-type';
 import { SIDES } from '../../schema/stream';
@@ -212,12 +212,16 @@ const FILTERED: Refusal = {
   setting: ['where'],
 };
 
-function plan(node: EnrichNode, rules: TemporalRules): BatchedPlan | Refusal {
+function plan(node: EnrichNode, rules: TemporalRules): Plans['batch'] | Refusal {
   if (node.settings.time === 'event' && isFiltered(node.inputs[1]!)) return FILTERED;
   return node.settings.time === 'event'
     ? { create: (context) => new TemporalJoin(node, rules, context) }
     : // In a batch, a lookup sees the table as it stands for the whole batch.
-      { create: (context) => new LatestJoin(node, context), defersLeft: true };
+      {
+        create: (context) => new LatestJoin(node, context),
+        defersLeft: true,
+        carriesOver: node.inputs[1]!.stream.isStatic ? 'live' : undefined,
+      };
 }
 
 export const enrichOperators: Operators<(typeof enrich)['settings']> = {

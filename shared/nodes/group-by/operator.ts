@@ -111,5 +111,8 @@ export const groupByOperators: Operators<GroupByNode['type']['settings']> = {
       create: (context) => new GroupAggregate(node, context, FiredBy.ChangedInBatch),
     },
   'kafka-streams': streamsAggregate,
-  batch: (node) => ({ create: (context) => new GroupAggregate(node, context, FiredBy.EndOfBatch) }),
+  batch: (node) => ({
+    create: (context) => new GroupAggregate(node, context, FiredBy.EndOfBatch),
+    carriesOver: 'folded',
+  }),
 };

@@ -47,30 +47,30 @@ class StreamsPanes extends Panes {
 
 /** A windowed aggregation with no cache, suppressed until its windows close unless it emits `updates`. */
 export function streamsWindows(node: WindowNode, updates: boolean, context: OperatorContext): Operator {
-    const shape = node.settings.window;
-    const assign = assignerFor(shape);
-    const overlap = overlapOf(shape);
-    const sessions = shape.kind === 'session';
-    const rules: WindowRules = {
-      // No window starts before 1970, and the earliest comes first.
-      assign:
-        shape.kind === 'hopping'
-          ? (time) =>
-              assign(time)
-                .filter(({ start }) => start >= 0)
-                .reverse()
-          : assign,
-      overlap: overlap && { ...overlap, first: (time) => Math.max(0, overlap.first(time)) },
-      merges: sessions,
-      trigger: updates ? everyRecordTrigger : closeTrigger('event', FiredBy.Watermark),
-      // A session's update begins with a tombstone for each session that it replaces.
-      retracts: updates && sessions,
-      domain: 'event',
-      completeAt: 0,
-      lateness: 0,
-      // A session that closes at this very instant is still taken, and leaves at once.
-      limitAt: sessions ? 1 : 0,
-    };
+  const shape = node.settings.window;
+  const assign = assignerFor(shape);
+  const overlap = overlapOf(shape);
+  const sessions = shape.kind === 'session';
+  const rules: WindowRules = {
+    // No window starts before 1970, and the earliest comes first.
+    assign:
+      shape.kind === 'hopping'
+        ? (time) =>
+            assign(time)
+              .filter(({ start }) => start >= 0)
+              .reverse()
+        : assign,
+    overlap: overlap && { ...overlap, first: (time) => Math.max(0, overlap.first(time)) },
+    merges: sessions,
+    trigger: updates ? everyRecordTrigger : closeTrigger('event', FiredBy.Watermark),
+    // A session's update begins with a tombstone for each session that it replaces.
+    retracts: updates && sessions,
+    domain: 'event',
+    completeAt: 0,
+    lateness: 0,
+    // A session that closes at this very instant is still taken, and leaves at once.
+    limitAt: sessions ? 1 : 0,
+  };
   const operator: Operator = windowOperator(rules, new StreamsPanes(node, context), context);
   // The suppression buffer is ordered by key within an end, which decides what is late downstream.
   const { keys } = context;

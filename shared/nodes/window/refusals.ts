@@ -1,31 +1,15 @@
-import { formatNumber } from '../../base/words';
 import { noDistinctOnSpark } from '../../operator/aggregator';
 import { afterUpdates, emitting, type Planning, type Refusal } from '../../operator/plan';
 import { onlyPlainShapes, withoutProcessingTime } from '../../operator/windows/refusals';
 import { holdsSessions } from '../../schema/graph';
 import { ENGINES, type Engine } from '../../schema/run-settings';
-import { fanOut, longerStride, strideOf } from '../../schema/window-shape';
+import { tooManyRows } from './limits';
 import type { WindowNode } from './type';
-
-/** Placings of a row in a window, at one node. */
-export const MAX_WRITES = 100_000_000;
 
 type Rule = (node: WindowNode, job: Planning) => Refusal | undefined;
 
-/** Refuses before the run what would only be refused after filling the memory. */
-const withinBudget: Rule = ({ settings: { window: shape } }, job) => {
-  const stride = strideOf(shape);
-  if (!stride) return undefined;
-  // How many cumulating windows a row is in depends on its time: half of them, on average.
-  const [rows, share] = [job.sureRecords, shape.kind === 'cumulating' ? 2 : 1];
-  const windows = Math.ceil(fanOut(shape) / share);
-  if (rows * windows <= MAX_WRITES) return undefined;
-  const cure = longerStride(shape, share * Math.floor(MAX_WRITES / rows));
-  return {
-    setting: ['window', stride.name],
-    message: `${formatNumber(rows)} rows in ${share > 1 ? 'about ' : ''}${formatNumber(windows)} windows each make ${formatNumber(rows * windows)} entries, and the budget is ${formatNumber(MAX_WRITES)}. ${cure}, or add up small tumbling windows first.`,
-  };
-};
+/** Where no node before it drops or adds rows, this needs no run. */
+const withinBudget: Rule = (node, job) => tooManyRows(node, job.run, job.sureRecords);
 
 const byEventTime: Rule = ({ time }, job) => withoutProcessingTime(time.domain, job);
 

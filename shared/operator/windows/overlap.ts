@@ -14,7 +14,8 @@ export interface Overlap {
 
 /** Undefined unless a row falls in many. Times are on the clock that cuts the windows. */
 export function overlapOf(shape: WindowShape): Overlap | undefined {
-  if ((shape.kind !== 'hopping' && shape.kind !== 'cumulating') || fanOut(shape) < OVERLAP.wide) return undefined;
+  if ((shape.kind !== 'hopping' && shape.kind !== 'cumulating') || fanOut(shape) < OVERLAP.wide)
+    return undefined;
   const { size, offset } = shape;
   const { by } = strideOf(shape)!;
   if (shape.kind === 'hopping') {
@@ -29,7 +30,10 @@ export function overlapOf(shape: WindowShape): Overlap | undefined {
   return {
     first: (time) => Math.floor((time - offset) / by),
     last: (time) => (Math.floor((time - offset) / size) + 1) * steps - 1,
-    boundsOf: (number) => ({ start: Math.floor(number / steps) * size + offset, end: (number + 1) * by + offset }),
+    boundsOf: (number) => ({
+      start: Math.floor(number / steps) * size + offset,
+      end: (number + 1) * by + offset,
+    }),
     numberOf: ({ end }) => (end - offset) / by - 1,
   };
 }

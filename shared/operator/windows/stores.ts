@@ -127,7 +127,9 @@ export class PagedStore<Held> implements WindowStore<Held> {
   }
 
   all(): Window<Held>[] {
-    return [...this.pages.cells()].flatMap(({ value }) => value.windows.filter((window) => window !== undefined));
+    return [...this.pages.cells()].flatMap(({ value }) =>
+      value.windows.filter((window) => window !== undefined),
+    );
   }
 
   /** Gives the window's place in its page. */

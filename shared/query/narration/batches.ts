@@ -13,7 +13,7 @@ const lastComplete = ({ run, frame }: Step): Batch | undefined =>
   run.batches.findLast(({ outcome, ended }) => outcome === 'complete' && ended < frame);
 
 export const batch: Narrator = ({ run, subject }) => {
-  const { number, rows } = run.batches[subject]!;
+  const { number, rows, carried } = run.batches[subject]!;
   const { engine, scope } = run.graph.run;
   const again = run.batches[subject - 1]?.number === number ? ' again' : '';
   const work =
@@ -22,7 +22,10 @@ export const batch: Narrator = ({ run, subject }) => {
       : engine === 'spark'
         ? `with ${count(rows, 'row')} that arrived since ${number === 1 ? 'the start' : 'the batch before'}`
         : `from no state, with ${count(rows, 'row')}: ${scope === 'all' ? 'all history' : 'those of its own interval'}`;
-  return say`${toned('strong', `Batch ${number}`)} began${again}, ${work}.`;
+  const leftOut = carried
+    ? ` The replay leaves out its rereading of the first ${count(carried.rows, 'row')}.`
+    : '';
+  return say`${toned('strong', `Batch ${number}`)} began${again}, ${work}.${leftOut}`;
 };
 
 export const batchEnd: Narrator = (step) => {

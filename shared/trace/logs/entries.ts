@@ -98,7 +98,7 @@ export class EntryLog {
     this.finish();
     let from = this.length;
     for (let open = this.length - this.closings.length; open > 0 && from > 0;)
- if (this.closed.at(--from) === NEVER) open--;
+      if (this.closed.at(--from) === NEVER) open--;
     for (let entry = from; entry < this.length; entry++) {
       if (this.closed.at(entry) === NEVER) this.close(frame, entry, closing);
     }

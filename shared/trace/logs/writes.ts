@@ -1,5 +1,5 @@
 import { firstIndex } from '../../base/search';
-import { ints, type Column, type Columns } from '../column';
+import { KEPT, type Column, type Columns } from '../column';
 import type { Entry } from '../recorder/entry-recorder';
 import { NO_RECORD } from '../records';
 
@@ -32,7 +32,7 @@ export class WriteLog {
   private readonly previous: Column;
 
   /** Each spread's line, and the write after its last. */
-  private readonly spreads = { line: ints(), end: ints() };
+  private readonly spreads = { line: KEPT.ints(), end: KEPT.ints() };
   /** How many more writes there are than lines. */
   private surplus = 0;
   /** By entry, the one that comes after it in a spread. */
@@ -47,6 +47,11 @@ export class WriteLog {
 
   get length(): number {
     return this.frames.length + this.surplus;
+  }
+
+  /** Takes over what another log keeps outside its columns. */
+  continueFrom({ cleared, surplus }: WriteLog): void {
+    [this.cleared, this.surplus] = [cleared, surplus];
   }
 
   add(frame: number, { id, lastWrite }: Pick<Entry, 'id' | 'lastWrite'>, record: number): number {
@@ -107,7 +112,8 @@ export class WriteLog {
     if (write < wanted) return false;
     // Within one entry that is never emptied, there is no need to walk. A savepoint's writes have no entry.
     const entry = this.entryOf(wanted);
-    if (!this.cleared && entry >= 0 && entry === this.entryOf(write)) return this.recordOf(wanted) !== NO_RECORD;
+    if (!this.cleared && entry >= 0 && entry === this.entryOf(write))
+      return this.recordOf(wanted) !== NO_RECORD;
     return this.standing(write, wanted).includes(wanted);
   }
 

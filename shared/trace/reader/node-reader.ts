@@ -68,7 +68,10 @@ export class NodeReader {
   readonly watermark: Watermarks;
   readonly partitions: readonly Watermarks[];
   readonly entries: Entries;
-  readonly writes: Readable<WriteLog, 'length' | 'cleared' | 'frame' | 'entry' | 'recordOf' | 'asOf' | 'members' | 'holds' | 'scan'>;
+  readonly writes: Readable<
+    WriteLog,
+    'length' | 'cleared' | 'frame' | 'entry' | 'recordOf' | 'asOf' | 'members' | 'holds' | 'scan'
+  >;
   readonly firings: Readable<FiringLog, 'length'>;
   readonly barriers: Readable<NodeRecorder['barriers']>;
   readonly alignments: Readable<NodeRecorder['alignments']>;

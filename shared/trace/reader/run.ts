@@ -56,7 +56,8 @@ export class Run implements RunInput {
 
   /** Rereads included. */
   get recordsRead(): number {
-    return this.sourceNodes.reduce((sum, source) => sum + this.of(source).received.length, 0);
+    const carried = this.batches.reduce((sum, batch) => sum + (batch.carried?.records ?? 0), 0);
+    return this.sourceNodes.reduce((sum, source) => sum + this.of(source).received.length, carried);
   }
 
   /** The records dropped as late, at any node, that no crash rolled back. */

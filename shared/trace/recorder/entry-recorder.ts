@@ -40,12 +40,28 @@ function entryOf(key: number, start: number, end: number, { due, expires }: Dead
   };
 }
 
+/** Field by field, which is several times as fast as a spread, and gives an object of the same shape. */
+export function copyOf(entry: Entry): Mutable<Entry> {
+  const copy = entryOf(entry.key, entry.start, entry.end, entry);
+  copy.id = entry.id;
+  copy.record = entry.record;
+  copy.input = entry.input;
+  copy.reception = entry.reception;
+  copy.order = entry.order;
+  copy.lastWrite = entry.lastWrite;
+  if (entry.ordinal !== undefined) copy.ordinal = entry.ordinal;
+  if (entry.wall) copy.wall = entry.wall;
+  if (entry.written !== undefined) copy.written = entry.written;
+  return copy;
+}
+
 /** Records what one subtask puts into its state and takes out of it. */
 export class EntryRecorder {
   constructor(
     private readonly log: NodeRecorder,
     private readonly frames: Frames,
     private readonly subtask: number,
+    private readonly onOpen: () => void,
   ) {}
 
   openWindow(key: number, { start, end, ordinal }: Span, deadlines: Deadlines, wall?: Span): Entry {
@@ -141,12 +157,13 @@ export class EntryRecorder {
   }
 
   /** Opens a copy of an entry that was saved. Its `id` is `NO_ENTRY` if another run saved it. */
-  restore(saved: Entry): Entry {
-    return this.open({ ...saved }, saved.id);
+  restore(saved: Entry, from = saved.id): Entry {
+    return this.open(copyOf(saved), from);
   }
 
   private open(entry: Mutable<Entry>, restoredFrom?: number): Entry {
     entry.id = this.log.entries.open(this.frames.last, this.subtask, entry, restoredFrom);
+    this.onOpen();
     return entry;
   }
 }

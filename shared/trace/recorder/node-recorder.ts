@@ -8,7 +8,8 @@ import { WatermarkLog } from '../logs/watermarks';
 import { WriteLog } from '../logs/writes';
 import { PACKED } from '../packed';
 
-const overlaps = ({ time }: GraphNode): boolean => time.windows?.kind === 'hopping' || time.windows?.kind === 'cumulating';
+const overlaps = ({ time }: GraphNode): boolean =>
+  time.windows?.kind === 'hopping' || time.windows?.kind === 'cumulating';
 
 /** All that one node did, over its subtasks and across crashes. */
 export class NodeRecorder {
@@ -69,7 +70,8 @@ export class NodeRecorder {
     this.watermark.continueFrom(watermark);
     partitions.forEach((log, index) => this.partition(index).continueFrom(log));
     for (const note of entries.notes) this.entries.notes.push(note);
-    this.writes.cleared = writes.cleared;
+    entries.catchUp();
+    this.writes.continueFrom(writes);
     for (const each of transactions) this.transactions.push({ ...each, writes: [...each.writes] });
   }
 

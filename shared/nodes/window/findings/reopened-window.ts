@@ -5,6 +5,7 @@ import { namingOf } from '../../../explanation/naming';
 import { holdsSessions, isWatermarkDriven } from '../../../schema/graph';
 import { Closing } from '../../../trace/decisions';
 import { NEVER } from '../../../trace/frames';
+import { NO_ENTRY } from '../../../trace/logs/entries';
 import type { Run } from '../../../trace/reader/run';
 import type { WindowNode } from '../type';
 
@@ -12,10 +13,12 @@ import type { WindowNode } from '../type';
 export function reopenedWindow(run: Run, node: WindowNode): Finding[] {
   if (run.attempts.length === 1 || holdsSessions(node) || !isWatermarkDriven(node)) return [];
   const reader = run.of(node);
-  const { key, start, end, opened, closed, closing, length } = reader.entries;
+  const { key, start, end, opened, closed, closing, restoredFrom, length } = reader.entries;
   const removed = new Map<string, number>();
   const reopened = new Map<number, number>();
   for (let entry = 0; entry < length; entry++) {
+    // After many restarts most entries are copies, of windows that were never removed.
+    if (closing.at(entry) !== Closing.Expired && restoredFrom.at(entry) !== NO_ENTRY) continue;
     const place = `${key.at(entry)} ${start.at(entry)} ${end.at(entry)}`;
     const earlier = removed.get(place);
     if (earlier === undefined) {
