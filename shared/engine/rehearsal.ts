@@ -65,10 +65,14 @@ export function counting(onMade: () => void): StandIn {
       onMade();
       return (samples[shape] ??= context.records.make(shape, time, parents, values, change));
     };
+    const copy: Records['copy'] = (shape, parent, values, part, time) => {
+      onMade();
+      return (samples[shape] ??= context.records.copy(shape, parent, values, part, time));
+    };
     const fire: OperatorContext['fire'] = (_record, from, _cause, closing) => {
       if (closing !== undefined) context.entries.close(from, closing);
     };
-    const records = withOwn(context.records, { make });
+    const records = withOwn(context.records, { make, copy });
     return own(withOwn(context, { records, fire, emit() {}, update() {} }));
   };
 }

@@ -12,6 +12,8 @@ export interface AggregateFunction<State> {
   add(state: State, value: Value, weight: number, time: number, order: number): State;
   /** A quicker `add` of many values in turn, each with a weight of 1. Undefined if it has none for these. */
   addAll?(state: State, values: readonly (Value | undefined)[], from: number): State | undefined;
+  /** Work on a value that need not be done again for each state. `addAll` is then given what this made, and takes them all. */
+  prepare?(value: Value): Value;
   merge(state: State, other: State): State;
   result(state: State): Value;
   /** Only for a state that is changed in place. */
@@ -85,6 +87,14 @@ const avg: AggregateFunction<{ total: Total; n: number }> = {
 const countDistinct: AggregateFunction<Map<string, number>> = {
   empty: () => new Map(),
   add: (counts, value, weight) => tally(counts, identity(value), weight),
+  prepare: identity,
+  addAll(counts, ids, from) {
+    for (let index = from; index < ids.length; index++) {
+      const id = ids[index] as string | undefined;
+      if (id !== undefined) counts.set(id, (counts.get(id) ?? 0) + 1);
+    }
+    return counts;
+  },
   merge: (counts, other) => [...other].reduce((all, [id, n]) => tally(all, id, n), counts),
   result: (counts) => counts.size,
   copy: (counts) => new Map(counts),

@@ -5,6 +5,8 @@ import type { Accumulator, Aggregator } from './aggregator';
 export class OperandRows {
   /** By part of the aggregates. */
   private readonly operands: (Value | undefined)[][];
+  /** The same for the parts that prepare theirs. */
+  private readonly prepared: (Value | undefined)[][];
   private readonly weights: number[] = [];
   protected readonly times: number[] = [];
   private readonly orders: number[] = [];
@@ -12,6 +14,7 @@ export class OperandRows {
 
   constructor(private readonly aggregator: Aggregator) {
     this.operands = aggregator.operands.map(() => []);
+    this.prepared = aggregator.operands.map(() => []);
   }
 
   get length(): number {
@@ -19,7 +22,11 @@ export class OperandRows {
   }
 
   add(record: number, weight: number, time: number, order: number): void {
-    this.aggregator.operands.forEach((read, part) => this.operands[part]!.push(read(record)));
+    this.aggregator.functions.forEach((fn, part) => {
+      const value = this.aggregator.operands[part]!(record);
+      this.operands[part]!.push(value);
+      if (fn.prepare) this.prepared[part]!.push(value === undefined ? undefined : fn.prepare(value));
+    });
     this.weights.push(weight);
     this.times.push(time);
     this.orders.push(order);
@@ -32,7 +39,9 @@ export class OperandRows {
     this.aggregator.functions.forEach((fn, part) => {
       const values = this.operands[part]!;
       let state = accumulator[part];
-      const quickly = this.hasRetractions ? undefined : fn.addAll?.(state, values, from);
+      const quickly = this.hasRetractions
+        ? undefined
+        : fn.addAll?.(state, fn.prepare ? this.prepared[part]! : values, from);
       for (let row = from; quickly === undefined && row < values.length; row++) {
         const value = values[row];
         if (value !== undefined) state = fn.add(state, value, weights[row]!, times[row]!, orders[row]!);
@@ -43,6 +52,7 @@ export class OperandRows {
 
   /** Forgets the first so many. */
   drop(count: number): void {
-    for (const list of [...this.operands, this.weights, this.times, this.orders]) list.splice(0, count);
+    for (const list of [...this.operands, ...this.prepared, this.weights, this.times, this.orders])
+      list.splice(0, count);
   }
 }

@@ -22,10 +22,8 @@ function assigner(
       // Flink gives hopping windows from the latest, and cumulating ones from the shortest.
       for (const bounds of window.kind === 'cumulating' ? windows.toReversed() : windows) {
         const last = wall?.resultTime(bounds.end) ?? bounds.end - 1;
-        const [values, time] = [
-          [bounds.start, bounds.end, last],
-          domain === 'event' ? last : records.time(record),
-        ];
+        const values = [bounds.start, bounds.end, last];
+        const time = domain === 'event' ? last : records.time(record);
         const { start, end } = wall?.instants(bounds) ?? bounds;
         context.emit(
           copies
