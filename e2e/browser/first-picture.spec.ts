@@ -125,6 +125,11 @@ test("a SQL table's dump is drawn while it is still being handed over, and Undo 
   await uploads[1].continue();
   await expect(verdict).toHaveText('Not checked yet');
   await expect.poll(gate.holds).toBe(1);
+  await expect(page.getByRole('status', { name: 'Narration' })).toHaveCount(0);
+  const [sql, progress] = await Promise.all(
+    [button('SQL'), page.locator('header .progress')].map((each) => each.boundingBox()),
+  );
+  expect(progress.x).toBeGreaterThanOrEqual(sql.x + sql.width);
   await button('Undo').click();
   gate.open();
   await expect(verdict).toContainText('Made-up rows');

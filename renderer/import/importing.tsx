@@ -145,8 +145,10 @@ async function takeDropped(files: readonly File[], onto: EventTarget | null): Pr
   const source = isAimed ? onto.closest<HTMLElement>('[data-source]')?.dataset.source : undefined;
   for (const file of events) {
     const head = await headOfDropped(file);
-    const whole = pathOfDropped(file).then((path) => (succeeded(path) ? path.value : undefined));
-    const given = head === undefined ? await whole : { head, whole };
+    let kept: Promise<string | undefined> | undefined;
+    const whole = (): Promise<string | undefined> =>
+      (kept ??= pathOfDropped(file).then((path) => (succeeded(path) ? path.value : undefined)));
+    const given = head === undefined ? await whole() : { head, whole };
     if (given !== undefined) await importEvents(given, source);
   }
 }

@@ -35,11 +35,18 @@ function useVersionOf(file: string): string | undefined {
   return known?.file === file ? known.version : undefined;
 }
 
-function useArrival(given: string | Arriving): { file: string; head?: string; isLost?: boolean } {
+interface Arrival {
+  file: string;
+  /** Set while `file` is only the head. */
+  head?: string;
+  isLost?: boolean;
+}
+
+function useArrival(given: string | Arriving, isHeadRead: boolean): Arrival {
   const [arrived, setArrived] = useState<{ whole?: string }>();
   useEffect(() => {
-    if (typeof given !== 'string') void given.whole.then((whole) => setArrived({ whole }));
-  }, [given]);
+    if (isHeadRead && typeof given !== 'string') void given.whole().then((whole) => setArrived({ whole }));
+  }, [given, isHeadRead]);
   if (typeof given === 'string') return { file: given };
   if (arrived?.whole !== undefined) return { file: arrived.whole };
   return { file: given.head, head: given.head, isLost: arrived !== undefined };
@@ -55,10 +62,10 @@ export function usePreview(
   chosen: Record<string, unknown>,
   before: ImportRequest['before'],
 ): Previewing {
-  const { file, head, isLost } = useArrival(given);
+  const [first, setFirst] = useState<{ found?: ImportPreview }>();
+  const { file, head, isLost } = useArrival(given, first !== undefined);
   const version = useVersionOf(file);
   const { start, cancel, result, progress, problem } = useJob('import');
-  const [first, setFirst] = useState<ImportPreview>();
   const [whole, setWhole] = useState(result);
   if (result && result !== whole) setWhole(result);
   const isRead = useEffectEvent(() => whole !== undefined);
@@ -75,13 +82,13 @@ export function usePreview(
       .catch(() => undefined)
       .then((found) => {
         if (!isLatest) return;
-        setFirst(found);
+        setFirst({ found });
         if (head === undefined) start(request);
       });
     return () => void (isLatest = false);
   }, [start, cancel, file, head, version, before, chosen]);
 
   const failure = isLost ? LOST : problem;
-  const partial = whole || failure ? undefined : first;
+  const partial = whole || failure ? undefined : first?.found;
   return { file, preview: whole ?? partial, isPartial: partial !== undefined, result, progress, failure };
 }

@@ -19,7 +19,9 @@ export interface ShownPicture extends FirstPicture {
 }
 
 /** In milliseconds. Either picture may have no room, and never be drawn. */
-const [DRAWN_WITHIN, REPLACED_WITHIN] = [150, 1500];
+const [DRAWN_WITHIN, REPLACED_WITHIN] = [150, 4000];
+/** How long a file that has arrived may take to start a run. */
+const RUN_WITHIN = 1000;
 
 export const useFirstPicture = create<{ shown?: ShownPicture }>(() => ({}));
 
@@ -73,8 +75,8 @@ export async function pictureWhile(
     () => useDocument.getState().pipeline === document,
   );
   const { shown } = useFirstPicture.getState();
-  const file = await whole;
+  const file = await whole();
   // Its run takes over, unless the file did not come or the table had it already.
-  if (shown) setTimeout(() => forgetFirstPicture(shown), file === undefined ? 0 : REPLACED_WITHIN);
+  if (shown) setTimeout(() => forgetFirstPicture(shown), file === undefined ? 0 : RUN_WITHIN);
   return file;
 }

@@ -100,12 +100,12 @@ export async function pathOfDropped(file: File): Promise<Outcome<string>> {
   return upload(file.name, file);
 }
 
-/** A large file that a browser is still handing over. */
+/** A large file that a browser has yet to hand over. */
 export interface Arriving {
   /** The path of a copy of its start, under the same name. */
   head: string;
-  /** Its own path. Undefined if it did not come, which the user has been told. */
-  whole: Promise<string | undefined>;
+  /** Hands over all of it, which would slow the head's picture, and gives its path. Undefined once the user has been told why not. */
+  whole: () => Promise<string | undefined>;
 }
 
 /** A copy of the start of a large file, which a browser hands over much sooner than all of it. */

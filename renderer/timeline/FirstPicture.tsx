@@ -15,7 +15,7 @@ export function FirstPicture({ of }: { of: ShownPicture }): ReactNode {
   return (
     <div className="first-picture">
       <PartialNote rows={of.rows} progress={of.isOver ? { doing: 'Running', done: 1 } : progress}>
-        The rest may change any mark.
+        Any mark may change.
       </PartialNote>
       <Plot {...{ ticket, node, style, cursor, viewport, onDrawn }} onView={stay} isPartial />
     </div>

@@ -6,6 +6,7 @@ import { formatTime } from '../../shared/base/time-text';
 import { formatNumber } from '../../shared/base/words';
 import type { Overview } from '../../shared/query/replay/overview';
 import { CrashButton } from '../faults/CrashButton';
+import { useFirstPicture } from '../state/first-picture';
 import { useMoment } from '../state/moment';
 import { isStale, useRun } from '../state/run';
 import { Button, IconButton } from '../ui/Button';
@@ -21,7 +22,9 @@ import './transport.css';
 const LONG_SENTENCE = 280;
 
 export function Transport(): ReactNode {
-  const overview = useRun((run) => run.shown?.overview);
+  // The run before is of other rows than the first picture above it.
+  const isPartial = useFirstPicture(({ shown }) => shown?.isOver === false);
+  const overview = useRun((run) => (isPartial ? undefined : run.shown?.overview));
   const stale = useRun(isStale);
   const moment = useMoment((state) => state.moment);
   const playing = usePlayback((playback) => playback.playing);
