@@ -163,6 +163,24 @@ function bestOfAll(beats: Beats, byTime: boolean): AggregateFunction<Candidates>
   };
 }
 
+/** The first of the highest among a value and those from one on; with a `sign` of -1, of the lowest. Undefined unless all are finite numbers. */
+export function extremeOf(
+  sign: number,
+  held: Value | undefined,
+  values: readonly (Value | undefined)[],
+  from: number,
+): number | undefined {
+  if (typeof held !== 'number' || !Number.isFinite(held)) return undefined;
+  let highest = sign * held;
+  for (let index = from; index < values.length; index++) {
+    const value = values[index];
+    if (value === undefined) continue;
+    if (typeof value !== 'number' || !Number.isFinite(value)) return undefined;
+    if (sign * value > highest) highest = sign * value;
+  }
+  return sign * highest;
+}
+
 const earlier: Beats = (a, b) => (a.time !== b.time ? a.time < b.time : a.order < b.order);
 
 const PICKS = {
@@ -177,7 +195,13 @@ const TOTALS = { count, sum, avg, countDistinct };
 export function aggregateFunction(name: AggregateName, retractable: boolean): AggregateFunction<unknown> {
   if (name in TOTALS) return TOTALS[name as keyof typeof TOTALS];
   const beats = PICKS[name as keyof typeof PICKS];
-  return retractable ? bestOfAll(beats, name === 'first' || name === 'last') : best(beats);
+  const byTime = name === 'first' || name === 'last';
+  if (retractable || byTime) return retractable ? bestOfAll(beats, byTime) : best(beats);
+  const addAll: AggregateFunction<Candidate | undefined>['addAll'] = (held, values, from) => {
+    const value = extremeOf(name === 'max' ? 1 : -1, held?.value, values, from);
+    return value === undefined ? undefined : { ...held!, value };
+  };
+  return { ...best(beats), addAll };
 }
 
 /** A field's value as an aggregate takes it: undefined if it needs a number and this is none. */

@@ -12,6 +12,20 @@ const { wide } = OVERLAP;
 afterEach(() => void (OVERLAP.wide = wide));
 
 const oneOf = fc.constantFrom;
+const AGGREGATES = [
+  ...['count', 'sum', 'avg', 'min', 'max', 'first', 'last', 'countDistinct'].map((fn) => ({
+    fn,
+    field: 'v',
+  })),
+  ...[
+    'SUM(v)',
+    'SUM(CAST(v AS DECIMAL(9, 2)))',
+    'AVG(CAST(v AS INT))',
+    'MIN(v)',
+    'MAX(v) FILTER (WHERE v > 1)',
+    'MAX(k)',
+  ].map((expression) => ({ fn: 'sql', expression })),
+].map((aggregate, index) => ({ ...aggregate, as: `a${index}` }));
 const window = fc.record(
   {
     window: oneOf(
@@ -20,15 +34,7 @@ const window = fc.record(
       { kind: 'hopping', size: 4000, slide: 2000 },
       { kind: 'cumulating', size: 24_000, step: 1000, offset: -500 },
     ),
-    aggregates: fc
-      .constant(
-        ['count', 'sum', 'avg', 'min', 'first', 'last', 'countDistinct'].map((fn) => ({
-          fn,
-          field: 'v',
-          as: fn,
-        })),
-      )
-      .chain((all) => fc.subarray(all, { minLength: 1 })),
+    aggregates: fc.subarray(AGGREGATES, { minLength: 1 }),
     allowedLateness: oneOf(0, 0, 3000),
     dialect: oneOf('classic', 'classic', 'sql'),
     mode: oneOf('accumulating', 'accumulating', 'discarding', 'retracting'),

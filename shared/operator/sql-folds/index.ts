@@ -1,7 +1,7 @@
 import type { Value } from '../../base/values';
 import type { Part } from '../../expression/sql/aggregates/recipe';
 import { comparatorOf, isFloating } from '../../expression/sql/types';
-import { aggregateFunction, type AggregateFunction } from '../aggregate-functions';
+import { aggregateFunction, extremeOf, type AggregateFunction } from '../aggregate-functions';
 import { bestOfAll, collect, percentile } from './bags';
 import { lag, list, sequence, type SliceOrder } from './sequences';
 import { sumOf } from './sums';
@@ -17,12 +17,14 @@ function extreme({ type }: Part, sign: number, retractable: boolean): AggregateF
   const compare = comparatorOf(type);
   if (retractable) return bestOfAll((a, b) => sign * compare(b, a));
   // As in Java, NaN is neither above nor below another number.
-  if (isFloating(type)) return keeping((value, held) => sign * Number(value) > sign * Number(held));
-  return keeping((value, held) =>
-    typeof value === 'number' && typeof held === 'number'
-      ? sign * value > sign * held
-      : sign * compare(value, held) > 0,
-  );
+  const fold = isFloating(type)
+    ? keeping((value, held) => sign * Number(value) > sign * Number(held))
+    : keeping((value, held) =>
+        typeof value === 'number' && typeof held === 'number'
+          ? sign * value > sign * held
+          : sign * compare(value, held) > 0,
+      );
+  return { ...fold, addAll: (held, values, from) => extremeOf(sign, held as Value, values, from) };
 }
 
 /** The arithmetic of one part of a SQL aggregate. */

@@ -25,6 +25,15 @@ function plainSum(
       state.n += weight;
       return state;
     },
+    addAll({ total, n }, values, from) {
+      for (let index = from; index < values.length; index++) {
+        const value = values[index];
+        if (value === undefined) continue;
+        total = narrowed(total + narrowed(Number(value)));
+        n++;
+      }
+      return { total, n };
+    },
     merge: (a, b) => ({ total: narrowed(a.total + b.total), n: a.n + b.n }),
     result: ({ total, n }) => (n !== 0 ? valueOf(total) : null),
   };
@@ -64,6 +73,18 @@ function exactSum(type: FieldType, restarts: boolean): AggregateFunction<Exact> 
         return carry(state, BigInt(weight) * rescale(decimalOf(value), scale).units);
       state.total = total;
       return state;
+    },
+    addAll({ total, n, carried, overflowed }, values, from) {
+      if (overflowed) return undefined;
+      for (let index = from; index < values.length; index++) {
+        const value = values[index];
+        if (value === undefined) continue;
+        if (typeof value !== 'number') return undefined;
+        const units = Math.round(value * unit);
+        if (!(Math.abs(units) < SMALL && Math.abs((total += units)) < SMALL)) return undefined;
+        n++;
+      }
+      return { total, n, carried, overflowed };
     },
     merge: (a, b) =>
       carry({ ...a, n: a.n + b.n, overflowed: a.overflowed || b.overflowed }, b.carried + BigInt(b.total)),
