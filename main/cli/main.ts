@@ -4,7 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { BadInput } from '../../shared/base/problem';
 import { didYouMean, quote } from '../../shared/base/words';
-import { outOfMemory } from '../../shared/engine/memory';
+import { orShortage } from '../../shared/engine/memory';
 import { watchMemory } from '../host/memory';
 import { COMMANDS } from './commands/index';
 import { complain, NamedBadInput } from './output';
@@ -53,14 +53,12 @@ try {
     program.addCommand(command.copyInheritedSettings(program), { isDefault: name === 'open' });
   }
   await program.parseAsync();
-} catch (error) {
+} catch (thrown) {
+  const error = orShortage(thrown);
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   } else if (error instanceof BadInput) {
     complain(error.message, error instanceof NamedBadInput ? error.excerpt : []);
-    process.exitCode = BAD_INPUT;
-  } else if (error instanceof RangeError && /allocation failed/i.test(error.message)) {
-    complain(outOfMemory('the system refused it more'));
     process.exitCode = BAD_INPUT;
   } else {
     reportFault(error);

@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { BadInput } from '../../shared/base/problem';
 import type { Progress, Work } from '../../shared/base/work';
+import { orShortage } from '../../shared/engine/memory';
 import { refusal, type Outcome, type Ticket } from '../../shared/protocol/host';
 
 /** About the longest that a query waits behind one task, in milliseconds. */
@@ -34,7 +35,8 @@ export class Tasks {
       // Runs its `finally` blocks, which close files.
       work.return(undefined as Result);
       return { status: 'cancelled' };
-    } catch (error) {
+    } catch (thrown) {
+      const error = orShortage(thrown);
       if (error instanceof BadInput) return refusal(error.problem);
       throw error;
     } finally {

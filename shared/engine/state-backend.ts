@@ -98,7 +98,8 @@ export class StateBackend implements TimerService {
     for (const [name, { codec, cells }] of states) {
       const { state } = this.states.get(name)!;
       for (const cell of cells)
-        if (owns(cell.key)) state.put({ ...cell, value: codec(cell.value, references) });
+        if (owns(cell.key))
+          state.put({ key: cell.key, window: cell.window, value: codec(cell.value, references) });
     }
     for (const domain of ['event', 'processing'] as const) {
       for (const [time, owner] of timers[domain]) {

@@ -24,7 +24,8 @@ export const eventTimeTrigger: Trigger<{
   onOpen: () => ({ armed: false }),
   onElement(window, state, { watermark, timers }) {
     if (window.due! <= watermark) return LATE;
-    if (!state.armed) timers.set('event', window.due!, window);
+    // The operator has set one at its expiry.
+    if (!state.armed && window.due !== window.expires) timers.set('event', window.due!, window);
     state.armed = true;
     return undefined;
   },

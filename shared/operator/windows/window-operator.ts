@@ -105,7 +105,9 @@ export class WindowOperator<Held> implements Operator {
     const isEmptied = this.contents.isEmptied?.(window.held);
     if (fire && !isEmptied) this.fire(window, fire);
     if (domain !== this.rules.domain || time !== entry.expires) return;
-    this.remove(window);
+    // This was then its only timer, so none is left to delete.
+    if (this.rules.trigger.onlyWaits && entry.due === time) this.store.remove(window);
+    else this.remove(window);
     this.context.entries.close(entry, isEmptied ? Closing.Retracted : Closing.Expired);
   }
 
