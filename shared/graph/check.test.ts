@@ -53,7 +53,7 @@ test('a join without keys is refused, with the fix', () => {
 });
 
 test('a fan-out past the budget is refused with its numbers', () => {
-  const rows = Array.from({ length: 5000 }, (_, index) => ({ ts: index, at: index, k: 'a' }));
+  const rows = Array.from({ length: 25_000 }, (_, index) => ({ ts: index, at: index, k: 'a' }));
   const window = { window: { kind: 'hopping', size: '1d', slide: '1s' } };
   expect(() => runOf(windowed(rows, { window }))).toThrow(/86,400/);
 });
