@@ -58,11 +58,15 @@ export class Clock {
     return true;
   }
 
+  /** Whether the records of an instant would come before any action. */
+  isFreeUntil(at: number): boolean {
+    const first = this.actions.peek();
+    return at <= this.until && (!first || first.at > at || (first.at === at && first.phase > Phase.Records));
+  }
+
   /** Moves on to the records of an instant if no action would come first, which saves scheduling each. */
   skipTo(at: number): boolean {
-    const first = this.actions.peek();
-    if (at > this.until || (first && (first.at < at || (first.at === at && first.phase <= Phase.Records))))
-      return false;
+    if (!this.isFreeUntil(at)) return false;
     this.now = at;
     return true;
   }

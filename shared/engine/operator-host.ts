@@ -10,6 +10,7 @@ import { EntryRecorder, type Entry } from '../trace/recorder/entry-recorder';
 import type { NodeRecorder } from '../trace/recorder/node-recorder';
 import type { Recorder } from '../trace/recorder/recorder';
 import type { Records, Shape } from '../trace/records';
+import type { Stretch } from '../trace/stretch';
 import { meterOf, type Meter } from './budget';
 import { Phase, type Clock } from './clock';
 import { rehearse } from './rehearsal';
@@ -50,6 +51,11 @@ export abstract class OperatorHost implements SinkContext {
   /** Hands a record to the nodes on its main output. */
   protected abstract route(record: number, key: number): void;
   protected abstract routeLate(record: number): void;
+
+  /** Only an engine that offers stretches has any to route. */
+  protected routeStretch({ from }: Stretch): number {
+    return from;
+  }
 
   get frame(): number {
     return this.frames.last;
@@ -96,6 +102,12 @@ export abstract class OperatorHost implements SinkContext {
     this.meter.spend(1);
     this.log.sent.add(this.frames.last, record);
     this.route(record, this.keepsKeys ? key : NO_KEY);
+  }
+
+  emitStretch(stretch: Stretch): number {
+    const end = this.routeStretch(stretch);
+    this.log.sent.addStretch(stretch, end);
+    return end;
   }
 
   fire(record: number, from: Entry, cause: FiredBy, closing?: Closing): void {

@@ -5,11 +5,12 @@ import type { Scheduled, SourceControl } from '../operator/context';
 import type { SourceRecords } from '../trace/records';
 import { Phase, type Clock } from './clock';
 import { NOTHING, PartitionOffsets, SharedOffset, type Offsets } from './offsets';
+import { StretchReader, type StretchIntake } from './stretch-reader';
 
 const ROWS_PER_TURN = 32;
 
 /** Where a reader puts what it reads. */
-export interface Intake {
+export interface Intake extends StretchIntake {
   /** False while it waits for room downstream. */
   isReady(): boolean;
   readonly cost: number;
@@ -35,8 +36,9 @@ export class SourceReader implements SourceControl {
   private readonly arrivalTimes: Float64Array;
   private offsets: Offsets;
   private readonly paused: boolean[] = [];
-  private pending?: Scheduled;
+  private pending: Scheduled | undefined = undefined;
   private position = NOTHING;
+  private readonly stretches: StretchReader;
 
   constructor(
     readonly source: SourceRecords,
@@ -44,6 +46,7 @@ export class SourceReader implements SourceControl {
     private readonly intake: Intake,
   ) {
     this.offsets = new SharedOffset(source.events);
+    this.stretches = new StretchReader(source, clock, intake);
     ({ order: this.order, arrivalTimes: this.arrivalTimes } = source.events);
   }
 
@@ -119,6 +122,7 @@ export class SourceReader implements SourceControl {
       offsets.advance(position);
       intake.read(source.first + this.order[position]!);
       if (rows === ROWS_PER_TURN || this.pending || intake.cost > 0 || !intake.isReady()) break;
+      if (offsets instanceof SharedOffset) offsets.seek(this.stretches.readFrom(position + 1));
       position = offsets.next(this.paused);
       if (position === NOTHING || !clock.skipTo(Math.max(this.arrivalAt(position), clock.now))) break;
     }

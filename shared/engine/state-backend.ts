@@ -48,7 +48,7 @@ export class StateBackend implements TimerService {
   private readonly states = new Map<string, { codec: Codec<unknown>; state: StoredState<unknown> }>();
   private readonly timers = { event: new Timers(), processing: new Timers() };
   /** Wakes it for its first processing-time timer. */
-  private alarm?: Scheduled;
+  private alarm: Scheduled | undefined = undefined;
   private phase: Phase = Phase.Timers;
 
   constructor(

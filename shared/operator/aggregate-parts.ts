@@ -23,6 +23,8 @@ export interface Compiled {
   /** Makes one result of several parts'. */
   finish?: (results: readonly Value[]) => Value;
   needsTime: boolean;
+  /** False if it computes an operand or a filter, which may read the clock. */
+  isPlain: boolean;
 }
 
 export interface AggregateInput {
@@ -42,6 +44,7 @@ export function compileAggregate(
   return {
     parts: [{ fn: aggregateFunction(fn, input.retractable), operand }],
     needsTime: fn === 'first' || fn === 'last',
+    isPlain: true,
   };
 }
 
@@ -113,6 +116,7 @@ function compileSql(text: string, { node, records, retractable, clock }: Aggrega
         return compute(0);
       }),
     needsTime: slices !== undefined,
+    isPlain: !filter && Object.values(parts).every(({ operand }) => !operand || plainField(operand)),
   };
 }
 

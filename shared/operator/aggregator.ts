@@ -13,7 +13,10 @@ export class Aggregator {
   private readonly aggregates: Compiled[];
   readonly functions: AggregateFunction<unknown>[];
   readonly operands: Operand[];
+  /** Whether all operands are fields, which are the same whenever they are read. */
+  readonly isPlain: boolean;
   private readonly needsTime: boolean;
+  private readonly blank: Accumulator;
 
   /** `retractable` must be set if anything will ever be taken back; it costs memory. */
   constructor(
@@ -33,11 +36,16 @@ export class Aggregator {
       this.functions.push(aggregateFunction('count', true));
       this.operands.push(() => 1);
     }
+    this.blank = Array.from(this.functions, () => null);
+    this.isPlain = this.aggregates.every(({ isPlain }) => isPlain);
     this.needsTime = this.aggregates.some(({ needsTime }) => needsTime);
   }
 
   empty(): Accumulator {
-    return this.functions.map((fn) => fn.empty());
+    // Copies of one list are all of one kind to V8, whatever is put in them.
+    const accumulator = this.blank.slice();
+    for (let i = 0; i < accumulator.length; i++) accumulator[i] = this.functions[i]!.empty();
+    return accumulator;
   }
 
   /** `order` must grow with arrival. A `weight` of -1 takes the record back. */
@@ -51,7 +59,9 @@ export class Aggregator {
   }
 
   copy(accumulator: Accumulator): Accumulator {
-    return this.functions.map((fn, i) => fn.copy?.(accumulator[i]) ?? accumulator[i]);
+    const copy = accumulator.slice();
+    for (let i = 0; i < copy.length; i++) copy[i] = this.functions[i]!.copy?.(copy[i]) ?? copy[i];
+    return copy;
   }
 
   merge(accumulator: Accumulator, other: Accumulator): void {

@@ -3,6 +3,7 @@ import type { Closing, Fate, FiredBy, LateRule, Rejection } from '../trace/decis
 import type { Keys } from '../trace/keys';
 import type { Entry, EntryRecorder } from '../trace/recorder/entry-recorder';
 import type { Records, Shape, SourceRecords } from '../trace/records';
+import type { Stretch } from '../trace/stretch';
 import type { Codec, KeyedState, WindowState } from './keyed-state';
 import type { Operator } from './operator';
 import type { TimerOwner } from './timers';
@@ -28,6 +29,8 @@ export interface OperatorContext {
 
   /** Sends a record on, in the present frame. */
   emit(record: number, key: number): void;
+  /** Offers a stretch to the next node, and gives the place of the first row that it left. */
+  emitStretch(stretch: Stretch): number;
   /** Sends on a result of an entry, in a frame of its own. With a `closing`, the entry goes in that frame too. */
   fire(record: number, from: Entry, cause: FiredBy, closing?: Closing): void;
   /** Sends on a new result of an entry in the present frame, as a change that the record in hand made. */
@@ -85,8 +88,8 @@ export interface GeneratorContext extends OperatorContext {
   noteIdleness(partition?: number): void;
   /** Declares the partitions that it tells apart. */
   trackPartitions(count: number): void;
-  /** `cause` is the record that put the partition's watermark there. */
-  notePartition(partition: number, watermark: number, idle: boolean, cause: number): void;
+  /** `cause` is the record that put the partition's watermark there. A row of a stretch brings its own `frame`. */
+  notePartition(partition: number, watermark: number, idle: boolean, cause: number, frame?: number): void;
   /** The sources that feed it, however far back. */
   sources(): SourceControl[];
   /** The smallest event time among the records that have been read but have not reached it yet. */

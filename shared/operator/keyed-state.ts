@@ -45,7 +45,7 @@ interface Namespace<T> extends Span {
 export class WindowState<T> implements StoredState<T> {
   private readonly byEnd = new Map<number, Namespace<T>[]>();
   /** Neighbouring records mostly fall in the same window. */
-  private recent?: Namespace<T>;
+  private recent: Namespace<T> | undefined = undefined;
 
   get(key: number, window: Span): T | undefined {
     return this.find(window)?.values.get(key);

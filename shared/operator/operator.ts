@@ -1,4 +1,5 @@
 import type { TimeDomain } from '../schema/node-type';
+import type { Stretch } from '../trace/stretch';
 import type { OperatorContext } from './context';
 import type { TimerOwner } from './timers';
 
@@ -8,6 +9,11 @@ export interface Operator {
   start?(): void;
   /** `input` is an index into the node's inputs. */
   onRecord(record: number, key: number, input: number): void;
+  /**
+   * Takes the rows of a stretch as `onRecord` would, up to the first that needs more than a place in its logs and
+   * its state, and gives that one's place. One that sends rows on offers them first, and takes those that were taken.
+   */
+  onStretch?: ((stretch: Stretch) => number) | undefined;
   onTimer?(domain: TimeDomain, time: number, owner: TimerOwner): void;
   /** Orders the timers of one instant, which otherwise fire as they were set. */
   timerOrder?(a: TimerOwner, b: TimerOwner): number;

@@ -30,10 +30,25 @@ export class Column {
     return this.length++;
   }
 
-  /** As `push(0)`, but it touches no memory. */
-  skip(): void {
-    if (this.length === this.values.length) this.reserve(this.length * 2);
-    this.length++;
+  pushAll(source: Numbers, from: number, to: number): void {
+    const offset = this.length - from;
+    this.skip(to - from);
+    const { values } = this;
+    for (let index = from; index < to; index++) values[offset + index] = source[index]!;
+  }
+
+  /** Pushes `first`, `first + step` and so on. */
+  pushSeries(first: number, step: number, count: number): void {
+    const offset = this.length;
+    this.skip(count);
+    const { values } = this;
+    for (let index = 0; index < count; index++) values[offset + index] = first + step * index;
+  }
+
+  /** As pushing zeros, but it touches no memory. */
+  skip(count = 1): void {
+    if (this.length + count > this.values.length) this.reserve(2 * this.length + count);
+    this.length += count;
   }
 
   /** Room that is never written costs no memory, so reserving generously saves copying for free. */
@@ -115,6 +130,18 @@ class Constant extends Column {
     return this.length++;
   }
 
+  override pushAll(_source: Numbers, from: number, to: number): void {
+    this.length += to - from;
+  }
+
+  override pushSeries(_first: number, _step: number, count: number): void {
+    this.length += count;
+  }
+
+  override skip(count = 1): void {
+    this.length += count;
+  }
+
   override reserve(): void {}
 
   override at(): number {
@@ -130,10 +157,6 @@ export class NotRecorded extends Error {}
 
 /** Counts what is pushed, and keeps none of it. */
 class Counted extends Constant {
-  override skip(): void {
-    this.length++;
-  }
-
   override set(): void {}
 
   override at(): never {

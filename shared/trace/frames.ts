@@ -1,4 +1,5 @@
 import { times, type Column, type Columns, type Readable } from './column';
+import type { Stretch } from './stretch';
 
 /** In a column of frames: it has not happened by the end of the run. */
 export const NEVER = 2 ** 31 - 1;
@@ -59,6 +60,15 @@ export class FrameLog {
     this.node.push(node);
     this.subject.push(subject);
     this.last = this.at.push(at);
+  }
+
+  /** Begins a frame for each row that a source read of a stretch. */
+  beginStretch({ records, times: at, from }: Stretch, end: number, node: number): void {
+    this.kind.pushSeries(FrameKind.Read, 0, end - from);
+    this.node.pushSeries(node, 0, end - from);
+    this.subject.pushAll(records, from, end);
+    this.at.pushAll(at, from, end);
+    this.last += end - from;
   }
 
   /** The last frame at or before a processing time. */

@@ -35,6 +35,11 @@ export class Keys {
     return key;
   }
 
+  /** Undefined unless a record has had it. */
+  ofNumber(value: number): number | undefined {
+    return this.plain.get(value);
+  }
+
   ofValues(values: readonly Value[]): number {
     const text = identity(values);
     let key = this.composite.get(text);

@@ -79,9 +79,19 @@ export class Packed extends Column {
     return this.length++;
   }
 
-  override skip(): void {
-    if (this.length - this.packed === this.values.length) this.makeRoom();
-    this.length++;
+  override pushAll(source: Numbers, from: number, to: number): void {
+    for (let index = from; index < to; index++) this.push(source[index]!);
+  }
+
+  override pushSeries(first: number, step: number, count: number): void {
+    for (let index = 0; index < count; index++) this.push(first + step * index);
+  }
+
+  override skip(count = 1): void {
+    for (let left = count; left > 0; left--) {
+      if (this.length - this.packed === this.values.length) this.makeRoom();
+      this.length++;
+    }
   }
 
   override reserve(capacity: number): void {

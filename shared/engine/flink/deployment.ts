@@ -118,6 +118,8 @@ export class Deployment implements TaskEnvironment {
       isReady: () => !task.stalled,
       cost: source.events.isStatic ? 0 : task.node.cost,
       read: (record) => task.read(record),
+      takesStretches: () => task.offersStretches,
+      readStretch: (stretch) => task.readStretch(stretch),
       exhausted: () => this.listener.exhausted(),
     });
     task.onUnblocked = () => reader.resume();

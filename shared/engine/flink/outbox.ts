@@ -14,7 +14,7 @@ export interface OutboxOwner {
 export class Outbox implements Sender {
   readonly waiting = new Queue();
   /** Since when it has waited for room: this is backpressure. */
-  stalledSince?: number;
+  stalledSince: number | undefined = undefined;
 
   constructor(private readonly owner: OutboxOwner) {}
 

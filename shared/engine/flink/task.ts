@@ -1,11 +1,12 @@
 import type { GeneratorContext, Scheduled } from '../../operator/context';
 import { Valve, type WatermarkOutput } from '../../operator/valve';
-import { makesWatermarks, type GraphNode } from '../../schema/graph';
+import { isStateful, makesWatermarks, type GraphNode } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
 import { NO_CHECKPOINT } from '../../trace/job-events';
 import { NO_KEY } from '../../trace/keys';
 import type { Recorder } from '../../trace/recorder/recorder';
 import { isBeside } from '../../trace/run-input';
+import type { Stretch } from '../../trace/stretch';
 import { Phase, type Clock } from '../clock';
 import { OperatorHost } from '../operator-host';
 import type { SourceReader } from '../source-reader';
@@ -52,9 +53,9 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
 
   idle = false;
   /** The record that it is spending its cost on. */
-  inService?: Element;
+  inService: Element | undefined = undefined;
   /** Called when it can send again after backpressure. */
-  onUnblocked?: () => void;
+  onUnblocked: (() => void) | undefined = undefined;
 
   private outputs: readonly Output[] = [];
   /** Set in a plain chain, where every record goes straight to this one task. */
@@ -66,9 +67,9 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
   /** The last checkpoint whose barrier it passed on. */
   protected epoch: number;
   private aligning = NO_CHECKPOINT;
-  private aligningSince = 0;
+  private aligningSince = NaN;
   /** An unaligned barrier that waits for the record in service. */
-  private announced?: Overtaking;
+  private announced: Overtaking | undefined = undefined;
 
   constructor(
     private readonly job: TaskEnvironment,
@@ -134,6 +135,20 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
     this.beginFrame(FrameKind.Read, record);
     this.log.received.add(this.frame, record, NO_KEY, 0);
     this.emit(record, NO_KEY);
+  }
+
+  /** Whether all after a source, as far as a node with state, is a plain chain that takes stretches. */
+  get offersStretches(): boolean {
+    const { next } = this;
+    return next?.operator.onStretch !== undefined && (isStateful(next.node) || next.offersStretches);
+  }
+
+  readStretch(stretch: Stretch): number {
+    stretch.frame = this.frame + 1 - stretch.from;
+    const end = this.emitStretch(stretch);
+    this.recorder.frames.beginStretch(stretch, end, this.node.index);
+    this.log.received.addStretch(stretch, end);
+    return end;
   }
 
   /** Handles what is queued, oldest first, until it must wait. */
@@ -271,8 +286,8 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
     for (let index = 0; index < partitions; index++) this.log.partition(index);
   }
 
-  notePartition(partition: number, value: number, idle: boolean, cause: number): void {
-    this.log.partitions[partition]!.change(this.frame, value, idle, cause);
+  notePartition(partition: number, value: number, idle: boolean, cause: number, frame = this.frame): void {
+    this.log.partitions[partition]!.change(frame, value, idle, cause);
   }
 
   owns(key: number): boolean {
@@ -299,6 +314,13 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
   protected route(record: number, key: number): void {
     if (this.next) this.next.process(record, key, 0);
     else this.send(record, key, false);
+  }
+
+  protected override routeStretch(stretch: Stretch): number {
+    const { operator, log } = this.next!;
+    const end = operator.onStretch!(stretch);
+    log.received.addStretch(stretch, end);
+    return end;
   }
 
   protected routeLate(record: number): void {

@@ -11,10 +11,12 @@ import { onAllEngines } from '../../operator/plan';
 import { ints, type ReadonlyColumn } from '../../trace/column';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
+import { UNSEEN_KEY, type Stretch } from '../../trace/stretch';
 import type { BehaviourOf } from '../behaviour';
 import type { keyBy } from './type';
 
 class KeyBy implements Operator {
+  readonly onStretch: Operator['onStretch'];
   private readonly readers: FieldReader[];
   /** A number for the text of the key's one field, and the key that each such number has had. */
   private readonly textId: (record: number) => number;
@@ -22,10 +24,17 @@ class KeyBy implements Operator {
 
   constructor(
     names: readonly string[],
+    isKeyedAlready: boolean,
     private readonly context: OperatorContext,
   ) {
     this.textId = names.length === 1 ? context.records.textIds(names[0]!) : () => -1;
     this.readers = names.map((name) => context.records.reader(name));
+    // A stretch has room for one key a row.
+    if (names.length === 1 && !isKeyedAlready)
+      this.onStretch = (stretch) => {
+        if (!stretch.isKeyed) this.fillKeys(stretch, context.records.numbers(names[0]!));
+        return context.emitStretch(stretch);
+      };
   }
 
   onRecord(record: number): void {
@@ -33,6 +42,22 @@ class KeyBy implements Operator {
     const key = text < 0 ? this.lookUp(record) : (this.keyOfText[text] ??= this.lookUp(record));
     this.context.assignKey(key);
     this.context.emit(record, key);
+  }
+
+  private fillKeys(stretch: Stretch, numbers: Float64Array): void {
+    const { records, keys, length } = stretch;
+    for (let place = 0; place < length; place++) {
+      const record = records[place]!;
+      const key =
+        record < numbers.length ? this.context.keys.ofNumber(numbers[record]!) : this.seenWithText(record);
+      keys[place] = key ?? UNSEEN_KEY;
+    }
+    stretch.isKeyed = true;
+  }
+
+  private seenWithText(record: number): number | undefined {
+    const text = this.textId(record);
+    return text < 0 ? undefined : this.keyOfText[text];
   }
 
   private lookUp(record: number): number {
@@ -51,7 +76,7 @@ const newKeyFrames = memo(({ received }: NodeReader, run: Run): ReadonlyColumn =
 });
 
 export const keyByBehaviour: BehaviourOf<typeof keyBy> = {
-  operators: onAllEngines((context, { settings }) => new KeyBy(settings.field, context)),
+  operators: onAllEngines((context, { settings, inputs }) => new KeyBy(settings.field, inputs[0]!.stream.key !== undefined, context)),
   explainer: {
     arrival: ({ name }, { node, key }) => say`was keyed by ${name.key(node, key)} at ${node.name}`,
     status: (run, node, { frame }) => [count(newKeyFrames(run.of(node), run).countUpTo(frame), 'key')],

@@ -37,7 +37,7 @@ class TransactionalWriter implements Operator, Committer {
   private readonly transactions: SinkContext['transactions'];
   private readonly check: (record: number) => void;
   /** Undefined until it has a write. */
-  private open?: OpenTransaction;
+  private open: OpenTransaction | undefined = undefined;
   /** Waiting for their checkpoint. */
   private closed: OpenTransaction[] = [];
   private readonly committing: OpenTransaction[] = [];

@@ -1,7 +1,9 @@
 import { combine } from '../../operator/combine';
 import type { GeneratorContext, SourceControl } from '../../operator/context';
+import type { Operator } from '../../operator/operator';
 import { layOutLanes, type LaneLayout, type LaneSpec } from '../../trace/lane-layout';
 import { NO_RECORD } from '../../trace/records';
+import type { Stretch } from '../../trace/stretch';
 import { TickingGenerator } from './generator';
 import { lagOf, type WatermarkSettings } from './settings';
 import { Subtasks } from './subtasks';
@@ -25,6 +27,7 @@ interface Lane extends Pick<LaneSpec, 'subtask' | 'empty'> {
 
 /** Flink's bounded out-of-orderness, with idleness and watermark alignment. */
 export class BoundedWatermarks extends TickingGenerator {
+  readonly onStretch: Operator['onStretch'];
   private readonly layout: LaneLayout;
   private readonly lanes: Lane[];
   private readonly subtasks: Subtasks;
@@ -82,6 +85,7 @@ export class BoundedWatermarks extends TickingGenerator {
       reader.onEnding = () => this.align();
     }
     context.trackPartitions(this.lanes.length);
+    if (this.every > 0 && !this.alignment) this.onStretch = (stretch) => this.takeStretch(stretch);
   }
 
   start(): void {
@@ -89,23 +93,49 @@ export class BoundedWatermarks extends TickingGenerator {
   }
 
   onRecord(record: number, key: number): void {
-    const { context, partitionOf } = this;
-    const lane = this.lanes[partitionOf ? partitionOf[record - this.firstRow]! : this.layout.laneOf(record)]!;
+    const { context } = this;
     const time = context.records.ownTime(record);
-    const watermark = time - this.lag;
-    lane.heard = true;
-    if (watermark > lane.watermark && time - context.now <= this.maxAhead) {
-      lane.watermark = watermark;
-      lane.cause = record;
-      context.notePartition(lane.index, watermark, lane.leftOut, record);
-    }
+    const lane = this.hear(record, time, context.now);
     if (this.isAssigner && lane.idle) this.wake(lane);
     context.emit(record, key);
     // With no ticks nothing is ever idle, so the subtasks make no difference to the minimum.
     if (this.every === 0) context.emitWatermark(combine(this.lanes));
     else this.requestTick(context.now);
-    if (watermark - context.watermark > this.emitAbove) this.emitEagerly(lane);
+    if (this.leaps(time)) this.emitEagerly(lane);
     if (this.alignment) this.align();
+  }
+
+  /** Leaves to `onRecord` a row that must ask for a tick, wake a lane or move the node's watermark. */
+  private takeStretch(stretch: Stretch): number {
+    const { context } = this;
+    const { records, times, from, frame } = stretch;
+    if (!this.awaitsTick(times[from]!) || (this.isAssigner && this.lanes.some(({ idle }) => idle))) return from;
+    if (this.emitAbove < Infinity)
+      for (let place = from; place < stretch.to; place++)
+        if (this.leaps(context.records.ownTime(records[place]!))) stretch.to = place;
+    const end = context.emitStretch(stretch);
+    for (let place = from; place < end; place++)
+      this.hear(records[place]!, context.records.ownTime(records[place]!), times[place]!, frame + place);
+    return end;
+  }
+
+  /** Moves the watermark of a row's lane, and gives that lane. */
+  private hear(record: number, time: number, now: number, frame?: number): Lane {
+    const { partitionOf } = this;
+    const lane = this.lanes[partitionOf ? partitionOf[record - this.firstRow]! : this.layout.laneOf(record)]!;
+    const watermark = time - this.lag;
+    lane.heard = true;
+    if (watermark > lane.watermark && time - now <= this.maxAhead) {
+      lane.watermark = watermark;
+      lane.cause = record;
+      this.context.notePartition(lane.index, watermark, lane.leftOut, record, frame);
+    }
+    return lane;
+  }
+
+  /** Whether a row is so far ahead that it does not wait for a tick. */
+  private leaps(time: number): boolean {
+    return time - this.lag - this.context.watermark > this.emitAbove;
   }
 
   /** Any row ends the assigner's idleness at once, even one that moves no watermark. */

@@ -4,7 +4,7 @@ import type { Operator } from '../../operator/operator';
 
 /** An operator that makes watermarks at ticks. Only the ticks that it asks for happen, so a silence costs nothing. */
 export abstract class TickingGenerator implements Operator {
-  private pending?: Scheduled;
+  private pending: Scheduled | undefined = undefined;
   private lastTick = -Infinity;
 
   /** `every` is the time between ticks; with 0 there are none. */
@@ -27,8 +27,13 @@ export abstract class TickingGenerator implements Operator {
     return this.tickFrom(this.context.startedAt);
   }
 
+  /** Whether the first tick at or after a time, or an earlier one, has been asked for. */
+  protected awaitsTick(time: number): boolean {
+    return this.pending !== undefined && this.pending.at - this.every < time;
+  }
+
   protected requestTick(time: number): void {
-    if (this.pending && this.pending.at <= time) return;
+    if (this.awaitsTick(time)) return;
     const { now, watermark } = this.context;
     const at = this.tickFrom(Math.max(time, now));
     if (at === Infinity || watermark === Infinity || (this.pending && this.pending.at <= at)) return;

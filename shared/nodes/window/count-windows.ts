@@ -37,7 +37,7 @@ export class CountWindows implements Operator {
     if (!tally) this.tallies.set(key, (tally = { rows: 0 }));
     const window = (tally.window ??= this.open(key, tally.rows / this.size + 1));
     this.context.entries.add(window.entry, record);
-    this.panes.add(window, record);
+    this.panes.add(window, record, this.context.order);
     if (++tally.rows % this.size === 0) this.close(tally, FiredBy.Count);
   }
 

@@ -32,12 +32,12 @@ class StreamsPanes extends Panes {
     this.gap = shape.kind === 'session' ? shape.gap : undefined;
   }
 
-  override add(window: Window<Accumulator>, record: number): void {
+  override add(window: Window<Accumulator>, record: number, order: number): void {
     const time = this.context.records.time(record);
     window.newest = this.gap === undefined ? Math.max(window.newest ?? time, time) : window.end - this.gap;
     // The one case with no tombstone: the session is a single instant, before the record and after it.
     if (window.shown && window.newest === window.start) window.shown = [];
-    super.add(window, record);
+    super.add(window, record, order);
   }
 
   override backlog(): PaneBacklog {

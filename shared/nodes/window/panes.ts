@@ -56,9 +56,14 @@ export class Panes implements DeferringContents<Accumulator> {
     return this.aggregator.empty();
   }
 
-  add({ held }: Window<Accumulator>, record: number): void {
-    const { records, order } = this.context;
-    this.aggregator.add(held, record, order, records.isRetraction(record) ? -1 : 1);
+  get takesStretches(): boolean {
+    return this.aggregator.isPlain;
+  }
+
+  add({ held }: Window<Accumulator>, record: number, order: number): void {
+    const { aggregator } = this;
+    const isTakenBack = this.context.records.isRetraction(record);
+    aggregator.add(held, record, order, isTakenBack ? -1 : 1);
   }
 
   backlog(): Backlog<Accumulator> {
@@ -83,18 +88,19 @@ export class Panes implements DeferringContents<Accumulator> {
     const { entry, shown } = window;
     // The panes of the sessions that it was merged from had other bounds, so they are deleted and not updated.
     const updates = window.panes > 0 && shown !== undefined && shown.length > 0;
-    for (const pane of shown ?? [])
-      context.fire(
-        records.extend(this.retractionShape, pane, [], updates ? '-U' : '-D'),
-        entry,
-        FiredBy.Replacement,
-      );
+    if (shown)
+      for (const pane of shown)
+        context.fire(
+          records.extend(this.retractionShape, pane, [], updates ? '-U' : '-D'),
+          entry,
+          FiredBy.Replacement,
+        );
 
-    const values: Value[] = [
-      ...keys.valuesOf(entry.key),
-      ...[window.start, window.end, time].slice(0, this.bounds),
-      ...this.aggregator.results(window.held),
-    ];
+    const values: Value[] = keys.valuesOf(entry.key).slice();
+    if (this.bounds > 0) values.push(window.start, window.end);
+    if (this.bounds > 2) values.push(time);
+    const results = this.aggregator.results(window.held);
+    for (let index = 0; index < results.length; index++) values.push(results[index]!);
     const pane = records.makePane(this.paneShape, window.newest ?? time, values, updates ? '+U' : '+I', {
       timing,
       index: window.panes++,

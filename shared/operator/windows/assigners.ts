@@ -50,6 +50,7 @@ function cumulating(length: number, step: number, shift: number): Assigner {
 }
 
 function aligned(length: number, slide: number, shift: number): Assigner {
+  if (length === slide) return tumbling(length, shift);
   // Neighbouring rows mostly fall in the same windows.
   let spans: Span[] = [];
   return (time) => {
@@ -61,6 +62,15 @@ function aligned(length: number, slide: number, shift: number): Assigner {
         spans.push({ start, end: start + length });
     }
     return spans;
+  };
+}
+
+function tumbling(length: number, shift: number): Assigner {
+  let spans: Span[] = [{ start: NaN, end: NaN }];
+  return (time) => {
+    if (time >= spans[0]!.start && time < spans[0]!.end) return spans;
+    const start = floorTo(time, length, shift);
+    return (spans = [{ start, end: start + length }]);
   };
 }
 

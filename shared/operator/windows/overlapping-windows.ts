@@ -76,7 +76,7 @@ class OverlappingWindows<Held> extends WindowOperator<Held> {
       }
       accepted = true;
       context.entries.add(window.entry, record);
-      this.contents.add(window, record);
+      this.contents.add(window, record, context.order);
       const fire = rules.trigger.onElement(window.entry, window.trigger, context);
       if (fire) (due ??= []).push([window, fire]);
       if ((isUnbroken &&= !fire)) joining.push(window);

@@ -22,10 +22,11 @@ export const eventTimeTrigger: Trigger<{
   firesWhenDue: true,
   onlyWaits: true,
   onOpen: () => ({ armed: false }),
-  onElement(window, state, { watermark, timers }) {
-    if (window.due! <= watermark) return LATE;
+  onElement(window, state, context) {
+    if (window.due! <= context.watermark) return LATE;
+    if (state.armed) return undefined;
     // The operator has set one at its expiry.
-    if (!state.armed && window.due !== window.expires) timers.set('event', window.due!, window);
+    if (window.due !== window.expires) context.timers.set('event', window.due!, window);
     state.armed = true;
     return undefined;
   },

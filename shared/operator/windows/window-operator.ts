@@ -7,11 +7,15 @@ import type { Operator } from '../operator';
 import type { Fire } from '../trigger';
 import type { WindowRules } from './rules';
 import { AlignedStore, PagedStore, SessionStore, type Window, type WindowStore } from './stores';
+import { WaitingWindows } from './waiting-windows';
 
 /** What windows make of their records, and give when they fire. */
 export interface Contents<Held> {
   empty(): Held;
-  add(window: Window<Held>, record: number): void;
+  /** `order` is the record's place in the order of arrival. */
+  add(window: Window<Held>, record: number, order: number): void;
+  /** Whether `add` looks at nothing but its arguments, so that it can take the rows of a stretch. */
+  readonly takesStretches?: boolean;
   /** Adds what another session holds. */
   merge(held: Held, other: Held): void;
   copy(held: Held, references: References): Held;
@@ -23,6 +27,7 @@ export interface Contents<Held> {
 
 /** Flink's window operator. */
 export class WindowOperator<Held> implements Operator {
+  onStretch: Operator['onStretch'];
   private readonly store: WindowStore<Held>;
   private readonly byEventTime: boolean;
 
@@ -44,6 +49,12 @@ export class WindowOperator<Held> implements Operator {
     if (rules.overlap) this.store = new PagedStore(context, codec, rules.overlap);
     else this.store = rules.merges ? new SessionStore(context, codec) : new AlignedStore(context, codec);
     this.byEventTime = rules.domain === 'event';
+    if (contents.takesStretches && this.byEventTime && rules.trigger.onlyWaits && !rules.merges) {
+      const isWaiting = ({ end }: Span): boolean => this.overAt(end) + rules.completeAt > context.watermark;
+      let waiting: WaitingWindows<Held> | undefined;
+      this.onStretch = (stretch) =>
+        (waiting ??= new WaitingWindows(rules, this.store, contents, context, isWaiting)).take(stretch);
+    }
   }
 
   /** A savepoint may come from a job that allowed another lateness. */
@@ -75,7 +86,7 @@ export class WindowOperator<Held> implements Operator {
       }
       accepted = true;
       context.entries.add(window.entry, record);
-      this.contents.add(window, record);
+      this.contents.add(window, record, context.order);
       const fire = rules.trigger.onElement(window.entry, window.trigger, context);
       if (fire) (due ??= []).push([window, fire]);
     }

@@ -2,6 +2,7 @@ import { constant, ints, type Column, type Columns } from '../column';
 import type { Fate, LateRule } from '../decisions';
 import { NEVER } from '../frames';
 import { NO_KEY } from '../keys';
+import type { Stretch } from '../stretch';
 
 /** The records that left a node by one output. */
 export class SentLog {
@@ -26,6 +27,12 @@ export class SentLog {
     if (this.shared) return;
     this.frame.push(frame);
     this.record.push(record);
+  }
+
+  addStretch({ records, from, frame }: Stretch, end: number): void {
+    if (this.shared) return;
+    this.frame.pushSeries(frame + from, 1, end - from);
+    this.record.pushAll(records, from, end);
   }
 }
 
@@ -65,6 +72,16 @@ export class ReceivedLog {
     if (input === 0) this.input.skip();
     else this.input.push(input);
     this.fate.skip();
+  }
+
+  addStretch({ records, keys, from, frame }: Stretch, end: number): void {
+    if (!this.sharesRecords) {
+      this.frame.pushSeries(frame + from, 1, end - from);
+      this.record.pushAll(records, from, end);
+    }
+    if (!this.sharesKeys) this.key.pushAll(keys, from, end);
+    this.input.skip(end - from);
+    this.fate.skip(end - from);
   }
 
   /** Sets the fate of the newest. */

@@ -94,8 +94,8 @@ export class EntryRecorder {
   }
 
   /** Folds the record in hand into a window or any other entry. It is then in what fires from that entry. */
-  add(window: Entry, record: number): void {
-    this.wrote(window, this.log.writes.add(this.frames.last, window, record));
+  add(window: Entry, record: number, frame = this.frames.last): void {
+    this.wrote(window, this.log.writes.add(frame, window, record));
   }
 
   /**

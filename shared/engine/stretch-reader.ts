@@ -1,0 +1,69 @@
+import type { SourceRecords } from '../trace/records';
+import { STRETCH, Stretch } from '../trace/stretch';
+import type { Clock } from './clock';
+
+const LONGEST_REST = 64;
+
+export interface StretchIntake {
+  takesStretches(): boolean;
+  /** Gives the place of the first row that it left. */
+  readStretch(stretch: Stretch): number;
+}
+
+/** Offers a source's rows in stretches, between those that are read one by one. */
+export class StretchReader {
+  /** Null where they are not taken. That is known only once the job is deployed. */
+  private stretch: Stretch | null | undefined = undefined;
+  /** The position in `Events.order` of the stretch's first place. */
+  private first = 0;
+  /** Offers in a row of which no row was taken. The more there are, the more rows go by until the next. */
+  private refusals = 0;
+  private rest = 0;
+
+  constructor(
+    private readonly source: SourceRecords,
+    private readonly clock: Clock,
+    private readonly intake: StretchIntake,
+  ) {}
+
+  /** Reads as many rows as will go in a stretch, and gives the position after them. */
+  readFrom(position: number): number {
+    const { clock, intake } = this;
+    if (this.stretch === undefined)
+      this.stretch = STRETCH.rows > 0 && !this.source.events.changes && intake.takesStretches() ? new Stretch() : null;
+    const { stretch } = this;
+    if (!stretch || this.rest-- > 0) return position;
+    if (position - this.first >= stretch.length) this.fill(stretch, position);
+    const from = position - this.first;
+    let [to, after] = [from, stretch.length];
+    while (to < after) {
+      const middle = (to + after) >> 1;
+      if (clock.isFreeUntil(stretch.times[middle]!)) to = middle + 1;
+      else after = middle;
+    }
+    if (to === from) return position;
+    stretch.from = from;
+    stretch.to = to;
+    const end = intake.readStretch(stretch);
+    if (end > from) clock.skipTo(stretch.times[end - 1]!);
+    this.refusals = end > from ? 0 : this.refusals + 1;
+    this.rest = Math.min(this.refusals >> 2, LONGEST_REST);
+    return this.first + end;
+  }
+
+  private fill(stretch: Stretch, position: number): void {
+    const { first, events } = this.source;
+    const { order, arrivalTimes } = events;
+    const { records, times } = stretch;
+    const { now } = this.clock;
+    const length = Math.min(records.length, order.length - position);
+    for (let place = 0; place < length; place++) {
+      const row = order[position + place]!;
+      records[place] = first + row;
+      times[place] = Math.max(arrivalTimes[row]!, now);
+    }
+    this.first = position;
+    stretch.length = length;
+    stretch.isKeyed = false;
+  }
+}

@@ -1,0 +1,56 @@
+import type { Span } from '../../trace/decisions';
+import type { Stretch } from '../../trace/stretch';
+import type { OperatorContext } from '../context';
+import type { WindowRules } from './rules';
+import type { Window, WindowStore } from './stores';
+import type { Contents } from './window-operator';
+
+/** A power of two. */
+const SLOTS = 4096;
+
+/** Adds the rows of a stretch to windows that are open and not yet due, where a row changes nothing else. */
+export class WaitingWindows<Held> {
+  /** By the low bits of a key, the window that last had a row, its key and its end. One that is not due is still open. */
+  private readonly windows: (Window<Held> | undefined)[] = Array.from({ length: SLOTS });
+  private readonly keys = new Int32Array(SLOTS);
+  private readonly ends = new Float64Array(SLOTS).fill(NaN);
+
+  constructor(
+    private readonly rules: WindowRules,
+    private readonly store: WindowStore<Held>,
+    private readonly contents: Contents<Held>,
+    private readonly context: OperatorContext,
+    private readonly isWaiting: (span: Span) => boolean,
+  ) {}
+
+  take({ records, keys, from, to, frame }: Stretch): number {
+    const { rules, contents, context } = this;
+    const order = context.order + 1 - from;
+    let waiting: readonly Span[] | undefined;
+    for (let place = from; place < to; place++) {
+      const record = records[place]!;
+      const spans = rules.assign(context.records.time(record));
+      if (spans !== waiting && !(spans.length === 1 && this.isWaiting(spans[0]!))) return place;
+      waiting = spans;
+      const key = keys[place]!;
+      const slot = key & (SLOTS - 1);
+      const isAtHand = this.keys[slot] === key && this.ends[slot] === spans[0]!.end;
+      if (!isAtHand && !this.fetch(slot, key, spans[0]!)) return place;
+      const window = this.windows[slot]!;
+      context.entries.add(window.entry, record, frame + place);
+      contents.add(window, record, order + place);
+    }
+    return to;
+  }
+
+  private fetch(slot: number, key: number, span: Span): boolean {
+    const window = this.store.find(key, span);
+    if (!window) return false;
+    // After a restart, a window's trigger may have its timer to set again.
+    this.rules.trigger.onElement(window.entry, window.trigger, this.context);
+    this.windows[slot] = window;
+    this.keys[slot] = key;
+    this.ends[slot] = span.end;
+    return true;
+  }
+}
