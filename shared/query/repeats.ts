@@ -8,7 +8,8 @@ import { NEVER } from '../trace/frames';
 import type { NodeReader } from '../trace/reader/node-reader';
 import type { Run } from '../trace/reader/run';
 import { batchWritesAt } from './batch-writes';
-import { exactName, SubjectIds, subjectOf, Subjects } from './subjects';
+import { SubjectIds } from './subject-ids';
+import { exactName, subjectOf, Subjects } from './subjects';
 
 /** What crashes did to a sink's writes. Both go by write, in order. */
 export interface Replays {
@@ -56,10 +57,10 @@ function repeatsAt(
 /** Of `repeats`, only those about the same things as some records, which for a few is far quicker. */
 export function repeatsAbout(run: Run, sink: GraphNode, records: readonly number[]): Replays['repeats'] {
   if (records.length === 0) return new Map();
-  const ids = new SubjectIds();
-  const wanted = new Set(records.map((record) => ids.of(run, record)));
+  const idOf = new SubjectIds().in(run);
+  const wanted = new Set(records.map(idOf));
   const { record } = run.of(sink).received;
-  return repeatsAt(run, sink, (write) => wanted.has(ids.of(run, record.at(write))));
+  return repeatsAt(run, sink, (write) => wanted.has(idOf(record.at(write))));
 }
 
 /** Of some of a sink's writes, those that an earlier attempt had made too, each with that earlier write. */

@@ -1,6 +1,6 @@
 import { memo } from '../base/memo';
 import { identity } from '../base/values';
-import { holdsSessions } from '../schema/graph';
+import { holdsSessions, type GraphNode } from '../schema/graph';
 import { holdsGroups } from '../trace/reader/folds';
 import type { Run } from '../trace/reader/run';
 
@@ -28,8 +28,13 @@ export function subjectOf(run: Run, record: number): Subject {
 /** By node and key. */
 const namesIn = memo(({ graph }: Run): string[][] => graph.nodes.map(() => []));
 
+/** The name of a node's results for a key. */
+export function keyNameOf(run: Run, node: GraphNode, key: number): string {
+  return (namesIn(run)[node.index]![key + 1] ??= node.id + identity(run.keys.valuesOf(key)));
+}
+
 function subjectOfOrigin(run: Run, record: number): Subject {
-  const { records, keys } = run;
+  const { records } = run;
   const origin = records.origin(record);
   if (records.sourceOf(origin)) return { name: String(origin), ...ALL_TIME };
   const node = run.makerOf(origin);
@@ -42,7 +47,7 @@ function subjectOfOrigin(run: Run, record: number): Subject {
     return { name: `${node.id}(${names.join()})`, ...ALL_TIME };
   }
   const { key, start, end, ordinal = '' } = entry;
-  const name = (namesIn(run)[node.index]![key + 1] ??= node.id + identity(keys.valuesOf(key)));
+  const name = keyNameOf(run, node, key);
   if (isGroup) return { name, ...ALL_TIME };
   return {
     name: name + ordinal,
@@ -55,32 +60,6 @@ function subjectOfOrigin(run: Run, record: number): Subject {
 /** Equal only for the same row, pair or window. */
 export function exactName({ name, start, end }: Subject): string {
   return start === -Infinity ? name : `${name}@${start}:${end}`;
-}
-
-/** Gives subjects of any runs the same small number where their `exactName` is equal, which is slow to spell out. */
-export class SubjectIds {
-  private count = 0;
-  private readonly names = new Map<string, number>();
-  /** By a window's start, its end and the number of a name. There are far fewer windows than panes. */
-  private readonly windows = new Map<number, Map<number, Map<number, number>>>();
-
-  of(run: Run, record: number): number {
-    const { name, start, end } = subjectOf(run, record);
-    const named = this.idIn(this.names, name);
-    return start === -Infinity ? named : this.idIn(inner(inner(this.windows, start), end), named);
-  }
-
-  private idIn<Key>(ids: Map<Key, number>, key: Key): number {
-    let id = ids.get(key);
-    if (id === undefined) ids.set(key, (id = this.count++));
-    return id;
-  }
-}
-
-function inner<Value>(maps: Map<number, Map<number, Value>>, key: number): Map<number, Value> {
-  let map = maps.get(key);
-  if (!map) maps.set(key, (map = new Map<number, Value>()));
-  return map;
 }
 
 /** A set in which a session finds those that it merged with or split from, and a processing-time window any of its key. */

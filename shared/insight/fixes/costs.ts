@@ -3,11 +3,11 @@ import { memo } from '../../base/memo';
 import { count, formatNumber, list } from '../../base/words';
 import type { Finding } from '../../explanation/finding';
 import type { Candidate } from '../../explanation/remedy';
-import { deliveriesOf, visibleRows } from '../../nodes/sink/deliveries';
+import { deliveriesOf, visibleWrites } from '../../nodes/sink/deliveries';
 import { waitsForCommit, type SinkSettings } from '../../nodes/sink/type';
 import { takesOnlyLate } from '../../query/empty-sinks';
 import { replaysOf } from '../../query/repeats';
-import { SubjectIds } from '../../query/subjects';
+import { SubjectIds } from '../../query/subject-ids';
 import { lastRowsInto, lastRowsOf } from '../../query/table/rows';
 import { holdsWindows, type GraphNode } from '../../schema/graph';
 import { givesTable } from '../../schema/tables';
@@ -23,19 +23,20 @@ import { mayWait, statefulNodes, tallyOf, timelyResults, waitingAt } from '../wh
 const idsFor = memo((_before: Run) => new SubjectIds());
 
 /** By its id, when each result first came out of a node, or showed at a sink, whatever took its place later. */
-const firstTimes = memo((log: NodeReader, run: Run, ids: SubjectIds): Map<number, number> => {
-  const times = new Map<number, number>();
-  const note = (record: number, frame: number): void => {
-    const id = ids.of(run, record);
-    times.set(id, Math.min(times.get(id) ?? Infinity, run.frames.at.at(frame)));
-  };
+const firstTimes = memo((log: NodeReader, run: Run, ids: SubjectIds): Float64Array => {
   const { node, sent, received } = log;
-  if (node.type.outputs !== 'none')
-    for (const index of timelyResults(run, node)) note(sent.record.at(index), sent.frame.at(index));
-  else
-    deliveriesOf(run, node).shown.forEach(
-      (frame, write) => frame !== NEVER && note(received.record.at(write), frame),
-    );
+  const isSink = node.type.outputs === 'none';
+  const [records, frames] = isSink
+    ? [received.record.view(), deliveriesOf(run, node).shown]
+    : [sent.record.view(), sent.frame.view()];
+  const places = isSink
+    ? Int32Array.from(frames.keys()).filter((write) => frames[write] !== NEVER)
+    : timelyResults(run, node);
+  const idOf = ids.in(run);
+  const own = places.map((place) => idOf(records[place]!));
+  const times = new Float64Array(ids.count).fill(Infinity);
+  for (let at = 0; at < own.length; at++)
+    times[own[at]!] = Math.min(times[own[at]!]!, run.frames.at.at(frames[places[at]!]!));
   return times;
 });
 
@@ -49,9 +50,12 @@ function delayBetween(before: Run, after: Run, nodes: readonly GraphNode[]): num
       const [then, now] = [before, after].map((run) =>
         firstTimes(run.of(run.node(node.id)!), run, idsFor(before)),
       );
-      now!.forEach((at, id) => {
-        if (then!.has(id)) [sum, results] = [sum + at - then!.get(id)!, results + 1];
-      });
+      for (let id = 0; id < Math.min(then!.length, now!.length); id++) {
+        const later = now![id]! - then![id]!;
+        if (!Number.isFinite(later)) continue;
+        sum += later;
+        results++;
+      }
       return results === 0 ? 0 : Math.round(sum / results);
     });
   return Math.max(0, ...delays);
@@ -79,9 +83,13 @@ function moreWaiting(before: Run, after: Run, noun: 'window' | 'row'): string | 
 }
 
 /** A row that was taken back is no result. */
-const resultsAt = memo(({ node: sink }: NodeReader, run: Run, ids: SubjectIds): number => {
-  if (!sink.stream.changesFrom)
-    return new Set(visibleRows(run, sink).map(({ record }) => ids.of(run, record))).size;
+const resultsAt = memo(({ node: sink, received }: NodeReader, run: Run, ids: SubjectIds): number => {
+  if (!sink.stream.changesFrom) {
+    const idOf = ids.in(run);
+    const own = visibleWrites(run, sink).map((write) => idOf(received.record.at(write)));
+    const seen = new Uint8Array(ids.count);
+    return own.reduce((results, id) => (seen[id] ? results : results + (seen[id] = 1)), 0);
+  }
   // A change that came twice can leave a reader with rows that were never results.
   const rows =
     replaysOf(run, sink).repeats.size > 0 ? lastRowsInto(run, sink) : lastRowsOf(run, { node: sink.id });
@@ -100,6 +108,16 @@ function fewerResults(before: Run, after: Run): string[] {
   });
 }
 
+const untimelyPanes = memo((run: Run): number => {
+  let panes = 0;
+  for (const node of run.graph.nodes.filter(holdsWindows)) {
+    const { record } = run.of(node).firings;
+    for (let firing = 0; firing < record.length; firing++)
+      if (run.records.pane(record.at(firing))!.timing !== 'on-time') panes++;
+  }
+  return panes;
+});
+
 /** What a rerun shows an edit to cost, as clauses. */
 export function costsOf(before: Run, after: Run, finding: Finding, { losesStale }: Candidate): string[] {
   const [was, is] = [tallyOf(before), tallyOf(after)];
@@ -113,16 +131,7 @@ export function costsOf(before: Run, after: Run, finding: Finding, { losesStale 
       commits(sink) && !commits(before.node(sink.id) ?? sink) ? commitWaitAt(after, sink) : 0,
     ),
   );
-  const panes = (run: Run): number =>
-    run.graph.nodes.filter(holdsWindows).reduce(
-      (sum, node) =>
-        sum +
-        run
-          .of(node)
-          .firings.record.view()
-          .filter((pane) => run.records.pane(pane)!.timing !== 'on-time').length,
-      0,
-    );
+  const morePanes = untimelyPanes(after) - untimelyPanes(before);
   const known = new Set(['late-records', ...findingsOf(before).map(({ code }) => code)]);
   const raised = findingsOf(after).filter(({ code, severity }) => severity !== 'notice' && !known.has(code));
   const measured = [
@@ -132,8 +141,7 @@ export function costsOf(before: Run, after: Run, finding: Finding, { losesStale 
     ...(finding.code === 'processing-time-window'
       ? []
       : [moreWaiting(before, after, 'window'), moreWaiting(before, after, 'row')]),
-    panes(after) > panes(before) &&
-      `readers get ${count(panes(after) - panes(before), 'more early or late pane')}`,
+    morePanes > 0 && `readers get ${count(morePanes, 'more early or late pane')}`,
     is.peakState > was.peakState &&
       `peak state grows from ${formatNumber(was.peakState)} to ${formatNumber(is.peakState)}`,
   ];

@@ -21,8 +21,9 @@ import type { JobContext } from '../job-context';
 import { rerun, type Reruns } from '../reruns';
 import { EVERY_NODE, withPoint, type Axis } from './axes';
 import { tallyOf, type Tally } from './tally';
-import { batchVersion, verdictsOf } from './true-answer';
+import { batchVersion } from './true-answer';
 import { forgets, withoutTtl, wrongRowsOf } from './without-ttl';
+import { wrongWindowsOf } from './wrong-windows';
 
 export const MAX_SWEEP_RUNS = 400;
 
@@ -87,7 +88,7 @@ export const SWEEP: Reruns<Sweep, SweepPoint> = {
       return {
         value,
         late,
-        wrongWindows: verdictsOf(run, batch).filter(({ status }) => status === 'wrong').length,
+        wrongWindows: wrongWindowsOf(run, batch),
         ...(!run.graph.nodes.some(holdsWindows) && { noWindows: true }),
         ...(unlimited && { wrongRows: wrongRowsOf(run, unlimited) }),
         ...rest,

@@ -1,8 +1,8 @@
 import { memo } from '../../base/memo';
-import { sampleOf } from '../../query/timeline/viewport';
 import { holdsWindows, isStateful, type GraphNode } from '../../schema/graph';
 import { NEVER } from '../../trace/frames';
 import { endOfInput } from '../../trace/reader/end-of-input';
+import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { peakStateOf } from '../health/peak-state';
 
@@ -28,15 +28,20 @@ export const waitingAt = (run: Run, nodes: readonly GraphNode[]): number =>
   nodes.reduce((sum, node) => sum + endOfInput(run, node).waiting.length, 0);
 
 /** The indexes into a node's `sent` of the results that it gave of its own accord: no drain, no early or late pane. */
-export function timelyResults(run: Run, node: GraphNode): number[] {
-  const log = run.of(node);
-  const end = run.graph.run.engine === 'batch' ? NEVER : (log.drained ?? NEVER);
-  return sampleOf([0, log.sent.frame.countUpTo(end - 1)], Infinity).filter((index) => {
-    const record = log.sent.record.at(index);
-    const pane = holdsWindows(node) ? run.records.pane(record) : undefined;
-    return !run.records.isRetraction(record) && (!pane || pane.timing === 'on-time');
-  });
-}
+export const timelyResults = (run: Run, node: GraphNode): Int32Array => timelyIn(run.of(node), run);
+
+const timelyIn = memo(({ node, sent, drained }: NodeReader, { graph, records }: Run): Int32Array => {
+  const end = graph.run.engine === 'batch' ? NEVER : (drained ?? NEVER);
+  const indexes = new Int32Array(sent.frame.countUpTo(end - 1));
+  const hasPanes = holdsWindows(node);
+  let length = 0;
+  for (let index = 0; index < indexes.length; index++) {
+    const record = sent.record.at(index);
+    if (records.isRetraction(record)) continue;
+    if (!hasPanes || (records.pane(record)?.timing ?? 'on-time') === 'on-time') indexes[length++] = index;
+  }
+  return indexes.subarray(0, length);
+});
 
 export const tallyOf = memo((run: Run): Tally => {
   const stateful = statefulNodes(run);
@@ -44,12 +49,13 @@ export const tallyOf = memo((run: Run): Tally => {
   const timed = stateful.filter((node) => node.type.state!.holds !== 'key' && mayWait(node));
   for (const node of timed) {
     const { sent } = run.of(node);
-    for (const index of timelyResults(run, node)) {
-      const wait =
-        run.frames.at.at(sent.frame.at(index)) -
-        run.records.time(sent.record.at(index)) -
-        Number(holdsWindows(node));
-      if (Number.isFinite(wait)) [waited, results] = [waited + wait, results + 1];
+    const [indexes, pastEnd] = [timelyResults(run, node), Number(holdsWindows(node))];
+    for (let place = 0; place < indexes.length; place++) {
+      const index = indexes[place]!;
+      const wait = run.frames.at.at(sent.frame.at(index)) - run.records.time(sent.record.at(index)) - pastEnd;
+      if (!Number.isFinite(wait)) continue;
+      waited += wait;
+      results++;
     }
   }
   return {

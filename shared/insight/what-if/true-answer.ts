@@ -102,68 +102,69 @@ function resultsAt(
 
 const truthIn = memo((_log: NodeReader, batch: Run, node: GraphNode) => resultsAt(batch, node));
 
-/** By the identity of their key, the windows that still wait to fire when the run ends. */
-function waitingAt(run: Run, node: GraphNode): Map<string, number[]> {
+/** The windows that still wait to fire when the run ends. */
+export function waitingWindows(run: Run, node: GraphNode): number[] {
   const reader = run.of(node);
   const { entries } = reader;
   const waits = (entry: number): boolean =>
     holdsCounts(node) ||
     entries.due.at(entry) > reader.watermarkOf(entries.subtask.at(entry)).at(run.frames.last).value;
-  const open = entries.heldAt(run.frames.last).filter(waits);
-  return groupBy(open, (entry) => identity(run.keys.valuesOf(entries.key.at(entry))));
+  return entries.heldAt(run.frames.last).filter(waits);
 }
 
 /** Each window of a run against the batch over all its rows. */
 export function verdictsOf(run: Run, batch: Run): Verdict[] {
-  return run.graph.nodes.filter(holdsWindows).flatMap((node) => {
-    const twin = batch.node(node.id)!;
-    const [streamed, truths, waiting] = [
-      resultsAt(run, node),
-      truthIn(batch.of(twin), batch, twin),
-      waitingAt(run, node),
-    ];
-    const isSession = holdsSessions(node);
-    const meets = (own: Span, truth: Span): boolean =>
-      isSession ? own.start < truth.end && truth.start < own.end : inOrder(own, truth) === 0;
-    return [...new Set([...truths.keys(), ...streamed.keys()])].flatMap((name) => {
-      const { key } = truths.get(name) ?? streamed.get(name)!;
-      const own = streamed.get(name)?.windows ?? [];
-      const strays = new Set(own);
-      const verdicts = (truths.get(name)?.windows ?? []).map((truth): Verdict => {
-        const from = firstIndex(0, own.length, (index) => inOrder(own[index]!, truth) >= 0);
-        const to = isSession
-          ? firstIndex(0, own.length, (index) => own[index]!.start >= truth.end)
-          : from + 1;
-        const results = own.slice(Math.max(0, from - 1), to).filter((result) => meets(result, truth));
-        for (const result of results) strays.delete(result);
-        const [only] = results;
-        const right =
-          results.length === 1 &&
-          only!.start === truth.start &&
-          only!.end === truth.end &&
-          only!.values.every((value, index) => isSameValue(value, truth.values[index]!));
-        const open = right
-          ? undefined
-          : waiting.get(name)?.find((entry) => meets(run.of(node).entry(entry), truth));
-        return {
-          node,
-          key,
-          truth,
-          results,
-          status: right ? 'right' : open === undefined ? 'wrong' : 'open',
-          entry: only?.entry ?? open,
-        };
-      });
-      return [
-        ...verdicts,
-        ...[...strays].map((result): Verdict => ({
-          node,
-          key,
-          results: [result],
-          status: 'wrong',
-          entry: result.entry,
-        })),
-      ];
+  return run.graph.nodes.filter(holdsWindows).flatMap((node) => verdictsAt(run, batch, node));
+}
+
+export function verdictsAt(run: Run, batch: Run, node: GraphNode): Verdict[] {
+  const twin = batch.node(node.id)!;
+  const [streamed, truths, waiting] = [
+    resultsAt(run, node),
+    truthIn(batch.of(twin), batch, twin),
+    groupBy(waitingWindows(run, node), (entry) =>
+      identity(run.keys.valuesOf(run.of(node).entries.key.at(entry))),
+    ),
+  ];
+  const isSession = holdsSessions(node);
+  const meets = (own: Span, truth: Span): boolean =>
+    isSession ? own.start < truth.end && truth.start < own.end : inOrder(own, truth) === 0;
+  return [...new Set([...truths.keys(), ...streamed.keys()])].flatMap((name) => {
+    const { key } = truths.get(name) ?? streamed.get(name)!;
+    const own = streamed.get(name)?.windows ?? [];
+    const strays = new Set(own);
+    const verdicts = (truths.get(name)?.windows ?? []).map((truth): Verdict => {
+      const from = firstIndex(0, own.length, (index) => inOrder(own[index]!, truth) >= 0);
+      const to = isSession ? firstIndex(0, own.length, (index) => own[index]!.start >= truth.end) : from + 1;
+      const results = own.slice(Math.max(0, from - 1), to).filter((result) => meets(result, truth));
+      for (const result of results) strays.delete(result);
+      const [only] = results;
+      const right =
+        results.length === 1 &&
+        only!.start === truth.start &&
+        only!.end === truth.end &&
+        only!.values.every((value, index) => isSameValue(value, truth.values[index]!));
+      const open = right
+        ? undefined
+        : waiting.get(name)?.find((entry) => meets(run.of(node).entry(entry), truth));
+      return {
+        node,
+        key,
+        truth,
+        results,
+        status: right ? 'right' : open === undefined ? 'wrong' : 'open',
+        entry: only?.entry ?? open,
+      };
     });
+    return [
+      ...verdicts,
+      ...[...strays].map((result): Verdict => ({
+        node,
+        key,
+        results: [result],
+        status: 'wrong',
+        entry: result.entry,
+      })),
+    ];
   });
 }
