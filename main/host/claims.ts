@@ -29,6 +29,10 @@ export class Claims {
     return Atomics.add(this.cells, NEXT, 1);
   }
 
+  get claimed(): number {
+    return Atomics.load(this.cells, NEXT);
+  }
+
   end(): void {
     Atomics.store(this.cells, OVER, 1);
   }

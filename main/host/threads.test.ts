@@ -22,7 +22,7 @@ beforeAll(() =>
 afterAll(() => rmSync(folder, { recursive: true }));
 
 function pool(options = {}) {
-  const threads = new Threads({ script: join(folder, 'thread.mjs'), most: 1, ...options });
+  const threads = new Threads({ script: join(folder, 'thread.mjs'), most: 1, lastWaits: 0, ...options });
   onTestFinished(() => threads.stop());
   return threads;
 }

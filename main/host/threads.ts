@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
 import type { Parts, Spread, Task } from '../../shared/base/threads';
-import { asPart, type Work } from '../../shared/base/work';
+import { asPart, type Progress, type Work } from '../../shared/base/work';
 import { Claims, type Answer, type Invitation } from './claims';
 import { built } from './places';
 
@@ -12,6 +12,11 @@ export interface ThreadOptions {
   script?: string;
   /** Besides the thread that asks. */
   most?: number;
+  /**
+   * For how many milliseconds of a task the last of them stays out. At first V8 keeps a core busy compiling, and
+   * each new thread brings that work again, so a brief task is over sooner without it.
+   */
+  lastWaits?: number;
   /** How many milliseconds without a sign of life make it do a claimed part itself. */
   patience?: number;
 }
@@ -29,16 +34,16 @@ export class Threads {
   constructor({
     script = built.thread,
     most = availableParallelism() - 1,
+    lastWaits = 2500,
     patience = 3000,
   }: ThreadOptions = {}) {
-    this.options = { script, most, patience };
+    this.options = { script, most, lastWaits, patience };
   }
 
   readonly spread: Spread = (task) => this.share(task);
 
-  /** Starts threads ahead of a task, so that they load while this one does something else. */
-  start(wanted: number): Worker[] {
-    while (this.workers.size < Math.min(wanted, this.options.most)) {
+  private start(wanted: number): Worker[] {
+    while (this.workers.size < wanted) {
       const worker = new Worker(this.options.script, { execArgv: [] });
       const forget = (): void => void this.workers.delete(worker);
       this.workers.add(worker.on('error', forget).on('exit', forget));
@@ -56,20 +61,48 @@ export class Threads {
 
   private *share<Result>({ name, params, parts, helpers }: Task<unknown, Result>): Work<Result[]> {
     const claims = new Claims();
-    const ports = this.start(helpers).map((worker) => {
-      const { port1, port2: port } = new MessageChannel();
-      worker.postMessage({ name, params, claims: claims.memory, port } satisfies Invitation, [port]);
-      return port1;
-    });
+    const { most, lastWaits, patience } = this.options;
+    const ports: MessagePort[] = [];
+    const invite = (wanted: number): void => {
+      for (const worker of this.start(wanted).slice(ports.length)) {
+        const { port1, port2: port } = new MessageChannel();
+        worker.postMessage({ name, params, claims: claims.memory, port } satisfies Invitation, [port]);
+        ports.push(port1);
+      }
+    };
+    const began = performance.now();
+    let total = Infinity;
+    const inviteMore = (): void => {
+      const mayJoin = performance.now() - began >= lastWaits && total - claims.claimed > 1;
+      const wanted = Math.min(helpers, mayJoin ? most : most - 1);
+      if (wanted > ports.length) invite(wanted);
+    };
     this.tasks++;
     try {
-      return yield* gather(yield* parts, claims, ports, this.options.patience);
+      const listed = yield* watching(parts, inviteMore);
+      total = listed.length;
+      return yield* watching(gather(listed, claims, ports, patience), inviteMore);
     } finally {
       claims.end();
       for (const port of ports) port.close();
       this.tasks--;
       this.idle?.refresh();
     }
+  }
+}
+
+/** Calls `look` before the work begins, and with its progress at each pause. */
+function* watching<Result>(work: Work<Result>, look: (progress?: Progress) => void): Work<Result> {
+  look();
+  try {
+    for (;;) {
+      const step = work.next();
+      if (step.done) return step.value;
+      look(step.value);
+      yield step.value;
+    }
+  } finally {
+    work.return(undefined as Result);
   }
 }
 
@@ -85,19 +118,11 @@ function* gather<Result>(
       for (let got; (got = receiveMessageOnPort(port));)
         answers.set((got.message as Answer).part, got.message as Answer);
   };
-  let [doing, done] = ['Working', 0];
+  let latest: Progress = { doing: 'Working', done: 0 };
   function* doHere(part: number): Work<Result> {
     receive();
     const work = asPart(parts[part]!(), undefined, Math.min(answers.size, parts.length - 1), parts.length);
-    try {
-      for (;;) {
-        const step = work.next();
-        if (step.done) return step.value;
-        yield ({ doing, done } = step.value);
-      }
-    } finally {
-      work.return(undefined as Result);
-    }
+    return yield* watching(work, (progress) => (latest = progress ?? latest));
   }
 
   for (let part = claims.claim(); part < parts.length; part = claims.claim()) {
@@ -116,7 +141,7 @@ function* gather<Result>(
     for (receive(); !answers.has(part) && performance.now() - heard < patience; receive()) {
       claims.awaitAnswer(WAIT);
       if (claims.pulse !== pulse) [pulse, heard] = [claims.pulse, performance.now()];
-      yield { doing, done };
+      yield latest;
     }
     const answer = answers.get(part) ?? { part };
     if ('error' in answer) throw answer.error;

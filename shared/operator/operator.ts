@@ -13,7 +13,7 @@ export interface Operator {
    * Takes the rows of a stretch as `onRecord` would, up to the first that needs more than a place in its logs and
    * its state, and gives that one's place. One that sends rows on offers them first, and takes those that were taken.
    */
-  onStretch?: ((stretch: Stretch) => number) | undefined;
+  readonly onStretch?: (stretch: Stretch) => number;
   onTimer?(domain: TimeDomain, time: number, owner: TimerOwner): void;
   /** Orders the timers of one instant, which otherwise fire as they were set. */
   timerOrder?(a: TimerOwner, b: TimerOwner): number;

@@ -8,6 +8,7 @@ import { ints, type Column } from '../trace/column';
 import type { LaneLayout } from '../trace/lane-layout';
 import type { Watermarks } from '../trace/logs/watermarks';
 import type { NodeReader } from '../trace/reader/node-reader';
+import type { SourceRecords } from '../trace/records';
 import type { Run } from '../trace/reader/run';
 import { layoutOf } from '../trace/reader/watermarks';
 
@@ -129,8 +130,24 @@ export function trafficOf(run: Run, { node, partition }: LaneId): Traffic {
   };
 }
 
+interface Heard {
+  record: number;
+  at: number;
+}
+
+/** A partition's newest row, if it is among the source's last few by a time. That saves sorting all rows by partition. */
+function recentlyIn({ events, first }: SourceRecords, partition: number, time: number): Heard | undefined {
+  const { order, arrivalTimes, partitionOf } = events;
+  const end = firstIndex(0, order.length, (position) => arrivalTimes[order[position]!]! > time);
+  const row = order.subarray(Math.max(0, end - 256), end).findLast((each) => partitionOf[each] === partition);
+  return row === undefined ? undefined : { record: first + row, at: arrivalTimes[row]! };
+}
+
 /** The newest record in a lane by a processing time, and when it came; undefined if it has had none. */
-export function lastHeard(run: Run, lane: LaneId, time: number): { record: number; at: number } | undefined {
+export function lastHeard(run: Run, lane: LaneId, time: number): Heard | undefined {
+  const { lanes, byPartition } = layoutOf(run, lane.node);
+  const recent = byPartition && lanes.length > 1 && recentlyIn(byPartition, lane.partition, time);
+  if (recent) return recent;
   const traffic = trafficOf(run, lane);
   const last = firstIndex(0, traffic.length, (index) => traffic.at(index) > time) - 1;
   return last < 0 ? undefined : { record: traffic.record(last), at: traffic.at(last) };

@@ -41,6 +41,7 @@ export class Column {
   pushSeries(first: number, step: number, count: number): void {
     const offset = this.length;
     this.skip(count);
+    if (first === 0 && step === 0) return;
     const { values } = this;
     for (let index = 0; index < count; index++) values[offset + index] = first + step * index;
   }

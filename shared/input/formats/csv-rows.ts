@@ -1,10 +1,13 @@
 import { count } from '../../base/words';
 import { decode, encode } from '../table/text';
 import { DATA, type Layout } from './csv-layout';
+import type { PlainRows } from './csv-plain-rows';
 import type { CsvScanner } from './csv-scanner';
 import { most } from './head';
 import { isNoise } from './noise';
 import type { TableBuilder } from './table-builder';
+
+const MOST_FAILURES = 8;
 
 const isData = (cell: string): boolean => DATA.test(cell.trim().slice(0, 40));
 
@@ -16,12 +19,17 @@ export function rowReader(
   layout: Layout,
   builder: TableBuilder,
   add: () => void,
+  plain?: PlainRows,
 ): () => void {
   const { stream } = scanner;
   const width = layout.names.length;
   const isHeader = headerMatcher(scanner, layout);
   return () => {
-    for (let found = scanner.next(); found !== 'more'; found = scanner.next()) {
+    // Where the shortcut keeps failing, it is left until the next window.
+    for (let failures = 0; ; ) {
+      if (plain && failures < MOST_FAILURES && stream.line >= layout.firstLine) failures = plain.read() ? 0 : failures + 1;
+      const found = scanner.next();
+      if (found === 'more') return;
       const { line } = scanner;
       if (line < layout.firstLine) continue;
       if (found === 'unclosed' || (stream.line > line + 1 && swallowsRows(scanner, layout))) {

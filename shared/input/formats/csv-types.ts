@@ -90,11 +90,12 @@ function strayTextNotes(name: string, column: Column, rows: number): InputNote[]
 
 function* candidateOf(name: string, column: Column, rows: number): Work<Candidate> {
   const { texts, kinds } = column;
-  const fraction = judgeFractions(column, rows);
+  const hasNumbers = kinds.subarray(0, rows).includes(NUMBER);
+  const fraction = judgeFractions(column, hasNumbers ? rows : 0);
   const candidate: Candidate = { name, column, telling: fraction.example };
   for (const mark of ['point', 'comma'] as const) {
     let fits = mark === 'point' || fraction.couldBeThousands;
-    let numbers = kinds.subarray(0, rows).includes(NUMBER);
+    let numbers = hasNumbers;
     const values = new Float64Array(texts.size);
     yield* inSteps(DOING, texts.size, (from, to) => {
       for (let id = from; id < to && fits; id++) {

@@ -1,6 +1,7 @@
 import { AS_WRITTEN } from '../file-settings';
 import { NULL, NUMBER, TEXT, type Column } from '../table/column';
 import { findLayout, SEPARATORS } from './csv-layout';
+import { PlainRows } from './csv-plain-rows';
 import { rowReader } from './csv-rows';
 import { CsvScanner } from './csv-scanner';
 import { settleTypes } from './csv-types';
@@ -34,13 +35,15 @@ export const csv: Format = {
     const isWrapped =
       rowsIn === undefined ? example && !keepsEnvelope(example, builder, settings) : rowsIn !== AS_WRITTEN;
     const records = isWrapped ? new Records(builder, settings) : undefined;
+    const columns = records ? [] : names.map((name) => builder.columns.column(name));
     const add = records
       ? () => records.add(asRecord(scanner.texts()), scanner.line)
-      : cellWriter(
-          scanner,
-          names.map((name) => builder.columns.column(name)),
-          builder,
-        );
+      : cellWriter(scanner, columns, builder);
+    // A repeated header is told from a plain row by having no whole number.
+    const plain =
+      records || layout.header?.some((name) => /^\d+$/.test(name))
+        ? undefined
+        : new PlainRows(stream, separator.charCodeAt(0), columns, builder);
     if (!records) builder.facts.cells = header ? 'named' : 'numbered';
     if (!header)
       builder.note(
@@ -48,7 +51,7 @@ export const csv: Format = {
         'notice',
         'The file has no header, so its fields are named column1, column2 and so on.',
       );
-    const readRows = rowReader(scanner, layout, builder, add);
+    const readRows = rowReader(scanner, layout, builder, add, plain);
     do {
       readRows();
       builder.reserve(stream.progress.done);

@@ -111,7 +111,6 @@ export function withinBudget(
   // Rows that are placed in all their windows at once take no memory there.
   const work = mostPlacings(node, run) === WINDOW_BUDGET.placings ? windows : 1;
   const onRecord = operator.onRecord.bind(operator);
-  operator.onStretch = undefined;
   operator.onRecord = (record, key, input) => {
     if (context.order > checkAt) {
       checkAt = mostRows;

@@ -1,6 +1,6 @@
 import type { TimeDomain } from '../../schema/node-type';
 import type { Dialect } from '../../schema/settings';
-import type { WindowShape } from '../../schema/window-shape';
+import { fanOut, type WindowShape } from '../../schema/window-shape';
 import { FiredBy } from '../../trace/decisions';
 import type { Trigger } from '../trigger';
 import { assignerFor, type Assigner } from './assigners';
@@ -15,6 +15,8 @@ export interface WindowRules {
   wall?: WallClock;
   /** Set if a row falls in many windows: the same ones, by number. */
   overlap?: Overlap;
+  /** Whether a time falls in one window at most, and all times within a window's bounds fall in that one. */
+  tiles?: boolean;
   /** Whether windows that touch become one, as sessions do. */
   merges: boolean;
   trigger: Trigger;
@@ -32,14 +34,14 @@ export interface WindowRules {
   judgesBeforeMerging?: boolean;
 }
 
-type Cutting = Pick<WindowRules, 'assign' | 'wall' | 'overlap' | 'merges'>;
+type Cutting = Pick<WindowRules, 'assign' | 'wall' | 'overlap' | 'tiles' | 'merges'>;
 
 /** How time is cut into windows. */
 export function cuttingOf(shape: WindowShape, dialect: Dialect): Cutting {
   const [merges, overlap] = [shape.kind === 'session', overlapOf(shape)];
-  if (dialect !== 'sql') return { assign: assignerFor(shape), overlap, merges };
-  const wall = WallClock.of(shape);
-  return { assign: sqlAssigner(shape, wall), wall, overlap, merges };
+  const wall = dialect === 'sql' ? WallClock.of(shape) : undefined;
+  const assign = dialect === 'sql' ? sqlAssigner(shape, wall) : assignerFor(shape);
+  return { assign, wall, overlap, tiles: !merges && !wall && fanOut(shape) === 1, merges };
 }
 
 export function flinkRules(cutting: Cutting, domain: TimeDomain, lateness = 0): WindowRules {

@@ -7,6 +7,7 @@ import type { Contents } from './window-operator';
 
 /** A power of two. */
 const SLOTS = 4096;
+const NO_SPAN: Span = { start: NaN, end: NaN };
 
 /** Adds the rows of a stretch to windows that are open and not yet due, where a row changes nothing else. */
 export class WaitingWindows<Held> {
@@ -24,23 +25,27 @@ export class WaitingWindows<Held> {
   ) {}
 
   take({ records, keys, from, to, frame }: Stretch): number {
-    const { rules, contents, context } = this;
+    const { contents, context } = this;
     const order = context.order + 1 - from;
-    let waiting: readonly Span[] | undefined;
+    let span = NO_SPAN;
     for (let place = from; place < to; place++) {
       const record = records[place]!;
-      const spans = rules.assign(context.records.time(record));
-      if (spans !== waiting && !(spans.length === 1 && this.isWaiting(spans[0]!))) return place;
-      waiting = spans;
+      const time = context.records.time(record);
+      if (!(time >= span.start && time < span.end) && (span = this.waitingAt(time)) === NO_SPAN) return place;
       const key = keys[place]!;
       const slot = key & (SLOTS - 1);
-      const isAtHand = this.keys[slot] === key && this.ends[slot] === spans[0]!.end;
-      if (!isAtHand && !this.fetch(slot, key, spans[0]!)) return place;
+      const isAtHand = this.keys[slot] === key && this.ends[slot] === span.end;
+      if (!isAtHand && !this.fetch(slot, key, span)) return place;
       const window = this.windows[slot]!;
       context.entries.add(window.entry, record, frame + place);
       contents.add(window, record, order + place);
     }
     return to;
+  }
+
+  private waitingAt(time: number): Span {
+    const span = this.rules.assign(time)[0];
+    return span && this.isWaiting(span) ? span : NO_SPAN;
   }
 
   private fetch(slot: number, key: number, span: Span): boolean {

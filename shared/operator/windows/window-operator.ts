@@ -27,7 +27,7 @@ export interface Contents<Held> {
 
 /** Flink's window operator. */
 export class WindowOperator<Held> implements Operator {
-  onStretch: Operator['onStretch'];
+  readonly onStretch: Operator['onStretch'];
   private readonly store: WindowStore<Held>;
   private readonly byEventTime: boolean;
 
@@ -49,7 +49,7 @@ export class WindowOperator<Held> implements Operator {
     if (rules.overlap) this.store = new PagedStore(context, codec, rules.overlap);
     else this.store = rules.merges ? new SessionStore(context, codec) : new AlignedStore(context, codec);
     this.byEventTime = rules.domain === 'event';
-    if (contents.takesStretches && this.byEventTime && rules.trigger.onlyWaits && !rules.merges) {
+    if (contents.takesStretches && this.byEventTime && rules.trigger.onlyWaits && rules.tiles) {
       const isWaiting = ({ end }: Span): boolean => this.overAt(end) + rules.completeAt > context.watermark;
       let waiting: WaitingWindows<Held> | undefined;
       this.onStretch = (stretch) =>
