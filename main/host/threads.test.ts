@@ -43,6 +43,13 @@ test('threads share the parts, whose results come in order', () => {
   }
 });
 
+test('the last thread stays out of a brief task', () => {
+  const begun = new Int32Array(new SharedArrayBuffer(8)).fill(1);
+  const threads = pool({ lastWaits: 60_000 });
+  expect(squaresIn(finish(threads.spread(task(3, { begun }))))).toEqual([0, 1, 4]);
+  expect(threads.workers.size).toBe(0);
+});
+
 test.each(['throws', 'dies'])('the part of a helper that %s is done by the thread that asked', (mishap) => {
   const results = finish(pool({ patience: 50 }).spread(task(4, { mishap })));
   expect(results).toEqual([0, 1, 4, 9].map((square) => ({ square, isHelper: false })));

@@ -30,7 +30,8 @@ export class StretchReader {
   readFrom(position: number): number {
     const { clock, intake } = this;
     if (this.stretch === undefined)
-      this.stretch = STRETCH.rows > 0 && !this.source.events.changes && intake.takesStretches() ? new Stretch() : null;
+      this.stretch =
+        STRETCH.rows > 0 && !this.source.events.changes && intake.takesStretches() ? new Stretch() : null;
     const { stretch } = this;
     if (!stretch || this.rest-- > 0) return position;
     if (position - this.first >= stretch.length) this.fill(stretch, position);

@@ -5,27 +5,14 @@ import { finish } from '../../base/work';
 import { inlineLoader } from '../../input/inline-loader';
 import { crashTimesOf } from '../../insight/faults/crash-times';
 import { crashFault, withFaults } from '../../insight/faults/faults';
-import { sinkRows, sinksOf } from '../../insight/result';
 import { direct, rowsAt } from '../../testing/faults';
 import { troubledPipeline } from '../../testing/random-pipelines';
 import { tablePipeline } from '../../testing/random-tables';
-import { Column } from '../../trace/column';
+import { recorded } from '../../testing/recorded';
 import { prepareRun, runPipeline } from '../run';
 import { Trunk } from './trunk';
 
 const resultsOf = (pipeline) => finish(runPipeline(pipeline, inlineLoader, 'results'));
-
-/** All that a run has recorded, however deep, without the room that its columns have left. */
-function recorded(run) {
-  const { input: _input, graph: _graph, ...logs } = run.of({ index: 0 }).job;
-  const text = JSON.stringify(logs, (name, value) => {
-    if (name === 'sources' || name === 'readers') return undefined;
-    if (value instanceof Column) return [value.length, ...(value.bytes > 0 ? value.view() : [])].join();
-    return value instanceof Map ? [...value] : typeof value === 'number' ? String(value) : value;
-  });
-  const notes = run.graph.nodes.map((node) => run.of(node).entries.notes);
-  return { logs: JSON.parse(text), notes, rows: sinksOf(run).map((sink) => [...sinkRows(run, sink)]) };
-}
 
 /** For each time, whether the trunk gave a run. Any that it gives must be the one from the first row. */
 function branches(pipeline, times, parallelism) {

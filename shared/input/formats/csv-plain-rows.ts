@@ -51,7 +51,8 @@ export class PlainRows {
       }
       while (byte >= SPACE && byte !== separator) byte = bytes[++i]!;
       const first = bytes[start]!;
-      if (byte !== ending || i === start || first === QUOTE || first === SPACE || bytes[i - 1] === SPACE) return false;
+      if (byte !== ending || i === start || first === QUOTE || first === SPACE || bytes[i - 1] === SPACE)
+        return false;
       texts[noted++] = cell;
       texts[noted++] = start;
       texts[noted++] = i;

@@ -26,8 +26,9 @@ export function rowReader(
   const isHeader = headerMatcher(scanner, layout);
   return () => {
     // Where the shortcut keeps failing, it is left until the next window.
-    for (let failures = 0; ; ) {
-      if (plain && failures < MOST_FAILURES && stream.line >= layout.firstLine) failures = plain.read() ? 0 : failures + 1;
+    for (let failures = 0; ;) {
+      if (plain && failures < MOST_FAILURES && stream.line >= layout.firstLine)
+        failures = plain.read() ? 0 : failures + 1;
       const found = scanner.next();
       if (found === 'more') return;
       const { line } = scanner;

@@ -1,19 +1,20 @@
 import { MINUTE, roughDuration } from '../../base/duration';
+import { memo } from '../../base/memo';
 import { capitalise, count } from '../../base/words';
 import type { Detector } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
+import type { Events } from '../../input/events';
 import { isBounded, type WatermarkNode } from '../../nodes/watermark/type';
 import { markOf } from '../../trace/mark';
 import type { Run } from '../../trace/reader/run';
 import { layoutOf } from '../../trace/reader/watermarks';
 import { NO_RECORD } from '../../trace/records';
 
-/** The rows that are over a minute ahead of both neighbours and of their own arrival, with by how much. */
-function rowsFromTheFuture(run: Run): Map<number, number> {
-  const ahead = new Map<number, number>();
-  for (const { first, events } of run.records.sources) {
-    const { order, eventTimes, arrivalTimes } = events;
-    const hasArrival = events.arrivalField !== undefined;
+/** A source's rows that are over a minute ahead of both neighbours and of their own arrival, with by how much. */
+const leadsIn = memo(
+  ({ order, eventTimes, arrivalTimes, arrivalField }: Events): [row: number, lead: number][] => {
+    const leads: [number, number][] = [];
+    const hasArrival = arrivalField !== undefined;
     // The first row has one neighbour, so only its arrival can speak against it. The last harms no one.
     for (let at = hasArrival ? 0 : 1; at < order.length - 1; at++) {
       const row = order[at]!;
@@ -21,10 +22,19 @@ function rowsFromTheFuture(run: Run): Map<number, number> {
       if (eventTimes[row]! - next <= MINUTE) continue;
       const previous = at > 0 ? eventTimes[order[at - 1]!]! : -Infinity;
       const lead = eventTimes[row]! - Math.max(previous, next, hasArrival ? arrivalTimes[row]! : -Infinity);
-      if (lead > MINUTE) ahead.set(first + row, lead);
+      if (lead > MINUTE) leads.push([row, lead]);
     }
-  }
-  return ahead;
+    return leads;
+  },
+);
+
+/** The same of all sources, by record. */
+function rowsFromTheFuture({ records }: Run): Map<number, number> {
+  return new Map(
+    records.sources.flatMap(({ first, events }) =>
+      leadsIn(events).map(([row, lead]) => [first + row, lead] as const),
+    ),
+  );
 }
 
 /** The records that a watermark had passed only because of such rows, and where the first such row was taken. */

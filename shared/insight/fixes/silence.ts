@@ -25,6 +25,7 @@ import { pastStallAt } from '../findings/past-stall';
 import { slowIdlenessAt } from '../findings/slow-idleness';
 import {
   finalStall,
+  hasGap,
   PATIENCE,
   reachOfNode,
   waitersOn,
@@ -68,6 +69,18 @@ export function idleSooner(run: Run, clocks: readonly WatermarkNode[], reach: nu
 
 export const goIdle: Remedy = (run, node) => idleSooner(run, boundedClocksOf(node), reachOfNode(node));
 
+/** False if it is plain that no lane is ever silent for long enough, which saves the reruns. */
+function mayGoIdle(run: Run, node: GraphNode): boolean {
+  const { graph, attempts, arrivals } = run;
+  const endsWithRows = graph.run.end === 'drain' && run.frames.at.at(lastInputFrame(run)) <= arrivals[1];
+  if (!endsWithRows || !isInstant(graph) || attempts.length > 1) return true;
+  const isSilent = (lane: Lane): boolean =>
+    !isBounded(lane.node) ||
+    pastSieve(lane) !== '' ||
+    hasGap(trafficOf(run, lane), arrivals, reachOfNode(node) / 4);
+  return lanesInto(run, node).some(isSilent);
+}
+
 /** Idleness does nothing for a lane that has rows to the end, though it does once the input has stopped. */
 export function isHeldBySilence(run: Run, node: GraphNode): boolean {
   if (run.graph.run.engine !== 'flink' || lanesInto(run, node).length < 2) return false;
@@ -75,7 +88,7 @@ export function isHeldBySilence(run: Run, node: GraphNode): boolean {
   if (traffic.length === 0) return true;
   const last = traffic.at(traffic.length - 1);
   const usualGap = (last - traffic.at(0)) / traffic.length;
-  return run.arrivals[1] - last > PATIENCE * usualGap;
+  return run.arrivals[1] - last > PATIENCE * usualGap && mayGoIdle(run, node);
 }
 
 /** How many of some entries a watermark has reached, in words. Undefined for none. */

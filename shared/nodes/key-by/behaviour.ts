@@ -76,7 +76,10 @@ const newKeyFrames = memo(({ received }: NodeReader, run: Run): ReadonlyColumn =
 });
 
 export const keyByBehaviour: BehaviourOf<typeof keyBy> = {
-  operators: onAllEngines((context, { settings, inputs }) => new KeyBy(settings.field, inputs[0]!.stream.key !== undefined, context)),
+  operators: onAllEngines(
+    (context, { settings, inputs }) =>
+      new KeyBy(settings.field, inputs[0]!.stream.key !== undefined, context),
+  ),
   explainer: {
     arrival: ({ name }, { node, key }) => say`was keyed by ${name.key(node, key)} at ${node.name}`,
     status: (run, node, { frame }) => [count(newKeyFrames(run.of(node), run).countUpTo(frame), 'key')],

@@ -109,7 +109,8 @@ export class BoundedWatermarks extends TickingGenerator {
   private takeStretch(stretch: Stretch): number {
     const { context } = this;
     const { records, times, from, frame } = stretch;
-    if (!this.awaitsTick(times[from]!) || (this.isAssigner && this.lanes.some(({ idle }) => idle))) return from;
+    if (!this.awaitsTick(times[from]!) || (this.isAssigner && this.lanes.some(({ idle }) => idle)))
+      return from;
     if (this.emitAbove < Infinity)
       for (let place = from; place < stretch.to; place++)
         if (this.leaps(context.records.ownTime(records[place]!))) stretch.to = place;
