@@ -4,7 +4,8 @@ import { access, constants, readFile, stat } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { BadInput } from '../../shared/base/problem';
 import { filesOf } from '../../shared/graph/source-files';
-import { followLinks, isInside, onDisk, writeAtomically } from '../host/disk';
+import { followLinks, isInside, onDisk } from '../host/disk';
+import { writeAtomically } from '../host/writing';
 import type { OpenPipeline } from './pipeline';
 
 const UNWRITABLE = 'It cannot be written, so nothing was.';

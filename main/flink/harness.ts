@@ -4,7 +4,8 @@ import { createHash } from 'node:crypto';
 import { access, mkdir, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { BadInput } from '../../shared/base/problem';
-import { onDisk, writeFolder } from '../host/disk';
+import { onDisk } from '../host/disk';
+import { writeFolder } from '../host/writing';
 import { homeFolder } from '../host/places';
 import { causeIn, following, maven, requireJava, type Watching } from './maven';
 

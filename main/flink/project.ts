@@ -5,7 +5,7 @@ import { BadInput } from '../../shared/base/problem';
 import type { Write } from '../../shared/export/flink';
 import type { ProjectCheck } from '../../shared/export/verify/project';
 import type { Agreement } from '../../shared/export/verify/verdict';
-import { writeFolder } from '../host/disk';
+import { writeFolder } from '../host/writing';
 import { causeIn, following, maven, requireJava, type Watching } from './maven';
 
 async function requireProject(folder: string): Promise<void> {

@@ -13,7 +13,7 @@ import {
   type OpenDocument,
   type Startup,
 } from '../../shared/protocol/host';
-import { writeAtomically } from './disk';
+import { writeAtomically } from './writing';
 import { readPipelineFile, relocate } from './pipeline-file';
 import { isDead } from './processes';
 import { withTables } from './tables';

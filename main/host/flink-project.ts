@@ -5,7 +5,8 @@ import { BadInput } from '../../shared/base/problem';
 import { isRow } from '../../shared/base/values';
 import { list } from '../../shared/base/words';
 import { isExported, RECORDS, SUPPORT } from '../../shared/export/flink/template';
-import { onDisk, requireInside, writeFolder } from './disk';
+import { onDisk } from './disk';
+import { requireInside, writeFolder } from './writing';
 
 /** Out of the build and of `mvn clean`. It has its own .gitignore, since the project's may be edited. */
 const HISTORY = '.tidemark-export';

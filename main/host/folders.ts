@@ -2,7 +2,8 @@ import { readdir, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { uploadFolder, type Folder } from '../../shared/protocol/host';
-import { onDisk, writeWithFolders } from './disk';
+import { onDisk } from './disk';
+import { writeWithFolders } from './writing';
 import { fingerprint } from './documents';
 
 /** Folders first, hidden entries left out. A file's path lists the folder that it is in. */

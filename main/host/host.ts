@@ -7,7 +7,7 @@ import {
   type RendererApi,
   type Startup,
 } from '../../shared/protocol/host';
-import { writeAtomically } from './disk';
+import { writeAtomically } from './writing';
 import { writeFlinkProject } from './flink-project';
 import { Documents, revisionOf } from './documents';
 import { versionOfFiles } from './event-files';

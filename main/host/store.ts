@@ -1,6 +1,6 @@
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeWithFolders } from './disk';
+import { writeWithFolders } from './writing';
 import { Turns } from './turns';
 
 const EXTENSION = '.json';

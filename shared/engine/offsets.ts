@@ -17,20 +17,28 @@ export interface Offsets {
 
 /** While no partition can be paused, rows are read in order and one number says it all. */
 export class SharedOffset implements Offsets {
-  values = [0];
+  private position = 0;
 
   constructor(private readonly events: Events) {}
 
+  get values(): number[] {
+    return [this.position];
+  }
+
+  set values([position]: number[]) {
+    this.position = position!;
+  }
+
   next(): number {
-    return this.values[0]! < this.events.order.length ? this.values[0]! : NOTHING;
+    return this.position < this.events.order.length ? this.position : NOTHING;
   }
 
   advance(position: number): void {
-    this.values[0] = position + 1;
+    this.position = position + 1;
   }
 
   seek(position: number): void {
-    this.values[0] = position;
+    this.position = position;
   }
 }
 

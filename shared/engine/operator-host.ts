@@ -16,9 +16,6 @@ import { Phase, type Clock } from './clock';
 import { rehearse } from './rehearsal';
 import { StateBackend, type KeyedSnapshot } from './state-backend';
 
-/** In records sent. An entry takes far more of the heap. */
-const WORK_OF_ENTRY = 8;
-
 /** One subtask's operator, and the context that it runs in. Each engine says how records get to it and away. */
 export abstract class OperatorHost implements SinkContext {
   readonly records: Records;
@@ -41,7 +38,7 @@ export abstract class OperatorHost implements SinkContext {
     ({ records: this.records, keys: this.keys, frames: this.frames } = recorder);
     this.log = recorder.nodes[node.index]!;
     this.meter = meterOf(recorder);
-    this.entries = new EntryRecorder(this.log, recorder.frames, subtask, () => this.spend(WORK_OF_ENTRY));
+    this.entries = new EntryRecorder(this.log, recorder.frames, subtask, this.meter);
     this.backend = new StateBackend(clock, node, () => this.operator);
     this.keepsKeys = node.stream.key !== undefined;
   }

@@ -3,12 +3,12 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { attempt, BadInput } from '../base/problem';
 import { finish } from '../base/work';
 import { readEvents } from '../input/read-events';
-import { FrameLog } from '../trace/frames';
 import { STRETCH } from '../trace/stretch';
 import { windowed } from '../testing/pipelines';
 import { recorded } from '../testing/recorded';
 import { tableOf } from '../testing/sources';
 import { runPipeline } from './run';
+import { StretchReader } from './stretch-reader';
 
 const usual = STRETCH.rows;
 afterEach(() => {
@@ -90,12 +90,9 @@ test.each(['all', 'results'])('stretches record %s just as rows that go one by o
     return run instanceof BadInput ? run.message : recorded(run);
   };
   let taken = 0;
-  const { beginStretch } = FrameLog.prototype;
-  vi.spyOn(FrameLog.prototype, 'beginStretch').mockImplementation(function (stretch, end, node) {
-    taken += end - stretch.from;
-    beginStretch.call(this, stretch, end, node);
-  });
+  const offer = vi.spyOn(StretchReader.prototype, 'readFrom');
   for (const [index, pipeline] of fc.sample(busyJob, { seed: 20, numRuns: 200 }).entries())
     expect(traceOf(pipeline, index % 2 ? 7 : 32), JSON.stringify(pipeline)).toEqual(traceOf(pipeline, 0));
+  for (const [call, [from]] of offer.mock.calls.entries()) taken += offer.mock.results[call].value - from;
   expect(taken).toBeGreaterThan(3000);
 });

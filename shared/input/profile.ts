@@ -1,7 +1,7 @@
 import { DAY, HOUR, MINUTE, SECOND } from '../base/duration';
 import { memo } from '../base/memo';
 import { Kind, type Events } from './events';
-import { firstAtLeast } from './steps';
+import { firstAtLeast, spread } from './steps';
 
 /** Durations that people choose, each about two to three times the one before. */
 export const ROUND_DURATIONS: readonly number[] = [
@@ -147,16 +147,25 @@ function histogramOf(lags: Float64Array, bins: readonly number[]): number[] {
   return [...counts];
 }
 
+/** In order, more than a hundredth of the lags, or all above 0. A sample says which need sorting. */
+function worstOf(lags: Float64Array): Float64Array {
+  const sample = Float64Array.from(spread(lags.length, 1000), (index) => lags[index]!).sort();
+  const guessed = above(lags, sample[Math.floor(sample.length * 0.97)] ?? 0);
+  return (guessed.length > lags.length / 100 ? guessed : above(lags, 0)).sort();
+}
+
+function above(lags: Float64Array, limit: number): Float64Array {
+  const found = new Float64Array(lags.length);
+  let length = 0;
+  for (let i = 0; i < lags.length; i++) if (lags[i]! > limit) found[length++] = lags[i]!;
+  return found.subarray(0, length);
+}
+
 function summarise(lags: Float64Array, rows: Uint32Array, bins: readonly number[]): Disorder {
   const histogram = histogramOf(lags, bins);
 
-  // Only the bins that hold the worst hundredth need sorting.
-  let [bin, held] = [bins.length, 0];
-  while (bin > 1 && held <= lags.length / 100) held += histogram[--bin]!;
-  const [worst, above] = [new Float64Array(held), bins[bin - 1]!];
-  for (let i = 0, n = 0; n < held; i++) if (lags[i]! > above) worst[n++] = lags[i]!;
-  worst.sort();
-  const leavingOut = (count: number): number => worst[held - 1 - Math.floor(count)] ?? 0;
+  const worst = worstOf(lags);
+  const leavingOut = (count: number): number => worst[worst.length - 1 - Math.floor(count)] ?? 0;
   const all = leavingOut(0);
   return {
     rows: lags.length,

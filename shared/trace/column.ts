@@ -10,13 +10,15 @@ export type Readable<Log, Members extends keyof Log = never> = Readonly<Pick<Log
   readonly [Name in keyof Log as Log[Name] extends Column ? Name : never]: ReadonlyColumn;
 };
 
+const SMALLEST = 16;
+
 /** A typed array that grows. */
 export class Column {
   length = 0;
   protected values: Numbers;
 
   constructor(private readonly Kind: new (length: number) => Numbers) {
-    this.values = new Kind(16);
+    this.values = new Kind(SMALLEST);
   }
 
   get bytes(): number {
@@ -56,7 +58,7 @@ export class Column {
   reserve(capacity: number): void {
     if (capacity <= this.values.length) return;
     const grown = new this.Kind(capacity);
-    grown.set(this.view());
+    grown.set(this.values.subarray(0, this.length));
     this.values = grown;
   }
 
@@ -114,6 +116,44 @@ class Times extends Column {
 
   override at(index: number): number {
     return this.values[index]!;
+  }
+}
+
+/** For one that is mostly zeros, and often nothing else. Until another value comes, it takes no room. */
+class Sparse extends Column {
+  override push(value: number): number {
+    if (value !== 0) this.set(this.length, value);
+    return this.length++;
+  }
+
+  override pushAll(source: Numbers, from: number, to: number): void {
+    for (let index = from; index < to; index++) this.push(source[index]!);
+  }
+
+  override pushSeries(first: number, step: number, count: number): void {
+    for (let index = 0; index < count; index++) this.push(first + step * index);
+  }
+
+  override skip(count = 1): void {
+    this.length += count;
+  }
+
+  override reserve(capacity: number): void {
+    if (this.values.length > SMALLEST) super.reserve(capacity);
+  }
+
+  override at(index: number): number {
+    return index < this.values.length || index >= this.length ? this.values[index]! : 0;
+  }
+
+  override set(index: number, value: number): void {
+    if (index >= this.values.length) super.reserve(2 * index);
+    this.values[index] = value;
+  }
+
+  override view(): Numbers {
+    super.reserve(this.length);
+    return super.view();
   }
 }
 
@@ -177,14 +217,15 @@ export const constant = (value: number): Column => new Constant(value);
 export const ints = (): Column => new Ints(Int32Array);
 export const times = (): Column => new Times(Float64Array);
 export const codes = (): Column => new Column(Uint16Array);
+export const rareCodes = (): Column => new Sparse(Uint16Array);
 
 /** Makes the columns of a log. */
-export type Columns = Record<'ints' | 'times' | 'codes', () => Column>;
+export type Columns = Record<'ints' | 'times' | 'codes' | 'rareCodes', () => Column>;
 
 const counted = (): Column => new Counted(0);
 
-export const KEPT: Columns = { ints, times, codes };
-export const COUNTED: Columns = { ints: counted, times: counted, codes: counted };
+export const KEPT: Columns = { ints, times, codes, rareCodes };
+export const COUNTED: Columns = { ints: counted, times: counted, codes: counted, rareCodes: counted };
 
 /** The columns of a log, however deep they lie in it. */
 export function columnsIn(log: object, found = new Set<Column>()): Set<Column> {

@@ -152,4 +152,5 @@ export const PACKED: Columns = {
   ints: () => new Packed(Int32Array),
   times: () => new Packed(Float64Array),
   codes: () => new Packed(Uint16Array),
+  rareCodes: () => new Packed(Uint16Array),
 };

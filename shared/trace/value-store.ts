@@ -7,10 +7,13 @@ const UNSHARED = 64;
 /** About what a slot of a list and the value in it take. */
 const BYTES_PER_VALUE = 16;
 
+/** A list that began with numbers would change its kind, and V8 would compile all that fills it again. */
+const emptyChunk = (): Value[] => [null].slice(1);
+
 /** The fields of the records that nodes make. Past some millions, a value that repeats within a chunk is kept once. */
 export class ValueStore {
   length = 0;
-  private newest: Value[] = [];
+  private newest = emptyChunk();
   private chunks: Value[][] = [this.newest];
   /** For a chunk that holds each value once: by place, which. */
   private choices: (Uint16Array | undefined)[] = [undefined];
@@ -43,7 +46,7 @@ export class ValueStore {
     const full = this.chunks.length - 1;
     if (full === UNSHARED) for (let chunk = 0; chunk < full; chunk++) this.share(chunk);
     if (full >= UNSHARED) this.share(full);
-    this.chunks.push((this.newest = []));
+    this.chunks.push((this.newest = emptyChunk()));
     this.choices.push(undefined);
   }
 

@@ -3,7 +3,7 @@ import { BadInput } from '../../../shared/base/problem';
 import { finish } from '../../../shared/base/work';
 import { toMermaid } from '../../../shared/export/mermaid';
 import { checkPipeline } from '../../../shared/graph/check';
-import { writeAtomically } from '../../host/disk';
+import { writeAtomically } from '../../host/writing';
 import type { SqlExporting } from '../export-sql';
 import { requireApart } from '../export-targets';
 import { print, write } from '../output';

@@ -14,7 +14,7 @@ import { FORMAT_NAMES } from '../../../shared/input/file-settings';
 import { sourceSettings } from '../../../shared/input/source-settings';
 import type { Pipeline } from '../../../shared/schema/pipeline';
 import { readSettings } from '../../../shared/schema/read-settings';
-import { writeAtomically } from '../../host/disk';
+import { writeAtomically } from '../../host/writing';
 import { EventFiles } from '../../host/event-files';
 import { isScriptFile } from '../../host/pipeline-file';
 import { givenFile, STANDARD_INPUT } from '../../input/files';

@@ -8,7 +8,8 @@ import {
   parseSavedResult,
   type SavedResult,
 } from '../../../shared/insight/saved/saved-result';
-import { errorCode, onDisk, writeWithFolders } from '../../host/disk';
+import { errorCode, onDisk } from '../../host/disk';
+import { writeWithFolders } from '../../host/writing';
 import { decode } from '../../host/pipeline-file';
 import { jsonText, NamedBadInput } from '../output';
 import type { OpenPipeline } from '../pipeline';

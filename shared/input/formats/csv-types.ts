@@ -55,6 +55,7 @@ export function* settleTypes(
     const numbers = candidate[mark];
     if (!numbers) notes.push(...strayTextNotes(name, column, rows));
     if (column.texts.size === 0 && mark === 'point') continue;
+    if (!numbers && !column.kinds.subarray(0, rows).includes(NUMBER)) continue;
     const spellings = numbers && (yield* judgeSpellings(name, column, rows, numbers, mark));
     if (spellings) notes.push(spellings.note);
     yield* inSteps(DOING, rows, (from, to) =>

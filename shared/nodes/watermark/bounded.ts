@@ -27,7 +27,7 @@ interface Lane extends Pick<LaneSpec, 'subtask' | 'empty'> {
 
 /** Flink's bounded out-of-orderness, with idleness and watermark alignment. */
 export class BoundedWatermarks extends TickingGenerator {
-  readonly onStretch: Operator['onStretch'];
+  readonly onStretch: Operator['onStretch'] = undefined;
   private readonly layout: LaneLayout;
   private readonly lanes: Lane[];
   private readonly subtasks: Subtasks;

@@ -48,8 +48,8 @@ export class ReceivedLog {
   private sharesKeys = false;
 
   /** `keyed` says whether any of the records can have a key. */
-  constructor({ ints, codes }: Columns, keyed: boolean) {
-    [this.frame, this.record, this.input, this.fate] = [ints(), ints(), codes(), codes()];
+  constructor({ ints, rareCodes }: Columns, keyed: boolean) {
+    [this.frame, this.record, this.input, this.fate] = [ints(), ints(), rareCodes(), rareCodes()];
     this.key = keyed ? ints() : constant(NO_KEY);
   }
 
@@ -69,8 +69,7 @@ export class ReceivedLog {
       this.record.push(record);
     }
     if (!this.sharesKeys) this.key.push(key);
-    if (input === 0) this.input.skip();
-    else this.input.push(input);
+    this.input.push(input);
     this.fate.skip();
   }
 

@@ -40,8 +40,8 @@ export class WriteLog {
   /** The write whose entry was last asked for, and that entry. The writes of a spread are asked for in turn. */
   private recent = { write: NO_WRITE, entry: 0 };
 
-  constructor({ ints, codes }: Columns) {
-    [this.frames, this.entries, this.kind] = [ints(), ints(), codes()];
+  constructor({ ints, rareCodes }: Columns) {
+    [this.frames, this.entries, this.kind] = [ints(), ints(), rareCodes()];
     [this.subject, this.previous, this.neighbour] = [ints(), ints(), ints()];
   }
 

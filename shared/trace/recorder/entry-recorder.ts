@@ -22,6 +22,9 @@ export interface Entry extends Span, Readonly<Deadlines> {
   written?: number;
 }
 
+/** In records sent. An entry takes far more of the heap. */
+const WORK_OF_ENTRY = 8;
+
 type Mutable<T> = { -readonly [Field in keyof T]: T[Field] };
 
 function entryOf(key: number, start: number, end: number, { due, expires }: Deadlines): Mutable<Entry> {
@@ -61,7 +64,7 @@ export class EntryRecorder {
     private readonly log: NodeRecorder,
     private readonly frames: Frames,
     private readonly subtask: number,
-    private readonly onOpen: () => void,
+    private readonly meter: { spend(work: number): void },
   ) {}
 
   openWindow(key: number, { start, end, ordinal }: Span, deadlines: Deadlines, wall?: Span): Entry {
@@ -163,7 +166,7 @@ export class EntryRecorder {
 
   private open(entry: Mutable<Entry>, restoredFrom?: number): Entry {
     entry.id = this.log.entries.open(this.frames.last, this.subtask, entry, restoredFrom);
-    this.onOpen();
+    this.meter.spend(WORK_OF_ENTRY);
     return entry;
   }
 }

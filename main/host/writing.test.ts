@@ -12,7 +12,7 @@ import {
 import { basename } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { scratch } from '../testing/scratch';
-import { writeAtomically, writeFolder } from './disk';
+import { writeAtomically, writeFolder } from './writing';
 import { temporaryIn } from './temporaries';
 
 /** The error codes that the next renames fail with. */
