@@ -133,6 +133,14 @@ test('a dropped file is kept only under the token, and from this origin', async 
   ).json();
   expect(path).toMatch(/uploads.[\da-f]{16}.why_ a&b\.csv$/);
   expect(readFileSync(path, 'utf8')).toBe('ts\n1\n');
+
+  const { host } = await connectTo(url);
+  expect((await host.keepUpload('why? a&b.csv', new TextEncoder().encode('ts\n1\n'))).value).toBe(path);
+
+  // Only the newest start of a file stays.
+  const headOf = async (name) => (await (await post(`upload?part=head&name=${name}`)).json()).value;
+  const heads = [await headOf('a.csv'), await headOf('b.csv')];
+  expect(heads.map((head) => existsSync(head))).toEqual([false, true]);
 });
 
 test('keeps the run that is shown, however many finish after it', async () => {

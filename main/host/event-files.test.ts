@@ -2,12 +2,13 @@ import { appendFileSync, mkdtempSync, rmSync, truncateSync, writeFileSync } from
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { afterAll, expect, test } from 'vitest';
+import { afterAll, expect, test, vi } from 'vitest';
 import { finish } from '../../shared/base/work';
 import { LIMITS } from '../../shared/input/limits';
 import { guessedPipeline } from '../../shared/testing/pipelines';
 import { refusal, settingsOf } from '../../shared/testing/sources';
 import { EventFiles } from './event-files';
+import { threads } from './threads';
 
 const folder = mkdtempSync(join(tmpdir(), 'tidemark-events-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -33,6 +34,17 @@ test('nothing is read or worked out again until the file or its settings change'
   expect(load(loader, { file }).order).toHaveLength(2);
   expect(load(loader, { events: [{ ts: 1 }] })).toBe(load(loader, { events: [{ ts: 1 }] }));
   expect(load(loader, { generate: {} })).toBe(load(loader, { generate: { seed: 1 } }));
+});
+
+test('another thread gives up on a file that has grown since it was lent', () => {
+  const [loader, file] = [newLoader(), saved('growing.csv', 'ts\n1\n')];
+  load(loader, { file });
+  const spread = vi.spyOn(threads, 'spread');
+  loader.spread({});
+  const borrowed = EventFiles.borrowing(spread.mock.lastCall[0].params);
+  expect(load(borrowed, { file }).order).toHaveLength(1);
+  appendFileSync(join(folder, file), '2\n');
+  expect(() => load(borrowed, { file })).toThrow('The file has changed.');
 });
 
 test('the least recently used rows are forgotten', () => {

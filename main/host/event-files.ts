@@ -32,6 +32,8 @@ interface Entry {
 export interface WithRows<Params = unknown> {
   params: Params;
   pipelinePath: string | undefined;
+  /** Of all its files, whether their rows could be lent or not. */
+  versions: Map<string, string>;
   entries: {
     key: string;
     version: string;
@@ -45,13 +47,16 @@ export class EventFiles {
   /** By where the rows come from, least recently used first. */
   private readonly entries = new Map<string, Entry>();
 
+  /** For another thread, the versions that it must read: its answers would not fit other rows. */
+  private pinned?: ReadonlyMap<string, string>;
+
   /** Only the command line has a `standardInput`. */
   constructor(private readonly standardInput?: () => EventFile) {}
 
   /** Files are relative to the pipeline file or, with none, to the working folder. */
   loader(pipelinePath: string | undefined): Loader {
     const folder = pipelinePath === undefined ? '.' : dirname(pipelinePath);
-    const used = new Set<string>();
+    const used = new Map<string, string>();
     const entryOf = (source: SourceSettings): Work<Entry> => this.entry(source, folder, used);
     return {
       *table(source) {
@@ -59,15 +64,21 @@ export class EventFiles {
       },
       events: (source) => this.events(source, entryOf(source)),
       spread: (task) => {
-        const params: WithRows = { params: task.params, pipelinePath, entries: this.lend(used) };
+        const params: WithRows = {
+          params: task.params,
+          pipelinePath,
+          versions: used,
+          entries: this.lend(used),
+        };
         return threads.spread({ ...task, params });
       },
     };
   }
 
   /** For another thread: a loader that starts with the rows of the one that spread a task. */
-  static borrowing({ pipelinePath, entries }: WithRows): Loader {
+  static borrowing({ pipelinePath, versions, entries }: WithRows): Loader {
     const files = new EventFiles();
+    files.pinned = versions;
     for (const { key, version, shared, readings } of entries) {
       const table = sharedTable(shared);
       const own = new Map(readings.map(([settings, events]) => [settings, { ...events, table }]));
@@ -76,7 +87,7 @@ export class EventFiles {
     return files.loader(pipelinePath);
   }
 
-  private lend(keys: ReadonlySet<string>): WithRows['entries'] {
+  private lend(keys: ReadonlyMap<string, string>): WithRows['entries'] {
     return [...this.entries].flatMap(([key, { version, table, readings }]) => {
       const shared = keys.has(key) && shareTable(table);
       if (!shared) return [];
@@ -105,12 +116,13 @@ export class EventFiles {
     return events;
   }
 
-  private *entry(source: SourceSettings, folder: string, used: Set<string>): Work<Entry> {
+  private *entry(source: SourceSettings, folder: string, used: Map<string, string>): Work<Entry> {
     const origin = originOf(source);
     const file = 'file' in origin ? this.open(origin.file, folder) : undefined;
     const key = JSON.stringify([origin, file?.path, FILE_SETTINGS.map((name) => source[name])]);
-    used.add(key);
     const version = file?.version ?? '';
+    if ((this.pinned?.get(key) ?? version) !== version) throw new Error('The file has changed.');
+    used.set(key, version);
     let entry = this.entries.get(key);
     if (entry?.version !== version || !isReadFor(entry.table, source)) {
       // The old rows go first, so that both are never held at once.

@@ -1,4 +1,4 @@
-import { readdir, stat } from 'node:fs/promises';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { uploadFolder, type Folder } from '../../shared/protocol/host';
@@ -28,10 +28,23 @@ async function describeEntry(folder: string, name: string): Promise<Folder['entr
   return info ? [{ name, path, folder: info.isDirectory(), bytes: info.size }] : [];
 }
 
+const safeName = (name: string): string =>
+  name.replace(/[\\/:*?"<>|\p{Cc}]/gu, '_').replace(/^\.*$/, 'upload');
+
+/** The start of a file that is still arriving. It takes the place of the last, and lies apart from whole files. */
+export async function keepHead(home: string, name: string, bytes: Uint8Array): Promise<string> {
+  const folder = join(home, 'arriving');
+  await onDisk('The folder could not be emptied.', folder, () =>
+    rm(folder, { recursive: true, force: true }),
+  );
+  const path = join(folder, safeName(name));
+  await writeWithFolders(path, bytes);
+  return path;
+}
+
 /** Filed by content, so that an upload never replaces another of the same name. */
 export async function keepUpload(home: string, name: string, bytes: Uint8Array): Promise<string> {
-  const safeName = name.replace(/[\\/:*?"<>|\p{Cc}]/gu, '_').replace(/^\.*$/, 'upload');
-  const path = join(home, uploadFolder(fingerprint(bytes)), safeName);
+  const path = join(home, uploadFolder(fingerprint(bytes)), safeName(name));
   await writeWithFolders(path, bytes);
   return path;
 }

@@ -11,7 +11,7 @@ import { writeAtomically } from './writing';
 import { writeFlinkProject } from './flink-project';
 import { Documents, revisionOf } from './documents';
 import { versionOfFiles } from './event-files';
-import { listFolder } from './folders';
+import { keepUpload, listFolder } from './folders';
 import { relocateFile } from './pipeline-file';
 import { built } from './places';
 import { Runner } from './runner';
@@ -102,6 +102,7 @@ export class Host {
       lessonProgress: (note) => workspace.lessonProgress(note),
       pickFile: (request) => shell.pickFile(request),
       listFolder: (path) => outcomeOf(() => listFolder(path)),
+      keepUpload: (name, bytes) => outcomeOf(() => keepUpload(workspace.home, name, bytes)),
       writeFile: (path, content) => outcomeOf(() => writeAtomically(path, content)),
       writeFolder: (path, files) => outcomeOf(() => writeFlinkProject(path, files)),
       copyText: (text) => shell.copyText(text),

@@ -35,11 +35,14 @@ function heapShortage(): string | undefined {
   return `a heap of ${sizeText(room)}, which NODE_OPTIONS=--max-old-space-size sets for the command line`;
 }
 
+/** In bytes, as `ulimit -v` sets it. */
+export const addressLimit = (): number => fromProc('limits', /^Max address space +(\d+)/m);
+
 /** Has runs refused while there is still room to say so. Past either limit, Node dies with a stack trace. */
 export function watchMemory(): void {
   let addresses: number | undefined;
   memory.shortage = () => {
-    addresses ??= fromProc('limits', /^Max address space +(\d+)/m);
+    addresses ??= addressLimit();
     const isNear =
       addresses < Infinity && 1024 * fromProc('status', /^VmSize:\s+(\d+)/m) > addresses - RESERVE;
     return isNear ? `${sizeText(addresses)}, which ulimit -v sets` : heapShortage();

@@ -3,6 +3,7 @@ import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from '
 import type { Parts, Spread, Task } from '../../shared/base/threads';
 import { asPart, type Progress, type Work } from '../../shared/base/work';
 import { Claims, type Answer, type Invitation } from './claims';
+import { addressLimit } from './memory';
 import { built } from './places';
 
 /** In milliseconds: how long threads with no task keep their memory, and one wait for an answer. */
@@ -33,7 +34,8 @@ export class Threads {
 
   constructor({
     script = built.thread,
-    most = availableParallelism() - 1,
+    // Each thread reserves hundreds of megabytes of addresses, and Node dies if it gets none.
+    most = addressLimit() < Infinity ? 0 : availableParallelism() - 1,
     lastWaits = 2500,
     patience = 3000,
   }: ThreadOptions = {}) {

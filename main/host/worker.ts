@@ -78,7 +78,8 @@ const api: WorkerApi = {
     return { status: 'done', value: undefined };
   },
   async firstPicture(ticket, pipeline, options) {
-    supersede(ticket);
+    // A file that is still arriving may never come, and the document's run must then go on.
+    if (options.head === undefined) supersede(ticket);
     const outcome = await tasks.drive(ticket, () => firstRows.picture(pipeline, options));
     if (outcome.status !== 'done' || !outcome.value) return undefined;
     partial = { ticket, run: outcome.value.run };

@@ -35,7 +35,7 @@ export async function serve(workspace: Workspace, pages: string, port: number): 
   /** Pages of an earlier server load their scripts and fonts from under its token. */
   const earlierRoots = new Set<string>();
   const hosts = new Map<string, Host>();
-  // A pipeline file may be as large as an upload, and bytes travel as base64.
+  // Bytes travel as base64.
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 1.5 * MAX_UPLOAD_BYTES });
 
   async function respond(request: IncomingMessage): Promise<Page> {

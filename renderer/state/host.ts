@@ -111,15 +111,17 @@ export interface Arriving {
 /** A copy of the start of a large file, which a browser hands over much sooner than all of it. */
 export async function headOfDropped(file: File): Promise<string | undefined> {
   if (desktop || file.size < LARGE_BYTES || file.size > MAX_UPLOAD_BYTES) return undefined;
-  const kept = await upload(file.name, file.slice(0, HEAD_BYTES));
+  const kept = await upload(file.name, file.slice(0, HEAD_BYTES), 'head');
   return kept.status === 'done' ? kept.value : undefined;
 }
 
-async function upload(file: string, body: Blob): Promise<Outcome<string>> {
+async function upload(file: string, body: Blob, part: 'head' | 'whole' = 'whole'): Promise<Outcome<string>> {
   try {
     if (channel instanceof HostSocket) {
-      const url = channel.urlOf(`${UPLOAD_PATH}?${new URLSearchParams({ name: file })}`);
-      return (await (await fetch(url, { method: 'POST', body })).json()) as Outcome<string>;
+      const url = channel.urlOf(`${UPLOAD_PATH}?${new URLSearchParams({ name: file, part })}`);
+      const response = await fetch(url, { method: 'POST', body });
+      if (!response.ok) return refusal({ file, message: await response.text() });
+      return (await response.json()) as Outcome<string>;
     }
   } catch {
     if (!useConnection.getState().connected)

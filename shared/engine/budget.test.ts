@@ -1,5 +1,9 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { attempt, BadInput } from '../base/problem';
+import { finish } from '../base/work';
+import { inlineLoader } from '../input/inline-loader';
+import { fixesFor } from '../insight/fixes';
+import { findingsOf } from '../insight/findings';
 import { resultOf } from '../insight/result';
 import { WINDOW_BUDGET } from '../nodes/window/limits';
 import { ENGINES } from '../schema/run-settings';
@@ -8,7 +12,9 @@ import { chain, resultFor, rowsSource, runOf, twoSided, windowed } from '../test
 import { refusal } from '../testing/sources';
 import { Records } from '../trace/records';
 import { BUDGET } from './budget';
+import { resumeFlink, stopFlink } from './flink/job';
 import { memory } from './memory';
+import { prepareRun } from './run';
 
 // The real budgets take minutes and gigabytes to reach, so these tests lower them.
 const REAL = [BUDGET, WINDOW_BUDGET, memory].map((limits) => [limits, { ...limits }]);
@@ -96,6 +102,23 @@ describe.each(Object.keys(ENGINES))('on %s', (engine) => {
   test('a host that is short of memory gets a refusal', () => {
     memory.shortage = () => 'a heap of 2 GB';
     expect(refusal(() => runOf(byKey({ type: 'dedupe' }, { engine }))).message).toContain('a heap of 2 GB');
+  });
+});
+
+test('a fix that memory is too short for is not passed over in silence', () => {
+  const run = runOf(windowed([...MANY, { ts: 0, at: 50_000, k: 0 }]));
+  const late = findingsOf(run).find(({ code }) => code === 'late-records');
+  memory.shortage = () => 'a heap of 2 GB';
+  expect(refusal(() => finish(fixesFor(run, late, inlineLoader))).message).toContain('a heap of 2 GB');
+});
+
+test('a savepoint of too many placings is refused at its node', () => {
+  const input = finish(prepareRun(windowed(MANY.slice(0, 100)), inlineLoader));
+  const { run, saved } = finish(stopFlink(input, 49));
+  BUDGET.savedWrites = 10;
+  expect(refusal(() => finish(resumeFlink(input, run, saved)))).toMatchObject({
+    node: 'win',
+    message: expect.stringContaining('placed in windows 50 times'),
   });
 });
 

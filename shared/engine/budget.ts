@@ -3,7 +3,7 @@ import { BadInput } from '../base/problem';
 import { formatNumber } from '../base/words';
 import { holdsWindows, type GraphNode } from '../schema/graph';
 import type { Recorder } from '../trace/recorder/recorder';
-import { memory, outOfMemory } from './memory';
+import { memory, Shortage } from './memory';
 import { counting, rehearse } from './rehearsal';
 
 export const BUDGET = {
@@ -15,6 +15,8 @@ export const BUDGET = {
   /** A node that has sent this share of them, and several for each that it got, is rehearsed. */
   rehearsedShare: 1 / 60,
   checkpoints: 2_000_000,
+  /** A savepoint copies each row of each open window on its own. */
+  savedWrites: 100_000_000,
   /** Restarts in a row that get the job no further, when it cannot be shown that they would never end. */
   restarts: 50,
   /** Runs of a batch job over all history cost rows × runs, so both are bounded. */
@@ -86,6 +88,6 @@ export function checkBudget(recorder: Recorder): void {
     });
   }
   const shortage = memory.shortage();
-  if (shortage) throw new BadInput({ message: outOfMemory(shortage) });
+  if (shortage) throw new Shortage(shortage);
   for (const node of graph.nodes) foresee(recorder, node);
 }

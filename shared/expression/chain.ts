@@ -3,33 +3,33 @@ import { callOf, type Expression } from './tree';
 
 /** A row of more operators than this is no longer one tree, since every walk over that would go as deep as it is long. */
 export const LONGEST_TREE = 250;
-const STRETCH = 50;
+const PIECE = 50;
 
 export const CHAIN = 'operators in a row';
-/** In a stretch of a chain, the value of all before it. */
+/** In a piece of a chain, the value of all before it. */
 export const SO_FAR = 'the value so far';
 
 /**
  * Applies `count` operators in turn, from the left. A long row of them becomes a chain: a call whose operands are
- * stretches of it, each of which starts from the value of the one before.
+ * pieces of it, each of which starts from the value of the one before.
  */
-export function inTurn(
+export function chained(
   first: Expression,
   count: number,
   apply: (left: Expression, index: number) => Expression,
 ): Expression {
-  const stretches: Expression[] = [];
+  const pieces: Expression[] = [];
   let soFar: Value = null;
   let left = first;
   for (let index = 0; index < count; index++) {
-    if (count > LONGEST_TREE && index > 0 && index % STRETCH === 0) {
-      stretches.push(left);
+    if (count > LONGEST_TREE && index > 0 && index % PIECE === 0) {
+      pieces.push(left);
       left = callOf(SO_FAR, left.type, [], () => () => soFar, 'by record');
     }
     left = apply(left, index);
   }
-  if (stretches.length === 0) return left;
-  return callOf(CHAIN, left.type, [...stretches, left], (readers) => (record) => {
+  if (pieces.length === 0) return left;
+  return callOf(CHAIN, left.type, [...pieces, left], (readers) => (record) => {
     for (const read of readers) soFar = read(record);
     return soFar;
   });

@@ -3,7 +3,7 @@ import { isLong } from '../base/long-numbers';
 import { BadInput } from '../base/problem';
 import type { Value } from '../base/values';
 import { didYouMean, formatNumber, quote } from '../base/words';
-import { balanced, inTurn, LONGEST_TREE } from './chain';
+import { balanced, chained, LONGEST_TREE } from './chain';
 import { BINARY, FUNCTIONS, UNARY } from './functions';
 import { callOf, literalOf, type Compile, type Expression } from './tree';
 
@@ -131,7 +131,7 @@ export function parseExpression(text: string): Expression {
     );
     return isLogic(last) && links.length > LONGEST_TREE
       ? balanced([first, ...rights], (pair) => binaryOf(last.operator, pair))
-      : inTurn(first, links.length, (left, index) =>
+      : chained(first, links.length, (left, index) =>
           binaryOf(links[index]!.operator, [left, rights[index]!]),
         );
   }

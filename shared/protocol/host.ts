@@ -141,6 +141,8 @@ export interface HostApi {
   /** The native dialog; desktop only. In a browser the renderer shows its own, from `listFolder`. */
   pickFile(request: FileRequest): Promise<string | undefined>;
   listFolder(path?: string): Promise<Outcome<Folder>>;
+  /** Keeps a file's bytes, and gives its path. For programs: pages post to `UPLOAD_PATH`, which is quicker. */
+  keepUpload(name: string, bytes: Uint8Array): Promise<Outcome<string>>;
   writeFile(path: string, content: string | Uint8Array): Promise<Outcome<void>>;
   /**
    * `files` maps paths within the folder to their text. Nothing is written if one would land outside it. If it replaces

@@ -38,6 +38,11 @@ test('values that repeat are kept once, and come back as they were', () => {
   const [store, length] = [new ValueStore(), 4_400_000];
   const value = (n) => (n === 70_000 ? -0 : n >> 16 === 3 ? n : [null, 'a', 0, n >> 10][n % 4]);
   for (let n = 0; n < length; n++) store.push(value(n));
+  const copy = new ValueStore();
+  copy.copy(store);
+  for (let n = length; n < length + 70_000; n++)
+    for (const each of [copy, store]) each.push(each === copy ? value(n) : 'other');
   expect(firstUnlike(length, (n) => store.at(n), value)).toBeUndefined();
+  expect(firstUnlike(copy.length, (n) => copy.at(n), value)).toBeUndefined();
   expect(store.bytes).toBeLessThan(3 * length);
 });

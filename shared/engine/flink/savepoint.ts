@@ -1,5 +1,6 @@
 import { memo } from '../../base/memo';
-import { list } from '../../base/words';
+import { BadInput } from '../../base/problem';
+import { formatNumber, list } from '../../base/words';
 import { aggregateFields, isStateful, type GraphNode } from '../../schema/graph';
 import type { Stream } from '../../schema/stream';
 import { NO_KEY } from '../../trace/keys';
@@ -9,6 +10,7 @@ import type { Run } from '../../trace/reader/run';
 import type { Entry } from '../../trace/recorder/entry-recorder';
 import type { Recorder } from '../../trace/recorder/recorder';
 import { NO_RECORD } from '../../trace/records';
+import { BUDGET } from '../budget';
 import type { OperatorSnapshot } from '../operator-host';
 import { translated } from '../state-backend';
 
@@ -90,6 +92,10 @@ class Migration {
 
   node(snapshots: readonly OperatorSnapshot[], old: GraphNode, fresh: GraphNode): OperatorSnapshot[] {
     const [was, log] = [this.from.of(old), this.to.nodes[fresh.index]!];
+    if (was.writes.length > BUDGET.savedWrites) {
+      const message = `Its rows were placed in windows ${formatNumber(was.writes.length)} times before the stop, and a savepoint can follow ${formatNumber(BUDGET.savedWrites)}. Stop sooner, or let fewer windows overlap.`;
+      throw new BadInput({ node: old.id, message });
+    }
     log.receivedBefore = was.received.length;
     const entry = memo((saved: Entry): Entry => {
       const window = { ...saved, id: NO_ENTRY, lastWrite: NO_WRITE };

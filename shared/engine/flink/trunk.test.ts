@@ -1,10 +1,12 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
-import { BadInput } from '../../base/problem';
+import { expect, it, onTestFinished } from 'vitest';
+import { attempt, BadInput } from '../../base/problem';
 import { finish } from '../../base/work';
 import { inlineLoader } from '../../input/inline-loader';
 import { crashTimesOf } from '../../insight/faults/crash-times';
 import { crashFault, withFaults } from '../../insight/faults/faults';
+import { OVERLAP } from '../../operator/windows/overlap';
+import { asFiles, busyJob } from '../../testing/busy-jobs';
 import { direct, rowsAt } from '../../testing/faults';
 import { troubledPipeline } from '../../testing/random-pipelines';
 import { tablePipeline } from '../../testing/random-tables';
@@ -12,15 +14,16 @@ import { recorded } from '../../testing/recorded';
 import { prepareRun, runPipeline } from '../run';
 import { Trunk } from './trunk';
 
-const resultsOf = (pipeline) => finish(runPipeline(pipeline, inlineLoader, 'results'));
+const resultsOf = (pipeline, loader = inlineLoader) => finish(runPipeline(pipeline, loader, 'results'));
 
 /** For each time, whether the trunk gave a run. Any that it gives must be the one from the first row. */
-function branches(pipeline, times, parallelism) {
-  const trunk = new Trunk(finish(prepareRun(pipeline, inlineLoader)));
+function branches(pipeline, times, parallelism, loader = inlineLoader) {
+  const trunk = new Trunk(finish(prepareRun(pipeline, loader)));
   return times.map((at) => {
     const crashing = withFaults(pipeline, [crashFault(at, 1500, parallelism)]);
-    const branch = finish(trunk.branch(finish(prepareRun(crashing, inlineLoader))));
-    if (branch) expect(recorded(branch), JSON.stringify(crashing)).toEqual(recorded(resultsOf(crashing)));
+    const branch = finish(trunk.branch(finish(prepareRun(crashing, loader))));
+    if (branch)
+      expect(recorded(branch), JSON.stringify(crashing)).toEqual(recorded(resultsOf(crashing, loader)));
     return branch !== undefined;
   });
 }
@@ -38,6 +41,18 @@ it('a crash that branches off the trunk records just what a run from the first r
     }
   });
   expect(branched.filter(Boolean).length).toBeGreaterThan(Math.max(200, branched.length / 2));
+});
+
+it('does so amid stretches of rows and cohorts of windows', () => {
+  const { wide } = OVERLAP;
+  onTestFinished(() => void (OVERLAP.wide = wide));
+  OVERLAP.wide = 2;
+  const branched = fc.sample(busyJob, { seed: 20, numRuns: 80 }).flatMap((drawn) => {
+    const pipeline = { ...drawn, run: { ...drawn.run, faults: undefined } };
+    const tried = attempt(() => branches(pipeline, [33_010, 36_000, 41_050], undefined, asFiles));
+    return tried instanceof BadInput ? [] : tried;
+  });
+  expect(branched.filter(Boolean).length).toBeGreaterThan(100);
 });
 
 it('gives no run for a crash in a silence whose barriers it left out, after the drain, or behind it', () => {

@@ -1,7 +1,7 @@
 import { formatNumber } from '../../base/words';
 import type { FieldType } from '../../schema/field-type';
 import type { Stream } from '../../schema/stream';
-import { CHAIN, inTurn } from '../chain';
+import { CHAIN, chained } from '../chain';
 import type { Expression } from '../tree';
 import type { Call, Resolver } from './calls';
 import { SQL_FUNCTIONS } from './functions';
@@ -46,7 +46,7 @@ export const isPi = ({ path, from, to }: NameSyntax): boolean =>
   to - from === 2 && path[0]!.toUpperCase() === 'PI';
 
 function resolveChain({ operands, from }: CallSyntax, scope: Scope): Expression {
-  return inTurn(resolveSql(operands[0]!, scope), (operands.length - 1) / 2, (left, index) => {
+  return chained(resolveSql(operands[0]!, scope), (operands.length - 1) / 2, (left, index) => {
     const [before, sign, right] = operands.slice(2 * index, 2 * index + 3) as [
       Syntax,
       Syntax & { word: string },

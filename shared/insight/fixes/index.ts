@@ -2,6 +2,7 @@ import { groupBy } from '../../base/group-by';
 import { BadInput } from '../../base/problem';
 import type { Parts } from '../../base/threads';
 import { ready, saying, type Work } from '../../base/work';
+import { Shortage } from '../../engine/memory';
 import { runPipeline } from '../../engine/run';
 import type { Finding } from '../../explanation/finding';
 import type { Loader } from '../../input/loader';
@@ -70,8 +71,8 @@ function partsFor(run: Run, findings: readonly Finding[], loader: Loader): Parts
         return fix ? { of, rank, fix } : [];
       });
     } catch (error) {
-      // An edit that this graph or engine refuses is no fix.
-      if (error instanceof BadInput) return [];
+      // An edit that this graph or engine refuses is no fix. One that memory was too short for may be.
+      if (error instanceof BadInput && !(error instanceof Shortage)) return [];
       throw error;
     }
   }

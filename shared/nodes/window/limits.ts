@@ -1,5 +1,6 @@
 import { BadInput } from '../../base/problem';
 import { formatNumber } from '../../base/words';
+import { sqlAggregateOf } from '../../expression/sql/aggregates';
 import type { OperatorContext } from '../../operator/context';
 import type { Operator } from '../../operator/operator';
 import type { Refusal } from '../../operator/plan';
@@ -21,16 +22,31 @@ export const WINDOW_BUDGET = {
   rehearsedAfter: 500_000,
 };
 
-const isCostly = ({ fn, expression }: WindowNode['settings']['aggregates'][number]): boolean =>
-  fn === 'countDistinct' ||
-  (fn === 'sql' && !/^\s*(?:COUNT|SUM|AVG|MIN|MAX)\s*\((?!\s*DISTINCT\b)/i.test(expression!));
+const QUICK = ['count', 'sum', 'avg', 'min', 'max'];
+
+/** Whether a window must take an aggregate's values one by one, where others add a list of numbers up in a loop. */
+function isCostly(
+  { inputs }: WindowNode,
+  { fn, expression }: WindowNode['settings']['aggregates'][number],
+): boolean {
+  const { stream } = inputs[0]!;
+  if (stream.changesFrom) return true;
+  if (fn !== 'sql') return !QUICK.includes(fn);
+  const { parts, distinct } = sqlAggregateOf(expression!, stream, 'window');
+  return (
+    distinct ||
+    Object.values(parts).some(
+      ({ fold, type }) => !QUICK.includes(fold.kind) || (fold.kind !== 'count' && type?.kind === 'STRING'),
+    )
+  );
+}
 
 function mostPlacings(node: WindowNode, { engine, emit }: RunSettings): number {
   const { settings } = node;
   const firesEarly =
     engine === 'flink' ? settings.early !== undefined : engine !== 'batch' && emit === 'updates';
   if (firesEarly || !overlapOf(settings.window)) return WINDOW_BUDGET.placings;
-  return settings.aggregates.some(isCostly)
+  return settings.aggregates.some((aggregate) => isCostly(node, aggregate))
     ? WINDOW_BUDGET.costlyPlacings
     : WINDOW_BUDGET.sharedPlacings / shareOf(node);
 }

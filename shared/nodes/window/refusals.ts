@@ -9,7 +9,7 @@ import type { WindowNode } from './type';
 type Rule = (node: WindowNode, job: Planning) => Refusal | undefined;
 
 /** Where no node before it drops or adds rows, this needs no run. */
-const withinBudget: Rule = (node, job) => tooManyRows(node, job.run, job.sureRecords);
+const fewEnoughRows: Rule = (node, job) => tooManyRows(node, job.run, job.sureRecords);
 
 const byEventTime: Rule = ({ time }, job) => withoutProcessingTime(time.domain, job);
 
@@ -56,7 +56,7 @@ const firstOfRules =
 
 /** By engine, why it cannot run a window, if it cannot. */
 export const WINDOW_REFUSALS: Record<Engine, Rule> = {
-  flink: withinBudget,
+  flink: fewEnoughRows,
   spark: firstOfRules(
     byEventTime,
     noDistinct,
@@ -64,8 +64,8 @@ export const WINDOW_REFUSALS: Record<Engine, Rule> = {
     plainShape,
     sparkOutputMode,
     afterUpdates,
-    withinBudget,
+    fewEnoughRows,
   ),
-  'kafka-streams': firstOfRules(byEventTime, plainShape, noOffset, withinBudget),
-  batch: firstOfRules(byEventTime, withinBudget),
+  'kafka-streams': firstOfRules(byEventTime, plainShape, noOffset, fewEnoughRows),
+  batch: firstOfRules(byEventTime, fewEnoughRows),
 };

@@ -75,8 +75,7 @@ export class Cohort<Held> {
       for (let index = 0; index < later.length && index + 1 < this.windows.length; index++)
         entries.link(this.windows[index]!.entry, this.windows[index + 1]!.entry);
     }
-    if (later.length > 0 || windows.length === earlier.length)
-      this.lastWrite = this.windows[0]!.entry.lastWrite;
+    if (later.length > 0) this.lastWrite = this.windows[0]!.entry.lastWrite;
     this.last = last;
   }
 

@@ -8,7 +8,7 @@ import { WatermarkLog } from '../logs/watermarks';
 import { WriteLog } from '../logs/writes';
 import { PACKED } from '../packed';
 
-const overlaps = ({ time }: GraphNode): boolean =>
+const fansOut = ({ time }: GraphNode): boolean =>
   time.windows?.kind === 'hopping' || time.windows?.kind === 'cumulating';
 
 /** All that one node did, over its subtasks and across crashes. */
@@ -46,7 +46,7 @@ export class NodeRecorder {
     this.lateness = new LatenessLog(perRecord);
     this.watermark = new WatermarkLog(KEPT);
     this.perPartition = makesWatermarks(node) ? perRecord : KEPT;
-    this.writes = new WriteLog(perRecord === KEPT && overlaps(node) ? PACKED : perRecord);
+    this.writes = new WriteLog(perRecord === KEPT && fansOut(node) ? PACKED : perRecord);
   }
 
   /** The place of the record in hand in the order of arrival. It never goes back. */
