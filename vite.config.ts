@@ -80,6 +80,17 @@ export default defineConfig(({ mode }) => ({
           output: {
             entryFileNames: '[name].js',
             chunkFileNames: '[name]-[hash].js',
+            // All that a run needs, with what it imports, is one file: dozens take longer to load.
+            codeSplitting: {
+              groups: [
+                {
+                  name: 'base',
+                  test: /(base.(problem|words|listing)|(engine|host).memory)\.ts$/,
+                  priority: 1,
+                },
+                { name: 'replay', test: /(insight.result|engine.run|host.event-files)\.ts$/ },
+              ],
+            },
             minify: { compress: false, mangle: { keepNames: true } },
           },
         },

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { BadInput } from '../../shared/base/problem';
@@ -46,6 +47,8 @@ function reportFault(error: unknown): void {
 // Failed promises come here too. A server goes on, so that its pages can still save.
 process.on('uncaughtException', reportFault);
 watchMemory();
+// Half of V8's default. A command is brief, and gains more from its code being compiled sooner.
+setFlagsFromString('--max-inlined-bytecode-size-cumulative=450');
 
 try {
   for (const name of commandsFor(process.argv[2])) {

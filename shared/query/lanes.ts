@@ -143,6 +143,17 @@ function recentlyIn({ events, first }: SourceRecords, partition: number, time: n
   return row === undefined ? undefined : { record: first + row, at: arrivalTimes[row]! };
 }
 
+/** Whether a few looks show that a partition is never silent for longer than `reach`. False says nothing. */
+export function isSurelyBusy(run: Run, { node, partition }: LaneId, reach: number): boolean {
+  const { lanes, byPartition } = layoutOf(run, node);
+  const [[first, last], step] = [run.arrivals, reach / 2];
+  if (!byPartition || lanes.length < 2 || !((last - first) / step < byPartition.events.order.length / 100))
+    return false;
+  for (let time = last; time - step > first; time -= step)
+    if (!((recentlyIn(byPartition, partition, time)?.at ?? -Infinity) >= time - step)) return false;
+  return true;
+}
+
 /** The newest record in a lane by a processing time, and when it came; undefined if it has had none. */
 export function lastHeard(run: Run, lane: LaneId, time: number): Heard | undefined {
   const { lanes, byPartition } = layoutOf(run, lane.node);

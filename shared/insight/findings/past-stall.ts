@@ -7,6 +7,7 @@ import {
   canGoIdle,
   hasNoPartition,
   laneName,
+  isSurelyBusy,
   lanesInto,
   pastSieve,
   trafficOf,
@@ -38,6 +39,7 @@ interface Silence {
 
 /** A lane's silences that are longer than `reach`. They are odd if they are few, and stand well clear of its other gaps. */
 function silencesOf(run: Run, lane: Lane, reach: number): Silence[] {
+  if (isSurelyBusy(run, lane, reach)) return [];
   const traffic = trafficOf(run, lane);
   if (!hasGap(traffic, run.arrivals, reach)) return [];
   const long: Omit<Silence, 'usual'>[] = [];

@@ -6,6 +6,7 @@ import { isBounded, type WatermarkNode } from '../../nodes/watermark/type';
 import {
   boundedClocksOf,
   idleAfterOf,
+  isSurelyBusy,
   laneName,
   lanesInto,
   pastSieve,
@@ -74,21 +75,23 @@ function mayGoIdle(run: Run, node: GraphNode): boolean {
   const { graph, attempts, arrivals } = run;
   const endsWithRows = graph.run.end === 'drain' && run.frames.at.at(lastInputFrame(run)) <= arrivals[1];
   if (!endsWithRows || !isInstant(graph) || attempts.length > 1) return true;
+  const brief = reachOfNode(node) / 4;
   const isSilent = (lane: Lane): boolean =>
     !isBounded(lane.node) ||
     pastSieve(lane) !== '' ||
-    hasGap(trafficOf(run, lane), arrivals, reachOfNode(node) / 4);
+    (!isSurelyBusy(run, lane, brief) && hasGap(trafficOf(run, lane), arrivals, brief));
   return lanesInto(run, node).some(isSilent);
 }
 
 /** Idleness does nothing for a lane that has rows to the end, though it does once the input has stopped. */
 export function isHeldBySilence(run: Run, node: GraphNode): boolean {
-  if (run.graph.run.engine !== 'flink' || lanesInto(run, node).length < 2) return false;
+  if (run.graph.run.engine !== 'flink' || lanesInto(run, node).length < 2 || !mayGoIdle(run, node))
+    return false;
   const traffic = trafficOf(run, holderOf(run, node, lastInputFrame(run)));
   if (traffic.length === 0) return true;
   const last = traffic.at(traffic.length - 1);
   const usualGap = (last - traffic.at(0)) / traffic.length;
-  return run.arrivals[1] - last > PATIENCE * usualGap && mayGoIdle(run, node);
+  return run.arrivals[1] - last > PATIENCE * usualGap;
 }
 
 /** How many of some entries a watermark has reached, in words. Undefined for none. */

@@ -6,12 +6,12 @@ import type { Window, WindowStore } from './stores';
 import type { Contents } from './window-operator';
 
 /** A power of two. */
-const SLOTS = 4096;
+const SLOTS = 8192;
 const NO_SPAN: Span = { start: NaN, end: NaN };
 
 /** Adds the rows of a stretch to windows that are open and not yet due, where a row changes nothing else. */
 export class WaitingWindows<Held> {
-  /** By the low bits of a key, the window that last had a row, its key and its end. One that is not due is still open. */
+  /** Two for the low bits of a key: the window that last had a row, its key and its end. One that is not due is still open. */
   private readonly windows: (Window<Held> | undefined)[] = Array.from({ length: SLOTS });
   private readonly keys = new Int32Array(SLOTS);
   private readonly ends = new Float64Array(SLOTS).fill(NaN);
@@ -28,12 +28,17 @@ export class WaitingWindows<Held> {
     const { contents, context } = this;
     const order = context.order + 1 - from;
     let span = NO_SPAN;
+    let side = 0;
     for (let place = from; place < to; place++) {
       const record = records[place]!;
       const time = context.records.time(record);
-      if (!(time >= span.start && time < span.end) && (span = this.waitingAt(time)) === NO_SPAN) return place;
+      if (!(time >= span.start && time < span.end)) {
+        if ((span = this.waitingAt(time)) === NO_SPAN) return place;
+        // Around a bound, rows go to two windows by turns.
+        side = Math.floor(span.start / (span.end - span.start)) & 1;
+      }
       const key = keys[place]!;
-      const slot = key & (SLOTS - 1);
+      const slot = (2 * key + side) & (SLOTS - 1);
       const isAtHand = this.keys[slot] === key && this.ends[slot] === span.end;
       if (!isAtHand && !this.fetch(slot, key, span)) return place;
       const window = this.windows[slot]!;
