@@ -6,6 +6,7 @@ import type { RunResult, SinkRow } from '../../shared/insight/result';
 import { overwriteKeyOf } from '../../shared/nodes/sink/type';
 import type { GraphNode } from '../../shared/schema/graph';
 import type { Run } from '../../shared/trace/reader/run';
+import { findingLines } from './finding-lines';
 import { tableLines } from './table';
 
 type SinkRows = Listing<SinkRow>;
@@ -25,14 +26,6 @@ export function* resultLines(run: Run, result: RunResult<SinkRows>, rowsShown: n
   const noun = [...run.sources.values()].some(({ changes }) => changes) ? 'record' : 'row';
   yield `${count(result.metrics.recordsRead, noun)} read, ${where || 'none late'}.`;
   yield* findingLines(result.findings);
-}
-
-export function findingLines(findings: RunResult['findings']): string[] {
-  return findings.map((finding) => `${finding.severity}: ${findingText(finding)}`);
-}
-
-export function findingText({ code, node, line, message }: RunResult['findings'][number]): string {
-  return `${message} (${code}${node ? ` at ${node}` : ''}${line ? `, line ${line}` : ''})`;
 }
 
 function sinkTable(rows: SinkRows, sink: GraphNode): Iterable<string> {

@@ -5,7 +5,7 @@ import { printedFinding, sinksOf } from '../../shared/insight/result';
 import { explainSink } from '../../shared/insight/why/sink';
 import type { Run } from '../../shared/trace/reader/run';
 import { print, printJson } from './output';
-import { findingLines } from './result-lines';
+import { findingLines } from './finding-lines';
 import { table } from './table';
 
 /** Prints how far the rows got on their way to a sink. */

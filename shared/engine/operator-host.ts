@@ -2,7 +2,7 @@ import { briefMemo } from '../base/memo';
 import type { OperatorContext, SinkContext, TimerService } from '../operator/context';
 import { KeyedState, WindowState, type Codec, type References } from '../operator/keyed-state';
 import type { Operator } from '../operator/operator';
-import type { GraphNode } from '../schema/graph';
+import { isStateful, type GraphNode } from '../schema/graph';
 import { Fate, FiredBy, type Closing, type LateRule, type Rejection } from '../trace/decisions';
 import { FrameKind, NEVER, type FrameLog } from '../trace/frames';
 import { NO_KEY, type Keys } from '../trace/keys';
@@ -25,6 +25,8 @@ export abstract class OperatorHost implements SinkContext {
   readonly backend: StateBackend;
   operator!: Operator;
   watermark = -Infinity;
+  /** Set in a plain chain, where every record goes straight to the first input of this one. */
+  protected next: OperatorHost | undefined = undefined;
   private readonly frames: FrameLog;
   private readonly keepsKeys: boolean;
   private readonly meter: Meter;
@@ -49,11 +51,6 @@ export abstract class OperatorHost implements SinkContext {
   protected abstract route(record: number, key: number): void;
   protected abstract routeLate(record: number): void;
 
-  /** Only an engine that offers stretches has any to route. */
-  protected routeStretch({ from }: Stretch): number {
-    return from;
-  }
-
   get frame(): number {
     return this.frames.last;
   }
@@ -61,6 +58,21 @@ export abstract class OperatorHost implements SinkContext {
   /** Starts a new frame of the replay, about this node. */
   beginFrame(kind: FrameKind, subject?: number): void {
     this.frames.begin(this.clock.now, kind, this.node.index, subject);
+  }
+
+  /** Whether all after a source, as far as a node with state, is a plain chain that takes stretches. */
+  get offersStretches(): boolean {
+    const { next } = this;
+    return next?.operator.onStretch !== undefined && (isStateful(next.node) || next.offersStretches);
+  }
+
+  /** For a source. Gives the place of the first row that was left. */
+  readStretch(stretch: Stretch): number {
+    stretch.frame = this.frame + 1 - stretch.from;
+    const end = this.emitStretch(stretch);
+    this.frames.beginStretch(stretch, end, this.node.index);
+    this.log.received.addStretch(stretch, end);
+    return end;
   }
 
   /** Fires the event-time timers up to a watermark, then tells the operator. */
@@ -102,7 +114,9 @@ export abstract class OperatorHost implements SinkContext {
   }
 
   emitStretch(stretch: Stretch): number {
-    const end = this.routeStretch(stretch);
+    const { operator, log } = this.next!;
+    const end = operator.onStretch!(stretch);
+    log.received.addStretch(stretch, end);
     this.log.sent.addStretch(stretch, end);
     return end;
   }

@@ -5,12 +5,12 @@ import type { Scheduled, SourceControl } from '../operator/context';
 import type { SourceRecords } from '../trace/records';
 import { Phase, type Clock } from './clock';
 import { NOTHING, PartitionOffsets, SharedOffset, type Offsets } from './offsets';
-import { StretchReader, type StretchIntake } from './stretch-reader';
+import type { StretchReader } from './stretch-reader';
 
 const ROWS_PER_TURN = 32;
 
 /** Where a reader puts what it reads. */
-export interface Intake extends StretchIntake {
+export interface Intake {
   /** False while it waits for room downstream. */
   isReady(): boolean;
   readonly cost: number;
@@ -38,15 +38,14 @@ export class SourceReader implements SourceControl {
   private readonly paused: boolean[] = [];
   private pending: Scheduled | undefined = undefined;
   private position = NOTHING;
-  private readonly stretches: StretchReader;
 
   constructor(
     readonly source: SourceRecords,
     private readonly clock: Clock,
+    private readonly stretches: StretchReader,
     private readonly intake: Intake,
   ) {
     this.offsets = new SharedOffset(source.events);
-    this.stretches = new StretchReader(source, clock, intake);
     ({ order: this.order, arrivalTimes: this.arrivalTimes } = source.events);
   }
 

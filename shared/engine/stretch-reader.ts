@@ -1,14 +1,8 @@
 import type { SourceRecords } from '../trace/records';
 import { STRETCH, Stretch } from '../trace/stretch';
-import type { Clock } from './clock';
+import type { OperatorHost } from './operator-host';
 
 const LONGEST_REST = 64;
-
-export interface StretchIntake {
-  takesStretches(): boolean;
-  /** Gives the place of the first row that it left. */
-  readStretch(stretch: Stretch): number;
-}
 
 /** Offers a source's rows in stretches, between those that are read one by one. */
 export class StretchReader {
@@ -22,16 +16,18 @@ export class StretchReader {
 
   constructor(
     private readonly source: SourceRecords,
-    private readonly clock: Clock,
-    private readonly intake: StretchIntake,
+    private readonly host: OperatorHost,
+    /** The position after the last row that may be read. */
+    private readonly limit = source.events.order.length,
   ) {}
 
   /** Reads as many rows as will go in a stretch, and gives the position after them. */
   readFrom(position: number): number {
-    const { clock, intake } = this;
+    const { host } = this;
+    const { clock } = host;
     if (this.stretch === undefined)
       this.stretch =
-        STRETCH.rows > 0 && !this.source.events.changes && intake.takesStretches() ? new Stretch() : null;
+        STRETCH.rows > 0 && !this.source.events.changes && host.offersStretches ? new Stretch() : null;
     const { stretch } = this;
     if (!stretch || this.rest-- > 0) return position;
     if (position - this.first >= stretch.length) this.fill(stretch, position);
@@ -45,7 +41,7 @@ export class StretchReader {
     if (to === from) return position;
     stretch.from = from;
     stretch.to = to;
-    const end = intake.readStretch(stretch);
+    const end = host.readStretch(stretch);
     if (end > from) clock.skipTo(stretch.times[end - 1]!);
     this.refusals = end > from ? 0 : this.refusals + 1;
     this.rest = Math.min(this.refusals >> 2, LONGEST_REST);
@@ -56,8 +52,8 @@ export class StretchReader {
     const { first, events } = this.source;
     const { order, arrivalTimes } = events;
     const { records, times } = stretch;
-    const { now } = this.clock;
-    const length = Math.min(records.length, order.length - position);
+    const { now } = this.host.clock;
+    const length = Math.min(records.length, this.limit - position);
     for (let place = 0; place < length; place++) {
       const row = order[position + place]!;
       records[place] = first + row;

@@ -60,6 +60,9 @@ export const busyJob = fc
     }),
     run: some({
       end: oneOf('hold'),
+      engine: oneOf('flink', 'batch'),
+      every: oneOf(9000),
+      scope: oneOf('interval'),
       checkpointEvery: oneOf(700, 3000),
       faults: oneOf(36_000, 41_050).map((at) => [{ kind: 'crash', at, downFor: 2000 }]),
     }),

@@ -201,7 +201,7 @@ class Counted extends Constant {
   override set(): void {}
 
   override at(): never {
-    throw new NotRecorded('This run recorded its results only.');
+    throw new NotRecorded('This run did not record that.');
   }
 
   override view(): never {

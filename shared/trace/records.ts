@@ -255,8 +255,12 @@ export class RecordReader {
   /** A shortcut past `reader`: the same small number for records with the same text in a field, or -1. */
   textIds(field: string): (record: number) => number {
     const table = this.sources[0]!.events.table;
-    const [idOf, rows] = [table.textIds?.(field), table.length];
-    return idOf ? (record) => (record < rows ? idOf(record) : -1) : () => -1;
+    const known = textColumns(table);
+    if (!known.has(field)) {
+      const [idOf, rows] = [table.textIds?.(field), table.length];
+      known.set(field, idOf ? (record) => (record < rows ? idOf(record) : -1) : () => -1);
+    }
+    return known.get(field)!;
   }
 
   private compileReader(field: string): FieldReader {
@@ -317,6 +321,7 @@ export class RecordReader {
 }
 
 const numberColumns = memo((_table: Table) => new Map<string, Float64Array>());
+const textColumns = memo((_table: Table) => new Map<string, (record: number) => number>());
 
 /** The records of a run, for those who make more. */
 export class Records extends RecordReader {

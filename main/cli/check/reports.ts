@@ -4,7 +4,7 @@ import { annotate, annotateBadInput } from '../github/annotation';
 import { placesIn } from '../github/places';
 import { print, printJson, type NamedBadInput } from '../output';
 import type { Format } from '../pipeline';
-import { findingLines, findingText } from '../result-lines';
+import { findingLines, findingText } from '../finding-lines';
 import type { Checked } from './findings';
 
 export interface Summary {

@@ -5,15 +5,20 @@ import type { Work } from '../../base/work';
 import type { GraphNode } from '../../schema/graph';
 import type { Batch } from '../../trace/job-events';
 import type { Recorder } from '../../trace/recorder/recorder';
+import { STRETCH } from '../../trace/stretch';
 import { BUDGET } from '../budget';
 import { plansFor } from '../plans';
 import type { KeyedSnapshot } from '../state-backend';
+import { StretchReader } from '../stretch-reader';
 import { arrivedBy } from '../topology/backlog';
 import { BatchSchedule } from '../topology/batch-schedule';
 import { BatchedJob } from '../topology/batched-job';
 import { Topology } from '../topology/topology';
 import { carryOverOf, type CarryOver } from './carry-over';
 import { BatchStage } from './stage';
+
+/** A run of fewer stretches than this is over before they pay. */
+const WORTH_STRETCHES = 4;
 
 /** The `batch` model: a job on a schedule, which starts from nothing each time. */
 export function runBatch(recorder: Recorder): Work<void> {
@@ -101,6 +106,24 @@ class BatchJob extends BatchedJob<BatchStage> {
     batch.rows = rows;
     batch.carried = { rows, records: this.backlog.offsets.reduce((sum, offset) => sum + offset) };
     for (const [node, saved] of this.folded) this.topology.stageOf(node.index).takeUp(saved);
+  }
+
+  protected override stretchesUpTo(upTo: number): (() => number) | undefined {
+    const { backlog, topology } = this;
+    const [source, ...others] = this.recorder.records.sources;
+    const limit = arrivedBy(source!.events, upTo);
+    if (
+      others.length > 0 ||
+      source!.events.log ||
+      limit - backlog.offsets[0]! < WORTH_STRETCHES * STRETCH.rows
+    )
+      return undefined;
+    for (const stage of topology.stages) stage.chain();
+    const reader = new StretchReader(source!, topology.stageOf(source!.node), limit);
+    return () => {
+      const from = backlog.offsets[0]!;
+      return (backlog.offsets[0] = reader.readFrom(from)) - from;
+    };
   }
 
   protected finish(): void {

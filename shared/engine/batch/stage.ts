@@ -2,6 +2,7 @@ import { briefMemo } from '../../base/memo';
 import type { Plans } from '../../operator/plan';
 import type { GraphNode } from '../../schema/graph';
 import { Closing } from '../../trace/decisions';
+import { NO_KEY } from '../../trace/keys';
 import { NO_ENTRY } from '../../trace/logs/entries';
 import type { Entry } from '../../trace/recorder/entry-recorder';
 import type { KeyedSnapshot } from '../state-backend';
@@ -18,6 +19,14 @@ export class BatchStage extends Stage {
     readonly plan: Plans['batch'],
   ) {
     super(job, node, plan);
+  }
+
+  /** Notes which stage all its records go straight to, if there is one. Call it once each stage knows what it holds back. */
+  chain(): void {
+    const [outlet, ...others] = this.outlets;
+    const to =
+      outlet?.input === 0 && others.length === 0 ? (outlet.stageFor(NO_KEY) as BatchStage) : undefined;
+    this.next = to?.holding === 0 ? to : undefined;
   }
 
   noteVarying(): void {

@@ -6,6 +6,7 @@ import type { SourceRecords } from '../../trace/records';
 import type { Clock } from '../clock';
 import { hashedTypeAt, keyGroupOf, subtaskOf } from '../key-groups';
 import { SourceReader } from '../source-reader';
+import { StretchReader } from '../stretch-reader';
 import { Channel, Kind } from './channel';
 import type { InFlight, Overtaking } from './overtaking';
 import { Task, type TaskEnvironment } from './task';
@@ -114,12 +115,10 @@ export class Deployment implements TaskEnvironment {
 
   private addReader(source: SourceRecords): void {
     const task = this.subtasks[source.node]![0]!;
-    const reader = new SourceReader(source, this.clock, {
+    const reader = new SourceReader(source, this.clock, new StretchReader(source, task), {
       isReady: () => !task.stalled,
       cost: source.events.isStatic ? 0 : task.node.cost,
       read: (record) => task.read(record),
-      takesStretches: () => task.offersStretches,
-      readStretch: (stretch) => task.readStretch(stretch),
       exhausted: () => this.listener.exhausted(),
     });
     task.onUnblocked = () => reader.resume();

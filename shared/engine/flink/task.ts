@@ -1,12 +1,11 @@
 import type { GeneratorContext, Scheduled } from '../../operator/context';
 import { Valve, type WatermarkOutput } from '../../operator/valve';
-import { isStateful, makesWatermarks, type GraphNode } from '../../schema/graph';
+import { makesWatermarks, type GraphNode } from '../../schema/graph';
 import { FrameKind } from '../../trace/frames';
 import { NO_CHECKPOINT } from '../../trace/job-events';
 import { NO_KEY } from '../../trace/keys';
 import type { Recorder } from '../../trace/recorder/recorder';
 import { isBeside } from '../../trace/run-input';
-import type { Stretch } from '../../trace/stretch';
 import { Phase, type Clock } from '../clock';
 import { OperatorHost } from '../operator-host';
 import type { SourceReader } from '../source-reader';
@@ -58,8 +57,7 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
   onUnblocked: (() => void) | undefined = undefined;
 
   private outputs: readonly Output[] = [];
-  /** Set in a plain chain, where every record goes straight to this one task. */
-  private next: Task | undefined = undefined;
+  declare protected next: Task | undefined;
   private readonly valves: Valve[];
   private readonly generates = makesWatermarks(this.node);
   private queued = 0;
@@ -135,20 +133,6 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
     this.beginFrame(FrameKind.Read, record);
     this.log.received.add(this.frame, record, NO_KEY, 0);
     this.emit(record, NO_KEY);
-  }
-
-  /** Whether all after a source, as far as a node with state, is a plain chain that takes stretches. */
-  get offersStretches(): boolean {
-    const { next } = this;
-    return next?.operator.onStretch !== undefined && (isStateful(next.node) || next.offersStretches);
-  }
-
-  readStretch(stretch: Stretch): number {
-    stretch.frame = this.frame + 1 - stretch.from;
-    const end = this.emitStretch(stretch);
-    this.recorder.frames.beginStretch(stretch, end, this.node.index);
-    this.log.received.addStretch(stretch, end);
-    return end;
   }
 
   /** Handles what is queued, oldest first, until it must wait. */
@@ -314,13 +298,6 @@ export class Task extends OperatorHost implements GeneratorContext, Receiver {
   protected route(record: number, key: number): void {
     if (this.next) this.next.process(record, key, 0);
     else this.send(record, key, false);
-  }
-
-  protected override routeStretch(stretch: Stretch): number {
-    const { operator, log } = this.next!;
-    const end = operator.onStretch!(stretch);
-    log.received.addStretch(stretch, end);
-    return end;
   }
 
   protected routeLate(record: number): void {

@@ -48,7 +48,7 @@ it('does so amid stretches of rows and cohorts of windows', () => {
   onTestFinished(() => void (OVERLAP.wide = wide));
   OVERLAP.wide = 2;
   const branched = fc.sample(busyJob, { seed: 20, numRuns: 80 }).flatMap((drawn) => {
-    const pipeline = { ...drawn, run: { ...drawn.run, faults: undefined } };
+    const pipeline = { ...drawn, run: { ...drawn.run, engine: 'flink', faults: undefined } };
     const tried = attempt(() => branches(pipeline, [33_010, 36_000, 41_050], undefined, asFiles));
     return tried instanceof BadInput ? [] : tried;
   });

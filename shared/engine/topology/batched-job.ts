@@ -44,6 +44,9 @@ export abstract class BatchedJob<S extends Stage & { plan: BatchedPlan }> implem
   /** Called in a batch's first frame. */
   protected begin?(batch: Batch): void;
 
+  /** For an engine that reads stretches: gives what reads as many rows as it can in one, and says how many. */
+  protected stretchesUpTo?(upTo: number): (() => number) | undefined;
+
   /** Brings out the batch's results, calling `settle` on each stage in flow order. */
   protected abstract finish(): void;
 
@@ -71,8 +74,10 @@ export abstract class BatchedJob<S extends Stage & { plan: BatchedPlan }> implem
     this.commitsWithWrites = this.length === batchCost && !interrupted;
     for (const stage of topology.stages) stage.holding = this.inputsToHold(stage);
     const read = topology.read.bind(topology);
+    const readStretch = this.stretchesUpTo?.(upTo);
     while (backlog.nextArrival <= upTo) {
       batch.rows += backlog.take(read);
+      if (readStretch) batch.rows += readStretch();
       if (pauses.due) yield pauses.take(start);
     }
     if (pauses.due) yield pauses.take(start);

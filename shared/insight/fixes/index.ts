@@ -3,7 +3,7 @@ import { BadInput } from '../../base/problem';
 import type { Parts } from '../../base/threads';
 import { ready, saying, type Work } from '../../base/work';
 import { Shortage } from '../../engine/memory';
-import { runPipeline } from '../../engine/run';
+import { runPipeline, type Detail } from '../../engine/run';
 import type { Finding } from '../../explanation/finding';
 import type { Loader } from '../../input/loader';
 import type { Pipeline } from '../../schema/pipeline';
@@ -11,6 +11,7 @@ import { scriptDiff, type DiffLine } from '../../sql/diff';
 import type { Run } from '../../trace/reader/run';
 import { findingsOf } from '../findings';
 import { heldRun, type JobContext } from '../job-context';
+import { atLeast } from '../least-detail';
 import { rerun, type Reruns } from '../reruns';
 import { distinct, remediesFor, searchFor, type Trial } from './candidates';
 import { costsOf } from './costs';
@@ -61,9 +62,12 @@ function weigh(
 
 /** A part for each search, and one for each edit, however many findings it might help with. */
 function partsFor(run: Run, findings: readonly Finding[], loader: Loader): Parts<Placed[]> {
-  function* tryOut(alike: readonly (Trial & Place)[]): Work<Placed[]> {
+  const briefly = atLeast('flow');
+  const tryOut = (alike: readonly (Trial & Place)[]): Work<Placed[]> =>
+    briefly((detail) => weighed(alike, detail));
+  function* weighed(alike: readonly (Trial & Place)[], detail: Detail): Work<Placed[]> {
     try {
-      const after = yield* runPipeline(alike[0]!.pipeline, loader);
+      const after = yield* runPipeline(alike[0]!.pipeline, loader, detail);
       // A loop cuts a run short, which looks like less of any finding.
       if (after.loop) return [];
       return alike.flatMap(({ of, rank, ...trial }) => {

@@ -14,10 +14,10 @@ import { isBounded } from '../../nodes/watermark/type';
 import { holdsWindows, timesToLiveOf } from '../../schema/graph';
 import type { Pipeline } from '../../schema/pipeline';
 import { runsInBatches } from '../../schema/run-settings';
-import { NotRecorded } from '../../trace/column';
 import type { Run } from '../../trace/reader/run';
 import { sourceProfile } from '../import-preview';
 import type { JobContext } from '../job-context';
+import { atLeast } from '../least-detail';
 import { rerun, type Reruns } from '../reruns';
 import { EVERY_NODE, withPoint, type Axis } from './axes';
 import { tallyOf, type Tally } from './tally';
@@ -68,18 +68,10 @@ export const SWEEP: Reruns<Sweep, SweepPoint> = {
   kind: 'sweep',
   parts(loader, { pipeline, axes }) {
     const [batchFor, unlimitedFor] = [lastRun(loader), lastRun(loader)];
-    let detail: Detail = 'results';
-    function* pointAt(value: Value): Work<SweepPoint> {
-      try {
-        return yield* measure(value);
-      } catch (error) {
-        if (!(error instanceof NotRecorded) || detail === 'all') throw error;
-        // A few jobs are weighed by their records too, such as those whose panes discard.
-        detail = 'all';
-        return yield* measure(value);
-      }
-    }
-    function* measure(value: Value): Work<SweepPoint> {
+    // A few jobs are weighed by their records too, such as those whose panes discard.
+    const briefly = atLeast('results');
+    const pointAt = (value: Value): Work<SweepPoint> => briefly((detail) => measure(value, detail));
+    function* measure(value: Value, detail: Detail): Work<SweepPoint> {
       const edited = withPoint(pipeline, axes, value);
       const run = yield* runPipeline(edited, loader, detail);
       const batch = yield* batchFor(batchVersion(edited));

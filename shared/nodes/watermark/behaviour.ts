@@ -36,7 +36,12 @@ export const watermarkBehaviour: BehaviourOf<typeof watermark> = {
           }
         : forward,
     'kafka-streams': () => forward,
-    batch: () => forward,
+    batch: () => ({
+      create: (context) => ({
+        onRecord: (record, key) => context.emit(record, key),
+        onStretch: (stretch) => context.emitStretch(stretch),
+      }),
+    }),
   },
   explainer: {
     arrival: (_step, { node }) => say`passed ${node.name}`,

@@ -12,7 +12,7 @@ const NO_SPAN: Span = { start: NaN, end: NaN };
 /** Adds the rows of a stretch to windows that are open and not yet due, where a row changes nothing else. */
 export class WaitingWindows<Held> {
   /** Two for the low bits of a key: the window that last had a row, its key and its end. One that is not due is still open. */
-  private readonly windows: (Window<Held> | undefined)[] = Array.from({ length: SLOTS });
+  private readonly windows: (Window<Held> | undefined)[] = Array<undefined>(SLOTS).fill(undefined);
   private readonly keys = new Int32Array(SLOTS);
   private readonly ends = new Float64Array(SLOTS).fill(NaN);
 

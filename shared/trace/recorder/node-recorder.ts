@@ -1,5 +1,5 @@
 import { isStateful, makesWatermarks, type GraphNode } from '../../schema/graph';
-import { codes, ints, KEPT, times, type Columns } from '../column';
+import { codes, COUNTED, ints, KEPT, times, type Columns } from '../column';
 import { Closing } from '../decisions';
 import type { Transaction } from '../job-events';
 import { EntryLog, FiringLog } from '../logs/entries';
@@ -37,7 +37,7 @@ export class NodeRecorder {
   private readonly perPartition: Columns;
 
   /** `perRecord` makes the columns that grow with each record. */
-  constructor(node: GraphNode, perRecord: Columns) {
+  constructor(node: GraphNode, perRecord: Columns, keepsWrites: boolean) {
     const keyed = [node, ...node.inputs].some(({ stream }) => stream.key);
     // What a sink receives is the results.
     this.received = new ReceivedLog(node.type.outputs === 'none' ? KEPT : perRecord, keyed);
@@ -46,7 +46,7 @@ export class NodeRecorder {
     this.lateness = new LatenessLog(perRecord);
     this.watermark = new WatermarkLog(KEPT);
     this.perPartition = makesWatermarks(node) ? perRecord : KEPT;
-    this.writes = new WriteLog(perRecord === KEPT && fansOut(node) ? PACKED : perRecord);
+    this.writes = new WriteLog(!keepsWrites ? COUNTED : fansOut(node) ? PACKED : KEPT);
   }
 
   /** The place of the record in hand in the order of arrival. It never goes back. */

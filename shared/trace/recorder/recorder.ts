@@ -10,10 +10,10 @@ import { NodeRecorder } from './node-recorder';
 const MOST_RESERVED = 2 ** 25;
 
 /**
- * How much a run records. `results` keeps what sinks got, what stateful nodes held and sent, each node's
- * watermark and the counts of drops. Asked for anything else, it throws `NotRecorded`.
+ * How much a run records. `flow` leaves out which records went into each window. `results` keeps only what sinks got,
+ * what stateful nodes held and sent, each node's watermark and the counts of drops. Asked for more, either throws `NotRecorded`.
  */
-export type Detail = 'all' | 'results';
+export type Detail = 'all' | 'flow' | 'results';
 
 /** The trace as an engine writes it. Everyone else reads it through a `Run`. */
 export class Recorder {
@@ -34,11 +34,11 @@ export class Recorder {
     readonly input: RunInput,
     readonly detail: Detail = 'all',
   ) {
-    const perRecord = detail === 'all' ? KEPT : COUNTED;
+    const perRecord = detail === 'results' ? COUNTED : KEPT;
     this.graph = input.graph;
     this.frames = new FrameLog(perRecord);
     this.records = new Records(input.sources);
-    this.nodes = input.graph.nodes.map((node) => new NodeRecorder(node, perRecord));
+    this.nodes = input.graph.nodes.map((node) => new NodeRecorder(node, perRecord, detail === 'all'));
     this.queues = input.graph.edges.map(() => ({ frame: ints(), size: ints() }));
   }
 
