@@ -1,7 +1,6 @@
 import { BadInput } from '../../../shared/base/problem';
 import { finish } from '../../../shared/base/work';
-import { runPipeline } from '../../../shared/engine/run';
-import { lazyResultOf } from '../../../shared/insight/result';
+import { printedRun } from '../../../shared/insight/printed-run';
 import { print, printJson } from '../output';
 import { formatOption, pipelineCommand, withPipeline, type Format, type Overrides } from '../pipeline';
 
@@ -31,8 +30,7 @@ export const command = pipelineCommand('run', 'run a pipeline, and print what re
       throw new BadInput({ message: `${option} needs --expect FILE, which names the saved result.` });
     }
     return withPipeline(file, options, async ({ pipeline, loader }) => {
-      const run = finish(runPipeline(pipeline, loader));
-      const result = lazyResultOf(run);
+      const { run, result } = finish(printedRun(pipeline, loader));
       if (format === 'json') return printJson(result);
       const { resultLines } = await import('../result-lines');
       return print(resultLines(run, result, options.all ? Infinity : ROWS_SHOWN));
