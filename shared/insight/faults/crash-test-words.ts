@@ -22,9 +22,17 @@ export function describeTrial({ gaps, commits, tried, downFor }: CrashTest): str
   return `Tried ${count(tried, 'crash', 'crashes')} with ${formatDuration(downFor)} of downtime: ${where}.`;
 }
 
-function describeHarm(harm: Harm, { crashes, most }: Harmed, tried: number): string {
+function describeOtherValues({ crashes, otherValues }: Harmed): string {
+  if (!otherValues) return '';
+  if (otherValues.always) return ', but with other values';
+  if (crashes === 1) return `, ${formatNumber(otherValues.most)} of them with other values`;
+  return `, and in ${formatNumber(otherValues.crashes)} of those crashes a repeat has other values`;
+}
+
+function describeHarm(harm: Harm, harmed: Harmed, tried: number): string {
+  const { crashes, most } = harmed;
   const amount = `${most > 1 && crashes > 1 ? 'up to ' : ''}${count(most, 'result')}`;
-  return `${formatNumber(crashes)} of ${count(tried, 'crash', 'crashes')} ${VERBS[harm]}${crashes === 1 ? 's' : ''} ${amount}`;
+  return `${formatNumber(crashes)} of ${count(tried, 'crash', 'crashes')} ${VERBS[harm]}${crashes === 1 ? 's' : ''} ${amount}${describeOtherValues(harmed)}`;
 }
 
 /** Each harm that a sink came to, with a headline such as `12 of 40 crashes repeat up to 3 results`. */
@@ -33,7 +41,8 @@ export function harmsTo(
   tried: number,
 ): ({ headline: string } & NonNullable<Harmed['first']>)[] {
   return (Object.keys(VERBS) as Harm[]).flatMap((harm) => {
-    const { first } = sink[harm];
+    // A reader can drop a copy, so a repeat that is none is the example to give.
+    const { first } = sink[harm].otherValues ?? sink[harm];
     return first ? { headline: describeHarm(harm, sink[harm], tried), ...first } : [];
   });
 }

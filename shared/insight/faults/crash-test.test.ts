@@ -4,12 +4,13 @@ import { finish } from '../../base/work';
 import { inlineLoader } from '../../input/inline-loader';
 import { narrate } from '../../query/narration';
 import { crashAt } from '../../testing/faults';
-import { rowsAt, sessions } from '../../testing/findings';
+import { findingIn, rowsAt, sessions } from '../../testing/findings';
 import { chain, resultFor, rowsSource, runOf, windowed } from '../../testing/pipelines';
 import { crashTest } from './crash-test';
-import { describeTrial, describeUnharmed } from './crash-test-words';
+import { describeTrial, describeUnharmed, harmsTo } from './crash-test-words';
 import { HARMS } from './differences';
 import { withFaults } from './faults';
+import { surprisesAt } from './sink-notes';
 
 const tested = (pipeline, options = {}) => finish(crashTest(inlineLoader, { pipeline, ...options }));
 const harmsOf = ({ sinks: { out } }) => HARMS.filter((harm) => out[harm].crashes > 0);
@@ -155,5 +156,46 @@ describe('sums', () => {
     const { changed } = tested(summed(events, { delivery: 'transactional' }, summing('win', '10s', 'v')))
       .sinks.out;
     expect(changed.first.message).toContain('has total = 1003.77001 in place of total = 1003.77.');
+  });
+});
+
+describe('a second showing with other values', () => {
+  // The last row but one is late, unless a restart has just forgotten the watermark.
+  const events = rowsAt([1], [2], [3], [12, 12, 'b'], [4, 31], [45, 45, 'b']);
+  const reopening = (delivery) => windowed(events, { sink: { delivery }, run: { checkpointEvery: '10s' } });
+  const harmIn = (pipeline) => {
+    const { sinks, tried } = tested(pipeline);
+    return harmsTo(sinks.out, tried).find(({ headline }) => headline.includes('repeat'));
+  };
+
+  it('is not passed off as a copy, and has its cause', () => {
+    const { headline, message } = harmIn(reopening('transactional'));
+    expect(headline).toMatch(/repeats? 1 result, but with other values$/);
+    expect(message).toMatch(/shows again with n = 1 in place of n = 3\. That window had been removed, but/);
+  });
+
+  it('is the example among true copies, which still count', () => {
+    const { headline, message } = harmIn(reopening('append'));
+    expect(headline).toMatch(/, and in \d+ of those crashes a repeat has other values$/);
+    expect(message).toContain('in place of n = 3');
+    const { crashes, otherValues } = tested(reopening('append')).sinks.out.repeated;
+    expect(crashes).toBeGreaterThan(otherValues.crashes);
+  });
+
+  it('is told by the replay of that crash too', () => {
+    const pipeline = reopening('transactional');
+    const replay = withFaults(pipeline, [harmIn(pipeline).fault]);
+    expect(findingIn(replay, 'reopened-window')).toBeDefined();
+    expect(findingIn(replay, 'duplicate-effects').message).toMatch(/, with n = 1 in place of n = 3\.$/);
+    const ran = runOf(replay);
+    expect(plainText(surprisesAt(ran, ran.node('out'), ran.frames.last)[0])).toContain(
+      'but with other values',
+    );
+  });
+
+  it('is not claimed of a copy', () => {
+    const { headline, message } = harmIn(windowed(rows, { run }));
+    expect(headline).toMatch(/results?$/);
+    expect(message).toMatch(/shows again\.$/);
   });
 });

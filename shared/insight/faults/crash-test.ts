@@ -19,7 +19,7 @@ import { forgets, withoutTtl } from '../what-if/without-ttl';
 import { isExposed } from './crash-test-words';
 import { crashTimesOf, type CrashTime } from './crash-times';
 import { describeDifference } from './difference-words';
-import { Baseline, type Harm } from './differences';
+import { Baseline, type Difference, type Harm } from './differences';
 import { crashFault, ownDowntime, withFaults, type Fault } from './faults';
 
 /** How many runs to reckon with, before the first has shown how many crashes to try. */
@@ -43,6 +43,8 @@ export interface Harmed {
   most: number;
   /** The earliest of them. `frame` shows the harm when `fault` is the pipeline's only one. */
   first?: { fault: Fault; frame: number; message: string };
+  /** Of repeats, those that have other values than their first showing, if any. `always` if no repeat was a true copy. */
+  otherValues?: Harmed & { always: boolean };
 }
 
 export interface SinkReport extends Record<Harm, Harmed> {
@@ -84,7 +86,8 @@ function* isDueToTtl(run: Run, fault: Fault, sink: string, loader: Loader): Work
 /** What one crash did to one sink in one way. */
 interface Hurt {
   sink: string;
-  harm: Harm;
+  /** Repeats with other values count twice: among all repeats, and as `unlike`. */
+  harm: Harm | 'unlike';
   results: number;
   /** The first of them. Left out where an earlier crash is known to have done the same. */
   first?: Harmed['first'];
@@ -135,7 +138,10 @@ class Trials {
       (trunk && (yield* trunk.branch(yield* prepareRun(pipeline, loader)))) ??
       (yield* runPipeline(pipeline, loader, 'results'));
     return [...this.baselines].flatMap(([sink, baseline]) => {
-      const byHarm = groupBy(baseline.differences(crashed, crashed.node(sink)!), ({ harm }) => harm);
+      const differences = baseline.differences(crashed, crashed.node(sink)!);
+      const byHarm = new Map<Hurt['harm'], Difference[]>(groupBy(differences, ({ harm }) => harm));
+      const unlike = differences.filter((each) => each.unlike !== undefined);
+      if (unlike.length > 0) byHarm.set('unlike', unlike);
       return Array.from(byHarm, ([harm, all]): Hurt => {
         const hurt = { sink, harm, results: all.length };
         if ((told.get(harm + sink) ?? Infinity) < at) return hurt;
@@ -179,7 +185,13 @@ export function* crashTest(loader: Loader, options: CrashTestOptions): Work<Cras
     });
   }
   for (const { sink, harm, results, first } of hurts) {
-    const harmed = sinks.get(sink)![harm];
+    const report = sinks.get(sink)!;
+    const total = (kind: Hurt['harm']): number =>
+      hurts.reduce((sum, each) => sum + (each.sink === sink && each.harm === kind ? each.results : 0), 0);
+    const harmed =
+      harm === 'unlike'
+        ? (report.repeated.otherValues ??= { crashes: 0, most: 0, always: total(harm) === total('repeated') })
+        : report[harm];
     harmed.crashes++;
     harmed.most = Math.max(harmed.most, results);
     if (harmed.first) continue;

@@ -2,13 +2,17 @@ import { isSameValue } from '../../base/same-value';
 import { flatFields } from '../../base/value-words';
 import type { Row } from '../../base/values';
 import { list } from '../../base/words';
+import { clockOf } from '../../explanation/clock-words';
 import { namingOf, wordingApart } from '../../explanation/naming';
-import type { GraphNode } from '../../schema/graph';
+import { holdsSessions, isWatermarkDriven, type GraphNode } from '../../schema/graph';
+import { Closing } from '../../trace/decisions';
+import { NEVER } from '../../trace/frames';
+import { NO_ENTRY } from '../../trace/logs/entries';
 import type { Run } from '../../trace/reader/run';
 import { tableKeyOf, type Difference, type Seen } from './differences';
 
 /** `n = 3 in place of n = 2`, with as many digits as it takes to see the difference. Undefined if there is none. */
-function changeInWords(old: Row, fresh: Row): string | undefined {
+export function changeInWords(old: Row, fresh: Row): string | undefined {
   const [was, now] = [new Map(flatFields(old)), new Map(flatFields(fresh))];
   const changes = [...new Set([...was.keys(), ...now.keys()])].flatMap((field) => {
     const [a, b] = [now.get(field) ?? null, was.get(field) ?? null];
@@ -25,12 +29,36 @@ function changeInWords(old: Row, fresh: Row): string | undefined {
   return changes.length === 0 ? undefined : `${side('now')} in place of ${side('was')}`;
 }
 
-/** What the one crash of `crashed` did to a result, in a sentence. */
-export function describeDifference(
+/** Whether a record is a pane of a window that had been removed for good, as in the finding `reopened-window`. */
+function isOfReopened(run: Run, record: number): boolean {
+  const origin = run.records.origin(record);
+  if (!run.records.pane(origin)) return false;
+  const node = run.makerOf(origin);
+  const reader = run.of(node);
+  const own = reader.firingOf(origin)?.entry;
+  if (!own || holdsSessions(node) || !isWatermarkDriven(node)) return false;
+  const { key, start, end, closed, closing, restoredFrom } = reader.entries;
+  if (restoredFrom.at(own.id) !== NO_ENTRY) return false;
+  for (let entry = own.id - 1; entry >= 0; entry--) {
+    if (key.at(entry) !== own.key || start.at(entry) !== own.start || end.at(entry) !== own.end) continue;
+    if (closing.at(entry) === Closing.Expired && reader.undoneAt(closed.at(entry)) === NEVER) return true;
+  }
+  return false;
+}
+
+/** What the one crash of `crashed` did to a result and, where the trace shows it, why. */
+export function describeDifference(calm: Run, crashed: Run, sink: GraphNode, difference: Difference): string {
+  const effect = describeEffect(calm, crashed, sink, difference);
+  return difference.after && isOfReopened(crashed, difference.after.record)
+    ? `${effect} That window had been removed, but after the restart an old row began it again from nothing, before ${clockOf(crashed).name} had caught up.`
+    : effect;
+}
+
+function describeEffect(
   calm: Run,
   crashed: Run,
   sink: GraphNode,
-  { harm, before, after }: Difference,
+  { harm, before, after, unlike }: Difference,
 ): string {
   const naming = namingOf(calm);
   const { at, beforeCommit } = crashed.graph.run.faults[0]!;
@@ -41,7 +69,11 @@ export function describeDifference(
   const crash = `After a crash at ${naming.time(at)}${beforeCommit ? ", between a batch's writes and its commit" : ''}`;
   if (!after && crashed.loop) return `${crash}, the job falls into a restart loop, and ${was} does not show.`;
   if (!after) return `${crash}, ${was} never shows.`;
-  if (harm === 'repeated') return `${crash}, ${now} shows again.`;
+  if (harm === 'repeated') {
+    const again = namingOf(crashed);
+    const other = unlike !== undefined && changeInWords(again.row(unlike), again.row(after.record));
+    return `${crash}, ${now} shows again${other ? ` with ${other}` : ''}.`;
+  }
   if (!before) return `${crash}, ${now} shows, which it does not without one.`;
   if (was !== now) return `${crash}, ${was} gives way to ${now}.`;
   const change = changeInWords(naming.row(before.record), namingOf(crashed).row(after.record));

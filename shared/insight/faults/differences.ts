@@ -1,4 +1,4 @@
-import { identityAmong, isIdentical } from '../../base/same-value';
+import { identityAmong, isIdentical, isSameValue } from '../../base/same-value';
 import { identity, type Value } from '../../base/values';
 import { deliveriesOf, visibleRows } from '../../nodes/sink/deliveries';
 import { overwriteKeyOf } from '../../nodes/sink/type';
@@ -26,6 +26,8 @@ export interface Difference {
   before?: Seen;
   /** In the run with one. */
   after?: Seen;
+  /** For a repeat with other values, the record that the reader had got first. */
+  unlike?: number;
   /** The frame of the run with a crash that shows it. */
   frame: number;
 }
@@ -78,21 +80,26 @@ export class Baseline {
       .filter((_, place) => this.restates || !allEquals[place])
       .map(({ record }) => record);
     const repeats = repeatsAbout(crashed, sink, doubtful);
+    const { record } = crashed.of(sink).received;
+    const unlikeOf = (after: Seen): number | undefined => {
+      const first = record.at(repeats.get(after.write)!);
+      return isSameValue(crashed.records.row(first), crashed.records.row(after.record)) ? undefined : first;
+    };
     const strangers: Seen[] = [];
     for (const [place, after] of rows.entries()) {
       const equals = allEquals[place];
       const isSurplus = equals !== undefined && matched[equals.index]!++ >= equals.seen.length;
-      const repeated = this.restates || !equals ? repeats.has(after.write) : isSurplus;
-      if (repeated)
-        found.push({ harm: 'repeated', before: equals?.seen[0], after, frame: shown[after.write]! });
-      else if (!equals) strangers.push(after);
+      const byLineage = this.restates || !equals;
+      if (byLineage ? repeats.has(after.write) : isSurplus) {
+        const unlike = byLineage ? unlikeOf(after) : undefined;
+        found.push({ harm: 'repeated', before: equals?.seen[0], after, unlike, frame: shown[after.write]! });
+      } else if (!equals) strangers.push(after);
     }
     const missing: Seen[] = [];
     for (const { index, seen } of this.byContent.values())
       if (!this.restates || matched[index] === 0)
         for (let at = matched[index]!; at < seen.length; at++) missing.push(seen[at]!);
 
-    const { record } = crashed.of(sink).received;
     const others = subjectsOf(crashed, sink, strangers);
     const aborted = subjectsOf(
       crashed,

@@ -1,13 +1,14 @@
 import { formatDuration } from '../../base/duration';
 import { memo } from '../../base/memo';
 import { say, toned, type Sentence } from '../../base/sentence';
-import { capitalise, count } from '../../base/words';
+import { capitalise, count, formatNumber } from '../../base/words';
 import { failureAt, failureNoun } from '../../explanation/failure-words';
 import type { SinkSettings } from '../../nodes/sink/type';
 import type { GraphNode } from '../../schema/graph';
 import { runsInBatches } from '../../schema/run-settings';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
+import { unlikeRepeats } from './unlike-repeats';
 import { writeStatusesOf } from './write-status';
 
 function whenItCommits({ engine, checkpointEvery, end }: Run['graph']['run']): string {
@@ -62,7 +63,16 @@ export function surprisesAt(run: Run, sink: GraphNode, frame: number): Sentence[
     );
   } else if (repeated > 0) {
     const what = toned('late', `repeated ${count(repeated, delivery === 'webhook' ? 'call' : 'result')}`);
-    found.push(say`The replay after ${failuresBy(run, frame)} has ${what} that the reader already had.`);
+    const unlike = unlikeRepeats(log, run).filter(
+      ([write]) => statuses.statusAt(write, frame) === 'repeated',
+    ).length;
+    const but =
+      unlike === 0
+        ? ''
+        : `, but ${unlike < repeated ? `${formatNumber(unlike)} of them ` : ''}with other values`;
+    found.push(
+      say`The replay after ${failuresBy(run, frame)} has ${what} that the reader already had${but}.`,
+    );
   }
 
   if (!readUncommitted && expired && expired.settled <= frame) {
