@@ -76,7 +76,8 @@ export interface FileFacts {
   outer?: { record: Row; field: string; isKept: boolean };
   /** How many lines could not be made into rows, and so are not in the table. */
   readonly unreadable: number;
-  readonly firstUnreadable?: { readonly place: string; readonly message: string };
+  /** `ofDump` if the fault is in what a tool wrote around a Kafka message, which no job reads. */
+  readonly firstUnreadable?: { readonly place: string; readonly message: string; readonly ofDump: boolean };
   readonly notes: readonly InputNote[];
   readonly place: (at: number) => string;
 }

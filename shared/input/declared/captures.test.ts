@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { finish } from '../../base/work';
 import { allRows, fileEvents, refusal, tableOf } from '../../testing/sources';
 import { guessChangelog } from '../changelog/guess';
@@ -96,4 +96,38 @@ test('a decoded key that the values lack is the primary key', () => {
   expect(primaryKey).toEqual(['kafka.key.shop', 'kafka.key.id']);
   const { table } = fileEvents(content, { changelog: 'upsert', primaryKey, eventTime: 'kafka.timestamp' });
   expect(allRows(table).map(({ v }) => v)).toEqual([1, 2, 1]);
+});
+
+describe('a damaged dump is not blamed on Flink', () => {
+  const settings = { scriptFormat: 'json', columns: [{ name: 'n', type: 'INT' }], eventTime: undefined };
+  const each = (line) => [1, 2, 3].map(line).join('\n');
+  const kcat = dump(...[1, 2, 3].map((n) => ({ payload: `{"n":${n}}` })));
+
+  test.each([
+    ['kcat', kcat],
+    ['rpk', each((n) => JSON.stringify({ partition: 0, offset: n, timestamp: NOON, value: { n } }))],
+    ['the console consumer', each((n) => `CreateTime:${NOON}\tPartition:0\t{"n":${n}}`)],
+  ])('the last line of %s is passed over if it is cut', (_, whole) => {
+    expect(codesOf(fileEvents(whole, settings))).not.toContain('cut-dump');
+    for (const lost of [1, 3, 12]) {
+      const { order, notes } = fileEvents(whole.slice(0, -lost), settings);
+      expect(order).toHaveLength(2);
+      expect(notes.find(({ code }) => code === 'cut-dump').message).toContain('line 3 was passed over');
+    }
+  });
+
+  test.each([
+    ['line 1', kcat.slice(9)],
+    ['line 2', kcat.replace('"offset":1,', '"offs')],
+    ['line 3', `${kcat.slice(0, -9)}\n`],
+  ])('a broken envelope on %s says how to go on', (place, content) => {
+    const problem = refusal(() => fileEvents(content, settings));
+    expect(problem).toMatchObject({ place, failsJob: false });
+    expect(problem.message).toMatch(/^The dump has no whole message .* Remove the line/);
+  });
+
+  test('but a broken value in a whole envelope fails the job', () => {
+    const content = dump({ payload: '{"n":1}' }, { payload: '{"n":' });
+    expect(refusal(() => fileEvents(content, settings)).message).toMatch(/^Flink would fail/);
+  });
 });

@@ -200,15 +200,20 @@ export function* readDeclared(raw: Table, written: SourceSettings, captured?: Na
     message: failures.first.why(),
   };
   const fatal = (source.ignoreParseErrors ? undefined : broken) ?? first;
-  if (fatal && !source.skipUnreadable)
+  if (fatal && !source.skipUnreadable) {
+    const ofDump = fatal === firstUnreadable && firstUnreadable.ofDump;
     throw new BadInput({
       file,
-      ...fatal,
-      failsJob: !isStandIn(source),
+      place: fatal.place,
+      ...(fatal === first && { column: first.column }),
+      failsJob: !isStandIn(source) && !ofDump,
       message: isStandIn(source)
         ? `${fatal.message} This row is not the bytes that Flink reads, so the limit may be Tidemark's alone.`
-        : `Flink would fail the job at this row. ${fatal.message}`,
+        : ofDump
+          ? `The dump has no whole message on this line, which says nothing of what Flink would do. ${fatal.message} Remove the line, or dump the topic again.`
+          : `Flink would fail the job at this row. ${fatal.message}`,
     });
+  }
   const rows = rowsWithout(failures.left);
   const skipped = own - rows.length + unreadable;
   const isUntimed = !source.static && !arrival && !rowTime;

@@ -86,6 +86,11 @@ export class ByteStream {
     return -1;
   }
 
+  /** Whether the line end at `end` is the added one, so that the file stops within that line. */
+  isAdded(end: number): boolean {
+    return this.ended && end === this.bytes.length - 1;
+  }
+
   /** Moves past the line end at `end`. */
   passLine(end: number): void {
     this.at = end + (this.bytes[end] === CR && this.bytes[end + 1] === LF ? 2 : 1);

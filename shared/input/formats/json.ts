@@ -52,17 +52,19 @@ export const json: Format = {
   },
 };
 
-type TextReader = (text: string, line: number) => void;
+/** `isUnended` for a last line that has no line break. */
+type TextReader = (text: string, line: number, isUnended?: boolean) => void;
 
 function textReader(builder: TableBuilder, records: Records): TextReader {
   let hasBegun = false;
-  return (text, line) => {
+  return (text, line, isUnended) => {
     if (!text.startsWith('{') && isNoise(text)) return addStatusLine(builder, text);
     if (!(hasBegun ||= !passNotice(builder, text, line))) return;
     const value = parseJson(text.endsWith(',') ? text.slice(0, -1) : text);
     if (isRow(value)) return records.add(value, line);
     // The console consumer prints this for a message without a value.
     if (value === null) return builder.addTombstone({}, line);
+    if (isUnended && text.startsWith('{') && records.areMessages) return builder.passCutLine(line);
     const cut = text.startsWith('{') && !/\},?$/.test(text);
     const fault = value !== undefined ? 'is not a JSON object' : cut ? 'is cut short' : 'is not valid JSON';
     builder.reject(line, `This row ${fault}: ${shorten(text.slice(0, 200).replace(/[\s\p{Cc}]+/gu, ' '))}.`);
@@ -92,7 +94,7 @@ function* readLines(
       shortcut.take();
       const end = stream.lineEnd();
       if (end < 0) break;
-      add(decode(stream.bytes, stream.at, end).trim(), stream.line);
+      add(decode(stream.bytes, stream.at, end).trim(), stream.line, stream.isAdded(end));
       stream.passLine(end);
     }
     builder.reserve(stream.progress.done);

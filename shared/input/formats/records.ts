@@ -38,6 +38,11 @@ export class Records {
     this.log = new LogOrder(builder);
   }
 
+  /** Whether the objects so far are Kafka messages. */
+  get areMessages(): boolean {
+    return this.isExport === true || this.builder.facts.kafkaClock !== undefined;
+  }
+
   add(record: Row, line: number): void {
     const { builder } = this;
     const { rowsIn } = this.settings;

@@ -44,7 +44,7 @@ export class TableBuilder {
   private source?: ByteSource;
   private encoding = 'utf-8';
   private unreadable = 0;
-  private firstUnreadable: { at: number; message: string; telling: boolean } | undefined;
+  private firstUnreadable: { at: number; message: string; telling: boolean; ofValue: boolean } | undefined;
 
   constructor(private readonly name: string) {}
 
@@ -99,10 +99,19 @@ export class TableBuilder {
     }
   }
 
-  /** A `telling` cause, such as a binary value, also explains the broken lines before it. */
-  reject(line: number, message: string, telling = false): void {
+  /** For the last line of a Kafka dump, if it stops in the middle. The topic has no such message. */
+  passCutLine(line: number): void {
+    const message = `The dump ends in the middle of a message, as when its writer is stopped, so ${this.places.name(this.places.at(line))} was passed over.`;
+    this.note('cut-dump', 'notice', message);
+  }
+
+  /**
+   * A `telling` cause, such as a binary value, also explains the broken lines before it.
+   * One `ofValue` lies in a Kafka message's own bytes, and not in what a tool wrote around them.
+   */
+  reject(line: number, message: string, { telling = false, ofValue = false } = {}): void {
     if (telling && this.length === 0 && !this.firstUnreadable?.telling) this.firstUnreadable = undefined;
-    this.firstUnreadable ??= { at: this.places.at(line), message, telling };
+    this.firstUnreadable ??= { at: this.places.at(line), message, telling, ofValue };
     if (++this.unreadable >= HOPELESS && this.length === 0) throw this.whyNoRows();
   }
 
@@ -134,7 +143,11 @@ export class TableBuilder {
       instants: this.instants,
       numberTypes: this.numberTypes,
       unreadable: this.unreadable,
-      firstUnreadable: first && { place: places.name(first.at), message: first.message },
+      firstUnreadable: first && {
+        place: places.name(first.at),
+        message: first.message,
+        ofDump: facts.kafkaClock !== undefined && !first.ofValue,
+      },
       notes,
       place: (at) => places.name(at),
     };

@@ -85,6 +85,14 @@ const OTHER_SEPARATOR =
 /** A key may start as a comment does. */
 const isMessage = (text: string): boolean => /\t(?:\{|null\s*$)/.test(text) || !isNoise(text);
 
+/** For a last line with no line break, which the consumer prints after every message. */
+function isCut(text: string, previous: string, lone: 'key' | 'headers'): boolean {
+  if (!isMessage(text) || BINARY.test(text)) return false;
+  const { value } = messageIn(text, 0, lone);
+  if (typeof value !== 'string' || parseJson(value) !== undefined) return false;
+  return value === '' || value.startsWith('{') || text.split('\t').length < previous.split('\t').length;
+}
+
 export const consoleLines: Format = {
   fits({ lines: all }) {
     const lines = all.slice(
@@ -113,12 +121,16 @@ export const consoleLines: Format = {
     builder.begin(source, 'Kafka console consumer', 'line', stream.encoding);
     const lone = loneCellIn(head.text.split(/\r\n?|\n/).slice(0, -1), builder);
     let hasBegun = false;
+    let previous = '';
     do {
       for (let end = stream.lineEnd(); end >= 0; end = stream.lineEnd()) {
         const text = decode(stream.bytes, stream.at, end);
         if (hasOtherSeparator(text) && !isNoise(text)) builder.reject(stream.line, OTHER_SEPARATOR);
+        else if (stream.isAdded(end) && builder.length > 0 && isCut(text, previous, lone))
+          builder.passCutLine(stream.line);
         else if (isMessage(text) && (hasBegun ||= !passNotice(builder, text, stream.line)))
           addMessage(builder, messageIn(text, stream.line, lone));
+        previous = text;
         stream.passLine(end);
       }
       yield stream.progress;

@@ -60,6 +60,9 @@ export function addMessage(
     );
   else if (row === null) builder.addTombstone(kafka, line);
   else if (typeof value === 'string' && isBinaryValue(value))
-    builder.reject(line, `This message's value is binary, probably Avro or Protobuf. ${DUMP_AS_JSON}`, true);
-  else builder.reject(line, `This message's value is not a JSON object: ${quote(value)}.`);
+    builder.reject(line, `This message's value is binary, probably Avro or Protobuf. ${DUMP_AS_JSON}`, {
+      telling: true,
+      ofValue: true,
+    });
+  else builder.reject(line, `This message's value is not a JSON object: ${quote(value)}.`, { ofValue: true });
 }
