@@ -80,6 +80,33 @@ describe('quiet-stream', () => {
     expect(severity(rowsAt([1], [9]))).toBe('warning');
     expect(severity(rowsAt([1], [11]))).toBe('notice');
   });
+  describe('when the input ends before a tick', () => {
+    const messageOf = (rows, settings) =>
+      findingIn(windowed(rowsAt(...rows), settings), 'quiet-stream').message;
+    const short = [
+      [3, 5.25, 'a', 0],
+      [1, 5.375, 'a', 1],
+    ];
+    test('blames no partition that has rows', () => {
+      expect(messageOf(short)).toContain(
+        'because the watermark never moved: all rows came within 125ms, and the input ended before its next tick, which comes every 200ms;',
+      );
+    });
+    test('names the partition that came last, not the one that is furthest behind', () => {
+      const rows = [
+        [1, 1, 'a', 0],
+        [5, 5.25, 'a', 1],
+      ];
+      expect(messageOf(rows)).toContain(
+        'never moved: partition 1 gave it no row to go by until 00:00:05.250,',
+      );
+    });
+    test('still blames a subtask that has no partition', () => {
+      expect(messageOf(short, { source: { parallelism: 3 } })).toMatch(
+        /held by .*no partition\), never moved;/,
+      );
+    });
+  });
   test('does not take an early pane for the work of the watermark', () => {
     const pipeline = windowed(rowsAt([1], [9]), { window: { early: { count: 1 } } });
     expect(findingIn(pipeline, 'quiet-stream').severity).toBe('warning');

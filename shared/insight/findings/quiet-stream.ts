@@ -1,16 +1,17 @@
-import { roughDuration } from '../../base/duration';
+import { formatDuration, roughDuration } from '../../base/duration';
 import { capitalise, count, partOf } from '../../base/words';
 import { clockOf } from '../../explanation/clock-words';
 import type { Detector, Finding } from '../../explanation/finding';
 import { namingOf } from '../../explanation/naming';
-import { canGoIdle, hasNoPartition, laneName, lanesInto } from '../../query/lanes';
+import { isBounded } from '../../nodes/watermark/type';
+import { canGoIdle, hasNoPartition, laneName, lanesInto, type Lane } from '../../query/lanes';
 import { holdsWindows, isStateful, isWatermarkDriven, joinKindOf, type GraphNode } from '../../schema/graph';
 import { isOuter } from '../../schema/joins';
 import { FiredBy } from '../../trace/decisions';
 import { NEVER } from '../../trace/frames';
 import { endOfInput, lastInputFrame } from '../../trace/reader/end-of-input';
 import type { Run } from '../../trace/reader/run';
-import { holderOf } from '../../trace/reader/watermarks';
+import { frameReaching, holderOf } from '../../trace/reader/watermarks';
 import { lagAt } from './lagging-watermark';
 
 export const quietStream: Detector = (run) =>
@@ -56,6 +57,28 @@ function watermarkFired(run: Run, node: GraphNode): boolean {
     .some((by) => by === FiredBy.Watermark || by === FiredBy.LateRecord);
 }
 
+/** Why there is no watermark, if every lane had a row and only a tick was missing. No lane holds it back then. */
+function missedTick(run: Run, lanes: readonly Lane[], frame: number): string | undefined {
+  const unmoved = lanes.filter(({ node }) => run.of(node).watermark.at(frame).value === -Infinity);
+  const heard = unmoved.filter(({ log }) => !log.at(frame).idle);
+  const ticksOf = ({ node }: Lane): number => (isBounded(node) ? node.settings.emitEvery : 0);
+  if (
+    heard.length === 0 ||
+    heard.some((lane) => ticksOf(lane) === 0 || lane.log.at(frame).value === -Infinity)
+  )
+    return undefined;
+  const { started } = run.attemptAt(frame);
+  const last = heard
+    .map((lane) => ({ lane, since: frameReaching(run, lane.log, -Number.MAX_VALUE, started) }))
+    .reduce((a, b) => (b.since > a.since ? b : a));
+  const [every, span] = [ticksOf(last.lane), run.arrivals[1] - run.arrivals[0]];
+  const rows =
+    span < every
+      ? `all rows came ${span === 0 ? 'at once' : `within ${formatDuration(span)}`}`
+      : `${laneName(run, last.lane)} gave it no row to go by until ${namingOf(run).at(last.since)}`;
+  return `${rows}, and the input ended before its next tick, which comes every ${formatDuration(every)}`;
+}
+
 function leftWaiting(
   run: Run,
   node: GraphNode,
@@ -78,7 +101,8 @@ function leftWaiting(
     run.graph.run.end === 'drain'
       ? `only the drain released ${several ? 'them' : 'it'}`
       : `${several ? 'they wait' : 'it waits'} ${hopeless ? 'for ever' : lags ? 'until that catches up' : 'until more rows come'}`;
-  const holder = lanes.length > 1 ? `, held by ${laneName(run, holderOf(run, node, frame))},` : '';
+  const tick = watermark === -Infinity ? missedTick(run, lanes, frame) : undefined;
+  const holder = lanes.length > 1 && !tick ? `, held by ${laneName(run, holderOf(run, node, frame))},` : '';
   const stood =
     watermark === -Infinity
       ? started > 0
@@ -92,7 +116,7 @@ function leftWaiting(
   return {
     ...kind,
     node: node.id,
-    message: `${start}, because ${clockOf(run).name}${holder} ${stood}; ${fate}.`,
+    message: `${start}, because ${clockOf(run).name}${holder} ${stood}${tick ? `: ${tick}` : ''}; ${fate}.`,
     frame,
     mark: { kind: 'entry', node: node.id, entry: first.id },
     amount: waiting.length,
