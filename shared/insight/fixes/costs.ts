@@ -1,6 +1,7 @@
 import { roughDuration } from '../../base/duration';
 import { memo } from '../../base/memo';
 import { count, formatNumber, list } from '../../base/words';
+import { clockOf } from '../../explanation/clock-words';
 import type { Finding } from '../../explanation/finding';
 import type { Candidate } from '../../explanation/remedy';
 import { deliveriesOf, visibleWrites } from '../../nodes/sink/deliveries';
@@ -12,6 +13,7 @@ import { lastRowsInto, lastRowsOf } from '../../query/table/rows';
 import { holdsWindows, type GraphNode } from '../../schema/graph';
 import { givesTable } from '../../schema/tables';
 import { NEVER } from '../../trace/frames';
+import { endOfInput } from '../../trace/reader/end-of-input';
 import type { NodeReader } from '../../trace/reader/node-reader';
 import type { Run } from '../../trace/reader/run';
 import { rowIdentity } from '../../trace/row-identity';
@@ -59,6 +61,26 @@ function delayBetween(before: Run, after: Run, nodes: readonly GraphNode[]): num
       return results === 0 ? 0 : Math.round(sum / results);
     });
   return Math.max(0, ...delays);
+}
+
+/** For a node whose results are put off so far that none is left to measure the delay by. */
+function putOff(before: Run, after: Run, node: GraphNode): string | undefined {
+  const edited = after.node(node.id);
+  if (!edited) return undefined;
+  const [then, now] = [
+    firstTimes(before.of(node), before, idsFor(before)),
+    firstTimes(after.of(edited), after, idsFor(before)),
+  ];
+  const isShared = (time: number, id: number): boolean => time < Infinity && (now[id] ?? Infinity) < Infinity;
+  if (!then.some(Number.isFinite) || then.some(isShared)) return undefined;
+  const [was, is] = [endOfInput(before, node), endOfInput(after, edited)];
+  if (is.waiting.length <= was.waiting.length) return undefined;
+  const behind = was.watermark - is.watermark;
+  const signs = [
+    behind > 0 && behind < Infinity && `${clockOf(after).name} ends ${roughDuration(behind)} further behind`,
+    after.of(edited).sent.frame.countUpTo(is.frame) === 0 && `${node.name} gives none before the input ends`,
+  ].filter((sign) => sign !== false);
+  return signs.length > 0 ? `results come later, as ${signs.join(' and ')}` : undefined;
 }
 
 const commits = (sink: GraphNode): boolean => waitsForCommit(sink.settings as SinkSettings);
@@ -136,6 +158,7 @@ export function costsOf(before: Run, after: Run, finding: Finding, { losesStale 
   const raised = findingsOf(after).filter(({ code, severity }) => severity !== 'notice' && !known.has(code));
   const measured = [
     later > 0 && `results come ${roughDuration(later)} later`,
+    ...(isAtSink ? [] : timed.flatMap((node) => putOff(before, after, node) ?? []).slice(0, 1)),
     is.late > was.late && `${count(is.late - was.late, 'more row is', 'more rows are')} dropped`,
     ...(losesStale ? [] : fewerResults(before, after)),
     ...(finding.code === 'processing-time-window'

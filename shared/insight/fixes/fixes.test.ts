@@ -21,6 +21,22 @@ describe('fixes', () => {
     expect(fixes[1].cost).toContain('2 more early or late panes');
   });
 
+  it('say that results come later, even if none is left to measure that by', () => {
+    const [{ title, cost }] = fixesOf(windowed(rowsAt([1], [12], [3, 13])), 'late-records');
+    expect(title).toBe('Watermark delay 0s → 3s');
+    expect(cost).toMatch(
+      /^results come later, as the watermark ends 3s further behind and win gives none before the input ends;/,
+    );
+  });
+
+  it('count the rows that reading in order of time keeps', () => {
+    const newestFirst = windowed(rowsAt([45], [35], [25], [15]), {
+      source: { arrivalTime: undefined },
+      watermark: { emitEvery: 0 },
+    });
+    expect(fixesOf(newestFirst, 'file-order')[0].gain).toBe('keeps all 3 late rows');
+  });
+
   // The delay that keeps the late row also holds the watermark short of rows that it had released.
   it.each([
     ['1 more window still waits', windowed(rowsAt([1], [12], [3, 13]))],

@@ -106,6 +106,13 @@ const givesLikelyDates: Gain = (before, after, { id }) => {
   return isRecent(is!) && !isRecent(was!) ? `puts the rows in ${yearOf(is!)}` : undefined;
 };
 
+const undoesFileOrder: Gain = (before, after, node, code) => {
+  const kept = before.droppedLate - after.droppedLate;
+  const words =
+    kept > 0 ? `keeps ${someOf(kept, before.droppedLate, 'late row')}` : 'has each row arrive as it happens';
+  return whenGone(words)(before, after, node, code);
+};
+
 /** By the code of a finding. A candidate may bring its own instead. */
 export const GAINS: Record<string, Gain> = {
   'late-records': fewer('keeps', 'row'),
@@ -138,6 +145,6 @@ export const GAINS: Record<string, Gain> = {
   'split-by-batch': whenGone('gives the last batch all the rows'),
   'no-replay': whenGone('rereads its rows after a crash'),
   'hot-key': whenGone('spreads the load'),
-  'file-order': whenGone('takes the rows oldest first'),
+  'file-order': undoesFileOrder,
   'utc-days': whenGone('starts each window at local midnight'),
 };
