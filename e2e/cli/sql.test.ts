@@ -136,6 +136,21 @@ describe('bad input', () => {
     expect([status, stderr]).toEqual([2, expect.stringMatching(cause)]);
   });
 
+  test.each([
+    [['why', '--row', '99'], '--row 99 is past the end of "orders"'],
+    [['why', '--node', 'orders', '--where', 'oops=1'], '--where names "oops"'],
+    [['why', '--node', 'orders', '--where', 'oops'], '--where takes fields'],
+    [['sweep', '--set', 'orders-watermark.dely=1s'], '--set names no setting "dely" of "orders-watermark"'],
+    [
+      ['sweep', '--set', 'orders-watermark.delay=soon'],
+      '--set orders-watermark.delay: This must be a duration',
+    ],
+  ])('in the options %j is not laid on the script', ([command, ...options], cause) => {
+    const { status, stderr } = tidemark(folder(), command, 'job.sql', ...TABLE, ...options);
+    expect([status, stderr]).toEqual([2, expect.stringContaining(`tidemark: job.sql: ${cause}`)]);
+    expect(stderr).not.toContain('^');
+  });
+
   test('in a row names the file, the line and the cure', () => {
     const files = folder();
     files.write('orders.jsonl', DUMP.replace(clock(8), clock(8).replace(' ', 'T')));

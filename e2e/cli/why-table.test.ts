@@ -61,7 +61,7 @@ test('why explains a tombstone that is the last line of its file', () => {
   const row = (...options) => tidemark(files, 'why', 'job.json', '--row', ...options);
   expect(row('3').stdout).toMatch(/^Row 3 is a tombstone, /);
   expect(JSON.parse(row('3', '--json').stdout)).toMatchObject([{ node: 'in', end: 'absorbed' }]);
-  expect(row('4').stderr).toContain('It has 3 rows, so there is no row 4');
+  expect(row('4').stderr).toContain('--row 4 is past the end of "in", which has 3 rows.');
 });
 
 test('why refuses a node or a field that is not there', () => {

@@ -51,7 +51,9 @@ export function printRow(run: Run, id: string, row: number, json?: boolean): Pro
   if (!events) throw new BadInput({ message: `There is no source ${quote(id)}.` });
   const rows = numberedRows(events);
   if (row > rows)
-    throw new BadInput({ node: id, message: `It has ${count(rows, 'row')}, so there is no row ${row}.` });
+    throw new BadInput({
+      message: `--row ${row} is past the end of ${quote(id)}, which has ${count(rows, 'row')}.`,
+    });
   const explanations = explainRow(run, run.node(id)!, row - 1);
   const reason = (): string => whyUnread(run, run.node(id)!, row);
   if (json && rowsNumbered(events, row).length === 0) {

@@ -110,8 +110,8 @@ export function printTableRows(
   }
   const fields = node.stream.fields ?? [];
   if (where !== undefined && !namesFields(where, fields)) {
-    const message = `--where takes fields and their values, such as "${fields[0] ?? 'id'}=1", with commas between. It has ${list(fields, 'and', 12)}.`;
-    throw new BadInput({ node: id, message });
+    const message = `--where takes fields and their values, such as "${fields[0] ?? 'id'}=1", with commas between. ${quote(id)} has ${list(fields, 'and', 12)}.`;
+    throw new BadInput({ message });
   }
   const marks = rowsMatching(run, { node: id }, where);
   const explain = (mark: RowMark, index: number): RowExplanation =>
@@ -126,8 +126,7 @@ export function printTableRows(
     const unknown = missing.misses.length === 0 && unknownFieldIn(where, fields);
     if (unknown)
       throw new BadInput({
-        node: id,
-        message: `It has no field ${quote(unknown)}. It has ${list(fields, 'and', 12)}.`,
+        message: `--where names ${quote(unknown)}, but ${quote(id)} has no such field. It has ${list(fields, 'and', 12)}.`,
       });
     return json
       ? printJson(missing.misses.map((miss) => printedMiss(run, node, miss, missing.limit)))

@@ -1,5 +1,5 @@
 import { roughDuration } from '../../../shared/base/duration';
-import { BadInput } from '../../../shared/base/problem';
+import { attempt, BadInput, formatPath } from '../../../shared/base/problem';
 import { asText, type Value } from '../../../shared/base/values';
 import { didYouMean, list, quote } from '../../../shared/base/words';
 import { finish } from '../../../shared/base/work';
@@ -50,13 +50,26 @@ function axisOf(pipeline: Pipeline, text: string): Axis {
   const names = Object.keys((node ? nodeType(node.type)?.settings : runSettings) ?? {});
   if (unknown.length > known)
     throw new BadInput({
-      node: node?.id,
-      message: `--set names no setting ${quote(path.join('.'))}.${didYouMean(
+      message: `--set names no setting ${quote(path.join('.'))}${node ? ` of ${quote(node.id)}` : ''}.${didYouMean(
         String(path[0]),
         names.filter((name) => name !== path[0]),
       )}`,
     });
   return axis;
+}
+
+/** A value that a setting refuses came from the option, so no line of the job is at fault. */
+function laidOnOption(error: BadInput, axes: readonly Axis[]): BadInput {
+  const { node, setting = [], file, message, inFile = message } = error.problem;
+  const axis = axes.find(
+    (each) =>
+      node !== undefined &&
+      [node, EVERY_NODE].includes(each.node ?? '') &&
+      formatPath(each.path) === formatPath(setting),
+  );
+  return axis && file === undefined
+    ? new BadInput({ message: `--set ${axis.node}.${axis.path.join('.')}: ${inFile}` })
+    : error;
 }
 
 export const command = pipelineCommand(
@@ -72,7 +85,9 @@ export const command = pipelineCommand(
   .action((file: string, options: Overrides & { set: string[]; json?: boolean }) =>
     withPipeline(file, options, ({ pipeline, loader }) => {
       const axes = options.set.map((text) => axisOf(pipeline, text));
-      const points = finish(sweep({ loader }, { pipeline, axes }));
+      const points = attempt(() => finish(sweep({ loader }, { pipeline, axes })));
+      if (points instanceof BadInput)
+        throw pipeline.script === undefined ? points : laidOnOption(points, axes);
       if (options.json) return printJson(points);
       const forgets = points.some(({ wrongRows }) => wrongRows !== undefined);
       const columns = Object.entries<false | ((point: SweepPoint) => Value)>({
