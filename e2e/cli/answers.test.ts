@@ -41,7 +41,7 @@ test('why tells what became of a row', () => {
   );
   expect(ask('why', '--row', '6')).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining('It has 5 rows'),
+    stderr: expect.stringContaining('which has 5 rows'),
   });
 });
 

@@ -138,7 +138,7 @@ describe('bad input', () => {
 
   test.each([
     [['why', '--row', '99'], '--row 99 is past the end of "orders"'],
-    [['why', '--node', 'orders', '--where', 'oops=1'], '--where names "oops"'],
+    [['why', '--node', 'orders', '--where', 'id=1,oops=1'], '--where names "oops"'],
     [['why', '--node', 'orders', '--where', 'oops'], '--where takes fields'],
     [['sweep', '--set', 'orders-watermark.dely=1s'], '--set names no setting "dely" of "orders-watermark"'],
     [

@@ -67,6 +67,6 @@ test('why explains a tombstone that is the last line of its file', () => {
 test('why refuses a node or a field that is not there', () => {
   expect(why('--node', 'total').stderr).toContain('There is no node "total"');
   expect(why('--sink', 'revenue', '--where', 'city=Oslo').stderr).toContain(
-    'It has right.region, orders and revenue',
+    '"revenue" has right.region, orders and revenue',
   );
 });
