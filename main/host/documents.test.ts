@@ -139,6 +139,22 @@ describe('drafts', () => {
     expect((await launch(files).openDraft(drafts[0].id)).pipeline).toEqual(countByCard());
   });
 
+  test('of other work do not take the place of a script or an unfiled pipeline at a reload', async () => {
+    const files = scratch();
+    await launch(files).keepDraft({ pipeline: countByCard(), unsaved: true });
+    const drafts = [{ name: 'Count by card' }];
+    const documents = launch(files, files.write('b.sql', '-- first'));
+    await documents.keepDraft((await documents.start()).document);
+    files.write('b.sql', '-- second');
+    expect(await documents.start()).toMatchObject({
+      document: { pipeline: { script: '-- second' } },
+      drafts,
+    });
+    const unfiled = { pipeline: { ...countByCard(), name: 'Dropped' }, unsaved: false };
+    await documents.keepDraft(unfiled);
+    expect(await documents.start()).toMatchObject({ document: unfiled, drafts });
+  });
+
   test('remember what the file held, so that a change made meanwhile is noticed', async () => {
     const files = scratch();
     const path = files.write('a.json', countByCard());

@@ -27,6 +27,10 @@ export class Documents {
   readonly #replaced = new Set<string | undefined>();
   /** The file that this window shows, and shows again after a reload. */
   #shown: string | undefined;
+  /** The script that it opened last. A document does not name its script's file. */
+  #script: { path: string; pipeline: Pipeline } | undefined;
+  /** What it shows, while that is in no file and needs no draft. */
+  #unfiled: OpenDocument | undefined;
   #started = false;
 
   constructor(
@@ -36,15 +40,17 @@ export class Documents {
 
   async start(): Promise<Omit<Startup, 'shell'>> {
     const asked = this.#shown ?? this.workspace.current;
+    const isReload = this.#shown !== undefined || this.#unfiled !== undefined;
     this.#started = true;
     const found = await this.#unopenedDrafts();
     const drafts = found.map(([id, kept]) => describeDraft(id, kept));
     const own = found.findIndex(([id]) => id === this.window);
     const left = found.findIndex(([, kept]) => isAbandoned(kept) && (asked ?? kept.path) === kept.path);
-    const draft = drafts[own] ?? drafts[left];
+    const draft = drafts[own] ?? (isReload ? undefined : drafts[left]);
     if (draft) {
       return { document: await this.openDraft(draft.id), drafts: drafts.filter((other) => other !== draft) };
     }
+    if (this.#unfiled) return { document: this.#unfiled, drafts };
     const path = asked ?? (await this.workspace.recentFiles())[0];
     const opened = path === undefined ? undefined : await outcomeOf(() => this.open(path));
     if (opened?.status === 'done') return { document: opened.value, drafts };
@@ -66,6 +72,7 @@ export class Documents {
     if (!isScript)
       return { ...(await this.#noteOnDisk(bound, path, fingerprint(bytes))), unsaved: bound !== pipeline };
     // The document holds more than a script can, so a save must not go to the script's file.
+    this.#script = { path, pipeline: bound };
     await this.workspace.noteOpened(path);
     return { pipeline: bound, unsaved: false };
   }
@@ -98,9 +105,12 @@ export class Documents {
 
   keepDraft({ pipeline, path, unsaved, revision }: OpenDocument): Promise<void> {
     const { drafts } = this.workspace;
-    this.#shown = path;
+    const opened = this.#script?.pipeline;
+    const isScript = !unsaved && pipeline.script === opened?.script && pipeline.name === opened?.name;
+    this.#shown = path ?? (isScript ? this.#script?.path : undefined);
+    this.#unfiled = this.#shown === undefined && !unsaved ? { pipeline, unsaved } : undefined;
     // A page from an earlier server must not displace the file that this one was started on.
-    if (this.#started) this.workspace.current = path;
+    if (this.#started) this.workspace.current = this.#shown;
     if (!unsaved) return drafts.remove(this.window);
     return drafts.write(this.window, {
       pipeline,
