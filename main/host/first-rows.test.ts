@@ -98,3 +98,11 @@ test('a small file, a static table and a batch that runs at the end have none', 
   expect(pictured(table)).toBeUndefined();
   expect(pictured({ ...counting(large), run: { engine: 'batch' } })).toBeUndefined();
 });
+
+test('Spark has one only if a trigger reads the first rows before they end', () => {
+  const files = scratch();
+  const onSpark = (rows, name) => ({ ...counting(files.write(name, lines(rows))), run: { engine: 'spark' } });
+  const dense = ROWS.map((row, index) => ({ ...row, ts: START + index }));
+  expect(pictured(onSpark(dense, 'dense'))).toBeUndefined();
+  expect(pictured(onSpark(ROWS, 'sparse'))).toBeDefined();
+});

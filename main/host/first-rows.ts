@@ -14,13 +14,17 @@ import type { SourceSettings } from '../../shared/input/source-settings';
 import { previewImport, type ImportPreview, type ImportRequest } from '../../shared/insight/import-preview';
 import type { FirstRowsOptions } from '../../shared/protocol/host';
 import { firstPictureOf, type FirstPicture } from '../../shared/query/timeline/first-picture';
-import type { Pipeline } from '../../shared/schema/pipeline';
+import { countBefore } from '../../shared/query/timeline/viewport';
+import type { Pipeline, PipelineNode } from '../../shared/schema/pipeline';
 import { planScript } from '../../shared/sql/read';
 import type { Run } from '../../shared/trace/reader/run';
 import { headOf } from '../input/file-head';
 import { openFile, type DiskFile } from '../input/files';
 import { FORMATS } from '../input/formats';
 import { locate, type EventFiles } from './event-files';
+
+/** The share of the first rows that a job must have read by their end, for its picture to say anything of them. */
+const LEAST_READ = 0.1;
 
 /** Shows something of large files at once, from their first rows alone. What that cannot read, the whole read explains. */
 export class FirstRows {
@@ -49,6 +53,12 @@ export class FirstRows {
     if (heads.some(({ isStatic, order }) => isStatic === true || order.length === 0)) return undefined;
     const rows = heads.reduce((sum, events) => sum + rowsToRead(events), 0);
     const cutAt = Math.min(...heads.map(({ arrivalTimes, order }) => arrivalTimes[order.at(-1)!]!));
+    // As on Spark, when they end before its next trigger.
+    const reads = ({ id }: PipelineNode): boolean => {
+      const node = run.node(id);
+      return !!node && countBefore(run.frames, run.of(node).received.frame, cutAt) >= rows * LEAST_READ;
+    };
+    if (!pipeline.nodes.some((node) => node.type !== 'source' && reads(node))) return undefined;
     const picture = firstPictureOf(run, { rows, cutAt }, options.watched);
     return picture && { run, picture };
   }
