@@ -146,7 +146,7 @@ function Sweep({ suggestions, runnable }: { suggestions: Suggestion[]; runnable:
         }}
       >
         {chosen.map(({ setting }, index) => (
-          <div key={index} className="row">
+          <div key={index} className="row row-wrap">
             <Select
               aria-label={`Setting ${index + 1}`}
               options={options}
