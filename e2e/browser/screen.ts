@@ -53,7 +53,7 @@ export function screenOf(page: Page) {
       await field.press('Enter');
     },
     dropFile: async (name, text, onto = page.locator('body')) => {
-      await scrubber.waitFor();
+      await scrubber.or(page.locator('.first-picture')).first().waitFor();
       const dataTransfer = await page.evaluateHandle(
         ([fileName, content]) => {
           const transfer = new DataTransfer();

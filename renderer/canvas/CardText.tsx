@@ -4,6 +4,7 @@ import { describeNode } from '../../shared/nodes/types';
 import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
 import { useMoment } from '../state/moment';
 import { isStale, useRun } from '../state/run';
+import { readingInWords, useUploadFor } from '../state/uploads';
 import { NodeIcon } from './NodeIcon';
 
 /** What a card keeps longest comes first. See `fitting.ts`. */
@@ -28,7 +29,9 @@ const QUOTING = new Set(['source', 'filter', 'map', 'keyBy']);
 
 /** All that is written on a card. `cause` is why the node cannot run. */
 export function CardText({ node, cause }: { node: PipelineNode; cause?: string }): ReactNode {
-  const { title, summary } = useMemo(() => describeNode(node), [node]);
+  const { title, summary: own } = useMemo(() => describeNode(node), [node]);
+  const upload = useUploadFor(node.id);
+  const summary = upload ? readingInWords(upload) : own;
   const name = nameOf(node);
   return (
     <div className="node-text" data-fit data-rank={RANK.spacing}>

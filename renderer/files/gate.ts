@@ -7,6 +7,7 @@ import type { OpenDocument } from '../../shared/protocol/host';
 import { currentDocument, edit, setDocument, undo, useDocument, type Change } from '../state/document';
 import { host, useConnection } from '../state/host';
 import { until } from '../state/until';
+import { useUploads } from '../state/uploads';
 import { tell } from '../ui/Toasts';
 import { finishTyping } from '../ui/typing';
 import { ask } from './ask';
@@ -65,4 +66,6 @@ export function offerUndo(words: string): void {
   const dismiss = tell(words, { title: 'Undo', label: 'Undo this', run: undo });
   const { pipeline, opening } = useDocument.getState();
   void until(useDocument, (now) => now.pipeline !== pipeline || now.opening !== opening).then(dismiss);
+  const { uploads } = useUploads.getState();
+  void until(useUploads, (now) => now.uploads.some((each) => !uploads.includes(each))).then(dismiss);
 }

@@ -19,6 +19,7 @@ import { entriesOf } from '../ui/panels';
 import { PartialNote } from '../ui/PartialNote';
 import { ProgressBar } from '../ui/ProgressBar';
 import { Empty } from '../ui/Text';
+import { hasRows, keptFields, type KeptFields } from './kept-fields';
 import { Profile } from './Profile';
 import { usePreview } from './use-preview';
 
@@ -29,12 +30,14 @@ export interface Imported {
   use: 'feed' | 'add' | 'build';
   /** Whether the user chose the key, or that there is none. */
   keyChosen: boolean;
+  /** What the source keeps, if the rows go to it. */
+  kept?: KeptFields;
 }
 
 interface ImportProps {
   file: string | Arriving;
-  /** The source that could take the rows. */
-  into?: PipelineNode;
+  /** The source that could take the rows, and its key. */
+  into?: { source: PipelineNode; key?: string | null };
   /** Whether the open pipeline could take another source. */
   canAdd: boolean;
   /** Given when the file is meant for that source. */
@@ -80,8 +83,7 @@ function keepEnter(event: KeyboardEvent): void {
 
 function feedingInWords(source: PipelineNode): string {
   const name = `“${shorten(nameOf(source), 24)}”`;
-  const hasRows = source.file ?? source.generate ?? [source.events].flat()[0];
-  return hasRows ? `Replace the rows of ${name}` : `Give its rows to ${name}`;
+  return hasRows(source) ? `Replace the rows of ${name}` : `Give its rows to ${name}`;
 }
 
 /** The title and value of each button that applies a remedy, which then needs no sentence. */
@@ -112,8 +114,10 @@ export function ImportDialog({
   // A choice made on the first rows is carried out once all are read, unless those are read in another way.
   const [pressed, press] = useState<{ use: Imported['use']; seen: string; chosen: object }>();
   const waiting = pressed?.chosen === chosen ? pressed : undefined;
+  // The guesses stay in the form, since a new pipeline or source takes those.
+  const kept = into && preview && keptFields(into, preview, chosen);
   const finish = (use: Imported['use']): void =>
-    close({ file, preview: result!, use, keyChosen: 'key' in chosen });
+    close({ file, preview: result!, use, keyChosen: 'key' in chosen, kept });
   const due = result?.pipeline && waiting?.seen === readingOf(result) ? waiting.use : undefined;
   const resume = useEffectEvent(finish);
   useEffect(() => due && resume(due), [due]);
@@ -149,7 +153,7 @@ export function ImportDialog({
     </Button>
   );
   const buttons = [
-    into && take('feed', feedingInWords(into)),
+    into && take('feed', feedingInWords(into.source)),
     canAdd && take('add', 'Add as another source'),
     take('build', 'Build a pipeline'),
   ];
@@ -212,6 +216,11 @@ export function ImportDialog({
           </div>
           <div className="stack">
             {preview.profile && <Profile profile={preview.profile} isPartial={isPartial} />}
+            {into && kept?.words && (
+              <p className="import-note small">
+                If these rows go to “{shorten(nameOf(into.source), 24)}”, it keeps its own {kept.words}.
+              </p>
+            )}
             {preview.notes.map((note) => (
               <p key={note} className="import-note small">
                 {note}

@@ -5,19 +5,19 @@ import { paste } from '../canvas/actions';
 import { makeRoom } from '../canvas/camera';
 import { laidOutLike } from '../canvas/layout';
 import { chooseEventFile } from '../files/choose-events';
-import { isPipelineFile, openDropped } from '../files/dropped';
+import { forgetRefusals, isPipelineFile, openDropped, wasTaken } from '../files/dropped';
 import { offerUndo, overwrite, replaceDocument } from '../files/gate';
 import { fileName } from '../files/paths';
-import { succeeded } from '../files/save-as';
 import { captureFromKafka } from '../kafka/KafkaDialog';
 import { textOf } from '../settings/scope';
 import { openDroppedScript } from '../sql/opening';
 import { hasScript } from '../sql/panel';
 import { isScriptFile } from '../sql/script-text';
 import { feedTable } from '../sql/tables';
-import { useDocument } from '../state/document';
+import { getHistory, useDocument } from '../state/document';
 import { headOfDropped, host, pathOfDropped, type Arriving } from '../state/host';
 import { settled } from '../state/run';
+import { beginUpload, cancelUpload, endUpload, nextTurn, NOT_NEEDED, type Upload } from '../state/uploads';
 import { select, useView } from '../state/view';
 import { openDialog } from '../ui/Dialog';
 import { ImportDialog, type Imported } from './ImportDialog';
@@ -41,31 +41,34 @@ async function addSource({ file, preview, keyChosen }: Imported): Promise<void> 
   offerUndo(`Added ${fileName(file)} as the source ${added[0]}${keyed}.`);
 }
 
-/** Feeds a source, and keys its rows as the dialog showed. */
-async function feed(id: string, { file, preview, keyChosen }: Imported): Promise<void> {
+/** Feeds a source, and keys its rows as the dialog said. */
+async function feed(id: string, { file, preview, keyChosen, kept }: Imported): Promise<void> {
   const named = await namedInDocument(file);
   const { pipeline } = useDocument.getState();
   const { key } = preview;
   const before = keyOf(pipeline, id);
   // A key that is none of the file's fields, or that has none to take its place, goes only when told to.
-  const rekeys = key !== before && (key !== undefined || keyChosen);
+  const rekeys = !kept?.keepsKey && key !== before && (key !== undefined || keyChosen);
   const source = nameOf(pipeline.nodes.find((node) => node.id === id)!);
   const keyed = rekeys ? (key === undefined ? ', with no key' : `, keyed by ${key}`) : '';
   overwrite(`${source} now reads ${fileName(file)}${keyed}.`, (now) => {
-    const fed = withInput(now, id, { ...preview.source, file: named });
+    const fed = withInput(now, id, { ...preview.source, ...kept?.settings, file: named });
     return rekeys ? laidOutLike(now, withKey(fed, id, key)) : fed;
   });
 }
 
 /** Previews an event file, then builds a pipeline on it, adds it as a source or feeds it to one: `into`, else one that reads such a file, is selected, or is the first. */
-export async function importEvents(file: string | Arriving, into?: string): Promise<void> {
+export async function importEvents(file: string | Arriving, into?: string, upload?: Upload): Promise<void> {
+  if (!upload) forgetRefusals();
   const name = fileName(typeof file === 'string' ? file : file.head);
   const sources = useDocument.getState().pipeline.nodes.filter(({ type }) => type === 'source');
   const namesake = sources.find((node) => fileName(textOf(node.file)) === name);
   const meant = into === undefined ? namesake : sources.find(({ id }) => id === into);
   const source = meant ?? sources.find(({ id }) => useView.getState().nodes.includes(id)) ?? sources[0];
   // A table says itself how its rows are read, so there is nothing to guess, even once its script is gone.
-  if (hasScript() || meant?.columns !== undefined) return feedTable(file, hasScript() ? into : meant!.id);
+  if (hasScript() || meant?.columns !== undefined)
+    return feedTable(file, hasScript() ? into : meant!.id, upload);
+  if (upload) endUpload(upload);
   return showImport(file, source, meant);
 }
 
@@ -97,7 +100,7 @@ async function showImport(
     return (
       <ImportDialog
         file={file}
-        into={source}
+        into={source && { source, key: keyOf(pipeline, source.id) }}
         canAdd={!hasScript() && pipeline.nodes.length > 0}
         before={before}
         fromKafka={() => void fromKafka()}
@@ -137,20 +140,30 @@ export const startFromKafka = async (): Promise<void> => startFrom(await capture
 
 /** A script may come with a file for each of its tables. Otherwise only the first file counts. */
 async function takeDropped(files: readonly File[], onto: EventTarget | null): Promise<void> {
+  forgetRefusals();
   if (isPipelineFile(files[0]!)) return void openDropped(files[0]!);
   const script = files.find(isScriptFile);
   if (script && !(await openDroppedScript(script))) return;
   const events = files.filter((file) => !isScriptFile(file)).slice(0, hasScript() ? undefined : 1);
   const isAimed = onto instanceof Element && (files.length === 1 || !hasScript());
   const source = isAimed ? onto.closest<HTMLElement>('[data-source]')?.dataset.source : undefined;
+  const turn = nextTurn();
   for (const file of events) {
-    const head = await headOfDropped(file);
-    let kept: Promise<string | undefined> | undefined;
-    const whole = (): Promise<string | undefined> =>
-      (kept ??= pathOfDropped(file).then((path) => (succeeded(path) ? path.value : undefined)));
-    const given = head === undefined ? await whole() : { head, whole };
-    if (given !== undefined) await importEvents(given, source);
+    const upload = beginUpload(file.name, turn, getHistory().pastStates.length);
+    // An import may have been closed while its file was still arriving.
+    await handOver(file, upload, source).finally(() => cancelUpload(upload, NOT_NEEDED));
+    if (upload.controller.signal.reason !== NOT_NEEDED) return;
   }
+}
+
+async function handOver(file: File, upload: Upload, into: string | undefined): Promise<void> {
+  const { signal } = upload.controller;
+  const head = await headOfDropped(file, signal);
+  let kept: Promise<string | undefined> | undefined;
+  const whole = (): Promise<string | undefined> =>
+    (kept ??= pathOfDropped(file, signal).then((path) => (wasTaken(path) ? path.value : undefined)));
+  const given = head === undefined ? await whole() : { head, whole };
+  if (given !== undefined && !signal.aborted) await importEvents(given, into, upload);
 }
 
 /** A file may be dropped anywhere on the window. */

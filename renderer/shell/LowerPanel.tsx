@@ -5,16 +5,18 @@ import { HealthView } from '../health/HealthView';
 import { StartPage } from '../lessons/StartPage';
 import { ReprocessView } from '../reprocess/ReprocessView';
 import { MadeUpNote } from '../sql/MadeUp';
+import { formerRows } from '../sql/table-words';
 import { isBlank, useDocument } from '../state/document';
 import { useFirstPicture } from '../state/first-picture';
 import { isStale, useRun } from '../state/run';
+import { readingInWords, useAwaitedUpload } from '../state/uploads';
 import { showLower, useView, type LowerView } from '../state/view';
 import { SweepView } from '../sweep/SweepView';
 import { TableView } from '../table/TableView';
 import { FirstPicture } from '../timeline/FirstPicture';
 import { Timeline } from '../timeline/Timeline';
 import { TabbedPanel, Toolbar } from '../ui/TabbedPanel';
-import { Empty } from '../ui/Text';
+import { Empty, OutOfDate } from '../ui/Text';
 import { LOWER_VIEWS } from '../ui/panels';
 import { ResultsView } from '../why/ResultsView';
 import { Obstacle } from './Obstacle';
@@ -42,16 +44,25 @@ export function LowerPanel(): ReactNode {
   const isUnwritten = useDocument(({ pipeline }) => pipeline.script?.trim() === '');
   const first = useFirstPicture((state) => state.shown);
   const isPartial = first?.isOver === false;
+  const upload = useAwaitedUpload();
+  const ran = useRun((run) => run.shown?.pipeline);
+  const showsRun = !blank && !isPartial && !upload;
+  const former = useDocument(({ pipeline }) =>
+    showsRun && stale && ran ? formerRows(ran, pipeline) : undefined,
+  );
   const View = VIEWS[lower];
   return (
     <TabbedPanel label="Views" titles={LOWER_VIEWS} shown={lower} onShow={showLower}>
       <Toolbar>{isAlone && lower !== 'table' && <WatchedNode />}</Toolbar>
       {halted
         ? !blank && !isUnwritten && <Obstacle />
-        : !isPartial && <MadeUpNote advice="Drop a dump to replay your own." />}
+        : showsRun && !former && <MadeUpNote advice="Drop a dump to replay your own." />}
+      {former && <OutOfDate>This is an earlier run, on {former}.</OutOfDate>}
       {blank ? (
         <StartPage />
-      ) : isPartial ? null : hasRun ? (
+      ) : isPartial ? null : upload ? (
+        <Empty>{readingInWords(upload)}</Empty>
+      ) : hasRun ? (
         <div className="shell-view" data-stale={stale}>
           <View />
         </div>

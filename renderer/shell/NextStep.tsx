@@ -14,6 +14,7 @@ import { chooseTableFile } from '../sql/tables';
 import { useChecked } from '../state/checked';
 import { isBlank, useDocument } from '../state/document';
 import { useRun } from '../state/run';
+import { cancelUpload, readingInWords, useAwaitedUpload } from '../state/uploads';
 import { select, showLower, useView } from '../state/view';
 import { showTableOf } from '../table/outlet';
 import { Button } from '../ui/Button';
@@ -115,6 +116,7 @@ function StepBar(): ReactNode {
   const { problems, previews } = useChecked();
   const stopped = useRun((run) => run.stopped);
   const overview = useRun((run) => run.shown?.overview);
+  const upload = useAwaitedUpload();
   const lack = lackOf(pipeline, problems, (id) => previews.get(id)?.rows);
   if (stopped || lack?.lacks === 'mending')
     return (
@@ -123,7 +125,12 @@ function StepBar(): ReactNode {
       </div>
     );
   const graph = graphBounds();
-  const { text, action, run } = lack ? stepFor(lack) : lastStep(pipeline, overview);
+  const waiting = upload && {
+    text: readingInWords(upload),
+    action: 'Cancel',
+    run: () => cancelUpload(upload),
+  };
+  const { text, action, run } = waiting ?? (lack ? stepFor(lack) : lastStep(pipeline, overview));
   return (
     <div className="shell-next">
       <div className="shell-step">

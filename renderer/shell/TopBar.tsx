@@ -9,6 +9,7 @@ import { hideSql, showSql, useHasScript, useShowsSql } from '../sql/panel';
 import { isUnsaved, redo, undo, useDocument } from '../state/document';
 import { useConnection } from '../state/host';
 import { stopRun, useRun } from '../state/run';
+import { cancelUpload, readingInWords, useAwaitedUpload } from '../state/uploads';
 import { Button, IconButton } from '../ui/Button';
 import { keysText, runCommand } from '../ui/command';
 import { Logo } from '../ui/Logo';
@@ -18,7 +19,8 @@ import { COMMANDS } from './commands';
 import { ModeSwitch } from './ModeSwitch';
 
 export function TopBar(): ReactNode {
-  const canUndo = useStore(useDocument.temporal, (history) => history.pastStates.length > 0);
+  const upload = useAwaitedUpload();
+  const canUndo = useStore(useDocument.temporal, (history) => history.pastStates.length > 0) || !!upload;
   const canRedo = useStore(useDocument.temporal, (history) => history.futureStates.length > 0);
   return (
     <header className="shell-top">
@@ -115,5 +117,8 @@ function ExportItems(): ReactNode {
 function Activity(): ReactNode {
   const progress = useRun((run) => run.progress);
   const connected = useConnection((state) => state.connected);
+  const upload = useAwaitedUpload();
+  if (upload)
+    return <ProgressBar progress={{ doing: readingInWords(upload) }} onCancel={() => cancelUpload(upload)} />;
   return connected && progress && <ProgressBar progress={progress} onCancel={stopRun} />;
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { list } from '../../shared/base/words';
 import { nameOf } from '../../shared/schema/pipeline';
 import { useRun } from '../state/run';
+import { useUploads } from '../state/uploads';
 import { isMadeUp, needsFile } from './table-words';
 import './sql.css';
 
@@ -13,7 +14,9 @@ export function useLacksFiles(): boolean {
 
 /** Stands above results that come of made-up rows. `advice` is for tables that wait for a file. */
 export function MadeUpNote({ advice }: { advice: string }): ReactNode {
-  const tables = useRun((run) => run.shown)?.pipeline.nodes.filter(isMadeUp) ?? [];
+  const awaited = useUploads((state) => state.awaited);
+  const nodes = useRun((run) => run.shown)?.pipeline.nodes ?? [];
+  const tables = nodes.filter((node) => isMadeUp(node) && !awaited.has(node.id));
   if (tables.length === 0) return null;
   return (
     <p className="sql-made-up" role="note" aria-label="Made-up rows">

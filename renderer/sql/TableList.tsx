@@ -6,6 +6,7 @@ import { captureEvents } from '../import/importing';
 import { useChecked } from '../state/checked';
 import { useDocument } from '../state/document';
 import { useRun } from '../state/run';
+import { cancelUpload, readingInWords, useUploadFor, useUploads } from '../state/uploads';
 import { select } from '../state/view';
 import { Button } from '../ui/Button';
 import { isMadeUp, needsFile, rowsInWords } from './table-words';
@@ -14,12 +15,13 @@ import { chooseTableFile, tablesOf } from './tables';
 /** The tables that the script reads. Each row takes a dropped file. */
 export function TableList(): ReactNode {
   const tables = tablesOf(useDocument((state) => state.pipeline));
+  const awaited = useUploads((state) => state.awaited);
   if (tables.length === 0) return null;
   return (
     <section className="sql-tables" aria-label="Tables">
       <div className="section-head">
         <h2>Tables</h2>
-        {tables.some(needsFile) && (
+        {tables.some((table) => needsFile(table) && !awaited.has(table.id)) && (
           <span className="faint small">Drop a dump on {tables.length > 1 ? 'each' : 'it'}</span>
         )}
         <Button onClick={() => void captureEvents(tables.length === 1 ? tables[0]!.id : undefined)}>
@@ -49,6 +51,18 @@ export function TableRows({ table }: { table: PipelineNode }): ReactNode {
       ? shown.overview.sources.find(({ id }) => id === table.id)?.rows
       : undefined,
   );
+  const upload = useUploadFor(table.id);
+  if (upload)
+    return (
+      <>
+        <span className="sql-rows" title={upload.name}>
+          <span className="truncate">{readingInWords(upload)}</span>
+        </span>
+        <Button aria-label={`Cancel reading ${upload.name}`} onClick={() => cancelUpload(upload)}>
+          Cancel
+        </Button>
+      </>
+    );
   const rows = read ?? inFile;
   const file = typeof table.file === 'string' ? table.file : undefined;
   return (

@@ -1,6 +1,6 @@
-import { count } from '../../shared/base/words';
+import { count, list } from '../../shared/base/words';
 import { valueAt } from '../../shared/schema/edits';
-import { nameOf, type PipelineNode } from '../../shared/schema/pipeline';
+import { nameOf, type Pipeline, type PipelineNode } from '../../shared/schema/pipeline';
 import { fileName } from '../files/paths';
 
 export function isMadeUp({ madeUp, file, events }: PipelineNode): boolean {
@@ -16,6 +16,17 @@ export function needsFile(table: PipelineNode): boolean {
 export function rowsInWords({ file, events }: PipelineNode): string {
   if (typeof file === 'string') return fileName(file);
   return Array.isArray(events) ? count(events.length, 'inline row') : 'Made-up rows';
+}
+
+/** The rows that `ran` had in the sources that have another file `now`. Undefined if there are none such. */
+export function formerRows(ran: Pipeline, now: Pipeline): string | undefined {
+  const words = ran.nodes
+    .filter(
+      ({ id, type, file }) =>
+        type === 'source' && now.nodes.some((node) => node.id === id && node.file !== file),
+    )
+    .map((node) => (isMadeUp(node) || node.generate !== undefined ? 'made-up rows' : rowsInWords(node)));
+  return words.length > 0 ? list([...new Set(words)], 'and', 3) : undefined;
 }
 
 /** "Page-Views (1).jsonl" gives " page views 1 jsonl ". */

@@ -4,6 +4,7 @@ import { memo } from '../../shared/base/memo';
 import { emptyPipeline, type Pipeline } from '../../shared/schema/pipeline';
 import type { OpenDocument } from '../../shared/protocol/host';
 import { heldInScript } from '../../shared/sql';
+import { cancelUpload, useUploads } from './uploads';
 
 interface DocumentState extends Omit<OpenDocument, 'unsaved'> {
   /** The pipeline as it was opened, or last saved or kept; undefined for recovered work. */
@@ -137,9 +138,11 @@ export class Drag {
   }
 }
 
-/** An edit that waits for an answer is the latest, so that is the one to take back. */
+/** An edit that waits for an answer is the latest, and so is a drop that is still arriving with no edit since. */
 export function undo(): void {
   if (useUnheld.getState().unheld) return useUnheld.setState({ unheld: undefined });
+  const upload = useUploads.getState().uploads.at(-1);
+  if (upload && history.getState().pastStates.length <= upload.steps) return cancelUpload(upload);
   lastStep = undefined;
   history.getState().undo();
 }
@@ -166,6 +169,7 @@ export function setDocument({ pipeline, path, unsaved, revision }: OpenDocument)
     keptIn: undefined,
     opening: useDocument.getState().opening + 1,
   });
+  for (const upload of useUploads.getState().uploads) cancelUpload(upload);
 }
 
 /**

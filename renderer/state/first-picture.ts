@@ -31,16 +31,18 @@ export async function showFirstPicture(
   options: FirstRowsOptions,
   before: Ticket | undefined,
   isWanted: () => boolean,
-): Promise<void> {
+): Promise<ShownPicture | undefined> {
   const ticket = newTicket();
   const { watched, mode } = useView.getState();
   // Whatever goes wrong is for the whole run to tell.
   const picture = await host.firstPicture(ticket, pipeline, { ...options, watched }).catch(() => undefined);
-  if (!picture || !isWanted()) return;
+  if (!picture || !isWanted()) return undefined;
   await new Promise<void>((onDrawn) => {
     useFirstPicture.setState({ shown: { ...picture, ticket, before, isOver: false, onDrawn } });
     setTimeout(onDrawn, mode === 'design' ? 0 : DRAWN_WITHIN);
   });
+  const { shown } = useFirstPicture.getState();
+  return shown?.ticket === ticket ? shown : undefined;
 }
 
 /** Takes away that picture if it is still there, or whichever is. */
@@ -66,15 +68,15 @@ export async function pictureWhile(
   { head, whole }: Arriving,
   pipeline: Pipeline,
   path: string | undefined,
+  signal: AbortSignal | undefined,
 ): Promise<string | undefined> {
   const document = useDocument.getState().pipeline;
-  await showFirstPicture(
+  const shown = await showFirstPicture(
     pipeline,
     { path, head },
     undefined,
-    () => useDocument.getState().pipeline === document,
+    () => useDocument.getState().pipeline === document && !signal?.aborted,
   );
-  const { shown } = useFirstPicture.getState();
   const file = await whole();
   // Its run takes over, unless the file did not come or the table had it already.
   if (shown) setTimeout(() => forgetFirstPicture(shown), file === undefined ? 0 : RUN_WITHIN);

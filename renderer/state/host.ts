@@ -90,40 +90,46 @@ export const host = new Proxy({} as HostApi, {
 });
 
 /** A browser tells no paths, so there the host keeps a copy of the file. */
-export async function pathOfDropped(file: File): Promise<Outcome<string>> {
+export async function pathOfDropped(file: File, signal?: AbortSignal): Promise<Outcome<string>> {
   const path = desktop?.pathOf(file);
   if (path) return { status: 'done', value: path };
   if (file.size > MAX_UPLOAD_BYTES) {
     const message = `A browser can hand over ${MAX_UPLOAD_BYTES / 2 ** 20} MB at most. Choose the file from its folder instead.`;
     return refusal({ file: file.name, message });
   }
-  return upload(file.name, file);
+  return upload(file.name, file, 'whole', signal);
 }
 
 /** A large file that a browser has yet to hand over. */
 export interface Arriving {
   /** The path of a copy of its start, under the same name. */
   head: string;
-  /** Hands over all of it, which would slow the head's picture, and gives its path. Undefined once the user has been told why not. */
+  /** Hands over all of it, which would slow the head's picture, and gives its path. Undefined if it was cancelled, or once the user has been told why not. */
   whole: () => Promise<string | undefined>;
 }
 
 /** A copy of the start of a large file, which a browser hands over much sooner than all of it. */
-export async function headOfDropped(file: File): Promise<string | undefined> {
+export async function headOfDropped(file: File, signal: AbortSignal): Promise<string | undefined> {
   if (desktop || file.size < LARGE_BYTES || file.size > MAX_UPLOAD_BYTES) return undefined;
-  const kept = await upload(file.name, file.slice(0, HEAD_BYTES), 'head');
+  const kept = await upload(file.name, file.slice(0, HEAD_BYTES), 'head', signal);
   return kept.status === 'done' ? kept.value : undefined;
 }
 
-async function upload(file: string, body: Blob, part: 'head' | 'whole' = 'whole'): Promise<Outcome<string>> {
+async function upload(
+  file: string,
+  body: Blob,
+  part: 'head' | 'whole',
+  signal?: AbortSignal,
+): Promise<Outcome<string>> {
   try {
     if (channel instanceof HostSocket) {
       const url = channel.urlOf(`${UPLOAD_PATH}?${new URLSearchParams({ name: file, part })}`);
-      const response = await fetch(url, { method: 'POST', body });
+      const response = await fetch(url, { method: 'POST', body, signal });
       if (!response.ok) return refusal({ file, message: await response.text() });
       return (await response.json()) as Outcome<string>;
     }
   } catch {
+    if (signal?.aborted) return { status: 'cancelled' };
     if (!useConnection.getState().connected)
       return refusal({
         file,

@@ -13,6 +13,7 @@ import { host, onConnection, onHost } from './host';
 import { placeIn, restoreCursor } from './kept-cursor';
 import { newTicket } from './tickets';
 import { until } from './until';
+import { useUploads } from './uploads';
 import { endVisit, FRESH_VIEW, useView } from './view';
 
 /** A run that the host holds. */
@@ -34,6 +35,8 @@ interface RunState {
   slow: boolean;
   /** Whether the user stopped the document's run, so that `shown` is of an earlier version. */
   stopped: boolean;
+  /** Whether a table waits for a dropped file, so that `shown` is of the rows that it had before. */
+  awaitsFile?: boolean;
   /** The version of the event files when the latest run began. */
   files?: string;
 }
@@ -46,8 +49,8 @@ const STARTING: Progress = { doing: 'Reading', done: 0 };
 export const useRun = create<RunState>(() => ({ refused: [], slow: false, stopped: false }));
 
 /** Whether `shown` is not of the document as it is now, and will not be in a moment. */
-export function isStale({ refused, slow, stopped }: RunState): boolean {
-  return refused.length > 0 || slow || stopped;
+export function isStale({ refused, slow, stopped, awaitsFile = false }: RunState): boolean {
+  return refused.length > 0 || slow || stopped || awaitsFile;
 }
 
 /** Whether `shown` is of the document as it is now. What edits the document from a run needs this. */
@@ -180,6 +183,13 @@ export function followDocument(): void {
     const isPartial = shown?.isOver === false;
     if (running === undefined) useRun.setState({ slow: isPartial });
     else if (isPartial) useRun.setState({ slow: true, progress });
+  });
+  useUploads.subscribe(({ awaited }, before) => {
+    if (awaited.size > 0) return useRun.setState({ awaitsFile: true });
+    if (before.awaited.size === 0) return;
+    // Even if the file did not come: findings that were withdrawn return only with a run.
+    if (useRun.getState().running === undefined) void rerun();
+    useRun.setState({ awaitsFile: false, slow: true });
   });
   onHost('progress', (ticket, progress) => {
     if (ticket === useRun.getState().running) useRun.setState({ progress });

@@ -6,7 +6,8 @@ export function ProgressBar({
   progress,
   onCancel,
 }: {
-  progress: Progress;
+  /** Without `done`, the bar only moves. */
+  progress: Pick<Progress, 'doing'> & Partial<Progress>;
   onCancel?: () => void;
 }): ReactNode {
   return (
