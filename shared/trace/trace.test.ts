@@ -256,8 +256,8 @@ it('a run for results only gives the same rows and late counts, and refuses to t
   forEachRun(runs, (run) => {
     const brief = finish(runPipeline(run.pipeline, inlineLoader, 'results'));
     expect(results(brief)).toEqual(results(run));
-    expect(() => narrate(brief, 1)).toThrow(/results/);
-    expect(() => brief.of(brief.node('in')).reception(0)).toThrow(/results/);
+    expect(() => narrate(brief, 1)).toThrow(NotRecorded);
+    expect(() => brief.of(brief.node('in')).reception(0)).toThrow(NotRecorded);
   });
 });
 
