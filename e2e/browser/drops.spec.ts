@@ -17,6 +17,7 @@ async function openJob(app, page) {
   page.on('requestfailed', (request) => abandoned.push(request.url()));
   await app.open(app.write('job.sql', JOB));
   const screen = screenOf(page);
+  await screen.scrubber.waitFor();
   const tables = page.getByRole('region', { name: 'Tables' });
   const dropHeld = async () => {
     const before = held.length;
@@ -70,9 +71,8 @@ test('Undo and Cancel take back a drop that is still arriving, and no edit befor
 });
 
 test('a refusal goes with the next drop, and a replay of the rows before says so', async ({ app, page }) => {
-  const { dropFile, toast, scrubber, tables } = await openJob(app, page);
+  const { dropFile, toast, tables } = await openJob(app, page);
   const note = page.locator('.shell-centre').getByRole('status', { name: 'Out of date' });
-  await scrubber.waitFor();
   const dataTransfer = await page.evaluateHandle(() => {
     const transfer = new DataTransfer();
     transfer.items.add(Object.defineProperty(new File([''], 'huge.jsonl'), 'size', { value: 2 ** 30 }));
@@ -92,12 +92,13 @@ test("replacing the rows keeps the job's key, where a new pipeline would take an
   app,
   page,
 }) => {
-  const { dropFile, button, toast } = screenOf(page);
+  const { dropFile, button, toast, scrubber } = screenOf(page);
   const rows = Array.from(
     { length: 60 },
     (_, index) => `${1767225600000 + index * 1000},k${index},u${index % 3}\n`,
   );
   await app.open(windowed(rowsAt([1], [12])));
+  await scrubber.waitFor();
   await dropFile('other.csv', `ts,k,user\n${rows.join('')}`);
   await expect(page.getByRole('dialog').getByLabel('Key', { exact: true })).toHaveValue('user');
   await expect(page.getByRole('dialog')).toContainText('it keeps its own Key (k).');
