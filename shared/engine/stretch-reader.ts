@@ -1,3 +1,4 @@
+import { firstIndex } from '../base/search';
 import type { SourceRecords } from '../trace/records';
 import { STRETCH, Stretch } from '../trace/stretch';
 import type { OperatorHost } from './operator-host';
@@ -32,12 +33,7 @@ export class StretchReader {
     if (!stretch || this.rest-- > 0) return position;
     if (position - this.first >= stretch.length) this.fill(stretch, position);
     const from = position - this.first;
-    let [to, after] = [from, stretch.length];
-    while (to < after) {
-      const middle = (to + after) >> 1;
-      if (clock.isFreeUntil(stretch.times[middle]!)) to = middle + 1;
-      else after = middle;
-    }
+    const to = firstIndex(from, stretch.length, (place) => !clock.isFreeUntil(stretch.times[place]!));
     if (to === from) return position;
     stretch.from = from;
     stretch.to = to;

@@ -119,19 +119,22 @@ class Times extends Column {
   }
 }
 
-/** For one that is mostly zeros, and often nothing else. Until another value comes, it takes no room. */
-class Sparse extends Column {
-  override push(value: number): number {
-    if (value !== 0) this.set(this.length, value);
-    return this.length++;
-  }
-
+/** A column whose `values` do not hold a place for each value, so that all must go through `push`. */
+export abstract class Compact extends Column {
   override pushAll(source: Numbers, from: number, to: number): void {
     for (let index = from; index < to; index++) this.push(source[index]!);
   }
 
   override pushSeries(first: number, step: number, count: number): void {
     for (let index = 0; index < count; index++) this.push(first + step * index);
+  }
+}
+
+/** For one that is mostly zeros, and often nothing else. Until another value comes, it takes no room. */
+class Sparse extends Compact {
+  override push(value: number): number {
+    if (value !== 0) this.set(this.length, value);
+    return this.length++;
   }
 
   override skip(count = 1): void {

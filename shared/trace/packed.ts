@@ -1,4 +1,4 @@
-import { Column, type Columns } from './column';
+import { Compact, type Column, type Columns } from './column';
 
 type Numbers = ReturnType<Column['view']>;
 type Kind = new (length: number) => Numbers;
@@ -59,7 +59,7 @@ function valueIn({ base, unit, steps, isPlain }: Block, index: number): number {
  * A column that takes a byte or two for a value once it is long, and none where values repeat or count up.
  * From then on its `view` is a copy, and a block that is written again takes its full room.
  */
-export class Packed extends Column {
+export class Packed extends Compact {
   private blocks: Block[] = [];
   /** How many values are in those. The rest are in `values`. */
   private packed = 0;
@@ -77,14 +77,6 @@ export class Packed extends Column {
     if (this.length - this.packed === this.values.length) this.makeRoom();
     this.values[this.length - this.packed] = value;
     return this.length++;
-  }
-
-  override pushAll(source: Numbers, from: number, to: number): void {
-    for (let index = from; index < to; index++) this.push(source[index]!);
-  }
-
-  override pushSeries(first: number, step: number, count: number): void {
-    for (let index = 0; index < count; index++) this.push(first + step * index);
   }
 
   override skip(count = 1): void {

@@ -7,7 +7,6 @@ import {
   canGoIdle,
   hasNoPartition,
   laneName,
-  isSurelyBusy,
   lanesInto,
   pastSieve,
   trafficOf,
@@ -39,9 +38,8 @@ interface Silence {
 
 /** A lane's silences that are longer than `reach`. They are odd if they are few, and stand well clear of its other gaps. */
 function silencesOf(run: Run, lane: Lane, reach: number): Silence[] {
-  if (isSurelyBusy(run, lane, reach)) return [];
+  if (!hasGap(run, lane, reach)) return [];
   const traffic = trafficOf(run, lane);
-  if (!hasGap(traffic, run.arrivals, reach)) return [];
   const long: Omit<Silence, 'usual'>[] = [];
   let [before, longestShort] = [run.arrivals[0], 0];
   for (let index = 0; index < traffic.length; index++) {

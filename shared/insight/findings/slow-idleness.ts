@@ -36,7 +36,7 @@ export function slowIdlenessAt(
   const isSlow = (lane: Lane): boolean => idleAfterOf(lane) > limit && idleAfterOf(lane) < Infinity;
   const lanes = lanesInto(run, node);
   const stalls = (lanes.length > 1 ? lanes.filter(isSlow) : []).flatMap((lane) => {
-    if (!hasGap(trafficOf(run, lane), run.arrivals, limit)) return [];
+    if (!hasGap(run, lane, limit)) return [];
     const { from, to } = longestSilence(run, lane);
     const stall = stallUntil(run, node, lane, Math.min(to, from + idleAfterOf(lane)), isSlow);
     return stall && stall.held > limit ? { ...stall, lane, from } : [];

@@ -8,9 +8,10 @@ import {
   clocksOf,
   hasNoPartition,
   lanesInto,
+  isSurelyBusy,
   lastHeard,
+  trafficOf,
   type Lane,
-  type Traffic,
 } from '../../query/lanes';
 import {
   heldBackBetween,
@@ -126,7 +127,9 @@ export function finalStall(run: Run, node: GraphNode): Stall | undefined {
 }
 
 /** Whether a lane is ever silent for longer than `reach`. It strides by that, so a busy lane's records are not read one by one. */
-export function hasGap(traffic: Traffic, [first, last]: Run['arrivals'], reach: number): boolean {
+export function hasGap(run: Run, lane: Lane, reach: number): boolean {
+  if (isSurelyBusy(run, lane, reach)) return false;
+  const [traffic, [first, last]] = [trafficOf(run, lane), run.arrivals];
   let time = first;
   for (let next = 0; next < traffic.length; time = traffic.at(next - 1)) {
     const limit = time + reach;

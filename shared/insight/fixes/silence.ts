@@ -6,7 +6,6 @@ import { isBounded, type WatermarkNode } from '../../nodes/watermark/type';
 import {
   boundedClocksOf,
   idleAfterOf,
-  isSurelyBusy,
   laneName,
   lanesInto,
   pastSieve,
@@ -77,9 +76,7 @@ function mayGoIdle(run: Run, node: GraphNode): boolean {
   if (!endsWithRows || !isInstant(graph) || attempts.length > 1) return true;
   const brief = reachOfNode(node) / 4;
   const isSilent = (lane: Lane): boolean =>
-    !isBounded(lane.node) ||
-    pastSieve(lane) !== '' ||
-    (!isSurelyBusy(run, lane, brief) && hasGap(trafficOf(run, lane), arrivals, brief));
+    !isBounded(lane.node) || pastSieve(lane) !== '' || hasGap(run, lane, brief);
   return lanesInto(run, node).some(isSilent);
 }
 

@@ -61,9 +61,7 @@ export class Panes implements DeferringContents<Accumulator> {
   }
 
   add({ held }: Window<Accumulator>, record: number, order: number): void {
-    const { aggregator } = this;
-    const isTakenBack = this.context.records.isRetraction(record);
-    aggregator.add(held, record, order, isTakenBack ? -1 : 1);
+    this.aggregator.add(held, record, order, this.context.records.isRetraction(record) ? -1 : 1);
   }
 
   backlog(): Backlog<Accumulator> {
